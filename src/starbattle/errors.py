@@ -1,0 +1,53 @@
+"""Everything that starbattle raises on purpose."""
+
+
+class StarBattleError(Exception):
+    """The base of every error below."""
+
+
+class InputError(StarBattleError, ValueError):
+    """A puzzle, a file or an argument is not valid."""
+
+
+class ParseError(InputError):
+    """Text could not be read as a puzzle. `source` and `line` say where, if that is known."""
+
+    def __init__(self, cause: str, source: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause, source, line)
+        self.cause, self.source, self.line = cause, source, line
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.source, self.line and f"line {self.line}"]))
+        return f"{place}: {self.cause}" if place else self.cause
+
+
+class FormatError(InputError):
+    """The chosen format cannot hold this board."""
+
+
+class ImpossibleError(InputError):
+    """No puzzle can meet the request, and the message says why."""
+
+
+class NotUniqueError(StarBattleError):
+    """The work needs a puzzle with exactly one solution."""
+
+
+class LimitError(StarBattleError):
+    """The work stopped at a limit, so the question is still open."""
+
+
+class TimeLimitError(LimitError, TimeoutError):
+    """The time limit ran out."""
+
+
+class BudgetError(LimitError):
+    """A bounded search used up its attempts."""
+
+
+class MissingExtraError(StarBattleError, ImportError):
+    """An optional dependency is not installed. The message names the install command."""
+
+
+class SolverError(StarBattleError):
+    """A solver's answer failed its check. This is a bug, here or in the solver."""

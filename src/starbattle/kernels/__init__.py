@@ -1,0 +1,1 @@
+"""The hot loops, compiled by numba. Importing any module here imports numba."""

@@ -1,0 +1,279 @@
+"""A position while it is being solved: which cells are open, and what decided the others.
+
+Rules only *find* facts. `commit` makes the found facts part of the position, so every rule in a
+round sees the same board, whatever order they run in. `rewind` takes facts back.
+"""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from starbattle.kernels.bits import Mask, lowest, up_to, widened
+from starbattle.kernels.jit import Array, Struct, kernel, routine
+from starbattle.kernels.vocabulary import COLUMN, GIVEN, REGION, ROW, RULES, TOUCH
+
+SIDE = 64
+CELLS = SIDE * SIDE
+PADDED = SIDE + 4
+"""Arrays of lines end in zeros, so the lines just outside the board (-1 too) read as empty."""
+
+
+class Reason(NamedTuple):
+    """The argument for a fact, or for a contradiction."""
+
+    rule: int
+    axis: int
+    """Whether `lines` are rows or columns."""
+    lines: Mask
+    regions: Mask
+    stars: int
+    """How many more stars the cells under discussion must take."""
+    form: int
+    """Which of its arguments the rule used, if it has several."""
+
+
+class Fact(Struct):
+    """A decided cell and its `Reason`."""
+
+    row: Annotated[int, np.int8]
+    column: Annotated[int, np.int8]
+    is_star: Annotated[int, np.int8]
+    rule: Annotated[int, np.int8]
+    axis: Annotated[int, np.int8]
+    stars: Annotated[int, np.int16]
+    form: Annotated[int, np.int8]
+    lines: Mask
+    regions: Mask
+
+
+class Group(Struct):
+    """Some open cells, row by row, and the workspace that measures their room."""
+
+    top: int
+    bottom: int
+    rows: Annotated[Array, int, PADDED]
+    packing: Annotated[Array, int, PADDED]
+    witness: Annotated[Array, int, PADDED]
+    seen: Annotated[Array, int, (PADDED, 2)]
+    forks: Annotated[Array, int, (CELLS // 4, 5)]
+
+
+class Matching(Struct):
+    """The workspace that shares the regions' stars out among the lines."""
+
+    given: Annotated[Array, np.int8, (SIDE, SIDE)]
+    givers: Annotated[Array, int, SIDE]
+    wanted: Annotated[Array, int, SIDE]
+    giver_of: Annotated[Array, int, SIDE]
+    line_of: Annotated[Array, int, SIDE]
+    tied: Annotated[Array, int, SIDE]
+
+
+class Board(Struct):
+    size: int
+    stars: int
+    region_of: Annotated[Array, np.int8, (PADDED, PADDED)]
+    """The region of each cell; -1 for a blocked cell and outside the board."""
+    region_rows: Annotated[Array, int, (SIDE, PADDED)]
+    """Each region's cells, row by row."""
+    extent: Annotated[Array, int, SIDE]
+    """The rows in which each region has cells."""
+
+    open: Annotated[Array, int, (2, PADDED)]
+    """The undecided cells of each row and of each column."""
+    unclaimed: Annotated[Array, int, PADDED]
+    """The open cells of each row about which no fact has been found."""
+    need: Annotated[Array, int, (3, PADDED)]
+    """How many more stars each row, column and region takes."""
+    left: Annotated[Array, int, SIDE]
+    """How many open cells each region has."""
+    stale: Annotated[Array, int, (RULES, 3)]
+    """The rows, columns and regions that have changed since each rule last looked."""
+
+    committed: int
+    found: int
+    broken: int
+    """Whether a rule has found a contradiction."""
+    contradiction: Fact
+    work: int
+    """Grows with the time spent, so that callers can bound it without a clock."""
+
+    reach: Annotated[Array, int, (2, SIDE)]
+    """The rows, and the columns, in which each region has open cells; see `survey`."""
+    group: Group
+    matching: Matching
+    facts: Annotated[Array, Fact, CELLS]
+    capacity: Annotated[Array, np.int8, (SIDE, SIDE, SIDE, 2)]
+    """The most stars that each region can put inside, and outside, a band from line to line."""
+
+
+@routine
+def _note(fact: Fact, reason: Reason) -> None:
+    fact.rule, fact.axis, fact.lines, fact.regions, fact.stars, fact.form = reason
+
+
+@routine
+def _claim(board: Board, row: int, column: int, is_star: bool, reason: Reason) -> None:
+    fact = board.facts[board.found]
+    fact.row, fact.column, fact.is_star = row, column, is_star
+    _note(fact, reason)
+    board.found += 1
+    board.unclaimed[row] &= ~(1 << column)
+
+
+@routine
+def find_empty(board: Board, axis: int, line: int, cells: Mask, reason: Reason) -> None:
+    """Find that these cells of a line are empty. The first fact about a cell stands.
+
+    If a later fact disagrees, its rule reports the contradiction once the first is committed.
+    """
+    cells &= board.open[axis, line]
+    while cells:
+        row, column = (line, lowest(cells)) if axis == ROW else (lowest(cells), line)
+        if board.unclaimed[row] & 1 << column:
+            _claim(board, row, column, False, reason)
+        cells &= cells - 1
+
+
+@routine
+def find_stars(board: Board, axis: int, line: int, cells: Mask, reason: Reason) -> None:
+    """Find that these cells of a line are stars, and so that their neighbours are empty."""
+    while cells:
+        row, column = (line, lowest(cells)) if axis == ROW else (lowest(cells), line)
+        if board.unclaimed[row] & 1 << column:
+            _claim(board, row, column, True, reason)
+            touch = Reason(TOUCH, ROW, 0, 0, 0, 0)
+            for near in range(row - 1, row + 2):
+                find_empty(board, ROW, near, widened(1 << column), touch)
+        cells &= cells - 1
+
+
+@routine
+def find_in_region(board: Board, region: int, axis: int, lines: Mask, reason: Reason) -> None:
+    """Find that a region is empty within these rows or columns."""
+    rows = board.extent[region] & (lines if axis == ROW else -1)
+    columns = lines if axis == COLUMN else -1
+    while rows:
+        row = lowest(rows)
+        find_empty(board, ROW, row, board.region_rows[region, row] & columns, reason)
+        rows &= rows - 1
+
+
+@routine
+def contradict(board: Board, reason: Reason) -> None:
+    if not board.broken:
+        board.broken = 1
+        _note(board.contradiction, reason)
+
+
+@routine
+def decide(board: Board, row: int, column: int, is_star: bool) -> None:
+    """Decide an open cell for no reason: a player's mark, an assumption or a branch."""
+    given = Reason(GIVEN, ROW, 0, 0, 0, 0)
+    if is_star:
+        find_stars(board, ROW, row, 1 << column, given)
+    else:
+        find_empty(board, ROW, row, 1 << column, given)
+    commit(board)
+
+
+@routine
+def _flip(board: Board, first: int, stop: int, step: int) -> None:
+    """Close the cells of these facts (`step` -1) or open them again (`step` 1)."""
+    rows = columns = regions = 0
+    for index in range(first, stop):
+        fact = board.facts[index]
+        row, column = fact.row, fact.column
+        region = board.region_of[row, column]
+        board.open[ROW, row] ^= 1 << column
+        board.open[COLUMN, column] ^= 1 << row
+        board.left[region] += step
+        if fact.is_star:
+            board.need[ROW, row] += step
+            board.need[COLUMN, column] += step
+            board.need[REGION, region] += step
+        rows |= 1 << row
+        columns |= 1 << column
+        regions |= 1 << region
+    for rule in range(RULES):
+        board.stale[rule, ROW] |= rows
+        board.stale[rule, COLUMN] |= columns
+        board.stale[rule, REGION] |= regions
+    board.work += stop - first
+
+
+@routine
+def commit(board: Board) -> None:
+    """Make the facts found so far part of the position."""
+    _flip(board, board.committed, board.found, -1)
+    board.committed = board.found
+
+
+@routine
+def rewind(board: Board, facts: int, stale: Mask) -> None:
+    """Keep only the first `facts` facts. `stale` is 0 if no rule had more to say then, else -1."""
+    _flip(board, facts, board.committed, 1)
+    board.committed = board.found = facts
+    board.broken = 0
+    for row in range(board.size):
+        board.unclaimed[row] = board.open[ROW, row]
+    for rule in range(RULES):
+        for kind in range(3):
+            board.stale[rule, kind] = stale & up_to(board.size - 1)
+
+
+@routine
+def survey(board: Board) -> None:
+    """Bring `board.reach` up to date."""
+    for region in range(board.size):
+        rows = columns = 0
+        extent = board.extent[region] if board.left[region] else 0
+        while extent:
+            row = lowest(extent)
+            cells = board.open[ROW, row] & board.region_rows[region, row]
+            rows |= (cells != 0) << row
+            columns |= cells
+            extent &= extent - 1
+        board.reach[ROW, region], board.reach[COLUMN, region] = rows, columns
+
+
+@routine
+def lay_out(board: Board, regions: Array, stars: int) -> None:
+    """Set up a puzzle with nothing decided."""
+    size = board.size = regions.shape[0]
+    board.stars = stars
+    board.committed = 0
+    for line in range(PADDED):
+        board.open[ROW, line] = board.open[COLUMN, line] = board.unclaimed[line] = 0
+        for kind in range(3):
+            board.need[kind, line] = stars if line < size else 0
+        for column in range(PADDED):
+            board.region_of[line, column] = -1
+    for region in range(size):
+        board.extent[region] = board.left[region] = 0
+        for row in range(PADDED):
+            board.region_rows[region, row] = 0
+    for row in range(size):
+        for column in range(size):
+            region = board.region_of[row, column] = regions[row, column]
+            if region >= 0:
+                board.region_rows[region, row] |= 1 << column
+                board.extent[region] |= 1 << row
+                board.left[region] += 1
+                board.open[ROW, row] |= 1 << column
+                board.open[COLUMN, column] |= 1 << row
+    rewind(board, 0, -1)
+
+
+@kernel
+def set_up(board: Board, regions: Array, stars: int, marks: Array) -> bool:
+    """Set up a puzzle with `marks` (1 a star, -1 empty). False if some star cannot be placed."""
+    lay_out(board, regions, stars)
+    for mark in (-1, 1):
+        for row in range(board.size):
+            for column in range(board.size):
+                if marks[row, column] == mark:
+                    if mark == 1 and not board.open[ROW, row] & 1 << column:
+                        return False
+                    decide(board, row, column, mark == 1)
+    return True

@@ -1,0 +1,166 @@
+"""Counting whole regions against whole lines.
+
+If some regions lie within some lines and need all the stars that those lines take, the rest of
+the lines is empty (`INSIDE`). If some lines lie within some regions and need all their stars, the
+rest of the regions is empty (`OUTSIDE`). Only open cells count. Call `survey` first.
+"""
+
+from starbattle.kernels.bits import Mask, count, lowest
+from starbattle.kernels.board import Board, Reason, contradict, find_in_region
+from starbattle.kernels.jit import routine
+from starbattle.kernels.vocabulary import CONFINED, INSIDE, MATCHING, OUTSIDE, REGION
+
+
+@routine
+def _total_need(board: Board, kind: int, units: Mask) -> int:
+    total = 0
+    while units:
+        total += board.need[kind, lowest(units)]
+        units &= units - 1
+    return total
+
+
+@routine
+def _compare(board: Board, rule: int, axis: int, lines: Mask, regions: Mask, form: int) -> None:
+    """Draw the conclusion, if any, from regions within lines or from lines within regions."""
+    of_lines, of_regions = _total_need(board, axis, lines), _total_need(board, REGION, regions)
+    inner, outer = (of_regions, of_lines) if form == INSIDE else (of_lines, of_regions)
+    reason = Reason(rule, axis, lines, regions, inner, form)
+    if inner > outer:
+        contradict(board, reason)
+    elif inner == outer:
+        emptied_regions, emptied_lines = (~regions, lines) if form == INSIDE else (regions, ~lines)
+        for region in range(board.size):
+            if emptied_regions & 1 << region and board.reach[axis, region] & emptied_lines:
+                find_in_region(board, region, axis, emptied_lines, reason)
+
+
+@routine
+def confined(board: Board, axis: int) -> None:
+    """The count for one region and one line."""
+    reached = shared = 0
+    for region in range(board.size):
+        shared |= reached & board.reach[axis, region]
+        reached |= board.reach[axis, region]
+    for region in range(board.size):
+        lines = board.reach[axis, region]
+        if count(lines) == 1:
+            _compare(board, CONFINED, axis, lines, 1 << region, INSIDE)
+        lines &= ~shared
+        while lines:
+            _compare(board, CONFINED, axis, lines & -lines, 1 << region, OUTSIDE)
+            lines &= lines - 1
+    board.work += board.size
+
+
+@routine
+def _give(board: Board, region: int, line: int, stars: int) -> None:
+    matching = board.matching
+    if matching.givers[line] & 1 << region:
+        stars += matching.given[line, region]
+    matching.given[line, region] = stars
+    matching.givers[line] = matching.givers[line] & ~(1 << region) | (stars > 0) << region
+
+
+@routine
+def _place(board: Board, axis: int, source: int, stars: int) -> int:
+    """Share out up to `stars` of a region's stars, moving others' along if need be.
+
+    Returns how many found a line. If none did, the regions tried need more than their lines take.
+    """
+    matching = board.matching
+    waiting = regions = 1 << source
+    lines, end = 0, -1
+    while waiting and end < 0:
+        region = lowest(waiting)
+        waiting &= waiting - 1
+        fresh = board.reach[axis, region] & ~lines
+        lines |= fresh
+        while fresh and end < 0:
+            line = lowest(fresh)
+            fresh &= fresh - 1
+            matching.giver_of[line] = region
+            if matching.wanted[line] > 0:
+                end = line
+            others = matching.givers[line] & ~regions
+            regions |= others
+            waiting |= others
+            while others:
+                matching.line_of[lowest(others)] = line
+                others &= others - 1
+    if end < 0:
+        need = _total_need(board, REGION, regions)
+        contradict(board, Reason(MATCHING, axis, lines, regions, need, INSIDE))
+        return 0
+    region = matching.giver_of[end]
+    stars = min(stars, matching.wanted[end]) if region == source else 1
+    matching.wanted[end] -= stars
+    _give(board, region, end, stars)
+    while region != source:
+        line = matching.line_of[region]
+        _give(board, region, line, -stars)
+        region = matching.giver_of[line]
+        _give(board, region, line, stars)
+    return stars
+
+
+@routine
+def _tie_lines(board: Board, axis: int) -> None:
+    """For each line, the fewest lines around it whose stars all come from regions within them."""
+    matching = board.matching
+    for line in range(board.size):
+        tied, givers = 1 << line, matching.givers[line]
+        while givers:
+            tied |= board.reach[axis, lowest(givers)]
+            givers &= givers - 1
+        matching.tied[line] = tied
+    for via in range(board.size):
+        onward = matching.tied[via]
+        for line in range(board.size):
+            matching.tied[line] |= onward if matching.tied[line] & 1 << via else 0
+
+
+@routine
+def matched(board: Board, axis: int) -> None:
+    """The count for every set of regions and every set of lines, adjacent or not.
+
+    Share the regions' stars out among the lines in any one way. By Hall's theorem, a region can
+    give a line a star in some other way unless one of the two counts forbids it.
+    """
+    matching = board.matching
+    board.work += 8 * board.size
+    for line in range(board.size):
+        matching.givers[line], matching.wanted[line] = 0, board.need[axis, line]
+    for region in range(board.size):
+        stars = board.need[REGION, region]
+        while stars > 0 and not board.broken:
+            stars -= _place(board, axis, region, stars)
+    if board.broken:
+        return
+    _tie_lines(board, axis)
+    for region in range(board.size):
+        home, lines = 0, board.reach[axis, region]
+        for line in range(board.size):
+            home |= (matching.givers[line] & 1 << region != 0) << line
+        while lines and home:
+            tied = matching.tied[lowest(lines)]
+            if not tied & home:
+                _argue(board, axis, tied, home)
+            lines &= lines - 1
+
+
+@routine
+def _argue(board: Board, axis: int, tied: Mask, home: Mask) -> None:
+    """The region that serves the lines `home` has no star in `tied`: use the shorter argument."""
+    matching = board.matching
+    feeding = within = covering = 0
+    for line in range(board.size):
+        if matching.tied[line] & home:
+            feeding |= 1 << line
+            covering |= matching.givers[line]
+        if tied & 1 << line:
+            within |= matching.givers[line]
+    if count(tied) <= count(feeding):
+        _compare(board, MATCHING, axis, tied, within, INSIDE)
+    else:
+        _compare(board, MATCHING, axis, feeding, covering, OUTSIDE)
