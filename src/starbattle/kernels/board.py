@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from starbattle.kernels.bits import Mask, lowest, up_to, widened
+from starbattle.kernels.bits import Mask, each, up_to, widened
 from starbattle.kernels.jit import Array, Struct, kernel, routine
 from starbattle.kernels.vocabulary import COLUMN, GIVEN, REGION, ROW, RULES, TOUCH
 
@@ -16,6 +16,8 @@ SIDE = 64
 CELLS = SIDE * SIDE
 PADDED = SIDE + 4
 """Arrays of lines end in zeros, so the lines just outside the board (-1 too) read as empty."""
+CHUNK = 2_000_000
+"""The `work` after which a long kernel returns: some hundredths of a second."""
 
 
 class Reason(NamedTuple):
@@ -67,12 +69,14 @@ class Matching(Struct):
     giver_of: Annotated[Array, int, SIDE]
     line_of: Annotated[Array, int, SIDE]
     tied: Annotated[Array, int, SIDE]
+    stuck_lines: Mask
+    stuck_regions: Mask
 
 
 class Board(Struct):
     size: int
     stars: int
-    region_of: Annotated[Array, np.int8, (PADDED, PADDED)]
+    region_of: Annotated[Array, int, (PADDED, PADDED)]
     """The region of each cell; -1 for a blocked cell and outside the board."""
     region_rows: Annotated[Array, int, (SIDE, PADDED)]
     """Each region's cells, row by row."""
@@ -100,6 +104,8 @@ class Board(Struct):
 
     reach: Annotated[Array, int, (2, SIDE)]
     """The rows, and the columns, in which each region has open cells; see `survey`."""
+    spared: Annotated[Array, int, SIDE]
+    """The workspace in which `finned` keeps the true reach."""
     group: Group
     matching: Matching
     facts: Annotated[Array, Fact, CELLS]
@@ -127,36 +133,30 @@ def find_empty(board: Board, axis: int, line: int, cells: Mask, reason: Reason) 
 
     If a later fact disagrees, its rule reports the contradiction once the first is committed.
     """
-    cells &= board.open[axis, line]
-    while cells:
-        row, column = (line, lowest(cells)) if axis == ROW else (lowest(cells), line)
+    for position in each(cells & board.open[axis, line]):
+        row, column = (line, position) if axis == ROW else (position, line)
         if board.unclaimed[row] & 1 << column:
             _claim(board, row, column, False, reason)
-        cells &= cells - 1
 
 
 @routine
 def find_stars(board: Board, axis: int, line: int, cells: Mask, reason: Reason) -> None:
     """Find that these cells of a line are stars, and so that their neighbours are empty."""
-    while cells:
-        row, column = (line, lowest(cells)) if axis == ROW else (lowest(cells), line)
+    for position in each(cells):
+        row, column = (line, position) if axis == ROW else (position, line)
         if board.unclaimed[row] & 1 << column:
             _claim(board, row, column, True, reason)
             touch = Reason(TOUCH, ROW, 0, 0, 0, 0)
             for near in range(row - 1, row + 2):
                 find_empty(board, ROW, near, widened(1 << column), touch)
-        cells &= cells - 1
 
 
 @routine
 def find_in_region(board: Board, region: int, axis: int, lines: Mask, reason: Reason) -> None:
     """Find that a region is empty within these rows or columns."""
-    rows = board.extent[region] & (lines if axis == ROW else -1)
-    columns = lines if axis == COLUMN else -1
-    while rows:
-        row = lowest(rows)
+    rows, columns = (lines, -1) if axis == ROW else (-1, lines)
+    for row in each(board.extent[region] & rows):
         find_empty(board, ROW, row, board.region_rows[region, row] & columns, reason)
-        rows &= rows - 1
 
 
 @routine
@@ -227,13 +227,10 @@ def survey(board: Board) -> None:
     """Bring `board.reach` up to date."""
     for region in range(board.size):
         rows = columns = 0
-        extent = board.extent[region] if board.left[region] else 0
-        while extent:
-            row = lowest(extent)
+        for row in each(board.extent[region] if board.left[region] else 0):
             cells = board.open[ROW, row] & board.region_rows[region, row]
             rows |= (cells != 0) << row
             columns |= cells
-            extent &= extent - 1
         board.reach[ROW, region], board.reach[COLUMN, region] = rows, columns
 
 
@@ -277,3 +274,15 @@ def set_up(board: Board, regions: Array, stars: int, marks: Array) -> bool:
                         return False
                     decide(board, row, column, mark == 1)
     return True
+
+
+@kernel
+def mark(board: Board, row: int, column: int, is_star: bool) -> None:
+    """`decide`, for Python."""
+    decide(board, row, column, is_star)
+
+
+@kernel
+def take_back(board: Board, facts: int) -> None:
+    """`rewind`, for Python."""
+    rewind(board, facts, -1)

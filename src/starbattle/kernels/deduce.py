@@ -1,8 +1,9 @@
 """Running the rules: once, to a standstill, or on an assumption."""
 
 from starbattle.kernels.bits import down, up_to
-from starbattle.kernels.board import Board, commit, decide, rewind, survey
-from starbattle.kernels.jit import kernel, routine
+from starbattle.kernels.board import CHUNK, Board, commit, decide, rewind, survey
+from starbattle.kernels.fins import finned
+from starbattle.kernels.jit import Array, kernel, routine
 from starbattle.kernels.matching import confined, matched
 from starbattle.kernels.remainders import crowded_pairs, remainders
 from starbattle.kernels.units import full_units, tight_lines, tight_regions
@@ -10,6 +11,7 @@ from starbattle.kernels.vocabulary import (
     COLUMN,
     CONFINED,
     CROWDING,
+    FINNED,
     FULL,
     LINE_ROOM,
     MATCHING,
@@ -21,7 +23,7 @@ from starbattle.kernels.vocabulary import (
     SQUEEZE,
 )
 
-_CHEAPEST_FIRST = (FULL, LINE_ROOM, SQUEEZE, REGION_ROOM, CONFINED, MATCHING, CROWDING, REMAINDER)
+_CHEAPEST_FIRST = (FULL, LINE_ROOM, SQUEEZE, REGION_ROOM, CONFINED, MATCHING, CROWDING, REMAINDER, FINNED)
 
 
 @routine
@@ -50,6 +52,8 @@ def sweep(board: Board, rule: int) -> None:
                 confined(board, axis)
             elif rule == MATCHING:
                 matched(board, axis)
+            elif rule == FINNED:
+                finned(board, axis)
             else:
                 remainders(board, axis)
     stale[ROW] = stale[COLUMN] = stale[REGION] = 0
@@ -93,3 +97,32 @@ def refute(board: Board, row: int, column: int, rules: int, rounds: int) -> int:
         commit(board)
     rewind(board, start, 0)
     return result
+
+
+@kernel
+def deduce(board: Board, rules: int) -> bool:
+    """`settle`, for Python."""
+    return settle(board, rules)
+
+
+@kernel
+def look(board: Board, rule: int) -> None:
+    """Find all that one rule says about the position, and commit none of it."""
+    rewind(board, board.committed, -1)
+    sweep(board, rule)
+
+
+@kernel
+def try_stars(board: Board, rules: int, rounds: int, cell: int, refuted: Array) -> int:
+    """`refute` open cells in reading order, from number `cell` on, and note the rounds in `refuted`.
+
+    Once a cell is refuted, later ones get no more rounds than it took. Returns the next cell.
+    """
+    stop = board.work + CHUNK
+    while cell < board.size * board.size and board.work < stop:
+        row, column = cell // board.size, cell % board.size
+        if board.open[ROW, row] & 1 << column:
+            taken = refuted[row, column] = refute(board, row, column, rules, rounds)
+            rounds = rounds if taken < 0 else taken
+        cell += 1
+    return cell

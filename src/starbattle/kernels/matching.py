@@ -5,7 +5,7 @@ the lines is empty (`INSIDE`). If some lines lie within some regions and need al
 rest of the regions is empty (`OUTSIDE`). Only open cells count. Call `survey` first.
 """
 
-from starbattle.kernels.bits import Mask, count, lowest
+from starbattle.kernels.bits import Mask, count, each, lowest
 from starbattle.kernels.board import Board, Reason, contradict, find_in_region
 from starbattle.kernels.jit import routine
 from starbattle.kernels.vocabulary import CONFINED, INSIDE, MATCHING, OUTSIDE, REGION
@@ -14,9 +14,8 @@ from starbattle.kernels.vocabulary import CONFINED, INSIDE, MATCHING, OUTSIDE, R
 @routine
 def _total_need(board: Board, kind: int, units: Mask) -> int:
     total = 0
-    while units:
-        total += board.need[kind, lowest(units)]
-        units &= units - 1
+    for unit in each(units):
+        total += board.need[kind, unit]
     return total
 
 
@@ -46,10 +45,8 @@ def confined(board: Board, axis: int) -> None:
         lines = board.reach[axis, region]
         if count(lines) == 1:
             _compare(board, CONFINED, axis, lines, 1 << region, INSIDE)
-        lines &= ~shared
-        while lines:
-            _compare(board, CONFINED, axis, lines & -lines, 1 << region, OUTSIDE)
-            lines &= lines - 1
+        for line in each(lines & ~shared):
+            _compare(board, CONFINED, axis, 1 << line, 1 << region, OUTSIDE)
     board.work += board.size
 
 
@@ -66,31 +63,28 @@ def _give(board: Board, region: int, line: int, stars: int) -> None:
 def _place(board: Board, axis: int, source: int, stars: int) -> int:
     """Share out up to `stars` of a region's stars, moving others' along if need be.
 
-    Returns how many found a line. If none did, the regions tried need more than their lines take.
+    Returns how many found a line.
     """
     matching = board.matching
     waiting = regions = 1 << source
     lines, end = 0, -1
     while waiting and end < 0:
         region = lowest(waiting)
-        waiting &= waiting - 1
+        waiting ^= 1 << region
         fresh = board.reach[axis, region] & ~lines
         lines |= fresh
-        while fresh and end < 0:
-            line = lowest(fresh)
-            fresh &= fresh - 1
+        for line in each(fresh):
             matching.giver_of[line] = region
             if matching.wanted[line] > 0:
                 end = line
+                break
             others = matching.givers[line] & ~regions
             regions |= others
             waiting |= others
-            while others:
-                matching.line_of[lowest(others)] = line
-                others &= others - 1
+            for other in each(others):
+                matching.line_of[other] = line
     if end < 0:
-        need = _total_need(board, REGION, regions)
-        contradict(board, Reason(MATCHING, axis, lines, regions, need, INSIDE))
+        matching.stuck_lines, matching.stuck_regions = lines, regions
         return 0
     region = matching.giver_of[end]
     stars = min(stars, matching.wanted[end]) if region == source else 1
@@ -109,10 +103,9 @@ def _tie_lines(board: Board, axis: int) -> None:
     """For each line, the fewest lines around it whose stars all come from regions within them."""
     matching = board.matching
     for line in range(board.size):
-        tied, givers = 1 << line, matching.givers[line]
-        while givers:
-            tied |= board.reach[axis, lowest(givers)]
-            givers &= givers - 1
+        tied = 1 << line
+        for giver in each(matching.givers[line]):
+            tied |= board.reach[axis, giver]
         matching.tied[line] = tied
     for via in range(board.size):
         onward = matching.tied[via]
@@ -121,32 +114,52 @@ def _tie_lines(board: Board, axis: int) -> None:
 
 
 @routine
-def matched(board: Board, axis: int) -> None:
-    """The count for every set of regions and every set of lines, adjacent or not.
+def share_out(board: Board, axis: int) -> bool:
+    """Share the regions' stars out among the lines that they reach, in any one way.
 
-    Share the regions' stars out among the lines in any one way. By Hall's theorem, a region can
-    give a line a star in some other way unless one of the two counts forbids it.
+    If there is none, `matching.stuck_regions` need more than `matching.stuck_lines` take.
     """
     matching = board.matching
-    board.work += 8 * board.size
+    board.work += 4 * board.size
     for line in range(board.size):
         matching.givers[line], matching.wanted[line] = 0, board.need[axis, line]
     for region in range(board.size):
         stars = board.need[REGION, region]
-        while stars > 0 and not board.broken:
-            stars -= _place(board, axis, region, stars)
-    if board.broken:
+        while stars > 0:
+            placed = _place(board, axis, region, stars)
+            if not placed:
+                return False
+            stars -= placed
+    return True
+
+
+@routine
+def shortage(board: Board, rule: int, axis: int) -> Reason:
+    """Why `share_out` failed."""
+    regions = board.matching.stuck_regions
+    need = _total_need(board, REGION, regions)
+    return Reason(rule, axis, board.matching.stuck_lines, regions, need, INSIDE)
+
+
+@routine
+def matched(board: Board, axis: int) -> None:
+    """The count for every set of regions and every set of lines, adjacent or not.
+
+    By Hall's theorem, once the stars are shared out in one way, a region can give a line a star
+    in some other way unless one of the two counts forbids it.
+    """
+    matching = board.matching
+    if not share_out(board, axis):
+        contradict(board, shortage(board, MATCHING, axis))
         return
     _tie_lines(board, axis)
     for region in range(board.size):
-        home, lines = 0, board.reach[axis, region]
-        for line in range(board.size):
-            home |= (matching.givers[line] & 1 << region != 0) << line
-        while lines and home:
-            tied = matching.tied[lowest(lines)]
-            if not tied & home:
-                _argue(board, axis, tied, home)
-            lines &= lines - 1
+        home = 0
+        for line in each(board.reach[axis, region]):
+            home |= (matching.givers[line] >> region & 1) << line
+        for line in each(board.reach[axis, region]):
+            if home and not matching.tied[line] & home:
+                _argue(board, axis, matching.tied[line], home)
 
 
 @routine

@@ -1,6 +1,6 @@
 """Counting with remainders: bands against parts of regions, and regions that crowd each other."""
 
-from starbattle.kernels.bits import Mask, between, highest, lowest, widened
+from starbattle.kernels.bits import Mask, between, each, highest, lowest, widened
 from starbattle.kernels.board import Board, Reason, contradict, find_in_region
 from starbattle.kernels.jit import routine
 from starbattle.kernels.room import gather, room, squeeze
@@ -49,9 +49,7 @@ def _count_band(board: Board, axis: int, first: int, last: int, need: int) -> No
     if not fewest <= need <= most:
         contradict(board, Reason(REMAINDER, axis, band, 0, need, INSIDE if most < need else OUTSIDE))
         return
-    while present:
-        region = lowest(present)
-        present &= present - 1
+    for region in each(present):
         low, high = _share(board, axis, region, first, last)
         own = board.need[REGION, region]
         for form in (INSIDE, OUTSIDE):
@@ -86,15 +84,12 @@ def remainders(board: Board, axis: int) -> None:
 @routine
 def _touch(board: Board, one: int, other: int) -> bool:
     """Does an open cell of one region touch an open cell of the other?"""
-    rows = board.reach[ROW, one] & widened(board.reach[ROW, other])
-    while rows:
-        row = lowest(rows)
+    for row in each(board.reach[ROW, one] & widened(board.reach[ROW, other])):
         near = 0
         for line in range(row - 1, row + 2):
             near |= board.open[ROW, line] & board.region_rows[other, line]
         if board.open[ROW, row] & board.region_rows[one, row] & widened(near):
             return True
-        rows &= rows - 1
     return False
 
 

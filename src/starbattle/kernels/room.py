@@ -1,9 +1,9 @@
 """Room: how many stars fit in a group of cells without touching, and what too little of it forces."""
 
-from starbattle.kernels.bits import Mask, count, down, highest, lowest, widened
+from starbattle.kernels.bits import Mask, count, down, each, first_only, highest, lowest, widened
 from starbattle.kernels.board import Board, Group, Reason, contradict, find_empty, find_stars
 from starbattle.kernels.jit import routine
-from starbattle.kernels.vocabulary import COLUMN, ROW
+from starbattle.kernels.vocabulary import ROW
 
 
 @routine
@@ -13,17 +13,12 @@ def gather(board: Board, regions: Mask, axis: int, lines: Mask) -> None:
     for row in range(group.top, group.bottom + 1):
         group.rows[row] = 0
     used = 0
-    columns = lines if axis == COLUMN else -1
-    while regions:
-        region = lowest(regions)
-        rows = board.extent[region] & (lines if axis == ROW else -1)
-        while rows:
-            row = lowest(rows)
+    rows, columns = (lines, -1) if axis == ROW else (-1, lines)
+    for region in each(regions):
+        for row in each(board.extent[region] & rows):
             cells = board.open[ROW, row] & board.region_rows[region, row] & columns
             group.rows[row] |= cells
             used |= (cells != 0) << row
-            rows &= rows - 1
-        regions &= regions - 1
     group.top, group.bottom = lowest(used), highest(used)
     board.work += 4
 
@@ -42,7 +37,7 @@ def room(group: Group, goal: int) -> int:
     here, below, chosen = group.rows[row], group.rows[row + 1], 0
     while True:
         while here:
-            cell = here & -here
+            cell = first_only(here)
             overhang = below & down(cell)
             if overhang and (here | below) & cell << 1:
                 fork = group.forks[forks]
@@ -113,19 +108,15 @@ def squeeze(board: Board, need: int, reason: Reason) -> None:
         group.witness[row] = group.packing[row] if group.top <= row <= group.bottom else 0
     if spare == 0:
         for row in range(group.top, group.bottom + 1):
-            cells = group.witness[row]
-            while cells:
-                cell = cells & -cells
+            for column in each(group.witness[row]):
+                cell = 1 << column
                 board.work += need
                 if not _fits_without(group, row, cell, 0, need):
                     find_stars(board, ROW, row, cell, reason)
-                cells ^= cell
     for row in range(group.top - 1, group.bottom + 2):
-        cells = _suspects(group, row, spare) & board.unclaimed[row]
-        while cells:
-            cell = cells & -cells
+        for column in each(_suspects(group, row, spare) & board.unclaimed[row]):
+            cell = 1 << column
             others = need - count(group.rows[row] & cell)
             board.work += need
             if not _fits_without(group, row, widened(cell), widened(cell), others):
                 find_empty(board, ROW, row, cell, reason)
-            cells ^= cell

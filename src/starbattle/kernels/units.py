@@ -1,6 +1,6 @@
 """Rules about one unit, or one strip of two adjacent lines."""
 
-from starbattle.kernels.bits import Mask, alternate, between, count, down, lowest, mirrored, widened
+from starbattle.kernels.bits import Mask, alternate, between, count, down, each, mirrored, widened
 from starbattle.kernels.board import (
     Board,
     Reason,
@@ -17,8 +17,7 @@ from starbattle.kernels.vocabulary import FULL, LINE_ROOM, REGION, REGION_ROOM, 
 @routine
 def full_units(board: Board, kind: int, units: Mask) -> None:
     """A unit that has its stars takes no more."""
-    while units:
-        unit = lowest(units)
+    for unit in each(units):
         need = board.need[kind, unit]
         if need <= 0:
             if kind == REGION:
@@ -30,19 +29,16 @@ def full_units(board: Board, kind: int, units: Mask) -> None:
                 find_empty(board, kind, unit, -1, reason)
             if need < 0:
                 contradict(board, reason)
-        units &= units - 1
 
 
 @routine
 def tight_regions(board: Board, regions: Mask) -> None:
     """A region must keep room for its stars."""
-    while regions:
-        region = lowest(regions)
+    for region in each(regions):
         need = board.need[REGION, region]
         if need > 0:
             gather(board, 1 << region, ROW, -1)
             squeeze(board, need, Reason(REGION_ROOM, ROW, 0, 1 << region, need, 0))
-        regions &= regions - 1
 
 
 @routine
@@ -54,9 +50,7 @@ def tight_lines(board: Board, axis: int, firsts: Mask, width: int) -> None:
     every other one. With no room to spare, an odd run has one packing, and an even run falls into
     pairs of positions with one star each.
     """
-    while firsts:
-        first = lowest(firsts)
-        firsts &= firsts - 1
+    for first in each(firsts):
         last = first + width - 1
         need = board.need[axis, first] + (board.need[axis, last] if width == 2 else 0)
         positions = board.open[axis, first] | board.open[axis, last]

@@ -1,0 +1,59 @@
+"""The one source of randomness: SplitMix64, in integers, so that no library can change a puzzle."""
+
+from starbattle.kernels.bits import count, first_only, highest, lowest, plus, up_to
+from starbattle.kernels.jit import Array, Struct, kernel, routine
+
+# The constants of SplitMix64, as signed integers.
+_STEP = 0x9E3779B97F4A7C15 - 2**64
+_FIRST_MIX = 0xBF58476D1CE4E5B9 - 2**64
+_SECOND_MIX = 0x94D049BB133111EB - 2**64
+
+ONE = 256
+"""Fractions are integers: so many 256ths."""
+
+
+class Stream(Struct):
+    state: int
+
+
+@routine
+def _folded(bits: int, shift: int) -> int:
+    return bits ^ bits >> shift & up_to(63 - shift)
+
+
+@routine
+def _word(stream: Stream) -> int:
+    """32 random bits."""
+    stream.state = plus(stream.state, _STEP)
+    bits = _folded(stream.state, 30) * _FIRST_MIX
+    bits = _folded(bits, 27) * _SECOND_MIX
+    return _folded(bits, 31) >> 32 & 0xFFFFFFFF
+
+
+@routine
+def below(stream: Stream, bound: int) -> int:
+    """A number from 0 to `bound` - 1. Exactly uniform if `bound` is a power of two, up to 2³¹."""
+    return _word(stream) * bound >> 32
+
+
+@routine
+def one_of(stream: Stream, mask: int) -> int:
+    """One of the positions in a mask."""
+    for _ in range(below(stream, count(mask))):
+        mask ^= first_only(mask)
+    return lowest(mask)
+
+
+@routine
+def tolerance(stream: Stream, temperature: int) -> int:
+    """How far uphill the next move may go: more than `temperature` half of the time, more than
+    twice that a quarter of the time, and so on, in straight lines between those points."""
+    bits = _word(stream) | 1
+    halvings = 32 - highest(bits)
+    return temperature * (halvings * ONE - (bits << halvings >> 24) % ONE) // ONE
+
+
+@kernel
+def fill(stream: Stream, numbers: Array, bound: int) -> None:
+    for index in range(numbers.size):
+        numbers[index] = below(stream, bound)

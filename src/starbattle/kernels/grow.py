@@ -1,0 +1,56 @@
+"""Growing regions round a solution, by a flood and then a random walk of the borders."""
+
+from starbattle.kernels.chance import ONE, below, tolerance
+from starbattle.kernels.jit import Array, kernel, routine
+from starbattle.kernels.layout import Layout, beside, excess, is_star, measure, shift, twin, undo
+
+
+@routine
+def _somewhere(layout: Layout) -> tuple[int, int, int]:
+    """A random cell, and the region on a random side of it."""
+    row, column = below(layout.stream, layout.size), below(layout.stream, layout.size)
+    return row, column, layout.region_of[beside(row, column, below(layout.stream, 4))]
+
+
+@kernel
+def flood(layout: Layout, appetites: Array, steps: int) -> None:
+    """Let regions take unowned cells beside them, each at its own pace.
+
+    For the first `steps`, a region that has its stars takes no more. Some cells may be left over.
+    """
+    for step in range(2 * steps):
+        row, column, taker = _somewhere(layout)
+        if taker < 0 or layout.region_of[row, column] >= 0:
+            continue
+        mirror = twin(layout.symmetry, layout.size, row, column)
+        if mirror == (row, column) and layout.partner[taker] != taker:
+            continue
+        star = is_star(layout, row, column)
+        sated = step < steps and star and layout.held[taker] >= layout.stars
+        if not sated and below(layout.stream, ONE) < appetites[taker]:
+            layout.region_of[row, column], layout.region_of[mirror] = taker, layout.partner[taker]
+            layout.held[taker] += star
+            layout.held[layout.partner[taker]] += star and mirror != (row, column)
+
+
+@routine
+def _strain(layout: Layout, tension: int) -> int:
+    return 2 * ONE * (layout.imbalance + excess(layout)) + tension * layout.border
+
+
+@kernel
+def walk(layout: Layout, tension: int, least: int, most: int) -> bool:
+    """Move borders at random, leaning towards K stars a region, short borders and allowed sizes.
+
+    Stops at the first layout that keeps the rules after `least` steps. False if `most` steps pass.
+    """
+    measure(layout)
+    for step in range(most):
+        if step >= least and not layout.imbalance and not excess(layout):
+            return True
+        ceiling = _strain(layout, tension) + tolerance(layout.stream, ONE // 2)
+        row, column, taker = _somewhere(layout)
+        layout.shifted = 0
+        if not shift(layout, row, column, taker) or _strain(layout, tension) > ceiling:
+            undo(layout)
+    return False
