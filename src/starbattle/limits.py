@@ -1,6 +1,7 @@
 """Time limits. A clock may abort a run; it never steers one."""
 
 import math
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,24 +10,22 @@ from numbers import Real
 from starbattle.errors import InputError, TimeLimitError
 
 
-class _Clock:
-    """Wall time that stands still while kernels compile, so a first run keeps its whole limit."""
+class _Clock(threading.local):
+    """Wall time, less what this thread has spent on imports and compiling, so that a first run
+    keeps its whole limit."""
 
-    def __init__(self) -> None:
-        self._paused_for = 0.0
-        self._paused_at: float | None = None
+    _paused_for = 0.0
 
     def now(self) -> float:
-        return (self._paused_at or time.perf_counter()) - self._paused_for
+        return time.perf_counter() - self._paused_for
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        started = self._paused_at = time.perf_counter()
+        stopped_at = self.now()
         try:
             yield
         finally:
-            self._paused_for += time.perf_counter() - started
-            self._paused_at = None
+            self._paused_for += self.now() - stopped_at
 
 
 clock = _Clock()
@@ -52,4 +51,7 @@ class Deadline:
     def check(self) -> None:
         """Raise `TimeLimitError` if the time is up."""
         if self.remaining == 0:
-            raise TimeLimitError(f"the time limit of {self.seconds:g} s ran out")
+            raise self.error()
+
+    def error(self) -> TimeLimitError:
+        return TimeLimitError(f"the time limit of {self.seconds:g} s ran out")

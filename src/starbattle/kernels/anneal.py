@@ -1,217 +1,118 @@
-"""Reshaping regions until the rules solve the board."""
+"""Simulated annealing on a layout, towards one that the rules solve.
+
+The energy is the doubt that the rules leave, plus the strain of long borders and uneven sizes.
+"""
 
 import math
 from typing import Annotated
 
 import numpy as np
 
-from starbattle.kernels.bits import count, lowest, widened
-from starbattle.kernels.board import CELLS, CHUNK, Board, Fact, commit, rewind
+from starbattle.kernels.bits import count, each
+from starbattle.kernels.board import CELLS, CHUNK, Board, Fact
 from starbattle.kernels.chance import ONE, below, one_of, tolerance
+from starbattle.kernels.codes import REGION, ROW
 from starbattle.kernels.deduce import settle
 from starbattle.kernels.jit import Array, Struct, kernel, routine
-from starbattle.kernels.layout import Layout, Shift, corridor, excess, is_star, undo
-from starbattle.kernels.vocabulary import *
+from starbattle.kernels.layout import Layout, is_star, undo
+from starbattle.kernels.moves import give_away, swap_stars
+from starbattle.kernels.revise import follow, sure_facts, unfollow
 
 _ROOT = np.array([math.isqrt(number * ONE * ONE) for number in range(CELLS + 1)])
 
 
 class Annealer(Struct):
+    """The settings, which `generation.plan.Annealing` explains, and the tallies."""
+
     rules: int
     temperature: int
-    tension: int
-    slope: int
     per_cell: int
-    longest: int
+    region_slope: int
+    line_slope: int
+    tension: int
+    evenness: int
     focus: int
-    near: int
-    thrift: int
-    rounds: int
+    corridor: int
     swaps: int
-    crowd: int
+    thrift: int
 
     proposed: int
-    tried: int
     accepted: int
-    redone: int
     saved: Annotated[Array, Fact, CELLS]
 
 
 @routine
 def _doubt(board: Board, annealer: Annealer) -> int:
-    roots = 0
-    for region in range(board.size):
-        roots += _ROOT[board.left[region] - board.need[REGION, region]]
-    return annealer.per_cell * (board.size**2 - board.committed) + annealer.slope * roots // ONE
+    """Square roots favour finishing one unit, which gives a slope before anything is deducible."""
+    in_regions = in_lines = 0
+    for unit in range(board.size):
+        in_regions += _ROOT[board.left[unit] - board.need[REGION, unit]]
+        for axis in range(2):
+            in_lines += _ROOT[count(board.open[axis, unit]) - board.need[axis, unit]]
+    slope = annealer.region_slope * in_regions + annealer.line_slope * in_lines
+    return annealer.per_cell * (board.cells - board.committed) + slope // ONE
 
 
 @routine
 def _strain(layout: Layout, annealer: Annealer) -> int:
-    return annealer.tension * layout.border + annealer.crowd * layout.squares // (16*layout.size)
+    return annealer.tension * layout.border + annealer.evenness * layout.squares // layout.size
 
 
 @routine
-def _first_doubt(board: Board, shift: Shift, stop: int) -> int:
-    """The first fact that may not survive a shift."""
-    for index in range(stop):
-        fact = board.facts[index]
-        own = fact.row == shift.row and fact.column == shift.column
-        if fact.regions:
-            giver, taker = fact.regions >> shift.giver & 1, fact.regions >> shift.taker & 1
-            within = fact.lines >> (shift.row if fact.axis == ROW else shift.column) & 1
-            if fact.rule == FULL:
-                doubtful = own
-            elif fact.rule == REGION_ROOM or fact.rule == CROWDING:
-                doubtful = taker
-            elif fact.rule == CONFINED or fact.rule == MATCHING:
-                if fact.form == INSIDE:
-                    doubtful = taker and (own or not within)
-                else:
-                    doubtful = giver and not taker and (own or within)
-            else:
-                doubtful = True
-            if doubtful:
-                return index
-        if own:
-            break
-    return stop
-
-
-@routine
-def _reassign(board: Board, row: int, column: int, taker: int) -> None:
-    giver = board.region_of[row, column]
-    board.region_of[row, column] = taker
-    is_open = board.open[ROW, row] >> column & 1
-    for region, step in ((giver, -1), (taker, 1)):
-        board.region_rows[region, row] ^= 1 << column
-        board.extent[region] &= ~(1 << row)
-        board.extent[region] |= (board.region_rows[region, row] != 0) << row
-        board.left[region] += step * is_open
-        for rule in range(RULES):
-            board.stale[rule, REGION] |= is_open << region
+def _unfinished_region(board: Board, layout: Layout) -> int:
+    regions = 0
+    for region in range(board.size):
+        regions |= (board.left[region] > 0) << region
+    one, other = one_of(layout.stream, regions), one_of(layout.stream, regions)
+    return one if board.left[one] <= board.left[other] else other
 
 
 @routine
 def _pick(board: Board, layout: Layout, annealer: Annealer) -> tuple[int, int]:
-    stream = layout.stream
-    row, column = below(stream, board.size), below(stream, board.size)
-    if below(stream, ONE) < annealer.focus:
-        best = -1
-        for _ in range(annealer.rounds):
-            region = below(stream, board.size)
-            while not board.left[region]:
-                region = below(stream, board.size)
-            if best < 0 or board.left[region] < board.left[best]:
-                best = region
-        skip = below(stream, board.left[best])
-        rows = board.extent[best]
-        while True:
-            row = lowest(rows)
-            rows ^= 1 << row
-            cells = board.open[ROW, row] & board.region_rows[best, row]
-            if skip < count(cells):
-                break
-            skip -= count(cells)
-        column = one_of(stream, cells)
-        if below(stream, ONE) < annealer.near:
-            row = min(max(row + below(stream, 5) - 2, 0), board.size - 1)
-            column = min(max(column + below(stream, 5) - 2, 0), board.size - 1)
-    return row, column
+    """Any cell, or an open cell of a region that is nearly finished."""
+    if board.committed < board.cells and below(layout.stream, ONE) < annealer.focus:
+        region = _unfinished_region(board, layout)
+        skipped = below(layout.stream, board.left[region])
+        for row in each(board.extent[region]):
+            cells = board.open[ROW, row] & board.region_rows[region, row]
+            skipped -= count(cells)
+            if skipped < 0:
+                return row, one_of(layout.stream, cells)
+    return below(layout.stream, board.size), below(layout.stream, board.size)
 
 
 @routine
-def _swap(board: Board, layout: Layout, row: int, column: int) -> None:
-    """Move a star a step, and another back."""
-    stream = layout.stream
-    other = below(stream, 2) * 2 - 1
-    axis = below(stream, 2)
-    if axis == 0:
-        c2 = column + other
-        if not 0 <= c2 < board.size:
-            return
-        skip = below(stream, layout.stars)
-        r2 = 0
-        for r in range(board.size):
-            if is_star(layout, r, c2):
-                if skip == 0:
-                    r2 = r
-                skip -= 1
-    else:
-        r2 = row + other
-        if not 0 <= r2 < board.size:
-            return
-        c2 = one_of(stream, layout.solution[r2])
-    a, b, c, d = layout.region_of[row, column], layout.region_of[r2, c2], layout.region_of[row, c2], layout.region_of[r2, column]
-    if not (a == c and b == d or a == d and b == c):
-        return
-    S = layout.solution
-    S[row] ^= 1 << column
-    S[r2] ^= 1 << c2
-    if not (S[row-1]|S[row]|S[row+1]) & widened(1 << c2) and not (S[r2-1]|S[r2]|S[r2+1]) & widened(1 << column):
-        S[row] ^= 1 << c2
-        S[r2] ^= 1 << column
-    else:
-        S[row] ^= 1 << column
-        S[r2] ^= 1 << c2
-
-
-@routine
-def _try_move(board: Board, layout: Layout, annealer: Annealer, doubt: int, ceiling: int) -> int:
-    facts = kept = board.committed
-    touched = 0
-    for index in range(layout.shifted):
-        shift = layout.shifts[index]
-        kept = _first_doubt(board, shift, kept)
-    if annealer.thrift and below(layout.stream, facts - kept + 1) > annealer.thrift:
-        return -1
-    annealer.tried += 1
-    annealer.redone += facts - kept
-    if kept < facts:
-        for index in range(kept, facts):
-            annealer.saved[index] = board.facts[index]
-        rewind(board, kept, -1)
-    for index in range(layout.shifted):
-        shift = layout.shifts[index]
-        _reassign(board, shift.row, shift.column, shift.taker)
+def _accepts(board: Board, layout: Layout, annealer: Annealer, most_doubt: int) -> bool:
+    """Follow the layout's move on the board, if the doubt that it leaves is small enough."""
+    if most_doubt < 0:
+        return False
+    facts, sure = board.committed, sure_facts(board, layout)
+    if annealer.thrift and below(layout.stream, facts - sure + 1) > annealer.thrift:
+        return False
+    follow(board, layout, sure, annealer.saved)
     settle(board, annealer.rules)
-    doubt = _doubt(board, annealer)
-    if doubt <= ceiling:
-        return doubt
-    rewind(board, kept, 0)
-    for index in range(layout.shifted - 1, -1, -1):
-        shift = layout.shifts[index]
-        _reassign(board, shift.row, shift.column, shift.giver)
-    for index in range(kept, facts):
-        board.facts[index] = annealer.saved[index]
-    board.found = facts
-    commit(board)
-    rewind(board, facts, 0)
-    return -1
+    if _doubt(board, annealer) <= most_doubt:
+        return True
+    unfollow(board, layout, sure, facts, annealer.saved)
+    return False
 
 
 @kernel
-def anneal(board: Board, layout: Layout, annealer: Annealer, proposals: int) -> bool:
+def anneal(board: Board, layout: Layout, annealer: Annealer, proposals: int, goal: int) -> None:
+    """Go on until `annealer.proposed` is `proposals`, or there are `goal` facts, or for a chunk."""
     settle(board, annealer.rules)
-    stop = board.work + CHUNK
-    doubt = _doubt(board, annealer)
-    while board.committed < board.size**2:
-        if annealer.proposed >= proposals or board.work > stop:
-            return False
+    doubt, stop = _doubt(board, annealer), board.work + CHUNK
+    while annealer.proposed < proposals and board.committed < goal and board.work < stop:
         annealer.proposed += 1
-        board.work += 1
-        strain = _strain(layout, annealer)
+        board.work += board.size // 4
         row, column = _pick(board, layout, annealer)
-        if is_star(layout, row, column) and annealer.swaps:
-            _swap(board, layout, row, column)
-        longest = annealer.longest if board.open[ROW, row] & 1 << column else 1
-        after = -1
-        if corridor(layout, row, column, longest) and not excess(layout):
-            ceiling = doubt + strain - _strain(layout, annealer)
-            ceiling += tolerance(layout.stream, annealer.temperature)
-            after = _try_move(board, layout, annealer, doubt, ceiling)
-        if after < 0:
-            undo(layout)
-        else:
-            doubt = after
+        for _ in range(0 if layout.symmetry else annealer.swaps):
+            if is_star(layout, row, column) and board.open[ROW, row] & 1 << column:
+                swap_stars(layout, row, column)
+        ceiling = doubt + _strain(layout, annealer) + tolerance(layout.stream, annealer.temperature)
+        moved = give_away(layout, row, column, annealer.corridor)
+        if moved and _accepts(board, layout, annealer, ceiling - _strain(layout, annealer)):
+            doubt = _doubt(board, annealer)
             annealer.accepted += 1
-    return True
+        else:
+            undo(layout)

@@ -10,7 +10,7 @@ import numpy as np
 
 from starbattle.kernels.bits import Mask, each, up_to, widened
 from starbattle.kernels.jit import Array, Struct, kernel, routine
-from starbattle.kernels.vocabulary import COLUMN, GIVEN, REGION, ROW, RULES, TOUCH
+from starbattle.kernels.codes import COLUMN, GIVEN, REGION, ROW, RULES, TOUCH
 
 SIDE = 64
 CELLS = SIDE * SIDE
@@ -76,8 +76,8 @@ class Matching(Struct):
 class Board(Struct):
     size: int
     stars: int
-    region_of: Annotated[Array, int, (PADDED, PADDED)]
-    """The region of each cell; -1 for a blocked cell and outside the board."""
+    region_of: Annotated[Array, int, (SIDE, SIDE)]
+    """The region of each cell; -1 for a blocked cell."""
     region_rows: Annotated[Array, int, (SIDE, PADDED)]
     """Each region's cells, row by row."""
     extent: Annotated[Array, int, SIDE]
@@ -94,6 +94,8 @@ class Board(Struct):
     stale: Annotated[Array, int, (RULES, 3)]
     """The rows, columns and regions that have changed since each rule last looked."""
 
+    cells: int
+    """How many cells are not blocked: the number of facts in a solved position."""
     committed: int
     found: int
     broken: int
@@ -234,55 +236,40 @@ def survey(board: Board) -> None:
         board.reach[ROW, region], board.reach[COLUMN, region] = rows, columns
 
 
-@routine
-def lay_out(board: Board, regions: Array, stars: int) -> None:
-    """Set up a puzzle with nothing decided."""
-    size = board.size = regions.shape[0]
-    board.stars = stars
-    board.committed = 0
-    for line in range(PADDED):
-        board.open[ROW, line] = board.open[COLUMN, line] = board.unclaimed[line] = 0
+@kernel
+def set_up(board: Board) -> None:
+    """Start on the puzzle in `size`, `stars` and `region_of`, with nothing decided."""
+    board.cells = board.committed = 0
+    for unit in range(board.size):
+        board.open[ROW, unit] = board.open[COLUMN, unit] = board.extent[unit] = board.left[unit] = 0
         for kind in range(3):
-            board.need[kind, line] = stars if line < size else 0
-        for column in range(PADDED):
-            board.region_of[line, column] = -1
-    for region in range(size):
-        board.extent[region] = board.left[region] = 0
-        for row in range(PADDED):
-            board.region_rows[region, row] = 0
-    for row in range(size):
-        for column in range(size):
-            region = board.region_of[row, column] = regions[row, column]
+            board.need[kind, unit] = board.stars
+        for row in range(board.size):
+            board.region_rows[unit, row] = 0
+    for row in range(board.size):
+        for column in range(board.size):
+            region = board.region_of[row, column]
             if region >= 0:
                 board.region_rows[region, row] |= 1 << column
                 board.extent[region] |= 1 << row
                 board.left[region] += 1
+                board.cells += 1
                 board.open[ROW, row] |= 1 << column
                 board.open[COLUMN, column] |= 1 << row
     rewind(board, 0, -1)
 
 
 @kernel
-def set_up(board: Board, regions: Array, stars: int, marks: Array) -> bool:
-    """Set up a puzzle with `marks` (1 a star, -1 empty). False if some star cannot be placed."""
-    lay_out(board, regions, stars)
-    for mark in (-1, 1):
-        for row in range(board.size):
-            for column in range(board.size):
-                if marks[row, column] == mark:
-                    if mark == 1 and not board.open[ROW, row] & 1 << column:
-                        return False
-                    decide(board, row, column, mark == 1)
-    return True
+def mark(board: Board, row: int, column: int, is_star: bool) -> bool:
+    """`decide`, for Python. False, and nothing is done, if the cell is not open."""
+    is_open = board.open[ROW, row] & 1 << column != 0
+    if is_open:
+        decide(board, row, column, is_star)
+    return is_open
 
 
 @kernel
-def mark(board: Board, row: int, column: int, is_star: bool) -> None:
-    """`decide`, for Python."""
-    decide(board, row, column, is_star)
-
-
-@kernel
-def take_back(board: Board, facts: int) -> None:
-    """`rewind`, for Python."""
+def keep(board: Board, facts: int) -> None:
+    """Make the position that of the first `facts` facts, committed or only found."""
+    commit(board)
     rewind(board, facts, -1)

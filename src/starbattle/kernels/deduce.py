@@ -7,7 +7,7 @@ from starbattle.kernels.jit import Array, kernel, routine
 from starbattle.kernels.matching import confined, matched
 from starbattle.kernels.remainders import crowded_pairs, remainders
 from starbattle.kernels.units import full_units, tight_lines, tight_regions
-from starbattle.kernels.vocabulary import (
+from starbattle.kernels.codes import (
     COLUMN,
     CONFINED,
     CROWDING,

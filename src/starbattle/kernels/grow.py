@@ -39,14 +39,13 @@ def _strain(layout: Layout, tension: int) -> int:
 
 
 @kernel
-def walk(layout: Layout, tension: int, least: int, most: int) -> bool:
+def walk(layout: Layout, tension: int, steps: int) -> bool:
     """Move borders at random, leaning towards K stars a region, short borders and allowed sizes.
 
-    Stops at the first layout that keeps the rules after `least` steps. False if `most` steps pass.
+    Stops at the first layout that keeps the rules and the limits. False if the steps run out first.
     """
-    measure(layout)
-    for step in range(most):
-        if step >= least and not layout.imbalance and not excess(layout):
+    for _ in range(steps):
+        if not layout.imbalance and not excess(layout):
             return True
         ceiling = _strain(layout, tension) + tolerance(layout.stream, ONE // 2)
         row, column, taker = _somewhere(layout)

@@ -70,7 +70,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     def call(*args: P.args, **_: P.kwargs) -> R:
         nonlocal compiled
         if compiled is None:
-            with _first_call, clock.paused():
+            with clock.paused(), _first_call:
                 compiled = compiled or _compile(function, args)
         return cast(R, compiled(*args))
 

@@ -1,6 +1,6 @@
-"""Regions round a fixed solution, and the moves that change them while keeping them connected.
+"""Regions round a solution, which change one cell at a time and always stay connected.
 
-A move is a short list of shifts, each of which gives one cell to a neighbouring region.
+A shift gives one cell to a neighbouring region. A move is a short list of shifts.
 """
 
 from typing import Annotated
@@ -8,9 +8,9 @@ from typing import Annotated
 import numpy as np
 
 from starbattle.kernels.board import PADDED, SIDE
-from starbattle.kernels.chance import Stream, below
-from starbattle.kernels.jit import Array, Struct, routine
-from starbattle.kernels.vocabulary import DIAGONAL, HALF_TURN
+from starbattle.kernels.chance import Stream
+from starbattle.kernels.jit import Array, Struct, kernel, routine
+from starbattle.kernels.codes import DIAGONAL, HALF_TURN
 
 LONGEST = 8
 """The most cells in a corridor."""
@@ -117,7 +117,7 @@ def _assign(layout: Layout, row: int, column: int, taker: int) -> None:
     layout.region_of[row, column] = taker
 
 
-@routine
+@kernel
 def measure(layout: Layout) -> None:
     """Work out every total from `region_of`."""
     layout.border = layout.squares = layout.misfit = layout.imbalance = layout.shifted = 0
@@ -174,24 +174,7 @@ def undo(layout: Layout) -> None:
         _assign(layout, last.row, last.column, last.giver)
 
 
-@routine
-def corridor(layout: Layout, row: int, column: int, longest: int) -> bool:
-    """Start a move that gives a starless cell away, with a random path from it to a border.
-
-    With `longest` 1 this is a plain border move. After False, call `undo`.
-    """
-    layout.shifted = 0
-    giver, direction = layout.region_of[row, column], below(layout.stream, 4)
-    for length in range(longest):
-        if is_star(layout, row, column):
-            return False
-        layout.path[length, 0], layout.path[length, 1] = row, column
-        row, column = beside(row, column, direction)
-        taker = layout.region_of[row, column]
-        if taker != giver:
-            for back in range(length, -1, -1):
-                if not shift(layout, layout.path[back, 0], layout.path[back, 1], taker):
-                    return False
-            return True
-        direction = (direction + (0, 0, 1, 3)[below(layout.stream, 4)]) % 4
-    return False
+@kernel
+def take_back_move(layout: Layout) -> None:
+    """`undo`, for Python."""
+    undo(layout)

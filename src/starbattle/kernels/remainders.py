@@ -2,9 +2,9 @@
 
 from starbattle.kernels.bits import Mask, between, each, highest, lowest, widened
 from starbattle.kernels.board import Board, Reason, contradict, find_in_region
-from starbattle.kernels.jit import routine
+from starbattle.kernels.jit import kernel, routine
 from starbattle.kernels.room import gather, room, squeeze
-from starbattle.kernels.vocabulary import CROWDING, INSIDE, OUTSIDE, REGION, REMAINDER, ROW
+from starbattle.kernels.codes import CROWDING, INSIDE, OUTSIDE, REGION, REMAINDER, ROW
 
 
 @routine
@@ -103,3 +103,9 @@ def crowded_pairs(board: Board, changed: Mask) -> None:
             if pair & changed and need > 0 and _touch(board, one, other):
                 gather(board, pair, ROW, -1)
                 squeeze(board, need, Reason(CROWDING, ROW, 0, pair, need, 0))
+
+
+@kernel
+def most_stars(board: Board, region: int, axis: int, lines: Mask) -> int:
+    """`capacity`, for Python."""
+    return capacity(board, region, axis, lines)

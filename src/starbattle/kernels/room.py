@@ -3,7 +3,7 @@
 from starbattle.kernels.bits import Mask, count, down, each, first_only, highest, lowest, widened
 from starbattle.kernels.board import Board, Group, Reason, contradict, find_empty, find_stars
 from starbattle.kernels.jit import routine
-from starbattle.kernels.vocabulary import ROW
+from starbattle.kernels.codes import ROW
 
 
 @routine

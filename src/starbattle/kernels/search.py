@@ -1,4 +1,4 @@
-"""Backtracking: settle the rules, then split on one cell, which is a star or is not."""
+"""Backtracking: settle the rules, then split on one cell, which is first a star and then is not."""
 
 from typing import Annotated
 
@@ -9,7 +9,9 @@ from starbattle.kernels.board import CELLS, CHUNK, SIDE, Board, decide, rewind
 from starbattle.kernels.deduce import settle
 from starbattle.kernels.jit import Array, Struct, kernel, routine
 from starbattle.kernels.layout import twin
-from starbattle.kernels.vocabulary import COLUMN, EXHAUSTED, FOUND, PAUSED, REGION, ROW
+from starbattle.kernels.codes import COLUMN, EXHAUSTED, FOUND, PAUSED, REGION, ROW
+
+_INVERSE_SQUARE = 2**24 // np.maximum(np.arange(CELLS + 1), 1) ** 2
 
 
 class Search(Struct):
@@ -19,8 +21,6 @@ class Search(Struct):
     ordered: int
     """Whether to split on the first open cell in `order`, and so meet solutions in that order."""
     order: Annotated[Array, int, CELLS]
-    avoided: Annotated[Array, int, SIDE]
-    """The cells of each row that are tried as empty first."""
 
     branches: int
     conflicts: int
@@ -64,9 +64,6 @@ def _most_troubled(board: Board, search: Search) -> int:
     return best
 
 
-_INVERSE_SQUARE = 2**24 // np.maximum(np.arange(CELLS + 1), 1) ** 2
-
-
 @routine
 def _first_in_order(board: Board, search: Search) -> int:
     for index in range(board.size * board.size):
@@ -77,10 +74,9 @@ def _first_in_order(board: Board, search: Search) -> int:
 
 
 @routine
-def _take_half(board: Board, search: Search, cell: int, first: bool) -> bool:
+def _take_half(board: Board, search: Search, cell: int, is_star: bool) -> bool:
     """Decide a cell and its twin. False if they cannot be alike."""
     row, column = cell // board.size, cell % board.size
-    is_star = first != bool(search.avoided[row] & 1 << column)
     decide(board, row, column, is_star)
     twin_row, twin_column = twin(search.symmetry, board.size, row, column)
     if board.open[ROW, twin_row] & 1 << twin_column:

@@ -11,7 +11,7 @@ from starbattle.kernels.board import (
 )
 from starbattle.kernels.jit import routine
 from starbattle.kernels.room import gather, squeeze
-from starbattle.kernels.vocabulary import FULL, LINE_ROOM, REGION, REGION_ROOM, ROW, SQUEEZE
+from starbattle.kernels.codes import FULL, LINE_ROOM, REGION, REGION_ROOM, ROW, SQUEEZE
 
 
 @routine

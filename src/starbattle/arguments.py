@@ -1,0 +1,46 @@
+"""Checks of the arguments that many functions share."""
+
+import operator
+from collections.abc import Collection
+from typing import Any
+
+from starbattle.errors import InputError
+from starbattle.vocabulary import LARGEST, SMALLEST, Cell, listed
+
+
+def whole(name: str, value: Any, least: int = 0, most: int | None = None) -> int:
+    """The value as an `int`, if it is a whole number within the limits."""
+    try:
+        number = None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or number < least or (most is not None and number > most):
+        limits = f"of {least} or more" if most is None else f"from {least} to {most}"
+        raise InputError(f"{name} must be a whole number {limits}, not {brief(value)}")
+    return number
+
+
+def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} must be {listed(choices, 'or')}, not {brief(value)}")
+    return value
+
+
+def board_size(size: Any) -> int:
+    if isinstance(size, int) and not SMALLEST <= size <= LARGEST:
+        raise InputError(f"boards run from {SMALLEST} to {LARGEST} cells a side, not {brief(size)}")
+    return whole("size", size, SMALLEST, LARGEST)
+
+
+def board_cell(cell: Any, size: int) -> Cell:
+    try:
+        row, column = cell
+    except (TypeError, ValueError):
+        raise InputError(f"a cell is a pair (row, column), not {brief(cell)}") from None
+    return whole("a row", row, 0, size - 1), whole("a column", column, 0, size - 1)
+
+
+def brief(value: object) -> str:
+    """A value as a message shows it: quoted, with no control characters, and not too long."""
+    text = "a huge number" if isinstance(value, int) and abs(value) > 10**40 else repr(value)
+    return text if len(text) <= 40 else text[:37] + "..."

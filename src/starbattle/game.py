@@ -1,0 +1,112 @@
+"""A puzzle being played. A game is a value: each move makes a new one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from starbattle import rules
+from starbattle.arguments import board_cell, brief, one_of
+from starbattle.errors import InputError
+from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.vocabulary import BLOCKED, Cell, Mark, cell_name
+
+_NEXT = {Mark.EMPTY: Mark.STAR, Mark.STAR: Mark.X, Mark.X: Mark.EMPTY}
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Game:
+    """A puzzle and a player's `marks`: one string a row, of `.` empty, `*` star and `x` note."""
+
+    puzzle: Puzzle
+    marks: tuple[str, ...]
+
+    def __init__(self, puzzle: Puzzle, marks: Sequence[str] | None = None) -> None:
+        size = a_puzzle(puzzle).size
+        object.__setattr__(self, "puzzle", puzzle)
+        object.__setattr__(self, "marks", ("." * size,) * size if marks is None else _checked(puzzle, marks))
+
+    def __getitem__(self, cell: Cell) -> Mark:
+        row, column = board_cell(cell, self.puzzle.size)
+        return Mark(self.marks[row][column])
+
+    def cycle(self, row: int, column: int) -> "Game":
+        """The game after a click on this cell: empty, star, X, and empty again."""
+        return self.mark([(row, column)], _NEXT[self[row, column]])
+
+    def mark(self, cells: Iterable[Cell], mark: Mark | str) -> "Game":
+        """The game with this mark in all of these cells."""
+        one_of("a mark", mark, list(Mark))
+        rows = [list(row) for row in self.marks]
+        for cell in cells:
+            row, column = board_cell(cell, self.puzzle.size)
+            rows[row][column] = mark
+        return Game(self.puzzle, ["".join(row) for row in rows])
+
+    @property
+    def stars(self) -> tuple[Cell, ...]:
+        """The cells that the player has starred."""
+        return _holding(self.marks, Mark.STAR)
+
+    @property
+    def notes(self) -> tuple[Cell, ...]:
+        """The cells that the player has marked X."""
+        return _holding(self.marks, Mark.X)
+
+    @property
+    def conflicts(self) -> rules.Conflicts:
+        return rules.conflicts(self.puzzle.regions, self.puzzle.stars, self.stars)
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether the stars keep every rule. X notes do not matter."""
+        return rules.is_solution(self.puzzle.regions, self.puzzle.stars, self.stars)
+
+    def to(self, format: str) -> str:
+        """The game as text. Of the formats of `Puzzle.to`, json, pzprv3 and sbn hold marks."""
+        from starbattle.formats.writing import write
+
+        return write(self, format)
+
+    def __repr__(self) -> str:
+        return f"Game({self.puzzle!r}, marks={list(self.marks)})"
+
+    def __str__(self) -> str:
+        from starbattle.render.text import board_text
+
+        return board_text(self.puzzle, self.stars, self.notes)
+
+    def _repr_svg_(self) -> str:
+        from starbattle.render.pictures import draw
+
+        return draw(self).svg
+
+
+def a_game(position: Game | Puzzle) -> Game:
+    """The argument as a game. A puzzle is a game with no marks."""
+    return position if isinstance(position, Game) else Game(position)
+
+
+def _holding(marks: Sequence[str], mark: Mark) -> tuple[Cell, ...]:
+    return tuple(
+        (row, column)
+        for row, line in enumerate(marks)
+        if mark in line
+        for column, held in enumerate(line)
+        if held == mark
+    )
+
+
+def _checked(puzzle: Puzzle, marks: Sequence[str]) -> tuple[str, ...]:
+    size = puzzle.size
+    try:
+        rows = tuple("".join(row).lower() for row in marks)
+    except TypeError:
+        rows = ()
+    if [len(row) for row in rows] != [size] * size:
+        raise InputError(f"marks must be {size} strings of {size} characters")
+    for strange in sorted(set("".join(rows)) - set(Mark)):
+        raise InputError(f"marks are '.' for empty, '*' for a star and 'x', not {brief(strange)}")
+    regions = puzzle.regions
+    for star in _holding(rows, Mark.STAR):
+        if regions[star] == BLOCKED:
+            raise InputError(f"cell {cell_name(star)} is blocked and cannot hold a star")
+    return rows

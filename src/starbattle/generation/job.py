@@ -1,0 +1,61 @@
+"""One run of the generator: its sources of chance and of time, and what it reports."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from starbattle.limits import Deadline
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where a generation stands."""
+
+    phase: str
+    """`place`, `grow`, `reshape`, `harden` or `certify`."""
+    open_cells: int
+    """While reshaping: the cells that logic leaves open, or where the latest rival differs."""
+    restarts: int
+    seconds: float
+
+
+@dataclass
+class Statistics:
+    """Pass one to `generate` as `stats`, and the run is added to it, also if it fails."""
+
+    seconds: dict[str, float] = field(default_factory=dict)
+    """The time in each phase."""
+    proposals: int = 0
+    moves: int = 0
+    """The changes of regions that were tried, and those that were kept."""
+    restarts: int = 0
+    solver_calls: int = 0
+    """The searches for a rival, and the two calls of CP-SAT that certify."""
+
+
+class Job:
+    def __init__(
+        self,
+        deadline: Deadline,
+        stats: Statistics | None = None,
+        listener: Callable[[Progress], object] | None = None,
+    ) -> None:
+        self.deadline, self.stats, self._listener = deadline, stats or Statistics(), listener
+        self._phase = ""
+
+    @contextmanager
+    def phase(self, name: str) -> Iterator[None]:
+        self._phase, started = name, self.deadline.elapsed
+        try:
+            self.report()
+            yield
+        finally:
+            seconds = self.stats.seconds
+            seconds[name] = seconds.get(name, 0) + self.deadline.elapsed - started
+
+    def report(self, open_cells: int = 0) -> None:
+        """Tell the listener, and stop here if the time is up."""
+        self.deadline.check()
+        if self._listener:
+            restarts = self.stats.restarts
+            self._listener(Progress(self._phase, open_cells, restarts, self.deadline.elapsed))

@@ -1,0 +1,72 @@
+"""The shape of a plan: everything, besides the seed, that decides which puzzle comes out."""
+
+from dataclasses import dataclass
+
+Reasoning = tuple[int, int | None]
+"""A set of rules, and the rounds that a what-if may take if what-ifs are allowed."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    smallest: int
+    largest: int
+    spread: int
+    """The most that region sizes may deviate from their mean, in per cent (root mean square)."""
+    symmetry: int
+    tension: int
+    """What a length of border costs while regions grow."""
+
+
+@dataclass(frozen=True)
+class Annealing:
+    rules: int
+    temperature: int
+    """Half of the time, a move that raises the energy by this much is accepted."""
+    per_cell: int
+    """The energy of an open cell."""
+    region_slope: int
+    line_slope: int
+    """The energy of the square root of a region's, or a line's, open cells beyond its stars."""
+    tension: int
+    evenness: int
+    """The energy of a length of border, and of uneven sizes."""
+    focus: int
+    """How many of 256 moves start from an open cell."""
+    corridor: int
+    """The most cells in a move."""
+    swaps: int
+    """How often to try for another solution before a star itself is traded."""
+    thrift: int
+    """A move that puts more facts than this in doubt is tried only so often that it costs no more.
+
+    0 tries them all. Only then is the result independent of the order in which rules are run.
+    """
+
+
+@dataclass(frozen=True)
+class Hardening:
+    easier: tuple[Reasoning, ...]
+    """The levels that must get stuck, easiest first."""
+    allowed: Reasoning | None
+    """The level that must still solve the puzzle. None allows search."""
+    stuck_cells: int
+    """How many cells the last easier level should leave open, so that the hard step matters."""
+    moves: int
+    temperature: int
+    """How many open cells a move may give up."""
+    tension: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    shape: Shape
+    strategy: str
+    solving: Annealing
+    proposals: int
+    """How many moves annealing may try before the attempt is given up."""
+    polishing: Annealing
+    polish: int
+    """How many moves are tried afterwards, to shorten borders and even out sizes."""
+    level: int | None
+    hardening: Hardening | None
+    attempts: int

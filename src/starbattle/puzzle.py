@@ -1,0 +1,126 @@
+"""A puzzle: a square of regions and a number of stars."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from starbattle import rules
+from starbattle.arguments import board_cell, brief, whole
+from starbattle.errors import InputError
+from starbattle.regions import numbered, orientations
+from starbattle.vocabulary import LARGEST, Grid, Record, Solution
+
+_USUAL_STARS = {4: 1, 5: 1, 6: 1, 7: 1, 8: 1, 10: 2, 14: 3, 17: 4, 21: 5, 25: 6}
+
+
+def usual_stars(size: int) -> int:
+    """The number of stars that published puzzles of this size have."""
+    if size not in _USUAL_STARS:
+        raise InputError(
+            f"a {size} by {size} board has no usual number of stars: "
+            "give one with --stars, or stars= in Python"
+        )
+    return _USUAL_STARS[size]
+
+
+class Puzzle:
+    """An N by N grid in N regions, where each row, column and region takes `stars` stars.
+
+    `regions` is rows of any labels: nested lists, strings, a numpy array or a DataFrame. A cell
+    labelled -1, `#` or `@` is blocked. Without `stars`, the usual number for the size is taken.
+    Puzzles are equal when they have the same stars and the same partition.
+    """
+
+    __slots__ = ("_cells", "_recipe", "_size", "_solution", "_stars")
+
+    def __init__(
+        self,
+        regions: Any,
+        stars: int | None = None,
+        *,
+        solution: Iterable[Iterable[int]] | None = None,
+        recipe: Mapping[str, Any] | None = None,
+    ) -> None:
+        grid = numbered(regions)
+        self._size, self._cells = len(grid), grid.tobytes()
+        self._stars = usual_stars(self._size) if stars is None else whole("stars", stars, 1, LARGEST)
+        self._solution = None if solution is None else self._checked(solution)
+        try:
+            self._recipe = None if recipe is None else json.dumps({**recipe}, allow_nan=False)
+        except (TypeError, ValueError):
+            raise InputError(f"a recipe is a JSON object, not {brief(recipe)}") from None
+
+    def _checked(self, solution: Iterable[Iterable[int]]) -> Solution:
+        if not isinstance(solution, Iterable):
+            raise InputError(f"a solution is a list of cells, not {brief(solution)}")
+        stars = tuple(sorted(board_cell(cell, self._size) for cell in solution))
+        if not rules.is_solution(self.regions, self._stars, stars):
+            raise InputError("the given solution breaks the rules")
+        return stars
+
+    @property
+    def size(self) -> int:
+        return self._size
+
+    @property
+    def stars(self) -> int:
+        return self._stars
+
+    @property
+    def regions(self) -> Grid:
+        """Each cell's region, numbered in order of first appearance; -1 if blocked. Read-only."""
+        return np.frombuffer(self._cells, np.int64).reshape(self._size, self._size)
+
+    @property
+    def solution(self) -> Solution | None:
+        """A solution that came with the puzzle. It keeps the rules, but may not be the only one."""
+        return self._solution
+
+    @property
+    def recipe(self) -> Record | None:
+        """What `regenerate` needs to make this puzzle again, if it was generated."""
+        return None if self._recipe is None else dict(json.loads(self._recipe))
+
+    def canonical(self) -> "Puzzle":
+        """The same puzzle for all eight rotations and reflections of this one."""
+        turned = (Puzzle(grid, self._stars) for grid in orientations(self.regions))
+        return min(turned, key=lambda puzzle: puzzle.regions.tolist())
+
+    def to(self, format: str) -> str:
+        """The puzzle as text: json, grid, line, task, puzzlink, pzprv3 or sbn."""
+        from starbattle.game import Game
+
+        return Game(self).to(format)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Puzzle):
+            return NotImplemented
+        return (self._stars, self._cells) == (other._stars, other._cells)
+
+    def __hash__(self) -> int:
+        return hash((self._stars, self._cells))
+
+    def __repr__(self) -> str:
+        return f"Puzzle({self.regions.tolist()}, stars={self._stars})"
+
+    def __str__(self) -> str:
+        from starbattle.render.text import board_text
+
+        return board_text(self)
+
+    def _repr_svg_(self) -> str:
+        from starbattle.render.pictures import draw
+
+        return draw(self).svg
+
+
+def a_puzzle(puzzle: object) -> Puzzle:
+    """The argument, if it is a puzzle."""
+    if not isinstance(puzzle, Puzzle):
+        raise InputError(
+            f"expected a Puzzle, not {type(puzzle).__name__}: "
+            "make one with starbattle.Puzzle, parse, load or generate"
+        )
+    return puzzle

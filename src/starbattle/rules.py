@@ -1,0 +1,66 @@
+"""The rules of the game, written plainly. Every solver's answers are checked against them."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from starbattle.vocabulary import BLOCKED, KINDS, Cell, Grid, Unit
+
+_LATER_NEIGHBOURS = (0, 1), (1, -1), (1, 0), (1, 1)
+
+
+@dataclass(frozen=True)
+class Conflicts:
+    """The rules that some stars already break. False if they break none."""
+
+    touching: tuple[Cell, ...]
+    """The stars that touch another, along a side or at a corner."""
+    overfull: tuple[Unit, ...]
+    """The rows, columns and regions with too many stars."""
+
+    def __bool__(self) -> bool:
+        return bool(self.touching or self.overfull)
+
+
+def touching(stars: Collection[Cell]) -> tuple[Cell, ...]:
+    placed, found = set(stars), set()
+    for row, column in placed:
+        for down, across in _LATER_NEIGHBOURS:
+            if (row + down, column + across) in placed:
+                found |= {(row, column), (row + down, column + across)}
+    return tuple(sorted(found))
+
+
+def overfull(regions: Grid, quota: int, stars: Collection[Cell]) -> tuple[Unit, ...]:
+    homes = zip(*((row, column, regions.item(row, column)) for row, column in stars), strict=True)
+    return tuple(
+        Unit(kind, index)
+        for kind, indices in zip(KINDS, homes, strict=False)
+        for index, held in sorted(Counter(indices).items())
+        if held > quota
+    )
+
+
+def conflicts(regions: Grid, quota: int, stars: Collection[Cell]) -> Conflicts:
+    return Conflicts(touching(stars), overfull(regions, quota, stars))
+
+
+def is_solution(regions: Grid, quota: int, stars: Collection[Cell]) -> bool:
+    """With N times K stars and no unit over K, every unit has exactly K."""
+    return (
+        len(set(stars)) == len(stars) == len(regions) * quota
+        and all(regions.item(star) != BLOCKED for star in stars)
+        and not conflicts(regions, quota, stars)
+    )
+
+
+def unit_cells(regions: Grid, unit: Unit) -> Grid:
+    """A grid that is true in the cells of a unit."""
+    if unit.kind == "region":
+        inside: Grid = regions == unit.index
+        return inside
+    inside = np.zeros(regions.shape, bool)
+    (inside if unit.kind == "row" else inside.T)[unit.index] = True
+    return inside

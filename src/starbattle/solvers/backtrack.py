@@ -1,0 +1,73 @@
+"""The backtracking solver. It shares no reasoning with CP-SAT, so each can check the other."""
+
+from collections.abc import Iterator
+
+from starbattle.errors import BudgetError
+from starbattle.kernels import codes
+from starbattle.kernels.search import Search, next_solution
+from starbattle.limits import Deadline
+from starbattle.position import Position
+from starbattle.puzzle import Puzzle
+from starbattle.solvers.question import Assumptions, checked
+from starbattle.vocabulary import Grid, Solution
+
+UNLIMITED = 2**62
+
+
+class Backtracker:
+    """One search from a position. With an `order` of cell numbers, solutions come in that order:
+    first those with a star in its first cell, and so on."""
+
+    def __init__(
+        self,
+        position: Position,
+        rules: int = codes.LEVEL_2,
+        order: Grid | None = None,
+        symmetry: int = codes.ASYMMETRIC,
+    ) -> None:
+        self.position = position
+        self.search = Search.zeroed()
+        self.search.rules, self.search.symmetry = rules, symmetry
+        if order is not None:
+            self.search.ordered = True
+            self.search.order[: order.size] = order.ravel()
+
+    def advance(self, deadline: Deadline, branches: int = UNLIMITED) -> bool:
+        """Put the next solution on the position. False if there are no more."""
+        while self.search.branches < branches:
+            deadline.check()
+            outcome = next_solution(self.position.board, self.search, branches)
+            if outcome != codes.PAUSED:
+                return outcome == codes.FOUND
+        raise BudgetError(f"backtracking gave up after {branches:,} branches")
+
+    def solutions(self, deadline: Deadline, branches: int = UNLIMITED) -> Iterator[Solution]:
+        while self.advance(deadline, branches):
+            yield self.position.decided(True)
+
+
+class Backtracking:
+    """Answers about one puzzle, which count their effort and give up after `branches` each."""
+
+    formulation = "backtrack"
+
+    def __init__(self, puzzle: Puzzle, deadline: Deadline, branches: int = UNLIMITED) -> None:
+        self._puzzle, self._deadline, self._budget = puzzle, deadline, branches
+        self._search = Search.zeroed()
+
+    @property
+    def branches(self) -> int:
+        return int(self._search.branches)
+
+    @property
+    def conflicts(self) -> int:
+        return int(self._search.conflicts)
+
+    def solutions(self, assume: Assumptions) -> Iterator[Solution]:
+        position = Position(self._puzzle.regions, self._puzzle.stars)
+        stars = [cell for cell, is_star in assume.items() if is_star]
+        if position.mark(stars, empty=assume.keys() - stars):
+            backtracker = Backtracker(position)
+            self._search = backtracker.search
+            for solution in backtracker.solutions(self._deadline, self._budget):
+                yield checked(self._puzzle, assume, solution)

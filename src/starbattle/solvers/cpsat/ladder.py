@@ -1,0 +1,47 @@
+"""The strip ladder: a constraint that the rules imply, and that makes dense boards easy.
+
+Two adjacent lines hold 2K stars, at 2K positions of which no two are neighbours. So star number t,
+counted from 0, stands from 2t to 2t + slack, where the slack is N - 4K + 1.
+"""
+
+from ortools.sat.python.cp_model import CpModel, IntVar, NotBooleanVariable
+
+from starbattle.solvers.cpsat.constraints import Line
+
+Literal = IntVar | NotBooleanVariable | bool
+
+
+def add_ladder(model: CpModel, one: Line, other: Line, stars: int) -> None:
+    """Say where each star of the strip stands, and tie that to the cells."""
+    size, total = len(one), 2 * stars
+    slack = size - 2 * total + 1
+    if slack < 0:
+        model.add_bool_or([])
+        return
+    rungs = [[model.new_bool_var("") for _ in range(slack)] for _ in range(total)]
+
+    def reaches(star: int, position: int) -> Literal:
+        """The star stands at this position or later. Stars beyond the ends are far away."""
+        shift = position - 2 * star
+        if not 0 <= star < total:
+            return star >= total
+        return rungs[star][shift - 1] if 0 < shift <= slack else shift <= 0
+
+    for star in range(total):
+        for position in range(2 * star, 2 * star + slack + 1):
+            here, beyond = reaches(star, position), reaches(star, position + 1)
+            _imply(model, beyond, here)
+            _imply(model, here, reaches(star + 1, position + 2))
+            _imply(model, here, beyond, one[position], other[position])
+    # A position between one star and the next is empty.
+    for star in range(-1, total):
+        for position in range(max(2 * star, 0), min(2 * star + slack + 3, size)):
+            for cell in one[position], other[position]:
+                _imply(model, reaches(star + 1, position + 1), reaches(star, position), ~cell)
+
+
+def _imply(model: CpModel, premise: Literal, *options: Literal) -> None:
+    """If the premise holds, so does one of the options."""
+    clause = [not premise if isinstance(premise, bool) else ~premise, *options]
+    if not any(literal is True for literal in clause):
+        model.add_bool_or([literal for literal in clause if literal is not False])

@@ -1,0 +1,55 @@
+"""Building the model of a puzzle, in the formulation that suits its board."""
+
+from collections import OrderedDict
+from itertools import pairwise
+
+from ortools.sat.python.cp_model import CpModel
+
+from starbattle.limits import Deadline
+from starbattle.puzzle import Puzzle
+from starbattle.solvers.cpsat import constraints
+from starbattle.solvers.cpsat.constraints import Cells
+from starbattle.solvers.cpsat.ladder import add_ladder
+
+_KEPT_FRAMES = 4
+_frames: OrderedDict[tuple[int, int, bool], tuple[CpModel, Cells]] = OrderedDict()
+
+
+def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
+    """The formulations worth trying on a board, the most promising first.
+
+    Dense boards are hard for lack of room, which the ladder sees. Loose ones are hard for counts
+    across many units, which the LP sees. Most small or loose boards need neither.
+    """
+    size, stars = puzzle.size, puzzle.stars
+    if size < 4 * stars or (14 < size < 5 * stars):
+        return "ladder", "lp"
+    return ("plain", "lp", "ladder") if 2 < stars and size < 6 * stars else ("plain", "lp")
+
+
+def build(puzzle: Puzzle, formulation: str, deadline: Deadline) -> tuple[CpModel, Cells]:
+    """A new model of the puzzle, and its cells. `lp` is `plain`, solved with other parameters."""
+    frame, cells = _frame(puzzle.size, puzzle.stars, formulation == "ladder", deadline)
+    model = frame.clone()
+    constraints.count_regions(model, cells, puzzle.regions, puzzle.stars)
+    constraints.leave_blocked_cells_empty(model, cells, puzzle.regions)
+    return model, cells
+
+
+def _frame(size: int, stars: int, ladder: bool, deadline: Deadline) -> tuple[CpModel, Cells]:
+    """All of the model that does not depend on the regions. Copying it is far quicker than
+    building it, and a copy understands the variables of its original."""
+    if kept := _frames.get((size, stars, ladder)):
+        return kept
+    model = CpModel()
+    cells = constraints.place_stars(model, size)
+    constraints.count_lines(model, cells, stars)
+    constraints.keep_stars_apart(model, cells)
+    if ladder:
+        for one, other in *pairwise(cells), *pairwise(constraints.columns(cells)):
+            deadline.check()
+            add_ladder(model, one, other, stars)
+    _frames[size, stars, ladder] = model, cells
+    if len(_frames) > _KEPT_FRAMES:
+        _frames.popitem(last=False)
+    return model, cells

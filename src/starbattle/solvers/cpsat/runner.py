@@ -1,0 +1,69 @@
+"""One call of CP-SAT, which Ctrl-C and a deadline can both end."""
+
+import math
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+
+from ortools.sat.python import cp_model
+
+from starbattle.errors import BudgetError, InputError
+from starbattle.limits import Deadline
+
+
+@dataclass
+class Runner:
+    """The settings for a series of calls, and their effort so far."""
+
+    deadline: Deadline
+    workers: int = 1
+    branches: int = 0
+    conflicts: int = 0
+
+    def run(
+        self, model: cp_model.CpModel, lp: bool = False, budget: float = math.inf
+    ) -> cp_model.CpSolver | None:
+        """The solver, holding a solution; or None, if the model is proved to have none.
+
+        A model with a decision strategy gives the first solution in that order. `budget` is in
+        CP-SAT's deterministic seconds, so that no clock decides when a call is given up.
+        """
+        self.deadline.check()
+        solver = cp_model.CpSolver()
+        settings = solver.parameters
+        settings.num_workers = self.workers
+        settings.max_time_in_seconds = self.deadline.remaining
+        settings.max_deterministic_time = budget
+        settings.linearization_level = int(lp)
+        # Presolve has given false proofs; it, probing and symmetry also cost more than they save.
+        settings.cp_model_presolve = settings.use_sat_inprocessing = False
+        settings.cp_model_probing_level = settings.symmetry_level = 0
+        # Its own handler reports Ctrl-C as UNKNOWN, and leaves the next one to kill the process.
+        settings.catch_sigint_signal = False
+        if len(model.proto.search_strategy):
+            settings.search_branching = cp_model.FIXED_SEARCH
+        status = _solve_interruptibly(solver, model)
+        self.branches += solver.num_branches
+        self.conflicts += solver.num_conflicts
+        if status == cp_model.MODEL_INVALID:
+            raise InputError(f"CP-SAT refused the model: {model.validate()}")
+        if status == cp_model.UNKNOWN:
+            if budget == math.inf:
+                raise self.deadline.error()
+            self.deadline.check()
+            raise BudgetError("CP-SAT used up its budget")
+        return None if status == cp_model.INFEASIBLE else solver
+
+
+def _solve_interruptibly(solver: cp_model.CpSolver, model: cp_model.CpModel) -> object:
+    """Python hears Ctrl-C only in the main thread, so the solver gets a thread of its own."""
+    with ThreadPoolExecutor(1, "starbattle-cpsat") as helper:
+        solving = helper.submit(solver.solve, model)
+        try:
+            while not wait([solving], timeout=0.1).done:
+                pass
+        finally:
+            # A request to stop is lost if it comes before the search has started.
+            while not solving.done():
+                solver.stop_search()
+                wait([solving], timeout=0.01)
+    return solving.result()

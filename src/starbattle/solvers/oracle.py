@@ -1,0 +1,42 @@
+"""Whichever solver is quicker: backtracking for as long as its budget lasts, and then CP-SAT."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from starbattle.errors import BudgetError
+from starbattle.limits import Deadline
+from starbattle.puzzle import Puzzle
+from starbattle.solvers.backtrack import Backtracking
+from starbattle.solvers.question import Assumptions
+from starbattle.solvers.result import first_two
+from starbattle.vocabulary import Solution, Verdict
+
+BRANCHES = 20_000
+"""About as long as it takes to import ortools."""
+
+
+class Oracle:
+    """Never answers `unknown`: if the deadline passes, it raises."""
+
+    def __init__(self, puzzle: Puzzle, deadline: Deadline) -> None:
+        self.puzzle, self.deadline = puzzle, deadline
+
+    def find(self, assume: Assumptions) -> Solution | None:
+        return next(self._solutions(assume), None)
+
+    def decide(self, assume: Assumptions) -> tuple[Verdict, tuple[Solution, ...]]:
+        return first_two(iter(list(islice(self._solutions(assume), 2))))
+
+    def _solutions(self, assume: Assumptions) -> Iterator[Solution]:
+        found = []
+        try:
+            for solution in Backtracking(self.puzzle, self.deadline, BRANCHES).solutions(assume):
+                found.append(solution)
+                yield solution
+        except BudgetError:
+            from starbattle.solvers.cpsat.solver import CpSat
+
+            solver = CpSat(self.puzzle, self.deadline)
+            while another := solver.find(assume, excluding=found):
+                found.append(another)
+                yield another

@@ -1,0 +1,64 @@
+"""Deciding how many solutions a puzzle has."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from starbattle.arguments import one_of, whole
+from starbattle.errors import InputError
+from starbattle.limits import Deadline, clock
+from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.solvers.question import Assumptions, assumptions
+from starbattle.solvers.result import Result, Stats, first_two
+from starbattle.vocabulary import Solution
+
+SOLVERS = "cpsat", "backtrack"
+FORMULATIONS = "auto", "plain", "ladder", "lp"
+
+
+class Solver(Protocol):
+    formulation: str
+
+    @property
+    def branches(self) -> int: ...
+
+    @property
+    def conflicts(self) -> int: ...
+
+    def solutions(self, assume: Assumptions) -> Iterator[Solution]: ...
+
+
+def solve(
+    puzzle: Puzzle,
+    solver: str = "cpsat",
+    *,
+    assume: Assumptions | None = None,
+    formulation: str = "auto",
+    workers: int = 1,
+    time_limit: float | None = None,
+) -> Result:
+    """Find a solution, exclude it, and look for another. A stored solution is not used.
+
+    `assume` maps cells to True (a star) or False. `formulation` and `workers` are for CP-SAT.
+    If `time_limit` seconds pass first, the verdict is `unknown`.
+    """
+    assumed, deadline = assumptions(a_puzzle(puzzle), assume), Deadline(time_limit)
+    one_of("formulation", formulation, FORMULATIONS)
+    whole("workers", workers, 1, 1024)
+    with clock.paused():
+        chosen = _start(puzzle, one_of("solver", solver, SOLVERS), deadline, formulation, workers)
+    verdict, solutions = first_two(chosen.solutions(assumed))
+    stats = Stats(round(deadline.elapsed, 6), chosen.branches, chosen.conflicts, chosen.formulation)
+    return Result(verdict, solutions, stats, puzzle)
+
+
+def _start(puzzle: Puzzle, name: str, deadline: Deadline, formulation: str, workers: int) -> Solver:
+    """Each solver is imported only when it is used, because each brings a large library."""
+    if name == "cpsat":
+        from starbattle.solvers.cpsat.solver import CpSat
+
+        return CpSat(puzzle, deadline, formulation, workers)
+    if (formulation, workers) != ("auto", 1):
+        raise InputError("formulation and workers apply only to the cpsat solver")
+    from starbattle.solvers.backtrack import Backtracking
+
+    return Backtracking(puzzle, deadline)

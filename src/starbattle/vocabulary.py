@@ -1,0 +1,102 @@
+"""The words that the rest of the package uses, and how they are written for people."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from string import ascii_uppercase
+from typing import Any, Literal
+
+import numpy as np
+
+Cell = tuple[int, int]
+"""A row and a column, counted from 0."""
+
+Solution = tuple[Cell, ...]
+"""The cells that hold stars, in reading order."""
+
+Grid = np.ndarray[Any, np.dtype[Any]]
+"""One value for each cell."""
+
+Record = dict[str, Any]
+"""A JSON object."""
+
+Kind = Literal["row", "column", "region"]
+KINDS: tuple[Kind, Kind, Kind] = ("row", "column", "region")
+
+BLOCKED = -1
+"""The region number of a cell that is in no region and takes no star."""
+
+SMALLEST, LARGEST = 4, 64
+
+
+class Mark(StrEnum):
+    """What a player has put in a cell."""
+
+    EMPTY = "."
+    STAR = "*"
+    X = "x"
+
+
+class Verdict(StrEnum):
+    """How many solutions there are. `UNKNOWN` means that a limit ran out first."""
+
+    UNIQUE = "unique"
+    MULTIPLE = "multiple"
+    UNSOLVABLE = "unsolvable"
+    UNKNOWN = "unknown"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+@dataclass(frozen=True, order=True)
+class Unit:
+    """A row, a column or a region: a set of cells that takes exactly K stars."""
+
+    kind: Kind
+    index: int
+
+    @property
+    def label(self) -> str:
+        return region_name(self.index) if self.kind == "region" else str(self.index + 1)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.label}"
+
+    def to_record(self) -> Record:
+        return {"kind": self.kind, "index": self.index}
+
+
+def region_name(region: int) -> str:
+    """A to Z, then AA, AB and so on."""
+    first, last = divmod(region, 26)
+    return (ascii_uppercase[first - 1] if first else "") + ascii_uppercase[last]
+
+
+def cell_name(cell: Cell) -> str:
+    return f"r{cell[0] + 1}c{cell[1] + 1}"
+
+
+def cells_of(grid: Grid) -> tuple[Cell, ...]:
+    """The cells where a grid is true, in reading order."""
+    rows, columns = np.nonzero(grid)
+    return tuple(zip(rows.tolist(), columns.tolist(), strict=True))
+
+
+def grid_of(cells: Iterable[Cell], size: int) -> Grid:
+    """A grid that is true in these cells."""
+    grid = np.zeros((size, size), bool)
+    for cell in cells:
+        grid[cell] = True
+    return grid
+
+
+def listed(words: Iterable[str], conjunction: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *others, last = words
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 star`, `2 stars`."""
+    return f"{number:,} {noun}" + "s" * (number != 1)
