@@ -15,7 +15,7 @@ class Position:
 
     def __init__(self, regions: Grid, stars: int) -> None:
         self.size = len(regions)
-        self.board = Board.zeroed()
+        self.board = Board()
         self.board.size, self.board.stars = self.size, stars
         self.regions = self.board.region_of[: self.size, : self.size]
         self.restart(regions)
@@ -27,11 +27,11 @@ class Position:
 
     @property
     def facts(self) -> int:
-        return int(self.board.committed)
+        return self.board.committed
 
     @property
     def open_cells(self) -> int:
-        return int(self.board.cells - self.board.committed)
+        return self.board.cells - self.board.committed
 
     def decided(self, is_star: bool, since: int = 0) -> Solution:
         """The cells that hold a star, or are empty, by the facts from number `since` on."""

@@ -16,7 +16,7 @@ class Chance:
     def __init__(self, *keys: int | str) -> None:
         spelt = (f"{key:x}" if isinstance(key, int) else f"'{key}'" for key in keys)
         digest = hashlib.sha256(" ".join(spelt).encode("utf-8", "surrogatepass")).digest()
-        self._stream = Stream.zeroed()
+        self._stream = Stream()
         self._stream.state = int.from_bytes(digest[:8], "big", signed=True)
 
     def numbers(self, count: int, bound: int = 2**_BITS) -> Grid:

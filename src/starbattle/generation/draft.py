@@ -14,7 +14,7 @@ class Draft:
 
     def __init__(self, size: int, solution: Solution, shape: Shape, chance: Chance) -> None:
         self.size, self.stars = size, len(solution) // size
-        layout = self.layout = Layout.zeroed()
+        layout = self.layout = Layout()
         layout.size, layout.stars, layout.symmetry = size, self.stars, shape.symmetry
         layout.smallest, layout.largest = shape.smallest, shape.largest
         layout.most_squares = size**3 + size**3 * shape.spread**2 // 100**2

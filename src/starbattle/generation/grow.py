@@ -4,34 +4,37 @@ import math
 
 import numpy as np
 
+from starbattle.errors import BudgetError
 from starbattle.generation.chance import Chance
 from starbattle.generation.draft import Draft
 from starbattle.generation.settings import Shape
 from starbattle.kernels import codes
 from starbattle.kernels.grow import flood, walk
-from starbattle.kernels.layout import measure, twin
+from starbattle.kernels.layout import measure, mirror_image
 from starbattle.limits import Deadline
 from starbattle.vocabulary import Cell, Solution
 
 _STEPS_A_CELL = 100
 _WALKS = 10
+_SOWINGS = 20
 
 
-def grow(size: int, solution: Solution, shape: Shape, chance: Chance, deadline: Deadline) -> Draft | None:
+def grow(size: int, solution: Solution, shape: Shape, chance: Chance, deadline: Deadline) -> Draft:
     """Flood the board from N seeds, at uneven speeds; then let the borders wander until the stars
-    are shared out evenly. None if these seeds do not work."""
-    draft = Draft(size, solution, shape, chance)
-    if not _sow(draft, solution, shape.symmetry, chance):
-        return None
-    flood(draft.layout, 64 + chance.numbers(size, 192), 8 * size**2 * (math.isqrt(size) + 2))
-    if (draft.regions < 0).any():
-        return None
-    measure(draft.layout)
-    for _ in range(_WALKS):
-        deadline.check()
-        if walk(draft.layout, shape.tension, _STEPS_A_CELL * size**2):
-            return draft
-    return None
+    are shared out evenly."""
+    for _ in range(_SOWINGS):
+        draft = Draft(size, solution, shape, chance)
+        if not _sow(draft, solution, shape.symmetry, chance):
+            continue
+        flood(draft.layout, 64 + chance.numbers(size, 192), 8 * size**2 * (math.isqrt(size) + 2))
+        if (draft.regions < 0).any():
+            continue
+        measure(draft.layout)
+        for _ in range(_WALKS):
+            deadline.check()
+            if walk(draft.layout, shape.tension, _STEPS_A_CELL * size**2):
+                return draft
+    raise BudgetError("no regions of that shape would grow")
 
 
 def _sow(draft: Draft, solution: Solution, symmetry: int, chance: Chance) -> bool:
@@ -40,7 +43,7 @@ def _sow(draft: Draft, solution: Solution, symmetry: int, chance: Chance) -> boo
     stars = [solution[index] for index in chance.shuffled(np.arange(len(solution)))]
     seeds = [[cell] for cell in _own_twins(draft, stars, symmetry, chance)]
     for star in stars:
-        mirror = twin(symmetry, size, *star)
+        mirror = star if symmetry == codes.ASYMMETRIC else mirror_image(layout, *star)
         if symmetry == codes.ASYMMETRIC or star < mirror:
             seeds.append(sorted({star, mirror}))
     region = 0

@@ -1,12 +1,10 @@
-"""Reshaping towards a level: a walk among unique layouts, towards those that easier rules fail."""
-
-from itertools import islice
+"""Reshaping towards a level: a walk among unique layouts, towards those that stop easier rules."""
 
 from starbattle.errors import BudgetError
 from starbattle.generation.chance import Chance
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
-from starbattle.generation.settings import Hardening
+from starbattle.generation.settings import Hardening, Reasoning
 from starbattle.kernels.layout import take_back_move
 from starbattle.kernels.nudge import nudge
 from starbattle.limits import Deadline
@@ -14,46 +12,55 @@ from starbattle.logic.levels import solve_with
 from starbattle.position import Position
 from starbattle.solvers.backtrack import Backtracker
 
-GREED = -100
+_BRANCHES = 2000
 
 
-def harden(draft: Draft, settings: Hardening, chance: Chance, job: Job) -> None:
-    position = Position(draft.regions, draft.stars)
-    height = 0
-    for leeway in chance.numbers(settings.moves, settings.temperature + 1).tolist():
-        if not nudge(draft.layout, settings.tension, GREED):
+def harden(draft: Draft, settings: Hardening, allowed: Reasoning | None, chance: Chance, job: Job) -> None:
+    """Start from a draft that the allowed level solves; end with one that needs that level.
+
+    A layout's height is the sum of the cells that each easier level leaves open.
+    """
+    position, height = Position(draft.regions, draft.stars), 0
+    for leeway in chance.numbers(settings.moves, settings.leeway + 1).tolist():
+        if not nudge(draft.layout, settings.tension, -settings.evenness):
             break
         job.stats.proposals += 1
         position.restart(draft.regions)
-        stuck = _judge(position, settings, height - leeway, job.deadline)
-        if stuck is None:
+        judged = _judge(position, settings, allowed, height - leeway, job.deadline)
+        if judged is None:
             take_back_move(draft.layout)
             continue
+        height, stuck_cells = judged
         job.stats.moves += 1
-        job.report(stuck[-1])
-        height = sum(stuck)
-        if stuck[-1] >= settings.stuck_cells:
+        job.report(stuck_cells)
+        if stuck_cells >= settings.stuck_cells:
             return
-    raise BudgetError("the level was not reached")
+    raise BudgetError("no layout needed that level")
 
 
-def _judge(position: Position, settings: Hardening, floor: int, deadline: Deadline) -> list[int] | None:
-    stuck: list[int] = []
+def _judge(position: Position, settings: Hardening, allowed: Reasoning | None, floor: int, deadline: Deadline) -> tuple[int, int] | None:
+    """The height, and the cells left open by the hardest of the easier levels.
+
+    None if the height is below the floor, or if the allowed level does not solve the layout.
+    """
+    height = stuck = 0
     for number, (rules, rounds) in enumerate(settings.easier):
-        stuck.append(solve_with(position, rules, rounds, deadline))
-        if sum(stuck) + stuck[-1] * (len(settings.easier) - len(stuck)) < floor:
+        # No later level leaves more cells open than this one.
+        least = -((height - floor) // (len(settings.easier) - number))
+        stuck = solve_with(position, rules, rounds, deadline, enough=least - 1)
+        if stuck < least or (stuck and number == 1 and not _is_unique(position, deadline)):
             return None
-        if stuck[-1] and number == 1 and not _is_unique(position, deadline):
-            return None
-    if stuck[-1] and settings.allowed and solve_with(position, *settings.allowed, deadline):
+        height += stuck
+    if stuck and allowed and solve_with(position, *allowed, deadline):
         return None
-    return stuck
+    return height, stuck
 
 
 def _is_unique(position: Position, deadline: Deadline) -> bool:
+    """Search throws out an ambiguous layout much sooner than the rules above level 2 do."""
     facts, backtracker = position.facts, Backtracker(position)
     try:
-        return backtracker.advance(deadline, 2000) and not backtracker.advance(deadline, 2000)
+        return backtracker.advance(deadline, _BRANCHES) and not backtracker.advance(deadline, _BRANCHES)
     except BudgetError:
         return False
     finally:

@@ -1,5 +1,7 @@
 """Generation: place stars, grow regions, reshape them until one solution is left, certify."""
 
+from collections import deque
+
 from starbattle.errors import BudgetError, SolverError
 from starbattle.generation.anneal import reshape_by_logic
 from starbattle.generation.chance import Chance
@@ -10,8 +12,10 @@ from starbattle.generation.job import Job
 from starbattle.generation.place import place
 from starbattle.generation.plan import plan_for
 from starbattle.generation.request import Request
-from starbattle.generation.rivals import FINDERS, ending_rivals
+from starbattle.generation.rivals import ending_rivals
 from starbattle.generation.settings import Plan
+from starbattle.logic.levels import solve_with
+from starbattle.position import Position
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.solver import CpSat
 
@@ -19,42 +23,45 @@ from starbattle.solvers.cpsat.solver import CpSat
 def make(request: Request, job: Job) -> Puzzle:
     plan, chance = plan_for(request), Chance(request.seed, request.index)
     for _ in range(plan.attempts):
+        with job.phase("place"):
+            solution = place(request.size, request.stars, plan.shape.symmetry, chance, job.deadline)
         try:
-            draft = _attempt(request, plan, chance, job)
+            with job.phase("grow"):
+                draft = grow(request.size, solution, plan.shape, chance, job.deadline)
+            reshape(draft, plan, chance, job)
         except BudgetError as error:
             job.stats.restarts += 1
             why = error
         else:
-            with job.phase("certify"):
-                return certified(draft.puzzle(request.recipe), job)
-    raise BudgetError(f"no puzzle was found in {plan.attempts} attempts: {why}")
+            return certified(draft.puzzle(request.recipe), job)
+    raise BudgetError(
+        f"gave up on {request} after {plan.attempts} attempts; in the last, {why}. "
+        "Try another size or level, or looser limits on the shape"
+    )
 
 
-def _attempt(request: Request, plan: Plan, chance: Chance, job: Job) -> Draft:
-    with job.phase("place"):
-        solution = place(request.size, request.stars, plan.shape.symmetry, chance, job.deadline)
-    with job.phase("grow"):
-        for _ in range(20):
-            if draft := grow(request.size, solution, plan.shape, chance, job.deadline):
-                break
-        else:
-            raise BudgetError("no regions")
+def reshape(draft: Draft, plan: Plan, chance: Chance, job: Job) -> None:
+    """Make the draft unique, at the plan's level. Raises `BudgetError` if that does not work."""
     with job.phase("reshape"):
-        if plan.strategy == "logic":
+        if plan.strategy != "logic":
+            deque(ending_rivals(draft, plan.strategy, plan.rivals, chance, job), 0)
+        if plan.strategy == "logic" or _is_too_hard(draft, plan, job):
             reshape_by_logic(draft, plan, job)
-        else:
-            for _ in ending_rivals(draft, FINDERS[plan.strategy], chance, job):
-                pass
     if plan.hardening:
         with job.phase("harden"):
-            harden(draft, plan.hardening, chance, job)
-    return draft
+            harden(draft, plan.hardening, plan.allowed, chance, job)
+
+
+def _is_too_hard(draft: Draft, plan: Plan, job: Job) -> bool:
+    position = Position(draft.regions, draft.stars)
+    return plan.allowed is not None and solve_with(position, *plan.allowed, job.deadline) > 0
 
 
 def certified(puzzle: Puzzle, job: Job) -> Puzzle:
     """The puzzle, once CP-SAT has admitted its solution and proved that there is no other."""
-    assert puzzle.solution
-    job.stats.solver_calls += 2
-    if CpSat(puzzle, job.deadline).find({}, excluding=[puzzle.solution]):
-        raise SolverError(f"CP-SAT found a second solution of {puzzle!r}")
+    with job.phase("certify"):
+        job.stats.solver_calls += 2
+        solution = puzzle.solution
+        if not solution or CpSat(puzzle, job.deadline).find({}, excluding=[solution]):
+            raise SolverError(f"CP-SAT does not agree that this is unique: {puzzle!r}")
     return puzzle

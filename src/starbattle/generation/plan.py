@@ -1,18 +1,19 @@
-"""Every number that steers the generator, and how a request chooses them.
+"""Choosing the numbers that steer the generator.
 
-Weights are in 256ths of an open cell. They were found by timing many seeds on dense, loose and
-one-star boards; halving or doubling any one of them changes the times by less than a half.
+Weights are in 256ths of an open cell. They come from timing many seeds on dense, loose and
+one-star boards, and the optimum is broad. Any change here changes `GENERATOR`.
 """
 
 from dataclasses import replace
 
 from starbattle.generation.presets import PRESET_PLANS
 from starbattle.generation.request import Request
-from starbattle.generation.settings import Annealing, Hardening, Plan, Shape
+from starbattle.generation.settings import Annealing, Hardening, Plan, Reasoning, Shape
 from starbattle.kernels import codes
 from starbattle.logic.levels import what_if_rounds
 
 _SYMMETRIES = {None: codes.ASYMMETRIC, "half-turn": codes.HALF_TURN, "diagonal": codes.DIAGONAL}
+_PRESET_LEVELS = {"medium": 3, "hard": 4}
 
 _SOLVING = Annealing(
     rules=codes.LEVEL_2,
@@ -31,44 +32,42 @@ _POLISHING = replace(_SOLVING, temperature=400, per_cell=2**20, evenness=200, co
 
 
 def plan_for(request: Request) -> Plan:
-    size, stars = request.size, request.stars
-    if request.preset:
-        plan = PRESET_PLANS[request.preset]
-        if request == Request(size, stars, request.seed, request.index, request.preset):
-            return plan
-    level = request.level or (plan.level if request.preset else None)
-    rules = codes.LEVEL_1 if level == 1 else codes.LEVEL_2
-    return Plan(
-        shape=_shape(request),
-        strategy="logic" if request.strategy == "auto" else request.strategy,
-        solving=replace(_SOLVING, rules=rules),
-        polishing=replace(_POLISHING, rules=rules),
-        proposals=_proposals(size),
-        polish=10 * size**2,
-        attempts=200,
-        level=level,
-        hardening=_hardening(size, stars, level) if level and level > 1 else None,
-    )
-
-
-def _proposals(size: int) -> int:
-    return 4 * size**4
-
-
-def _hardening(size: int, stars: int, level: int) -> Hardening:
-    ladder = (
+    size, stars, preset = request.size, request.stars, request.preset
+    if preset and request == Request(size, stars, request.seed, request.index, preset):
+        return PRESET_PLANS[preset]
+    level = request.level or _PRESET_LEVELS.get(preset or "")
+    levels: tuple[Reasoning, ...] = (
         (codes.LEVEL_1, None),
         (codes.LEVEL_2, None),
         (codes.LEVEL_3, None),
         (codes.LEVEL_3, what_if_rounds(stars)),
     )
+    hardest = level or (2 if preset else 5)
+    rules = codes.LEVEL_1 if level == 1 else codes.LEVEL_2
+    return Plan(
+        attempts=max(4, 4000 // size**2 * 2),
+        shape=_shape(request),
+        strategy="logic" if request.strategy == "auto" else request.strategy,
+        rivals=max(4 * size, size**2 // 3),
+        solving=replace(_SOLVING, rules=rules),
+        spells=size**2 // 4,
+        proposals=50 * size**2,
+        endgame=size,
+        polishing=replace(_POLISHING, rules=rules),
+        polish=10 * size**2,
+        allowed=levels[hardest - 1] if hardest < 5 else None,
+        hardening=_hardening(size, levels[: level - 1]) if level and level > 1 else None,
+    )
+
+
+def _hardening(size: int, easier: tuple[Reasoning, ...]) -> Hardening:
     return Hardening(
-        easier=ladder[: level - 1],
-        allowed=ladder[level - 1] if level < 5 else None,
+        easier=easier,
         stuck_cells=size**2 // 8,
         moves=3000,
-        temperature=2,
-        tension=150,
+        leeway=3 * len(easier),
+        tension=50,
+        evenness=300 * len(easier),
     )
 
 
@@ -77,7 +76,7 @@ def _shape(request: Request) -> Shape:
     size, stars = request.size, request.stars
     loose = size > 12 and size >= 6 * stars
     largest = (4 if loose else 3) * size
-    spread = 95 if loose else 60 if stars == 1 else 31 if 17 <= size < 5 * stars else 50
+    spread = 95 if loose else 65 if stars == 1 else 33 if 17 <= size < 5 * stars else 52
     if (request.max_region or 0) > largest:
         spread = 100 * size
     return Shape(

@@ -28,43 +28,38 @@ _SOLVING = Annealing(
 )
 
 _EASY = Plan(
+    attempts=1000,
     shape=Shape(smallest=3, largest=12, spread=55, symmetry=codes.ASYMMETRIC, tension=100),
     strategy="logic",
+    rivals=0,
     solving=_SOLVING,
+    spells=1,
     proposals=5000,
+    endgame=0,
     polishing=_SOLVING,
     polish=0,
-    level=None,
+    allowed=(_SECOND, None),
     hardening=None,
-    attempts=1000,
+)
+
+_HARDENING = Hardening(
+    easier=((_FIRST, None), (_SECOND, None)),
+    stuck_cells=16,
+    moves=1000,
+    leeway=6,
+    tension=100,
+    evenness=600,
 )
 
 _MEDIUM = replace(
-    _EASY,
-    shape=replace(_EASY.shape, smallest=3, largest=18),
-    level=3,
-    hardening=Hardening(
-        easier=((_FIRST, None), (_SECOND, None)),
-        allowed=(_THIRD, None),
-        stuck_cells=16,
-        moves=300,
-        temperature=2,
-        tension=150,
-    ),
+    _EASY, shape=replace(_EASY.shape, largest=18), allowed=(_THIRD, None), hardening=_HARDENING
 )
 
 _HARD = replace(
     _EASY,
     shape=replace(_EASY.shape, smallest=5, largest=22, spread=48),
-    level=4,
-    hardening=Hardening(
-        easier=((_FIRST, None), (_SECOND, None), (_THIRD, None)),
-        allowed=(_THIRD, 2),
-        stuck_cells=25,
-        moves=300,
-        temperature=2,
-        tension=150,
-    ),
+    allowed=(_THIRD, 1),
+    hardening=replace(_HARDENING, easier=(*_HARDENING.easier, (_THIRD, None)), stuck_cells=25),
 )
 
 PRESET_PLANS = {"easy": _EASY, "medium": _MEDIUM, "hard": _HARD}

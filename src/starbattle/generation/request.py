@@ -81,6 +81,10 @@ class Request:
             raise InputError("a recipe needs a seed, and a preset or a size")
         return cls.checked(**options)
 
+    def __str__(self) -> str:
+        level = f" at level {self.level}" if self.level else ""
+        return f"size {self.size} with {counted(self.stars, 'star')}{level}"
+
     @property
     def recipe(self) -> Record:
         given = {field.name for field in fields(self) if getattr(self, field.name) != field.default}

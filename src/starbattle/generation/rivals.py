@@ -1,6 +1,8 @@
 """Reshaping by rivals: find a second solution, and move one of its wrong stars to another region.
 
 That region then has one star too many under the rival, while the true solution does not notice.
+A rival is defined as the first in an order of the cells, so it is the same for both solvers and
+for every version of them.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,48 +16,59 @@ from starbattle.generation.job import Job
 from starbattle.kernels.nudge import evict
 from starbattle.limits import Deadline
 from starbattle.position import Position
+from starbattle.rules import overfull
 from starbattle.solvers.backtrack import Backtracker
-from starbattle.vocabulary import Cell, Solution
+from starbattle.solvers.cpsat.solver import CpSat
+from starbattle.vocabulary import Grid, Solution, grid_of
 
-Finder = Callable[[Draft, list[Cell], Deadline], Solution | None]
+Finder = Callable[[Draft, Grid, Deadline], Solution | None]
 
-TENSION, GREED = 100, 400
-_RIVALS_A_CELL = 10
-
-
-def by_cpsat(draft: Draft, order: list[Cell], deadline: Deadline) -> Solution | None:
-    from starbattle.solvers.cpsat.solver import CpSat
-
-    return CpSat(draft.puzzle(), deadline).find({}, excluding=[draft.solution], order=order)
+_TENSION = 100
+_GREED = 1500
+"""Small regions decide their stars, so cells had better go from them to large ones."""
 
 
-def by_backtracking(draft: Draft, order: list[Cell], deadline: Deadline) -> Solution | None:
-    numbers = np.array([row * draft.size + column for row, column in order])
-    found = Backtracker(Position(draft.regions, draft.stars), order=numbers).solutions(deadline)
-    solution = draft.solution
-    return next((other for other in found if other != solution), None)
+def _by_cpsat(draft: Draft, order: Grid, deadline: Deadline) -> Solution | None:
+    cells = [divmod(number, draft.size) for number in order.tolist()]
+    return CpSat(draft.puzzle(), deadline).find({}, excluding=[draft.solution], order=cells)
 
 
-FINDERS: dict[str, Finder] = {"cpsat": by_cpsat, "backtrack": by_backtracking}
+def _by_backtracking(draft: Draft, order: Grid, deadline: Deadline) -> Solution | None:
+    found = Backtracker(Position(draft.regions, draft.stars), order=order).solutions(deadline)
+    return next((other for other in found if other != draft.solution), None)
 
 
-def seeded_order(draft: Draft, chance: Chance) -> list[Cell]:
-    stars = draft.solution
-    cells = list(np.ndindex(draft.size, draft.size))
-    return [*stars, *(cell for cell in cells if cell not in stars)]
+FINDERS: dict[str, Finder] = {"cpsat": _by_cpsat, "backtrack": _by_backtracking}
 
 
-def ending_rivals(draft: Draft, find: Finder, chance: Chance, job: Job) -> Iterator[Solution]:
-    """Reshape the draft until it is unique, yielding each rival once it has been ended."""
-    for _ in range(_RIVALS_A_CELL * draft.size**2):
-        job.stats.solver_calls += 1
-        rival = find(draft, seeded_order(draft, chance), job.deadline)
+def _order(draft: Draft, ties: Grid) -> Grid:
+    """The solution's stars first, so that the rival is close to it; and small regions first,
+    which is where a search learns most."""
+    regions = draft.regions.ravel()
+    is_star = grid_of(draft.solution, draft.size).ravel()
+    return np.lexsort((ties, regions, np.bincount(regions)[regions], ~is_star))
+
+
+def end_rival(draft: Draft, rival: Solution, job: Job) -> None:
+    wrong = sorted(set(rival) - set(draft.solution))
+    job.report(2 * len(wrong))
+    job.stats.proposals += 1
+    job.stats.moves += evict(draft.layout, np.array(wrong), _TENSION, _GREED)
+
+
+def ending_rivals(draft: Draft, strategy: str, most: int, chance: Chance, job: Job) -> Iterator[Solution]:
+    """Reshape the draft until it is unique, yielding each rival before it is ended."""
+    ties = chance.numbers(draft.size**2)
+    met: list[Solution] = []
+    for _ in range(most):
+        # A move may bring an earlier rival back, and it takes no solver to see that.
+        rival = next((old for old in met[-32:] if not overfull(draft.regions, draft.stars, old)), None)
         if rival is None:
-            return
-        wrong = sorted(set(rival) - set(draft.solution))
-        job.report(2 * len(wrong))
-        if not evict(draft.layout, np.array(wrong), TENSION, GREED):
-            break
-        job.stats.moves += 1
+            job.stats.solver_calls += 1
+            rival = FINDERS[strategy](draft, _order(draft, ties), job.deadline)
+            if rival is None:
+                return
+            met.append(rival)
         yield rival
-    raise BudgetError("rivals kept coming")
+        end_rival(draft, rival, job)
+    raise BudgetError("new rivals kept coming")

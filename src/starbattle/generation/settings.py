@@ -47,26 +47,31 @@ class Annealing:
 class Hardening:
     easier: tuple[Reasoning, ...]
     """The levels that must get stuck, easiest first."""
-    allowed: Reasoning | None
-    """The level that must still solve the puzzle. None allows search."""
     stuck_cells: int
     """How many cells the last easier level should leave open, so that the hard step matters."""
     moves: int
-    temperature: int
-    """How many open cells a move may give up."""
+    leeway: int
+    """How many open cells a move may give up, at most."""
     tension: int
+    evenness: int
 
 
 @dataclass(frozen=True)
 class Plan:
+    attempts: int
     shape: Shape
     strategy: str
+    rivals: int
+    """How many rivals may be ended before the attempt is given up."""
     solving: Annealing
+    spells: int
     proposals: int
-    """How many moves annealing may try before the attempt is given up."""
+    """Annealing is given up after so many spells of so many proposed moves."""
+    endgame: int
+    """A spell that makes no progress, with at most this many cells open, is followed by a rival."""
     polishing: Annealing
     polish: int
-    """How many moves are tried afterwards, to shorten borders and even out sizes."""
-    level: int | None
+    """How many moves are proposed afterwards, to shorten borders and even out sizes."""
+    allowed: Reasoning | None
+    """What must solve the puzzle. None allows search."""
     hardening: Hardening | None
-    attempts: int

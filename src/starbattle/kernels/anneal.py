@@ -13,10 +13,11 @@ from starbattle.kernels.board import CELLS, CHUNK, Board, Fact
 from starbattle.kernels.chance import ONE, below, one_of, tolerance
 from starbattle.kernels.codes import REGION, ROW
 from starbattle.kernels.deduce import settle
-from starbattle.kernels.jit import Array, Struct, kernel, routine
+from starbattle.kernels.jit import kernel, routine
 from starbattle.kernels.layout import Layout, is_star, undo
 from starbattle.kernels.moves import give_away, swap_stars
 from starbattle.kernels.revise import follow, sure_facts, unfollow
+from starbattle.kernels.struct import Array, Struct
 
 _ROOT = np.array([math.isqrt(number * ONE * ONE) for number in range(CELLS + 1)])
 

@@ -9,8 +9,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from starbattle.kernels.bits import Mask, each, up_to, widened
-from starbattle.kernels.jit import Array, Struct, kernel, routine
 from starbattle.kernels.codes import COLUMN, GIVEN, REGION, ROW, RULES, TOUCH
+from starbattle.kernels.jit import kernel, routine
+from starbattle.kernels.struct import Array, Struct
 
 SIDE = 64
 CELLS = SIDE * SIDE

@@ -1,7 +1,8 @@
 """The one source of randomness: SplitMix64, in integers, so that no library can change a puzzle."""
 
 from starbattle.kernels.bits import count, first_only, highest, lowest, plus, up_to
-from starbattle.kernels.jit import Array, Struct, kernel, routine
+from starbattle.kernels.jit import kernel, routine
+from starbattle.kernels.struct import Array, Struct
 
 # The constants of SplitMix64, as signed integers.
 _STEP = 0x9E3779B97F4A7C15 - 2**64

@@ -2,9 +2,9 @@
 
 from starbattle.kernels.bits import Mask, each, widened
 from starbattle.kernels.board import Board, find_empty
+from starbattle.kernels.codes import COLUMN, FINNED, REGION, ROW
 from starbattle.kernels.jit import routine
 from starbattle.kernels.matching import share_out, shortage
-from starbattle.kernels.codes import COLUMN, FINNED, REGION, ROW
 
 
 @routine

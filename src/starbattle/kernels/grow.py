@@ -1,8 +1,9 @@
 """Growing regions round a solution, by a flood and then a random walk of the borders."""
 
 from starbattle.kernels.chance import ONE, below, tolerance
-from starbattle.kernels.jit import Array, kernel, routine
-from starbattle.kernels.layout import Layout, beside, excess, is_star, measure, shift, twin, undo
+from starbattle.kernels.jit import kernel, routine
+from starbattle.kernels.layout import Layout, beside, excess, is_star, shift, twin, undo
+from starbattle.kernels.struct import Array
 
 
 @routine

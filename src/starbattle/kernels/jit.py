@@ -1,4 +1,4 @@
-"""How kernels are compiled and cached, and how they declare their state.
+"""How kernels are compiled and cached.
 
 A `@kernel` is called from Python. A `@routine` is called only from compiled code. Neither may
 recurse (a cached recursive function can crash the process that loads it), and a kernel must
@@ -13,57 +13,41 @@ import tempfile
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ClassVar, ParamSpec, Self, TypeVar, cast, get_args
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
-import numpy as np
 import platformdirs
+from numba import types
 from numba.core import event
-from numba.extending import register_jitable
 
+from starbattle.kernels.struct import Struct
 from starbattle.limits import clock
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-Array = np.ndarray[Any, np.dtype[Any]]
-
 _log = logging.getLogger("starbattle")
 _first_call = threading.RLock()
+_dispatchers: list[object] = []  # Compiled code lives only as long as these do.
 # Kernels allocate nothing, so they need no reference counts; nor do they ever divide by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-class Struct:
-    """A numpy record declared like a dataclass, which compiled code passes as one pointer.
-
-    A field is an `int`, another struct, or `Annotated[Array, element, shape]`.
-    """
-
-    dtype: ClassVar[np.dtype[Any]]
-
-    def __init_subclass__(cls) -> None:
-        fields = []
-        for name, annotation in cls.__annotations__.items():
-            element, *shape = get_args(annotation)[1:] or [annotation]
-            if issubclass(element, Struct):
-                element = element.dtype
-            fields.append((name, np.int64 if element is int else element, *shape))
-        cls.dtype = np.dtype((np.record, np.dtype(fields, align=True)))
-
-    @classmethod
-    def zeroed(cls) -> Self:
-        return cast(Self, np.zeros(1, cls.dtype)[0])
-
-
 def routine(function: Callable[P, R]) -> Callable[P, R]:
-    """Make a function callable from kernels."""
-    register_jitable(no_cpython_wrapper=True, **_OPTIONS)(function)
-    return function
+    """Make a function callable from kernels, and from nowhere else."""
+    compiled: Any = numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    # Left alone, numba would compile it again for each constant that a caller passes.
+    resolve = compiled.get_call_template
+    compiled.get_call_template = lambda args, kws: resolve(tuple(map(types.unliteral, args)), kws)
+    return cast(Callable[P, R], compiled)
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
-    """Compile a function on its first call from Python, or load it from the cache."""
+    """Compile a function on its first call from Python, or load it from the cache.
+
+    Every call must pass the types that the first one did: checking them would cost more than most
+    kernels do.
+    """
     compiled: Any = None
 
     @functools.wraps(function)
@@ -72,7 +56,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
         if compiled is None:
             with clock.paused(), _first_call:
                 compiled = compiled or _compile(function, args)
-        return cast(R, compiled(*args))
+        return cast(R, compiled(*[arg.memory if isinstance(arg, Struct) else arg for arg in args]))
 
     return call
 
@@ -85,10 +69,13 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         compiled = numba.njit(cache=folder is not None, nogil=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = theirs
+    _dispatchers.append(compiled)
     with event.install_listener("numba:compile", _Announcer()):
-        compiled.compile(tuple(map(numba.typeof, args)))
-    compiled.disable_compile()
-    return compiled
+        return compiled.compile(tuple(map(_type_of, args)))
+
+
+def _type_of(arg: object) -> Any:
+    return numba.from_dtype(arg.dtype) if isinstance(arg, Struct) else numba.typeof(arg)
 
 
 class _Announcer(event.Listener):

@@ -9,8 +9,9 @@ import numpy as np
 
 from starbattle.kernels.board import PADDED, SIDE
 from starbattle.kernels.chance import Stream
-from starbattle.kernels.jit import Array, Struct, kernel, routine
 from starbattle.kernels.codes import DIAGONAL, HALF_TURN
+from starbattle.kernels.jit import kernel, routine
+from starbattle.kernels.struct import Array, Struct
 
 LONGEST = 8
 """The most cells in a corridor."""
@@ -178,3 +179,9 @@ def undo(layout: Layout) -> None:
 def take_back_move(layout: Layout) -> None:
     """`undo`, for Python."""
     undo(layout)
+
+
+@kernel
+def mirror_image(layout: Layout, row: int, column: int) -> tuple[int, int]:
+    """`twin`, for Python."""
+    return twin(layout.symmetry, layout.size, row, column)

@@ -7,8 +7,8 @@ rest of the regions is empty (`OUTSIDE`). Only open cells count. Call `survey` f
 
 from starbattle.kernels.bits import Mask, count, each, lowest
 from starbattle.kernels.board import Board, Reason, contradict, find_in_region
-from starbattle.kernels.jit import routine
 from starbattle.kernels.codes import CONFINED, INSIDE, MATCHING, OUTSIDE, REGION
+from starbattle.kernels.jit import routine
 
 
 @routine

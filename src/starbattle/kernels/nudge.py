@@ -1,9 +1,10 @@
 """Single moves for callers that judge a layout themselves: any move, or one that ends a rival."""
 
 from starbattle.kernels.chance import ONE, below, tolerance
-from starbattle.kernels.jit import Array, kernel, routine
+from starbattle.kernels.jit import kernel, routine
 from starbattle.kernels.layout import LONGEST, Layout, undo
 from starbattle.kernels.moves import give_away, nearby
+from starbattle.kernels.struct import Array
 
 _TRIES = 4096
 

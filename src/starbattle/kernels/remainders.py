@@ -2,9 +2,9 @@
 
 from starbattle.kernels.bits import Mask, between, each, highest, lowest, widened
 from starbattle.kernels.board import Board, Reason, contradict, find_in_region
+from starbattle.kernels.codes import CROWDING, INSIDE, OUTSIDE, REGION, REMAINDER, ROW
 from starbattle.kernels.jit import kernel, routine
 from starbattle.kernels.room import gather, room, squeeze
-from starbattle.kernels.codes import CROWDING, INSIDE, OUTSIDE, REGION, REMAINDER, ROW
 
 
 @routine

@@ -5,8 +5,9 @@ This covers the rules of levels 1 and 2.
 
 from starbattle.kernels.board import Board, Fact, commit, rewind
 from starbattle.kernels.codes import FULL, INSIDE, REGION, REGION_ROOM, ROW, RULES
-from starbattle.kernels.jit import Array, routine
+from starbattle.kernels.jit import routine
 from starbattle.kernels.layout import Layout, Shift
+from starbattle.kernels.struct import Array
 
 
 @routine

@@ -2,8 +2,8 @@
 
 from starbattle.kernels.bits import Mask, count, down, each, first_only, highest, lowest, widened
 from starbattle.kernels.board import Board, Group, Reason, contradict, find_empty, find_stars
-from starbattle.kernels.jit import routine
 from starbattle.kernels.codes import ROW
+from starbattle.kernels.jit import routine
 
 
 @routine

@@ -6,10 +6,11 @@ import numpy as np
 
 from starbattle.kernels.bits import count, each, widened
 from starbattle.kernels.board import CELLS, CHUNK, SIDE, Board, decide, rewind
-from starbattle.kernels.deduce import settle
-from starbattle.kernels.jit import Array, Struct, kernel, routine
-from starbattle.kernels.layout import twin
 from starbattle.kernels.codes import COLUMN, EXHAUSTED, FOUND, PAUSED, REGION, ROW
+from starbattle.kernels.deduce import settle
+from starbattle.kernels.jit import kernel, routine
+from starbattle.kernels.layout import twin
+from starbattle.kernels.struct import Array, Struct
 
 _INVERSE_SQUARE = 2**24 // np.maximum(np.arange(CELLS + 1), 1) ** 2
 

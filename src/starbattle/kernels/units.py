@@ -9,9 +9,9 @@ from starbattle.kernels.board import (
     find_in_region,
     find_stars,
 )
+from starbattle.kernels.codes import FULL, LINE_ROOM, REGION, REGION_ROOM, ROW, SQUEEZE
 from starbattle.kernels.jit import routine
 from starbattle.kernels.room import gather, squeeze
-from starbattle.kernels.codes import FULL, LINE_ROOM, REGION, REGION_ROOM, ROW, SQUEEZE
 
 
 @routine

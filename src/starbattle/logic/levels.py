@@ -23,7 +23,7 @@ WHAT_IF, LONG_WHAT_IF, SEARCH = "what-if", "long what-if", "search"
 
 def what_if_rounds(stars: int) -> int:
     """How many rounds a what-if of level 4 may take. More stars make for longer chains."""
-    return max(2, 3 * stars - 4)
+    return max(1, 4 * stars - 7)
 
 
 def easiest_rule(position: Position, rules: int) -> int | None:
@@ -41,16 +41,19 @@ def soonest_refuted(
 
     Chains that need no rule of level 3 count as easier than any that does.
     """
-    for allowed in rules & codes.LEVEL_2, rules:
+    for allowed in sorted({rules & codes.LEVEL_2, rules}):
         cells, taken = position.refuted(allowed, rounds, deadline)
         if cells:
             break
     return cells, taken, allowed
 
 
-def solve_with(position: Position, rules: int, rounds: int | None, deadline: Deadline) -> int:
-    """Deduce all that the rules give, with what-ifs if there are `rounds`. Returns the open cells."""
-    while position.settle(rules & codes.LEVEL_2) and position.open_cells:
+def solve_with(position: Position, rules: int, rounds: int | None, deadline: Deadline, enough: int = 0) -> int:
+    """Deduce all that the rules give, with what-ifs if there are `rounds`. Returns the open cells.
+
+    It may stop early once no more than `enough` cells are open.
+    """
+    while position.settle(rules & codes.LEVEL_2) and position.open_cells > max(enough, 0):
         deadline.check()
         if easiest_rule(position, rules & ~codes.LEVEL_2) is None:
             cells = () if rounds is None else soonest_refuted(position, rules, rounds, deadline)[0]

@@ -26,7 +26,7 @@ class Backtracker:
         symmetry: int = codes.ASYMMETRIC,
     ) -> None:
         self.position = position
-        self.search = Search.zeroed()
+        self.search = Search()
         self.search.rules, self.search.symmetry = rules, symmetry
         if order is not None:
             self.search.ordered = True
@@ -53,15 +53,15 @@ class Backtracking:
 
     def __init__(self, puzzle: Puzzle, deadline: Deadline, branches: int = UNLIMITED) -> None:
         self._puzzle, self._deadline, self._budget = puzzle, deadline, branches
-        self._search = Search.zeroed()
+        self._search = Search()
 
     @property
     def branches(self) -> int:
-        return int(self._search.branches)
+        return self._search.branches
 
     @property
     def conflicts(self) -> int:
-        return int(self._search.conflicts)
+        return self._search.conflicts
 
     def solutions(self, assume: Assumptions) -> Iterator[Solution]:
         position = Position(self._puzzle.regions, self._puzzle.stars)

@@ -62,22 +62,27 @@ class CpSat(Runner):
         excluding: Sequence[Solution],
         order: Sequence[Cell],
     ) -> Solution | None:
-        self.formulation = formulation
+        self.formulation, lp = formulation, formulation == "lp"
         model, cells = build(self._puzzle, formulation, self.deadline)
+        if excluding and not order and formulation not in self._trusted:
+            self._show_admitted(model, cells, excluding[0])
         _assume(model, cells, assume)
         for solution in excluding:
             exclude(model, cells, solution)
         if order:
             in_order = [cells[row][column] for row, column in order]
             model.add_decision_strategy(in_order, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
-        if solver := self.run(model, formulation == "lp", budget):
+        if solver := self.run(model, lp, budget):
             self._trusted.add(formulation)
             return checked(self._puzzle, assume, read_stars(solver, len(cells)))
-        # A model that admits nothing would call every puzzle unique.
-        if excluding and formulation not in self._trusted:
-            if not self._find(formulation, math.inf, dict.fromkeys(excluding[0], True), (), ()):
-                raise SolverError(f"the {formulation} model rejects a solution of {self._puzzle!r}")
         return None
+
+    def _show_admitted(self, model: cp_model.CpModel, cells: Cells, solution: Solution) -> None:
+        """A model that admitted nothing would call every puzzle unique."""
+        model.add_assumptions([cells[row][column] for row, column in solution])
+        if not self.run(model):
+            raise SolverError(f"the model rejects a solution of {self._puzzle!r}")
+        model.clear_assumptions()
 
 
 def _assume(model: cp_model.CpModel, cells: Cells, assume: Assumptions) -> None:
