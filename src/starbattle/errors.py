@@ -30,7 +30,7 @@ class ImpossibleError(InputError):
 
 
 class NotUniqueError(StarBattleError):
-    """The work needs a puzzle with exactly one solution."""
+    """The puzzle has no solution, or has several where the work needs just one."""
 
 
 class LimitError(StarBattleError):
@@ -47,6 +47,14 @@ class BudgetError(LimitError):
 
 class MissingExtraError(StarBattleError, ImportError):
     """An optional dependency is not installed. The message names the install command."""
+
+
+class WorkerError(StarBattleError):
+    """A worker could not be reached, or died again and again on the same task."""
+
+
+class UnchartedWarning(UserWarning):
+    """The request lies beyond the boards that are known to generate in reasonable time."""
 
 
 class SolverError(StarBattleError):

@@ -7,13 +7,14 @@ from starbattle import rules
 from starbattle.arguments import board_cell, brief, one_of
 from starbattle.errors import InputError
 from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.showing import Drawable
 from starbattle.vocabulary import BLOCKED, Cell, Mark, cell_name
 
 _NEXT = {Mark.EMPTY: Mark.STAR, Mark.STAR: Mark.X, Mark.X: Mark.EMPTY}
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Game:
+class Game(Drawable):
     """A puzzle and a player's `marks`: one string a row, of `.` empty, `*` star and `x` note."""
 
     puzzle: Puzzle
@@ -22,7 +23,9 @@ class Game:
     def __init__(self, puzzle: Puzzle, marks: Sequence[str] | None = None) -> None:
         size = a_puzzle(puzzle).size
         object.__setattr__(self, "puzzle", puzzle)
-        object.__setattr__(self, "marks", ("." * size,) * size if marks is None else _checked(puzzle, marks))
+        object.__setattr__(
+            self, "marks", ("." * size,) * size if marks is None else _checked(puzzle, marks)
+        )
 
     def __getitem__(self, cell: Cell) -> Mark:
         row, column = board_cell(cell, self.puzzle.size)
@@ -73,11 +76,6 @@ class Game:
         from starbattle.render.text import board_text
 
         return board_text(self.puzzle, self.stars, self.notes)
-
-    def _repr_svg_(self) -> str:
-        from starbattle.render.pictures import draw
-
-        return draw(self).svg
 
 
 def a_game(position: Game | Puzzle) -> Game:

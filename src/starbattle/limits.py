@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from numbers import Real
 
 from starbattle.errors import InputError, TimeLimitError
@@ -39,6 +40,10 @@ class Deadline:
             raise InputError(f"a time limit is a number of seconds, 0 or more, not {seconds!r}")
         self.seconds = math.inf if seconds is None else float(seconds)
         self._started = clock.now()
+        if (outer := _outer.get()) and outer.remaining < self.seconds:
+            self.seconds, self._stated = outer.remaining, outer.seconds
+        else:
+            self._stated = self.seconds
 
     @property
     def elapsed(self) -> float:
@@ -54,4 +59,16 @@ class Deadline:
             raise self.error()
 
     def error(self) -> TimeLimitError:
-        return TimeLimitError(f"the time limit of {self.seconds:g} s ran out")
+        return TimeLimitError(f"the time limit of {self._stated:g} s ran out")
+
+    @contextmanager
+    def imposed(self) -> Iterator[None]:
+        """Within this block, no other deadline comes later than this one."""
+        token = _outer.set(self)
+        try:
+            yield
+        finally:
+            _outer.reset(token)
+
+
+_outer: ContextVar[Deadline | None] = ContextVar("deadline", default=None)

@@ -1,13 +1,17 @@
 """A puzzle partly solved by the compiled rules: the one door from Python to a kernel's board."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
 
+from starbattle.errors import BudgetError
 from starbattle.kernels import deduce
 from starbattle.kernels.board import Board, keep, mark, set_up
 from starbattle.limits import Deadline
 from starbattle.vocabulary import Cell, Grid, Solution, cells_of
+
+_MARK = ["row", "column", "is_star"]
 
 
 class Position:
@@ -18,6 +22,8 @@ class Position:
         self.board = Board()
         self.board.size, self.board.stars = self.size, stars
         self.regions = self.board.region_of[: self.size, : self.size]
+        self.most_work = math.inf
+        """Looking for what-ifs raises `BudgetError` once the board's work is beyond this."""
         self.restart(regions)
 
     def restart(self, regions: Grid) -> None:
@@ -43,11 +49,15 @@ class Position:
         grid: Grid = self.board.open[0, : self.size, None] >> np.arange(self.size) & 1 == 1
         return grid
 
+    def decide(self, cell: Cell, is_star: bool) -> bool:
+        """Decide a cell, and its neighbours if it is a star. False if it is not open."""
+        return mark(self.board, cell[0], cell[1], is_star)
+
     def mark(self, stars: Iterable[Cell] = (), empty: Iterable[Cell] = ()) -> bool:
-        """Decide cells, and the neighbours of the stars. False if a star's cell is not open."""
-        for row, column in empty:
-            mark(self.board, row, column, False)
-        return all(mark(self.board, row, column, True) for row, column in stars)
+        """Decide many cells. False if a star's cell is not open."""
+        for cell in empty:
+            self.decide(cell, False)
+        return all(self.decide(cell, True) for cell in stars)
 
     def rewind(self, facts: int) -> None:
         keep(self.board, facts)
@@ -64,12 +74,26 @@ class Position:
         keep(self.board, self.board.found)
         return True
 
+    def confirm(self, rule: int, stars: Iterable[Cell], empty: Iterable[Cell]) -> bool:
+        """Make those of these marks that a rule finds now. False if it finds a contradiction."""
+        deduce.look(self.board, rule)
+        is_sound = not self.board.broken
+        found = set(self.board.facts[self.facts : self.board.found][_MARK].tolist())
+        self.rewind(self.facts)
+        for is_star, cells in (False, empty), (True, stars):
+            for cell in cells:
+                if (*cell, is_star) in found:
+                    self.decide(cell, is_star)
+        return is_sound
+
     def refuted(self, rules: int, rounds: int, deadline: Deadline) -> tuple[tuple[Cell, ...], int]:
         """The cells where a star is contradicted soonest, within `rounds`, and how soon."""
         taken = np.full((self.size, self.size), -1)
         cell = 0
         while cell < taken.size:
             deadline.check()
+            if self.board.work > self.most_work:
+                raise BudgetError("no what-if was found within the budget")
             cell = deduce.try_stars(self.board, rules, rounds, cell, taken)
             rounds = int(taken.min(initial=rounds, where=taken >= 0))
         return cells_of(taken == rounds), rounds

@@ -10,22 +10,23 @@ from starbattle import rules
 from starbattle.arguments import board_cell, brief, whole
 from starbattle.errors import InputError
 from starbattle.regions import numbered, orientations
+from starbattle.showing import Drawable
 from starbattle.vocabulary import LARGEST, Grid, Record, Solution
 
-_USUAL_STARS = {4: 1, 5: 1, 6: 1, 7: 1, 8: 1, 10: 2, 14: 3, 17: 4, 21: 5, 25: 6}
+USUAL_STARS = {4: 1, 5: 1, 6: 1, 7: 1, 8: 1, 10: 2, 14: 3, 17: 4, 21: 5, 25: 6}
 
 
 def usual_stars(size: int) -> int:
     """The number of stars that published puzzles of this size have."""
-    if size not in _USUAL_STARS:
+    if size not in USUAL_STARS:
         raise InputError(
             f"a {size} by {size} board has no usual number of stars: "
             "give one with --stars, or stars= in Python"
         )
-    return _USUAL_STARS[size]
+    return USUAL_STARS[size]
 
 
-class Puzzle:
+class Puzzle(Drawable):
     """An N by N grid in N regions, where each row, column and region takes `stars` stars.
 
     `regions` is rows of any labels: nested lists, strings, a numpy array or a DataFrame. A cell
@@ -45,7 +46,9 @@ class Puzzle:
     ) -> None:
         grid = numbered(regions)
         self._size, self._cells = len(grid), grid.tobytes()
-        self._stars = usual_stars(self._size) if stars is None else whole("stars", stars, 1, LARGEST)
+        self._stars = (
+            usual_stars(self._size) if stars is None else whole("stars", stars, 1, LARGEST)
+        )
         self._solution = None if solution is None else self._checked(solution)
         try:
             self._recipe = None if recipe is None else json.dumps({**recipe}, allow_nan=False)
@@ -109,11 +112,6 @@ class Puzzle:
         from starbattle.render.text import board_text
 
         return board_text(self)
-
-    def _repr_svg_(self) -> str:
-        from starbattle.render.pictures import draw
-
-        return draw(self).svg
 
 
 def a_puzzle(puzzle: object) -> Puzzle:

@@ -43,7 +43,9 @@ def _rows(labels: Any) -> list[list[Any]]:
     if isinstance(labels, np.ndarray):
         labels = labels.tolist()
     if isinstance(labels, str | bytes):
-        raise InputError("regions must be rows of labels; starbattle.parse reads a puzzle from text")
+        raise InputError(
+            "regions must be rows of labels; starbattle.parse reads a puzzle from text"
+        )
     try:
         rows = _in_order(labels)
         return [_in_order(row) for row in rows]
@@ -93,4 +95,6 @@ def pieces(regions: Grid) -> list[list[Cell]]:
 
 def orientations(grid: Grid) -> list[Grid]:
     """The grid under each of the eight rotations and reflections, itself first."""
-    return [side[::down, ::across] for side in (grid, grid.T) for down in (1, -1) for across in (1, -1)]
+    return [
+        side[::down, ::across] for side in (grid, grid.T) for down in (1, -1) for across in (1, -1)
+    ]

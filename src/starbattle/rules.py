@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from starbattle.vocabulary import BLOCKED, KINDS, Cell, Grid, Unit
+from starbattle.vocabulary import BLOCKED, KINDS, Cell, Grid, Unit, counted
 
 _LATER_NEIGHBOURS = (0, 1), (1, -1), (1, 0), (1, 1)
 
@@ -64,3 +64,12 @@ def unit_cells(regions: Grid, unit: Unit) -> Grid:
     inside = np.zeros(regions.shape, bool)
     (inside if unit.kind == "row" else inside.T)[unit.index] = True
     return inside
+
+
+def in_words(quota: int | None) -> str:
+    """The rules in two sentences, for so many stars or for puzzles that each state their own."""
+    stars = "the stated number of stars" if quota is None else f"exactly {counted(quota, 'star')}"
+    return (
+        f"Put {stars} in every row, every column and every outlined region. Stars may not touch, "
+        "not even at a corner; stars further apart on a diagonal are fine."
+    )

@@ -1,0 +1,1 @@
+"""Text in, text out. `docs/formats.md` describes each format."""

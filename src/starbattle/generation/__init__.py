@@ -1,0 +1,1 @@
+"""Making puzzles: place stars, grow regions, reshape them, certify."""

@@ -23,7 +23,9 @@ def reshape_by_logic(draft: Draft, plan: Plan, job: Job) -> None:
     raise BudgetError("logic stayed stuck")
 
 
-def _anneal(position: Position, draft: Draft, settings: Annealing, proposals: int, goal: int, job: Job) -> None:
+def _anneal(
+    position: Position, draft: Draft, settings: Annealing, proposals: int, goal: int, job: Job
+) -> None:
     annealer = Annealer()
     for name, value in vars(settings).items():
         setattr(annealer, name, value)

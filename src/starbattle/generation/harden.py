@@ -15,7 +15,9 @@ from starbattle.solvers.backtrack import Backtracker
 _BRANCHES = 2000
 
 
-def harden(draft: Draft, settings: Hardening, allowed: Reasoning | None, chance: Chance, job: Job) -> None:
+def harden(
+    draft: Draft, settings: Hardening, allowed: Reasoning | None, chance: Chance, job: Job
+) -> None:
     """Start from a draft that the allowed level solves; end with one that needs that level.
 
     A layout's height is the sum of the cells that each easier level leaves open.
@@ -38,7 +40,13 @@ def harden(draft: Draft, settings: Hardening, allowed: Reasoning | None, chance:
     raise BudgetError("no layout needed that level")
 
 
-def _judge(position: Position, settings: Hardening, allowed: Reasoning | None, floor: int, deadline: Deadline) -> tuple[int, int] | None:
+def _judge(
+    position: Position,
+    settings: Hardening,
+    allowed: Reasoning | None,
+    floor: int,
+    deadline: Deadline,
+) -> tuple[int, int] | None:
     """The height, and the cells left open by the hardest of the easier levels.
 
     None if the height is below the floor, or if the allowed level does not solve the layout.
@@ -60,7 +68,7 @@ def _is_unique(position: Position, deadline: Deadline) -> bool:
     """Search throws out an ambiguous layout much sooner than the rules above level 2 do."""
     facts, backtracker = position.facts, Backtracker(position)
     try:
-        return backtracker.advance(deadline, _BRANCHES) and not backtracker.advance(deadline, _BRANCHES)
+        return not backtracker.advance(deadline, _BRANCHES, by=2)
     except BudgetError:
         return False
     finally:

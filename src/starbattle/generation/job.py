@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from starbattle.limits import Deadline
+from starbattle.vocabulary import counted
 
 
 @dataclass(frozen=True)
@@ -14,9 +15,14 @@ class Progress:
     phase: str
     """`place`, `grow`, `reshape`, `harden` or `certify`."""
     open_cells: int
-    """While reshaping: the cells that logic leaves open, or where the latest rival differs."""
+    """While reshaping: the cells that logic leaves open, or where the latest rival differs.
+    While hardening: the cells that the level below leaves open."""
     restarts: int
     seconds: float
+
+    def __str__(self) -> str:
+        cells = f", {counted(self.open_cells, 'cell')} open" * bool(self.open_cells)
+        return self.phase + cells + f", attempt {self.restarts + 1}" * bool(self.restarts)
 
 
 @dataclass
@@ -31,6 +37,11 @@ class Statistics:
     restarts: int = 0
     solver_calls: int = 0
     """The searches for a rival, and the two calls of CP-SAT that certify."""
+
+    def __str__(self) -> str:
+        phases = ", ".join(f"{phase} {seconds:.3f} s" for phase, seconds in self.seconds.items())
+        tallies = counted(self.restarts, "restart"), counted(self.solver_calls, "solver call")
+        return f"{phases}; {counted(self.moves, 'move')} of {self.proposals:,} tried, {', '.join(tallies)}"
 
 
 class Job:

@@ -52,7 +52,7 @@ def plan_for(request: Request) -> Plan:
         solving=replace(_SOLVING, rules=rules),
         spells=size**2 // 4,
         proposals=50 * size**2,
-        endgame=size,
+        endgame=size // 4,
         polishing=replace(_POLISHING, rules=rules),
         polish=10 * size**2,
         allowed=levels[hardest - 1] if hardest < 5 else None,

@@ -56,19 +56,23 @@ def end_rival(draft: Draft, rival: Solution, job: Job) -> None:
     job.stats.moves += evict(draft.layout, np.array(wrong), _TENSION, _GREED)
 
 
-def ending_rivals(draft: Draft, strategy: str, most: int, chance: Chance, job: Job) -> Iterator[Solution]:
-    """Reshape the draft until it is unique, yielding each rival before it is ended."""
+def ending_rivals(
+    draft: Draft, strategy: str, most: int, chance: Chance, job: Job
+) -> Iterator[Solution]:
+    """Reshape the draft until it is unique, yielding each rival once it has been ended."""
     ties = chance.numbers(draft.size**2)
     met: list[Solution] = []
     for _ in range(most):
         # A move may bring an earlier rival back, and it takes no solver to see that.
-        rival = next((old for old in met[-32:] if not overfull(draft.regions, draft.stars, old)), None)
+        rival = next(
+            (old for old in met[-32:] if not overfull(draft.regions, draft.stars, old)), None
+        )
         if rival is None:
             job.stats.solver_calls += 1
             rival = FINDERS[strategy](draft, _order(draft, ties), job.deadline)
             if rival is None:
                 return
             met.append(rival)
-        yield rival
         end_rival(draft, rival, job)
+        yield rival
     raise BudgetError("new rivals kept coming")

@@ -23,7 +23,7 @@ _ROOT = np.array([math.isqrt(number * ONE * ONE) for number in range(CELLS + 1)]
 
 
 class Annealer(Struct):
-    """The settings, which `generation.plan.Annealing` explains, and the tallies."""
+    """The settings, which `generation.settings.Annealing` explains, and the tallies."""
 
     rules: int
     temperature: int

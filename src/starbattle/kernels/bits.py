@@ -72,7 +72,9 @@ class _Positions(types.SimpleIteratorType):
         super().__init__("positions", types.int64)
 
 
-register_model(_Positions)(lambda manager, _: models.PointerModel(manager, types.CPointer(types.int64)))
+register_model(_Positions)(
+    lambda manager, _: models.PointerModel(manager, types.CPointer(types.int64))
+)
 
 
 def _each(context: Any, mask: Any) -> Any:
@@ -89,7 +91,9 @@ def _next_position(context: Any, code: Any, _: Any, args: Any, result: Any) -> N
     code.store(code.and_(mask, code.sub(mask, mask.type(1))), args[0])
 
 
-lower_builtin("iternext", _Positions)(imputils.iternext_impl(imputils.RefType.UNTRACKED)(_next_position))
+lower_builtin("iternext", _Positions)(
+    imputils.iternext_impl(imputils.RefType.UNTRACKED)(_next_position)
+)
 
 each = cast(Callable[[Mask], Iterator[int]], intrinsic(_each))
 """The positions in a mask, from the lowest, for a `for` loop."""

@@ -39,7 +39,7 @@ class Layout(Struct):
 
     solution: Annotated[Array, int, PADDED]
     region_of: Annotated[Array, int, (PADDED, PADDED)]
-    """The region of each cell; -1 outside the board."""
+    """The region of each cell; -1 if it is blocked or outside the board."""
     partner: Annotated[Array, int, SIDE]
     """The region that the symmetry maps each region onto."""
     cells: Annotated[Array, int, SIDE]
@@ -127,6 +127,8 @@ def measure(layout: Layout) -> None:
     for row in range(layout.size):
         for column in range(layout.size):
             region = layout.region_of[row, column]
+            if region < 0:
+                continue
             layout.cells[region] += 1
             layout.held[region] += is_star(layout, row, column)
             layout.border += row > 0 and layout.region_of[row - 1, column] != region
@@ -144,7 +146,7 @@ def excess(layout: Layout) -> int:
 @routine
 def _shift_one(layout: Layout, row: int, column: int, taker: int) -> bool:
     giver = layout.region_of[row, column]
-    if giver == taker or not _is_spare(layout, row, column):
+    if giver < 0 or giver == taker or not _is_spare(layout, row, column):
         return False
     if not _sides(layout, row, column, taker):
         return False
@@ -185,3 +187,10 @@ def take_back_move(layout: Layout) -> None:
 def mirror_image(layout: Layout, row: int, column: int) -> tuple[int, int]:
     """`twin`, for Python."""
     return twin(layout.symmetry, layout.size, row, column)
+
+
+@kernel
+def hand_over(layout: Layout, row: int, column: int, taker: int) -> bool:
+    """A move of one shift, for Python. False, and nothing has changed, if it cannot be made."""
+    layout.shifted = 0
+    return _shift_one(layout, row, column, taker)

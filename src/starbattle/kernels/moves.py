@@ -29,7 +29,9 @@ def _corridor(layout: Layout, row: int, column: int, longest: int) -> bool:
         row, column = beside(row, column, direction)
         taker = layout.region_of[row, column]
         if taker != giver:
-            while length >= 0 and shift(layout, layout.path[length, 0], layout.path[length, 1], taker):
+            while length >= 0 and shift(
+                layout, layout.path[length, 0], layout.path[length, 1], taker
+            ):
                 length -= 1
             return length < 0
         direction = (direction + _TURNS[below(layout.stream, 4)]) % 4
@@ -43,7 +45,11 @@ def _give_back(layout: Layout) -> bool:
     for _ in range(8):
         row, column = nearby(layout, first.row, first.column)
         is_other = row != first.row or column != first.column
-        if is_other and layout.region_of[row, column] == first.taker and not is_star(layout, row, column):
+        if (
+            is_other
+            and layout.region_of[row, column] == first.taker
+            and not is_star(layout, row, column)
+        ):
             return shift(layout, row, column, first.giver)
     return False
 

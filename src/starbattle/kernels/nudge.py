@@ -15,7 +15,9 @@ def _strain(layout: Layout, tension: int, greed: int) -> int:
 
 
 @routine
-def _move(layout: Layout, row: int, column: int, longest: int, weights: tuple[int, int], slack: int) -> bool:
+def _move(
+    layout: Layout, row: int, column: int, longest: int, weights: tuple[int, int], slack: int
+) -> bool:
     """Give a cell away, unless that adds much more strain than `slack`."""
     ceiling = _strain(layout, *weights) + tolerance(layout.stream, ONE) + slack
     if give_away(layout, row, column, longest) and _strain(layout, *weights) <= ceiling:

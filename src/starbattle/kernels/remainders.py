@@ -47,7 +47,9 @@ def _count_band(board: Board, axis: int, first: int, last: int, need: int) -> No
             present |= 1 << region
     board.work += board.size // 4
     if not fewest <= need <= most:
-        contradict(board, Reason(REMAINDER, axis, band, 0, need, INSIDE if most < need else OUTSIDE))
+        contradict(
+            board, Reason(REMAINDER, axis, band, 0, need, INSIDE if most < need else OUTSIDE)
+        )
         return
     for region in each(present):
         low, high = _share(board, axis, region, first, last)

@@ -25,6 +25,7 @@ class Search(Struct):
 
     branches: int
     conflicts: int
+    solutions: int
     retreating: int
     depth: int
     splits: Annotated[Array, int, (CELLS, 2)]
@@ -87,8 +88,8 @@ def _take_half(board: Board, search: Search, cell: int, is_star: bool) -> bool:
 
 
 @kernel
-def next_solution(board: Board, search: Search, branches: int) -> int:
-    """Go on until the board holds a new solution, pausing when `search.branches` is `branches`."""
+def next_solution(board: Board, search: Search, solutions: int, branches: int) -> int:
+    """Go on until the board holds solution number `solutions`; pause at so many `branches`."""
     stop = board.work + CHUNK
     while search.branches < branches and board.work < stop:
         if search.retreating:
@@ -101,11 +102,15 @@ def next_solution(board: Board, search: Search, branches: int) -> int:
             search.conflicts += 1
             search.retreating = True
             _blame(board, search)
-        else:
-            cell = _first_in_order(board, search) if search.ordered else _most_troubled(board, search)
-            if cell < 0:
-                search.retreating = True
+        elif board.committed == board.cells:
+            search.solutions += 1
+            search.retreating = True
+            if search.solutions >= solutions:
                 return FOUND
+        else:
+            cell = (
+                _first_in_order(board, search) if search.ordered else _most_troubled(board, search)
+            )
             search.splits[search.depth, 0], search.splits[search.depth, 1] = board.committed, cell
             search.depth += 1
             search.branches += 1

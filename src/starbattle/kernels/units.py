@@ -59,7 +59,9 @@ def tight_lines(board: Board, axis: int, firsts: Mask, width: int) -> None:
         board.work += 1
         if need <= 0 or spare >= 2:  # One star displaces two at most.
             continue
-        reason = Reason(LINE_ROOM if width == 1 else SQUEEZE, axis, between(first, last), 0, need, 0)
+        reason = Reason(
+            LINE_ROOM if width == 1 else SQUEEZE, axis, between(first, last), 0, need, 0
+        )
         if spare < 0:
             contradict(board, reason)
             return

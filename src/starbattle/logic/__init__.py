@@ -1,0 +1,1 @@
+"""Reasoning like a person: steps, hints, explanations and ratings."""

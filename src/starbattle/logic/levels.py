@@ -48,7 +48,9 @@ def soonest_refuted(
     return cells, taken, allowed
 
 
-def solve_with(position: Position, rules: int, rounds: int | None, deadline: Deadline, enough: int = 0) -> int:
+def solve_with(
+    position: Position, rules: int, rounds: int | None, deadline: Deadline, enough: int = 0
+) -> int:
     """Deduce all that the rules give, with what-ifs if there are `rounds`. Returns the open cells.
 
     It may stop early once no more than `enough` cells are open.

@@ -43,7 +43,9 @@ def board_text(
 
     def above(row: int) -> str:
         edges = [("─" if wall else " ") * width for wall in level[row, 1:]]
-        return "".join(_JUNCTIONS[at] + edge for at, edge in zip(junctions[row], edges, strict=True))
+        return "".join(
+            _JUNCTIONS[at] + edge for at, edge in zip(junctions[row], edges, strict=True)
+        )
 
     lines = ["   " + "".join(f" {column + 1:>2}".ljust(width + 1) for column in range(size))]
     for row in range(size):

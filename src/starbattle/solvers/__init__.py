@@ -1,0 +1,1 @@
+"""Two independent ways to find solutions: a CP-SAT model, and backtracking."""

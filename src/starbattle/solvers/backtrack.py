@@ -32,11 +32,12 @@ class Backtracker:
             self.search.ordered = True
             self.search.order[: order.size] = order.ravel()
 
-    def advance(self, deadline: Deadline, branches: int = UNLIMITED) -> bool:
-        """Put the next solution on the position. False if there are no more."""
+    def advance(self, deadline: Deadline, branches: int = UNLIMITED, by: int = 1) -> bool:
+        """Put the next solution, or a later one, on the position. False if there is no such."""
+        wanted = min(self.search.solutions + by, UNLIMITED)
         while self.search.branches < branches:
             deadline.check()
-            outcome = next_solution(self.position.board, self.search, branches)
+            outcome = next_solution(self.position.board, self.search, wanted, branches)
             if outcome != codes.PAUSED:
                 return outcome == codes.FOUND
         raise BudgetError(f"backtracking gave up after {branches:,} branches")
@@ -46,6 +47,14 @@ class Backtracker:
             yield self.position.decided(True)
 
 
+def position_with(puzzle: Puzzle, assume: Assumptions) -> Position | None:
+    """None if an assumed star is blocked or touches another."""
+    position = Position(puzzle.regions, puzzle.stars)
+    stars = [cell for cell, is_star in assume.items() if is_star]
+    empty = [cell for cell, is_star in assume.items() if not is_star]
+    return position if position.mark(stars, empty) else None
+
+
 class Backtracking:
     """Answers about one puzzle, which count their effort and give up after `branches` each."""
 
@@ -53,20 +62,18 @@ class Backtracking:
 
     def __init__(self, puzzle: Puzzle, deadline: Deadline, branches: int = UNLIMITED) -> None:
         self._puzzle, self._deadline, self._budget = puzzle, deadline, branches
-        self._search = Search()
+        self._search: Search | None = None
 
     @property
     def branches(self) -> int:
-        return self._search.branches
+        return self._search.branches if self._search else 0
 
     @property
     def conflicts(self) -> int:
-        return self._search.conflicts
+        return self._search.conflicts if self._search else 0
 
     def solutions(self, assume: Assumptions) -> Iterator[Solution]:
-        position = Position(self._puzzle.regions, self._puzzle.stars)
-        stars = [cell for cell, is_star in assume.items() if is_star]
-        if position.mark(stars, empty=assume.keys() - stars):
+        if position := position_with(self._puzzle, assume):
             backtracker = Backtracker(position)
             self._search = backtracker.search
             for solution in backtracker.solutions(self._deadline, self._budget):

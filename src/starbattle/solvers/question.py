@@ -10,6 +10,9 @@ from starbattle.errors import InputError, SolverError
 from starbattle.puzzle import Puzzle
 from starbattle.vocabulary import Cell, Solution
 
+SOLVERS = "cpsat", "backtrack"
+FORMULATIONS = "auto", "plain", "ladder", "lp"
+
 Assumptions = Mapping[Cell, bool]
 """Cells that must be stars (True) or must be empty (False)."""
 

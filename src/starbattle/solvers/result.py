@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from starbattle.errors import LimitError
 from starbattle.puzzle import Puzzle
+from starbattle.showing import Drawable
 from starbattle.vocabulary import Cell, Record, Solution, Verdict
 
 T = TypeVar("T")
@@ -31,7 +32,7 @@ class Stats:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Drawable):
     """A verdict, with up to two solutions as witnesses."""
 
     verdict: Verdict
@@ -46,6 +47,10 @@ class Result:
             return ()
         return tuple(sorted(set(self.solutions[0]) ^ set(self.solutions[1])))
 
+    @property
+    def summary(self) -> str:
+        return _SENTENCES[self.verdict]
+
     def to_record(self) -> Record:
         return {"verdict": self.verdict, "solutions": self.solutions, **asdict(self.stats)}
 
@@ -54,17 +59,12 @@ class Result:
 
         if self.verdict != Verdict.MULTIPLE:
             stars = self.solutions[0] if self.solutions else ()
-            return f"{board_text(self.puzzle, stars)}\n{_SENTENCES[self.verdict]}"
+            return f"{board_text(self.puzzle, stars)}\n{self.summary}"
         boards = [
             board_text(self.puzzle, stars, pointed=set(stars) & set(self.difference))
             for stars in self.solutions
         ]
-        return "\n".join([*boards, f"{_SENTENCES[self.verdict]}; ◆ are the stars that differ"])
-
-    def _repr_svg_(self) -> str:
-        from starbattle.render.pictures import draw
-
-        return draw(self).svg
+        return "\n".join([*boards, f"{self.summary}; ◆ are the stars that differ"])
 
 
 def first_two(solutions: Iterator[T]) -> tuple[Verdict, tuple[T, ...]]:

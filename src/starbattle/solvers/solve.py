@@ -7,12 +7,9 @@ from starbattle.arguments import one_of, whole
 from starbattle.errors import InputError
 from starbattle.limits import Deadline, clock
 from starbattle.puzzle import Puzzle, a_puzzle
-from starbattle.solvers.question import Assumptions, assumptions
+from starbattle.solvers.question import FORMULATIONS, SOLVERS, Assumptions, assumptions
 from starbattle.solvers.result import Result, Stats, first_two
 from starbattle.vocabulary import Solution
-
-SOLVERS = "cpsat", "backtrack"
-FORMULATIONS = "auto", "plain", "ladder", "lp"
 
 
 class Solver(Protocol):

@@ -1,6 +1,6 @@
 """The rules of Star Battle, one constraint at a time. `models/README.md` has the mathematics."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
@@ -13,7 +13,10 @@ Cells = Sequence[Line]
 
 def place_stars(model: CpModel, size: int) -> Cells:
     """A Boolean for each cell, in reading order: true if it holds a star."""
-    return [[model.new_bool_var(f"star_{row}_{column}") for column in range(size)] for row in range(size)]
+    return [
+        [model.new_bool_var(f"star_{row}_{column}") for column in range(size)]
+        for row in range(size)
+    ]
 
 
 def count_stars(model: CpModel, unit: Iterable[IntVar], stars: int) -> None:
@@ -28,9 +31,13 @@ def count_lines(model: CpModel, cells: Cells, stars: int) -> None:
         count_stars(model, line, stars)
 
 
-def count_regions(model: CpModel, cells: Cells, regions: Grid, stars: int) -> None:
-    for region in range(len(regions)):
-        count_stars(model, (cells[row][column] for row, column in cells_of(regions == region)), stars)
+def count_regions(
+    model: CpModel, cells: Cells, regions: Grid, stars: int, ignored: Collection[int] = ()
+) -> None:
+    for region in sorted(set(range(len(regions))).difference(ignored)):
+        count_stars(
+            model, (cells[row][column] for row, column in cells_of(regions == region)), stars
+        )
 
 
 def leave_blocked_cells_empty(model: CpModel, cells: Cells, regions: Grid) -> None:

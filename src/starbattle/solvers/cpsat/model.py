@@ -1,6 +1,7 @@
 """Building the model of a puzzle, in the formulation that suits its board."""
 
 from collections import OrderedDict
+from collections.abc import Collection
 from itertools import pairwise
 
 from ortools.sat.python.cp_model import CpModel
@@ -24,14 +25,19 @@ def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
     size, stars = puzzle.size, puzzle.stars
     if size < 4 * stars or (14 < size < 5 * stars):
         return "ladder", "lp"
-    return ("plain", "lp", "ladder") if 2 < stars and size < 6 * stars else ("plain", "lp")
+    return ("plain", "lp", "ladder") if stars > 2 and size < 6 * stars else ("plain", "lp")
 
 
-def build(puzzle: Puzzle, formulation: str, deadline: Deadline) -> tuple[CpModel, Cells]:
-    """A new model of the puzzle, and its cells. `lp` is `plain`, solved with other parameters."""
+def build(
+    puzzle: Puzzle, formulation: str, deadline: Deadline, ignored: Collection[int] = ()
+) -> tuple[CpModel, Cells]:
+    """A new model of the puzzle, without the counts of the `ignored` regions; and its cells.
+
+    `lp` is `plain`, solved with other parameters.
+    """
     frame, cells = _frame(puzzle.size, puzzle.stars, formulation == "ladder", deadline)
     model = frame.clone()
-    constraints.count_regions(model, cells, puzzle.regions, puzzle.stars)
+    constraints.count_regions(model, cells, puzzle.regions, puzzle.stars, ignored)
     constraints.leave_blocked_cells_empty(model, cells, puzzle.regions)
     return model, cells
 

@@ -1,7 +1,7 @@
 """Answers about one puzzle from CP-SAT: solve, exclude the solution, solve again."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 
 from ortools.sat.python import cp_model
@@ -23,10 +23,16 @@ _FAVOUR = {"ladder": 128, "plain": 1}
 
 class CpSat(Runner):
     def __init__(
-        self, puzzle: Puzzle, deadline: Deadline, formulation: str = "auto", workers: int = 1
+        self,
+        puzzle: Puzzle,
+        deadline: Deadline,
+        formulation: str = "auto",
+        workers: int = 1,
+        ignored: Collection[int] = (),
     ) -> None:
+        """The `ignored` regions may hold any number of stars."""
         super().__init__(deadline, workers)
-        self._puzzle = puzzle
+        self._puzzle, self._ignored = puzzle, ignored
         self._formulations = formulations_for(puzzle) if formulation == "auto" else (formulation,)
         self._trusted: set[str] = set()
         self.formulation = self._formulations[0]
@@ -63,7 +69,7 @@ class CpSat(Runner):
         order: Sequence[Cell],
     ) -> Solution | None:
         self.formulation, lp = formulation, formulation == "lp"
-        model, cells = build(self._puzzle, formulation, self.deadline)
+        model, cells = build(self._puzzle, formulation, self.deadline, self._ignored)
         if excluding and not order and formulation not in self._trusted:
             self._show_admitted(model, cells, excluding[0])
         _assume(model, cells, assume)
@@ -74,7 +80,8 @@ class CpSat(Runner):
             model.add_decision_strategy(in_order, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
         if solver := self.run(model, lp, budget):
             self._trusted.add(formulation)
-            return checked(self._puzzle, assume, read_stars(solver, len(cells)))
+            stars = read_stars(solver, len(cells))
+            return stars if self._ignored else checked(self._puzzle, assume, stars)
         return None
 
     def _show_admitted(self, model: cp_model.CpModel, cells: Cells, solution: Solution) -> None:

@@ -1,0 +1,74 @@
+# The public names. Each is imported on first use, because ortools and numba load slowly.
+
+from .batch.many import generate_many as generate_many
+from .browser.page import page as page
+from .browser.start import play as play
+from .errors import (
+    BudgetError as BudgetError,
+    FormatError as FormatError,
+    ImpossibleError as ImpossibleError,
+    InputError as InputError,
+    LimitError as LimitError,
+    MissingExtraError as MissingExtraError,
+    NotUniqueError as NotUniqueError,
+    ParseError as ParseError,
+    SolverError as SolverError,
+    StarBattleError as StarBattleError,
+    TimeLimitError as TimeLimitError,
+    UnchartedWarning as UnchartedWarning,
+    WorkerError as WorkerError,
+)
+from .formats.reading import (
+    load as load,
+    load_all as load_all,
+    load_each as load_each,
+    load_game as load_game,
+    parse as parse,
+    parse_game as parse_game,
+)
+from .game import Game as Game
+from .generation.generate import generate as generate, regenerate as regenerate
+from .generation.job import Progress as Progress, Statistics as Statistics
+from .logic.explanation import Explanation as Explanation, explain as explain
+from .logic.hints import hint as hint
+from .logic.rating import Rating as Rating, rate as rate
+from .logic.step import Step as Step
+from .puzzle import Puzzle as Puzzle
+from .render.book import book as book
+from .render.pictures import Picture as Picture, draw as draw
+from .research.certificate import Certificate as Certificate, prove as prove
+from .research.counting import count as count, shares as shares, solutions as solutions
+from .research.placements import (
+    count_placements as count_placements,
+    sample_placements as sample_placements,
+)
+from .research.rates import rates as rates
+from .research.repair import repair as repair
+from .research.results import (
+    Backbone as Backbone,
+    Count as Count,
+    Repair as Repair,
+    Rival as Rival,
+    Shares as Shares,
+)
+from .research.stages import grow as grow, place as place, reshape as reshape, rivals as rivals
+from .research.structure import (
+    backbone as backbone,
+    difference as difference,
+    essential_regions as essential_regions,
+    safe_moves as safe_moves,
+)
+from .research.sweeps import sweep as sweep
+from .rules import Conflicts as Conflicts
+from .solvers.cpsat.exposed import (
+    Model as Model,
+    Uniqueness as Uniqueness,
+    build_model as build_model,
+    check_unique as check_unique,
+    export_model as export_model,
+)
+from .solvers.result import Result as Result, Stats as Stats
+from .solvers.solve import solve as solve
+from .vocabulary import Mark as Mark, Unit as Unit, Verdict as Verdict
+
+__version__: str

@@ -1,0 +1,3 @@
+from starbattle.cli.main import main
+
+main()

@@ -1,0 +1,108 @@
+"""A batch of puzzles: the seed's puzzles in order, less any that repeat an earlier one."""
+
+import hashlib
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from starbattle.arguments import whole
+from starbattle.batch.mapping import check_workers, mapped
+from starbattle.errors import BudgetError, StarBattleError
+from starbattle.generation.job import Job, Progress, Statistics
+from starbattle.generation.pipeline import make
+from starbattle.generation.reach import warn_if_uncharted
+from starbattle.generation.request import Request
+from starbattle.limits import Deadline
+from starbattle.puzzle import Puzzle
+from starbattle.vocabulary import counted
+
+_REPEATS = 1000
+"""After so many repeats in a row, a size is taken to have run out."""
+
+Listener = Callable[[Progress], object]
+
+
+class Batch:
+    """Remembers 16 bytes of each puzzle, and nothing else that grows."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self._seen: set[bytes] = set()
+
+    def __len__(self) -> int:
+        return len(self._seen)
+
+    def add(self, puzzle: Puzzle, index: int) -> None:
+        """Take up a puzzle that an earlier run made."""
+        self._seen.add(_fingerprint(puzzle))
+        self.request = replace(self.request, index=index + 1)
+
+    def up_to(
+        self,
+        count: int,
+        time_limit: float | None,
+        jobs: int,
+        scheduler: str | None,
+        listener: Listener | None = None,
+    ) -> Generator[tuple[Puzzle, Statistics], None, None]:
+        """The puzzles that bring the batch to `count`."""
+        missing, first, repeats = count - len(self), self.request.index, 0
+        if missing <= 0:
+            return
+        maker = partial(
+            _make, self.request, time_limit, listener if jobs == 1 and not scheduler else None
+        )
+        with closing(
+            mapped(maker, range(first, first + missing * _REPEATS), jobs, scheduler)
+        ) as made:
+            for result in made:
+                if isinstance(result, StarBattleError):
+                    raise result
+                puzzle, stats, fingerprint = result
+                repeats = repeats + 1 if fingerprint in self._seen else 0
+                if not repeats:
+                    self._seen.add(fingerprint)
+                    yield puzzle, stats
+                if len(self) == count:
+                    return
+                if repeats == _REPEATS:
+                    break
+        raise BudgetError(
+            f"{self.request} has run out of puzzles: after {counted(len(self), 'different one')}, "
+            f"the next {_REPEATS:,} were all rotations, reflections or copies of those"
+        )
+
+
+def _make(
+    request: Request, time_limit: float | None, listener: Listener | None, index: int
+) -> tuple[Puzzle, Statistics, bytes]:
+    job = Job(Deadline(time_limit), listener=listener)
+    puzzle = make(replace(request, index=index), job)
+    return puzzle, job.stats, _fingerprint(puzzle)
+
+
+def _fingerprint(puzzle: Puzzle) -> bytes:
+    return hashlib.sha256(puzzle.canonical().regions.tobytes()).digest()[:16]
+
+
+def generate_many(
+    preset: str | None = None,
+    *,
+    count: int,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
+    **options: Any,
+) -> Iterator[Puzzle]:
+    """`count` puzzles, no two alike under rotation or reflection. Takes the options of `generate`.
+
+    They are made on `jobs` local processes or on the Dask cluster at `scheduler`, and are the same
+    however they are made. `time_limit` is for each puzzle.
+    """
+    request, count = Request.checked(preset, **options), whole("count", count)
+    check_workers(jobs, scheduler)
+    Deadline(time_limit)
+    warn_if_uncharted(request)
+    return (puzzle for puzzle, _ in Batch(request).up_to(count, time_limit, jobs, scheduler))

@@ -1,0 +1,97 @@
+"""`map`, on any number of workers: in order, in flat memory, and surviving a worker's death."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import closing
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from starbattle.arguments import whole
+from starbattle.batch.pools import ClusterPool, LocalPool, Pool
+from starbattle.errors import InputError, StarBattleError, WorkerError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_CHUNK_SECONDS = 0.1
+_LARGEST_CHUNK = 500
+_CHUNKS_A_WORKER = 8
+_DEATHS = 3
+
+
+def check_workers(jobs: int, scheduler: str | None) -> None:
+    if whole("jobs", jobs, 1, 1024) > 1 and scheduler is not None:
+        raise InputError("give jobs or a scheduler, not both: a cluster brings its own workers")
+
+
+def mapped(
+    function: Callable[[T], R], items: Iterable[T], jobs: int = 1, scheduler: str | None = None
+) -> Generator[R | StarBattleError, None, None]:
+    """The function's result for each item. Its own errors come back as values and end nothing."""
+    check_workers(jobs, scheduler)
+    items = iter(items)
+    if scheduler is None:
+        # The first item is done here, so that the workers find the kernels compiled.
+        for item in items if jobs == 1 else islice(items, 1):
+            yield _attempt(function, item)
+    for second in items:
+        with closing(LocalPool(jobs) if scheduler is None else ClusterPool(scheduler)) as pool:
+            yield from _on_pool(pool, function, chain([second], items))
+
+
+def _attempt(function: Callable[[T], R], item: T) -> R | StarBattleError:
+    try:
+        return function(item)
+    except StarBattleError as error:
+        return error
+
+
+def _run_chunk(
+    function: Callable[[T], R], chunk: list[T]
+) -> tuple[list[R | StarBattleError], float]:
+    started = time.perf_counter()
+    return [_attempt(function, item) for item in chunk], time.perf_counter() - started
+
+
+def _on_pool(
+    pool: Pool, function: Callable[[T], R], items: Iterator[T]
+) -> Iterator[R | StarBattleError]:
+    """Quick tasks go in chunks. The clock sets their size, which no result depends on."""
+    waiting: deque[tuple[list[T], Future[Any]]] = deque()
+    size = 1
+    while True:
+        while len(waiting) < _CHUNKS_A_WORKER * pool.workers and (
+            chunk := list(islice(items, size))
+        ):
+            waiting.append((chunk, pool.submit(_run_chunk, function, chunk)))
+        if not waiting:
+            return
+        chunk, future = waiting.popleft()
+        try:
+            results, seconds = future.result()
+        except CancelledError:
+            raise WorkerError("the connection to the workers was lost") from None
+        except Exception as error:
+            if not pool.recover(error):
+                raise
+            # One at a time, so that a task that kills its worker takes no other with it.
+            yield from (_alone(pool, function, item) for item in chunk)
+            waiting = deque((lost, pool.submit(_run_chunk, function, lost)) for lost, _ in waiting)
+        else:
+            fitting = int(_CHUNK_SECONDS * len(chunk) / max(seconds, 1e-6))
+            size = max(1, min(fitting, 2 * len(chunk), _LARGEST_CHUNK))
+            yield from results
+
+
+def _alone(pool: Pool, function: Callable[[T], R], item: T) -> R | StarBattleError:
+    for _ in range(_DEATHS):
+        try:
+            result: R | StarBattleError = pool.submit(_attempt, function, item).result()
+        except Exception as error:
+            if not pool.recover(error):
+                raise
+        else:
+            return result
+    return WorkerError(f"a worker died on this task {_DEATHS} times")

@@ -1,0 +1,101 @@
+"""Where tasks run: processes of this machine, or a Dask cluster that is already there."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, Protocol
+
+from starbattle.errors import WorkerError
+from starbattle.extras import extra
+
+
+class Pool(Protocol):
+    workers: int
+
+    def submit(self, function: Callable[..., Any], *args: Any) -> Future[Any]: ...
+
+    def recover(self, error: BaseException) -> bool:
+        """Make ready to run tasks again. False if the error is not the loss of a worker."""
+
+    def close(self) -> None: ...
+
+
+class LocalPool:
+    """loky, unlike multiprocessing, runs functions from a notebook and scripts with no guard."""
+
+    def __init__(self, workers: int) -> None:
+        self.workers = workers
+        self._executor = self._start()
+
+    def _start(self) -> Any:
+        from loky import ProcessPoolExecutor
+
+        return ProcessPoolExecutor(self.workers, initializer=_serve, initargs=[os.getpid()])
+
+    def submit(self, function: Callable[..., Any], *args: Any) -> Future[Any]:
+        from loky import BrokenProcessPool
+
+        future: Future[Any] = Future()
+        try:
+            future = self._executor.submit(function, *args)
+        except BrokenProcessPool as error:
+            future.set_exception(error)
+        return future
+
+    def recover(self, error: BaseException) -> bool:
+        from loky import BrokenProcessPool
+
+        if isinstance(error, BrokenProcessPool):
+            self.close()
+            self._executor = self._start()
+        return isinstance(error, BrokenProcessPool)
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+
+
+def _serve(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+class ClusterPool:
+    """The scheduler itself runs a task again if its worker dies."""
+
+    _PATIENCE = 15
+
+    def __init__(self, address: str) -> None:
+        distributed = extra("distributed", "cluster")
+        try:
+            self._client = distributed.Client(
+                address, timeout=self._PATIENCE / 3, set_as_default=False
+            )
+        except (OSError, ValueError) as error:
+            raise WorkerError(f"no Dask scheduler answers at {address}: {error}") from None
+        try:
+            self._client.wait_for_workers(1, timeout=self._PATIENCE)
+        except TimeoutError:
+            self._client.close()
+            raise WorkerError(f"the Dask scheduler at {address} has no workers") from None
+        self.workers = max(1, sum(self._client.nthreads().values()))
+        self._executor = self._client.get_executor(pure=False)
+
+    def submit(self, function: Callable[..., Any], *args: Any) -> Future[Any]:
+        future: Future[Any] = self._executor.submit(function, *args)
+        return future
+
+    def recover(self, error: BaseException) -> bool:
+        return type(error).__name__ == "KilledWorker"
+
+    def close(self) -> None:
+        self._client.close()

@@ -1,0 +1,1 @@
+"""Playing in a browser: the notebook widget and the page share one board."""

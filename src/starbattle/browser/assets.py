@@ -1,0 +1,44 @@
+"""What the script in the browser is given: its own source, and the drawing in pieces."""
+
+from importlib.resources import files
+
+from starbattle.puzzle import Puzzle
+from starbattle.render import colours, glyphs
+from starbattle.render.board import Style, board_scene
+from starbattle.render.scene import INK
+from starbattle.render.svg import element, to_svg
+from starbattle.rules import in_words
+from starbattle.vocabulary import Record, region_name
+
+_CELL = [(0, 0)]
+_GLYPHS = {
+    "star": glyphs.stars(_CELL, INK),
+    "note": glyphs.crosses(_CELL, colours.NOTE),
+    "autoNote": glyphs.crosses(_CELL, colours.GRID),
+    "guiltyStar": glyphs.stars(_CELL, colours.ALARM),
+    "ring": glyphs.rings(_CELL, colours.ALARM),
+    "newStar": glyphs.hollow_stars(_CELL, colours.ACCENT),
+    "newNote": glyphs.crosses(_CELL, colours.ACCENT, bold=True),
+    "supposedStar": glyphs.hollow_stars(_CELL, colours.ALARM),
+    "supposedNote": glyphs.crosses(_CELL, colours.ALARM),
+    "trouble": glyphs.tints(_CELL, colours.TROUBLE),
+    "context": glyphs.tints(_CELL, colours.CONTEXT),
+    "evidence": glyphs.tints(_CELL, colours.EVIDENCE),
+}
+
+
+def source(*names: str) -> str:
+    return "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in names)
+
+
+def board_data(puzzle: Puzzle, colour: bool) -> Record:
+    """The empty board as SVG, and each sign as it looks in the first cell."""
+    return {
+        "size": puzzle.size,
+        "stars": puzzle.stars,
+        "regions": puzzle.regions.ravel().tolist(),
+        "names": [region_name(region) for region in range(puzzle.size)],
+        "rules": in_words(puzzle.stars),
+        "svg": to_svg(board_scene(puzzle, Style(colour, coordinates=True, names=True))),
+        "glyphs": {name: element(glyph) for name, glyph in _GLYPHS.items()},
+    }

@@ -1,0 +1,109 @@
+"""What each question's command says about one puzzle."""
+
+from functools import partial
+from typing import Any
+
+import starbattle as sb
+from starbattle.cli.answering import Answer
+from starbattle.cli.console import Status
+from starbattle.formats.records import record_of
+from starbattle.formats.writing import WITH_MARKS
+from starbattle.game import Game
+from starbattle.logic.phrases import agree, capital, cells_named, units_named
+from starbattle.puzzle import USUAL_STARS
+from starbattle.render.text import POINTER, board_text
+from starbattle.vocabulary import Verdict, counted
+
+_LEGEND = "r2c5 is row 2, column 5. A cell is open until it has a star or an X."
+
+
+def solve(options: dict[str, Any], game: Game) -> Answer:
+    result = sb.solve(game.puzzle, **options)
+    status = Status.LIMIT if result.verdict == Verdict.UNKNOWN else Status.ANSWERED
+    return Answer(result.to_record(), partial(str, result), status)
+
+
+def check(game: Game) -> Answer:
+    conflicts, puzzle = game.conflicts, game.puzzle
+    lines = [
+        "Solved."
+        if game.is_solved
+        else f"Not solved: {len(game.stars)} of {puzzle.size * puzzle.stars} stars are placed."
+    ]
+    if conflicts.touching:
+        lines.append(f"Stars touch at {cells_named(conflicts.touching)}.")
+    if overfull := conflicts.overfull:
+        lines.append(
+            f"{capital(units_named(overfull))} {agree(overfull, 'has', 'have')} too many stars."
+        )
+    record = {
+        "solved": game.is_solved,
+        "touching": conflicts.touching,
+        "overfull": [unit.to_record() for unit in overfull],
+    }
+    return Answer(
+        record,
+        lambda: "\n".join([str(game), *lines]),
+        Status.ANSWERED if game.is_solved else Status.NO,
+    )
+
+
+def hint(options: dict[str, Any], game: Game) -> Answer:
+    step = sb.hint(game, **options)
+    pointed = step.wrong or step.stars or step.empty
+    legend = f"({POINTER} marks the hint's cells. {_LEGEND})" if pointed else ""
+    board = partial(board_text, game.puzzle, game.stars, game.notes, pointed)
+    return Answer(step.to_record(), lambda: f"{board()}\n{step.text}\n{legend}".rstrip())
+
+
+def explain(options: dict[str, Any], game: Game) -> Answer:
+    explanation = sb.explain(game.puzzle, **options)
+    return Answer(
+        explanation.to_record(),
+        lambda: f"{game.puzzle}\n{_LEGEND}\n\n{explanation}\n{explanation.game}",
+    )
+
+
+def rate(options: dict[str, Any], game: Game) -> Answer:
+    try:
+        rating = sb.rate(game.puzzle, **options)
+    except sb.TimeLimitError as error:
+        rating = sb.Rating(Verdict.UNKNOWN)
+        return Answer(rating.to_record(), partial(str, rating), Status.LIMIT, str(error))
+    return Answer(rating.to_record(), partial(str, rating))
+
+
+def count(options: dict[str, Any], game: Game) -> Answer:
+    found = sb.count(game.puzzle, **options)
+    timed_out = not found.exact and found != options["limit"]
+    status, remark = (
+        (Status.LIMIT, "the time limit ran out") if timed_out else (Status.ANSWERED, "")
+    )
+    return Answer(found.to_record(), partial(str, found), status, remark)
+
+
+def repair(options: dict[str, Any], format: str, game: Game) -> Answer:
+    repaired = sb.repair(game.puzzle, **options)
+    moved, puzzle = repaired.moved, repaired.puzzle
+    summary = f"unique after moving {counted(len(moved), 'cell')}" + (
+        f": {cells_named(moved)}" if moved else ""
+    )
+    summary += f" (seed {repaired.seed})"
+    if format == "text":
+        return Answer(
+            repaired.to_record(), lambda: f"{board_text(puzzle, pointed=moved)}\n{summary}"
+        )
+    text = puzzle.to(format)
+    return Answer(repaired.to_record(), lambda: text, remark=summary * (format != "json"))
+
+
+def convert(format: str, game: Game) -> Answer:
+    text = str(game) if format == "text" else game.to(format)
+    losses = []
+    if (game.stars or game.notes) and format not in ("text", *WITH_MARKS):
+        losses.append(f"{format} cannot hold marks, so they are left out")
+    if format == "task" and game.puzzle.stars != USUAL_STARS.get(game.puzzle.size):
+        losses.append(
+            f"task does not hold the stars: read it back with --stars {game.puzzle.stars}"
+        )
+    return Answer(record_of(game), lambda: text, remark="; ".join(losses))

@@ -1,0 +1,152 @@
+"""The `generate` command."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from starbattle.cli import options
+from starbattle.cli.answering import printer
+from starbattle.cli.console import Status, note
+from starbattle.errors import InputError, LimitError
+from starbattle.formats.records import record_of
+from starbattle.formats.writing import WRITERS
+from starbattle.game import Game
+from starbattle.generation.job import Statistics
+from starbattle.generation.reach import warn_if_uncharted
+from starbattle.generation.request import PRESETS, STRATEGIES, Request
+from starbattle.progress import is_watched, meter
+from starbattle.puzzle import Puzzle
+from starbattle.render.text import board_text
+from starbattle.vocabulary import counted
+
+if TYPE_CHECKING:
+    from starbattle.batch.many import Batch
+
+
+@click.command()
+@click.argument("preset", type=click.Choice(list(PRESETS)), required=False)
+@click.option("--size", type=int, metavar="N", help="Cells a side, from 4 to 64.")
+@click.option("--stars", type=int, metavar="K", help="Stars in each row, column and region.")
+@options.seed
+@click.option(
+    "--count",
+    type=click.IntRange(min=1),
+    default=1,
+    metavar="C",
+    help="How many different puzzles.",
+)
+@click.option(
+    "--level", type=int, metavar="L", help="Exactly this level of reasoning, from 1 to 5."
+)
+@click.option(
+    "--strategy", type=click.Choice(STRATEGIES), default="auto", help="What guides the reshaping."
+)
+@click.option("--min-region", type=int, metavar="CELLS", help="The smallest region allowed.")
+@click.option("--max-region", type=int, metavar="CELLS", help="The largest region allowed.")
+@click.option("--symmetry", metavar="[half-turn|diagonal]", help="A symmetry of the layout.")
+@click.option(
+    "--format",
+    type=click.Choice(["text", *WRITERS]),
+    default="text",
+    help="How to write each puzzle.",
+)
+@click.option("--solution", is_flag=True, help="Show the stars in text output.")
+@click.option(
+    "--stats", is_flag=True, help="Report time by phase, moves, restarts and solver calls."
+)
+@options.time_limit
+@options.jobs
+@options.scheduler
+@options.output
+@click.option("--force", is_flag=True, help="Overwrite a FILE that holds something else.")
+def generate(
+    count: int,
+    format: str,
+    solution: bool,
+    stats: bool,
+    time_limit: float | None,
+    jobs: int,
+    scheduler: str | None,
+    output: str | None,
+    force: bool,
+    **asked: Any,
+) -> Status:
+    """Generate puzzles that are proved unique.
+
+    The presets are easy (size 6, 1 star), medium (8, 1; the default) and hard (10, 2).
+    With --format json -o FILE, running the same command again resumes an interrupted batch.
+    """
+    request, is_drawn = Request.checked(**asked), asked["seed"] is None
+    warn_if_uncharted(request)
+    with (
+        _destination(request, is_drawn, format, output, force) as (batch, write),
+        meter("generating", count, is_watched()) as progress,
+    ):
+        if is_drawn and (format not in ("text", "json") or count > 1):
+            note(f"seed {batch.request.seed}")
+        progress.done = len(batch)
+        made = batch.up_to(
+            count, time_limit, jobs, scheduler, lambda now: setattr(progress, "status", str(now))
+        )
+        with closing(made):
+            try:
+                for puzzle, statistics in made:
+                    with progress.cleared():
+                        write(_written(puzzle, format, solution, statistics if stats else None))
+                    progress.done += 1
+            except LimitError as error:
+                if not len(batch):
+                    raise
+                note(f"error: {error}")  # The puzzles made so far are kept.
+                return Status.LIMIT
+    return Status.ANSWERED
+
+
+@contextmanager
+def _destination(
+    request: Request, is_drawn: bool, format: str, output: str | None, force: bool
+) -> Iterator[tuple["Batch", Callable[[str], None]]]:
+    from starbattle.batch.journal import Journal, OtherJobError
+    from starbattle.batch.many import Batch
+    from starbattle.batch.resuming import LINE_START, resumed
+
+    path = Path(output or "-")
+    if format == "json" and str(path) != "-" and (path.is_file() or not path.exists()):
+        with closing(Journal(path, LINE_START)) as journal:
+            try:
+                batch = resumed(journal, request, is_drawn)
+            except OtherJobError as error:
+                if not force:
+                    raise InputError(f"{path} {error}; --force overwrites it") from None
+                journal.clear()
+                batch = Batch(request)
+            if len(batch):
+                note(f"{path} already holds {counted(len(batch), 'puzzle')} of this job")
+            yield batch, journal.append
+        return
+    if str(path) != "-" and path.is_file() and path.stat().st_size and not force:
+        raise InputError(f"{path} exists, and only JSON can be resumed; --force overwrites it")
+    with printer(output, spaced=True) as show:
+        yield Batch(request), show
+
+
+def _written(puzzle: Puzzle, format: str, with_solution: bool, stats: Statistics | None) -> str:
+    if format == "json":
+        return json.dumps(record_of(Game(puzzle)) | ({"stats": asdict(stats)} if stats else {}))
+    if stats:
+        note(stats)
+    if format != "text":
+        return puzzle.to(format)
+    recipe = puzzle.recipe or {}
+    details = [
+        f"{name} {recipe[name]}" for name in ("preset", "level", "seed", "index") if name in recipe
+    ]
+    summary = ", ".join(
+        [f"{counted(puzzle.stars, 'star')} in each row, column and region", "proved unique"]
+    )
+    return f"{board_text(puzzle, (puzzle.solution or ()) * with_solution)}\n{summary} ({', '.join(details)})"

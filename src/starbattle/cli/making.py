@@ -1,0 +1,209 @@
+"""The commands that make files from puzzles."""
+
+import json
+import sys
+import tempfile
+import webbrowser
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+import starbattle as sb
+from starbattle.arguments import one_of
+from starbattle.cli import options
+from starbattle.cli.answering import Answer, answer_entries
+from starbattle.cli.console import Status, note, say
+from starbattle.cli.inputs import protect_inputs, read_inputs
+from starbattle.files import whole_file
+from starbattle.formats.reading import Entry
+from starbattle.game import Game
+from starbattle.progress import is_watched, meter
+from starbattle.vocabulary import counted
+
+
+def _make_each(
+    make: Callable[[Game, Path], object],
+    inputs: Sequence[str],
+    stars: int | None,
+    format: str,
+    output: str,
+) -> Status:
+    """One output for each puzzle. If there are several, they are numbered by their place in the input."""
+    entries, path, number = read_inputs(inputs, stars), Path(output), 0
+    protect_inputs(inputs, path)
+    start = list(islice(entries, 2))
+
+    def counted_entries() -> Iterator[Entry | sb.ParseError]:
+        nonlocal number
+        for number, entry in enumerate(chain(start, entries), 1):  # noqa: B007
+            yield entry
+
+    def answer(game: Game) -> Answer:
+        own = path if len(start) == 1 else _numbered(path, number)
+        protect_inputs(inputs, own)
+        make(game, own)
+        return Answer({"output": str(own)}, lambda: f"wrote {own}")
+
+    return answer_entries(answer, counted_entries(), format)
+
+
+def _numbered(path: Path, number: int) -> Path:
+    return path.with_stem(f"{path.stem}-{number}") if path.suffix else path / str(number)
+
+
+@click.command()
+@options.inputs
+@click.option(
+    "--output",
+    "-o",
+    required=True,
+    metavar="FOLDER",
+    help="For several puzzles, numbered folders go in it.",
+)
+@options.stars
+@options.as_json
+@options.time_limit
+def prove(time_limit: float | None, **given: Any) -> Status:
+    """Write a certificate of uniqueness that any DRAT checker can check."""
+
+    def make(game: Game, folder: Path) -> None:
+        from starbattle.research.certificate import FILES
+
+        for name in FILES:
+            protect_inputs(given["inputs"], folder / name)
+        sb.prove(game.puzzle, time_limit=time_limit).save(folder)
+
+    return _make_each(make, **given)
+
+
+@click.command()
+@options.inputs
+@click.option(
+    "--output",
+    "-o",
+    required=True,
+    metavar="FILE",
+    help="An .svg, .png or .pdf file; numbered, for several puzzles.",
+)
+@click.option(
+    "--show",
+    type=click.Choice(["marks", "solution", "hint", "backbone", "shares"]),
+    default="marks",
+    help="What to draw on the board. For an ambiguous one, solution shows two.",
+)
+@options.colour
+@click.option("--coordinates/--no-coordinates", default=None, help="Number the rows and columns.")
+@click.option("--names/--no-names", default=None, help="Name the regions.")
+@options.stars
+@options.as_json
+@options.time_limit
+def draw(
+    show: str,
+    colour: bool,
+    coordinates: bool | None,
+    names: bool | None,
+    time_limit: float | None,
+    **given: Any,
+) -> Status:
+    """Draw each puzzle as a picture."""
+    from starbattle.render.pictures import SUFFIXES
+
+    one_of("a picture's suffix", Path(given["output"]).suffix.lower(), SUFFIXES)
+
+    def make(game: Game, path: Path) -> None:
+        subject = _subject(show, game, time_limit)
+        sb.draw(subject, colour=colour, coordinates=coordinates, names=names).save(path)
+
+    return _make_each(make, **given)
+
+
+def _subject(show: str, game: Game, time_limit: float | None) -> object:
+    if show == "solution":
+        result = sb.solve(game.puzzle, time_limit=time_limit)
+        if result.verdict == "unknown":
+            raise sb.TimeLimitError("the time limit ran out")
+        return (
+            Game(game.puzzle).mark(result.solutions[0], "*")
+            if result.verdict == "unique"
+            else result
+        )
+    if show == "hint":
+        return sb.hint(game, time_limit=time_limit)
+    return game if show == "marks" else getattr(sb, show)(game.puzzle, time_limit=time_limit)
+
+
+@click.command()
+@options.inputs
+@click.option(
+    "--output",
+    "-o",
+    metavar="FILE.html",
+    help="Without this, a temporary file is written and opened.",
+)
+@options.title
+@options.colour
+@options.stars
+@options.as_json
+@options.time_limit
+def play(
+    output: str | None, title: str, colour: bool, time_limit: float | None, **given: Any
+) -> Status:
+    """Write each puzzle as a page to play in a browser, with no server or network."""
+
+    def make(game: Game, path: Path) -> None:
+        html = sb.page(game, title=title, colour=colour, time_limit=time_limit)
+        with whole_file(path) as file:
+            file.write(html.encode())
+        if output is None and sys.stdout.isatty() and path.stem in ("puzzle", "puzzle-1"):
+            webbrowser.open(path.as_uri())
+
+    return _make_each(
+        make, output=output or f"{tempfile.mkdtemp(prefix='starbattle-')}/puzzle.html", **given
+    )
+
+
+@click.command()
+@options.inputs
+@click.option("--output", "-o", required=True, metavar="FILE.pdf")
+@options.title
+@click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    default="a4",
+    show_default=True,
+)
+@click.option("--per-page", type=click.Choice([1, 2, 4, 6]), default=4, show_default=True)
+@click.option("--by-level", is_flag=True, help="Put the easiest puzzles first.")
+@options.stars
+@options.as_json
+@options.time_limit
+def book(
+    inputs: Sequence[str], output: str, stars: int | None, format: str, **given: Any
+) -> Status:
+    """Set the puzzles as a PDF book for printing, with the answers at the back."""
+    protect_inputs(inputs, output)
+    one_of("a book's suffix", Path(output).suffix.lower(), [".pdf"])
+    status = Status.ANSWERED
+    with meter("rating", None, is_watched() and "-" not in inputs) as progress:
+
+        def puzzles() -> Iterator[sb.Puzzle]:
+            nonlocal status
+            for entry in read_inputs(inputs, stars):
+                if isinstance(entry, Entry):
+                    yield entry.game.puzzle
+                    progress.done += 1
+                else:
+                    status = Status.BAD_INPUT
+                    note(f"error: {entry}")
+
+        sb.book(puzzles(), output, **given)
+    record = {"output": output, "puzzles": progress.done}
+    say(
+        json.dumps(record)
+        if format == "json"
+        else f"wrote {output}, with {counted(progress.done, 'puzzle')}"
+    )
+    return status

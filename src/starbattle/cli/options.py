@@ -1,0 +1,39 @@
+"""The options that several commands share."""
+
+import click
+
+inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+stars = click.option(
+    "--stars", type=int, metavar="K", help="Stars a row, for input that does not say."
+)
+as_json = click.option(
+    "--format",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    help="Text for people (the default), or one JSON object a line.",
+)
+time_limit = click.option(
+    "--time-limit",
+    type=click.FloatRange(min=0),
+    metavar="SECONDS",
+    help="Give up on a puzzle after this long.",
+)
+jobs = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1, 1024),
+    default=1,
+    metavar="J",
+    help="Work on J local cores.",
+)
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Work on the Dask cluster whose scheduler is here."
+)
+seed = click.option(
+    "--seed", metavar="S", help="A number or any text. Without one, one is drawn and shown."
+)
+output = click.option(
+    "--output", "-o", metavar="FILE", help="Write here, and not to standard output."
+)
+colour = click.option("--colour", "--color", is_flag=True, help="Fill the regions with colours.")
+title = click.option("--title", default="Star Battle", metavar="TEXT", help="The title.")

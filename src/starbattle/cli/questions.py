@@ -1,0 +1,134 @@
+"""The commands that read puzzles and print an answer for each."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import click
+
+from starbattle.cli import answers, options
+from starbattle.cli.answering import answer_each
+from starbattle.cli.console import Status
+from starbattle.formats.writing import WRITERS
+from starbattle.generation.request import a_seed
+from starbattle.solvers.question import FORMULATIONS, SOLVERS
+
+_SHARED = "inputs", "stars", "format", "output", "jobs", "scheduler"
+_any_format = click.option(
+    "--format",
+    type=click.Choice(["text", *WRITERS]),
+    default="text",
+    help="How to write each puzzle.",
+)
+
+
+def _ask(answer: Callable[..., Any], given: dict[str, Any], *more: str) -> Status:
+    """The options that are not shared go to the library's function, under their own names."""
+    shared = {name: given.pop(name) for name in _SHARED if name in given}
+    return answer_each(partial(answer, given, *more), **shared)
+
+
+@click.command()
+@options.inputs
+@click.option("--solver", type=click.Choice(SOLVERS), default="cpsat", show_default=True)
+@click.option(
+    "--formulation", type=click.Choice(FORMULATIONS), default="auto", help="CP-SAT's model."
+)
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 1024),
+    default=1,
+    metavar="W",
+    help="CP-SAT's threads for one puzzle.",
+)
+@options.stars
+@options.as_json
+@options.time_limit
+@options.jobs
+@options.scheduler
+@options.output
+def solve(**given: Any) -> Status:
+    """Decide whether each puzzle has one solution, several or none."""
+    return _ask(answers.solve, given)
+
+
+@click.command()
+@options.inputs
+@options.stars
+@options.as_json
+@options.output
+def check(**given: Any) -> Status:
+    """Check a player's marks. The exit status is 1 unless the board is solved."""
+    return answer_each(answers.check, **given)
+
+
+@click.command()
+@options.inputs
+@click.option("--gentle", is_flag=True, help="Say where to look, and not what to mark.")
+@options.stars
+@options.as_json
+@options.time_limit
+@options.output
+def hint(**given: Any) -> Status:
+    """Point out mistakes, or else give the easiest next step."""
+    return _ask(answers.hint, given)
+
+
+@click.command()
+@options.inputs
+@options.stars
+@options.as_json
+@options.time_limit
+@options.output
+def explain(**given: Any) -> Status:
+    """Solve each puzzle step by step, in words."""
+    return _ask(answers.explain, given)
+
+
+@click.command()
+@options.inputs
+@options.stars
+@options.as_json
+@options.time_limit
+@options.jobs
+@options.scheduler
+@options.output
+def rate(**given: Any) -> Status:
+    """Give each puzzle's level, from 1 to 5, and a finer score."""
+    return _ask(answers.rate, given)
+
+
+@click.command()
+@options.inputs
+@click.option("--limit", type=click.IntRange(min=1), metavar="L", help="Stop counting at L.")
+@options.stars
+@options.as_json
+@options.time_limit
+@options.jobs
+@options.scheduler
+@options.output
+def count(**given: Any) -> Status:
+    """Count each board's solutions."""
+    return _ask(answers.count, given)
+
+
+@click.command()
+@options.inputs
+@options.seed
+@options.stars
+@_any_format
+@options.time_limit
+@options.output
+def repair(seed: str | None, **given: Any) -> Status:
+    """Make each board unique by moving few cells."""
+    return _ask(answers.repair, given | {"seed": a_seed(seed)}, given["format"])
+
+
+@click.command()
+@options.inputs
+@options.stars
+@_any_format
+@options.output
+def convert(**given: Any) -> Status:
+    """Write each puzzle in another format."""
+    return answer_each(partial(answers.convert, given["format"]), **given)

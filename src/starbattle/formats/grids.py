@@ -1,0 +1,152 @@
+"""Plain grids: a row a line, perhaps under a title, a header and a spreadsheet's headings.
+
+Every way of finding a square in the lines is tried. A line may be passed over only if it cannot be
+a row of that square, and two squares that differ are a doubt, not a choice.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from starbattle.errors import InputError, ParseError
+from starbattle.formats.board import Board, unified
+from starbattle.formats.tables import (
+    COMMENT,
+    Row,
+    is_heading,
+    looks_like_a_row,
+    numbers_in,
+    tables,
+    usual_width,
+)
+from starbattle.game import Game
+from starbattle.regions import numbered
+from starbattle.vocabulary import BLOCKED, LARGEST, Grid, counted
+
+Line = tuple[int, str]
+"""A line's number and its text."""
+
+_TITLED_STARS = re.compile(
+    r"\b([1-9])[ -]?(?:stars?\b(?! *battle)|★)|\b(?:stars|k)\W{1,3}([1-9])\b", re.IGNORECASE
+)
+
+
+def write(game: Game) -> str:
+    """As puzzlekit and janko.at spell it."""
+    puzzle = game.puzzle
+    rows = [
+        ["@" if region == BLOCKED else str(region + 1) for region in row] for row in puzzle.regions
+    ]
+    return "\n".join([f"{puzzle.size} {puzzle.size} {puzzle.stars}", *map(" ".join, rows)])
+
+
+def read(lines: Sequence[Line], above: Sequence[Line]) -> Board:
+    """The grid in a paragraph of `lines`. Its header may be among the lines `above` those."""
+    readings = {}
+    candidates = [_without_comments(lines, rows) for rows in tables([text for _, text in lines])]
+    for kept, rows in candidates:
+        for regions, first in _squares(rows):
+            readings[regions.tobytes()] = regions, kept[:first], kept[first + len(regions) :]
+    if not readings:
+        raise _fault(*max(candidates, key=lambda candidate: _squareness(candidate[1])))
+    if len(readings) > 1:
+        raise InputError("these lines can be read as a grid in more than one way")
+    ((regions, before, after),) = readings.values()
+    for line, text in after:
+        if numbers_in(text):
+            raise ParseError("these numbers follow the grid; a header goes above it", line=line)
+    top = kept[0][0] if not before else before[-1][0]
+    titles = [text for line, text in (*above, *lines) if line <= top or COMMENT.match(text)]
+    named = _TITLED_STARS.search("\n".join(titles))
+    titled = int(named[1] or named[2]) if named else None
+    return Board(regions, _stars([*above, *before], len(regions)), titled_stars=titled)
+
+
+def _without_comments(lines: Sequence[Line], rows: list[Row]) -> tuple[list[Line], list[Row]]:
+    """`#` starts a comment, unless the line is as wide as a row: then it may be a blocked cell."""
+    width = usual_width(rows)
+    kept = [
+        (line, row)
+        for line, row in zip(lines, rows, strict=True)
+        if (len(row) == width or not COMMENT.match(line[1]))
+        and not re.fullmatch(r"[|:\s]*---[-|:\s]*", line[1])
+    ]
+    return [line for line, _ in kept], [row for _, row in kept]
+
+
+def _squares(rows: list[Row]) -> Iterator[tuple[Grid, int]]:
+    """Each valid square and the index of its first row. Row headings are tried first."""
+    width = usual_width(rows)
+    for headed in 1, 0:
+        size, found = width - headed, False
+        for first in range(len(rows) - size + 1 if 0 < size <= LARGEST else 0):
+            square, others = rows[first : first + size], rows[:first] + rows[first + size :]
+            if any(len(row) != width for row in square) or (
+                headed and not is_heading([row[0] for row in square])
+            ):
+                continue
+            cells = [row[headed:] for row in square]
+            labels = {label.casefold() for row in cells for label in row}
+            if not any(_might_be_a_row(row, labels, size) for row in others):
+                with suppress(InputError):
+                    yield numbered(unified(cells)), first
+                    found = True
+        if found:
+            return
+
+
+def _might_be_a_row(row: Row, labels: set[str], size: int) -> bool:
+    if len(row) < 4 or is_heading(row) or is_heading(row[1:]):
+        return False
+    known = sum(cell.casefold() in labels for cell in row)
+    return 2 * known > max(len(row), size) and (
+        known >= len(row) - 1 or looks_like_a_row(" ".join(row))
+    )
+
+
+def _stars(lines: Sequence[Line], size: int) -> int | None:
+    """The header is K, or N and K, or N, N and K. A year, or the size alone, says nothing of K."""
+    header = [
+        (line, found) for line, text in lines if (found := numbers_in(text)) and found[0] <= LARGEST
+    ]
+    numbers = [number for _, found in header for number in found]
+    *sizes, last = numbers or [size]
+    if len(sizes) > 2 or any(number != size for number in sizes):
+        spelt = " ".join(map(str, numbers))
+        raise ParseError(
+            f"the header says {spelt}, but the grid is {size} by {size}", line=header[0][0]
+        )
+    return None if last == size and len(sizes) < 2 else last
+
+
+def _squareness(rows: list[Row]) -> tuple[int, int]:
+    width = usual_width(rows)
+    regular = sum(len(row) == width for row in rows)
+    return regular * (width > 2), -abs(width - regular)
+
+
+def _fault(lines: list[Line], rows: list[Row]) -> InputError:
+    """Why the likeliest reading is not a puzzle."""
+    width = usual_width(rows)
+    wanted = [
+        len(row) == width or looks_like_a_row(text)
+        for (_, text), row in zip(lines, rows, strict=True)
+    ]
+    if not any(wanted):
+        return InputError("this is not a puzzle in any known format")
+    first = wanted.index(True)
+    body = list(zip(lines, rows, strict=True))[first:]
+    for (line, _), row in body:
+        if len(row) != width:
+            cause = f"the grid is ragged: this row has {counted(len(row), 'cell')}, and most have {width}"
+            return ParseError(cause, line=line)
+    try:
+        if len(body) != width:
+            more = "; a blank line ends a puzzle" * (len(body) < width)
+            raise InputError(
+                f"the grid is not square: it has {counted(len(body), 'row')} of {width} cells{more}"
+            )
+        numbered(unified(rows[first:]))
+        raise InputError("the line above the grid may be one more row of it")
+    except InputError as error:
+        return ParseError(str(error), line=lines[first][0])

@@ -1,0 +1,95 @@
+"""Cutting lines into cells, as people and spreadsheets separate them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from string import ascii_uppercase
+
+from starbattle.formats.board import as_number
+from starbattle.vocabulary import region_name
+
+Row = list[str]
+
+COMMENT = re.compile(r"#|//|%|;;")
+_SEPARATORS = "\t,;| "
+_NUMBERED = re.compile(r"(\D{0,12}?)([0-9]{1,3})(?:\.0+)?[.:)]?")
+
+
+def tables(lines: Sequence[str]) -> Iterator[list[Row]]:
+    """The lines as rows of cells, for each separator that most of them might be using."""
+    for separator in _SEPARATORS:
+        if separator == " " or 2 * sum(separator in line for line in lines) >= len(lines):
+            rows = [_split(line, separator) for line in lines]
+            # A row may be one run of characters, perhaps after its heading.
+            width = usual_width(rows)
+            yield [
+                [*row[:-1], *_characters(row[-1])] if len(row) == width <= 2 else row
+                for row in rows
+            ]
+
+
+def cells_in(line: str) -> Row:
+    """The cells of a row that stands alone."""
+    return next(tables([line]))[0]
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(len(row) for row in rows if row)
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _split(line: str, separator: str) -> Row:
+    """Empty cells at either end are not part of the grid."""
+    if separator == " ":
+        cells = line.strip(_SEPARATORS).split()
+    else:
+        try:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        except csv.Error:
+            cells = [line]
+    cells = [cell.strip().strip("\"'“”‘’").strip() for cell in cells]  # noqa: RUF001
+    used = [place for place, cell in enumerate(cells) if cell]
+    return cells[used[0] : used[-1] + 1] if used else []
+
+
+def _characters(text: str) -> Row:
+    if text.isascii():
+        return list(text)
+    import regex
+
+    return list(regex.findall(r"\X", text))
+
+
+def is_heading(cells: Sequence[str]) -> bool:
+    """Is this 0, 1, 2... or 1, 2, 3... or A, B, C... or c1, c2, c3...?"""
+    if len(cells) < 4:
+        return False
+    if cells[0].upper() in ascii_uppercase:
+        start = ascii_uppercase.index(cells[0].upper())
+        names = [region_name(start + place) for place in range(min(len(cells), 99))]
+        return start < 3 and [cell.upper() for cell in cells] == names
+    found = [_NUMBERED.fullmatch(cell) for cell in cells]
+    steps = [(part[1], int(part[2])) for part in found if part]
+    return (
+        len(steps) == len(cells)
+        and steps[0][1] < 4
+        and all(b == (a[0], a[1] + 1) for a, b in pairwise(steps))
+    )
+
+
+def numbers_in(line: str) -> list[int] | None:
+    """The numbers of a line that holds three at most, and nothing else."""
+    words = re.findall(r"[^\s,;|\"'xX×]+", line[:1000])  # noqa: RUF001
+    numbers = [number for word in words if (number := as_number(word)) is not None]
+    return numbers if 0 < len(numbers) == len(words) <= 3 else None
+
+
+def looks_like_a_row(line: str) -> bool:
+    """Regions repeat their labels side by side, and prose does not."""
+    for (row,) in tables([line]):
+        repeats = sum(one == other for one, other in pairwise(row) if one not in "-=_*~#")
+        if len(row) >= 3 and 4 * repeats >= len(row) and not numbers_in(line):
+            return True
+    return False

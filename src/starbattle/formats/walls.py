@@ -1,0 +1,65 @@
+"""Regions as the walls between cells, which is how links and short codes hold them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from starbattle.arguments import brief
+from starbattle.errors import FormatError, InputError
+from starbattle.regions import pieces
+from starbattle.vocabulary import BLOCKED, Grid
+
+
+def walls_of(regions: Grid, format: str) -> tuple[Grid, Grid]:
+    """The walls between left and right neighbours, and between upper and lower ones."""
+    refuse_blocked(regions, format)
+    if len(pieces(regions)) != len(regions):
+        raise FormatError(f"{format} cannot hold a split region; json and grid can")
+    return np.diff(regions, axis=1) != 0, np.diff(regions, axis=0) != 0
+
+
+def refuse_blocked(regions: Grid, format: str) -> None:
+    if (regions == BLOCKED).any():
+        raise FormatError(f"{format} cannot hold blocked cells; json and grid can")
+
+
+def regions_within(upright: Grid, level: Grid) -> list[list[int]]:
+    """Label the rooms that the walls enclose."""
+    size, beside, below = len(upright), upright.tolist(), level.tolist()
+    leaders = list(range(size * size))
+
+    def leader(cell: int) -> int:
+        while leaders[cell] != cell:
+            leaders[cell] = leaders[leaders[cell]]
+            cell = leaders[cell]
+        return cell
+
+    for line in range(size):
+        for place in range(size - 1):
+            if not beside[line][place]:
+                leaders[leader(line * size + place + 1)] = leader(line * size + place)
+            if not below[place][line]:
+                leaders[leader((place + 1) * size + line)] = leader(place * size + line)
+    return [[leader(row * size + column) for column in range(size)] for row in range(size)]
+
+
+def to_digits(values: Iterable[int], alphabet: str) -> str:
+    return "".join(alphabet[value] for value in values)
+
+
+def from_digits(code: str, alphabet: str) -> Grid:
+    for strange in sorted(set(code) - set(alphabet)):
+        raise InputError(f"the code cannot hold the character {brief(strange)}")
+    return np.array([alphabet.index(digit) for digit in code], int)
+
+
+def packed(values: Grid, base: int, per_digit: int, pad_front: bool = False) -> list[int]:
+    """Small values, so many to a digit, the highest first."""
+    padding = -values.size % per_digit
+    padded = np.pad(values.ravel().astype(int), (padding, 0) if pad_front else (0, padding))
+    return list(padded.reshape(-1, per_digit) @ base ** np.arange(per_digit)[::-1])
+
+
+def unpacked(digits: Grid, base: int, per_digit: int) -> Grid:
+    values: Grid = (digits[:, None] // base ** np.arange(per_digit)[::-1] % base).ravel()
+    return values

@@ -1,0 +1,82 @@
+"""Steps of levels 1 to 3: one rule, applied once."""
+
+from itertools import groupby
+
+from starbattle.kernels import codes
+from starbattle.logic.findings import Finding, findings
+from starbattle.logic.levels import TECHNIQUES
+from starbattle.logic.phrases import agree, capital, units_named
+from starbattle.logic.sentences import all_full, argue
+from starbattle.logic.step import Step
+from starbattle.position import Position
+
+CONTRADICTION = "contradiction"
+
+_POINTERS = {
+    codes.FULL: "Count the stars in {units}.",
+    codes.CONFINED: "Compare {regions} with {lines}.",
+    codes.MATCHING: "Count {regions} against {lines}.",
+    codes.REMAINDER: "Count how many stars each region can put in {lines}.",
+    codes.FINNED: "Look for a cell where a star would leave {regions} too few rows or columns.",
+}
+_ROOM_POINTER = "Look at where the stars of {units} can fit."
+
+
+def take(position: Position, finding: Finding) -> Step:
+    """Put a finding into words, and make on the position the marks that the words account for."""
+    argument, before = argue(position, finding), position.facts
+    finding, text = argument.finding, argument.text
+    position.mark(finding.stars, finding.empty)
+    empty = position.decided(False, before)
+    if len(empty) > len(finding.empty):
+        text += f" The cells around {agree(finding.stars, 'it', 'them')} are empty."
+    technique, level = TECHNIQUES[finding.rule]
+    units = finding.lines + finding.regions
+    names = {"units": units, "lines": finding.lines, "regions": finding.regions}
+    pointer = _POINTERS.get(finding.rule, _ROOM_POINTER)
+    return Step(
+        technique if finding.cells else CONTRADICTION,
+        level,
+        text,
+        finding.stars,
+        empty,
+        units=units,
+        cells=argument.cells,
+        pointer=pointer.format_map({key: units_named(some) for key, some in names.items() if some})
+        if finding.cells
+        else "",
+    )
+
+
+def take_full_units(position: Position) -> Step | None:
+    """One step for every unit that has its stars, or None if there is nothing to clear."""
+    found = findings(position, codes.FULL)
+    if len(found) < 2:
+        return take(position, found[0]) if found else None
+    units = tuple(unit for finding in found for unit in finding.lines + finding.regions)
+    empty = tuple(sorted(cell for finding in found for cell in finding.empty))
+    position.mark(empty=empty)
+    text = f"{capital(all_full(units, position.board.stars))}, so their other cells are empty."
+    pointer = _POINTERS[codes.FULL].format(units=units_named(units))
+    return Step(*TECHNIQUES[codes.FULL], text, empty=empty, units=units, pointer=pointer)
+
+
+def take_easiest(position: Position) -> Step | None:
+    """The easiest step of levels 1 to 3, or a contradiction, if the rules see either."""
+    if step := take_full_units(position):
+        return step
+    for _, rules in groupby(TECHNIQUES, key=lambda rule: TECHNIQUES[rule][1]):
+        if found := [finding for rule in rules for finding in findings(position, rule)]:
+            return take(position, min(found, key=_effort))
+    return None
+
+
+def _effort(finding: Finding) -> tuple[bool, int, bool, int]:
+    """Contradictions first; then arguments about few stars and few units, that decide much."""
+    units = max(len(finding.lines), len(finding.regions))
+    return (
+        bool(finding.cells),
+        finding.need + units - 2 * bool(finding.stars),
+        not finding.stars,
+        -len(finding.cells),
+    )

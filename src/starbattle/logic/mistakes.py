@@ -1,0 +1,62 @@
+"""Finding what is wrong with marks that lead to no solution."""
+
+from starbattle.game import Game
+from starbattle.logic.phrases import agree, capital, cells_named, units_named
+from starbattle.logic.step import Step
+from starbattle.solvers.oracle import Oracle
+from starbattle.vocabulary import Cell, Solution, Unit, Verdict, counted, listed
+
+
+def what_is_wrong(game: Game, marks: dict[Cell, bool], oracle: Oracle) -> Step:
+    """A mark is wrong only if no solution has it."""
+    verdict, witnesses = oracle.decide({})
+    if verdict == Verdict.UNSOLVABLE:
+        return Step("unsolvable", 0, "This puzzle has no solution, whatever the marks.")
+    known = [set(solution) for solution in witnesses]
+    wrong = []
+    for cell, is_star in sorted(marks.items()):
+        if all((cell in stars) != is_star for stars in known):
+            other: Solution | None = (
+                None if verdict == Verdict.UNIQUE else oracle.find({cell: is_star})
+            )
+            if other:
+                known.append(set(other))
+            else:
+                wrong.append(cell)
+    return _mistake(game, wrong, marks) if wrong else _clash(marks, oracle)
+
+
+def _mistake(game: Game, wrong: list[Cell], marks: dict[Cell, bool]) -> Step:
+    stars, notes = ([cell for cell in wrong if marks[cell] == kind] for kind in (True, False))
+    sentences = []
+    if stars:
+        which = f"The {agree(stars, 'star', 'stars')} at {cells_named(stars)}"
+        sentences.append(f"{which} {agree(stars, 'is', 'are')} wrong: no solution has one there.")
+    if notes:
+        which = f"The {agree(notes, 'X', 'X notes')} at {cells_named(notes)}"
+        sentences.append(
+            f"{which} {agree(notes, 'is', 'are')} wrong: every solution has a star there."
+        )
+    homes = tuple(sorted({Unit("region", int(game.puzzle.regions[cell])) for cell in wrong}))
+    pointer = f"{capital(counted(len(wrong), 'mark'))} {agree(wrong, 'is', 'are')} wrong, in {units_named(homes)}."
+    return Step("mistake", 0, " ".join(sentences), wrong=tuple(wrong), units=homes, pointer=pointer)
+
+
+def _clash(marks: dict[Cell, bool], oracle: Oracle) -> Step:
+    """Drop marks, in ever smaller bunches, for as long as the rest still have no solution."""
+    clash, bunch = sorted(marks, key=lambda cell: (marks[cell], cell)), len(marks)
+    while bunch > 1:
+        bunch = (bunch + 1) // 2
+        for dropped in [clash[start : start + bunch] for start in range(0, len(clash), bunch)]:
+            rest = [cell for cell in clash if cell not in dropped]
+            if oracle.find({cell: marks[cell] for cell in rest}) is None:
+                clash = rest
+    kinds = (("star", True), ("X", False))
+    parts = [
+        f"the {name} at {cells_named(cells)}"
+        for name, kind in kinds
+        if (cells := [cell for cell in clash if marks[cell] == kind])
+    ]
+    text = "This puzzle has several solutions. Each of your marks is fine on its own, but not all together"
+    detail = f": no solution has {listed(parts)} at once. Remove one of them."
+    return Step("clash", 0, text + detail, cells=tuple(sorted(clash)), pointer=text + ".")

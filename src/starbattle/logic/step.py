@@ -1,0 +1,61 @@
+"""One step of a solution, or one hint."""
+
+from dataclasses import dataclass, field, replace
+
+from starbattle.game import Game
+from starbattle.showing import Drawable
+from starbattle.vocabulary import Cell, Mark, Record, Unit
+
+
+@dataclass(frozen=True)
+class Step(Drawable):
+    """What to mark and why. Cells are `(row, column)` from 0; `text` counts from 1, as in r1c1."""
+
+    technique: str
+    level: int
+    """1 to 5 for reasoning; 0 for a remark, such as a mistake."""
+    text: str
+    stars: tuple[Cell, ...] = ()
+    empty: tuple[Cell, ...] = ()
+    wrong: tuple[Cell, ...] = ()
+    """The player's marks that no solution has."""
+    units: tuple[Unit, ...] = ()
+    cells: tuple[Cell, ...] = ()
+    """The evidence: the units and the cells that the argument uses."""
+    chain: tuple["Step", ...] = ()
+    """In a what-if: the assumption, what follows from it, and the contradiction."""
+    pointer: str = ""
+    """Where to look, without the move."""
+    game: Game | None = field(default=None, repr=False, compare=False)
+    """The position to which the step applies."""
+
+    def apply(self, game: Game) -> Game:
+        """The game with this step's marks made, and its wrong marks removed."""
+        return (
+            game.mark(self.wrong, Mark.EMPTY).mark(self.stars, Mark.STAR).mark(self.empty, Mark.X)
+        )
+
+    def gently(self) -> "Step":
+        """The step with only its pointer and its units."""
+        text = self.pointer or self.text
+        return replace(self, text=text, stars=(), empty=(), wrong=(), cells=(), chain=())
+
+    def to_record(self) -> Record:
+        return {
+            "technique": self.technique,
+            "level": self.level,
+            "stars": self.stars,
+            "empty": self.empty,
+            "wrong": self.wrong,
+            "text": self.text,
+            "pointer": self.pointer,
+            "units": [unit.to_record() for unit in self.units],
+            "cells": self.cells,
+            "chain": [link.to_record() for link in self.chain],
+        }
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_svg_(self) -> str | None:
+        return super()._repr_svg_() if self.game else None

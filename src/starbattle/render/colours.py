@@ -1,0 +1,61 @@
+"""Colours that colour-blind readers can tell apart. None carries meaning without a shape as well."""
+
+import numpy as np
+
+from starbattle.vocabulary import BLOCKED, Grid
+
+GRID, NOTE, BLOCK = "#b4b4b4", "#6b6b6b", "#4a4a4a"
+# From Okabe and Ito's palette.
+ACCENT, ALARM = "#0072b2", "#d55e00"
+EVIDENCE, CONTEXT, TROUBLE = "#f7e967", "#e3eef7", "#f9dcc6"
+
+REGIONS = (
+    "#99ddff",
+    "#eedd88",
+    "#ee8866",
+    "#77aadd",
+    "#f2f2f2",
+    "#44bb99",
+    "#ffaabb",
+    "#aaaa00",
+    "#bbcc33",
+)
+"""Paul Tol's light scheme, with the colours that differ most first and a paler grey."""
+
+
+def heat(share: float) -> str:
+    """From white at 0 to a blue, at 1, on which black can still be read."""
+    return "#" + "".join(
+        f"{round(255 + (end - 255) * share**0.7):02x}" for end in (0x3D, 0x93, 0xD1)
+    )
+
+
+def region_colours(regions: Grid) -> list[str]:
+    """A colour for each region, unlike those of the regions that it borders.
+
+    The region with the fewest neighbours is coloured last, and so on, for which six colours are
+    enough if no region is split. Beyond the palette come darker shades of it.
+    """
+    size = len(regions)
+    borders = np.zeros((size + 1, size + 1), bool)
+    for one, other in (regions[1:], regions[:-1]), (regions[:, 1:], regions[:, :-1]):
+        borders[one, other] = borders[other, one] = True
+    borders[BLOCKED] = borders[:, BLOCKED] = False
+    np.fill_diagonal(borders, False)
+    waiting, order = list(range(size)), []
+    while waiting:
+        order.append(waiting.pop(int(borders[np.ix_(waiting, waiting)].sum(1).argmin())))
+    chosen: dict[int, int] = {}
+    for region in reversed(order):
+        taken = {colour for other, colour in chosen.items() if borders[region, other]}
+        free = (colour for colour in range(size + 1) if colour not in taken)
+        chosen[region] = min(
+            free, key=lambda colour: (max(colour, 5), list(chosen.values()).count(colour))
+        )
+    return [_shade(*divmod(chosen[region], len(REGIONS))) for region in range(size)]
+
+
+def _shade(darkness: int, colour: int) -> str:
+    return "#" + "".join(
+        f"{round(part * 0.85**darkness):02x}" for part in bytes.fromhex(REGIONS[colour][1:])
+    )

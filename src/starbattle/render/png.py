@@ -1,0 +1,67 @@
+"""A scene as PNG, with twice the pixels of a plain screen."""
+
+import io
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from PIL import Image, ImageDraw, ImageFont
+
+from starbattle.render.scene import PAPER, Label, Point, Scene, Shapes
+
+_DENSITY = 2
+_OVERSAMPLING = 3
+"""Pillow does not smooth the edges of shapes, so they are drawn larger and then reduced."""
+
+
+@cache
+def _font(size: int) -> Any:
+    return ImageFont.load_default(size)
+
+
+def to_png(scene: Scene) -> bytes:
+    scale = scene.pixels * _DENSITY * _OVERSAMPLING
+    image = Image.new("RGB", (round(scene.width * scale), round(scene.height * scale)), PAPER)
+    pen = ImageDraw.Draw(image)
+
+    def placed(x: float, y: float) -> Point:
+        return round((x - scene.left) * scale), round((y - scene.top) * scale)
+
+    for item in scene.items:
+        if isinstance(item, Label):
+            anchor = "ms" if item.centred else "ls"
+            pen.text(
+                placed(item.x, item.y),
+                item.text,
+                item.colour,
+                _font(round(item.size * scale)),
+                anchor,
+            )
+        else:
+            _paint(
+                pen,
+                item,
+                [[placed(*point) for point in line] for line in item.outlines],
+                round(item.width * scale),
+            )
+    file = io.BytesIO()
+    image.reduce(_OVERSAMPLING).save(file, "PNG")
+    return file.getvalue()
+
+
+def _paint(
+    pen: ImageDraw.ImageDraw, shapes: Shapes, outlines: list[list[Point]], width: int
+) -> None:
+    is_upright = shapes.is_upright
+    for line in outlines:
+        if is_upright:
+            for corners in pairwise(line) if width else [line]:
+                (left, *_, right), (top, *_, bottom) = map(sorted, zip(*corners, strict=True))
+                half = width // 2
+                pen.rectangle(
+                    (left - half, top - half, right + half - 1, bottom + half - 1), shapes.colour
+                )
+        elif width:
+            pen.line(line, shapes.colour, width, "curve")
+        else:
+            pen.polygon(line, shapes.colour)

@@ -1,0 +1,40 @@
+"""A scene as SVG."""
+
+from html import escape
+
+from starbattle.render.scene import PAPER, Item, Label, Scene
+
+
+def _number(value: float) -> str:
+    return f"{value:.3f}".rstrip("0").rstrip(".")
+
+
+def element(item: Item) -> str:
+    if isinstance(item, Label):
+        # Browsers raise very small font sizes, so text is set large and then scaled down.
+        place = f"translate({_number(item.x)} {_number(item.y)}) scale({item.size / 16:.4f})"
+        anchor = ' text-anchor="middle"' * item.centred
+        return f'<text transform="{place}" fill="{item.colour}"{anchor}>{escape(item.text)}</text>'
+    path = "".join(
+        "M" + " ".join(f"{_number(x)},{_number(y)}" for x, y in line) for line in item.outlines
+    )
+    paint = f'fill="{item.colour}"'
+    if item.width:
+        paint = f'fill="none" stroke="{item.colour}" stroke-width="{item.width:.4f}"'
+    crisp = ' shape-rendering="crispEdges"' * item.is_upright
+    return f'<path d="{path}" {paint}{crisp}/>'
+
+
+def to_svg(scene: Scene) -> str:
+    """It brings its own white paper, so it looks the same in light and dark notebooks."""
+    left, top, width, height = (
+        f"{value:.4f}" for value in (scene.left, scene.top, scene.width, scene.height)
+    )
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(scene.description)}" '
+        f'width="{round(scene.width * scene.pixels)}" height="{round(scene.height * scene.pixels)}" '
+        f'viewBox="{left} {top} {width} {height}" stroke-linecap="square" stroke-linejoin="round" '
+        f'font-family="Helvetica, Arial, sans-serif" font-size="16">'
+        f'<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{PAPER}"/>'
+        f"{''.join(map(element, scene.items))}</svg>"
+    )

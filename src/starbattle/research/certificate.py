@@ -1,0 +1,73 @@
+"""A proof of uniqueness that anyone can check with a DRAT checker, without trusting this package."""
+
+import os
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+
+from starbattle.errors import BudgetError, SolverError
+from starbattle.extras import extra
+from starbattle.files import whole_file
+from starbattle.limits import Deadline
+from starbattle.puzzle import Puzzle
+from starbattle.research.structure import the_solution
+from starbattle.solvers.cpsat.cnf import Clause, Formula
+from starbattle.solvers.cpsat.model import build
+from starbattle.solvers.cpsat.solver import exclude
+
+FILES = "puzzle.json", "README.txt", "uniqueness.cnf", "uniqueness.drat"
+
+_CONFLICTS = 2000
+_SPELLS = 1000
+"""The solver stops to hear Ctrl-C after so many conflicts, and gives up after so many stops."""
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """A puzzle with its solution, a formula saying that there is another, and its refutation."""
+
+    puzzle: Puzzle
+    cnf: str = field(repr=False)
+    drat: str = field(repr=False)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write `uniqueness.cnf`, `uniqueness.drat`, `puzzle.json` and a README on the encoding."""
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        readme = files(__package__).joinpath("certificate.txt").read_text("ascii")
+        texts = self.puzzle.to("json") + "\n", readme, self.cnf, self.drat
+        for name, text in zip(FILES, texts, strict=True):
+            with whole_file(Path(folder, name)) as file:
+                file.write(text.encode())
+
+
+def prove(puzzle: Puzzle, *, time_limit: float | None = None) -> Certificate:
+    """A certificate of uniqueness. Raises `NotUniqueError` if the puzzle is not unique."""
+    deadline = Deadline(time_limit)
+    solution = the_solution(puzzle, deadline)
+    model, cells = build(puzzle, "plain", deadline)
+    exclude(model, cells, solution)
+    formula = Formula(model)
+    stars = [row * puzzle.size + column + 1 for row, column in solution]
+    proof = _refutation(formula.clauses, stars, deadline)
+    solved = Puzzle(puzzle.regions, puzzle.stars, solution=solution, recipe=puzzle.recipe)
+    return Certificate(solved, str(formula), proof)
+
+
+def _refutation(clauses: list[Clause], stars: list[int], deadline: Deadline) -> str:
+    solvers = extra("pysat.solvers", "proof")
+    with solvers.Solver("glucose42", clauses[:-1]) as rules:
+        if not rules.solve(stars):
+            raise SolverError("the formula of the rules rejects the solution")
+    with solvers.Solver("glucose42", with_proof=True) as solver:
+        solver.append_formula(clauses)
+        for _ in range(_SPELLS):
+            deadline.check()
+            solver.conf_budget(_CONFLICTS)
+            # With `expect_interrupt` it leaves the handler of Ctrl-C alone.
+            answer = solver.solve_limited(expect_interrupt=True)
+            if answer:
+                raise SolverError("the formula has a second solution, which search did not find")
+            if answer is not None:
+                steps = solver.get_proof()
+                return "\n".join([*steps, *["0"] * (steps[-1:] != ["0"]), ""])
+    raise BudgetError(f"no refutation was found within {_CONFLICTS * _SPELLS:,} conflicts")

@@ -1,0 +1,92 @@
+"""A Boolean CP-SAT model as clauses. Variable number v of the model is v + 1 in DIMACS."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+from ortools.sat.python.cp_model import CpModel
+
+from starbattle.errors import FormatError
+
+Clause = list[int]
+
+
+class Formula:
+    def __init__(self, model: CpModel) -> None:
+        self.variables = len(model.proto.variables)
+        self.clauses: list[Clause] = []
+        for number, variable in enumerate(model.proto.variables, 1):
+            domain = list(variable.domain)
+            if domain not in ([0, 1], [0, 0], [1, 1]):
+                raise FormatError("DIMACS holds only Boolean variables")
+            if domain != [0, 1]:
+                self.clauses.append([number if domain[0] else -number])
+        self.clauses += ([literal] for literal in _literals(model.proto.assumptions))
+        for constraint in model.proto.constraints:
+            unless = [-literal for literal in _literals(constraint.enforcement_literal)]
+            self.clauses += (clause + unless for clause in self._clauses_of(constraint))
+
+    def _clauses_of(self, constraint: Any) -> list[Clause]:
+        if _is(constraint, "bool_or"):
+            return [_literals(constraint.bool_or.literals)]
+        if _is(constraint, "bool_and"):
+            return [[literal] for literal in _literals(constraint.bool_and.literals)]
+        if _is(constraint, "at_most_one"):
+            return self._count(_literals(constraint.at_most_one.literals), 0, 1)
+        if _is(constraint, "exactly_one"):
+            return self._count(_literals(constraint.exactly_one.literals), 1, 1)
+        if _is(constraint, "linear"):
+            signs, domain = list(constraint.linear.coeffs), list(constraint.linear.domain)
+            if set(signs) <= {1, -1} and len(domain) == 2:
+                terms = zip(signs, _literals(constraint.linear.vars), strict=True)
+                least, most = (bound + signs.count(-1) for bound in domain)
+                return self._count([sign * literal for sign, literal in terms], least, most)
+        raise FormatError("DIMACS holds only clauses, and sums whose coefficients are 1 or -1")
+
+    def _count(self, literals: Sequence[int], least: int, most: int) -> list[Clause]:
+        """Pairs for at most one. Otherwise a counter: a new variable for each i and j, which is
+        true exactly when at least j of the first i literals are."""
+        if least > min(most, len(literals)) or most < 0:
+            return [[]]
+        if most == 1:
+            return [[-a, -b] for a, b in combinations(literals, 2)] + [list(literals)] * (
+                least == 1
+            )
+        clauses: list[Clause] = []
+        before: list[int] = []
+        for literal in literals:
+            now = [self.variables + 1 + place for place in range(min(len(before), most) + 1)]
+            self.variables += len(now)
+            for place, reached in enumerate(now):
+                # A slice is empty where its count is always reached (0) or never is (above i - 1).
+                already, one_short = before[place : place + 1], before[max(place - 1, 0) : place]
+                clauses += [[-earlier, reached] for earlier in already]
+                clauses.append([-literal, *(-earlier for earlier in one_short), reached])
+                clauses.append([-reached, *already, literal])
+                clauses += [[-reached, *already, earlier] for earlier in one_short]
+            before = now
+        return (
+            clauses
+            + [[before[least - 1]] for _ in range(least > 0)]
+            + [[-over] for over in before[most:]]
+        )
+
+    def __str__(self) -> str:
+        lines = (" ".join(map(str, [*clause, 0])) for clause in self.clauses)
+        return "\n".join([f"p cnf {self.variables} {len(self.clauses)}", *lines, ""])
+
+
+def dimacs(model: CpModel) -> str:
+    return str(Formula(model))
+
+
+def _literals(references: Any) -> list[int]:
+    """CP-SAT writes variable v as v, and its negation as -v - 1."""
+    return [reference + 1 if reference >= 0 else reference for reference in references]
+
+
+def _is(constraint: Any, kind: str) -> bool:
+    """From ortools 9.15 on, a constraint is no longer a protobuf message."""
+    if hasattr(constraint, "HasField"):
+        return bool(constraint.HasField(kind))
+    return bool(getattr(constraint, f"has_{kind}")())

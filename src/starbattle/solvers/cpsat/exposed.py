@@ -1,0 +1,122 @@
+"""The model, opened up for callers who want to change it, and the uniqueness check for any model."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ortools.sat.python.cp_model import CpModel, IntVar
+
+from starbattle.arguments import one_of, whole
+from starbattle.errors import InputError
+from starbattle.limits import Deadline
+from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.solvers.cpsat.cnf import dimacs
+from starbattle.solvers.cpsat.model import build, formulations_for
+from starbattle.solvers.cpsat.runner import Runner
+from starbattle.solvers.question import FORMULATIONS
+from starbattle.solvers.result import Result, Stats, first_two
+from starbattle.vocabulary import Verdict
+
+
+@dataclass(frozen=True)
+class Uniqueness:
+    """A verdict on some variables, with up to two witnesses: their values, in the order given."""
+
+    verdict: Verdict
+    solutions: tuple[tuple[int, ...], ...]
+    stats: Stats
+
+
+def check_unique(
+    model: CpModel,
+    variables: Iterable[Any],
+    *,
+    lp: bool = False,
+    workers: int = 1,
+    time_limit: float | None = None,
+) -> Uniqueness:
+    """Solve, exclude, and solve again, on a copy of any CP-SAT model. An objective is ignored.
+
+    Two solutions count as different only if they differ on `variables`. `lp` adds the relaxation.
+    """
+    if not isinstance(model, CpModel):
+        raise InputError(f"expected an ortools CpModel, not {type(model).__name__}")
+    runner = Runner(Deadline(time_limit), whole("workers", workers, 1, 1024))
+    verdict, solutions = first_two(_solutions(model.clone(), list(variables), runner, lp))
+    seconds = round(runner.deadline.elapsed, 6)
+    return Uniqueness(
+        verdict,
+        solutions,
+        Stats(seconds, runner.branches, runner.conflicts, "lp" if lp else "plain"),
+    )
+
+
+def _solutions(
+    model: CpModel, variables: Sequence[Any], runner: Runner, lp: bool
+) -> Iterator[tuple[int, ...]]:
+    if not variables or not all(
+        hasattr(variable, "index") and not callable(variable.index) for variable in variables
+    ):
+        raise InputError("variables must be a flat list of the model's variables, and not empty")
+    model.clear_objective()
+    while solver := runner.run(model, lp):
+        values = tuple(solver.value(variable) for variable in variables)
+        yield values
+        differences = [model.new_bool_var("") for _ in variables]
+        for variable, value, differs in zip(variables, values, differences, strict=True):
+            model.add(variable != value).only_enforce_if(differs)
+        model.add_bool_or(differences)
+
+
+@dataclass(frozen=True)
+class Model:
+    """A puzzle's CP-SAT model. Add constraints on `cells[row][column]` to `model`, then `solve`."""
+
+    puzzle: Puzzle
+    formulation: str
+    model: CpModel
+    cells: Sequence[Sequence[IntVar]]
+
+    @property
+    def variables(self) -> list[IntVar]:
+        """The cells, in reading order."""
+        return [cell for row in self.cells for cell in row]
+
+    def solve(self, *, workers: int = 1, time_limit: float | None = None) -> Result:
+        """The uniqueness check, on the model as it now stands."""
+        is_lp = self.formulation == "lp"
+        found = check_unique(
+            self.model, self.variables, lp=is_lp, workers=workers, time_limit=time_limit
+        )
+        solutions = tuple(
+            tuple(divmod(index, self.puzzle.size) for index, value in enumerate(values) if value)
+            for values in found.solutions
+        )
+        return Result(
+            found.verdict,
+            solutions,
+            replace(found.stats, formulation=self.formulation),
+            self.puzzle,
+        )
+
+    def to(self, format: str) -> str:
+        """The model as text: `cpsat` (its protocol buffer) or `dimacs`."""
+        return export_model(self.model, format)
+
+
+def build_model(puzzle: Puzzle, formulation: str = "auto") -> Model:
+    """A new model of the puzzle: `plain`, `ladder`, `lp`, or whichever suits its board."""
+    if one_of("formulation", formulation, FORMULATIONS) == "auto":
+        formulation = formulations_for(a_puzzle(puzzle))[0]
+    model, cells = build(a_puzzle(puzzle), formulation, Deadline())
+    own = [[model.get_bool_var_from_proto_index(cell.index) for cell in row] for row in cells]
+    return Model(puzzle, formulation, model, own)
+
+
+def export_model(model: CpModel, format: str) -> str:
+    """Any CP-SAT model as `cpsat` text; or as `dimacs`, if it has only Booleans, clauses and counts."""
+    return (
+        str(model.proto)
+        if one_of("format", format, ("cpsat", "dimacs")) == "cpsat"
+        else dimacs(model)
+    )
