@@ -17,7 +17,7 @@ class ParseError(InputError):
         self.cause, self.source, self.line = cause, source, line
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.source, self.line and f"line {self.line}"]))
+        place = ", ".join(filter(None, [self.source, f"line {self.line}" if self.line else None]))
         return f"{place}: {self.cause}" if place else self.cause
 
 

@@ -113,7 +113,7 @@ def entries_in_file(path: FilePath, stars: int | None) -> Iterator[Entry | Parse
 
 
 def _only(found: Iterator[Entry | ParseError]) -> Game:
-    games = []
+    games: list[Game] = []
     for entry in islice(found, 2):
         if isinstance(entry, ParseError):
             raise entry

@@ -33,8 +33,10 @@ def decoded(stream: BinaryIO) -> TextIO:
     elif start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
     else:
-        zeros = tuple(byte == 0 for byte in start)
-        encoding = {(0, 1, 0, 1): "utf-16-le", (1, 0, 1, 0): "utf-16-be"}.get(zeros, "utf-8")
+        zeros = [byte == 0 for byte in start]
+        encoding = (
+            "utf-16-le" if zeros == [0, 1] * 2 else "utf-16-be" if zeros == [1, 0] * 2 else "utf-8"
+        )
     return io.TextIOWrapper(
         buffered, encoding, "surrogateescape" if encoding == "utf-8" else "strict"
     )

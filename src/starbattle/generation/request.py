@@ -51,7 +51,7 @@ class Request:
         max_region: int | None = None,
         symmetry: str | None = None,
     ) -> "Request":
-        if preset is size is stars is None:
+        if preset is None and size is None and stars is None:
             preset = "medium"
         size, stars = board(preset, size, stars)
         return cls(

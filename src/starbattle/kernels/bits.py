@@ -65,7 +65,7 @@ mirrored = _instruction(lambda code, mask: code.bitreverse(mask))
 """Position 63 - p for every position p."""
 
 
-class _Positions(types.SimpleIteratorType):
+class _Positions(types.SimpleIteratorType):  # type: ignore[misc]
     """The type of `each(mask)`: a pointer to the positions that are still to come."""
 
     def __init__(self) -> None:

@@ -263,7 +263,7 @@ def set_up(board: Board) -> None:
 @kernel
 def mark(board: Board, row: int, column: int, is_star: bool) -> bool:
     """`decide`, for Python. False, and nothing is done, if the cell is not open."""
-    is_open = board.open[ROW, row] & 1 << column != 0
+    is_open = bool(board.open[ROW, row] & 1 << column)
     if is_open:
         decide(board, row, column, is_star)
     return is_open

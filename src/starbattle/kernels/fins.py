@@ -13,7 +13,7 @@ def _cleared(board: Board, row: int, column: int, of_row: int) -> Mask:
     if of_row == row and board.need[ROW, row] == 1:
         return -1
     around = widened(1 << column) if abs(of_row - row) <= 1 else 0
-    return around | (board.need[COLUMN, column] == 1) << column
+    return around | 1 << column if board.need[COLUMN, column] == 1 else around
 
 
 @routine

@@ -6,12 +6,14 @@ return within a fraction of a second, because Ctrl-C waits for it.
 """
 
 import functools
+import gc
 import hashlib
 import logging
 import os
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -70,15 +72,27 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     finally:
         numba.config.CACHE_DIR = theirs
     _dispatchers.append(compiled)
-    with event.install_listener("numba:compile", _Announcer()):
+    with event.install_listener("numba:compile", _Announcer()), _collector_paused():
         return compiled.compile(tuple(map(_type_of, args)))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """numba makes millions of objects, and searching them for garbage takes a tenth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _type_of(arg: object) -> Any:
     return numba.from_dtype(arg.dtype) if isinstance(arg, Struct) else numba.typeof(arg)
 
 
-class _Announcer(event.Listener):
+class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, event: object) -> None:
         _announce()
 

@@ -82,11 +82,11 @@ def _fits_without(group: Group, row: int, beside: Mask, around: Mask, goal: int)
 def _suspects(group: Group, row: int, spare: int) -> Mask:
     """The cells of a row where a star would cost the witness packing more than it can spare."""
     above, here, below = group.witness[row - 1], group.witness[row], group.witness[row + 1]
-    near = above | here | below
+    near = int(above | here | below)
     flanked, stacked = near << 1 & down(near), widened(above) & widened(below)
     once, twice, more = widened(near), flanked | stacked, flanked & stacked
     # A star inside the group makes up for one of the stars that it displaces.
-    inside = group.rows[row]
+    inside = int(group.rows[row])
     if spare == 0:
         return once & ~inside | twice
     return twice & ~inside | more if spare == 1 else more

@@ -40,7 +40,7 @@ def quick_sweep(board: Board, rule: int) -> None:
             full_units(board, kind, stale[kind])
     elif rule == REGION_ROOM:
         tight_regions(board, regions)
-    elif rule == LINE_ROOM or rule == SQUEEZE:
+    elif rule in (LINE_ROOM, SQUEEZE):
         width = 1 if rule == LINE_ROOM else 2
         for axis in range(2):
             firsts = stale[axis] if width == 1 else stale[axis] | down(stale[axis])

@@ -2,7 +2,7 @@
 
 import io
 
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 
 from starbattle.render.scene import Label, Scene
 
@@ -30,7 +30,7 @@ def paint(canvas: Canvas, scene: Scene, left: float, top: float, scale: float) -
                 path.lineTo(x, -y)
         canvas.setStrokeColor(item.colour)
         canvas.setLineWidth(item.width)
-        canvas.drawPath(path, stroke=bool(item.width), fill=not item.width, fillMode=FILL_NON_ZERO)
+        canvas.drawPath(path, stroke=bool(item.width), fill=not item.width)
     canvas.restoreState()
 
 

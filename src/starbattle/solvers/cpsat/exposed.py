@@ -58,7 +58,7 @@ def _solutions(
         hasattr(variable, "index") and not callable(variable.index) for variable in variables
     ):
         raise InputError("variables must be a flat list of the model's variables, and not empty")
-    model.clear_objective()
+    model.clear_objective()  # type: ignore[no-untyped-call]
     while solver := runner.run(model, lp):
         values = tuple(solver.value(variable) for variable in variables)
         yield values

@@ -4,11 +4,9 @@ Two adjacent lines hold 2K stars, at 2K positions of which no two are neighbours
 counted from 0, stands from 2t to 2t + slack, where the slack is N - 4K + 1.
 """
 
-from ortools.sat.python.cp_model import CpModel, IntVar, NotBooleanVariable
+from ortools.sat.python.cp_model import CpModel, LiteralT
 
 from starbattle.solvers.cpsat.constraints import Line
-
-Literal = IntVar | NotBooleanVariable | bool
 
 
 def add_ladder(model: CpModel, one: Line, other: Line, stars: int) -> None:
@@ -20,7 +18,7 @@ def add_ladder(model: CpModel, one: Line, other: Line, stars: int) -> None:
         return
     rungs = [[model.new_bool_var("") for _ in range(slack)] for _ in range(total)]
 
-    def reaches(star: int, position: int) -> Literal:
+    def reaches(star: int, position: int) -> LiteralT:
         """The star stands at this position or later. Stars beyond the ends are far away."""
         shift = position - 2 * star
         if not 0 <= star < total:
@@ -37,10 +35,12 @@ def add_ladder(model: CpModel, one: Line, other: Line, stars: int) -> None:
     for star in range(-1, total):
         for position in range(max(2 * star, 0), min(2 * star + slack + 3, size)):
             for cell in one[position], other[position]:
-                _imply(model, reaches(star + 1, position + 1), reaches(star, position), ~cell)
+                _imply(
+                    model, reaches(star + 1, position + 1), reaches(star, position), cell.negated()
+                )
 
 
-def _imply(model: CpModel, premise: Literal, *options: Literal) -> None:
+def _imply(model: CpModel, premise: LiteralT, *options: LiteralT) -> None:
     """If the premise holds, so does one of the options."""
     clause = [not premise if isinstance(premise, bool) else ~premise, *options]
     if not any(literal is True for literal in clause):

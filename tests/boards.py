@@ -1,0 +1,107 @@
+"""Boards for tests, and a brute-force solver that shares nothing with the package."""
+
+import json
+import random
+from functools import cache
+from itertools import combinations
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+import starbattle as sb
+
+ROOT = Path(__file__).parent.parent
+DATA = Path(__file__).parent / "data"
+
+
+def board(picture, stars=1):
+    return sb.Puzzle(picture.split(), stars)
+
+
+UNIQUE = board("AAAB ACBB CCDD CCDD")
+UNIQUE_STARS = ((0, 1), (1, 3), (2, 0), (3, 2))
+TWO_WAYS = board("AABB AABB CCDD CCDD")
+UNSOLVABLE = board("ABCC CCCC DDDD DDDD")
+BLOCKED = board("AA#B ACBB CCDD #CDD")
+SPLIT = board("AAAB ACBB CCDD BCDD")
+
+
+def stripes(size, stars):
+    """Each row is a region, so every placement is a solution."""
+    return sb.Puzzle([[row] * size for row in range(size)], stars)
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+@cache
+def placements(size, stars):
+    rows = [row for row in combinations(range(size), stars) if all(b - a > 1 for a, b in combinations(row, 2))]
+    partial = [[]]
+    for _ in range(size):
+        partial = [
+            [*above, row]
+            for above in partial
+            for row in rows
+            if all(abs(a - b) > 1 for a in row for previous in above[-1:] for b in previous)
+            and all(sum(column in other for other in above) < stars for column in row)
+        ]
+    return [tuple((r, c) for r, row in enumerate(rows) for c in row) for rows in partial]
+
+
+def brute_force(puzzle):
+    regions, wanted = puzzle.regions.tolist(), sorted(list(range(puzzle.size)) * puzzle.stars)
+    return [
+        stars for stars in placements(puzzle.size, puzzle.stars) if sorted(regions[r][c] for r, c in stars) == wanted
+    ]
+
+
+def verdict_of(solutions):
+    return ("unsolvable", "unique", "multiple")[min(len(solutions), 2)]
+
+
+def random_board(size, stars, seed):
+    """A grown or a unique board, then perhaps damaged: regions split, cells blocked."""
+    chance = random.Random(seed)
+    start = sb.grow(sb.place(size, stars, seed=seed), seed=seed)
+    regions = start.regions.tolist()
+    for _ in range(chance.choice([0, 0, 1, 2, 4, size, 2 * size])):
+        row, column = chance.randrange(size), chance.randrange(size)
+        if sum(line.count(regions[row][column]) for line in regions) > 1:
+            regions[row][column] = chance.choice([-1, chance.randrange(size), regions[row - 1][column]])
+    return sb.Puzzle(regions, stars)
+
+
+SMALL = [(4, 1), (5, 1), (6, 1), (7, 1), (8, 1), (8, 2), (9, 2), (9, 2), (9, 2)]
+small_boards = st.builds(lambda kind, seed: random_board(*kind, seed), st.sampled_from(SMALL), st.integers(0, 10**6))
+
+
+def turned(puzzle):
+    """The eight rotations and reflections, each with the function that maps cells into it."""
+    last = puzzle.size - 1
+    for swap in False, True:
+        for down in False, True:
+            for across in False, True:
+
+                def move(cell, swap=swap, down=down, across=across):
+                    row, column = cell[::-1] if swap else cell
+                    return last - row if down else row, last - column if across else column
+
+                grid = puzzle.regions.T if swap else puzzle.regions
+                yield sb.Puzzle(grid[:: -1 if down else 1, :: -1 if across else 1], puzzle.stars), move
+
+
+def pieces(puzzle):
+    """How many connected pieces the regions have in all."""
+    left = {(r, c) for r in range(puzzle.size) for c in range(puzzle.size) if puzzle.regions[r, c] >= 0}
+    count = 0
+    while left:
+        count += 1
+        stack = [left.pop()]
+        while stack:
+            r, c = stack.pop()
+            near = {cell for cell in left & {(r + 1, c), (r - 1, c), (r, c + 1), (r, c - 1)} if puzzle.regions[cell] == puzzle.regions[r, c]}
+            left -= near
+            stack += near
+    return count

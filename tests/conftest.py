@@ -1,0 +1,53 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import starbattle as sb
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Compile once, before any workers start."""
+    if not hasattr(config, "workerinput") and not config.option.collectonly:
+        sb.explain(sb.generate("hard", seed=0))
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    folder = os.environ.get("STARBATTLE_CORPUS")
+    if not folder:
+        pytest.skip("STARBATTLE_CORPUS does not name a folder of published puzzles")
+
+    def read(name):
+        records = map(json.loads, Path(folder, f"{name}.jsonl").read_text().splitlines())
+        return [(sb.Puzzle(record["regions"], record["stars"]), record) for record in records]
+
+    return read
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run the command in a process of its own, in an empty folder."""
+
+    def run(*args, stdin="", env=None, **options):
+        return subprocess.run(
+            [sys.executable, "-m", "starbattle", *map(str, args)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONUTF8": "1"} | (env or {}),
+            timeout=120,
+            **options,
+        )
+
+    return run

@@ -1,0 +1,41 @@
+"""Published puzzles, whose answers were worked out elsewhere."""
+
+import numpy as np
+import pytest
+
+import starbattle as sb
+
+
+@pytest.mark.parametrize("solver", ["cpsat", "backtrack"])
+@pytest.mark.parametrize("name", ["graded", "krazydad", "janko", "queens", "large"])
+def test_verdicts_and_solutions(corpus, name, solver):
+    for puzzle, record in corpus(name):
+        result = sb.solve(puzzle, solver)
+        if record.get("count", 1) == 1:
+            assert (result.verdict, result.solutions) == ("unique", (tuple(sorted(map(tuple, record["solution"]))),))
+        else:
+            assert result.verdict == "multiple"
+
+
+def test_counts(corpus):
+    for puzzle, record in corpus("queens"):
+        found = sb.count(puzzle)
+        assert (found, found.exact) == (record["count"], True)
+
+
+def test_levels_of_krazydad(corpus):
+    levels = np.array([sb.rate(puzzle).level for puzzle, _ in corpus("krazydad")])
+    assert levels.max() <= 4
+    assert np.mean(levels <= 3) >= 0.8
+
+
+def test_levels_and_scores_of_graded_puzzles(corpus):
+    rated = [(puzzle.size, record["grade"], sb.rate(puzzle)) for puzzle, record in corpus("graded")]
+    assert np.mean([rating.level <= 4 for size, _, rating in rated if size <= 10]) >= 0.99
+    assert np.mean([rating.level <= 4 for size, _, rating in rated if size == 14]) >= 0.95
+    for wanted in 10, 14:
+        hard, medium = (
+            np.array([rating.score for size, grade, rating in rated if (size, grade) == (wanted, name)])
+            for name in ("hard", "medium")
+        )
+        assert np.mean(hard[:, None] > medium) >= 0.8

@@ -1,0 +1,98 @@
+import os
+import random
+import subprocess
+import sys
+from functools import cache
+
+import numpy as np
+import pytest
+
+from starbattle.generation.anneal import _anneal
+from starbattle.generation.chance import Chance
+from starbattle.generation.grow import grow
+from starbattle.generation.job import Job
+from starbattle.generation.place import place
+from starbattle.generation.plan import plan_for
+from starbattle.generation.request import Request
+from starbattle.kernels import codes, jit
+from starbattle.kernels.remainders import most_stars
+from starbattle.limits import Deadline
+from starbattle.position import Position
+
+
+def test_the_random_source_is_splitmix64():
+    chance = Chance()
+    chance._stream.state = state = 1234567
+    expected = []
+    for _ in range(50):
+        bits = state = (state + 0x9E3779B97F4A7C15) % 2**64
+        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
+        expected.append((bits ^ bits >> 31) >> 33)
+    assert chance.numbers(50).tolist() == expected
+
+
+@pytest.mark.parametrize("corner", [0, 58])
+def test_room_is_exact(corner):
+    @cache
+    def room(cells):
+        if not cells:
+            return 0
+        (row, column), *rest = cells
+        apart = tuple((r, c) for r, c in rest if abs(r - row) > 1 or abs(c - column) > 1)
+        return max(room(tuple(rest)), 1 + room(apart))
+
+    chance = random.Random(corner)
+    for _ in range(300):
+        density, regions = chance.random(), np.ones((64, 64), int)
+        cells = tuple((corner + r, corner + c) for r, c in np.ndindex(6, 6) if chance.random() < density)
+        for cell in cells:
+            regions[cell] = 0
+        assert most_stars(Position(regions, 16).board, 0, codes.ROW, -1) == room(cells)
+
+
+@pytest.mark.parametrize(("size", "stars"), [(8, 1), (10, 2), (14, 2), (14, 3), (20, 1), (20, 4), (64, 2)])
+@pytest.mark.parametrize("level", [1, 2])
+def test_revising_after_moves_equals_deducing_afresh(size, stars, level):
+    plan, job = plan_for(Request(size, stars, 0, level=level)), Job(Deadline())
+    for seed in range(4):
+        chance = Chance(seed)
+        draft = grow(size, place(size, stars, 0, chance, job.deadline), plan.shape, chance, job.deadline)
+        position = Position(draft.regions, stars)
+        for _ in range(25):
+            _anneal(position, draft, plan.solving, 5 * size, size**2 + 1, job)
+            fresh = Position(draft.regions, stars)
+            assert fresh.settle(plan.solving.rules)
+            assert (position.decided(True), position.decided(False)) == (fresh.decided(True), fresh.decided(False))
+            assert set(fresh.decided(True)) <= set(draft.puzzle().solution)
+    assert job.stats.moves > 100
+
+
+def test_editing_any_kernel_changes_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("STARBATTLE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(jit, "__file__", str(tmp_path / "jit.py"))
+    folders = set()
+    for text in "one", "other":
+        (tmp_path / "callee.py").write_text(text)
+        folders.add(jit.cache_folder.__wrapped__())
+    assert len(folders) == 2
+
+
+def draw_numbers(cache):
+    script = "from starbattle.generation.chance import Chance; print(Chance(1).numbers(3))"
+    options = {"env": os.environ | {"STARBATTLE_CACHE": str(cache)}, "text": True}
+    return subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+
+
+def test_two_first_runs_at_once_say_so_and_leave_a_sound_cache(tmp_path):
+    first = [process.communicate() for process in (draw_numbers(tmp_path), draw_numbers(tmp_path))]
+    assert {out for out, _ in first} == {f"{Chance(1).numbers(3)}\n"}
+    assert any("Compiling" in err for _, err in first)
+    assert draw_numbers(tmp_path).communicate() == (first[0][0], "")
+
+
+def test_with_nowhere_to_write_there_is_no_cache(tmp_path):
+    (tmp_path / "file").touch()
+    out, err = draw_numbers(tmp_path / "file" / "cache").communicate()
+    assert out == f"{Chance(1).numbers(3)}\n"
+    assert "STARBATTLE_CACHE" in err

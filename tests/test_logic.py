@@ -1,0 +1,116 @@
+import random
+import re
+
+import pytest
+from boards import UNIQUE, UNSOLVABLE, brute_force, small_boards, stripes, turned
+from hypothesis import given, settings, strategies as st
+
+import starbattle as sb
+from starbattle.kernels import codes
+from starbattle.limits import Deadline
+from starbattle.logic.findings import findings
+from starbattle.logic.levels import TECHNIQUES, solve_with, what_if_rounds
+from starbattle.logic.sentences import argue
+from starbattle.position import Position
+
+
+def holds(stars, empty, solution):
+    return set(stars) <= set(solution) and not set(empty) & set(solution)
+
+
+@given(small_boards, st.integers(0, 10**6))
+@settings(max_examples=400)
+def test_every_rule_is_sound_in_any_position(puzzle, seed):
+    chance, position = random.Random(seed), Position(puzzle.regions, puzzle.stars)
+    solutions = brute_force(puzzle)
+    for _ in range(6):
+        for rule in TECHNIQUES:
+            for finding in findings(position, rule):
+                assert finding.cells or not solutions
+                assert all(holds(finding.stars, finding.empty, solution) for solution in solutions)
+                assert argue(position, finding).text.endswith(".")
+        if position.settle(codes.LEVEL_2) if chance.random() < 0.3 else True:
+            cell = chance.randrange(puzzle.size), chance.randrange(puzzle.size)
+            is_star = chance.random() < 0.2
+            if position.decide(cell, is_star):
+                solutions = [solution for solution in solutions if (cell in solution) == is_star]
+        else:
+            assert not solutions
+            return
+
+
+@given(small_boards)
+@settings(max_examples=200)
+def test_every_step_holds_in_every_solution(puzzle):
+    solutions, explanation = brute_force(puzzle), sb.explain(puzzle)
+    for step in explanation.steps:
+        assert all(holds(step.stars, step.empty, solution) for solution in solutions)
+        assert all(step.game[cell] == "." for cell in step.stars + step.empty)
+    assert explanation.solved == explanation.game.is_solved == (len(solutions) == 1)
+    words = ("no solution", "is solved", "more than one solution")[min(len(solutions), 2)]
+    assert words in explanation.conclusion
+
+
+@pytest.mark.parametrize("level", [1, 2, 3, 4, 5])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_level_solves_and_the_one_below_is_stuck(level, seed):
+    puzzle = sb.generate(size=10, level=level, seed=seed)
+    ladder = [(codes.LEVEL_1, None), (codes.LEVEL_2, None), (codes.LEVEL_3, None), (codes.LEVEL_3, what_if_rounds(2))]
+    solved = [not solve_with(Position(puzzle.regions, 2), *reasoning, Deadline()) for reasoning in ladder]
+    assert solved == [own >= level for own in (1, 2, 3, 4)]
+    rating, explanation = sb.rate(puzzle), sb.explain(puzzle)
+    assert rating.level == level == max(step.level for step in explanation.steps)
+    assert explanation.game.stars == puzzle.solution
+    assert all(sb.rate(other) == rating for other, _ in turned(puzzle))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_ratings_of_larger_boards_ignore_orientation(seed):
+    puzzle = sb.generate(size=14, strategy="backtrack", seed=seed)
+    assert len({repr(sb.rate(other)) for other, _ in turned(puzzle)}) == 1
+
+
+def test_only_unique_puzzles_are_rated():
+    for puzzle, verdict in (UNSOLVABLE, "unsolvable"), (stripes(6, 1), "multiple"):
+        rating = sb.rate(puzzle)
+        assert (rating.verdict, rating.level, rating.score) == (verdict, None, None)
+    assert sb.rate(UNIQUE).techniques
+
+
+def test_a_stored_solution_changes_nothing():
+    puzzle = sb.generate("hard", seed=5)
+    assert sb.explain(puzzle) == sb.explain(sb.Puzzle(puzzle.regions))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
+    puzzle = sb.generate("hard", seed=seed)
+    step = next(step for step in sb.explain(puzzle).steps if step.technique == "what-if")
+    supposed, *links, end = step.chain
+    assert (supposed.stars, end.technique) == (step.empty, "contradiction")
+    assert step.text.count("\n") == len(links) + 2
+    for kept in [links, *([other for other in links if other is not link] for link in links)]:
+        position = Position(puzzle.regions, 2)
+        position.mark(step.game.stars, step.game.notes)
+        position.mark(supposed.stars)
+        for link in kept:
+            rule = next(rule for rule, (name, _) in TECHNIQUES.items() if name == link.technique)
+            position.confirm(rule, link.stars, link.empty)
+        broken = [rule for rule in TECHNIQUES if TECHNIQUES[rule][1] <= end.level and not position.confirm(rule, (), ())]
+        assert bool(broken) == (kept is links)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_numbers_and_clumps_in_a_sentence_are_on_the_board(seed):
+    puzzle = sb.generate("hard", seed=seed)
+    for step in sb.explain(puzzle).steps:
+        if step.chain or step.technique in ("full unit", "finned count"):
+            continue
+        named = [unit for unit in step.units if step.text.lower().startswith(unit.kind)]
+        inside = {"row": lambda cell: cell[0], "column": lambda cell: cell[1], "region": puzzle.regions.item}
+        placed = sum(inside[unit.kind](star) == unit.index for unit in named for star in step.game.stars)
+        assert int(re.search(r"needs? (\d+)", step.text)[1]) == 2 * len(named) - placed
+        for clump in re.findall(r"\((r\d[^)]*)\)", step.text):
+            cells = [(int(r) - 1, int(c) - 1) for r, c in re.findall(r"r(\d+)c(\d+)", clump)]
+            assert all(step.game[cell] == "." for cell in cells)
+            assert all(max(line) - min(line) <= 1 for line in zip(*cells, strict=True))
