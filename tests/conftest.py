@@ -1,13 +1,16 @@
+import io
 import json
 import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import starbattle as sb
+from starbattle.cli.main import main
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -51,3 +54,20 @@ def run(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture
+def call(tmp_path, monkeypatch, capsys, caplog):
+    """Run the command in this process, which is much quicker, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*args, stdin=""):
+        caplog.clear()
+        monkeypatch.setattr(sys, "argv", ["starbattle", *map(str, args)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=ended.value.code, out=out, err=err + caplog.text)
+
+    return call

@@ -11,10 +11,9 @@ import starbattle as sb
 def test_verdicts_and_solutions(corpus, name, solver):
     for puzzle, record in corpus(name):
         result = sb.solve(puzzle, solver)
-        if record.get("count", 1) == 1:
-            assert (result.verdict, result.solutions) == ("unique", (tuple(sorted(map(tuple, record["solution"]))),))
-        else:
-            assert result.verdict == "multiple"
+        assert result.verdict == ("unique" if record.get("count", 1) == 1 else "multiple")
+        if "solution" in record:
+            assert result.solutions == (tuple(sorted(map(tuple, record["solution"]))),)
 
 
 def test_counts(corpus):

@@ -51,7 +51,7 @@ def test_room_is_exact(corner):
         assert most_stars(Position(regions, 16).board, 0, codes.ROW, -1) == room(cells)
 
 
-@pytest.mark.parametrize(("size", "stars"), [(8, 1), (10, 2), (14, 2), (14, 3), (20, 1), (20, 4), (64, 2)])
+@pytest.mark.parametrize(("size", "stars"), [(8, 1), (10, 2), (14, 2), (14, 3), (20, 1), (20, 4), (64, 16)])
 @pytest.mark.parametrize("level", [1, 2])
 def test_revising_after_moves_equals_deducing_afresh(size, stars, level):
     plan, job = plan_for(Request(size, stars, 0, level=level)), Job(Deadline())

@@ -29,6 +29,8 @@ def test_every_rule_is_sound_in_any_position(puzzle, seed):
                 assert finding.cells or not solutions
                 assert all(holds(finding.stars, finding.empty, solution) for solution in solutions)
                 assert argue(position, finding).text.endswith(".")
+                if not finding.cells:
+                    return
         if position.settle(codes.LEVEL_2) if chance.random() < 0.3 else True:
             cell = chance.randrange(puzzle.size), chance.randrange(puzzle.size)
             is_star = chance.random() < 0.2

@@ -32,23 +32,22 @@ class Journal:
 
     def records(self) -> Iterator[Record]:
         """The stored records. A torn last line is then cut off."""
-        kept = 0
+        kept, is_open = 0, False
         with self._path.open("rb") as file:
             for line in iter(lambda: file.readline(2**24), b""):
                 is_torn = not line.endswith(b"\n") and not file.peek(1)
                 start = line.rstrip(b"\0")[: len(self._line_start)]
                 if not self._line_start.startswith(start):
                     raise OtherJobError("holds something else")
-                if not is_torn:
-                    yield self._parsed(line)
-                    kept += len(line)
+                record = _parsed(line)
+                if record is None and not is_torn:
+                    raise OtherJobError("holds a line that is not a record")
+                if record is not None:
+                    yield record
+                    kept, is_open = kept + len(line), is_torn
         self._file.truncate(kept)
-
-    def _parsed(self, line: bytes) -> Record:
-        try:
-            return dict(json.loads(line))
-        except (ValueError, RecursionError):
-            raise OtherJobError("holds a line that is not a record") from None
+        if is_open:  # The last record lacks only its line end.
+            self.append("")
 
     def clear(self) -> None:
         self._file.truncate(0)
@@ -66,3 +65,10 @@ class Journal:
 
     def close(self) -> None:
         self._file.close()
+
+
+def _parsed(line: bytes) -> Record | None:
+    try:
+        return dict(json.loads(line))
+    except (ValueError, RecursionError):
+        return None

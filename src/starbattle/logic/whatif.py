@@ -113,7 +113,9 @@ class _Chain:
         for link in links:
             if not self._position.confirm(link.rule, link.stars, link.empty):
                 return True
-        return not self._position.confirm(last_rule, (), ())
+        level = TECHNIQUES[last_rule][1]
+        enders = (rule for rule in self._rules if TECHNIQUES[rule][1] <= level)
+        return not all(self._position.confirm(rule, (), ()) for rule in enders)
 
     def _told(self, links: list[Finding]) -> list[Step]:
         """Argue each link afresh, because it now stands on fewer marks than when it was found."""

@@ -24,7 +24,8 @@ class Formula:
         self.clauses += ([literal] for literal in _literals(model.proto.assumptions))
         for constraint in model.proto.constraints:
             unless = [-literal for literal in _literals(constraint.enforcement_literal)]
-            self.clauses += (clause + unless for clause in self._clauses_of(constraint))
+            demands = self._clauses_of(constraint)
+            self.clauses += (clause + unless for clause in demands)
 
     def _clauses_of(self, constraint: Any) -> list[Clause]:
         if _is(constraint, "bool_or"):
@@ -44,32 +45,34 @@ class Formula:
         raise FormatError("DIMACS holds only clauses, and sums whose coefficients are 1 or -1")
 
     def _count(self, literals: Sequence[int], least: int, most: int) -> list[Clause]:
-        """Pairs for at most one. Otherwise a counter: a new variable for each i and j, which is
-        true exactly when at least j of the first i literals are."""
+        """Pairs for at most one, and otherwise bounds on a counter."""
         if least > min(most, len(literals)) or most < 0:
             return [[]]
         if most == 1:
-            return [[-a, -b] for a, b in combinations(literals, 2)] + [list(literals)] * (
-                least == 1
-            )
-        clauses: list[Clause] = []
+            pairs = [[-a, -b] for a, b in combinations(literals, 2)]
+            return [*pairs, list(literals)] if least == 1 else pairs
+        reached = self._counter(literals, most + 1)
+        enough = [[reached[least - 1]]] if least > 0 else []
+        return enough + [[-over] for over in reached[most:]]
+
+    def _counter(self, literals: Sequence[int], highest: int) -> list[int]:
+        """Define a variable for each i and j: at least j of the first i literals are true.
+
+        Returns those for all the literals. No variable is free, so no solution appears twice.
+        """
         before: list[int] = []
         for literal in literals:
-            now = [self.variables + 1 + place for place in range(min(len(before), most) + 1)]
+            now = [self.variables + 1 + place for place in range(min(len(before) + 1, highest))]
             self.variables += len(now)
             for place, reached in enumerate(now):
                 # A slice is empty where its count is always reached (0) or never is (above i - 1).
                 already, one_short = before[place : place + 1], before[max(place - 1, 0) : place]
-                clauses += [[-earlier, reached] for earlier in already]
-                clauses.append([-literal, *(-earlier for earlier in one_short), reached])
-                clauses.append([-reached, *already, literal])
-                clauses += [[-reached, *already, earlier] for earlier in one_short]
+                self.clauses += [[-earlier, reached] for earlier in already]
+                self.clauses.append([-literal, *(-earlier for earlier in one_short), reached])
+                self.clauses.append([-reached, *already, literal])
+                self.clauses += [[-reached, *already, earlier] for earlier in one_short]
             before = now
-        return (
-            clauses
-            + [[before[least - 1]] for _ in range(least > 0)]
-            + [[-over] for over in before[most:]]
-        )
+        return before
 
     def __str__(self) -> str:
         lines = (" ".join(map(str, [*clause, 0])) for clause in self.clauses)

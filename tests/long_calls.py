@@ -1,0 +1,57 @@
+"""Calls that would take minutes. Run as a script, it interrupts each and prints how soon it ends."""
+
+import os
+import signal
+import threading
+import time
+from functools import cache
+
+from boards import stripes
+
+import starbattle as sb
+
+
+@cache
+def hard():
+    """No solver decides a large grown board quickly."""
+    return sb.grow(sb.place(45, 10, seed=1), seed=1)
+
+
+LONG_CALLS = {
+    "generate": lambda **limit: sb.generate(size=40, stars=5, seed=1, **limit),
+    "generate-level": lambda **limit: sb.generate(size=25, stars=6, level=4, seed=1, **limit),
+    "generate-cpsat": lambda **limit: sb.generate(size=25, stars=6, strategy="cpsat", seed=1, **limit),
+    "solve": lambda **limit: sb.solve(hard(), **limit),
+    "solve-workers": lambda **limit: sb.solve(hard(), workers=4, **limit),
+    "solve-backtrack": lambda **limit: sb.solve(hard(), "backtrack", **limit),
+    "solve-model": lambda **limit: sb.build_model(hard(), "plain").solve(**limit),
+    "hint": lambda **limit: sb.hint(hard(), **limit),
+    "explain": lambda **limit: sb.explain(hard(), **limit),
+    "rate": lambda **limit: sb.rate(hard(), **limit),
+    "count": lambda **limit: sb.count(stripes(20, 2), **limit),
+    "count_placements": lambda **limit: sb.count_placements(13, 2, **limit),
+    "shares": lambda **limit: sb.shares(hard(), **limit),
+    "backbone": lambda **limit: sb.backbone(hard(), **limit),
+    "repair": lambda **limit: sb.repair(hard(), seed=1, **limit),
+    "prove": lambda **limit: sb.prove(hard(), **limit),
+}
+
+
+def delay_of_ctrl_c(call, after):
+    """The seconds from Ctrl-C until the call has raised `KeyboardInterrupt`."""
+    timer = threading.Timer(after, os.kill, [os.getpid(), signal.SIGINT])
+    pressed = time.perf_counter() + after
+    timer.start()
+    try:
+        call()
+    except KeyboardInterrupt:
+        return time.perf_counter() - pressed
+    finally:
+        timer.cancel()
+    raise AssertionError("the call was over too soon")
+
+
+if __name__ == "__main__":
+    hard(), sb.solve(sb.generate("hard"))
+    for name, call in LONG_CALLS.items():
+        print(name, f"{delay_of_ctrl_c(call, 0.3):.2f} s", flush=True)

@@ -1,0 +1,130 @@
+import json
+import os
+import subprocess
+from functools import cache
+
+import pytest
+from boards import json_lines
+from processes import STARBATTLE, is_alive, lines_in, started, wait_until
+
+import starbattle as sb
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+
+
+def job(count):
+    return "generate", "hard", "--seed", 7, "--count", count, "--format", "json", "-o", "out.jsonl"
+
+
+@cache
+def expected(count):
+    puzzles = sb.generate_many("hard", seed=7, count=count)
+    return "".join(puzzle.to("json") + "\n" for puzzle in puzzles)
+
+
+def test_a_batch_starts_with_the_seeds_puzzle_and_with_any_shorter_batch():
+    batch = list(sb.generate_many("easy", seed="x", count=8))
+    assert batch[0] == sb.generate("easy", seed="x")
+    assert batch[:3] == list(sb.generate_many("easy", seed="x", count=3))
+    assert [sb.regenerate(puzzle.recipe) for puzzle in batch] == batch
+
+
+def test_a_small_size_runs_out_and_never_repeats():
+    made = []
+    with pytest.raises(sb.BudgetError, match="run out"):
+        made.extend(sb.generate_many(size=4, seed=1, count=10_000, min_region=4))
+    assert len({puzzle.canonical() for puzzle in made}) == len(made) > 1
+
+
+def test_workers_change_nothing(call, tmp_path):
+    assert call(*job(30), "--jobs", 2).status == 0
+    assert (tmp_path / "out.jsonl").read_text() == expected(30)
+    with (tmp_path / "out.jsonl").open("a") as file:
+        file.write("{broken\n" + expected(3))
+    alone, shared = (call("rate", "out.jsonl", "--format", "json", "-j", jobs) for jobs in (1, 2))
+    assert (alone.status, alone.out) == (shared.status, shared.out)
+    assert len(json_lines(alone.out)) == 34
+
+
+@pytest.mark.parametrize("torn", [0, 1, 12, 200, -1])
+def test_a_torn_last_line_is_made_again(call, tmp_path, torn):
+    (tmp_path / "out.jsonl").write_text(expected(3) + expected(4).splitlines(True)[3][:torn])
+    assert call(*job(6)).status == 0
+    assert (tmp_path / "out.jsonl").read_text() == expected(6)
+
+
+def test_a_drawn_seed_is_read_back(call, tmp_path):
+    for count in 2, 5, 5, 3:
+        call("generate", "easy", "--count", count, "--format", "json", "-o", "out.jsonl")
+    stored = sb.load_all(tmp_path / "out.jsonl")
+    assert stored == list(sb.generate_many("easy", seed=stored[0].recipe["seed"], count=5))
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        lambda: "my notes",
+        lambda: "\n",
+        lambda: expected(2) + "my notes\n",
+        lambda: expected(2) + expected(1),
+        lambda: sb.generate("hard", seed=8).to("json") + "\n",
+        lambda: sb.generate("hard", seed=8).to("json"),
+        lambda: sb.generate("easy", seed=7).to("json") + "\n",
+        lambda: json.dumps(json.loads(expected(1)) | {"recipe": None}) + "\n",
+    ],
+)
+def test_another_job_is_overwritten_only_by_force(call, tmp_path, other):
+    (path := tmp_path / "out.jsonl").write_text(other())
+    done = call(*job(3))
+    assert (done.status, path.read_text()) == (2, other())
+    assert "--force" in done.err
+    assert (call(*job(3), "--force").status, path.read_text()) == (0, expected(3))
+
+
+@posix
+def test_a_killed_run_resumes_and_leaves_no_worker(call, tmp_path):
+    path = tmp_path / "out.jsonl"
+    with started(*STARBATTLE, *job(100_000), "--jobs", 2, cwd=tmp_path) as main:
+        wait_until(lambda: lines_in(path) >= 10)
+        assert "another run" in call(*job(5)).err
+        workers = main.children(recursive=True)
+        main.kill()
+        wait_until(lambda: not any(map(is_alive, workers)))
+    count = lines_in(path) + 10
+    assert call(*job(count)).status == 0
+    assert path.read_text() == expected(count)
+
+
+@posix
+def test_a_killed_worker_costs_nothing(tmp_path):
+    path = tmp_path / "out.jsonl"
+    with started(*STARBATTLE, *job(200), "--jobs", 2, cwd=tmp_path) as main:
+        wait_until(lambda: lines_in(path) >= 10)
+        max(main.children(), key=lambda child: child.cpu_times().user).kill()
+        assert lines_in(path) < 200
+        assert main.communicate(timeout=120)[1] == ""
+    assert path.read_text() == expected(200)
+
+
+@posix
+def test_a_full_disk_loses_nothing(run, call, tmp_path):
+    import resource
+
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    done = run(*job(8), preexec_fn=small_disk)
+    assert done.returncode == 2
+    assert done.stderr.startswith("error: out.jsonl: ")
+    assert (tmp_path / "out.jsonl").read_text() == expected(3)
+    assert call(*job(8)).status == 0
+    assert (tmp_path / "out.jsonl").read_text() == expected(8)
+    assert run("convert", "out.jsonl", "-o", "copy", preexec_fn=small_disk).returncode == 2
+    assert [path.name for path in tmp_path.iterdir()] == ["out.jsonl"]
+
+
+@pytest.mark.skipif(not os.path.lexists("/dev/full"), reason="needs /dev/full")
+def test_a_full_standard_output_gets_a_message():
+    command = f"{' '.join(STARBATTLE)} generate easy > /dev/full"
+    done = subprocess.run(command, shell=True, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (2, "error: the output: No space left on device\n")

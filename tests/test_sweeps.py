@@ -1,0 +1,69 @@
+import os
+
+import pandas as pd
+import pytest
+from boards import stripes
+
+import starbattle as sb
+
+
+def grown(size, stars, seed, **options):
+    board = sb.grow(sb.place(size, stars, seed=seed), seed=seed, **options)
+    return {"solutions": sb.count(board).count}
+
+
+def test_every_run_has_a_row_however_it_is_run():
+    axes = {"sizes": [6, 8], "stars": [1, 2], "seeds": range(3), "options": {"min_region": [2, 4]}}
+    table = sb.sweep(grown, **axes)
+    assert len(table) == 24
+    failed = table[table.status == "failed"]
+    assert set(zip(failed["size"], failed.stars, strict=True)) == {(6, 2)}
+    assert failed.error.str.startswith("ImpossibleError").all()
+    assert (table[table.status == "ok"].solutions >= 1).all()
+    assert set(table.starbattle) == {sb.__version__}
+    shared = sb.sweep(grown, jobs=2, **axes)
+    pd.testing.assert_frame_equal(table.drop(columns="seconds"), shared.drop(columns="seconds"))
+
+
+def test_a_time_limit_binds_the_calls_within_a_run():
+    def endless(size, stars, seed):
+        return sb.count(stripes(size, stars))
+
+    table = sb.sweep(endless, sizes=[4, 30], stars=[1], seeds=[0], time_limit=1)
+    assert list(table.status) == ["ok", "timeout"]
+    assert table.value[0] == 2
+
+
+def test_a_run_that_kills_its_worker_fails_alone():
+    def fatal(size, stars, seed):
+        return os._exit(1) if seed == 3 else seed
+
+    table = sb.sweep(fatal, sizes=[4], stars=[1], seeds=range(6), jobs=2)
+    assert list(table.status) == ["ok", "ok", "ok", "failed", "ok", "ok"]
+
+
+def test_a_stored_sweep_resumes(tmp_path):
+    calls = []
+
+    def noted(size, stars, seed):
+        calls.append(seed)
+        if len(calls) == 3:
+            raise KeyboardInterrupt
+        return seed
+
+    axes = {"sizes": [4], "stars": [1], "seeds": range(4), "store": tmp_path / "rows"}
+    with pytest.raises(KeyboardInterrupt):
+        sb.sweep(noted, **axes)
+    assert list(sb.sweep(noted, **axes).value) == [0, 1, 2, 3]
+    assert calls == [0, 1, 2, 2, 3]
+    with pytest.raises(sb.InputError, match="another sweep"):
+        sb.sweep(noted, **axes | {"sizes": [5]})
+
+
+def test_rates_have_wilson_intervals():
+    table = pd.DataFrame({"size": [5] * 11 + [6] * 4, "won": [True] * 8 + [False] * 2 + [None] + [False] * 4})
+    some, none = sb.rates(table, "won", by="size").to_dict("records")
+    assert some == pytest.approx({"size": 5, "runs": 10, "missing": 1, "rate": 0.8, "low": 0.4902, "high": 0.9433}, abs=1e-4)
+    assert (none["low"], none["high"]) == pytest.approx((0, 0.4899), abs=1e-4)
+    with pytest.raises(sb.InputError, match="true and false"):
+        sb.rates(table, "size", by="won")
