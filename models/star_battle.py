@@ -26,9 +26,13 @@ def plain_model(regions, stars):
         model.add(sum(x[line, column] for column in lines) == stars)
         model.add(sum(x[row, line] for row in lines) == stars)
     for region in sorted({label for row in regions for label in row}):
-        model.add(sum(x[row, column] for row, column in x if regions[row][column] == region) == stars)
+        model.add(
+            sum(x[row, column] for row, column in x if regions[row][column] == region) == stars
+        )
     for row, column in product(lines[:-1], lines[:-1]):
-        model.add_at_most_one(x[row + down, column + across] for down in (0, 1) for across in (0, 1))
+        model.add_at_most_one(
+            x[row + down, column + across] for down in (0, 1) for across in (0, 1)
+        )
     return model, x
 
 

@@ -17,7 +17,9 @@ def sudoku_model(clues, diagonal=False):
     for unit in range(9):
         model.add_all_different(digit[unit, at] for at in range(9))
         model.add_all_different(digit[at, unit] for at in range(9))
-        model.add_all_different(digit[row, column] for row, column in CELLS if row // 3 * 3 + column // 3 == unit)
+        model.add_all_different(
+            digit[row, column] for row, column in CELLS if row // 3 * 3 + column // 3 == unit
+        )
     if diagonal:
         model.add_all_different(digit[at, at] for at in range(9))
         model.add_all_different(digit[at, 8 - at] for at in range(9))

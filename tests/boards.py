@@ -37,7 +37,11 @@ def json_lines(text):
 
 @cache
 def placements(size, stars):
-    rows = [row for row in combinations(range(size), stars) if all(b - a > 1 for a, b in combinations(row, 2))]
+    rows = [
+        row
+        for row in combinations(range(size), stars)
+        if all(b - a > 1 for a, b in combinations(row, 2))
+    ]
     partial = [[]]
     for _ in range(size):
         partial = [
@@ -53,7 +57,9 @@ def placements(size, stars):
 def brute_force(puzzle):
     regions, wanted = puzzle.regions.tolist(), sorted(list(range(puzzle.size)) * puzzle.stars)
     return [
-        stars for stars in placements(puzzle.size, puzzle.stars) if sorted(regions[r][c] for r, c in stars) == wanted
+        stars
+        for stars in placements(puzzle.size, puzzle.stars)
+        if sorted(regions[r][c] for r, c in stars) == wanted
     ]
 
 
@@ -69,12 +75,16 @@ def random_board(size, stars, seed):
     for _ in range(chance.choice([0, 0, 1, 2, 4, size, 2 * size])):
         row, column = chance.randrange(size), chance.randrange(size)
         if sum(line.count(regions[row][column]) for line in regions) > 1:
-            regions[row][column] = chance.choice([-1, chance.randrange(size), regions[row - 1][column]])
+            regions[row][column] = chance.choice(
+                [-1, chance.randrange(size), regions[row - 1][column]]
+            )
     return sb.Puzzle(regions, stars)
 
 
 SMALL = [(4, 1), (5, 1), (6, 1), (7, 1), (8, 1), (8, 2), (9, 2), (9, 2), (9, 2)]
-small_boards = st.builds(lambda kind, seed: random_board(*kind, seed), st.sampled_from(SMALL), st.integers(0, 10**6))
+small_boards = st.builds(
+    lambda kind, seed: random_board(*kind, seed), st.sampled_from(SMALL), st.integers(0, 10**6)
+)
 
 
 def turned(puzzle):
@@ -89,19 +99,28 @@ def turned(puzzle):
                     return last - row if down else row, last - column if across else column
 
                 grid = puzzle.regions.T if swap else puzzle.regions
-                yield sb.Puzzle(grid[:: -1 if down else 1, :: -1 if across else 1], puzzle.stars), move
+                yield (
+                    sb.Puzzle(grid[:: -1 if down else 1, :: -1 if across else 1], puzzle.stars),
+                    move,
+                )
 
 
 def pieces(puzzle):
     """How many connected pieces the regions have in all."""
-    left = {(r, c) for r in range(puzzle.size) for c in range(puzzle.size) if puzzle.regions[r, c] >= 0}
+    left = {
+        (r, c) for r in range(puzzle.size) for c in range(puzzle.size) if puzzle.regions[r, c] >= 0
+    }
     count = 0
     while left:
         count += 1
         stack = [left.pop()]
         while stack:
             r, c = stack.pop()
-            near = {cell for cell in left & {(r + 1, c), (r - 1, c), (r, c + 1), (r, c - 1)} if puzzle.regions[cell] == puzzle.regions[r, c]}
+            near = {
+                cell
+                for cell in left & {(r + 1, c), (r - 1, c), (r, c + 1), (r, c - 1)}
+                if puzzle.regions[cell] == puzzle.regions[r, c]
+            }
             left -= near
             stack += near
     return count

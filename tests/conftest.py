@@ -13,7 +13,12 @@ import starbattle as sb
 from starbattle.cli.main import main
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

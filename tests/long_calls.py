@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from functools import cache
 
 from boards import stripes
@@ -19,8 +20,10 @@ def hard():
 
 LONG_CALLS = {
     "generate": lambda **limit: sb.generate(size=40, stars=5, seed=1, **limit),
-    "generate-level": lambda **limit: sb.generate(size=25, stars=6, level=4, seed=1, **limit),
-    "generate-cpsat": lambda **limit: sb.generate(size=25, stars=6, strategy="cpsat", seed=1, **limit),
+    "generate-level": lambda **limit: sb.generate(size=25, stars=6, level=5, seed=1, **limit),
+    "generate-cpsat": lambda **limit: sb.generate(
+        size=25, stars=6, strategy="cpsat", seed=1, **limit
+    ),
     "solve": lambda **limit: sb.solve(hard(), **limit),
     "solve-workers": lambda **limit: sb.solve(hard(), workers=4, **limit),
     "solve-backtrack": lambda **limit: sb.solve(hard(), "backtrack", **limit),
@@ -52,6 +55,7 @@ def delay_of_ctrl_c(call, after):
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", sb.UnchartedWarning)
     hard(), sb.solve(sb.generate("hard"))
     for name, call in LONG_CALLS.items():
         print(name, f"{delay_of_ctrl_c(call, 0.3):.2f} s", flush=True)

@@ -32,7 +32,9 @@ def test_rising_levels(book):
     assert text.index("level 1") < text.index("level 4")
 
 
-@pytest.mark.parametrize("title", ["<b>(a) \\ & </b>", "Étoiles ★ Звёзды", "星の戦い 🌟", "wide " * 99 + "end"])
+@pytest.mark.parametrize(
+    "title", ["<b>(a) \\ & </b>", "Étoiles ★ Звёзды", "星の戦い 🌟", "wide " * 99 + "end"]
+)
 def test_a_title_is_text(book, title):
     made = book([UNIQUE], title=title)
     assert made.metadata.title == title

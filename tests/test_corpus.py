@@ -34,7 +34,9 @@ def test_levels_and_scores_of_graded_puzzles(corpus):
     assert np.mean([rating.level <= 4 for size, _, rating in rated if size == 14]) >= 0.95
     for wanted in 10, 14:
         hard, medium = (
-            np.array([rating.score for size, grade, rating in rated if (size, grade) == (wanted, name)])
+            np.array(
+                [rating.score for size, grade, rating in rated if (size, grade) == (wanted, name)]
+            )
             for name in ("hard", "medium")
         )
         assert np.mean(hard[:, None] > medium) >= 0.8

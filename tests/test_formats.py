@@ -25,7 +25,10 @@ def test_each_spelling_is_the_same_puzzle_whatever_the_file_is_called(path, tmp_
 
 @pytest.mark.parametrize(
     ("format", "name"),
-    [("grid", "grid-puzzlekit"), *((name, name) for name in ("line", "task", "puzzlink", "pzprv3", "sbn"))],
+    [
+        ("grid", "grid-puzzlekit"),
+        *((name, name) for name in ("line", "task", "puzzlink", "pzprv3", "sbn")),
+    ],
 )
 def test_we_write_what_others_write(format, name):
     assert SAMPLE.to(format).split() == (DATA / "spellings" / f"{name}.txt").read_text().split()
@@ -34,23 +37,33 @@ def test_we_write_what_others_write(format, name):
 def test_krazydad_answers_are_kept():
     record = json.loads((DATA / "spellings" / "krazydad.json").read_text())["puzzle_data"]
     other = {"layout": record["puzz"], "answer": record["solved"], "gw": 10, "gh": 10, "stars": 2}
-    for puzzle in sb.parse(json.dumps({"puzz_data": other})), sb.load(DATA / "spellings" / "krazydad.csv"):
+    for puzzle in (
+        sb.parse(json.dumps({"puzz_data": other})),
+        sb.load(DATA / "spellings" / "krazydad.csv"),
+    ):
         assert (puzzle, puzzle.solution) == (SAMPLE, tuple(map(tuple, EXPECTED["solution"])))
 
 
 def random_game(size, seed, split=False, blocked=False):
-    chance, regions = random.Random(seed), np.array(sb.grow(sb.place(size, 1, seed=seed), seed=seed).regions)
+    chance, regions = (
+        random.Random(seed),
+        np.array(sb.grow(sb.place(size, 1, seed=seed), seed=seed).regions),
+    )
     if split:
         regions = np.array(chance.sample(regions.ravel().tolist(), size * size)).reshape(size, size)
         regions[0, 0] = regions[-1, -1] = np.bincount(regions.ravel()).argmax()
     if blocked:
         regions[tuple(np.argwhere(regions == np.bincount(regions.ravel()).argmax())[0])] = -1
-    marks = ["".join(chance.choice(".*x") if region >= 0 else "." for region in row) for row in regions]
+    marks = [
+        "".join(chance.choice(".*x") if region >= 0 else "." for region in row) for row in regions
+    ]
     return sb.Game(sb.Puzzle(regions, chance.randint(1, 9)), marks)
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@given(size=st.integers(4, 64), seed=st.integers(0, 999), split=st.booleans(), blocked=st.booleans())
+@given(
+    size=st.integers(4, 64), seed=st.integers(0, 999), split=st.booleans(), blocked=st.booleans()
+)
 @example(size=64, seed=0, split=False, blocked=False)
 @example(size=25, seed=0, split=False, blocked=False)
 @example(size=8, seed=0, split=False, blocked=False)
@@ -71,7 +84,10 @@ def test_a_round_trip_or_a_refusal(format, size, seed, split, blocked):
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("size", [5, 8, 10, 25])
 def test_many_in_a_file(format, size, tmp_path):
-    puzzles = [sb.grow(sb.place(size, {10: 2, 25: 6}.get(size, 1), seed=seed), seed=seed) for seed in range(5)] * 50
+    puzzles = [
+        sb.grow(sb.place(size, {10: 2, 25: 6}.get(size, 1), seed=seed), seed=seed)
+        for seed in range(5)
+    ] * 50
     gap = "\n\n" if format == "grid" else "\n"
     (tmp_path / "many").write_text(gap.join(puzzle.to(format) for puzzle in puzzles))
     assert sb.load_all(tmp_path / "many") == puzzles
@@ -100,7 +116,9 @@ def test_a_record_keeps_everything():
 
 
 def test_a_wrong_stored_solution_is_left_out_with_a_note(caplog):
-    puzzle = sb.parse(json.dumps({"regions": UNIQUE.regions.tolist(), "solution": [[0, 0]], "other": 1}))
+    puzzle = sb.parse(
+        json.dumps({"regions": UNIQUE.regions.tolist(), "solution": [[0, 0]], "other": 1})
+    )
     assert (puzzle, puzzle.solution) == (UNIQUE, None)
     assert "breaks the rules" in caplog.text
 
@@ -117,7 +135,9 @@ def test_stars_come_from_the_file_the_caller_or_custom(caplog):
         sb.parse(stripes(9, 2).to("task"))
 
 
-@pytest.mark.parametrize("options", [{"preset": "easy"}, {"preset": "hard"}, {"size": 17}, {"size": 33, "stars": 8}])
+@pytest.mark.parametrize(
+    "options", [{"preset": "easy"}, {"preset": "hard"}, {"size": 17}, {"size": 33, "stars": 8}]
+)
 def test_the_puzzlink_engine_agrees(options):
     if not shutil.which("node") or not (ROOT / "tests" / "pzpr" / "node_modules").exists():
         pytest.skip("needs Node and the pzpr package: run npm ci in tests/pzpr")
@@ -125,10 +145,18 @@ def test_the_puzzlink_engine_agrees(options):
     game = sb.Game(puzzle).mark(puzzle.solution, "*")
     wrong = game.cycle(*puzzle.solution[0])
     texts = json.dumps([puzzle.to("puzzlink"), game.to("pzprv3"), wrong.to("pzprv3")])
-    output = subprocess.run(["node", ROOT / "tests" / "pzpr" / "open.js"], input=texts, capture_output=True, text=True, check=True)
+    output = subprocess.run(
+        ["node", ROOT / "tests" / "pzpr" / "open.js"],
+        input=texts,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
     opened = json.loads(output.stdout)
     assert [theirs["complete"] for theirs in opened] == [False, True, False]
     for theirs, ours in zip(opened, [sb.Game(puzzle), game, wrong], strict=True):
-        assert sb.Puzzle(np.reshape(theirs["rooms"], puzzle.regions.shape), theirs["stars"]) == puzzle
+        assert (
+            sb.Puzzle(np.reshape(theirs["rooms"], puzzle.regions.shape), theirs["stars"]) == puzzle
+        )
         assert sb.parse(theirs["link"]) == puzzle
         assert sb.parse_game(theirs["file"]) == sb.parse_game(theirs["history"]) == ours

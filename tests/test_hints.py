@@ -12,12 +12,23 @@ from starbattle.logic import hints
 @settings(max_examples=300)
 def test_any_position_gets_a_true_hint(puzzle, seed):
     chance, solutions = random.Random(seed), brute_force(puzzle)
-    cells = [(r, c) for r in range(puzzle.size) for c in range(puzzle.size) if puzzle.regions[r, c] >= 0]
+    cells = [
+        (r, c) for r in range(puzzle.size) for c in range(puzzle.size) if puzzle.regions[r, c] >= 0
+    ]
     guide, slips = chance.choice(solutions or [()]), chance.choice([0, 0, 0.1])
-    marks = {cell: (cell in guide) != (chance.random() < slips) for cell in chance.sample(cells, chance.randrange(len(cells)))}
-    game = sb.Game(puzzle).mark([c for c in marks if marks[c]], "*").mark([c for c in marks if not marks[c]], "x")
+    marks = {
+        cell: (cell in guide) != (chance.random() < slips)
+        for cell in chance.sample(cells, chance.randrange(len(cells)))
+    }
+    game = (
+        sb.Game(puzzle)
+        .mark([c for c in marks if marks[c]], "*")
+        .mark([c for c in marks if not marks[c]], "x")
+    )
     step = sb.hint(game)
-    wrong = tuple(sorted(c for c in marks if all((c in solution) != marks[c] for solution in solutions)))
+    wrong = tuple(
+        sorted(c for c in marks if all((c in solution) != marks[c] for solution in solutions))
+    )
     fitting = [set(s) for s in solutions if all((c in s) == marks[c] for c in marks)]
     if game.is_solved or not solutions:
         assert step.technique == ("solved" if solutions else "unsolvable")
@@ -33,7 +44,9 @@ def test_any_position_gets_a_true_hint(puzzle, seed):
         assert any(agreeing) if step.technique == "choice" else all(agreeing)
 
 
-@pytest.mark.parametrize("puzzle", [sb.generate("hard", seed=7), stripes(6, 1)], ids=["unique", "ambiguous"])
+@pytest.mark.parametrize(
+    "puzzle", [sb.generate("hard", seed=7), stripes(6, 1)], ids=["unique", "ambiguous"]
+)
 def test_following_hints_solves_the_board(puzzle):
     game = sb.Game(puzzle).cycle(0, 0).cycle(5, 5)
     for _ in range(puzzle.size**2):

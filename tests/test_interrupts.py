@@ -14,6 +14,7 @@ import starbattle as sb
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
 
+@pytest.mark.filterwarnings("ignore::starbattle.UnchartedWarning")
 @pytest.mark.parametrize("name", LONG_CALLS)
 def test_a_time_limit_ends_it(name):
     try:
@@ -33,7 +34,19 @@ def test_ctrl_c_ends_each_and_python_lives_on():
 @posix
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_ends_a_command_and_its_workers(jobs):
-    with started(*STARBATTLE, "generate", "hard", "--seed", 1, "--count", 10**6, "--format", "line", "-j", jobs) as main:
+    with started(
+        *STARBATTLE,
+        "generate",
+        "hard",
+        "--seed",
+        1,
+        "--count",
+        10**6,
+        "--format",
+        "line",
+        "-j",
+        jobs,
+    ) as main:
         for _ in range(20):
             main.stdout.readline()
         workers = main.children(recursive=True)

@@ -45,25 +45,34 @@ def test_room_is_exact(corner):
     chance = random.Random(corner)
     for _ in range(300):
         density, regions = chance.random(), np.ones((64, 64), int)
-        cells = tuple((corner + r, corner + c) for r, c in np.ndindex(6, 6) if chance.random() < density)
+        cells = tuple(
+            (corner + r, corner + c) for r, c in np.ndindex(6, 6) if chance.random() < density
+        )
         for cell in cells:
             regions[cell] = 0
         assert most_stars(Position(regions, 16).board, 0, codes.ROW, -1) == room(cells)
 
 
-@pytest.mark.parametrize(("size", "stars"), [(8, 1), (10, 2), (14, 2), (14, 3), (20, 1), (20, 4), (64, 16)])
+@pytest.mark.parametrize(
+    ("size", "stars"), [(8, 1), (10, 2), (14, 2), (14, 3), (20, 1), (20, 4), (64, 16)]
+)
 @pytest.mark.parametrize("level", [1, 2])
 def test_revising_after_moves_equals_deducing_afresh(size, stars, level):
     plan, job = plan_for(Request(size, stars, 0, level=level)), Job(Deadline())
     for seed in range(4):
         chance = Chance(seed)
-        draft = grow(size, place(size, stars, 0, chance, job.deadline), plan.shape, chance, job.deadline)
+        draft = grow(
+            size, place(size, stars, 0, chance, job.deadline), plan.shape, chance, job.deadline
+        )
         position = Position(draft.regions, stars)
         for _ in range(25):
             _anneal(position, draft, plan.solving, 5 * size, size**2 + 1, job)
             fresh = Position(draft.regions, stars)
             assert fresh.settle(plan.solving.rules)
-            assert (position.decided(True), position.decided(False)) == (fresh.decided(True), fresh.decided(False))
+            assert (position.decided(True), position.decided(False)) == (
+                fresh.decided(True),
+                fresh.decided(False),
+            )
             assert set(fresh.decided(True)) <= set(draft.puzzle().solution)
     assert job.stats.moves > 100
 
@@ -81,7 +90,9 @@ def test_editing_any_kernel_changes_the_cache(tmp_path, monkeypatch):
 def draw_numbers(cache):
     script = "from starbattle.generation.chance import Chance; print(Chance(1).numbers(3))"
     options = {"env": os.environ | {"STARBATTLE_CACHE": str(cache)}, "text": True}
-    return subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+    return subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options
+    )
 
 
 def test_two_first_runs_at_once_say_so_and_leave_a_sound_cache(tmp_path):

@@ -28,9 +28,8 @@ def test_every_rule_is_sound_in_any_position(puzzle, seed):
             for finding in findings(position, rule):
                 assert finding.cells or not solutions
                 assert all(holds(finding.stars, finding.empty, solution) for solution in solutions)
-                assert argue(position, finding).text.endswith(".")
-                if not finding.cells:
-                    return
+                if rule == codes.FULL or not findings(position, codes.FULL):
+                    assert argue(position, finding).text.endswith(".")
         if position.settle(codes.LEVEL_2) if chance.random() < 0.3 else True:
             cell = chance.randrange(puzzle.size), chance.randrange(puzzle.size)
             is_star = chance.random() < 0.2
@@ -57,8 +56,15 @@ def test_every_step_holds_in_every_solution(puzzle):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_level_solves_and_the_one_below_is_stuck(level, seed):
     puzzle = sb.generate(size=10, level=level, seed=seed)
-    ladder = [(codes.LEVEL_1, None), (codes.LEVEL_2, None), (codes.LEVEL_3, None), (codes.LEVEL_3, what_if_rounds(2))]
-    solved = [not solve_with(Position(puzzle.regions, 2), *reasoning, Deadline()) for reasoning in ladder]
+    ladder = [
+        (codes.LEVEL_1, None),
+        (codes.LEVEL_2, None),
+        (codes.LEVEL_3, None),
+        (codes.LEVEL_3, what_if_rounds(2)),
+    ]
+    solved = [
+        not solve_with(Position(puzzle.regions, 2), *reasoning, Deadline()) for reasoning in ladder
+    ]
     assert solved == [own >= level for own in (1, 2, 3, 4)]
     rating, explanation = sb.rate(puzzle), sb.explain(puzzle)
     assert rating.level == level == max(step.level for step in explanation.steps)
@@ -98,7 +104,11 @@ def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
         for link in kept:
             rule = next(rule for rule, (name, _) in TECHNIQUES.items() if name == link.technique)
             position.confirm(rule, link.stars, link.empty)
-        broken = [rule for rule in TECHNIQUES if TECHNIQUES[rule][1] <= end.level and not position.confirm(rule, (), ())]
+        broken = [
+            rule
+            for rule in TECHNIQUES
+            if TECHNIQUES[rule][1] <= end.level and not position.confirm(rule, (), ())
+        ]
         assert bool(broken) == (kept is links)
 
 
@@ -109,8 +119,14 @@ def test_the_numbers_and_clumps_in_a_sentence_are_on_the_board(seed):
         if step.chain or step.technique in ("full unit", "finned count"):
             continue
         named = [unit for unit in step.units if step.text.lower().startswith(unit.kind)]
-        inside = {"row": lambda cell: cell[0], "column": lambda cell: cell[1], "region": puzzle.regions.item}
-        placed = sum(inside[unit.kind](star) == unit.index for unit in named for star in step.game.stars)
+        inside = {
+            "row": lambda cell: cell[0],
+            "column": lambda cell: cell[1],
+            "region": puzzle.regions.item,
+        }
+        placed = sum(
+            inside[unit.kind](star) == unit.index for unit in named for star in step.game.stars
+        )
         assert int(re.search(r"needs? (\d+)", step.text)[1]) == 2 * len(named) - placed
         for clump in re.findall(r"\((r\d[^)]*)\)", step.text):
             cells = [(int(r) - 1, int(c) - 1) for r, c in re.findall(r"r(\d+)c(\d+)", clump)]

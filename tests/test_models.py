@@ -2,7 +2,18 @@ import runpy
 
 import dratify
 import pytest
-from boards import BLOCKED, ROOT, TWO_WAYS, UNIQUE, UNSOLVABLE, brute_force, placements, small_boards, stripes, verdict_of
+from boards import (
+    BLOCKED,
+    ROOT,
+    TWO_WAYS,
+    UNIQUE,
+    UNSOLVABLE,
+    brute_force,
+    placements,
+    small_boards,
+    stripes,
+    verdict_of,
+)
 from hypothesis import given, settings
 from ortools.sat.python import cp_model
 from pysat.formula import CNF
@@ -18,7 +29,12 @@ def models_on_path(monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "said"),
-    [("star_battle", "unique"), ("ladder", "unique"), ("diagonals", "unique: "), ("sudoku", "diagonals: unique\nwithout them: multiple")],
+    [
+        ("star_battle", "unique"),
+        ("ladder", "unique"),
+        ("diagonals", "unique: "),
+        ("sudoku", "diagonals: unique\nwithout them: multiple"),
+    ],
 )
 def test_each_model_runs(name, said, capsys):
     runpy.run_path(str(ROOT / "models" / f"{name}.py"), run_name="__main__")
@@ -34,8 +50,14 @@ def test_the_short_models_agree_with_brute_force(puzzle):
 
     expected, last = brute_force(puzzle), puzzle.size - 1
     for build in star_battle.plain_model, ladder.ladder_model:
-        assert star_battle.verdict(*build(puzzle.regions.tolist(), puzzle.stars)) == verdict_of(expected)
-    on_both = [s for s in expected if sum(r == c for r, c in s) == sum(r + c == last for r, c in s) == puzzle.stars]
+        assert star_battle.verdict(*build(puzzle.regions.tolist(), puzzle.stars)) == verdict_of(
+            expected
+        )
+    on_both = [
+        s
+        for s in expected
+        if sum(r == c for r, c in s) == sum(r + c == last for r, c in s) == puzzle.stars
+    ]
     assert diagonals.diagonal_model(puzzle).solve().verdict == verdict_of(on_both)
 
 
@@ -66,21 +88,28 @@ def test_the_check_works_on_any_model_and_ignores_other_variables():
 
 def boards_of(dimacs, size):
     with Solver("glucose42", CNF(from_string=dimacs).clauses) as solver:
-        return sorted(tuple(divmod(v - 1, size) for v in found[: size * size] if v > 0) for found in solver.enum_models())
+        return sorted(
+            tuple(divmod(v - 1, size) for v in found[: size * size] if v > 0)
+            for found in solver.enum_models()
+        )
 
 
 @pytest.mark.parametrize("formulation", ["plain", "ladder"])
 @given(small_boards)
 @settings(max_examples=25)
 def test_dimacs_has_exactly_the_solutions(formulation, puzzle):
-    assert boards_of(sb.build_model(puzzle, formulation).to("dimacs"), puzzle.size) == sorted(brute_force(puzzle))
+    assert boards_of(sb.build_model(puzzle, formulation).to("dimacs"), puzzle.size) == sorted(
+        brute_force(puzzle)
+    )
 
 
 def test_added_constraints_are_exported():
     built = sb.build_model(stripes(6, 1))
     x = built.cells
     built.model.add(sum(x[at][at] for at in range(6)) - x[0][5] >= 2).only_enforce_if(~x[1][0])
-    expected = [s for s in placements(6, 1) if (1, 0) in s or sum(r == c for r, c in s) - ((0, 5) in s) >= 2]
+    expected = [
+        s for s in placements(6, 1) if (1, 0) in s or sum(r == c for r, c in s) - ((0, 5) in s) >= 2
+    ]
     assert boards_of(built.to("dimacs"), 6) == sorted(expected)
 
 
@@ -90,14 +119,19 @@ def test_cpsat_text_reads_back():
         assert model.proto.parse_text_format(text)
     else:
         pytest.importorskip("google.protobuf.text_format").Parse(text, model.proto)
-    assert sb.check_unique(model, map(model.get_bool_var_from_proto_index, range(16))).verdict == "unique"
+    assert (
+        sb.check_unique(model, map(model.get_bool_var_from_proto_index, range(16))).verdict
+        == "unique"
+    )
 
 
 def accepted(cnf, drat):
     return dratify.check_proof(dratify.parse_dimacs(cnf), drat).ok
 
 
-@pytest.mark.parametrize("options", [{"preset": "easy"}, {"preset": "hard"}, {"size": 14, "level": 4}])
+@pytest.mark.parametrize(
+    "options", [{"preset": "easy"}, {"preset": "hard"}, {"size": 14, "level": 4}]
+)
 def test_an_independent_checker_accepts_the_certificate(options):
     certificate = sb.prove(sb.generate(seed=1, **options))
     assert accepted(certificate.cnf, certificate.drat)
@@ -119,7 +153,9 @@ def test_the_formula_is_the_rules_and_one_more_clause(tmp_path):
     assert "r * N + c + 1" in (tmp_path / "proof" / "README.txt").read_text()
 
 
-@pytest.mark.parametrize(("puzzle", "why"), [(TWO_WAYS, "more than one"), (UNSOLVABLE, "no solution")])
+@pytest.mark.parametrize(
+    ("puzzle", "why"), [(TWO_WAYS, "more than one"), (UNSOLVABLE, "no solution")]
+)
 def test_only_a_unique_puzzle_can_be_proved(puzzle, why):
     with pytest.raises(sb.NotUniqueError, match=why):
         sb.prove(puzzle)

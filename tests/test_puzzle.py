@@ -24,7 +24,12 @@ ROWS = [list(row) for row in ("AAAB", "ACBB", "CCDD", "CCDD")]
 def test_any_labels_give_the_same_puzzle(regions):
     assert Puzzle(regions, 1) == UNIQUE
     assert hash(Puzzle(regions)) == hash(UNIQUE)
-    assert Puzzle(regions).regions.tolist() == [[0, 0, 0, 1], [0, 2, 1, 1], [2, 2, 3, 3], [2, 2, 3, 3]]
+    assert Puzzle(regions).regions.tolist() == [
+        [0, 0, 0, 1],
+        [0, 2, 1, 1],
+        [2, 2, 3, 3],
+        [2, 2, 3, 3],
+    ]
 
 
 def test_stars_and_partition_both_count():

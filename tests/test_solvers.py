@@ -2,7 +2,18 @@ import random
 
 import numpy as np
 import pytest
-from boards import SMALL, TWO_WAYS, UNIQUE, UNIQUE_STARS, brute_force, random_board, small_boards, stripes, turned, verdict_of
+from boards import (
+    SMALL,
+    TWO_WAYS,
+    UNIQUE,
+    UNIQUE_STARS,
+    brute_force,
+    random_board,
+    small_boards,
+    stripes,
+    turned,
+    verdict_of,
+)
 from hypothesis import given, settings, strategies as st
 
 import starbattle as sb
@@ -10,7 +21,10 @@ from starbattle.limits import Deadline
 from starbattle.solvers import oracle
 from starbattle.solvers.cpsat import constraints, model, solver
 
-WAYS = [{"solver": "backtrack"}, *({"formulation": name} for name in ("auto", "plain", "ladder", "lp"))]
+WAYS = [
+    {"solver": "backtrack"},
+    *({"formulation": name} for name in ("auto", "plain", "ladder", "lp")),
+]
 every_way = pytest.mark.parametrize("way", WAYS, ids=lambda way: next(iter(way.values())))
 
 
@@ -40,10 +54,15 @@ def test_agrees_under_all_eight_symmetries(name, puzzle):
 
 
 @every_way
-@given(small_boards, st.dictionaries(st.tuples(st.integers(0, 3), st.integers(0, 3)), st.booleans(), max_size=3))
+@given(
+    small_boards,
+    st.dictionaries(st.tuples(st.integers(0, 3), st.integers(0, 3)), st.booleans(), max_size=3),
+)
 @settings(max_examples=30)
 def test_assumptions_select_solutions(way, puzzle, assume):
-    expected = [s for s in brute_force(puzzle) if all((cell in s) == star for cell, star in assume.items())]
+    expected = [
+        s for s in brute_force(puzzle) if all((cell in s) == star for cell, star in assume.items())
+    ]
     assert sb.solve(puzzle, assume=assume, **way).verdict == verdict_of(expected)
 
 
@@ -94,7 +113,9 @@ def test_cpsat_takes_over_when_backtracking_gives_up(monkeypatch):
 
 
 def test_a_model_that_admits_nothing_certifies_nothing(monkeypatch):
-    monkeypatch.setattr(constraints, "leave_blocked_cells_empty", lambda built, *_: built.add_bool_or([]))
+    monkeypatch.setattr(
+        constraints, "leave_blocked_cells_empty", lambda built, *_: built.add_bool_or([])
+    )
     with pytest.raises(sb.SolverError, match="rejects a solution"):
         sb.generate("easy", seed=1)
 
@@ -117,7 +138,9 @@ def test_the_shared_frame_is_never_changed():
 def test_an_order_gives_its_first_solution(formulation, puzzle, seed):
     order = list(np.ndindex(puzzle.size, puzzle.size))
     random.Random(seed).shuffle(order)
-    first = min(brute_force(puzzle), key=lambda stars: [cell not in stars for cell in order], default=None)
+    first = min(
+        brute_force(puzzle), key=lambda stars: [cell not in stars for cell in order], default=None
+    )
     assert solver.CpSat(puzzle, Deadline(), formulation).find({}, order=order) == first
 
 

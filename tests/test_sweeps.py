@@ -61,9 +61,13 @@ def test_a_stored_sweep_resumes(tmp_path):
 
 
 def test_rates_have_wilson_intervals():
-    table = pd.DataFrame({"size": [5] * 11 + [6] * 4, "won": [True] * 8 + [False] * 2 + [None] + [False] * 4})
+    table = pd.DataFrame(
+        {"size": [5] * 11 + [6] * 4, "won": [True] * 8 + [False] * 2 + [None] + [False] * 4}
+    )
     some, none = sb.rates(table, "won", by="size").to_dict("records")
-    assert some == pytest.approx({"size": 5, "runs": 10, "missing": 1, "rate": 0.8, "low": 0.4902, "high": 0.9433}, abs=1e-4)
+    assert some == pytest.approx(
+        {"size": 5, "runs": 10, "missing": 1, "rate": 0.8, "low": 0.4902, "high": 0.9433}, abs=1e-4
+    )
     assert (none["low"], none["high"]) == pytest.approx((0, 0.4899), abs=1e-4)
     with pytest.raises(sb.InputError, match="true and false"):
         sb.rates(table, "size", by="won")

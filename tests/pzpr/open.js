@@ -3,6 +3,7 @@ const pzpr = require("pzpr");
 
 const opened = JSON.parse(require("fs").readFileSync(0, "utf8")).map((text) => {
   const puzzle = new pzpr.Puzzle().open(text);
+  puzzle.metadata.comment = "A comment goes into the file.";
   const rooms = puzzle.board.roommgr.components;
   return {
     stars: puzzle.board.starCount.count,

@@ -32,15 +32,23 @@ class _Commands(click.Group):
             note("interrupted")
             return Status.INTERRUPTED
         except BrokenPipeError:
-            # Python would try once more to write, as it exits, and complain.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _drop_unwritten()
             return Status.ANSWERED
         except StarBattleError as error:
             note(f"error: {error}")
             return status_of(error)
         except OSError as error:
+            _drop_unwritten()
             note(f"error: {error.filename or 'the output'}: {error.strerror or error}")
             return Status.BAD_INPUT
+
+
+def _drop_unwritten() -> None:
+    """Python would try once more to write what is left, as it exits, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(

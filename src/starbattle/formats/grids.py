@@ -98,10 +98,10 @@ def _squares(rows: list[Row]) -> Iterator[tuple[Grid, int]]:
 def _might_be_a_row(row: Row, labels: set[str], size: int) -> bool:
     if len(row) < 4 or is_heading(row) or is_heading(row[1:]):
         return False
-    known = sum(cell.casefold() in labels for cell in row)
-    return 2 * known > max(len(row), size) and (
-        known >= len(row) - 1 or looks_like_a_row(" ".join(row))
-    )
+    known, repeats = sum(cell.casefold() in labels for cell in row), looks_like_a_row(" ".join(row))
+    if repeats and len(row) in (size, size + 1):
+        return True
+    return 2 * known > max(len(row), size) and (known >= len(row) - 1 or repeats)
 
 
 def _stars(lines: Sequence[Line], size: int) -> int | None:

@@ -20,6 +20,7 @@ Found = tuple[int, Callable[[], Board]]
 
 _log = logging.getLogger("starbattle")
 _JSON_START = re.compile(r'\s*(?:\{\s*(?:["\'}]|$)|\[\s*(?:[{\["\]]|$))')
+_APPENDIX = re.compile(r"(history|info):(?=\{)")
 _WRAPPING = " \t\n\"'<>`,;“”"
 _LONGEST_PARAGRAPH = 3 * LARGEST
 
@@ -127,13 +128,16 @@ class Splitter:
             yield line, partial(_refuse, "the JSON array that starts here is cut off")
 
     def _pzprv3(self, line: int, first: str) -> Found:
-        """It ends with its line if `/` stands for line ends; else at a blank line or the next one."""
+        """It is one line if `/` stands for line ends; else it ends at a blank line or the next."""
         source, lines = self._source, [first]
         while "/" not in first and source.next_piece():
             if not source.text.strip() or puzzlink.FILE_START.match(source.text.strip()):
                 break
             text = source.take_line()
             lines += [text] * (len(lines) < _LONGEST_PARAGRAPH)
+        while "/" not in first and source.skip("") and (appendix := _APPENDIX.match(source.text)):
+            source.text = source.text[appendix.end() :]
+            source.take_json()
         parts = [part.strip(_WRAPPING) for text in lines for part in text.split("/")]
         return line, partial(puzzlink.read_file, list(filter(None, parts)))
 

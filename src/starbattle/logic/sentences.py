@@ -25,7 +25,10 @@ from starbattle.vocabulary import KINDS, Grid, Unit, cells_of, counted
 
 
 def argue(position: Position, finding: Finding) -> Argument:
-    """The argument for some of a finding's cells, at least one; or for its contradiction."""
+    """The argument for some of a finding's cells, at least one; or for its contradiction.
+
+    Full units are taken to have been cleared before any other rule is put into words.
+    """
     return _ARGUMENTS[finding.rule](position, finding)
 
 

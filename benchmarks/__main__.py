@@ -1,0 +1,36 @@
+"""Run benchmarks, and print their results as Markdown tables."""
+
+import logging
+import platform
+import warnings
+from importlib import import_module
+from importlib.metadata import version
+
+import click
+
+import starbattle as sb
+
+USUAL = "peers", "grids", "levels", "logic", "commands", "research"
+ON_REQUEST = "reach", "cross_check", "fuzz"
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(USUAL + ON_REQUEST))
+def main(names):
+    """Without NAMES, all but reach, cross_check and fuzz are run.
+
+    Published puzzles come from the folder in STARBATTLE_CORPUS; without it, generated ones stand
+    in. If STARBATTLE_KEEP names a file, the puzzles that are timed are added to it.
+    """
+    warnings.simplefilter("ignore", sb.UnchartedWarning)
+    logging.basicConfig(format="%(message)s")
+    packages = (f"{name} {version(name)}" for name in ("starbattle", "ortools", "numba", "numpy"))
+    print(f"Python {platform.python_version()}, {', '.join(packages)}, {platform.machine()}")
+    warm = sb.generate("hard", seed=0)
+    sb.explain(warm), sb.repair(sb.grow(warm.solution, seed=0), seed=0)
+    for name in names or USUAL:
+        print(f"\n## {name}", flush=True)
+        import_module(f"benchmarks.{name}").run()
+
+
+main()

@@ -1,0 +1,51 @@
+"""CP-SAT, backtracking and logic on 100,000 random boards. Any disagreement stops the run."""
+
+import os
+import random
+
+import starbattle as sb
+from benchmarks.boards import grown
+
+BOARDS = 100_000
+KINDS = (4, 1), (5, 1), (6, 1), (7, 1), (8, 1), (9, 1), (8, 2), (9, 2), (10, 2), (11, 2), (13, 3)
+
+
+def random_board(size, stars, seed):
+    """A grown or a unique board, then perhaps damaged: cells moved, regions split, cells blocked."""
+    chance = random.Random(seed)
+    board = grown(size, stars, seed)
+    if chance.random() < 0.4:
+        board = sb.generate(size=size, stars=stars, seed=seed)
+    regions = board.regions.copy()
+    for _ in range(chance.choice([0, 1, 2, 4, size, 2 * size])):
+        row, column = chance.randrange(size), chance.randrange(size)
+        if (regions == regions[row, column]).sum() > 1:
+            regions[row, column] = chance.choice(
+                [-1, chance.randrange(size), regions[row - 1, column]]
+            )
+    return sb.Puzzle(regions, stars)
+
+
+def compare(size, stars, seed):
+    board = random_board(*KINDS[seed % len(KINDS)], seed)
+    model = sb.solve(board, formulation=("plain", "ladder", "lp")[seed % 3])
+    search, explanation = sb.solve(board, "backtrack"), sb.explain(board)
+    assert model.verdict == search.verdict == explanation.verdict, board
+    assert model.verdict == "multiple" or model.solutions == search.solutions, board
+    assert explanation.game.is_solved == (model.verdict == "unique"), board
+    if model.solutions:
+        # CP-SAT must prove that no solution departs from any mark that logic made.
+        built, game = sb.build_model(board, "plain"), explanation.game
+        departures = [~built.cells[r][c] for r, c in game.stars]
+        built.model.add_bool_or(departures + [built.cells[r][c] for r, c in game.notes])
+        assert built.solve().verdict == "unsolvable", board
+    return str(model.verdict)
+
+
+def run():
+    table = sb.sweep(compare, sizes=[0], stars=[0], seeds=range(BOARDS), jobs=os.cpu_count())
+    wrong = table[table.status != "ok"]
+    print(f"\n{len(table):,} boards: {table.value.value_counts().to_dict()}")
+    print(f"{len(wrong)} disagreements", *wrong.error[:10], sep="\n")
+    if len(wrong):
+        raise SystemExit(1)

@@ -1,0 +1,77 @@
+"""Timing calls, and printing the figures."""
+
+import math
+import os
+import statistics
+import time
+from contextlib import contextmanager
+
+import starbattle as sb
+
+
+class Timings(list):
+    """The seconds of some runs. A run that reached its limit counts with the time that it used."""
+
+    timeouts = 0
+
+    def add(self, call, *args, **options):
+        """Time one call, and return its result; or None, if it reached its limit."""
+        started = time.perf_counter()
+        try:
+            return call(*args, **options)
+        except (TimeoutError, sb.LimitError):
+            self.timeouts += 1
+            return None
+        finally:
+            self.append(time.perf_counter() - started)
+
+    @property
+    def median(self):
+        return statistics.median(self)
+
+    @property
+    def p95(self):
+        """By nearest rank, so it is the slowest of fewer than 20 runs."""
+        return sorted(self)[math.ceil(0.95 * len(self)) - 1]
+
+    def __str__(self):
+        late = f", {self.timeouts} timed out" * bool(self.timeouts)
+        return f"{duration(self.median)} (p95 {duration(self.p95)}{late})"
+
+    def against(self, theirs):
+        """How many times quicker these are; at least so many if the peer's median timed out."""
+        return (
+            "> " * (2 * theirs.timeouts >= len(theirs)) + f"{rounded(theirs.median / self.median)}x"
+        )
+
+
+def rounded(number):
+    return f"{float(f'{number:.2g}'):,g}"
+
+
+def duration(seconds):
+    return f"{rounded(1000 * seconds)} ms" if seconds < 0.1 else f"{rounded(seconds)} s"
+
+
+def heading(*cells):
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+@contextmanager
+def one_core():
+    """Where the system allows it, threads and child processes are held to the same core."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)

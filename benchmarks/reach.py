@@ -1,0 +1,27 @@
+"""The map: how long one puzzle takes, for each size and number of stars. It runs for a long time."""
+
+import starbattle as sb
+from benchmarks.measure import Timings, duration, heading, one_core, row
+
+SIZES = 8, 12, 16, 20, 25, 30, 36, 42, 50, 57, 64
+STARS = 1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 15, 16
+LIMIT = 60
+
+
+def cells(stars):
+    """Seed 0 at each size. After the first that fails, none larger is tried."""
+    failed = False
+    for size in SIZES:
+        if size < 4 * stars or failed:
+            yield "·" if failed else ""
+            continue
+        timings = Timings()
+        failed = not timings.add(sb.generate, size=size, stars=stars, seed=0, time_limit=LIMIT)
+        yield "✗" if failed else duration(timings[0])
+
+
+@one_core()
+def run():
+    heading("K \\ N", *SIZES)
+    for stars in STARS:
+        row(stars, *cells(stars))
