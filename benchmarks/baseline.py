@@ -27,9 +27,10 @@ def timings(size, stars, seeds, cap):
 
 
 def _generate(size, stars, seed, cap):
-    chance, spent, regions = random.Random(seed), 0, None
+    chance, spent, regions, moves = random.Random(seed), 0, None, 0
     while spent < cap:
-        if regions is None:
+        moves += 1
+        if regions is None or moves % size**2 == 0:  # Moves can go round in a circle.
             board = grown(size, stars, chance.getrandbits(32))
             regions, solution = board.regions.copy(), set(board.solution)
         started = time.perf_counter()

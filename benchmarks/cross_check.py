@@ -28,7 +28,7 @@ def random_board(size, stars, seed):
 
 def compare(size, stars, seed):
     board = random_board(*KINDS[seed % len(KINDS)], seed)
-    model = sb.solve(board, formulation=("plain", "ladder", "lp")[seed % 3])
+    model = sb.solve(board, formulation=("plain", "ladder", "clumps", "lp")[seed % 4])
     search, explanation = sb.solve(board, "backtrack"), sb.explain(board)
     assert model.verdict == search.verdict == explanation.verdict, board
     assert model.verdict == "multiple" or model.solutions == search.solutions, board

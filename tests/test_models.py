@@ -94,7 +94,7 @@ def boards_of(dimacs, size):
         )
 
 
-@pytest.mark.parametrize("formulation", ["plain", "ladder"])
+@pytest.mark.parametrize("formulation", ["plain", "ladder", "clumps"])
 @given(small_boards)
 @settings(max_examples=25)
 def test_dimacs_has_exactly_the_solutions(formulation, puzzle):

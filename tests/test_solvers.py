@@ -23,7 +23,7 @@ from starbattle.solvers.cpsat import constraints, model, solver
 
 WAYS = [
     {"solver": "backtrack"},
-    *({"formulation": name} for name in ("auto", "plain", "ladder", "lp")),
+    *({"formulation": name} for name in ("auto", "plain", "ladder", "clumps", "lp")),
 ]
 every_way = pytest.mark.parametrize("way", WAYS, ids=lambda way: next(iter(way.values())))
 
@@ -95,7 +95,7 @@ def test_no_time_is_no_verdict(way):
 
 def test_stats_and_workers():
     result = sb.solve(sb.generate(size=17, seed=1), workers=2)
-    assert (result.verdict, result.stats.formulation) == ("unique", "ladder")
+    assert (result.verdict, result.stats.formulation) == ("unique", "clumps")
     assert result.stats.seconds > 0
 
 
@@ -132,7 +132,7 @@ def test_the_shared_frame_is_never_changed():
     assert len(model._frames) <= model._KEPT_FRAMES
 
 
-@pytest.mark.parametrize("formulation", ["plain", "ladder", "lp"])
+@pytest.mark.parametrize("formulation", ["plain", "ladder", "clumps", "lp"])
 @given(small_boards, st.integers(0, 99))
 @settings(max_examples=25)
 def test_an_order_gives_its_first_solution(formulation, puzzle, seed):

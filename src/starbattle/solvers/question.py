@@ -11,7 +11,7 @@ from starbattle.puzzle import Puzzle
 from starbattle.vocabulary import Cell, Solution
 
 SOLVERS = "cpsat", "backtrack"
-FORMULATIONS = "auto", "plain", "ladder", "lp"
+FORMULATIONS = "auto", "plain", "ladder", "clumps", "lp"
 
 Assumptions = Mapping[Cell, bool]
 """Cells that must be stars (True) or must be empty (False)."""

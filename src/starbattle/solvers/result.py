@@ -28,7 +28,7 @@ class Stats:
     branches: int
     conflicts: int
     formulation: str
-    """`plain`, `ladder` or `lp` for CP-SAT, whichever gave the last answer; else `backtrack`."""
+    """For CP-SAT, the formulation that gave the last answer; else `backtrack`."""
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """The rules of Star Battle, one constraint at a time. `models/README.md` has the mathematics."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
-from starbattle.vocabulary import BLOCKED, Grid, cells_of
+from starbattle.vocabulary import BLOCKED, Cell, Grid, cells_of
 
 Line = Sequence[IntVar]
 Cells = Sequence[Line]
@@ -31,13 +31,8 @@ def count_lines(model: CpModel, cells: Cells, stars: int) -> None:
         count_stars(model, line, stars)
 
 
-def count_regions(
-    model: CpModel, cells: Cells, regions: Grid, stars: int, ignored: Collection[int] = ()
-) -> None:
-    for region in sorted(set(range(len(regions))).difference(ignored)):
-        count_stars(
-            model, (cells[row][column] for row, column in cells_of(regions == region)), stars
-        )
+def count_region(model: CpModel, cells: Cells, region: Iterable[Cell], stars: int) -> None:
+    count_stars(model, (cells[row][column] for row, column in region), stars)
 
 
 def leave_blocked_cells_empty(model: CpModel, cells: Cells, regions: Grid) -> None:

@@ -105,7 +105,7 @@ class Model:
 
 
 def build_model(puzzle: Puzzle, formulation: str = "auto") -> Model:
-    """A new model of the puzzle: `plain`, `ladder`, `lp`, or whichever suits its board."""
+    """A new model of the puzzle: `plain`, `ladder`, `clumps`, `lp`, or what suits it."""
     if one_of("formulation", formulation, FORMULATIONS) == "auto":
         formulation = formulations_for(a_puzzle(puzzle))[0]
     model, cells = build(a_puzzle(puzzle), formulation, Deadline())

@@ -9,8 +9,10 @@ from ortools.sat.python.cp_model import CpModel
 from starbattle.limits import Deadline
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat import constraints
+from starbattle.solvers.cpsat.clumps import count_clumps
 from starbattle.solvers.cpsat.constraints import Cells
 from starbattle.solvers.cpsat.ladder import add_ladder
+from starbattle.vocabulary import cells_of
 
 _KEPT_FRAMES = 4
 _frames: OrderedDict[tuple[int, int, bool], tuple[CpModel, Cells]] = OrderedDict()
@@ -19,13 +21,12 @@ _frames: OrderedDict[tuple[int, int, bool], tuple[CpModel, Cells]] = OrderedDict
 def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
     """The formulations worth trying on a board, the most promising first.
 
-    Dense boards are hard for lack of room, which the ladder sees. Loose ones are hard for counts
-    across many units, which the LP sees. Most small or loose boards need neither.
+    Boards with many stars are hard for lack of room, which the ladder and the clumps see. Loose
+    ones are hard for counts across many units, which the LP sees. Most others need neither.
     """
-    size, stars = puzzle.size, puzzle.stars
-    if size < 4 * stars or (14 < size < 5 * stars):
-        return "ladder", "lp"
-    return ("plain", "lp", "ladder") if stars > 2 and size < 6 * stars else ("plain", "lp")
+    if puzzle.stars > 3 or puzzle.size < 4 * puzzle.stars:
+        return "clumps", "lp"
+    return ("plain", "lp", "clumps") if puzzle.stars == 3 else ("plain", "lp")
 
 
 def build(
@@ -33,12 +34,16 @@ def build(
 ) -> tuple[CpModel, Cells]:
     """A new model of the puzzle, without the counts of the `ignored` regions; and its cells.
 
-    `lp` is `plain`, solved with other parameters.
+    `clumps` adds to `ladder`, which adds to `plain`. `lp` is `plain`, solved with other parameters.
     """
-    frame, cells = _frame(puzzle.size, puzzle.stars, formulation == "ladder", deadline)
-    model = frame.clone()
-    constraints.count_regions(model, cells, puzzle.regions, puzzle.stars, ignored)
-    constraints.leave_blocked_cells_empty(model, cells, puzzle.regions)
+    frame, cells = _frame(puzzle.size, puzzle.stars, formulation in ("ladder", "clumps"), deadline)
+    model, regions = frame.clone(), puzzle.regions
+    for number in sorted(set(range(puzzle.size)).difference(ignored)):
+        region = cells_of(regions == number)
+        constraints.count_region(model, cells, region, puzzle.stars)
+        if formulation == "clumps":
+            count_clumps(model, cells, region, puzzle.stars)
+    constraints.leave_blocked_cells_empty(model, cells, regions)
     return model, cells
 
 

@@ -16,9 +16,9 @@ from starbattle.solvers.question import Assumptions, checked
 from starbattle.vocabulary import Cell, Solution
 
 # Each formulation in turn gets these budgets, in deterministic seconds, and then the first has no
-# limit. The first one's are larger: it usually wins, and a call that is given up is wasted.
+# limit. On a dense board the first nearly always wins, so its budgets are many times larger.
 _BUDGETS = 0.25, 2, 16, 128
-_FAVOUR = {"ladder": 128, "plain": 1}
+_FAVOUR = 128
 
 
 class CpSat(Runner):
@@ -52,9 +52,10 @@ class CpSat(Runner):
         whatever the formulation and the version of CP-SAT.
         """
         first, *others = self._formulations
+        is_dense = self._puzzle.size < 5 * self._puzzle.stars
         for budget, formulation in product(_BUDGETS, self._formulations) if others else ():
             try:
-                favour = _FAVOUR[first] if formulation == first else 1
+                favour = _FAVOUR if is_dense and formulation == first else 1
                 return self._find(formulation, budget * favour, assume, excluding, order)
             except BudgetError:
                 continue
