@@ -11,7 +11,7 @@ KINDS = (4, 1), (5, 1), (6, 1), (7, 1), (8, 1), (9, 1), (8, 2), (9, 2), (10, 2),
 
 
 def random_board(size, stars, seed):
-    """A grown or a unique board, then perhaps damaged: cells moved, regions split, cells blocked."""
+    """A grown or a unique board, perhaps damaged: cells moved, regions split, cells blocked."""
     chance = random.Random(seed)
     board = grown(size, stars, seed)
     if chance.random() < 0.4:

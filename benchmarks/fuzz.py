@@ -12,10 +12,8 @@ SECONDS = 300
 SPELLINGS = Path(__file__).parent.parent / "tests" / "data" / "spellings"
 FILLERS = [
     *(bytes([byte]) for byte in b'\n\n\r,;/ "[]{}#@.:x0129Ae-\t\\|?~\0\xff'),
-    *(
-        word.encode()
-        for word in "null true NaN 1e999 -1 [[ {} [] é ² ٣ \ufeff history:{ pzprv3".split()
-    ),  # noqa: SIM905
+    *(word.encode() for word in ["null", "true", "NaN", "1e999", "-1", "é", "²", "٣", "\ufeff"]),
+    *(b"[[", b"{}", b"[]", b"history:{", b"pzprv3"),
     *(b"", b"", b"\n\n", b"9" * 30),
 ]
 

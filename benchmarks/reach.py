@@ -1,4 +1,4 @@
-"""The map: how long one puzzle takes, for each size and number of stars. It runs for a long time."""
+"""The map: how long one puzzle takes, for each size and number of stars. It takes a while."""
 
 import starbattle as sb
 from benchmarks.measure import Timings, duration, heading, one_core, row

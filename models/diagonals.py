@@ -1,4 +1,4 @@
-"""A variant: the two long diagonals hold K stars as well. It adds two lines to the library's model."""
+"""A variant, where both long diagonals hold K stars: two lines added to the library's model."""
 
 import starbattle as sb
 

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -76,3 +77,20 @@ def call(tmp_path, monkeypatch, capsys, caplog):
         return SimpleNamespace(status=ended.value.code, out=out, err=err + caplog.text)
 
     return call
+
+
+@pytest.fixture
+def tab():
+    """A page of the installed Chromium."""
+    api = pytest.importorskip("playwright.sync_api", reason="needs playwright, from the dev extra")
+    names = os.environ.get("STARBATTLE_BROWSER", "chromium"), "chromium-browser", "google-chrome"
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.skip("needs Chromium: put it on the PATH, or name it in STARBATTLE_BROWSER")
+    with api.sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+        tab = browser.new_page(viewport={"width": 1400, "height": 1400})
+        tab.set_default_timeout(60_000)
+        api.expect.set_options(timeout=60_000)
+        yield tab
+        browser.close()

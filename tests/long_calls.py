@@ -1,4 +1,4 @@
-"""Calls that would take minutes. Run as a script, it interrupts each and prints how soon it ends."""
+"""Calls that would take minutes. As a script, it interrupts each and prints how soon it ends."""
 
 import os
 import signal

@@ -207,7 +207,7 @@ def test_a_recipe_that_cannot_be_replayed_is_refused(recipe):
     "line", (DATA / "golden.jsonl").read_text().splitlines(), ids=lambda line: line[:70]
 )
 def test_seeds_are_pinned(line):
-    """A preset's lines never change. The others change only together with the generator's version."""
+    """A preset's lines never change. The others change only with the generator's version."""
     golden = json.loads(line)
     assert sb.generate(**golden["options"]).to("puzzlink") == golden["link"]
 

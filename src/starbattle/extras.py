@@ -12,5 +12,6 @@ def extra(module: str, name: str) -> Any:
         return importlib.import_module(module)
     except ImportError as error:
         raise MissingExtraError(
-            f'this needs {module.partition(".")[0]}: in a checkout of starbattle, run  pip install ".[{name}]"'
+            f"this needs {module.partition('.')[0]}: "
+            f'in a checkout of starbattle, run  pip install ".[{name}]"'
         ) from error

@@ -63,7 +63,7 @@ class Position:
         keep(self.board, facts)
 
     def settle(self, rules: int) -> bool:
-        """Apply rules of levels 1 and 2 until they have no more to say. False on a contradiction."""
+        """Apply rules of levels 1 and 2 until they say no more. False on a contradiction."""
         return deduce.deduce(self.board, rules)
 
     def apply(self, rule: int) -> bool:

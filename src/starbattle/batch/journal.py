@@ -15,7 +15,7 @@ class OtherJobError(InputError):
 
 
 class Journal:
-    """Nothing in the file changes until `records` has been read to its end, or `clear` is called."""
+    """The file is not changed until `records` has been read to its end, or `clear` is called."""
 
     def __init__(self, path: str | os.PathLike[str], line_start: str) -> None:
         """`line_start` is how every line begins, which tells a torn line from a stranger's."""

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def play(
     game: Game | Puzzle, *, auto_notes: bool = False, editing: bool = False, colour: bool = False
 ) -> "Widget":
-    """A board for a notebook. Its `game`, `puzzle`, `auto_notes` and `editing` can be read and set."""
+    """A notebook board, whose `game`, `puzzle`, `auto_notes` and `editing` can be read and set."""
     extra("anywidget", "notebook")
     from starbattle.browser.widget import Widget
 

@@ -1,4 +1,4 @@
-"""What every command that reads puzzles does: answer each in order, and let no bad one stop the rest."""
+"""Answering each puzzle of the input in order, and letting no bad one stop the rest."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -75,7 +75,7 @@ def answer_entries(
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Status:
-    # Progress starts with the first puzzle, so that it does not write over someone who is typing it.
+    # Progress starts with the first puzzle, so that it does not disturb someone who is typing.
     entries = chain(list(islice(entries, 1)), entries)
     status, is_json, answered = Status.ANSWERED, format == "json", False
     results = mapped(partial(_printed, answer, is_json), entries, jobs, scheduler)
@@ -132,7 +132,8 @@ def _printed(
 def _doubt(entry: Entry, unsolvable: bool) -> str:
     if not (unsolvable and entry.stars_assumed):
         return ""
-    return f" with the assumed {counted(entry.game.puzzle.stars, 'star')}; try another number, as in --stars 1"
+    stars = counted(entry.game.puzzle.stars, "star")
+    return f" with the assumed {stars}; try another number, as in --stars 1"
 
 
 def _failure(error: StarBattleError, message: str, is_json: bool) -> _Printed:

@@ -146,7 +146,6 @@ def _written(puzzle: Puzzle, format: str, with_solution: bool, stats: Statistics
     details = [
         f"{name} {recipe[name]}" for name in ("preset", "level", "seed", "index") if name in recipe
     ]
-    summary = ", ".join(
-        [f"{counted(puzzle.stars, 'star')} in each row, column and region", "proved unique"]
-    )
-    return f"{board_text(puzzle, (puzzle.solution or ()) * with_solution)}\n{summary} ({', '.join(details)})"
+    board = board_text(puzzle, (puzzle.solution or ()) * with_solution)
+    rule = f"{counted(puzzle.stars, 'star')} in each row, column and region"
+    return f"{board}\n{rule}, proved unique ({', '.join(details)})"

@@ -31,7 +31,7 @@ def _make_each(
     format: str,
     output: str,
 ) -> Status:
-    """One output for each puzzle. If there are several, they are numbered by their place in the input."""
+    """One output for each puzzle. Several are numbered by their place in the input."""
     entries, path, number = read_inputs(inputs, stars), Path(output), 0
     protect_inputs(inputs, path)
     start = list(islice(entries, 2))

@@ -138,8 +138,8 @@ def _fault(lines: list[Line], rows: list[Row]) -> InputError:
     body = list(zip(lines, rows, strict=True))[first:]
     for (line, _), row in body:
         if len(row) != width:
-            cause = f"the grid is ragged: this row has {counted(len(row), 'cell')}, and most have {width}"
-            return ParseError(cause, line=line)
+            widths = f"this row has {counted(len(row), 'cell')}, and most have {width}"
+            return ParseError(f"the grid is ragged: {widths}", line=line)
     try:
         if len(body) != width:
             more = "; a blank line ends a puzzle" * (len(body) < width)

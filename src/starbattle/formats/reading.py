@@ -150,7 +150,7 @@ def load_all(
     *,
     on_error: Callable[[ParseError], object] | None = None,
 ) -> list[Puzzle]:
-    """All the puzzles in a file. A bad one is raised, or else is passed to `on_error` and skipped."""
+    """All the puzzles in a file. A bad one is raised, or else passed to `on_error` and skipped."""
     return list(load_each(path, stars, on_error=on_error))
 
 

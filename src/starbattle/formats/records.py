@@ -69,7 +69,8 @@ def _read_record(record: Record) -> Board:
     version = number("format", given.get("format", FORMAT))
     if not 1 <= version <= FORMAT:
         raise InputError(
-            f"the record has format {version}, and this release reads up to {FORMAT}: a newer one is needed"
+            f"the record has format {version}, and this release reads up to {FORMAT}: "
+            "a newer one is needed"
         )
     if "regions" not in given:
         raise InputError('the record has no "regions"')

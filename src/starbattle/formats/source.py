@@ -117,7 +117,7 @@ class Source:
         raise UnreadableError(_TOO_LARGE, line=first)
 
     def _tokens(self) -> Iterator[re.Match[str]]:
-        """The brackets and strings of `text`, which grows if a string runs on into the next piece."""
+        """The brackets and strings of `text`, which grows if a string runs into the next piece."""
         position = 0
         while token := _JSON_TOKEN.search(self.text, position):
             if token.end() >= len(self.text) - 1 and token[0][0] == '"' and not self._is_whole:

@@ -38,7 +38,7 @@ def grow(size: int, solution: Solution, shape: Shape, chance: Chance, deadline: 
 
 
 def _sow(draft: Draft, solution: Solution, symmetry: int, chance: Chance) -> bool:
-    """Start each region on a star. Under a symmetry, regions come in pairs or are their own twin."""
+    """Start each region on a star. Under a symmetry, regions pair up or are their own twin."""
     size, layout = draft.size, draft.layout
     stars = [solution[index] for index in chance.shuffled(np.arange(len(solution)))]
     seeds = [[cell] for cell in _own_twins(draft, stars, symmetry, chance)]

@@ -41,7 +41,8 @@ class Statistics:
     def __str__(self) -> str:
         phases = ", ".join(f"{phase} {seconds:.3f} s" for phase, seconds in self.seconds.items())
         tallies = counted(self.restarts, "restart"), counted(self.solver_calls, "solver call")
-        return f"{phases}; {counted(self.moves, 'move')} of {self.proposals:,} tried, {', '.join(tallies)}"
+        moves = f"{counted(self.moves, 'move')} of {self.proposals:,} tried"
+        return f"{phases}; {moves}, {', '.join(tallies)}"
 
 
 class Job:

@@ -76,7 +76,7 @@ def look(board: Board, rule: int) -> None:
 
 @kernel
 def try_stars(board: Board, rules: int, rounds: int, cell: int, refuted: Array) -> int:
-    """`_refute` open cells in reading order, from number `cell` on, and note the rounds in `refuted`.
+    """`_refute` open cells in reading order, from number `cell` on; note the rounds in `refuted`.
 
     Once a cell is refuted, later ones get no more rounds than it took. Returns the next cell.
     """

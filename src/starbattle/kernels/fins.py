@@ -1,4 +1,4 @@
-"""Finned counts: regions that would lie within too few lines, but for cells that one star clears."""
+"""Finned counts: regions that lie within too few lines, but for cells that one star clears."""
 
 from starbattle.kernels.bits import Mask, each, widened
 from starbattle.kernels.board import Board, find_empty

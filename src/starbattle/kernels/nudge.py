@@ -40,7 +40,7 @@ def nudge(layout: Layout, tension: int, greed: int) -> bool:
 def evict(layout: Layout, cells: Array, tension: int, greed: int) -> bool:
     """Move one of these starless cells to another region.
 
-    The longer none will go, the longer the corridors, and the more the borders near them are stirred.
+    The longer none will go, the longer the corridors, and the more nearby borders are stirred.
     """
     for attempt in range(_TRIES):
         patience = attempt // (8 * len(cells))

@@ -1,4 +1,4 @@
-"""Room: how many stars fit in a group of cells without touching, and what too little of it forces."""
+"""Room: how many stars fit in a group of cells without touching, and what a lack of it forces."""
 
 from starbattle.kernels.bits import Mask, count, down, each, first_only, highest, lowest, widened
 from starbattle.kernels.board import Board, Group, Reason, contradict, find_empty, find_stars

@@ -24,7 +24,8 @@ def short_of_room(premise: str, subject: str, group: Grid, finding: Finding) -> 
         just = agree(cells, "only one open cell is", f"only {need} open cells are")
         text = f" and {just} left, so {are_stars(finding.stars)}."
     elif need == 1:
-        text = f", and {_a_star_at(finding)} would touch all of {subject}. So {are_empty(finding.empty)}."
+        text = f", and {_a_star_at(finding)} would touch all of {subject}. "
+        text += f"So {are_empty(finding.empty)}."
     elif plain.cells:
         finding = plain
         text = f". {capital(subject)} form {_named(clumps, '')}, with one star in each. "
@@ -39,7 +40,8 @@ def short_of_room(premise: str, subject: str, group: Grid, finding: Finding) -> 
         rest = _too_few(subject, [cell for cell in cells if cell not in finding.stars], need)
         text = f". Without {cells_named(finding.stars)}, {rest}. So {are_stars(finding.stars)}."
     elif need <= _AT_A_GLANCE:
-        text = f". {capital(_a_star_at(finding))} would leave no room for them in {subject}, {_so_empty(finding)}."
+        text = f". {capital(_a_star_at(finding))} would leave no room for them in {subject}, "
+        text += f"{_so_empty(finding)}."
     else:
         cell = finding.empty[0]
         finding, others = finding.only({cell}), need - (cell in cells)

@@ -51,7 +51,7 @@ class Explanation:
 
 
 def explain(puzzle: Puzzle, *, time_limit: float | None = None) -> Explanation:
-    """Solve the puzzle by the easiest step each time. If it is not unique, stop where logic does."""
+    """Solve a puzzle by the easiest step each time. If it is not unique, stop where logic does."""
     oracle = Oracle(a_puzzle(puzzle), Deadline(time_limit))
     verdict, witnesses = oracle.decide({})
     position, game = Position(puzzle.regions, puzzle.stars), Game(puzzle)

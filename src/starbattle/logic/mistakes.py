@@ -1,7 +1,7 @@
 """Finding what is wrong with marks that lead to no solution."""
 
 from starbattle.game import Game
-from starbattle.logic.phrases import agree, capital, cells_named, units_named
+from starbattle.logic.phrases import agree, cells_named, units_named
 from starbattle.logic.step import Step
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import Cell, Solution, Unit, Verdict, counted, listed
@@ -38,7 +38,8 @@ def _mistake(game: Game, wrong: list[Cell], marks: dict[Cell, bool]) -> Step:
             f"{which} {agree(notes, 'is', 'are')} wrong: every solution has a star there."
         )
     homes = tuple(sorted({Unit("region", int(game.puzzle.regions[cell])) for cell in wrong}))
-    pointer = f"{capital(counted(len(wrong), 'mark'))} {agree(wrong, 'is', 'are')} wrong, in {units_named(homes)}."
+    how_many = counted(len(wrong), "mark")
+    pointer = f"{how_many} {agree(wrong, 'is', 'are')} wrong, in {units_named(homes)}."
     return Step("mistake", 0, " ".join(sentences), wrong=tuple(wrong), units=homes, pointer=pointer)
 
 
@@ -57,6 +58,7 @@ def _clash(marks: dict[Cell, bool], oracle: Oracle) -> Step:
         for name, kind in kinds
         if (cells := [cell for cell in clash if marks[cell] == kind])
     ]
-    text = "This puzzle has several solutions. Each of your marks is fine on its own, but not all together"
+    text = "This puzzle has several solutions. "
+    text += "Each of your marks is fine on its own, but not all together"
     detail = f": no solution has {listed(parts)} at once. Remove one of them."
     return Step("clash", 0, text + detail, cells=tuple(sorted(clash)), pointer=text + ".")

@@ -26,7 +26,7 @@ RATER = 1
 """Goes up whenever a level or a score changes."""
 
 _COSTS = {1: 0, 2: 1, 3: 3, 4: 5, 5: 200}
-"""What a round of each level costs on an empty board. A what-if costs this for each of its rounds."""
+"""What a round of each level costs on an empty board. A what-if costs this for each round."""
 
 _WINDING = 6
 """The one fitted weight: the least whole number at which the score follows published grades."""

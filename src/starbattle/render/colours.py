@@ -1,4 +1,4 @@
-"""Colours that colour-blind readers can tell apart. None carries meaning without a shape as well."""
+"""Colours that colour-blind readers can tell apart. None carries meaning without a shape."""
 
 import numpy as np
 

@@ -54,7 +54,7 @@ def game_scene(game: Game, style: Style) -> Scene:
 
 
 def step_scene(step: Step, game: Game, style: Style) -> Scene:
-    """The units in pale blue, the evidence in yellow, the new marks in bold. A chain is numbered."""
+    """Units in pale blue, the evidence in yellow, the new marks in bold. A chain is numbered."""
     under = [
         glyphs.tints(_cells_in(game.puzzle, step.units), colours.CONTEXT),
         glyphs.tints(step.cells, colours.EVIDENCE),

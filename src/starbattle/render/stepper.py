@@ -25,12 +25,14 @@ def stepper_html(explanation: Explanation) -> str:
     frames.append((game_scene(explanation.game, _STYLE), explanation.conclusion))
     figures = "".join(
         f'<figure style="display:{"none" if number else "block"};margin:0">{to_svg(scene)}'
-        f'<figcaption style="white-space:pre-line;max-width:45em">{escape(text)}</figcaption></figure>'
+        f'<figcaption style="white-space:pre-line;max-width:45em">'
+        f"{escape(text)}</figcaption></figure>"
         for number, (scene, text) in enumerate(frames)
     )
     return (
         f'<div class="starbattle-steps"><p><button onclick="{_MOVE.format("Down")}">Back</button> '
         f'<input type="range" aria-label="Step" min="0" max="{total}" value="0" oninput="{_SHOW}"> '
         f'<button onclick="{_MOVE.format("Up")}">Next</button></p>{figures}'
-        f"<details><summary>All steps</summary><pre>{escape(str(explanation))}</pre></details></div>"
+        f"<details><summary>All steps</summary>"
+        f"<pre>{escape(str(explanation))}</pre></details></div>"
     )

@@ -31,8 +31,10 @@ def to_svg(scene: Scene) -> str:
         f"{value:.4f}" for value in (scene.left, scene.top, scene.width, scene.height)
     )
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(scene.description)}" '
-        f'width="{round(scene.width * scene.pixels)}" height="{round(scene.height * scene.pixels)}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" '
+        f'aria-label="{escape(scene.description)}" '
+        f'width="{round(scene.width * scene.pixels)}" '
+        f'height="{round(scene.height * scene.pixels)}" '
         f'viewBox="{left} {top} {width} {height}" stroke-linecap="square" stroke-linejoin="round" '
         f'font-family="Helvetica, Arial, sans-serif" font-size="16">'
         f'<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{PAPER}"/>'

@@ -1,4 +1,4 @@
-"""A proof of uniqueness that anyone can check with a DRAT checker, without trusting this package."""
+"""A proof of uniqueness that anyone can check with a DRAT checker, without trusting us."""
 
 import os
 from dataclasses import dataclass, field

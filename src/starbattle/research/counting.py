@@ -36,7 +36,7 @@ def count(
     assume: Assumptions | None = None,
     time_limit: float | None = None,
 ) -> Count:
-    """How many solutions there are. With more than `limit`, or out of time, the count is not exact."""
+    """How many solutions there are. Beyond `limit`, or out of time, the count is not exact."""
     most = UNLIMITED if limit is None else whole("limit", limit, 1)
     assumed, deadline = assumptions(a_puzzle(puzzle), assume), Deadline(time_limit)
     position = position_with(puzzle, assumed)

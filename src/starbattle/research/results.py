@@ -41,7 +41,7 @@ class Shares(Drawable):
 
     grid: Grid
     count: Count
-    """How many solutions that is. If it is not exact they are the first found: not a fair sample."""
+    """How many solutions that is. If it is not exact they are the first found: no fair sample."""
     puzzle: Puzzle = field(repr=False)
 
 
@@ -57,7 +57,7 @@ class Backbone(Drawable):
 
 @dataclass(frozen=True)
 class Repair(Drawable):
-    """A puzzle that CP-SAT has proved unique, and the cells whose region differs from the original's."""
+    """A puzzle that CP-SAT has proved unique, and the cells that changed region."""
 
     puzzle: Puzzle
     moved: tuple[Cell, ...]

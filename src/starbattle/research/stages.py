@@ -43,7 +43,7 @@ def grow(
     max_region: int | None = None,
     time_limit: float | None = None,
 ) -> Puzzle:
-    """Connected regions round a placement. It is one solution of the board, and seldom the only one."""
+    """Connected regions round a placement, which is then a solution, and seldom the only one."""
     cells = tuple(sorted({board_cell(cell, LARGEST) for cell in placement}))
     size = cells[-1][0] + 1 if cells else 0
     stars = len(cells) // max(size, 1)

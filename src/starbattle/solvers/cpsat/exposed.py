@@ -1,4 +1,4 @@
-"""The model, opened up for callers who want to change it, and the uniqueness check for any model."""
+"""The model, opened up for callers to change, and the uniqueness check for any model."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -114,7 +114,7 @@ def build_model(puzzle: Puzzle, formulation: str = "auto") -> Model:
 
 
 def export_model(model: CpModel, format: str) -> str:
-    """Any CP-SAT model as `cpsat` text; or as `dimacs`, if it has only Booleans, clauses and counts."""
+    """Any CP-SAT model as `cpsat` text; or as `dimacs`, if it is all Boolean clauses and counts."""
     return (
         str(model.proto)
         if one_of("format", format, ("cpsat", "dimacs")) == "cpsat"

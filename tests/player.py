@@ -1,0 +1,36 @@
+"""Playing a board in a browser with the mouse, as a person does."""
+
+
+class Player:
+    def __init__(self, tab):
+        self.tab = tab
+        self.status = tab.locator(".sb-status")
+
+    def _point(self, cell):
+        return self.tab.locator(".sb-board svg").evaluate(
+            """(svg, [row, column]) => {
+                const middle = new DOMPoint(column + 0.5, row + 0.5);
+                const { x, y } = middle.matrixTransform(svg.getScreenCTM());
+                return [x, y];
+            }""",
+            list(cell),
+        )
+
+    def click(self, *cells):
+        for cell in cells:
+            self.tab.mouse.click(*self._point(cell))
+
+    def drag(self, start, end):
+        self.tab.mouse.move(*self._point(start))
+        self.tab.mouse.down()
+        self.tab.mouse.move(*self._point(end))
+        self.tab.mouse.up()
+
+    def press(self, label):
+        self.tab.locator(".sb-tools").get_by_text(label, exact=True).click()
+
+    def cells_with(self, sign):
+        places = self.tab.locator(f".sb-{sign}").evaluate_all(
+            "signs => signs.map(sign => sign.transform.baseVal[0].matrix).map(at => [at.f, at.e])"
+        )
+        return tuple(sorted(map(tuple, places)))

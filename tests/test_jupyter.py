@@ -1,0 +1,137 @@
+"""The widget in a live JupyterLab, Ctrl-C in a real kernel, and the notebooks."""
+
+import os
+import secrets
+import sys
+import time
+from contextlib import suppress
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from boards import ROOT, UNIQUE, UNIQUE_STARS
+from player import Player
+from processes import free_port, started, wait_until
+
+pytestmark = pytest.mark.heavy
+nbformat = pytest.importorskip("nbformat", reason="needs the notebook extra")
+
+
+@pytest.fixture
+def lab(tab, tmp_path):
+    """A function that runs the next of some cells, in a notebook that is open in the browser."""
+    port, token = free_port(), secrets.token_hex()
+    own = {
+        f"JUPYTER{name}_DIR": str(tmp_path / name)
+        for name in ("_CONFIG", "_RUNTIME", "LAB_WORKSPACES")
+    }
+    command = [
+        *(
+            sys.executable,
+            "-m",
+            "jupyterlab",
+            "--no-browser",
+            "--allow-root",
+            "--expose-app-in-browser",
+        ),
+        *("--ip=127.0.0.1", f"--port={port}", f"--IdentityProvider.token={token}"),
+        *("--LabApp.news_url=None", "--LabApp.extension_manager=readonly"),
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+
+    def answers():
+        with suppress(OSError):
+            return build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/api").read()
+
+    def open_with(*sources):
+        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python"}
+        nbformat.write(notebook, tmp_path / "test.ipynb")
+        tab.goto(f"http://127.0.0.1:{port}/lab/tree/test.ipynb?token={token}")
+        tab.get_by_text("| Idle").wait_for()
+        return lambda: tab.evaluate(
+            "jupyterapp.commands.execute('notebook:run-cell-and-select-next')"
+        )
+
+    with (
+        (tmp_path / "log").open("w") as log,
+        started(*command, cwd=tmp_path, env=os.environ | own, stderr=log),
+    ):
+        wait_until(answers)
+        yield open_with
+
+
+def test_the_widget_is_clicked_read_set_and_edited(lab, tab):
+    from playwright.sync_api import expect
+
+    run_next = lab(
+        f"import starbattle as sb\nboard = sb.play(sb.{UNIQUE!r})\nboard",
+        "print('marks', *board.game.marks)",
+        f"board.game = sb.Game(board.puzzle).mark({UNIQUE_STARS[:3]}, '*')",
+        "print('solved', board.game.is_solved)",
+        "print('regions', board.puzzle.to('line'))",
+    )
+    player, outputs = Player(tab), tab.locator(".jp-OutputArea-output")
+    run_next()
+    expect(player.status).to_have_text("0 of 4 stars.")
+    player.click((0, 0), (1, 1))
+    expect(player.status).to_contain_text("break a rule")
+    tab.keyboard.press("x")
+    player.drag((3, 0), (3, 1))
+    player.press("Hint")
+    expect(player.status).to_contain_text("The star at r1c1 is wrong")
+    run_next()
+    expect(outputs.last).to_contain_text("marks *... .x.. .... xx..")
+    run_next()
+    expect(player.status).to_have_text("3 of 4 stars.")
+    player.click(UNIQUE_STARS[3])
+    expect(player.status).to_have_text("Solved!")
+    run_next()
+    expect(outputs.last).to_contain_text("solved True")
+    tab.get_by_label("Edit regions").check()
+    expect(player.status).to_contain_text("Unique")
+    player.drag((1, 2), (0, 2))
+    player.drag((2, 0), (1, 0))
+    expect(player.status).to_contain_text("Unique")
+    player.press("Undo")
+    player.drag((0, 1), (1, 1))
+    expect(player.status).to_contain_text("More than one solution")
+    run_next()
+    expect(outputs.last).to_contain_text("regions 4x1.AABBAABBCCDDCCDD")
+
+
+def test_a_kernel_survives_ctrl_c_again_and_again():
+    from jupyter_client.manager import start_new_kernel
+
+    manager, client = start_new_kernel(cwd=str(ROOT / "tests"))
+
+    def run(code):
+        return client.execute_interactive(code, timeout=120)["content"]["status"]
+
+    try:
+        assert run("from long_calls import *; hard(); sb.solve(sb.generate('hard'))") == "ok"
+        for name in "solve", "solve", "solve-backtrack", "generate", "count":
+            client.execute(f"LONG_CALLS[{name!r}]()")
+            time.sleep(1.5)
+            manager.interrupt_kernel()
+            assert client.get_shell_msg(timeout=30)["content"]["ename"] == "KeyboardInterrupt"
+        assert run("assert sb.solve(hard(), time_limit=0.5).verdict == 'unknown'") == "ok"
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda path: path.stem
+)
+def test_each_notebook_is_stored_with_its_outputs_and_runs(path, tmp_path):
+    from nbclient import NotebookClient
+
+    def shown(notebook):
+        cells = (cell for cell in notebook.cells if cell.cell_type == "code")
+        return [any(output.get("name") != "stderr" for output in cell.outputs) for cell in cells]
+
+    notebook = nbformat.read(path, 4)
+    stored = shown(notebook)
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    assert shown(notebook) == stored
+    assert any(stored)
