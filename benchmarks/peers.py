@@ -2,6 +2,7 @@
 
 import random
 import signal
+from contextlib import redirect_stdout
 
 import starbattle as sb
 from benchmarks import baseline
@@ -30,7 +31,8 @@ def by_queens_generator(seed):
     signal.signal(signal.SIGALRM, expire)
     signal.alarm(CAP)
     try:
-        return extra("speed_stars", "peers").generate_speed_stars_puzzle(grid_size=8).zone_grid
+        with redirect_stdout(None):
+            return extra("speed_stars", "peers").generate_speed_stars_puzzle(grid_size=8).zone_grid
     finally:
         signal.alarm(0)
 

@@ -70,7 +70,7 @@ def test_the_tables_count_as_search_does(puzzle):
     assume = {(0, 0): False, (2, 2): True}
     expected = [stars for stars in brute_force(puzzle) if (0, 0) not in stars and (2, 2) in stars]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(counting, "_FEW", 1)
+        patch.setattr(counting, "_MOST_LISTED", 1)
         assert sb.count(puzzle, assume=assume) == len(expected)
 
 

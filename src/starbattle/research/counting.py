@@ -16,8 +16,8 @@ from starbattle.solvers.backtrack import UNLIMITED, Backtracker, Backtracking, p
 from starbattle.solvers.question import Assumptions, assumptions
 from starbattle.vocabulary import BLOCKED, Solution
 
-_FEW = 2000
-"""Up to so many solutions, search is quicker than the tables."""
+_MOST_LISTED = 200_000
+"""Search lists some solutions before tables are built, whose cost about triples with each size."""
 
 
 def solutions(
@@ -42,13 +42,13 @@ def count(
     position = position_with(puzzle, assumed)
     if position is None:
         return Count(0)
-    backtracker = Backtracker(position)
+    backtracker, few = Backtracker(position), min(3 ** (puzzle.size - 3), _MOST_LISTED)
     with suppress(TimeLimitError):
-        if backtracker.advance(deadline, by=min(most + 1, _FEW)) and most >= _FEW:
+        if backtracker.advance(deadline, by=min(most + 1, few)) and most >= few:
             with suppress(BudgetError):
                 total = _tables(puzzle, assumed, deadline).total
                 return Count(min(total, most), total <= most)
-            backtracker.advance(deadline, by=most + 1 - _FEW)
+            backtracker.advance(deadline, by=most + 1 - few)
         return Count(min(backtracker.search.solutions, most), backtracker.search.solutions <= most)
     return Count(min(backtracker.search.solutions, most), exact=False)
 
