@@ -5,6 +5,7 @@ import secrets
 import sys
 import time
 from contextlib import suppress
+from itertools import count
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -14,6 +15,11 @@ from processes import free_port, started, wait_until
 
 pytestmark = pytest.mark.heavy
 nbformat = pytest.importorskip("nbformat", reason="needs the notebook extra")
+
+RUN_CELL = """index => {
+    jupyterapp.shell.currentWidget.content.activeCellIndex = index;
+    return jupyterapp.commands.execute("notebook:run-cell");
+}"""
 
 
 @pytest.fixture
@@ -48,9 +54,8 @@ def lab(tab, tmp_path):
         nbformat.write(notebook, tmp_path / "test.ipynb")
         tab.goto(f"http://127.0.0.1:{port}/lab/tree/test.ipynb?token={token}")
         tab.get_by_text("| Idle").wait_for()
-        return lambda: tab.evaluate(
-            "jupyterapp.commands.execute('notebook:run-cell-and-select-next')"
-        )
+        indices = count()
+        return lambda: tab.evaluate(RUN_CELL, next(indices))
 
     with (
         (tmp_path / "log").open("w") as log,
@@ -90,13 +95,13 @@ def test_the_widget_is_clicked_read_set_and_edited(lab, tab):
     tab.get_by_label("Edit regions").check()
     expect(player.status).to_contain_text("Unique")
     player.drag((1, 2), (0, 2))
-    player.drag((2, 0), (1, 0))
-    expect(player.status).to_contain_text("Unique")
-    player.press("Undo")
-    player.drag((0, 1), (1, 1))
     expect(player.status).to_contain_text("More than one solution")
+    player.press("Undo")
+    expect(player.status).to_contain_text("Unique")
+    player.drag((2, 3), (1, 3))
+    expect(player.status).to_have_text("No solution.")
     run_next()
-    expect(outputs.last).to_contain_text("regions 4x1.AABBAABBCCDDCCDD")
+    expect(outputs.last).to_contain_text("regions 4x1.AAABACBDCCDDCCDD")
 
 
 def test_a_kernel_survives_ctrl_c_again_and_again():

@@ -178,3 +178,10 @@ def test_repair_says_when_it_cannot_be_done():
     for puzzle in stripes(7, 2), board("#### ABCD ABCD ABCD"):
         with pytest.raises(sb.NotUniqueError, match="whatever its regions"):
             sb.repair(puzzle)
+
+
+def test_rivals_do_not_go_round_in_circles():
+    for seed in range(30):
+        board = sb.grow(sb.place(8, 1, seed=seed), seed=seed)
+        *_, last = sb.rivals(board, seed=seed, strategy="backtrack")
+        assert sb.solve(last.after, "backtrack").solutions == (board.solution,)

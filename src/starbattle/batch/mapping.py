@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Future
 from contextlib import closing
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -70,9 +70,7 @@ def _on_pool(
             return
         chunk, future = waiting.popleft()
         try:
-            results, seconds = future.result()
-        except CancelledError:
-            raise WorkerError("the connection to the workers was lost") from None
+            results, seconds = pool.result(future)
         except Exception as error:
             if not pool.recover(error):
                 raise
@@ -88,7 +86,7 @@ def _on_pool(
 def _alone(pool: Pool, function: Callable[[T], R], item: T) -> R | StarBattleError:
     for _ in range(_DEATHS):
         try:
-            result: R | StarBattleError = pool.submit(_attempt, function, item).result()
+            result: R | StarBattleError = pool.result(pool.submit(_attempt, function, item))
         except Exception as error:
             if not pool.recover(error):
                 raise

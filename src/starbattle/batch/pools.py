@@ -4,8 +4,9 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future, wait
+from contextlib import contextmanager
 from typing import Any, Protocol
 
 from starbattle.errors import WorkerError
@@ -16,6 +17,8 @@ class Pool(Protocol):
     workers: int
 
     def submit(self, function: Callable[..., Any], *args: Any) -> Future[Any]: ...
+
+    def result(self, future: Future[Any]) -> Any: ...
 
     def recover(self, error: BaseException) -> bool:
         """Make ready to run tasks again. False if the error is not the loss of a worker."""
@@ -45,6 +48,9 @@ class LocalPool:
             future.set_exception(error)
         return future
 
+    def result(self, future: Future[Any]) -> Any:
+        return future.result()
+
     def recover(self, error: BaseException) -> bool:
         from loky import BrokenProcessPool
 
@@ -72,27 +78,52 @@ def _serve(parent: int) -> None:
 class ClusterPool:
     """The scheduler itself runs a task again if its worker dies."""
 
-    _PATIENCE = 15
+    _PATIENCE = 30
+    """For so many seconds, a cluster may be without workers."""
 
     def __init__(self, address: str) -> None:
-        distributed = extra("distributed", "cluster")
+        distributed, self._address = extra("distributed", "cluster"), address
         try:
-            self._client = distributed.Client(
-                address, timeout=self._PATIENCE / 3, set_as_default=False
-            )
+            self._client = distributed.Client(address, timeout=5, set_as_default=False)
         except (OSError, ValueError) as error:
             raise WorkerError(f"no Dask scheduler answers at {address}: {error}") from None
         try:
-            self._client.wait_for_workers(1, timeout=self._PATIENCE)
-        except TimeoutError:
-            self._client.close()
-            raise WorkerError(f"the Dask scheduler at {address} has no workers") from None
-        self.workers = max(1, sum(self._client.nthreads().values()))
+            self.workers = self._threads()
+        except BaseException:
+            self.close()
+            raise
         self._executor = self._client.get_executor(pure=False)
 
+    def _threads(self) -> int:
+        """How many tasks can run at once. Dask itself would wait for ever for that to be any."""
+        for _ in range(self._PATIENCE):
+            with self._connected():
+                if threads := sum(self._client.nthreads().values()):
+                    return int(threads)
+            time.sleep(1)
+        raise WorkerError(f"the Dask scheduler at {self._address} has no workers")
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        lost = WorkerError(f"the connection to the Dask scheduler at {self._address} was lost")
+        if self._client.status != "running":
+            raise lost
+        try:
+            yield
+        except (CancelledError, OSError):
+            raise lost from None
+
     def submit(self, function: Callable[..., Any], *args: Any) -> Future[Any]:
-        future: Future[Any] = self._executor.submit(function, *args)
+        with self._connected():
+            future: Future[Any] = self._executor.submit(function, *args)
         return future
+
+    def result(self, future: Future[Any]) -> Any:
+        while not wait([future], timeout=1).done and not future.cancelled():
+            self._threads()
+        if future.cancelled():
+            raise WorkerError(f"the Dask scheduler at {self._address} dropped a task")
+        return future.result()
 
     def recover(self, error: BaseException) -> bool:
         return type(error).__name__ == "KilledWorker"

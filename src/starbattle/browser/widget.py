@@ -11,6 +11,7 @@ from starbattle.game import Game, a_game
 from starbattle.limits import Deadline
 from starbattle.logic.hints import hint
 from starbattle.puzzle import Puzzle
+from starbattle.render.pictures import draw
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import BLOCKED, Mark, Record, Verdict, cells_of
 
@@ -133,6 +134,6 @@ class Widget(anywidget.AnyWidget):
         """Where there is no live kernel, a picture stands in."""
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         return data | {
-            "image/svg+xml": self.game._repr_svg_(),
+            "image/svg+xml": draw(self.game, colour=self._colour).svg,
             "text/plain": str(self.game),
         }, metadata

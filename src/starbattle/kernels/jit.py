@@ -12,6 +12,7 @@ import logging
 import os
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -93,8 +94,14 @@ def _type_of(arg: object) -> Any:
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
+    """Small kernels that only some calls need are compiled later, and too quickly to mention."""
+
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+
     def on_start(self, event: object) -> None:
-        _announce()
+        if time.monotonic() - self._started > 1:
+            _announce()
 
     def on_end(self, event: object) -> None:
         pass
