@@ -49,6 +49,7 @@ def proving(puzzles, solver):
     sb.solve(puzzles[0], solver)
     for puzzle in puzzles:
         assert ours.add(sb.solve, puzzle, solver).solutions == (puzzle.solution,)
+    for puzzle in puzzles:
         assert theirs.add(by_puzzlekit, puzzle) in (puzzle.solution, None)
     return ours, theirs
 

@@ -100,9 +100,10 @@ def test_stats_and_workers():
 
 
 def test_a_stalled_formulation_gives_way(monkeypatch):
-    monkeypatch.setattr(solver, "_FAVOUR", {"plain": 0})
-    result = sb.solve(sb.generate("hard", seed=1))
-    assert (result.verdict, result.stats.formulation) == ("unique", "lp")
+    puzzle = sb.generate(size=17, level=4, seed=1)
+    monkeypatch.setattr(solver, "_FAVOUR", 0)
+    result = sb.solve(puzzle)
+    assert (result.solutions, result.stats.formulation) == ((puzzle.solution,), "ladder")
 
 
 def test_cpsat_takes_over_when_backtracking_gives_up(monkeypatch):
@@ -121,7 +122,7 @@ def test_a_model_that_admits_nothing_certifies_nothing(monkeypatch):
 
 
 def test_a_wrong_solution_is_caught(monkeypatch):
-    monkeypatch.setattr(constraints, "count_regions", lambda *_: None)
+    monkeypatch.setattr(constraints, "count_region", lambda *_: None)
     with pytest.raises(sb.SolverError, match="wrong solution"):
         sb.solve(UNIQUE)
 

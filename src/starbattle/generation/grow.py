@@ -15,7 +15,8 @@ from starbattle.limits import Deadline
 from starbattle.vocabulary import Cell, Solution
 
 _STEPS_A_CELL = 100
-_WALKS = 10
+_HUNGERS = 0, 0, *[384] * 12
+"""One for each walk. Where stars are far apart, a border does not reach them by chance alone."""
 _SOWINGS = 20
 
 
@@ -30,9 +31,9 @@ def grow(size: int, solution: Solution, shape: Shape, chance: Chance, deadline: 
         if (draft.regions < 0).any():
             continue
         measure(draft.layout)
-        for _ in range(_WALKS):
+        for hunger in _HUNGERS:
             deadline.check()
-            if walk(draft.layout, shape.tension, _STEPS_A_CELL * size**2):
+            if walk(draft.layout, shape.tension, hunger, _STEPS_A_CELL * size**2):
                 return draft
     raise BudgetError("no regions of that shape would grow")
 

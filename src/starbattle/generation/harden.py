@@ -24,7 +24,8 @@ def harden(
     """
     position, height = Position(draft.regions, draft.stars), 0
     for leeway in chance.numbers(settings.moves, settings.leeway + 1).tolist():
-        if not nudge(draft.layout, settings.tension, -settings.evenness):
+        is_spent = position.board.work > settings.work
+        if is_spent or not nudge(draft.layout, settings.tension, -settings.evenness):
             break
         job.stats.proposals += 1
         position.restart(draft.regions)

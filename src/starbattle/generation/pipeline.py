@@ -36,7 +36,7 @@ def make(request: Request, job: Job) -> Puzzle:
             return certified(draft.puzzle(request.recipe), job)
     raise BudgetError(
         f"gave up on {request} after {plan.attempts} attempts; in the last, {why}. "
-        "Try another size or level, or looser limits on the shape"
+        "Try another size, level or strategy, or looser limits on the shape"
     )
 
 

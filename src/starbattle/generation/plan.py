@@ -4,6 +4,7 @@ Weights are in 256ths of an open cell. They come from timing many seeds on dense
 one-star boards, and the optimum is broad. Any change here changes `GENERATOR`.
 """
 
+import math
 from dataclasses import replace
 
 from starbattle.generation.presets import PRESET_PLANS
@@ -28,6 +29,7 @@ _SOLVING = Annealing(
     swaps=2,
     thrift=30,
 )
+_COLD_SOLVING = replace(_SOLVING, temperature=600)
 _POLISHING = replace(_SOLVING, temperature=400, per_cell=2**20, evenness=200, corridor=1, thrift=8)
 
 
@@ -44,12 +46,16 @@ def plan_for(request: Request) -> Plan:
     )
     hardest = level or (2 if preset else 5)
     rules = codes.LEVEL_1 if level == 1 else codes.LEVEL_2
+    shape = _shape(request)
+    # Where no region may be small, a deduction is rare, and the usual heat would melt it away.
+    is_even = 4 * shape.smallest > 3 * size
+    attempts = max(4, 8000 // size**2)
     return Plan(
-        attempts=max(4, 4000 // size**2 * 2),
-        shape=_shape(request),
+        attempts=max(4, min(attempts // 4, 30)) if level and level > 1 else attempts,
+        shape=shape,
         strategy="logic" if request.strategy == "auto" else request.strategy,
         rivals=max(4 * size, size**2 // 3),
-        solving=replace(_SOLVING, rules=rules),
+        solving=replace(_COLD_SOLVING if is_even else _SOLVING, rules=rules),
         spells=size**2 // 4,
         proposals=50 * size**2,
         endgame=size // 4,
@@ -68,6 +74,7 @@ def _hardening(size: int, easier: tuple[Reasoning, ...]) -> Hardening:
         leeway=3 * len(easier),
         tension=50,
         evenness=300 * len(easier),
+        work=1_500_000_000 if len(easier) == 4 else math.inf,
     )
 
 

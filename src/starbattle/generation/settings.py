@@ -1,5 +1,6 @@
 """The shape of a plan: everything, besides the seed, that decides which puzzle comes out."""
 
+import math
 from dataclasses import dataclass
 
 Reasoning = tuple[int, int | None]
@@ -54,6 +55,8 @@ class Hardening:
     """How many open cells a move may give up, at most."""
     tension: int
     evenness: int
+    work: float = math.inf
+    """The work after which the attempt is given up: what-ifs on a large board are slow."""
 
 
 @dataclass(frozen=True)

@@ -40,9 +40,10 @@ def _strain(layout: Layout, tension: int) -> int:
 
 
 @kernel
-def walk(layout: Layout, tension: int, steps: int) -> bool:
+def walk(layout: Layout, tension: int, hunger: int, steps: int) -> bool:
     """Move borders at random, leaning towards K stars a region, short borders and allowed sizes.
 
+    With `hunger`, a region also presses into neighbours that have more stars than it has.
     Stops at the first layout that keeps the rules and the limits. False if the steps run out first.
     """
     for _ in range(steps):
@@ -50,6 +51,7 @@ def walk(layout: Layout, tension: int, steps: int) -> bool:
             return True
         ceiling = _strain(layout, tension) + tolerance(layout.stream, ONE // 2)
         row, column, taker = _somewhere(layout)
+        ceiling += hunger * (layout.held[layout.region_of[row, column]] - layout.held[taker])
         layout.shifted = 0
         if not shift(layout, row, column, taker) or _strain(layout, tension) > ceiling:
             undo(layout)

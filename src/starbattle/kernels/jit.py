@@ -73,7 +73,7 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     finally:
         numba.config.CACHE_DIR = theirs
     _dispatchers.append(compiled)
-    with event.install_listener("numba:compile", _Announcer()), _collector_paused():
+    with event.install_listener("numba:compile", _Announcer(folder)), _collector_paused():
         return compiled.compile(tuple(map(_type_of, args)))
 
 
@@ -94,13 +94,13 @@ def _type_of(arg: object) -> Any:
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
-    """Small kernels that only some calls need are compiled later, and too quickly to mention."""
+    """Speaks at once on a first run. Later it waits a second, as small kernels need no word."""
 
-    def __init__(self) -> None:
-        self._started = time.monotonic()
+    def __init__(self, folder: Path | None) -> None:
+        self._quiet_until = time.monotonic() + bool(folder and any(folder.rglob("*.nbi")))
 
     def on_start(self, event: object) -> None:
-        if time.monotonic() - self._started > 1:
+        if time.monotonic() >= self._quiet_until:
             _announce()
 
     def on_end(self, event: object) -> None:

@@ -108,7 +108,7 @@ class _Repairer:
                 (self._draft(regions, self._placement()) for _ in range(20)),
                 key=lambda d: d.layout.imbalance,
             )
-            if walk(draft.layout, self._shape.tension, 1000 * size**2 // max(1, size // 8)):
+            if walk(draft.layout, self._shape.tension, 0, 1000 * size**2 // max(1, size // 8)):
                 yield draft
 
     def _placement(self) -> Solution:

@@ -36,7 +36,4 @@ class Oracle:
         except BudgetError:
             from starbattle.solvers.cpsat.solver import CpSat
 
-            solver = CpSat(self.puzzle, self.deadline)
-            while another := solver.find(assume, excluding=found):
-                found.append(another)
-                yield another
+            yield from CpSat(self.puzzle, self.deadline).solutions(assume, excluding=found)

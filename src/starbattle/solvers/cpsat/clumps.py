@@ -1,10 +1,11 @@
-"""Counting a region by clumps: a constraint that the rules imply, and that shows a lack of room.
+"""Counting by clumps: constraints that the rules imply, and that show a lack of room.
 
-A clump is cells of one 2 by 2 block, so it holds one star or none. However a region is cut into
-clumps, exactly K of them hold a star. Where there are barely more than K, that decides much.
+A clump is cells of one 2 by 2 block, so it holds one star or none. However a region or a strip is
+cut into clumps, as many of them hold a star as it has stars. With few to spare, that decides much.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import product
 
 from ortools.sat.python.cp_model import CpModel, IntVar
@@ -15,28 +16,57 @@ from starbattle.vocabulary import Cell
 Clump = tuple[Cell, ...]
 
 
-def count_clumps(model: CpModel, cells: Cells, region: Sequence[Cell], stars: int) -> None:
-    """Cut the region from each of its four sides, and count the clumps of each cut."""
-    holds: dict[Clump, IntVar] = {(cell,): cells[cell[0]][cell[1]] for cell in region}
-    by_rows, by_columns = sorted(region), sorted(region, key=lambda cell: cell[::-1])
-    for cut in dict.fromkeys(map(_cut, [by_rows, by_rows[::-1], by_columns, by_columns[::-1]])):
-        for clump in cut:
-            if clump not in holds:
-                holds[clump] = model.new_bool_var("")
-                model.add_exactly_one([~holds[clump], *(holds[cell,] for cell in clump)])
-        count_stars(model, (holds[clump] for clump in cut), stars)
+class Clumps:
+    """Adds counts to a model. `holds` has the model's Boolean for each clump met so far."""
+
+    def __init__(self, model: CpModel, cells: Cells, holds: Mapping[Clump, IntVar]) -> None:
+        self._model, self._cells, self.holds = model, cells, dict(holds)
+
+    def count_strips(self, stars: int) -> None:
+        """Cut every two adjacent rows, and columns, into blocks, starting from each end."""
+        size = len(self._cells)
+        for line, start in product(range(size - 1), sorted({0, -(size % 2)})):
+            spans = (range(max(at, 0), min(at + 2, size)) for at in range(start, size, 2))
+            pairs = [((line, line + 1), span) for span in spans]
+            self._count([tuple(product(lines, span)) for lines, span in pairs], 2 * stars)
+            self._count([tuple(product(span, lines)) for lines, span in pairs], 2 * stars)
+
+    def count_region(self, region: Sequence[Cell], stars: int) -> None:
+        """Cut a region from each of its four sides. A cut with K clumps to spare says little."""
+        if len(region) > 4 * (2 * stars - 1):
+            return
+        by_rows, by_columns = sorted(region), sorted(region, key=lambda cell: cell[::-1])
+        for cut in dict.fromkeys(map(_cut, [by_rows, by_rows[::-1], by_columns, by_columns[::-1]])):
+            if len(cut) < 2 * stars:
+                self._count(cut, stars)
+
+    def _count(self, cut: Sequence[Clump], stars: int) -> None:
+        holds = [self._holds(clump) for clump in cut]
+        if len(cut) == stars + 1:
+            self._model.add_exactly_one(~held for held in holds)
+        else:
+            count_stars(self._model, holds, stars)
+
+    def _holds(self, clump: Clump) -> IntVar:
+        cells = [self._cells[row][column] for row, column in clump]
+        if len(cells) > 1 and clump not in self.holds:
+            self.holds[clump] = self._model.new_bool_var("")
+            self._model.add_exactly_one([~self.holds[clump], *cells])
+        return self.holds.get(clump, cells[0])
 
 
 def _cut(region: Sequence[Cell]) -> tuple[Clump, ...]:
     """Take the largest clump that holds the first cell left, again and again."""
     left, clumps = set(region), []
-    for row, column in region:
-        if (row, column) in left:
-            blocks = (
-                product((top, top + 1), (side, side + 1))
-                for top, side in product((row, row - 1), (column, column - 1))
-            )
-            clump = max(map(left.intersection, blocks), key=len)
+    for cell in region:
+        if cell in left:
+            clump = max(map(left.intersection, _blocks_holding(*cell)), key=len)
             left -= clump
             clumps.append(tuple(sorted(clump)))
     return tuple(sorted(clumps))
+
+
+@cache
+def _blocks_holding(row: int, column: int) -> list[frozenset[Cell]]:
+    corners = product((row, row - 1), (column, column - 1))
+    return [frozenset(product((top, top + 1), (side, side + 1))) for top, side in corners]

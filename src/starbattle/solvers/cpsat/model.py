@@ -1,32 +1,47 @@
 """Building the model of a puzzle, in the formulation that suits its board."""
 
 from collections import OrderedDict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import pairwise
+from typing import NamedTuple
 
-from ortools.sat.python.cp_model import CpModel
+from ortools.sat.python.cp_model import CpModel, IntVar
 
 from starbattle.limits import Deadline
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat import constraints
-from starbattle.solvers.cpsat.clumps import count_clumps
+from starbattle.solvers.cpsat.clumps import Clump, Clumps
 from starbattle.solvers.cpsat.constraints import Cells
 from starbattle.solvers.cpsat.ladder import add_ladder
 from starbattle.vocabulary import cells_of
 
-_KEPT_FRAMES = 4
-_frames: OrderedDict[tuple[int, int, bool], tuple[CpModel, Cells]] = OrderedDict()
+
+class _Frame(NamedTuple):
+    """All of a model that does not depend on the regions. Copying it is far quicker than building
+    it, and a copy understands the variables of its original."""
+
+    model: CpModel
+    cells: Cells
+    holds: Mapping[Clump, IntVar]
+
+
+_KEPT_FRAMES = 6
+_frames: OrderedDict[tuple[int, int, str], _Frame] = OrderedDict()
+
+
+def is_dense(puzzle: Puzzle) -> bool:
+    return puzzle.size < 5 * puzzle.stars
 
 
 def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
     """The formulations worth trying on a board, the most promising first.
 
-    Boards with many stars are hard for lack of room, which the ladder and the clumps see. Loose
+    Boards with many stars are hard for lack of room, which the clumps and the ladder see. Loose
     ones are hard for counts across many units, which the LP sees. Most others need neither.
     """
-    if puzzle.stars > 3 or puzzle.size < 4 * puzzle.stars:
-        return "clumps", "lp"
-    return ("plain", "lp", "clumps") if puzzle.stars == 3 else ("plain", "lp")
+    if puzzle.stars < 3 and puzzle.size >= 4 * puzzle.stars:
+        return "plain", "lp"
+    return ("clumps", "ladder", "lp") if is_dense(puzzle) else ("clumps", "lp")
 
 
 def build(
@@ -34,33 +49,36 @@ def build(
 ) -> tuple[CpModel, Cells]:
     """A new model of the puzzle, without the counts of the `ignored` regions; and its cells.
 
-    `clumps` adds to `ladder`, which adds to `plain`. `lp` is `plain`, solved with other parameters.
+    `ladder` and `clumps` each add to `plain`. `lp` is `plain`, solved with other parameters.
     """
-    frame, cells = _frame(puzzle.size, puzzle.stars, formulation in ("ladder", "clumps"), deadline)
-    model, regions = frame.clone(), puzzle.regions
+    kind = "plain" if formulation == "lp" else formulation
+    frame, regions = _frame(puzzle.size, puzzle.stars, kind, deadline), puzzle.regions
+    model, cells = frame.model.clone(), frame.cells
+    clumps = Clumps(model, cells, frame.holds)
     for number in sorted(set(range(puzzle.size)).difference(ignored)):
         region = cells_of(regions == number)
         constraints.count_region(model, cells, region, puzzle.stars)
         if formulation == "clumps":
-            count_clumps(model, cells, region, puzzle.stars)
+            clumps.count_region(region, puzzle.stars)
     constraints.leave_blocked_cells_empty(model, cells, regions)
     return model, cells
 
 
-def _frame(size: int, stars: int, ladder: bool, deadline: Deadline) -> tuple[CpModel, Cells]:
-    """All of the model that does not depend on the regions. Copying it is far quicker than
-    building it, and a copy understands the variables of its original."""
-    if kept := _frames.get((size, stars, ladder)):
+def _frame(size: int, stars: int, formulation: str, deadline: Deadline) -> _Frame:
+    if kept := _frames.get((size, stars, formulation)):
         return kept
     model = CpModel()
     cells = constraints.place_stars(model, size)
     constraints.count_lines(model, cells, stars)
     constraints.keep_stars_apart(model, cells)
-    if ladder:
+    clumps = Clumps(model, cells, {})
+    if formulation == "clumps":
+        clumps.count_strips(stars)
+    if formulation == "ladder":
         for one, other in *pairwise(cells), *pairwise(constraints.columns(cells)):
             deadline.check()
             add_ladder(model, one, other, stars)
-    _frames[size, stars, ladder] = model, cells
+    frame = _frames[size, stars, formulation] = _Frame(model, cells, clumps.holds)
     if len(_frames) > _KEPT_FRAMES:
         _frames.popitem(last=False)
-    return model, cells
+    return frame

@@ -37,6 +37,7 @@ class Runner:
         # Presolve has given false proofs; it, probing and symmetry also cost more than they save.
         settings.cp_model_presolve = settings.use_sat_inprocessing = False
         settings.cp_model_probing_level = settings.symmetry_level = 0
+        settings.at_most_one_max_expansion_size = 5  # A block, or a clump, becomes plain clauses.
         # Its own handler reports Ctrl-C as UNKNOWN, and leaves the next one to kill the process.
         settings.catch_sigint_signal = False
         if len(model.proto.search_strategy):

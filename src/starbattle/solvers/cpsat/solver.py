@@ -1,8 +1,10 @@
 """Answers about one puzzle from CP-SAT: solve, exclude the solution, solve again."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from itertools import product
+from typing import TypeVar
 
 from ortools.sat.python import cp_model
 
@@ -10,10 +12,12 @@ from starbattle.errors import BudgetError, SolverError
 from starbattle.limits import Deadline
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.constraints import Cells
-from starbattle.solvers.cpsat.model import build, formulations_for
+from starbattle.solvers.cpsat.model import build, formulations_for, is_dense
 from starbattle.solvers.cpsat.runner import Runner
 from starbattle.solvers.question import Assumptions, checked
 from starbattle.vocabulary import Cell, Solution
+
+T = TypeVar("T")
 
 # Each formulation in turn gets these budgets, in deterministic seconds, and then the first has no
 # limit. On a dense board the first nearly always wins, so its budgets are many times larger.
@@ -34,56 +38,63 @@ class CpSat(Runner):
         super().__init__(deadline, workers)
         self._puzzle, self._ignored = puzzle, ignored
         self._formulations = formulations_for(puzzle) if formulation == "auto" else (formulation,)
-        self._trusted: set[str] = set()
         self.formulation = self._formulations[0]
-
-    def solutions(self, assume: Assumptions) -> Iterator[Solution]:
-        found: list[Solution] = []
-        while solution := self.find(assume, excluding=found):
-            found.append(solution)
-            yield solution
 
     def find(
         self, assume: Assumptions, excluding: Sequence[Solution] = (), order: Sequence[Cell] = ()
     ) -> Solution | None:
-        """A solution other than those excluded, or None once it is proved that there is none.
+        return next(self.solutions(assume, excluding, order), None)
 
-        With an `order` of all cells, it is the first in that order, stars before empty cells,
+    def solutions(
+        self, assume: Assumptions, excluding: Sequence[Solution] = (), order: Sequence[Cell] = ()
+    ) -> Iterator[Solution]:
+        """The solutions other than those excluded. They end once it is proved that none is left.
+
+        With an `order` of all cells, each is the first in that order, stars before empty cells,
         whatever the formulation and the version of CP-SAT.
         """
-        first, *others = self._formulations
-        is_dense = self._puzzle.size < 5 * self._puzzle.stars
-        for budget, formulation in product(_BUDGETS, self._formulations) if others else ():
-            try:
-                favour = _FAVOUR if is_dense and formulation == first else 1
-                return self._find(formulation, budget * favour, assume, excluding, order)
-            except BudgetError:
-                continue
-        return self._find(first, math.inf, assume, excluding, order)
+        excluded = list(excluding)
+        models: dict[str, tuple[cp_model.CpModel, Cells]] = {}
 
-    def _find(
+        def attempt(formulation: str, budget: float) -> cp_model.CpSolver | None:
+            self.formulation = formulation
+            if formulation not in models:
+                models[formulation] = self._model(formulation, assume, excluded, order)
+            return self.run(models[formulation][0], formulation == "lp", budget)
+
+        while solver := self._in_turns(attempt):
+            stars = read_stars(solver, self._puzzle.size)
+            yield stars if self._ignored else checked(self._puzzle, assume, stars)
+            excluded.append(stars)
+            # Only this model is known to admit the solution; another will have to show it.
+            models = {self.formulation: models[self.formulation]}
+            exclude(*models[self.formulation], stars)
+
+    def _in_turns(self, attempt: Callable[[str, float], T]) -> T:
+        first, *others = self._formulations
+        for budget, formulation in product(_BUDGETS, self._formulations) if others else ():
+            favour = _FAVOUR if formulation == first and is_dense(self._puzzle) else 1
+            with suppress(BudgetError):
+                return attempt(formulation, budget * favour)
+        return attempt(first, math.inf)
+
+    def _model(
         self,
         formulation: str,
-        budget: float,
         assume: Assumptions,
-        excluding: Sequence[Solution],
+        excluded: Sequence[Solution],
         order: Sequence[Cell],
-    ) -> Solution | None:
-        self.formulation, lp = formulation, formulation == "lp"
+    ) -> tuple[cp_model.CpModel, Cells]:
         model, cells = build(self._puzzle, formulation, self.deadline, self._ignored)
-        if excluding and not order and formulation not in self._trusted:
-            self._show_admitted(model, cells, excluding[0])
+        if excluded and not order:
+            self._show_admitted(model, cells, excluded[0])
         _assume(model, cells, assume)
-        for solution in excluding:
+        for solution in excluded:
             exclude(model, cells, solution)
         if order:
             in_order = [cells[row][column] for row, column in order]
             model.add_decision_strategy(in_order, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
-        if solver := self.run(model, lp, budget):
-            self._trusted.add(formulation)
-            stars = read_stars(solver, len(cells))
-            return stars if self._ignored else checked(self._puzzle, assume, stars)
-        return None
+        return model, cells
 
     def _show_admitted(self, model: cp_model.CpModel, cells: Cells, solution: Solution) -> None:
         """A model that admitted nothing would call every puzzle unique."""
