@@ -23,7 +23,7 @@ _SOLVING = Annealing(
     region_slope=1300,
     line_slope=250,
     tension=600,
-    evenness=0,
+    evenness=150,
     focus=140,
     corridor=2,
     swaps=2,
@@ -49,14 +49,14 @@ def plan_for(request: Request) -> Plan:
     shape = _shape(request)
     # Where no region may be small, a deduction is rare, and the usual heat would melt it away.
     is_even = 4 * shape.smallest > 3 * size
-    attempts = max(4, 8000 // size**2)
+    attempts = max(8, 8000 // size**2)
     return Plan(
         attempts=max(4, min(attempts // 4, 30)) if level and level > 1 else attempts,
         shape=shape,
         strategy="logic" if request.strategy == "auto" else request.strategy,
         rivals=max(4 * size, size**2 // 3),
         solving=replace(_COLD_SOLVING if is_even else _SOLVING, rules=rules),
-        spells=size**2 // 4,
+        spells=min(size**2 // 4, 4 * size),
         proposals=50 * size**2,
         endgame=size // 4,
         polishing=replace(_POLISHING, rules=rules),
