@@ -1,0 +1,36 @@
+"""Draw the manual's pictures, into this folder."""
+
+from pathlib import Path
+
+import starbattle as sb
+
+EXAMPLES = {
+    "room in a region": ("easy", 20),
+    "room in a line": ("easy", 11),
+    "confinement": ("easy", 21),
+    "counting": ("easy", 2),
+    "squeeze": ("hard", 10),
+    "crowding": ("hard", 18),
+    "remainder": ("hard", 21),
+    "finned count": ("hard", 7),
+    "what-if": ("hard", 19),
+}
+"""For each technique, the preset and the seed whose first use of it is shown."""
+
+
+def pictures():
+    for technique, (preset, seed) in EXAMPLES.items():
+        steps = sb.explain(sb.generate(preset, seed=seed)).steps
+        step = next(step for step in steps if step.technique == technique)
+        yield technique.replace(" ", "-"), sb.draw(step)
+    puzzle = sb.generate("easy", seed=20)
+    game = sb.Game(puzzle).mark(puzzle.solution[2:3], "*")
+    yield "neighbours", sb.draw(step := sb.hint(game))
+    yield "full-unit", sb.draw(sb.hint(step.apply(game)))
+    puzzle = sb.generate("hard", seed=42)
+    yield "puzzle", sb.draw(sb.Game(puzzle).mark(puzzle.solution, "*"), colour=True)
+
+
+if __name__ == "__main__":
+    for name, picture in pictures():
+        picture.save(Path(__file__).with_name(f"{name}.svg"))

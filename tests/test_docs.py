@@ -1,0 +1,123 @@
+"""Every example in the manual runs, and gives the output shown. `...` stands for any text."""
+
+import doctest
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from boards import ROOT
+from processes import free_port, lines_in, started, wait_until
+
+import starbattle as sb
+from starbattle.cli.main import cli
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+ACTIVE = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "PYTHONUTF8": "1",
+}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text("utf-8"), re.M | re.S)
+
+
+def each(language):
+    found = [
+        pytest.param(block, id=f"{page.stem}-{number}")
+        for page in PAGES
+        for number, block in enumerate(blocks(page, language))
+    ]
+    return pytest.mark.parametrize("block", found)
+
+
+def shell(script, folder):
+    command = ["bash", "-c", f"exec 2>&1\n{script}"]
+    return subprocess.run(command, cwd=folder, env=ACTIVE, stdout=subprocess.PIPE, encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "pycon")], ids=lambda p: p.stem)
+def test_sessions(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = "\n".join(blocks(page, "pycon"))
+    session = doctest.DocTestParser().get_doctest(text, {}, page.name, None, None)
+    assert doctest.DocTestRunner(optionflags=LENIENT).run(session).failed == 0
+
+
+@each("console")
+def test_commands(block, tmp_path):
+    lines = block.splitlines()
+    done = shell("\n".join(line[2:] for line in lines if line.startswith("$ ")), tmp_path)
+    shown = "\n".join(line for line in lines if not line.startswith("$ "))
+    assert doctest.OutputChecker().check_output(shown, done.stdout, LENIENT), done.stdout
+    assert done.returncode == 0
+
+
+@each("python")
+def test_scripts(block, tmp_path):
+    subprocess.run([sys.executable, "-c", block], cwd=tmp_path, check=True)
+    assert list(tmp_path.glob("*.png"))
+
+
+@each("json")
+def test_records(block):
+    assert sb.parse_game(block).stars
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "models" / "README.md"], ids=lambda p: p.stem)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w-]", "", h.replace(" ", "-")) for h in headings]
+
+
+def test_every_public_name_and_command_is_described():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    assert [name for name in [*sb.__all__, *cli.commands] if f"`{name}" not in manual] == []
+
+
+def test_the_pictures_are_what_the_library_draws():
+    folder = ROOT / "docs" / "pictures"
+    drawn = {
+        name: picture.svg for name, picture in runpy.run_path(folder / "draw.py")["pictures"]()
+    }
+    assert {path.stem: path.read_text("utf-8") for path in folder.glob("*.svg")} == drawn
+
+
+def test_the_benchmarks_can_be_started(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    (command,) = blocks(ROOT / "docs" / "performance.md", "sh")
+    names = re.findall(r"\w+", shell("python -m benchmarks --help", ROOT).stdout.split("[")[-1])
+    assert "python -m benchmarks" in command
+    assert all(import_module(f"benchmarks.{name}").run for name in names)
+
+
+@pytest.mark.heavy
+def test_the_first_command_of_the_readme_in_a_fresh_copy(tmp_path):
+    shutil.copytree(ROOT / "src", tmp_path / "src")
+    for name in "pyproject.toml", "requirements.lock", "README.md":
+        shutil.copy(ROOT / name, tmp_path)
+    done = shell(blocks(ROOT / "README.md", "sh")[0], tmp_path)
+    assert str(sb.generate("hard", seed=42)) in done.stdout
+
+
+@pytest.mark.heavy
+@each("bash")
+def test_the_cluster(block, tmp_path):
+    script = block.replace("8786", str(free_port())) + "wait"
+    with (
+        (tmp_path / "log").open("w") as log,
+        started("bash", "-c", script, cwd=tmp_path, env=ACTIVE, stderr=log),
+    ):
+        wait_until(lambda: lines_in(tmp_path / "batch.jsonl") == 100)
+    assert len(set(sb.load_all(tmp_path / "batch.jsonl"))) == 100
