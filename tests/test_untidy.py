@@ -220,3 +220,14 @@ def test_damage_raises_only_our_own_errors(name):
         except sb.ParseError:
             refused += 1
     assert refused > 50
+
+
+@pytest.mark.parametrize("format", ["json", "grid", "line", "puzzlink", "pzprv3"])
+def test_a_markdown_fence_is_passed_over(format):
+    puzzle = sb.generate("easy", seed=1)
+    assert sb.parse(f"```text\n{puzzle.to(format)}\n```\n") == puzzle
+
+
+def test_a_stray_label_is_pointed_out():
+    with pytest.raises(sb.ParseError, match="has 5; the smallest is at r3c2"):
+        sb.parse("1,1,2,2\n1,1,2,2\n3,n/a,4,4\n3,3,4,4")

@@ -1,5 +1,6 @@
 """Grids of regions: numbering them, finding their pieces, turning them round."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Set
 from typing import Any
 
@@ -32,7 +33,11 @@ def numbered(labels: Any) -> Grid:
         raise InputError(f"cell {cell_name(divmod(index, size))} has no region")
     names = [label for label in distinct if label not in BLOCKED_LABELS]
     if len(names) != size:
-        raise InputError(f"a {size} by {size} grid needs {size} regions, but has {len(names)}")
+        fault = f"a {size} by {size} grid needs {size} regions, but has {len(names)}"
+        if len(names) > size:
+            rarest = min(names, key=Counter(cells).__getitem__)
+            fault += f"; the smallest is at {cell_name(divmod(cells.index(rarest), size))}"
+        raise InputError(fault)
     numbers = dict.fromkeys(BLOCKED_LABELS, BLOCKED) | dict(zip(names, range(size), strict=True))
     return np.fromiter(map(numbers.__getitem__, cells), np.int64).reshape(size, size)
 

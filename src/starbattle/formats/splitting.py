@@ -21,6 +21,7 @@ Found = tuple[int, Callable[[], Board]]
 _log = logging.getLogger("starbattle")
 _JSON_START = re.compile(r'\s*(?:\{\s*(?:["\'}]|$)|\[\s*(?:[{\["\]]|$))')
 _APPENDIX = re.compile(r"(history|info):(?=\{)")
+_FENCE = re.compile(r"\s*```[a-z]*\s*")
 _WRAPPING = " \t\n\"'<>`,;“”"
 _LONGEST_PARAGRAPH = 3 * LARGEST
 
@@ -41,7 +42,7 @@ class Splitter:
                 yield from self._interrupt(self._json())
                 continue
             line, raw = source.line, source.take_line()
-            text = raw.strip(_WRAPPING)
+            text = "" if _FENCE.fullmatch(raw) else raw.strip(_WRAPPING)
             if puzzlink.FILE_START.match(text):
                 yield from self._interrupt(iter([self._pzprv3(line, text)]))
             elif readers := _readers_of_line(raw.strip(), text):

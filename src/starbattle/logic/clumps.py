@@ -13,16 +13,20 @@ _AT_A_GLANCE = 2
 """Whether so few stars fit can be seen without being shown the clumps."""
 
 
-def short_of_room(premise: str, subject: str, group: Grid, finding: Finding) -> Argument:
-    """The rest of an argument whose premise says how many stars the `subject` must take."""
-    cells, need = cells_of(group), finding.need
+def short_of_room(
+    premise: str, whose: str, group: Grid, finding: Finding, where: str = ""
+) -> Argument:
+    """The rest of an argument whose premise says how many stars some open cells must take.
+
+    `where` is for cells that are only a part of their unit.
+    """
+    cells, need, subject = cells_of(group), finding.need, f"{whose} open cells{where}"
     if not finding.cells:
-        return Argument(f"{premise}, but {_too_few(subject, cells, need)}.", finding, cells)
+        return Argument(f"{premise}, but {_too_few(subject, where, cells, need)}.", finding, cells)
     finding = finding.only(set(finding.stars or finding.empty))
     clumps, plain = _plainest_cut(cells, finding)
     if finding.stars and len(cells) == need:
-        just = agree(cells, "only one open cell is", f"only {need} open cells are")
-        text = f" and {just} left, so {are_stars(finding.stars)}."
+        text = f" and {_left(cells, where)}, so {are_stars(finding.stars)}."
     elif need == 1:
         text = f", and {_a_star_at(finding)} would touch all of {subject}. "
         text += f"So {are_empty(finding.empty)}."
@@ -37,7 +41,7 @@ def short_of_room(premise: str, subject: str, group: Grid, finding: Finding) -> 
             )
     elif finding.stars:
         finding = finding.only({finding.stars[0]})
-        rest = _too_few(subject, [cell for cell in cells if cell not in finding.stars], need)
+        rest = _too_few(subject, where, [cell for cell in cells if cell not in finding.stars], need)
         text = f". Without {cells_named(finding.stars)}, {rest}. So {are_stars(finding.stars)}."
     elif need <= _AT_A_GLANCE:
         text = f". {capital(_a_star_at(finding))} would leave no room for them in {subject}, "
@@ -45,7 +49,9 @@ def short_of_room(premise: str, subject: str, group: Grid, finding: Finding) -> 
     else:
         cell = finding.empty[0]
         finding, others = finding.only({cell}), need - (cell in cells)
-        rest = _too_few(subject, [other for other in cells if not _touch(cell, other)], others)
+        rest = _too_few(
+            subject, where, [other for other in cells if not _touch(cell, other)], others
+        )
         still = f", {others} would still be needed, but" if others < need else ","
         text = f". With a star at {cell_name(cell)}{still} {rest}. So {are_empty([cell])}."
     return Argument(premise + text, finding, cells)
@@ -59,9 +65,14 @@ def _so_empty(finding: Finding) -> str:
     return f"so {agree(finding.empty, 'that cell is', 'those cells are')} empty"
 
 
-def _too_few(subject: str, cells: Sequence[Cell], need: int) -> str:
-    if not cells:
-        return "no open cell is left"
+def _left(cells: Sequence[Cell], where: str) -> str:
+    few = {0: "no open cell is", 1: "only one open cell is"}
+    return few.get(len(cells), f"only {len(cells)} open cells are") + f" left{where}"
+
+
+def _too_few(subject: str, where: str, cells: Sequence[Cell], need: int) -> str:
+    if len(cells) < need:
+        return _left(cells, where)
     if clumps := next(_cuts(cells, need - 1), None):
         return f"{subject} form {_named(clumps, 'only ')}"
     return f"{subject} have no room for {need} stars that do not touch"

@@ -69,9 +69,7 @@ def _room(position: Position, finding: Finding) -> Argument:
     units = finding.lines + finding.regions
     together = agree(units, "", " together")
     premise = f"{capital(units_named(units))}{together} {_needs(position, units, finding.need)}"
-    return short_of_room(
-        premise, agree(units, "its", "their") + " open cells", _open_in(position, units), finding
-    )
+    return short_of_room(premise, agree(units, "its", "their"), _open_in(position, units), finding)
 
 
 def _count(position: Position, finding: Finding) -> Argument:
@@ -91,7 +89,7 @@ def _count(position: Position, finding: Finding) -> Argument:
             f"just {need}. So the rest of {those(outer)} is empty: {cells_named(finding.empty)}."
         )
     else:
-        text += f"only {_need(position, outer)}."
+        text += f"only {room}." if (room := _need(position, outer)) else "no more."
     return Argument(text, finding, cells_of(cells))
 
 
@@ -100,12 +98,12 @@ def _remainder(position: Position, finding: Finding) -> Argument:
     present = [Unit("region", index) for index in np.unique(position.regions[band]).tolist()]
     others = [unit for unit in present if unit not in finding.regions]
     total, shares = _shares(position, others, lines, finding.is_inside)
-    text = f"{capital(units_named(lines))} {_needs(position, lines, _need(position, lines))}. "
+    text = f"{capital(units_named(lines))} {_needs(position, lines, _need(position, lines))}"
     who = "The other regions" if finding.regions else "The regions"
     if finding.is_inside:
-        text += f"{who} have room for at most {total} there{shares}"
-    else:
-        text += f"{who} must put at least {total} there, for lack of room elsewhere{shares}"
+        text += f". {who} have {f'room for at most {total}' if total else 'no room'} there{shares}"
+    elif total:
+        text += f". {who} must put at least {total} there, for lack of room elsewhere{shares}"
     if not finding.regions:
         return Argument(text + ".", finding, cells_of(band))
     (region,), own = finding.regions, _open_in(position, finding.regions)
@@ -120,9 +118,7 @@ def _remainder(position: Position, finding: Finding) -> Argument:
     text += (
         f". So {region} {limit}needs at least {counted(finding.need, 'star')} {side} {those(lines)}"
     )
-    return short_of_room(
-        text, "its open cells " + ("there" if finding.is_inside else "outside"), part, finding
-    )
+    return short_of_room(text, "its", part, finding, " there" if finding.is_inside else " outside")
 
 
 def _shares(
