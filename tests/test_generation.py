@@ -236,3 +236,9 @@ def test_nothing_is_returned_without_certification(monkeypatch):
     monkeypatch.setattr(pipeline, "reshape", lambda *_: None)
     with pytest.raises(sb.SolverError, match="does not agree"):
         sb.generate(size=14, seed=1)
+
+
+def test_a_text_seed_means_the_same_in_an_ascii_locale(run):
+    locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    done = run("generate", "--seed", "étoile", "--format", "json", env=locale)
+    assert done.stdout == sb.generate(seed="étoile").to("json") + "\n"

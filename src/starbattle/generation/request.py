@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
@@ -99,7 +100,11 @@ def a_seed(seed: Seed | None) -> Seed:
         seed = whole("a seed that is not text", seed)
     if len(seed) > _LONGEST_SEED if isinstance(seed, str) else seed >= 10**_LONGEST_SEED:
         raise InputError(f"a seed has at most {_LONGEST_SEED} characters")
-    return int(seed) if isinstance(seed, str) and seed.isascii() and seed.isdigit() else seed
+    if not isinstance(seed, str) or (seed.isascii() and seed.isdigit()):
+        return int(seed)
+    with suppress(UnicodeError):  # An ASCII locale hands over an argument's UTF-8 undecoded.
+        return seed.encode(errors="surrogateescape").decode()
+    return seed
 
 
 def board(preset: str | None, size: int | None, stars: int | None) -> tuple[int, int]:
