@@ -211,3 +211,23 @@ def test_a_missing_extra_names_its_install_command(call, monkeypatch):
     done = call("prove", GOOD, "-o", "proof")
     assert done.status == 2
     assert 'pip install ".[proof]"' in done.err
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [(["--format", "line"], "26 regions"), (["--scheduler", ""], "tcp://host:8786")],
+)
+def test_what_cannot_work_is_refused_before_generating(call, options, message):
+    done = call("generate", "--size", 33, "--stars", 8, "--time-limit", 0, *options)
+    assert done.status == 2
+    assert message in done.err
+
+
+def test_ctrl_c_in_the_import_of_a_compiled_library(run, tmp_path):
+    (tmp_path / "ortools.py").write_text(
+        "import signal\n"
+        "try: signal.raise_signal(signal.SIGINT)\n"
+        "except KeyboardInterrupt: raise ImportError('initialization failed') from None\n"
+    )
+    done = run("generate")
+    assert (done.returncode, done.stderr) == (130, "interrupted\n")

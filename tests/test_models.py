@@ -119,6 +119,7 @@ def test_cpsat_text_reads_back():
         assert model.proto.parse_text_format(text)
     else:
         pytest.importorskip("google.protobuf.text_format").Parse(text, model.proto)
+    model = model.clone()  # Only then does ortools 9.14 know of the variables.
     assert (
         sb.check_unique(model, map(model.get_bool_var_from_proto_index, range(16))).verdict
         == "unique"

@@ -71,3 +71,8 @@ def test_rates_have_wilson_intervals():
     assert (none["low"], none["high"]) == pytest.approx((0, 0.4899), abs=1e-4)
     with pytest.raises(sb.InputError, match="true and false"):
         sb.rates(table, "size", by="won")
+
+
+def test_a_returned_column_is_never_overwritten():
+    table = sb.sweep(lambda **_: {"status": "OPTIMAL"}, sizes=[4], stars=[1], seeds=[0])
+    assert (table.status[0], table.own_status[0]) == ("ok", "OPTIMAL")

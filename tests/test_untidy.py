@@ -231,3 +231,36 @@ def test_a_markdown_fence_is_passed_over(format):
 def test_a_stray_label_is_pointed_out():
     with pytest.raises(sb.ParseError, match="has 5; the smallest is at r3c2"):
         sb.parse("1,1,2,2\n1,1,2,2\n3,n/a,4,4\n3,3,4,4")
+
+
+@pytest.mark.parametrize("second", ["json", "grid", "line", "puzzlink", "pzprv3", "sbn"])
+@pytest.mark.parametrize("first", ["json", "grid", "line", "puzzlink", "pzprv3", "sbn"])
+def test_any_format_may_follow_any_other(first, second, tmp_path):
+    puzzles = [sb.generate("easy", seed=seed) for seed in (1, 2)]
+    (tmp_path / "two").write_text(f"{puzzles[0].to(first)}\n{puzzles[1].to(second)}\n")
+    assert sb.load_all(tmp_path / "two") == puzzles
+
+
+@pytest.mark.parametrize("format", ["json", "line", "puzzlink", "pzprv3", "sbn"])
+@pytest.mark.parametrize(
+    "bad",
+    ['{"regions": ["AAAB",', "[" * 40 + "]" * 40, "A" * 2_000_000, '{"a": "' + "b" * 2**21, "\0\0"],
+    ids=["torn", "deep", "long", "long-json", "binary"],
+)
+def test_reading_goes_on_after_a_bad_line(bad, format, tmp_path):
+    puzzle, errors = sb.generate("easy", seed=1), []
+    (tmp_path / "three").write_text(f"{puzzle.to('line')}\n{bad}\n{puzzle.to(format)}\n")
+    assert sb.load_all(tmp_path / "three", on_error=errors.append) == [puzzle, puzzle]
+    assert [error.line for error in errors] == [2]
+
+
+def test_each_link_may_have_a_title(tmp_path):
+    puzzle = sb.generate("easy", seed=1)
+    text = "".join(f"Puzzle {number}\n{puzzle.to('puzzlink')}\n\n" for number in (1, 2))
+    (tmp_path / "titled").write_text(text)
+    assert sb.load_all(tmp_path / "titled") == [puzzle, puzzle]
+
+
+def test_a_drawn_board_is_named_for_what_it_is():
+    with pytest.raises(sb.ParseError, match="--format json"):
+        sb.parse(str(sb.generate("hard", seed=1)))

@@ -101,7 +101,7 @@ def generate_many(
     They are made on `jobs` local processes or on the Dask cluster at `scheduler`, and are the same
     however they are made. `time_limit` is for each puzzle.
     """
-    request, count = Request.checked(preset, **options), whole("count", count)
+    request, count = Request.checked(preset, index=0, **options), whole("count", count)
     check_workers(jobs, scheduler)
     Deadline(time_limit)
     warn_if_uncharted(request)

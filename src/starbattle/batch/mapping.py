@@ -1,5 +1,6 @@
 """`map`, on any number of workers: in order, in flat memory, and surviving a worker's death."""
 
+import re
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -8,7 +9,7 @@ from contextlib import closing
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from starbattle.arguments import whole
+from starbattle.arguments import brief, whole
 from starbattle.batch.pools import ClusterPool, LocalPool, Pool
 from starbattle.errors import InputError, StarBattleError, WorkerError
 
@@ -19,9 +20,12 @@ _CHUNK_SECONDS = 0.1
 _LARGEST_CHUNK = 500
 _CHUNKS_A_WORKER = 8
 _DEATHS = 3
+_ADDRESS = re.compile(r"((tcp|tls|wss?|ucx)://)?[^\s/]+:[0-9]{1,5}|inproc://\S+")
 
 
 def check_workers(jobs: int, scheduler: str | None) -> None:
+    if scheduler is not None and not _ADDRESS.fullmatch(str(scheduler)):
+        raise InputError(f"a scheduler's address is like tcp://host:8786, not {brief(scheduler)}")
     if whole("jobs", jobs, 1, 1024) > 1 and scheduler is not None:
         raise InputError("give jobs or a scheduler, not both: a cluster brings its own workers")
 

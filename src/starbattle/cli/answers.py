@@ -7,10 +7,9 @@ import starbattle as sb
 from starbattle.cli.answering import Answer
 from starbattle.cli.console import Status
 from starbattle.formats.records import record_of
-from starbattle.formats.writing import WITH_MARKS
+from starbattle.formats.writing import losses
 from starbattle.game import Game
 from starbattle.logic.phrases import agree, capital, cells_named, units_named
-from starbattle.puzzle import USUAL_STARS
 from starbattle.render.text import POINTER, board_text
 from starbattle.vocabulary import Verdict, counted
 
@@ -99,11 +98,5 @@ def repair(options: dict[str, Any], format: str, game: Game) -> Answer:
 
 def convert(format: str, game: Game) -> Answer:
     text = str(game) if format == "text" else game.to(format)
-    losses = []
-    if (game.stars or game.notes) and format not in ("text", *WITH_MARKS):
-        losses.append(f"{format} cannot hold marks, so they are left out")
-    if format == "task" and game.puzzle.stars != USUAL_STARS.get(game.puzzle.size):
-        losses.append(
-            f"task does not hold the stars: read it back with --stars {game.puzzle.stars}"
-        )
-    return Answer(record_of(game), lambda: text, remark="; ".join(losses))
+    remark = "" if format == "text" else losses(game, format)
+    return Answer(record_of(game), lambda: text, remark=remark)

@@ -14,7 +14,7 @@ from starbattle.cli.answering import printer
 from starbattle.cli.console import Status, note
 from starbattle.errors import InputError, LimitError
 from starbattle.formats.records import record_of
-from starbattle.formats.writing import WRITERS
+from starbattle.formats.writing import WRITERS, losses
 from starbattle.game import Game
 from starbattle.generation.job import Statistics
 from starbattle.generation.reach import warn_if_uncharted
@@ -82,6 +82,7 @@ def generate(
     With --format json -o FILE, running the same command again resumes an interrupted batch.
     """
     request, is_drawn = Request.checked(**asked), asked["seed"] is None
+    _try_format(request, format, output)
     warn_if_uncharted(request)
     with (
         _destination(request, is_drawn, format, output, force) as (batch, write),
@@ -105,6 +106,17 @@ def generate(
                 note(f"error: {error}")  # The puzzles made so far are kept.
                 return Status.LIMIT
     return Status.ANSWERED
+
+
+def _try_format(request: Request, format: str, output: str | None) -> None:
+    """Say before the work, and not after it, what the format will not hold."""
+    if format != "text":
+        sample = Game(Puzzle([[row] * request.size for row in range(request.size)], request.stars))
+        sample.to(format)
+        if lost := losses(sample, format):
+            note(lost)
+    elif Path(output or "").suffix not in ("", ".txt"):
+        note(f"{output} gets boards drawn for people; --format json writes puzzles to read back")
 
 
 @contextmanager

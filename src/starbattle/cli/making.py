@@ -30,8 +30,11 @@ def _make_each(
     stars: int | None,
     format: str,
     output: str,
+    is_folder: bool = False,
 ) -> Status:
     """One output for each puzzle. Several are numbered by their place in the input."""
+    if output == "-" or not (is_folder or Path(output).name):
+        raise sb.InputError(f"the output needs a name of its own, and cannot be {output!r}")
     entries, path, number = read_inputs(inputs, stars), Path(output), 0
     protect_inputs(inputs, path)
     start = list(islice(entries, 2))
@@ -42,16 +45,13 @@ def _make_each(
             yield entry
 
     def answer(game: Game) -> Answer:
-        own = path if len(start) == 1 else _numbered(path, number)
+        numbered = path / str(number) if is_folder else path.with_stem(f"{path.stem}-{number}")
+        own = path if len(start) == 1 else numbered
         protect_inputs(inputs, own)
         make(game, own)
         return Answer({"output": str(own)}, lambda: f"wrote {own}")
 
     return answer_entries(answer, counted_entries(), format)
-
-
-def _numbered(path: Path, number: int) -> Path:
-    return path.with_stem(f"{path.stem}-{number}") if path.suffix else path / str(number)
 
 
 @click.command()
@@ -76,7 +76,7 @@ def prove(time_limit: float | None, **given: Any) -> Status:
             protect_inputs(given["inputs"], folder / name)
         sb.prove(game.puzzle, time_limit=time_limit).save(folder)
 
-    return _make_each(make, **given)
+    return _make_each(make, is_folder=True, **given)
 
 
 @click.command()
@@ -198,6 +198,8 @@ def book(
                 else:
                     status = Status.BAD_INPUT
                     note(f"error: {entry}")
+                    if format == "json":
+                        say(json.dumps({"error": str(entry)}))
 
         sb.book(puzzles(), output, **given)
     record = {"output": output, "puzzles": progress.done}

@@ -127,6 +127,8 @@ def _squareness(rows: list[Row]) -> tuple[int, int]:
 
 def _fault(lines: list[Line], rows: list[Row]) -> InputError:
     """Why the likeliest reading is not a puzzle."""
+    if any(re.match(r"\s*(┌───|\+---)", text) for _, text in lines):
+        return InputError("this is a board drawn for people: write it with --format json instead")
     width = usual_width(rows)
     wanted = [
         len(row) == width or looks_like_a_row(text)

@@ -4,6 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import BinaryIO, TextIO, cast
 
 from starbattle.errors import ParseError
@@ -13,15 +14,22 @@ MOST_DEPTH = 32
 
 _PIECE = 1 << 16
 _TOO_LARGE = "one puzzle may take at most 1 MB"
+BINARY = "this is binary data, not text"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _INVISIBLE = str.maketrans(
     "\xa0\u202f\u2007\u3000\x0c", "     ", "\ufeff\u200b\u200e\u200f\u2060\x1a"
 )
+_ANOTHER = re.compile(r'\s*(?:\{"|(?!true|false|null|NaN)[0-9]*[A-Za-z]\w)')
+"""A line that starts a record, a link or a code, and so does not go on with a torn JSON value."""
 _JSON_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}]')
 
 
 class UnreadableError(ParseError):
     """The rest of the input cannot be read either."""
+
+
+class BadLineError(UnreadableError):
+    """Reading can go on, after `drop_line`."""
 
 
 def decoded(stream: BinaryIO) -> TextIO:
@@ -57,10 +65,10 @@ class Source:
         try:
             piece = self._stream.readline(_PIECE)
         except UnicodeError:
-            piece = "\0"
-        if _CONTROL.search(piece):
-            raise UnreadableError("this is binary data, not text", line=self.line)
+            raise UnreadableError(BINARY, line=self.line) from None
         self._is_whole = piece.endswith("\n") or len(piece) < _PIECE
+        if _CONTROL.search(piece):
+            raise BadLineError(BINARY, line=self.line)
         self.text = (
             piece if piece.isascii() and "\x1a" not in piece else piece.translate(_INVISIBLE)
         )
@@ -70,9 +78,15 @@ class Source:
         """Add the line's next piece to `text`."""
         text = self.text
         if len(text) > MOST_CHARACTERS:
-            raise UnreadableError(_TOO_LARGE, line=self.line)
+            raise BadLineError(_TOO_LARGE, line=self.line)
         self.next_piece()
         self.text = text + self.text
+
+    def drop_line(self) -> None:
+        while not self._is_whole:
+            with suppress(BadLineError):
+                self.next_piece()
+        self.text = ""
 
     def take_line(self) -> str:
         while not self._is_whole:
@@ -96,9 +110,7 @@ class Source:
             for token in self._tokens():
                 depth += (token[0] in "[{") - (token[0] in "]}")
                 if depth > MOST_DEPTH:
-                    raise UnreadableError(
-                        f"JSON may be nested at most {MOST_DEPTH} deep", line=self.line
-                    )
+                    raise self._too_much(f"JSON may be nested at most {MOST_DEPTH} deep", first)
                 if depth == 0:
                     parts.append(self.text[: token.end()])
                     self.text = self.text[token.end() :]
@@ -108,13 +120,13 @@ class Source:
             was_whole = self._is_whole
             if not self.next_piece():
                 return "".join(parts)
-            if (
-                was_whole
-                and self.text.lstrip().startswith('{"')
-                and not parts[-1].rstrip().endswith(":")
-            ):
+            if was_whole and _ANOTHER.match(self.text) and not parts[-1].rstrip().endswith(":"):
                 return "".join(parts)
-        raise UnreadableError(_TOO_LARGE, line=first)
+        raise self._too_much(_TOO_LARGE, first)
+
+    def _too_much(self, cause: str, first: int) -> UnreadableError:
+        """Where a value that spans lines will end cannot be told."""
+        return (BadLineError if self.line == first else UnreadableError)(cause, line=first)
 
     def _tokens(self) -> Iterator[re.Match[str]]:
         """The brackets and strings of `text`, which grows if a string runs into the next piece."""

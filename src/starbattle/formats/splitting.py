@@ -11,9 +11,9 @@ from starbattle.errors import InputError
 from starbattle.formats import grids, lists, puzzlink, records, sbn
 from starbattle.formats.board import Board
 from starbattle.formats.grids import Line
-from starbattle.formats.source import Source
+from starbattle.formats.source import BINARY, BadLineError, Source
 from starbattle.formats.tables import COMMENT, looks_like_a_row, numbers_in
-from starbattle.vocabulary import LARGEST
+from starbattle.vocabulary import LARGEST, SMALLEST
 
 Found = tuple[int, Callable[[], Board]]
 """The line where a puzzle starts, and a call that reads it or raises `InputError`."""
@@ -21,6 +21,8 @@ Found = tuple[int, Callable[[], Board]]
 _log = logging.getLogger("starbattle")
 _JSON_START = re.compile(r'\s*(?:\{\s*(?:["\'}]|$)|\[\s*(?:[{\["\]]|$))')
 _APPENDIX = re.compile(r"(history|info):(?=\{)")
+_HEADER = re.compile(r"([0-9]{1,2}) \1 [0-9]{1,2}")
+_WORDS = re.compile(r"[^\W\d]\w* \S")
 _FENCE = re.compile(r"\s*```[a-z]*\s*")
 _WRAPPING = " \t\n\"'<>`,;“”"
 _LONGEST_PARAGRAPH = 3 * LARGEST
@@ -33,9 +35,21 @@ class Splitter:
         self._source = source
         self._paragraph: list[Line] = []
         self._prose: list[Line] = []
-        self._is_first = True
+        self._is_first, self._has_titles = True, False
 
     def __iter__(self) -> Iterator[Found]:
+        while True:  # Each turn uses up a line at least.
+            try:
+                yield from self._rest()
+                return
+            except BadLineError as error:
+                if self._is_first and error.cause == BINARY:
+                    raise
+                bad = error.line or 0, partial(_refuse, error.cause)
+            yield from self._interrupt(iter([bad]))
+            self._source.drop_line()
+
+    def _rest(self) -> Iterator[Found]:
         source = self._source
         while source.text or source.next_piece():
             if _JSON_START.match(source.text):
@@ -48,6 +62,8 @@ class Splitter:
             elif readers := _readers_of_line(raw.strip(), text):
                 yield from self._interrupt((line, reader) for reader in readers)
             else:
+                if len(self._paragraph) > SMALLEST and _HEADER.fullmatch(text):
+                    yield from self._end_paragraph()
                 if text:
                     self._paragraph.append((line, raw.rstrip("\n").strip(" ")))
                 if not text or len(self._paragraph) >= _LONGEST_PARAGRAPH:
@@ -89,17 +105,19 @@ class Splitter:
                 yield from self._strays(at_end=True)
 
     def _strays(self, at_end: bool) -> Iterator[Found]:
-        """Prose is a title if it heads a grid or the whole input. Elsewhere it is a bad puzzle."""
+        """Prose is a title if it heads a grid or the whole input, or if the input has titles.
+        Elsewhere it is a bad puzzle."""
         prose, self._prose = self._prose, []
         for line, text in prose:
             if COMMENT.match(text):
                 continue
             if (
-                self._is_first
+                (self._is_first or (self._has_titles and _WORDS.match(text)))
                 and not at_end
                 and not numbers_in(text)
                 and not re.search(r"[{}]|\]\]", text)
             ):
+                self._has_titles = True
                 _log.warning("Line %d is taken for a title.", line)
             else:
                 yield line, partial(_refuse, f"{brief(text)} is not a puzzle in any known format")
@@ -129,18 +147,26 @@ class Splitter:
             yield line, partial(_refuse, "the JSON array that starts here is cut off")
 
     def _pzprv3(self, line: int, first: str) -> Found:
-        """It is one line if `/` stands for line ends; else it ends at a blank line or the next."""
+        """It is one line if `/` stands for line ends; else it has the lines that its size asks."""
         source, lines = self._source, [first]
-        while "/" not in first and source.next_piece():
-            if not source.text.strip() or puzzlink.FILE_START.match(source.text.strip()):
-                break
-            text = source.take_line()
-            lines += [text] * (len(lines) < _LONGEST_PARAGRAPH)
+        while "/" not in first and source.next_piece() and _goes_on(lines, source.text):
+            lines.append(source.take_line())
         while "/" not in first and source.skip("") and (appendix := _APPENDIX.match(source.text)):
             source.text = source.text[appendix.end() :]
             source.take_json()
         parts = [part.strip(_WRAPPING) for text in lines for part in text.split("/")]
         return line, partial(puzzlink.read_file, list(filter(None, parts)))
+
+
+def _goes_on(pzprv3: list[str], raw: str) -> bool:
+    """Is this one more line of the file: of its header, its regions or its marks?"""
+    text = raw.strip(_WRAPPING)
+    if not text or puzzlink.FILE_START.match(text) or _JSON_START.match(raw):
+        return False
+    size = min((numbers_in("".join(pzprv3[2:3])) or [LARGEST])[0], LARGEST)
+    if len(pzprv3) < 6 + size:
+        return not _readers_of_line(raw.strip(), text)
+    return len(pzprv3) < 6 + 2 * size and text[0] in "#+."
 
 
 def _readers_of_line(raw: str, text: str) -> list[Callable[[], Board]]:

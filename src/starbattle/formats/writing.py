@@ -5,6 +5,7 @@ from collections.abc import Callable
 from starbattle.arguments import one_of
 from starbattle.formats import grids, lists, puzzlink, records, sbn
 from starbattle.game import Game
+from starbattle.puzzle import USUAL_STARS
 
 WRITERS: dict[str, Callable[[Game], str]] = {
     "json": records.write,
@@ -21,3 +22,13 @@ WITH_MARKS = "json", "pzprv3", "sbn"
 
 def write(game: Game, format: str) -> str:
     return WRITERS[one_of("format", format, WRITERS)](game)
+
+
+def losses(game: Game, format: str) -> str:
+    """What the format leaves out of this game, in words; empty if it holds all."""
+    puzzle, lost = game.puzzle, []
+    if (game.stars or game.notes) and format not in WITH_MARKS:
+        lost.append(f"{format} cannot hold marks, so they are left out")
+    if format == "task" and puzzle.stars != USUAL_STARS.get(puzzle.size):
+        lost.append(f"task does not hold the stars: read it back with --stars {puzzle.stars}")
+    return "; ".join(lost)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from starbattle.arguments import brief
+from starbattle.errors import InputError
 from starbattle.limits import Deadline
 from starbattle.vocabulary import counted
 
@@ -52,6 +54,8 @@ class Job:
         stats: Statistics | None = None,
         listener: Callable[[Progress], object] | None = None,
     ) -> None:
+        if not isinstance(stats, Statistics | None):
+            raise InputError(f"stats takes a Statistics() to fill in, not {brief(stats)}")
         self.deadline, self.stats, self._listener = deadline, stats or Statistics(), listener
         self._phase = ""
 

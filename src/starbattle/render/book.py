@@ -54,6 +54,7 @@ def book(
     """
     size = _PAPERS[one_of("paper", str(paper).lower(), _PAPERS)]
     one_of("per_page", str(per_page), ("1", "2", "4", "6"))
+    puzzles = puzzles if isinstance(puzzles, Iterable) else [puzzles]
     entries = [_entry(a_puzzle(puzzle), time_limit) for puzzle in puzzles]
     if not entries:
         raise InputError("a book needs at least one puzzle")

@@ -1,6 +1,7 @@
 """Experiments: one function, run over sizes, stars, options and seeds, into a tidy table."""
 
 import json
+import logging
 import os
 import platform
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -18,9 +19,10 @@ from starbattle.batch.mapping import mapped
 from starbattle.errors import InputError, StarBattleError, TimeLimitError
 from starbattle.limits import Deadline
 from starbattle.progress import is_watched, meter
-from starbattle.vocabulary import Record
+from starbattle.vocabulary import Record, counted
 
 _PACKAGES = "starbattle", "ortools", "numpy", "numba"
+_OURS = "status", "error", "seconds", "function", "python", *_PACKAGES
 
 
 def sweep(
@@ -53,6 +55,9 @@ def sweep(
             rows = list(_stored(journal, runs, name)) if journal else []
         except OtherJobError as error:
             raise InputError(f"{store} {error}; store this sweep in another file") from None
+        if rows:
+            note = "%s already holds %s; delete it if %s has changed"
+            logging.getLogger("starbattle").warning(note, store, counted(len(rows), "run"), name)
         shown = stack.enter_context(meter("sweeping", len(runs), is_watched()))
         todo = runs[len(rows) :]
         results = stack.enter_context(
@@ -70,11 +75,10 @@ def sweep(
                 row = json.loads(line)
             rows.append(row)
             shown.done = len(rows)
-    last = ["status", "error", "seconds", "function", "python", *_PACKAGES]
     first = dict.fromkeys(
-        [*axes, *(column for row in rows for column in row if column not in last)]
+        [*axes, *(column for row in rows for column in row if column not in _OURS)]
     )
-    return pd.DataFrame(rows, columns=[*first, *last])
+    return pd.DataFrame(rows, columns=[*first, *_OURS])
 
 
 def _values(axis: Any) -> list[Any]:
@@ -89,9 +93,11 @@ def _run(function: Callable[..., Any], time_limit: float | None, run: Record) ->
             result = function(**run)
         deadline.check()  # A call that ran out of time may have answered `unknown` and not raised.
         columns = dict(result) if isinstance(result, Mapping) else {"value": result}
-        outcome = {key: value for key, value in columns.items() if key not in run} | {
-            "status": "ok"
-        }
+        outcome = {
+            f"own_{key}" if key in _OURS else key: value
+            for key, value in columns.items()
+            if key not in run
+        } | {"status": "ok"}
     except Exception as error:
         outcome = _failure(error)
     return {"seconds": round(deadline.elapsed, 6)} | outcome | _versions()
