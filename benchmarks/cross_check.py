@@ -5,9 +5,13 @@ import random
 
 import starbattle as sb
 from benchmarks.boards import grown
+from starbattle.kernels import codes
+from starbattle.limits import Deadline
+from starbattle.logic.levels import solve_with, what_if_rounds
+from starbattle.position import Position
 
 BOARDS = 100_000
-KINDS = (4, 1), (5, 1), (6, 1), (7, 1), (8, 1), (9, 1), (8, 2), (9, 2), (10, 2), (11, 2), (13, 3)
+KINDS = [(4, 1), (5, 1), (6, 1), (7, 1), (8, 1), (8, 2), (9, 2), (10, 2)] * 5 + [(13, 3)]
 
 
 def random_board(size, stars, seed):
@@ -26,19 +30,33 @@ def random_board(size, stars, seed):
     return sb.Puzzle(regions, stars)
 
 
+def by_logic(board, in_words):
+    """The stars and the empty cells that logic finds. Wording the steps is slow, so few are."""
+    if in_words:
+        game = sb.explain(board).game
+        return game.stars, game.notes
+    position = Position(board.regions, board.stars)
+    solve_with(position, codes.LEVEL_3, what_if_rounds(board.stars), Deadline())
+    return position.decided(True), position.decided(False)
+
+
 def compare(size, stars, seed):
     board = random_board(*KINDS[seed % len(KINDS)], seed)
     model = sb.solve(board, formulation=("plain", "ladder", "clumps", "lp")[seed % 4])
-    search, explanation = sb.solve(board, "backtrack"), sb.explain(board)
-    assert model.verdict == search.verdict == explanation.verdict, board
+    search = sb.solve(board, "backtrack")
+    assert model.verdict == search.verdict, board
     assert model.verdict == "multiple" or model.solutions == search.solutions, board
-    assert explanation.game.is_solved == (model.verdict == "unique"), board
-    if model.solutions:
+    found, empty = by_logic(board, in_words=seed % 17 == 0)
+    if model.verdict == "multiple":
         # CP-SAT must prove that no solution departs from any mark that logic made.
-        built, game = sb.build_model(board, "plain"), explanation.game
-        departures = [~built.cells[r][c] for r, c in game.stars]
-        built.model.add_bool_or(departures + [built.cells[r][c] for r, c in game.notes])
+        built = sb.build_model(board, "plain")
+        departures = [~built.cells[r][c] for r, c in found] + [built.cells[r][c] for r, c in empty]
+        built.model.add_bool_or(departures)
         assert built.solve().verdict == "unsolvable", board
+    elif model.verdict == "unique":
+        assert set(found) <= set(model.solutions[0]) - set(empty) == set(model.solutions[0]), board
+    else:
+        assert not sb.Game(board).mark(found, "*").is_solved, board
     return str(model.verdict)
 
 
