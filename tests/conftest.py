@@ -2,6 +2,7 @@ import io
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -25,7 +26,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """Compile once, before any workers start."""
+    """Compile once, before any workers start. Hear Ctrl-C, which a background job would ignore."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if not hasattr(config, "workerinput") and not config.option.collectonly:
         sb.explain(sb.generate("hard", seed=0))
 

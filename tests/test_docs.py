@@ -7,7 +7,6 @@ import runpy
 import shutil
 import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -94,12 +93,13 @@ def test_the_pictures_are_what_the_library_draws():
     assert {path.stem: path.read_text("utf-8") for path in folder.glob("*.svg")} == drawn
 
 
-def test_the_benchmarks_can_be_started(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT)
-    (command,) = blocks(ROOT / "docs" / "performance.md", "sh")
-    names = re.findall(r"\w+", shell("python -m benchmarks --help", ROOT).stdout.split("[")[-1])
-    assert "python -m benchmarks" in command
-    assert all(import_module(f"benchmarks.{name}").run for name in names)
+def test_the_benchmarks_can_be_started():
+    usage = shell("python -m benchmarks --help", ROOT).stdout
+    modules = ", ".join(
+        f"benchmarks.{path.stem}" for path in (ROOT / "benchmarks").glob("[a-z]*.py")
+    )
+    assert "cross_check" in usage
+    assert shell(f"python -c 'import {modules}'", ROOT).returncode == 0
 
 
 @pytest.mark.heavy

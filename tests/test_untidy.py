@@ -264,3 +264,9 @@ def test_each_link_may_have_a_title(tmp_path):
 def test_a_drawn_board_is_named_for_what_it_is():
     with pytest.raises(sb.ParseError, match="--format json"):
         sb.parse(str(sb.generate("hard", seed=1)))
+
+
+@pytest.mark.parametrize("text", ["1,1,2,2,1,1,2,2,3,3,4,4,3,3,4,5\n|", "|", "a\n| |"])
+def test_what_fuzzing_found(text):
+    with pytest.raises(sb.ParseError):
+        sb.parse(text)

@@ -25,7 +25,7 @@ def tables(lines: Sequence[str]) -> Iterator[list[Row]]:
             # A row may be one run of characters, perhaps after its heading.
             width = usual_width(rows)
             yield [
-                [*row[:-1], *_characters(row[-1])] if len(row) == width <= 2 else row
+                [*row[:-1], *_characters(row[-1])] if 0 < len(row) == width <= 2 else row
                 for row in rows
             ]
 
