@@ -87,9 +87,10 @@ def _squares(rows: list[Row]) -> Iterator[tuple[Grid, int]]:
                 continue
             cells = [row[headed:] for row in square]
             labels = {label.casefold() for row in cells for label in row}
-            if not any(_might_be_a_row(row, labels, size) for row in others):
-                with suppress(InputError):
-                    yield numbered(unified(cells)), first
+            with suppress(InputError):
+                regions = numbered(unified(cells))
+                if not any(_might_be_a_row(row, labels, size) for row in others):
+                    yield regions, first
                     found = True
         if found:
             return
