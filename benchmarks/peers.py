@@ -81,6 +81,6 @@ def run():
         (17, "cpsat", 10),
         (21, "cpsat", 10),
     ):
-        puzzles = sample(size, 200 if size == 10 else 40)
+        puzzles = sample(size, 200)
         work = f"prove {ORIGIN} {size}/{puzzles[0].stars}, {solver}"
         compare(work, "puzzlekit", target, *proving(puzzles, solver))
