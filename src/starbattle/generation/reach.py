@@ -5,7 +5,7 @@ import warnings
 from starbattle.errors import UnchartedWarning
 from starbattle.generation.request import Request
 
-_LARGEST = {1: 64, 3: 57, 5: 40, 6: 36, 8: 42, 10: 50, 14: 64}
+_LARGEST = {1: 64, 3: 57, 5: 36, 8: 42, 10: 50, 14: 64}
 """From so many stars on, the largest size that the default options reach within a minute."""
 
 
