@@ -67,6 +67,11 @@ class Unit:
         return {"kind": self.kind, "index": self.index}
 
 
+def is_dense(size: int, stars: int) -> bool:
+    """Whether a board has little more room than its stars need."""
+    return size < 5 * stars
+
+
 def region_name(region: int) -> str:
     """A to Z, then AA, AB and so on."""
     first, last = divmod(region, 26)

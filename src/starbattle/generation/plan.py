@@ -12,6 +12,7 @@ from starbattle.generation.request import Request
 from starbattle.generation.settings import Annealing, Hardening, Plan, Reasoning, Shape
 from starbattle.kernels import codes
 from starbattle.logic.levels import what_if_rounds
+from starbattle.vocabulary import is_dense
 
 _SYMMETRIES = {None: codes.ASYMMETRIC, "half-turn": codes.HALF_TURN, "diagonal": codes.DIAGONAL}
 _PRESET_LEVELS = {"medium": 3, "hard": 4}
@@ -83,7 +84,9 @@ def _shape(request: Request) -> Shape:
     size, stars = request.size, request.stars
     loose = size > 12 and size >= 6 * stars
     largest = (4 if loose else 3) * size
-    spread = 95 if loose else 65 if stars == 1 else 33 if 17 <= size < 5 * stars else 52
+    spread = (
+        95 if loose else 65 if stars == 1 else 33 if size >= 17 and is_dense(size, stars) else 52
+    )
     if (request.max_region or 0) > largest:
         spread = 100 * size
     return Shape(

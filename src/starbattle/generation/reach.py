@@ -4,6 +4,7 @@ import warnings
 
 from starbattle.errors import UnchartedWarning
 from starbattle.generation.request import Request
+from starbattle.vocabulary import is_dense
 
 _LARGEST = {1: 64, 3: 57, 5: 36, 8: 42, 10: 50, 14: 64}
 """From so many stars on, the largest size that the default options reach within a minute."""
@@ -11,11 +12,11 @@ _LARGEST = {1: 64, 3: 57, 5: 36, 8: 42, 10: 50, 14: 64}
 
 def _doubt(request: Request) -> str | None:
     size, stars, level = request.size, request.stars, request.level
-    is_dense = size < 5 * stars
+    dense = is_dense(size, stars)
     largest = max(_LARGEST[max(known for known in _LARGEST if known <= stars)], 4 * stars + 4)
     if size > largest:
         return f"with this many stars, generation is known to finish up to size {largest}"
-    if request.strategy in ("cpsat", "backtrack") and size > (25 if is_dense else 14):
+    if request.strategy in ("cpsat", "backtrack") and size > (25 if dense else 14):
         return "reshaping by rivals is practical up to size 14, or 25 on dense boards"
     if request.symmetry and size > 14:
         return "symmetric layouts are known to work up to size 14"
@@ -24,7 +25,7 @@ def _doubt(request: Request) -> str | None:
         return "regions of so nearly one size seldom make a unique puzzle"
     if level == 5 and (stars != 2 or not 9 <= size <= 14):
         return "level 5 is known to work with two stars, from size 9 to 14"
-    if level and level != 2 and size > (49 if is_dense else 25):
+    if level and level != 2 and size > (49 if dense else 25):
         return f"level {level} is known to work up to size 25, or 49 on dense boards"
     return None
 

@@ -13,7 +13,7 @@ from starbattle.solvers.cpsat import constraints
 from starbattle.solvers.cpsat.clumps import Clump, Clumps
 from starbattle.solvers.cpsat.constraints import Cells
 from starbattle.solvers.cpsat.ladder import add_ladder
-from starbattle.vocabulary import cells_of
+from starbattle.vocabulary import cells_of, is_dense
 
 
 class _Frame(NamedTuple):
@@ -29,10 +29,6 @@ _KEPT_FRAMES = 6
 _frames: OrderedDict[tuple[int, int, str], _Frame] = OrderedDict()
 
 
-def is_dense(puzzle: Puzzle) -> bool:
-    return puzzle.size < 5 * puzzle.stars
-
-
 def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
     """The formulations worth trying on a board, the most promising first.
 
@@ -41,7 +37,7 @@ def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
     """
     if puzzle.stars < 3 and puzzle.size >= 4 * puzzle.stars:
         return "plain", "lp"
-    return ("clumps", "ladder", "lp") if is_dense(puzzle) else ("clumps", "lp")
+    return ("clumps", "ladder", "lp") if is_dense(puzzle.size, puzzle.stars) else ("clumps", "lp")
 
 
 def build(

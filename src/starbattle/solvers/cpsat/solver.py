@@ -12,10 +12,10 @@ from starbattle.errors import BudgetError, SolverError
 from starbattle.limits import Deadline
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.constraints import Cells
-from starbattle.solvers.cpsat.model import build, formulations_for, is_dense
+from starbattle.solvers.cpsat.model import build, formulations_for
 from starbattle.solvers.cpsat.runner import Runner
 from starbattle.solvers.question import Assumptions, checked
-from starbattle.vocabulary import Cell, Solution
+from starbattle.vocabulary import Cell, Solution, is_dense
 
 T = TypeVar("T")
 
@@ -72,8 +72,9 @@ class CpSat(Runner):
 
     def _in_turns(self, attempt: Callable[[str, float], T]) -> T:
         first, *others = self._formulations
+        dense = is_dense(self._puzzle.size, self._puzzle.stars)
         for budget, formulation in product(_BUDGETS, self._formulations) if others else ():
-            favour = _FAVOUR if formulation == first and is_dense(self._puzzle) else 1
+            favour = _FAVOUR if formulation == first and dense else 1
             with suppress(BudgetError):
                 return attempt(formulation, budget * favour)
         return attempt(first, math.inf)
