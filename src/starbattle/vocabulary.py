@@ -82,6 +82,11 @@ def cell_name(cell: Cell) -> str:
     return f"r{cell[0] + 1}c{cell[1] + 1}"
 
 
+def touch(one: Cell, other: Cell) -> bool:
+    """Whether two cells are the same, or meet at a side or a corner."""
+    return abs(one[0] - other[0]) <= 1 and abs(one[1] - other[1]) <= 1
+
+
 def cells_of(grid: Grid) -> tuple[Cell, ...]:
     """The cells where a grid is true, in reading order."""
     rows, columns = np.nonzero(grid)

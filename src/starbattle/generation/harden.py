@@ -8,7 +8,8 @@ from starbattle.generation.settings import Hardening, Reasoning
 from starbattle.kernels.layout import take_back_move
 from starbattle.kernels.nudge import nudge
 from starbattle.limits import Deadline
-from starbattle.logic.levels import solve_with
+from starbattle.logic.levels import solve_with, tally_rounds
+from starbattle.logic.tallies.reckoner import solve_with_tallies
 from starbattle.position import Position
 from starbattle.solvers.backtrack import Backtracker
 
@@ -36,7 +37,9 @@ def harden(
         height, stuck_cells = judged
         job.stats.moves += 1
         job.report(stuck_cells)
-        if stuck_cells >= settings.stuck_cells:
+        if stuck_cells >= settings.stuck_cells and (
+            allowed or _stops_tallies(position, job.deadline)
+        ):
             return
     raise BudgetError("no layout needed that level")
 
@@ -74,3 +77,9 @@ def _is_unique(position: Position, deadline: Deadline) -> bool:
         return False
     finally:
         position.rewind(facts)
+
+
+def _stops_tallies(position: Position, deadline: Deadline) -> bool:
+    """The last test for level 5. Tallies are slow, so only a finished layout is put to them."""
+    is_used = tally_rounds(position.size, position.board.stars)
+    return not is_used or solve_with_tallies(position, deadline) > 0

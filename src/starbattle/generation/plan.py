@@ -1,7 +1,7 @@
 """Choosing the numbers that steer the generator.
 
 Weights are in 256ths of an open cell. They come from timing many seeds on dense, loose and
-one-star boards, and the optimum is broad. Any change here changes `GENERATOR`.
+one-star boards, and the optimum is broad. Any change here raises `Request.generator`.
 """
 
 import math

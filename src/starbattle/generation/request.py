@@ -11,9 +11,6 @@ from starbattle.errors import ImpossibleError, InputError
 from starbattle.puzzle import usual_stars
 from starbattle.vocabulary import LARGEST, Record, counted
 
-GENERATOR = 1
-"""Goes up whenever a recipe, other than a preset with a seed alone, gives another puzzle."""
-
 PRESETS = {"easy": (6, 1), "medium": (8, 1), "hard": (10, 2)}
 STRATEGIES = "auto", "logic", "backtrack", "cpsat"
 SYMMETRIES = "half-turn", "diagonal"
@@ -72,24 +69,32 @@ class Request:
         if not isinstance(recipe, Mapping):
             raise InputError(f"a recipe is the dictionary in puzzle.recipe, not {brief(recipe)}")
         options = dict(recipe)
-        if (version := options.pop("generator", None)) != GENERATOR:
-            raise InputError(
-                f"this release replays recipes of generator {GENERATOR}, not {brief(version)}"
-            )
+        version = options.pop("generator", None)
         for unknown in options.keys() - {field.name for field in fields(cls)}:
             raise InputError(f"this release does not know the recipe's option {brief(unknown)}")
         if options.get("seed") is None or not (options.get("preset") or options.get("size")):
             raise InputError("a recipe needs a seed, and a preset or a size")
-        return cls.checked(**options)
+        request = cls.checked(**options)
+        if version != request.generator:
+            raise InputError(
+                f"this release replays such recipes of generator {request.generator}, "
+                f"not {brief(version)}"
+            )
+        return request
 
     def __str__(self) -> str:
         level = f" at level {self.level}" if self.level else ""
         return f"size {self.size} with {counted(self.stars, 'star')}{level}"
 
     @property
+    def generator(self) -> int:
+        """The version, which goes up for just those requests that come to give another puzzle."""
+        return 2 if self.level == 5 and self.stars >= 4 else 1
+
+    @property
     def recipe(self) -> Record:
         given = {field.name for field in fields(self) if getattr(self, field.name) != field.default}
-        return {"generator": GENERATOR} | {k: v for k, v in asdict(self).items() if k in given}
+        return {"generator": self.generator} | {k: v for k, v in asdict(self).items() if k in given}
 
 
 def a_seed(seed: Seed | None) -> Seed:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from starbattle.logic.findings import Argument, Finding
 from starbattle.logic.phrases import agree, are_empty, are_stars, capital, cells_named
-from starbattle.vocabulary import Cell, Grid, cell_name, cells_of, counted, listed
+from starbattle.vocabulary import Cell, Grid, cell_name, cells_of, counted, listed, touch
 
 Clump = tuple[Cell, ...]
 
@@ -50,7 +50,7 @@ def short_of_room(
         cell = finding.empty[0]
         finding, others = finding.only({cell}), need - (cell in cells)
         rest = _too_few(
-            subject, where, [other for other in cells if not _touch(cell, other)], others
+            subject, where, [other for other in cells if not touch(cell, other)], others
         )
         still = f", {others} would still be needed, but" if others < need else ","
         text = f". With a star at {cell_name(cell)}{still} {rest}. So {are_empty([cell])}."
@@ -89,7 +89,7 @@ def _plainest_cut(cells: Sequence[Cell], finding: Finding) -> tuple[list[Clump],
     def is_plain(cell: Cell, clump: Clump) -> bool:
         if finding.stars:
             return clump == (cell,)
-        return cell not in clump and all(_touch(cell, other) for other in clump)
+        return cell not in clump and all(touch(cell, other) for other in clump)
 
     cuts = (
         (clumps, finding.only({c for c in finding.cells for clump in clumps if is_plain(c, clump)}))
@@ -119,11 +119,7 @@ def _cuts(cells: Collection[Cell], most: int) -> Iterator[list[Clump]]:
 def _clumps_of_first(cells: list[Cell], across: int) -> list[Clump]:
     """The largest clumps that hold the first cell: one to each side of it."""
     first = cells[0]
-    near = [cell for cell in cells if _touch(cell, first)]
+    near = [cell for cell in cells if touch(cell, first)]
     one, other = ({c for c in near if (c[across] - first[across]) * side >= 0} for side in (1, -1))
     kept = [one] if other <= one else [other] if one <= other else [other, one]
     return [tuple(sorted(clump)) for clump in kept]
-
-
-def _touch(one: Cell, other: Cell) -> bool:
-    return abs(one[0] - other[0]) <= 1 and abs(one[1] - other[1]) <= 1

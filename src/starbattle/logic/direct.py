@@ -5,7 +5,7 @@ from itertools import groupby
 from starbattle.kernels import codes
 from starbattle.logic.findings import Finding, findings
 from starbattle.logic.levels import TECHNIQUES
-from starbattle.logic.phrases import agree, capital, units_named
+from starbattle.logic.phrases import capital, cleared_around, units_named
 from starbattle.logic.sentences import all_full, argue
 from starbattle.logic.step import Step
 from starbattle.position import Position
@@ -29,7 +29,7 @@ def take(position: Position, finding: Finding) -> Step:
     position.mark(finding.stars, finding.empty)
     empty = position.decided(False, before)
     if len(empty) > len(finding.empty):
-        text += f" The cells around {agree(finding.stars, 'it', 'them')} are empty."
+        text += cleared_around(finding.stars)
     technique, level = TECHNIQUES[finding.rule]
     units = finding.lines + finding.regions
     names = {"units": units, "lines": finding.lines, "regions": finding.regions}

@@ -9,6 +9,7 @@ from starbattle.logic.direct import CONTRADICTION, take_easiest, take_full_units
 from starbattle.logic.phrases import cells_named
 from starbattle.logic.searched import take_searched
 from starbattle.logic.step import Step
+from starbattle.logic.tallies.reckoner import Reckoner
 from starbattle.logic.whatif import take_what_if
 from starbattle.position import Position
 from starbattle.puzzle import Puzzle, a_puzzle
@@ -76,9 +77,10 @@ def explain(puzzle: Puzzle, *, time_limit: float | None = None) -> Explanation:
 def _steps(position: Position, solution: Solution | None, oracle: Oracle) -> Iterator[Step]:
     """Level 5 is used only if there is one `solution`, which only search is shown."""
     deadline = oracle.deadline
+    reckoner = Reckoner(position, deadline)
     for _ in range(position.open_cells + 1):
         deadline.check()
-        step = take_easiest(position) or take_what_if(position, deadline)
+        step = take_easiest(position) or take_what_if(position, deadline) or reckoner.take()
         if step is None and solution and position.open_cells:
             step = take_what_if(position, deadline, is_long=True) or take_searched(
                 position, solution, oracle

@@ -11,6 +11,7 @@ from starbattle.logic.mistakes import what_is_wrong
 from starbattle.logic.phrases import agree, cells_named
 from starbattle.logic.searched import take_searched
 from starbattle.logic.step import Step
+from starbattle.logic.tallies.reckoner import Reckoner
 from starbattle.logic.whatif import take_what_if
 from starbattle.position import Position
 from starbattle.puzzle import Puzzle
@@ -18,6 +19,7 @@ from starbattle.solvers.oracle import Oracle
 
 _WORK = 100_000_000
 """How much a hint may spend on looking for a what-if: about a second."""
+_TALLY_WORK = 3 * _WORK
 
 
 def hint(game: Game | Puzzle, *, gentle: bool = False, time_limit: float | None = None) -> Step:
@@ -70,7 +72,18 @@ def take_marks(position: Position, game: Game) -> Step | None:
 
 
 def _what_if(position: Position, deadline: Deadline) -> Step | None:
-    position.most_work = position.board.work + _WORK
     with suppress(BudgetError):
-        return take_what_if(position, deadline) or take_what_if(position, deadline, is_long=True)
+        position.most_work = position.board.work + _WORK
+        return take_what_if(position, deadline) or _longer(position, deadline)
     return None
+
+
+def _longer(position: Position, deadline: Deadline) -> Step | None:
+    """Tallies have a budget of their own, and a long what-if has what the short one left."""
+    left = position.most_work - position.board.work
+    position.most_work = position.board.work + _TALLY_WORK
+    with suppress(BudgetError):
+        if step := Reckoner(position, deadline).take():
+            return step
+    position.most_work = position.board.work + left
+    return take_what_if(position, deadline, is_long=True)

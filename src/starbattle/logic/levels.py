@@ -18,12 +18,21 @@ TECHNIQUES = {
 }
 """The name and the level of each rule, easiest first."""
 
-WHAT_IF, LONG_WHAT_IF, SEARCH = "what-if", "long what-if", "search"
+WHAT_IF, TALLIES, LONG_WHAT_IF, SEARCH = "what-if", "tallies", "long what-if", "search"
 
 
 def what_if_rounds(stars: int) -> int:
     """How many rounds a what-if of level 4 may take. More stars make for longer chains."""
     return max(1, 4 * stars - 7)
+
+
+def tally_rounds(size: int, stars: int) -> int:
+    """The same for a what-if on tallies, whose rounds are smaller; 0 where none is used.
+
+    With up to three stars, marks alone hold nearly all that published puzzles need. Beyond size 25
+    there are too many tallies to try.
+    """
+    return 2 * what_if_rounds(stars) if stars >= 4 and size <= 25 else 0
 
 
 def easiest_rule(position: Position, rules: int) -> int | None:

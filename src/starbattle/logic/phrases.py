@@ -24,20 +24,24 @@ def units_named(units: Iterable[Unit]) -> str:
     return listed(parts)
 
 
-def cells_named(cells: Sequence[Cell], conjunction: str = "and") -> str:
+def cells_named(cells: Sequence[Cell], conjunction: str = "and", in_full: bool = False) -> str:
     """`r1c2 and r3c4`. A long list is cut short; a step's own fields hold all of it."""
     names = [cell_name(cell) for cell in sorted(cells)]
-    if len(names) > _MOST_CELLS:
+    if len(names) > _MOST_CELLS and not in_full:
         names[_MOST_CELLS - 2 :] = [f"{len(names) - _MOST_CELLS + 2} more"]
     return listed(names, conjunction)
 
 
-def are_stars(cells: Sequence[Cell]) -> str:
-    return cells_named(cells) + agree(cells, " is a star", " are stars")
+def are_stars(cells: Sequence[Cell], in_full: bool = False) -> str:
+    return cells_named(cells, in_full=in_full) + agree(cells, " is a star", " are stars")
 
 
-def are_empty(cells: Sequence[Cell]) -> str:
-    return cells_named(cells) + agree(cells, " is empty", " are empty")
+def are_empty(cells: Sequence[Cell], in_full: bool = False) -> str:
+    return cells_named(cells, in_full=in_full) + agree(cells, " is empty", " are empty")
+
+
+def cleared_around(stars: Sequence[Cell]) -> str:
+    return f" The cells around {agree(stars, 'it', 'them')} are empty."
 
 
 def agree(things: Sequence[object], one: str, many: str) -> str:

@@ -11,18 +11,20 @@ from starbattle.kernels import codes
 from starbattle.limits import Deadline
 from starbattle.logic.levels import (
     SEARCH,
+    TALLIES,
     TECHNIQUES,
     WHAT_IF,
     easiest_rule,
     soonest_refuted,
     what_if_rounds,
 )
+from starbattle.logic.tallies.reckoner import Reckoner
 from starbattle.position import Position
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import Record, Verdict
 
-RATER = 1
+RATER = 2
 """Goes up whenever a level or a score changes."""
 
 _COSTS = {1: 0, 2: 1, 3: 3, 4: 5, 5: 200}
@@ -75,6 +77,7 @@ def rate(puzzle: Puzzle, *, time_limit: float | None = None) -> Rating:
 
 def _rounds(position: Position, deadline: Deadline) -> Iterator[tuple[int, str, int]]:
     """The level, technique and cost of each round. A step is harder to find among more cells."""
+    reckoner = Reckoner(position, deadline)
     while open_cells := position.open_cells:
         deadline.check()
         if (rule := easiest_rule(position, codes.LEVEL_3)) is not None:
@@ -83,11 +86,14 @@ def _rounds(position: Position, deadline: Deadline) -> Iterator[tuple[int, str, 
             continue
         most = what_if_rounds(position.board.stars)
         cells, taken, _ = soonest_refuted(position, codes.LEVEL_3, most, deadline)
-        if not cells:
-            yield 5, SEARCH, _COSTS[5] * open_cells
+        if cells:
+            position.mark(empty=cells)
+            yield 4, WHAT_IF, _COSTS[4] * (1 + taken) * open_cells
+        elif reckoner.advance():
+            yield 4, TALLIES, _COSTS[4] * (1 + reckoner.rounds) * open_cells
+        else:
+            yield 5, SEARCH, _COSTS[5] * most * open_cells
             return
-        position.mark(empty=cells)
-        yield 4, WHAT_IF, _COSTS[4] * (1 + taken) * open_cells
 
 
 def _winding(puzzle: Puzzle) -> float:

@@ -28,6 +28,8 @@ class Step(Drawable):
     """Where to look, without the move."""
     game: Game | None = field(default=None, repr=False, compare=False)
     """The position to which the step applies."""
+    lemmas: tuple["Step", ...] = ()
+    """In a step on tallies: what it shows on the way. These are not marked on the board."""
 
     def apply(self, game: Game) -> Game:
         """The game with this step's marks made, and its wrong marks removed."""
@@ -38,7 +40,7 @@ class Step(Drawable):
     def gently(self) -> "Step":
         """The step with only its pointer and its units."""
         text = self.pointer or self.text
-        return replace(self, text=text, stars=(), empty=(), wrong=(), cells=(), chain=())
+        return replace(self, text=text, stars=(), empty=(), wrong=(), cells=(), chain=(), lemmas=())
 
     def to_record(self) -> Record:
         return {
@@ -52,6 +54,7 @@ class Step(Drawable):
             "units": [unit.to_record() for unit in self.units],
             "cells": self.cells,
             "chain": [link.to_record() for link in self.chain],
+            "lemmas": [lemma.to_record() for lemma in self.lemmas],
         }
 
     def __str__(self) -> str:

@@ -1,0 +1,109 @@
+"""What is known about the cells and parts of one position, in the order in which it was found."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from starbattle.errors import BudgetError
+from starbattle.kernels import claims as kernels
+from starbattle.kernels.claims import HARMLESS, IMPLIED, REFUTED, UNKNOWN, UNTRIED
+from starbattle.limits import Deadline
+from starbattle.logic.tallies.claims import Claim, Claims
+from starbattle.logic.tallies.rules import Group, Rulebook, Sum
+from starbattle.position import Position
+
+
+class Ledger:
+    """Claims go by their numbers. Between calls, the rules have said all that they can.
+
+    Levels 1 to 3 must have no more to say about the position, and see no contradiction in it.
+    """
+
+    def __init__(self, position: Position, deadline: Deadline) -> None:
+        self.claims = Claims(position)
+        self._book = book = Rulebook(self.claims, deadline)
+        self._deadline, self._progress, count = deadline, kernels.Progress(), len(self.claims)
+        self._known = kernels.Known(
+            trail=np.zeros(count, np.int64),
+            since=np.full(count, UNKNOWN),
+            reason=np.zeros(count, np.int64),
+            spare=book.spare.copy(),
+            settled=book.spare.copy(),
+            stale=np.zeros(len(book.rules), bool),
+            witness=np.zeros(len(book.arrays.claim), np.int64),
+        )
+        self._state = book.arrays, self._known, self._progress
+        self.rewind(0)
+        for claim in self.claims.evident:
+            self.grant(claim)
+
+    @property
+    def trail(self) -> list[int]:
+        """The claims that hold."""
+        trail: list[int] = self._known.trail[: self._progress.committed].tolist()
+        return trail
+
+    @property
+    def broken(self) -> Sum | Group | None:
+        """The rule that has found a contradiction, if one has."""
+        return None if self._progress.broken < 0 else self._book.rules[self._progress.broken]
+
+    def since(self, claim: int) -> int:
+        """The place of a claim in the trail; more than any place, if it is not there."""
+        return int(self._known.since[claim])
+
+    def reason(self, claim: int) -> Sum | Group | None:
+        """The rule that found a claim, if one did."""
+        rule = self._known.reason[claim]
+        return None if rule < 0 else self._book.rules[rule]
+
+    def source(self, claim: int) -> int:
+        """The claim itself, or the stronger one with which it came."""
+        while self._known.reason[claim] == IMPLIED:
+            claim = int(self._known.trail[self.since(claim) - 1])
+        return claim
+
+    def grant(self, claim: int) -> None:
+        """Take a claim to hold, and follow it. After a contradiction, this does nothing."""
+        if not self.broken:
+            kernels.grant(*self._state, claim)
+
+    def recall(self, claims: Iterable[Claim]) -> None:
+        """Grant what was shown in an earlier position, unless this one makes it plain."""
+        for number in map(self.claims.number, claims):
+            if number is not None:
+                self.grant(number)
+
+    def rewind(self, length: int) -> None:
+        """Keep only so many claims of the trail, and what follows from them."""
+        known, progress = self._known, self._progress
+        known.since[known.trail[length : progress.found]] = UNKNOWN
+        known.spare[:], known.stale[:] = self._book.spare, True
+        progress.committed, progress.found, progress.broken = 0, length, -1
+        kernels.grant(*self._state, -1)
+
+    def refuted(self, rounds: int) -> list[int]:
+        """The claims that lead to a contradiction within so many rounds, each supposed alone."""
+        position, progress = self.claims.position, self._progress
+        is_known = self._known.since != UNKNOWN
+        came = np.where(is_known | is_known[np.arange(len(is_known)) ^ 1], HARMLESS, UNTRIED)
+        while UNTRIED in came:
+            self._deadline.check()
+            if position.board.work > position.most_work:
+                raise BudgetError("no what-if on tallies was found within the budget")
+            progress.work = 0
+            kernels.try_claims(*self._state, rounds, came)
+            position.board.work += progress.work // 4
+        refuted: list[int] = np.flatnonzero(came == REFUTED).tolist()
+        return refuted
+
+    def learn(self, rounds: int) -> list[Claim]:
+        """Grant the opposite of each claim that is `refuted`, and return those."""
+        learnt = [claim ^ 1 for claim in self.refuted(rounds)]
+        for claim in learnt:
+            self.grant(claim)
+        return [self.claims[claim] for claim in learnt]
+
+    def marks(self) -> list[int]:
+        """The claims about single cells that hold."""
+        return [claim for claim in self.trail if self.claims.tally_of[claim].is_cell]
