@@ -31,6 +31,11 @@ def stripes(size, stars):
     return sb.Puzzle([[row] * size for row in range(size)], stars)
 
 
+@cache
+def needs_tallies():
+    return sb.generate(size=17, strategy="backtrack", min_region=13, max_region=21, seed=95)
+
+
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 

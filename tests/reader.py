@@ -72,6 +72,11 @@ class Reader:
     def _sentence(self, text, sources):
         """What the sentence shows; nothing for a contradiction."""
         self.lines += 1
+        if old := re.match(r"(Lemma \d+) showed that", text):
+            found, shown = self._bounds(text)
+            self._check_cited(shown, old[1].lower(), sources)
+            assert found == shown
+            return [found]
         return (self._sum if " take" in text else self._group)(text, sources)
 
     def _group(self, text, sources):

@@ -1,9 +1,10 @@
 """The self-contained page, in a real browser."""
 
 import random
+import re
 
 import pytest
-from boards import BLOCKED, TWO_WAYS, UNIQUE
+from boards import BLOCKED, TWO_WAYS, UNIQUE, needs_tallies
 from player import Player
 
 import starbattle as sb
@@ -106,3 +107,14 @@ def test_an_explanation_can_be_stepped_through(tab):
         assert step.text in tab.locator("figcaption:visible").inner_text()
         tab.get_by_text("Next").click()
     assert tab.locator("figcaption:visible").inner_text() == "The puzzle is solved."
+
+
+def test_a_hint_brings_the_earlier_lemmas_that_it_cites(opened):
+    steps = sb.explain(needs_tallies()).steps
+    step = [step for step in steps if step.technique == "tallies"][3]
+    player = opened(step.game)
+    player.press("Hint")
+    text = player.status.inner_text()
+    assert "Lemma 1." in text
+    assert "Lemma 1." not in step.text
+    assert all(f"Lemma {number}." in text for number in re.findall(r"lemma (\d+)", text))

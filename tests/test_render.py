@@ -110,3 +110,11 @@ def test_a_page_needs_no_network_and_its_title_stays_text():
     assert "<script>alert" not in html
     assert not re.search(r"\bsrc=|https?://(?!www\.w3\.org/2000/svg)", html)
     assert "further apart on a diagonal are fine" in html
+
+
+def test_a_very_long_caption_keeps_its_end():
+    text = "\n".join(f"sentence {number}." for number in range(1, 1001))
+    svg = sb.draw(sb.Step("tallies", 4, text, game=sb.Game(UNIQUE))).svg
+    assert ">(The first 900 lines of the text are left out.)<" in svg
+    assert ">sentence 900.<" not in svg
+    assert ">sentence 901.<" in svg

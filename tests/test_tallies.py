@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from boards import brute_force, random_board, stripes, turned
+from boards import brute_force, needs_tallies, random_board, stripes, turned
 from hypothesis import given, settings, strategies as st
 from reader import Reader, fillings
 
@@ -16,9 +16,9 @@ from starbattle.generation.harden import _stops_tallies
 from starbattle.kernels import codes
 from starbattle.limits import Deadline
 from starbattle.logic import hints
-from starbattle.logic.levels import solve_with, tally_rounds, what_if_rounds
+from starbattle.logic.levels import solve_with, soonest_refuted, tally_rounds, what_if_rounds
 from starbattle.logic.tallies.arrangements import arrangements
-from starbattle.logic.tallies.claims import Part
+from starbattle.logic.tallies.claims import Claims, Part
 from starbattle.logic.tallies.ledger import Ledger
 from starbattle.logic.tallies.reckoner import Reckoner, solve_with_tallies
 from starbattle.position import Position
@@ -28,11 +28,6 @@ boards = st.builds(
     st.sampled_from([(7, 1), (8, 1), (9, 2), (9, 2)]),
     st.integers(0, 10**6),
 )
-
-
-@cache
-def needs_tallies():
-    return sb.generate(size=17, strategy="backtrack", min_region=13, max_region=21, seed=95)
 
 
 def game_at(puzzle, position):
@@ -80,8 +75,8 @@ def test_every_claim_holds_in_every_solution(puzzle, seed):
     chance, position = random.Random(seed), Position(puzzle.regions, puzzle.stars)
     solutions = brute_force(puzzle)
     while stuck(position):
-        ledger = Ledger(position, Deadline())
-        ledger.learn(chance.choice([0, 3, 30]))
+        ledger = Ledger(Claims(position), Deadline())
+        ledger.learn([chance.choice([0, 3, 30])])
         assert not (ledger.broken and solutions)
         for claim in (ledger.claims[number] for number in ledger.trail):
             assert all(holds(claim, solution, puzzle.regions) for solution in solutions[:20])
@@ -90,6 +85,26 @@ def test_every_claim_holds_in_every_solution(puzzle, seed):
         position.decide(cell, is_star)
         solutions = [solution for solution in solutions if (cell in solution) == is_star]
         chance.shuffle(solutions)
+
+
+def test_an_earlier_claim_is_renumbered_or_found_plainly_true_or_false():
+    puzzle = sb.generate(size=10, level=5, seed=0)
+    position = Position(puzzle.regions, 2)
+    assert stuck(position)
+    before = Claims(position)
+    for _ in range(4):
+        position.mark(empty=soonest_refuted(position, codes.LEVEL_3, 99, Deadline())[0])
+        stuck(position)
+    assert stuck(position)
+    after, outcomes = Claims(position), set()
+    for claim in (before[number] for number in range(len(before))):
+        number, is_true = after.number(claim), holds(claim, puzzle.solution, puzzle.regions)
+        outcomes.add((number is None, after.is_false(claim)))
+        if number is None:
+            assert is_true != after.is_false(claim)
+        else:
+            assert is_true == holds(after[number], puzzle.solution, puzzle.regions)
+    assert outcomes == {(True, True), (True, False), (False, False)}
 
 
 @given(boards)
@@ -119,6 +134,12 @@ def test_a_reader_can_check_every_line(seed):
         assert bound.cells <= set(step.stars if bound.sign > 0 else step.empty)
         assert set(step.stars) <= set(puzzle.solution) - set(step.empty) == set(puzzle.solution)
     assert reader.lines
+
+
+def test_an_old_lemma_decides_the_last_cell_of_its_part():
+    steps, reader = list(steps_on_tallies(sb.generate(size=10, level=5, seed=57))), Reader()
+    assert all(reader.read(step) for step in steps)
+    assert any("Only one cell there is still open" in step.text for step in steps)
 
 
 def test_a_reader_notices_a_wrong_number():

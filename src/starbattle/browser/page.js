@@ -14,6 +14,15 @@ function stored(change) {
   }
 }
 
+// A step's text, after those lemmas of earlier steps on which it rests.
+function withLemmas(step) {
+  const earlier = page.steps.slice(0, page.steps.indexOf(step)).flatMap((other) => other.lemmas);
+  return earlier.reduceRight(
+    (text, lemma, index) => (new RegExp(`lemma ${index + 1}\\b`, "i").test(text) ? `${lemma.text}\n\n${text}` : text),
+    step.text,
+  );
+}
+
 function hintFor(marks, ruledOut) {
   if (judge(page.board, marks).solved) return { text: "The puzzle is solved." };
   const at = (mark) => (place) => marks[cellOf(place)] === mark;
@@ -27,7 +36,7 @@ function hintFor(marks, ruledOut) {
     if (stars.length || empty.length) {
       const isAhead = marks.replaceAll(EMPTY, "").length + ruledOut.length > known;
       const aside = isAhead ? "\n(This argument leaves some of your marks aside.)" : "";
-      return { ...step, stars, empty, text: step.text + aside };
+      return { ...step, stars, empty, text: withLemmas(step) + aside };
     }
     known += step.stars.length + step.empty.length;
   }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from textwrap import indent
 
 from starbattle.game import Game
 from starbattle.limits import Deadline
@@ -40,7 +41,7 @@ class Explanation:
 
     def __str__(self) -> str:
         steps = (
-            f"{number:>3}. [{step.technique}] " + step.text.replace("\n", "\n       ")
+            f"{number:>3}. [{step.technique}] " + indent(step.text, " " * 7).lstrip()
             for number, step in enumerate(self.steps, 1)
         )
         return "\n".join([*steps, self.conclusion])

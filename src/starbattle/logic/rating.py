@@ -28,7 +28,10 @@ RATER = 2
 """Goes up whenever a level or a score changes."""
 
 _COSTS = {1: 0, 2: 1, 3: 3, 4: 5, 5: 200}
-"""What a round of each level costs on an empty board. A what-if costs this for each round."""
+"""What a round of each level costs on an empty board. A what-if costs this for each round.
+
+Tallies count as their longest what-if. Search grows with the longest what-if, to stay above it.
+"""
 
 _WINDING = 6
 """The one fitted weight: the least whole number at which the score follows published grades."""

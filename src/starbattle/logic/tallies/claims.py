@@ -87,7 +87,10 @@ def bands(size: int) -> Iterator[Band]:
 
 
 class Claims:
-    """All that a position leaves open about its cells and parts. Equal cells make one tally."""
+    """All that a position leaves open about its cells and parts. Equal cells make one tally.
+
+    Levels 1 to 3 must have no more to say about the position, and see no contradiction in it.
+    """
 
     def __init__(self, position: Position) -> None:
         self.position = position

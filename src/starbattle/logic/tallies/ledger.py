@@ -6,21 +6,18 @@ import numpy as np
 
 from starbattle.errors import BudgetError
 from starbattle.kernels import claims as kernels
-from starbattle.kernels.claims import HARMLESS, IMPLIED, REFUTED, UNKNOWN, UNTRIED
+from starbattle.kernels.claims import HARMLESS, IMPLIED, OPEN, REFUTED, UNKNOWN, UNTRIED
 from starbattle.limits import Deadline
 from starbattle.logic.tallies.claims import Claim, Claims
 from starbattle.logic.tallies.rules import Group, Rulebook, Sum
-from starbattle.position import Position
+from starbattle.vocabulary import Grid
 
 
 class Ledger:
-    """Claims go by their numbers. Between calls, the rules have said all that they can.
+    """Claims go by their numbers. Between calls, the rules have said all that they can."""
 
-    Levels 1 to 3 must have no more to say about the position, and see no contradiction in it.
-    """
-
-    def __init__(self, position: Position, deadline: Deadline) -> None:
-        self.claims = Claims(position)
+    def __init__(self, claims: Claims, deadline: Deadline) -> None:
+        self.claims = claims
         self._book = book = Rulebook(self.claims, deadline)
         self._deadline, self._progress, count = deadline, kernels.Progress(), len(self.claims)
         self._known = kernels.Known(
@@ -82,27 +79,31 @@ class Ledger:
         progress.committed, progress.found, progress.broken = 0, length, -1
         kernels.grant(*self._state, -1)
 
-    def refuted(self, rounds: int) -> list[int]:
-        """The claims that lead to a contradiction within so many rounds, each supposed alone."""
-        position, progress = self.claims.position, self._progress
+    def learn(self, limits: Iterable[int]) -> list[Claim]:
+        """Suppose each open claim alone, grant the opposites of those that fail, and return them.
+
+        A what-if may take the first of these numbers of rounds within which any fails.
+        """
         is_known = self._known.since != UNKNOWN
-        came = np.where(is_known | is_known[np.arange(len(is_known)) ^ 1], HARMLESS, UNTRIED)
+        came = np.where(is_known | is_known[np.arange(len(is_known)) ^ 1], HARMLESS, OPEN)
+        for rounds in limits:
+            if REFUTED not in came:
+                came[came == OPEN] = UNTRIED
+                self._try(came, rounds)
+        learnt = (np.flatnonzero(came == REFUTED) ^ 1).tolist()
+        for claim in learnt:
+            self.grant(claim)
+        return [self.claims[claim] for claim in learnt]
+
+    def _try(self, came: Grid, rounds: int) -> None:
+        position, progress = self.claims.position, self._progress
         while UNTRIED in came:
             self._deadline.check()
             if position.board.work > position.most_work:
                 raise BudgetError("no what-if on tallies was found within the budget")
             progress.work = 0
             kernels.try_claims(*self._state, rounds, came)
-            position.board.work += progress.work // 4
-        refuted: list[int] = np.flatnonzero(came == REFUTED).tolist()
-        return refuted
-
-    def learn(self, rounds: int) -> list[Claim]:
-        """Grant the opposite of each claim that is `refuted`, and return those."""
-        learnt = [claim ^ 1 for claim in self.refuted(rounds)]
-        for claim in learnt:
-            self.grant(claim)
-        return [self.claims[claim] for claim in learnt]
+            position.board.work += progress.work // 4  # A board's unit of work is that much longer.
 
     def marks(self) -> list[int]:
         """The claims about single cells that hold."""

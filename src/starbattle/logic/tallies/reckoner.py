@@ -8,12 +8,15 @@ from starbattle.limits import Deadline
 from starbattle.logic.levels import solve_with, soonest_refuted, tally_rounds, what_if_rounds
 from starbattle.logic.phrases import cleared_around
 from starbattle.logic.step import Step
-from starbattle.logic.tallies.claims import Claim, cells_claimed
+from starbattle.logic.tallies.claims import Claim, Claims, cells_claimed
 from starbattle.logic.tallies.ledger import Ledger
 from starbattle.logic.tallies.proof import prove
 from starbattle.logic.tallies.steps import Teller
 from starbattle.position import Position
 from starbattle.vocabulary import Unit
+
+_MOST_TALLIES = 3000
+"""Compact regions give fewer, up to size 25. Scattered ones give more, and would take minutes."""
 
 
 class Reckoner:
@@ -40,7 +43,10 @@ class Reckoner:
             return None
         teller = Teller(ledger.claims, self._lemmas)
         goal = None if ledger.broken else ledger.marks()[0]
-        step = teller.tell(prove(ledger, goal, teller.sources, self._deadline))
+        if goal is not None and goal in teller.sources:
+            step = teller.remind(goal)
+        else:
+            step = teller.tell(prove(ledger, goal, teller.sources, self._deadline))
         if goal is None:
             return step
         position, before = self._position, self._position.facts
@@ -59,17 +65,19 @@ class Reckoner:
         """A ledger that decides a cell or is broken, if what-ifs of these lengths lead to one."""
         if not (self.rounds and self._position.open_cells):
             return None
-        ledger = Ledger(self._position, self._deadline)
+        claims = Claims(self._position)
+        if len(claims.tallies) > _MOST_TALLIES:
+            return None
+        ledger = Ledger(claims, self._deadline)
         carried = [*self._lemmas, *self._learnt]
-        if any(map(ledger.claims.is_false, carried)):
+        if any(map(claims.is_false, carried)):
             # There is no solution. What was learnt from such a claim could not be shown again.
             carried, self._learnt = [*self._lemmas], []
         ledger.recall(carried)
-        for _ in range(len(ledger.claims) + 1):
+        for _ in range(len(claims) + 1):
             if ledger.broken or ledger.marks():
                 return ledger
-            learnt = next(filter(None, map(ledger.learn, limits)), None)
-            if learnt is None:
+            if not (learnt := ledger.learn(limits)):
                 break
             self._learnt += learnt
         return None

@@ -17,7 +17,7 @@ class Teller:
     """`lemmas` has the number of each claim that has been told, and gains those told here."""
 
     def __init__(self, claims: Claims, lemmas: dict[Claim, int]) -> None:
-        self._claims, self._lemmas = claims, lemmas
+        self._claims, self._lemmas, self._stars = claims, lemmas, claims.position.board.stars
         numbers = ((claims.number(claim), lemma) for claim, lemma in lemmas.items())
         self.sources = {claim: f"lemma {lemma}" for claim, lemma in numbers if claim is not None}
         """The claims that need no argument, and how each is cited."""
@@ -28,7 +28,14 @@ class Teller:
         lemmas = tuple(map(self._lemma, earlier))
         step = self._argument(last)
         lines = [*(lemma.text for lemma in lemmas), "Conclusion. " * bool(lemmas) + step.text]
-        return replace(step, text="\n".join(lines), lemmas=lemmas)
+        return replace(step, text="\n\n".join(lines), lemmas=lemmas)
+
+    def remind(self, number: int) -> Step:
+        """For a lemma about a part that has since come down to one cell."""
+        old = next(claim for claim in self._lemmas if self._claims.number(claim) == number)
+        text = f"Lemma {self._lemmas[old]} showed that {stated([old], self._stars)}. "
+        text += f"Only one cell there is still open, so {self._stated(number)}."
+        return self._step(TALLIES, 4, text, [number])
 
     def _lemma(self, argument: Link | WhatIf) -> Step:
         step, number = self._argument(argument), max(self._lemmas.values(), default=0) + 1
@@ -65,7 +72,7 @@ class Teller:
         )
 
     def _stated(self, number: int) -> str:
-        return stated([self._claims[number]], self._claims.position.board.stars)
+        return stated([self._claims[number]], self._stars)
 
 
 def _merged(links: Sequence[Link]) -> list[Link]:
