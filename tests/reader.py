@@ -64,8 +64,8 @@ class Reader:
         sources = self.shown | {"supposed": [supposed]}
         for number, line in enumerate(lines[1:-1], 1):
             found = self._sentence(line.removeprefix(f"{number}. "), sources)
-            sources[f"line {number}"] = found
-            is_cited = any(re.search(rf"line {number}\b", later) for later in lines)
+            sources[f"item {number}"] = found
+            is_cited = any(re.search(rf"item {number}\b", later) for later in lines)
             assert bool(found) == is_cited == (number < len(lines) - 2), line
         return [shown]
 

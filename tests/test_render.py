@@ -112,9 +112,10 @@ def test_a_page_needs_no_network_and_its_title_stays_text():
     assert "further apart on a diagonal are fine" in html
 
 
-def test_a_very_long_caption_keeps_its_end():
-    text = "\n".join(f"sentence {number}." for number in range(1, 1001))
-    svg = sb.draw(sb.Step("tallies", 4, text, game=sb.Game(UNIQUE))).svg
-    assert ">(The first 900 lines of the text are left out.)<" in svg
-    assert ">sentence 900.<" not in svg
-    assert ">sentence 901.<" in svg
+@pytest.mark.parametrize(("count", "is_shown"), [(3, True), (100, False)])
+def test_a_picture_leaves_many_lemmas_to_the_text(count, is_shown):
+    lemmas = tuple(sb.Step("tallies", 4, f"Lemma {number + 1}.") for number in range(count))
+    text = "\n\n".join([*map(str, lemmas), "Conclusion."])
+    svg = sb.draw(sb.Step("tallies", 4, text, game=sb.Game(UNIQUE), lemmas=lemmas)).svg
+    assert ">Conclusion.<" in svg
+    assert (">Lemma 1.<" in svg) == ("The lemmas are in" not in svg) == is_shown

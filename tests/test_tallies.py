@@ -12,7 +12,7 @@ from hypothesis import given, settings, strategies as st
 from reader import Reader, fillings
 
 import starbattle as sb
-from starbattle.generation.harden import _stops_tallies
+from starbattle.generation.harden import _open_after_tallies
 from starbattle.kernels import codes
 from starbattle.limits import Deadline
 from starbattle.logic import hints
@@ -182,6 +182,7 @@ def test_a_hint_shows_all_the_lemmas_that_it_cites():
     assert Reader().read(step)
     assert len(json.loads(json.dumps(step.to_record()))["lemmas"]) == len(step.lemmas) > 0
     assert step.gently().lemmas == ()
+    assert all(str(unit) in step.pointer for unit in step.units if unit.kind == "region")
     assert "r" + str(step.empty[0][0] + 1) + "c" not in step.gently().text
 
 
@@ -196,6 +197,6 @@ def test_where_tallies_are_used():
 
 
 def test_a_layout_that_tallies_solve_is_not_level_5():
-    assert not _stops_tallies(Position(needs_tallies().regions, 4), Deadline())
+    assert not _open_after_tallies(Position(needs_tallies().regions, 4), Deadline())
     with pytest.raises(sb.InputError, match="generator 2, not 1"):
         sb.regenerate({"generator": 1, "size": 17, "stars": 4, "seed": 1, "level": 5})

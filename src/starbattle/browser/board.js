@@ -216,7 +216,9 @@ class BoardView {
     const status = state.solved ? "Solved!" : state.guilty.length ? `${progress} The ringed stars break a rule.` : progress;
     const mark = { [STAR]: "star", [NOTE]: "X", [EMPTY]: "empty" }[this.marks[cursor]];
     this.root.classList.toggle("sb-solved", state.solved && !editing);
-    this.find(".sb-status").textContent = editing ? this.verdict?.text ?? "Checking..." : step?.text ?? status;
+    const said = editing ? this.verdict?.text ?? "Checking..." : step?.text ?? status;
+    const line = this.find(".sb-status");
+    if (line.textContent !== said) Object.assign(line, { textContent: said, scrollTop: 0 });
     this.find(".sb-help").textContent = editing ? EDIT_HELP : `${board.rules}\n${PLAY_HELP}`;
     this.surface.ariaLabel = `Row ${row + 1}, column ${column + 1}, region ${board.names[board.regions[cursor]] ?? "none"}: ${mark}`;
     this.find("[data-do=apply]").hidden = !step || !(step.stars.length + step.empty.length + step.wrong.length);

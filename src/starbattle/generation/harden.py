@@ -37,9 +37,9 @@ def harden(
         height, stuck_cells = judged
         job.stats.moves += 1
         job.report(stuck_cells)
-        if stuck_cells >= settings.stuck_cells and (
-            allowed or _stops_tallies(position, job.deadline)
-        ):
+        if allowed is None and stuck_cells >= settings.stuck_cells:  # Level 5.
+            stuck_cells = _open_after_tallies(position, job.deadline)
+        if stuck_cells >= settings.stuck_cells:
             return
     raise BudgetError("no layout needed that level")
 
@@ -79,7 +79,8 @@ def _is_unique(position: Position, deadline: Deadline) -> bool:
         position.rewind(facts)
 
 
-def _stops_tallies(position: Position, deadline: Deadline) -> bool:
-    """The last test for level 5. Tallies are slow, so only a finished layout is put to them."""
-    is_used = tally_rounds(position.size, position.board.stars)
-    return not is_used or solve_with_tallies(position, deadline) > 0
+def _open_after_tallies(position: Position, deadline: Deadline) -> int:
+    """Tallies are slow, so only a layout that stops all else in level 4 is put to them."""
+    if tally_rounds(position.size, position.board.stars):
+        solve_with_tallies(position, deadline)
+    return position.open_cells

@@ -89,7 +89,7 @@ class Request:
     @property
     def generator(self) -> int:
         """The version, which goes up for just those requests that come to give another puzzle."""
-        return 2 if self.level == 5 and self.stars >= 4 else 1
+        return 2 if self.level == 5 and self.stars >= 4 and self.size <= 25 else 1
 
     @property
     def recipe(self) -> Record:

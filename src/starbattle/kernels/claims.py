@@ -96,9 +96,9 @@ def _check_sum(rules: Rules, known: Known, progress: Progress, rule: int) -> boo
     """A claim fails if it, and the weaker ones that it brings, are more than the sum can spare."""
     spare, cost = known.spare[rules.spare_at[rule]], 0
     for claim in rules.claim[rules.entries_at[rule] : rules.entries_at[rule + 1]]:
-        cost = (cost if rules.weaker[claim] >= 0 else 0) + (
-            known.since[claim] >= progress.committed
-        )
+        if rules.weaker[claim] < 0:
+            cost = 0  # The claims about each part come together, weakest first.
+        cost += known.since[claim] >= progress.committed
         if cost > spare >= 0:
             _find(rules, known, progress, claim ^ 1, rule)
     return bool(spare >= 0)

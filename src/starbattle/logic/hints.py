@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from starbattle.errors import BudgetError
 from starbattle.game import Game, a_game
@@ -20,6 +21,7 @@ from starbattle.solvers.oracle import Oracle
 _WORK = 100_000_000
 """How much a hint may spend on looking for a what-if: about a second."""
 _TALLY_WORK = 3 * _WORK
+"""Tallies have a budget of their own."""
 
 
 def hint(game: Game | Puzzle, *, gentle: bool = False, time_limit: float | None = None) -> Step:
@@ -72,18 +74,19 @@ def take_marks(position: Position, game: Game) -> Step | None:
 
 
 def _what_if(position: Position, deadline: Deadline) -> Step | None:
-    with suppress(BudgetError):
-        position.most_work = position.board.work + _WORK
-        return take_what_if(position, deadline) or _longer(position, deadline)
+    """Short and long what-ifs on a star share one budget."""
+    position.most_work = position.board.work + _WORK
+    for take in take_what_if, _take_tallies, partial(take_what_if, is_long=True):
+        with suppress(BudgetError):
+            if step := take(position, deadline):
+                return step
     return None
 
 
-def _longer(position: Position, deadline: Deadline) -> Step | None:
-    """Tallies have a budget of their own, and a long what-if has what the short one left."""
+def _take_tallies(position: Position, deadline: Deadline) -> Step | None:
     left = position.most_work - position.board.work
     position.most_work = position.board.work + _TALLY_WORK
-    with suppress(BudgetError):
-        if step := Reckoner(position, deadline).take():
-            return step
-    position.most_work = position.board.work + left
-    return take_what_if(position, deadline, is_long=True)
+    try:
+        return Reckoner(position, deadline).take()
+    finally:
+        position.most_work = position.board.work + left

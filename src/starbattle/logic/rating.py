@@ -30,7 +30,7 @@ RATER = 2
 _COSTS = {1: 0, 2: 1, 3: 3, 4: 5, 5: 200}
 """What a round of each level costs on an empty board. A what-if costs this for each round.
 
-Tallies count as their longest what-if. Search grows with the longest what-if, to stay above it.
+Tallies count as their longest allowed what-if. Search grows with the rounds allowed, too.
 """
 
 _WINDING = 6

@@ -22,7 +22,7 @@ def scene_of(subject: object, style: Style) -> Scene:
         case Game():
             return game_scene(subject, style)
         case Step(game=Game() as game):
-            return step_scene(subject, game, style).captioned(subject.text)
+            return step_scene(subject, game, style).captioned(_caption(subject))
         case Result():
             return _result_scene(subject, style)
         case Backbone():
@@ -42,6 +42,14 @@ def _cells_in(puzzle: Puzzle, units: Iterable[Unit]) -> set[Cell]:
 
 def _marks(game: Game) -> list[Item]:
     return [glyphs.crosses(game.notes, colours.NOTE), glyphs.stars(game.stars, INK)]
+
+
+def _caption(step: Step) -> str:
+    """Lemmas can run to a thousand lines, so beyond some dozens they are left to the text."""
+    lemmas, _, conclusion = step.text.rpartition("\n\n")
+    if step.lemmas and lemmas.count("\n") > 40:
+        return f"(The lemmas are in the step's text.)\n{conclusion}"
+    return step.text
 
 
 def game_scene(game: Game, style: Style) -> Scene:

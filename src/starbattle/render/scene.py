@@ -10,9 +10,6 @@ Point = tuple[float, float]
 
 PAPER, INK = "#ffffff", "#000000"
 
-_MOST_LINES = 100
-"""A caption keeps only its end beyond this: a step on tallies can run to thousands."""
-
 
 @dataclass(frozen=True)
 class Shapes:
@@ -78,8 +75,6 @@ class Scene:
         lines = [
             line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph, length)
         ]
-        if (extra := len(lines) - _MOST_LINES) > 1:
-            lines[:extra] = [f"(The first {extra:,} lines of the text are left out.)"]
         bottom = self.top + self.height
         labels = [
             Label(

@@ -91,7 +91,11 @@ class _Tracer:
         return self._ledger.source(claim) not in self.needed, self._ledger.since(claim)
 
     def _overspend(self, rule: Sum, denied: list[int], known: list[int]) -> list[int]:
-        """Cheap bounds, one a part, that with the denied one are more than the sum can spare."""
+        """Cheap bounds, one a part, that with the denied one are more than the sum can spare.
+
+        Each part has a run of known bounds, weakest first. While they exceed the spare by more
+        than one, the dearest of the strongest is given up.
+        """
         runs, excess = [], -rule.spare - 1
         for tally in rule.parts.values():
             bounds = tally.claims(rule.is_least)
@@ -105,7 +109,10 @@ class _Tracer:
 
 
 def _rule_out(rule: Group, denied: list[int], known: list[int]) -> Iterator[int]:
-    """Claims that with the denied one leave no arrangement. The last are the first to be spared."""
+    """Claims that with the denied one leave no arrangement.
+
+    From the last back, a claim is kept only if those before it and those kept do not suffice.
+    """
     fits = (rule.fits[rule.claims.index(claim)] for claim in [*denied, *known])
     every, *sets = (int.from_bytes(words.tobytes()) for words in [rule.every, *fits])
     kept = sets.pop(0) if denied else every

@@ -6,7 +6,7 @@ from dataclasses import replace
 from starbattle.kernels.codes import LEVEL_3
 from starbattle.limits import Deadline
 from starbattle.logic.levels import solve_with, soonest_refuted, tally_rounds, what_if_rounds
-from starbattle.logic.phrases import cleared_around
+from starbattle.logic.phrases import cleared_around, units_named
 from starbattle.logic.step import Step
 from starbattle.logic.tallies.claims import Claim, Claims, cells_claimed
 from starbattle.logic.tallies.ledger import Ledger
@@ -53,12 +53,14 @@ class Reckoner:
         position.mark(step.stars, step.empty)
         empty = position.decided(False, before)
         home = Unit("region", int(position.regions[(step.stars or step.empty)[0]]))
+        and_see = f", and see what becomes of {units_named(step.units)}" if step.units else ""
         return replace(
             step,
             text=step.text + cleared_around(step.stars) * (len(empty) > len(step.empty)),
             empty=empty,
-            pointer=f"Work out how many stars {home} and its neighbours can have in each band of "
-            "rows or columns, and try the extremes.",
+            units=tuple(dict.fromkeys([home, *step.units])),
+            pointer=f"Keep count of how many stars {home} and its neighbours can have in each band "
+            f"of rows or columns{and_see}.",
         )
 
     def _reckon(self, limits: Sequence[int]) -> Ledger | None:

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from starbattle.logic.phrases import agree, are_empty, are_stars, capital, units_named
+from starbattle.logic.phrases import agree, are_empty, are_stars, capital, those, units_named
 from starbattle.logic.tallies.claims import Claim, Claims, Part, cells_claimed
 from starbattle.logic.tallies.rules import Group, Sum
 from starbattle.vocabulary import Unit, counted, listed, region_name, touch
 
 Sources = Mapping[int, str]
-"""For each premise, where the reader finds it: `line 3`, `lemma 2`, `supposed`."""
+"""For each premise, where the reader finds it: `item 3`, `lemma 2`, `supposed`."""
 
 BY_SHAPE = "by its shape"
 """The source of a bound that the room in a region gives."""
@@ -18,7 +18,7 @@ BY_SHAPE = "by its shape"
 def stated(claims: Sequence[Claim], stars: int) -> str:
     """`r1c2 is a star and region C has at most 1 star in rows 2 to 4`."""
     starred, empty = cells_claimed(claims, True), cells_claimed(claims, False)
-    # Later lines cite these cells, so no list is cut short.
+    # Later items cite these cells, so no list is cut short.
     said = [
         say(cells, in_full=True)
         for say, cells in ((are_stars, starred), (are_empty, empty))
@@ -40,7 +40,7 @@ def _amount(claim: Claim, stars: int) -> str:
 def argued(claims: Claims, rule: Sum | Group, sources: Sources, conclusions: Sequence[int]) -> str:
     """A sum has one conclusion and a group has any number. With none, it is a contradiction."""
     if isinstance(rule, Sum):
-        return _sum(claims, rule, sources, conclusions[0] if conclusions else None)
+        return _sum(claims, rule, sources, conclusions)
     return _group(claims, rule, sources, [claims[number] for number in conclusions])
 
 
@@ -70,28 +70,24 @@ def _clears(star: Claim, other: Claim) -> bool:
     return touch(star.about, other.about)
 
 
-def _sum(claims: Claims, rule: Sum, sources: Sources, conclusion: int | None) -> str:
+def _sum(claims: Claims, rule: Sum, sources: Sources, conclusions: Sequence[int]) -> str:
     stars, lines = claims.position.board.stars, rule.units
-    own = next(
-        (r for r, tally in rule.parts.items() if conclusion in tally.claims(not rule.is_least)),
-        None,
-    )
-    total, bounds = _bounds(claims, rule, sources, own)
-    text = (
+    need = (
         f"{capital(units_named(lines))} {agree(lines, 'takes', 'take')} {stars * len(lines)} stars"
     )
-    text += f"{', but the' if own is None else '. The other'} regions have "
-    text += f"at {'least' if rule.is_least else 'most'} {total} there{bounds}."
-    if own is None or conclusion is None:
-        return text
-    claim = claims[conclusion]
+    if not conclusions:
+        return f"{need}, but the regions have {_bounds(claims, rule, sources, None)}."
+    claim, tally = claims[conclusions[0]], claims.tally_of[conclusions[0]]
+    (own,) = (region for region, part in rule.parts.items() if part is tally)
+    text = f"{need}. The other regions have {_bounds(claims, rule, sources, own)}. So "
     if not isinstance(claim.about, Part) or claim.about.band.axis != rule.band.axis:
-        text += f" So {Unit('region', own)} has {_amount(claim, stars)} there:"
-        return f"{text} {stated([claim], stars)}."
-    return f"{text} So {stated([claim], stars)}."
+        text += f"{Unit('region', own)} has {_amount(claim, stars)} there: "
+    elif claim.about.band != rule.band:
+        return f"{text}{stated([claim], stars)}, its part of {those(lines)}."
+    return f"{text}{stated([claim], stars)}."
 
 
-def _bounds(claims: Claims, rule: Sum, sources: Sources, own: int | None) -> tuple[int, str]:
+def _bounds(claims: Claims, rule: Sum, sources: Sources, own: int | None) -> str:
     """The other regions' bounds: in all, and one by one. Shape gives those that cite nothing."""
     cited = {claims.tally_of[premise]: premise for premise in sources}
     regions = defaultdict(list)
@@ -99,7 +95,7 @@ def _bounds(claims: Claims, rule: Sum, sources: Sources, own: int | None) -> tup
         bound, where = tally.fewest if rule.is_least else tally.most, ""
         if (premise := cited.get(tally)) is not None:
             bound = claims[premise].stars
-            where = f", {sources[premise]}" * (sources[premise] != BY_SHAPE)
+            where = "" if sources[premise] == BY_SHAPE else f", {sources[premise]}"
         if region != own and (bound or where):
             regions[where, bound].append(region_name(region))
     total = sum(bound * len(names) for (_, bound), names in regions.items())
@@ -107,4 +103,5 @@ def _bounds(claims: Claims, rule: Sum, sources: Sources, own: int | None) -> tup
         f"{listed(names)}: {bound}{agree(names, '', ' each')}{where}"
         for (where, bound), names in sorted(regions.items(), key=lambda item: bool(item[0][0]))
     )
-    return total, f" ({said})" if said else ""
+    in_all = f"at {'least' if rule.is_least else 'most'} {total} there"
+    return f"{in_all} ({said})" if said else in_all

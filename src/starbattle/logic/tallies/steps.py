@@ -53,7 +53,7 @@ class Teller:
         for number, link in enumerate(_merged(argument.links), 1):
             chain.append(self._link(link, sources))
             lines.append(f"{number}. {chain[-1].text}")
-            sources |= dict.fromkeys(link.conclusions, f"line {number}")
+            sources |= dict.fromkeys(link.conclusions, f"item {number}")
         lines.append(f"That cannot be, so {self._stated(shown)}.")
         step = self._step(TALLIES, 4, "\n".join(lines), [shown])
         return replace(step, units=chain[-1].units, cells=chain[-1].cells, chain=tuple(chain))
