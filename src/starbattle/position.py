@@ -9,7 +9,7 @@ from starbattle.errors import BudgetError
 from starbattle.kernels import deduce
 from starbattle.kernels.board import Board, keep, mark, set_up
 from starbattle.limits import Deadline
-from starbattle.vocabulary import Cell, Grid, Solution, cells_of
+from starbattle.vocabulary import KINDS, Cell, Grid, Solution, Unit, cells_of
 
 _MARK = ["row", "column", "is_star"]
 
@@ -44,6 +44,10 @@ class Position:
         facts = self.board.facts[since : self.facts]
         facts = facts[facts["is_star"] == is_star]
         return tuple(sorted(zip(facts["row"].tolist(), facts["column"].tolist(), strict=True)))
+
+    def need(self, *units: Unit) -> int:
+        """How many more stars these units take in all."""
+        return sum(int(self.board.need[KINDS.index(unit.kind), unit.index]) for unit in units)
 
     def open_grid(self) -> Grid:
         grid: Grid = self.board.open[0, : self.size, None] >> np.arange(self.size) & 1 == 1
@@ -86,14 +90,18 @@ class Position:
                     self.decide(cell, is_star)
         return is_sound
 
+    def check_limits(self, deadline: Deadline) -> None:
+        """Raise if the time, or the work allowed for what-ifs, has run out."""
+        deadline.check()
+        if self.board.work > self.most_work:
+            raise BudgetError("no what-if was found within the budget")
+
     def refuted(self, rules: int, rounds: int, deadline: Deadline) -> tuple[tuple[Cell, ...], int]:
         """The cells where a star is contradicted soonest, within `rounds`, and how soon."""
         taken = np.full((self.size, self.size), -1)
         cell = 0
         while cell < taken.size:
-            deadline.check()
-            if self.board.work > self.most_work:
-                raise BudgetError("no what-if was found within the budget")
+            self.check_limits(deadline)
             cell = deduce.try_stars(self.board, rules, rounds, cell, taken)
             rounds = int(taken.min(initial=rounds, where=taken >= 0))
         return cells_of(taken == rounds), rounds

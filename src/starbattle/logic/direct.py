@@ -1,11 +1,12 @@
 """Steps of levels 1 to 3: one rule, applied once."""
 
+from dataclasses import replace
 from itertools import groupby
 
 from starbattle.kernels import codes
 from starbattle.logic.findings import Finding, findings
 from starbattle.logic.levels import TECHNIQUES
-from starbattle.logic.phrases import capital, cleared_around, units_named
+from starbattle.logic.phrases import agree, capital, units_named
 from starbattle.logic.sentences import all_full, argue
 from starbattle.logic.step import Step
 from starbattle.position import Position
@@ -24,28 +25,35 @@ _ROOM_POINTER = "Look at where the stars of {units} can fit."
 
 def take(position: Position, finding: Finding) -> Step:
     """Put a finding into words, and make on the position the marks that the words account for."""
-    argument, before = argue(position, finding), position.facts
-    finding, text = argument.finding, argument.text
-    position.mark(finding.stars, finding.empty)
-    empty = position.decided(False, before)
-    if len(empty) > len(finding.empty):
-        text += cleared_around(finding.stars)
+    argument = argue(position, finding)
+    finding = argument.finding
     technique, level = TECHNIQUES[finding.rule]
     units = finding.lines + finding.regions
     names = {"units": units, "lines": finding.lines, "regions": finding.regions}
     pointer = _POINTERS.get(finding.rule, _ROOM_POINTER)
-    return Step(
+    step = Step(
         technique if finding.cells else CONTRADICTION,
         level,
-        text,
+        argument.text,
         finding.stars,
-        empty,
+        finding.empty,
         units=units,
         cells=argument.cells,
         pointer=pointer.format_map({key: units_named(some) for key, some in names.items() if some})
         if finding.cells
         else "",
     )
+    return made(position, step)
+
+
+def made(position: Position, step: Step) -> Step:
+    """Make a step's marks, and return it with the cells that its stars clear."""
+    before = position.facts
+    position.mark(step.stars, step.empty)
+    empty, text = position.decided(False, before), step.text
+    if len(empty) > len(step.empty):
+        text += f" The cells around {agree(step.stars, 'it', 'them')} are empty."
+    return replace(step, text=text, empty=empty)
 
 
 def take_full_units(position: Position) -> Step | None:

@@ -40,10 +40,6 @@ def are_empty(cells: Sequence[Cell], in_full: bool = False) -> str:
     return cells_named(cells, in_full=in_full) + agree(cells, " is empty", " are empty")
 
 
-def cleared_around(stars: Sequence[Cell]) -> str:
-    return f" The cells around {agree(stars, 'it', 'them')} are empty."
-
-
 def agree(things: Sequence[object], one: str, many: str) -> str:
     return one if len(things) == 1 else many
 

@@ -39,10 +39,6 @@ def _open_in(position: Position, units: Sequence[Unit]) -> Grid:
     return inside & position.open_grid()
 
 
-def _need(position: Position, units: Sequence[Unit]) -> int:
-    return sum(int(position.board.need[KINDS.index(unit.kind), unit.index]) for unit in units)
-
-
 def _needs(position: Position, units: Sequence[Unit], need: int) -> str:
     """`needs 2 stars`, or `need 1 more star` once some are placed."""
     more = "more " * (need < len(units) * position.board.stars)
@@ -89,7 +85,7 @@ def _count(position: Position, finding: Finding) -> Argument:
             f"just {need}. So the rest of {those(outer)} is empty: {cells_named(finding.empty)}."
         )
     else:
-        text += f"only {room}." if (room := _need(position, outer)) else "no more."
+        text += f"only {room}." if (room := position.need(*outer)) else "no more."
     return Argument(text, finding, cells_of(cells))
 
 
@@ -98,7 +94,7 @@ def _remainder(position: Position, finding: Finding) -> Argument:
     present = [Unit("region", index) for index in np.unique(position.regions[band]).tolist()]
     others = [unit for unit in present if unit not in finding.regions]
     total, shares = _shares(position, others, lines, finding.is_inside)
-    text = f"{capital(units_named(lines))} {_needs(position, lines, _need(position, lines))}"
+    text = f"{capital(units_named(lines))} {_needs(position, lines, position.need(*lines))}"
     who = "The other regions" if finding.regions else "The regions"
     if finding.is_inside:
         text += f". {who} have {f'room for at most {total}' if total else 'no room'} there{shares}"
@@ -108,7 +104,7 @@ def _remainder(position: Position, finding: Finding) -> Argument:
         return Argument(text + ".", finding, cells_of(band))
     (region,), own = finding.regions, _open_in(position, finding.regions)
     part, side = (own & band, "in") if finding.is_inside else (own & ~band, "outside")
-    emptied, need = set(cells_of(own & ~part)) & set(finding.empty), _need(position, [region])
+    emptied, need = set(cells_of(own & ~part)) & set(finding.empty), position.need(region)
     if emptied and finding.need == need:
         finding = finding.only(emptied)
         where = "must put all the stars it needs" if finding.is_inside else "can put no star"
@@ -132,7 +128,7 @@ def _shares(
     shares = {
         region.label: most_stars(position.board, region.index, axis, band)
         if most
-        else _need(position, [region]) - most_stars(position.board, region.index, axis, ~band)
+        else position.need(region) - most_stars(position.board, region.index, axis, ~band)
         for region in regions
     }
     parts = ", ".join(f"{name}: {share}" for name, share in shares.items() if share)

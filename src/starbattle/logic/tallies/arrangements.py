@@ -7,7 +7,7 @@ import numpy as np
 from starbattle.kernels.arrange import arrange
 from starbattle.position import Position
 from starbattle.rules import unit_cells
-from starbattle.vocabulary import KINDS, Cell, Grid, Unit, cells_of
+from starbattle.vocabulary import Cell, Grid, Unit, cells_of
 
 _MOST_CELLS = 64
 _MOST_WAYS = 2**15
@@ -22,7 +22,7 @@ def arrangements(position: Position, units: Sequence[Unit]) -> tuple[Sequence[Ce
         return cells, None
     if units[0].kind == "row":
         cells.sort(key=lambda cell: cell[1])  # Along a strip, the kernel's clumps are the fewest.
-    needs = np.array([position.board.need[KINDS.index(unit.kind), unit.index] for unit in units])
+    needs = np.array([position.need(unit) for unit in units])
     ways, forks = np.zeros(_MOST_WAYS, np.int64), np.zeros((_MOST_CELLS + 1, 2), np.int64)
     count = arrange(around(cells, cells), masks(grids[:, *np.transpose(cells)]), needs, forks, ways)
     return cells, None if count < 0 else ways[:count]

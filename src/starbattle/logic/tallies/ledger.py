@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from starbattle.errors import BudgetError
 from starbattle.kernels import claims as kernels
 from starbattle.kernels.claims import HARMLESS, IMPLIED, OPEN, REFUTED, UNKNOWN, UNTRIED
 from starbattle.limits import Deadline
@@ -98,9 +97,7 @@ class Ledger:
     def _try(self, came: Grid, rounds: int) -> None:
         position, progress = self.claims.position, self._progress
         while UNTRIED in came:
-            self._deadline.check()
-            if position.board.work > position.most_work:
-                raise BudgetError("no what-if on tallies was found within the budget")
+            position.check_limits(self._deadline)
             progress.work = 0
             kernels.try_claims(*self._state, rounds, came)
             position.board.work += progress.work // 4  # A board's unit of work is that much longer.

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from starbattle.kernels.codes import LEVEL_3
 from starbattle.limits import Deadline
+from starbattle.logic.direct import made
 from starbattle.logic.levels import solve_with, soonest_refuted, tally_rounds, what_if_rounds
-from starbattle.logic.phrases import cleared_around, units_named
+from starbattle.logic.phrases import units_named
 from starbattle.logic.step import Step
 from starbattle.logic.tallies.claims import Claim, Claims, cells_claimed
 from starbattle.logic.tallies.ledger import Ledger
@@ -49,15 +50,10 @@ class Reckoner:
             step = teller.tell(prove(ledger, goal, teller.sources, self._deadline))
         if goal is None:
             return step
-        position, before = self._position, self._position.facts
-        position.mark(step.stars, step.empty)
-        empty = position.decided(False, before)
-        home = Unit("region", int(position.regions[(step.stars or step.empty)[0]]))
+        home = Unit("region", int(self._position.regions[(step.stars or step.empty)[0]]))
         and_see = f", and see what becomes of {units_named(step.units)}" if step.units else ""
         return replace(
-            step,
-            text=step.text + cleared_around(step.stars) * (len(empty) > len(step.empty)),
-            empty=empty,
+            made(self._position, step),
             units=tuple(dict.fromkeys([home, *step.units])),
             pointer=f"Keep count of how many stars {home} and its neighbours can have in each band "
             f"of rows or columns{and_see}.",

@@ -10,7 +10,7 @@ from starbattle.kernels.claims import Rules
 from starbattle.limits import Deadline
 from starbattle.logic.tallies.arrangements import around, arrangements, masks, words
 from starbattle.logic.tallies.claims import Band, Claims, Part, Tally, bands
-from starbattle.vocabulary import KINDS, Cell, Grid, Unit, cells_of
+from starbattle.vocabulary import KINDS, Cell, Grid, Unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,11 +102,12 @@ def _groups(claims: Claims, deadline: Deadline) -> Iterator[Group]:
     )
     tallies = [tally for tally in claims.tallies if tally.fewest < tally.most]
     counted = np.array([tally.open for tally in tallies])
+    stars = {tally.first: tally.about for tally in tallies if not isinstance(tally.about, Part)}
     for units in chain(zip(regions), pairwise(rows), pairwise(columns)):
         deadline.check()
         cells, ways = arrangements(claims.position, units)
         if ways is not None:
-            fits = _fits_within(tallies, counted, cells, ways) | _fits_beside(claims, cells, ways)
+            fits = _fits_within(tallies, counted, cells, ways) | _fits_beside(stars, cells, ways)
             table = words(np.reshape(list(fits.values()), (len(fits), len(ways))))
             yield Group(units, list(fits), words(np.ones(len(ways), bool)), table)
 
@@ -126,11 +127,12 @@ def _fits_within(
     return fits
 
 
-def _fits_beside(claims: Claims, cells: Sequence[Cell], ways: Grid) -> dict[int, Grid]:
-    """For a star in each cell next to these, which arrangements do not touch it."""
-    others = sorted(set(cells_of(claims.position.open_grid())) - set(cells))
+def _fits_beside(stars: dict[int, Cell], cells: Sequence[Cell], ways: Grid) -> dict[int, Grid]:
+    """For each claim of a star next to these cells, which arrangements do not touch it."""
     return {
-        tally.first: ways & touched == 0
-        for cell, touched in zip(others, around(others, cells), strict=True)
-        if touched and (tally := claims.tally(cell))
+        claim: ways & touched == 0
+        for (claim, star), touched in zip(
+            stars.items(), around([*stars.values()], cells), strict=True
+        )
+        if touched and star not in cells
     }
