@@ -125,11 +125,11 @@ def test_a_bad_puzzle_costs_only_itself(call, tmp_path):
 
 
 def test_assumed_stars_are_announced_and_doubted(call):
-    queens = sb.generate(size=10, stars=1, seed=1).to("task")
-    done = call("solve", queens)
+    regions = [[0] * 10, *([row] + [9] * 9 for row in range(1, 10))]
+    ambiguous = sb.Puzzle(regions, 1).to("task")
+    done = call("solve", ambiguous)
     assert "assuming 2 stars" in done.err
     assert "--stars 1" in done.err
-    assert "exactly one" in call("solve", queens, "--stars", 1).out
 
 
 @pytest.mark.parametrize(

@@ -80,3 +80,13 @@ def test_an_absent_scheduler_gets_a_message(call):
     done = call("generate", "--scheduler", f"tcp://127.0.0.1:{free_port()}")
     assert done.status == 3
     assert "no Dask scheduler answers" in done.err
+
+
+@pytest.mark.parametrize("who", ["the scheduler", "a worker"])
+def test_a_cluster_without_starbattle_gets_a_message(who, cluster, call):
+    with distributed.Client(cluster.address, set_as_default=False) as client:
+        run = client.run if who == "a worker" else client.run_on_scheduler
+        run(exec, "import sys; sys.modules['starbattle'] = None")
+    done = call("generate", "--scheduler", cluster.address)
+    assert done.status == 3
+    assert f"{who} of the Dask cluster at {cluster.address} lacks starbattle" in done.err

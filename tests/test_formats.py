@@ -128,7 +128,7 @@ def test_stars_come_from_the_file_the_caller_or_custom(caplog):
     assert sb.parse(bare, stars=1).stars == 1
     assert not caplog.text
     assert sb.parse(bare).stars == 2
-    assert "assuming 2 stars" in caplog.text
+    assert "assuming 2 stars, as is usual" in caplog.text
     with pytest.raises(sb.ParseError, match="has 2 stars, but --stars says 1"):
         sb.parse(SAMPLE.to("line"), stars=1)
     with pytest.raises(sb.ParseError, match="no usual number"):

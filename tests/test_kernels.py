@@ -1,8 +1,5 @@
-import os
+import functools
 import random
-import subprocess
-import sys
-from functools import cache
 
 import numpy as np
 import pytest
@@ -14,7 +11,7 @@ from starbattle.generation.job import Job
 from starbattle.generation.place import place
 from starbattle.generation.plan import plan_for
 from starbattle.generation.request import Request
-from starbattle.kernels import codes, jit
+from starbattle.kernels import cache, codes
 from starbattle.kernels.remainders import most_stars
 from starbattle.limits import Deadline
 from starbattle.position import Position
@@ -34,7 +31,7 @@ def test_the_random_source_is_splitmix64():
 
 @pytest.mark.parametrize("corner", [0, 58])
 def test_room_is_exact(corner):
-    @cache
+    @functools.cache
     def room(cells):
         if not cells:
             return 0
@@ -78,32 +75,9 @@ def test_revising_after_moves_equals_deducing_afresh(size, stars, level):
 
 
 def test_editing_any_kernel_changes_the_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("STARBATTLE_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(jit, "__file__", str(tmp_path / "jit.py"))
+    monkeypatch.setattr(cache, "_SOURCES", tmp_path)
     folders = set()
     for text in "one", "other":
         (tmp_path / "callee.py").write_text(text)
-        folders.add(jit.cache_folder.__wrapped__())
+        folders.add(cache.folder.__wrapped__())
     assert len(folders) == 2
-
-
-def draw_numbers(cache):
-    script = "from starbattle.generation.chance import Chance; print(Chance(1).numbers(3))"
-    options = {"env": os.environ | {"STARBATTLE_CACHE": str(cache)}, "text": True}
-    return subprocess.Popen(
-        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options
-    )
-
-
-def test_two_first_runs_at_once_say_so_and_leave_a_sound_cache(tmp_path):
-    first = [process.communicate() for process in (draw_numbers(tmp_path), draw_numbers(tmp_path))]
-    assert {out for out, _ in first} == {f"{Chance(1).numbers(3)}\n"}
-    assert any("Compiling" in err for _, err in first)
-    assert draw_numbers(tmp_path).communicate() == (first[0][0], "")
-
-
-def test_with_nowhere_to_write_there_is_no_cache(tmp_path):
-    (tmp_path / "file").touch()
-    out, err = draw_numbers(tmp_path / "file" / "cache").communicate()
-    assert out == f"{Chance(1).numbers(3)}\n"
-    assert "STARBATTLE_CACHE" in err

@@ -5,5 +5,12 @@ The public names are those of this module, listed in `__init__.pyi`. All submodu
 
 import lazy_loader
 
-__version__ = "1.0.0"
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from starbattle.forks import loading as _loading
+
+__version__ = "1.1.0"
+_import, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    with _loading:
+        return globals().setdefault(name, _import(name))

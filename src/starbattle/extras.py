@@ -4,12 +4,14 @@ import importlib
 from typing import Any
 
 from starbattle.errors import MissingExtraError
+from starbattle.limits import clock
 
 
 def extra(module: str, name: str) -> Any:
     """The module, or an error that says how to install the extra `name`."""
     try:
-        return importlib.import_module(module)
+        with clock.loading():
+            return importlib.import_module(module)
     except ImportError as error:
         raise MissingExtraError(
             f"this needs {module.partition('.')[0]}: "

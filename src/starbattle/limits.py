@@ -8,7 +8,11 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Real
 
+from starbattle import forks
 from starbattle.errors import InputError, TimeLimitError
+
+BUDGET = 20
+"""The seconds that a hint, a page or a book spends on one puzzle, unless it is given a limit."""
 
 
 class _Clock(threading.local):
@@ -21,10 +25,12 @@ class _Clock(threading.local):
         return time.perf_counter() - self._paused_for
 
     @contextmanager
-    def paused(self) -> Iterator[None]:
+    def loading(self) -> Iterator[None]:
+        """The block imports or compiles."""
         stopped_at = self.now()
         try:
-            yield
+            with forks.loading:
+                yield
         finally:
             self._paused_for += self.now() - stopped_at
 
@@ -35,6 +41,8 @@ clock = _Clock()
 class Deadline:
     """The moment at which a call must give up. Without `seconds`, it never comes."""
 
+    _advice = ""
+
     def __init__(self, seconds: float | None = None) -> None:
         if seconds is not None and not (isinstance(seconds, Real) and seconds >= 0):
             raise InputError(f"a time limit is a number of seconds, 0 or more, not {seconds!r}")
@@ -44,6 +52,13 @@ class Deadline:
             self.seconds, self._stated = outer.remaining, outer.seconds
         else:
             self._stated = self.seconds
+
+    @classmethod
+    def budgeted(cls, seconds: float | None) -> "Deadline":
+        """For work that a person is waiting for, which ends even if no limit is given."""
+        deadline = cls(BUDGET if seconds is None else seconds)
+        deadline._advice = "; --time-limit, or time_limit= in Python, sets another"
+        return deadline
 
     @property
     def elapsed(self) -> float:
@@ -59,7 +74,7 @@ class Deadline:
             raise self.error()
 
     def error(self) -> TimeLimitError:
-        return TimeLimitError(f"the time limit of {self._stated:g} s ran out")
+        return TimeLimitError(f"the time limit of {self._stated:g} s ran out" + self._advice)
 
     @contextmanager
     def imposed(self) -> Iterator[None]:

@@ -2,13 +2,22 @@
 
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from contextvars import ContextVar
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 _DELAY = 1.0
 _TICK = 0.25
 _BUSY = "{desc} [{elapsed}{postfix}]"
+_COUNTING = "{desc} [{elapsed}, {n} done]"
+
+is_covered = ContextVar("is_covered", default=False)
+"""Whether a caller, here or in the parent process, has taken charge of showing progress."""
 
 
 class Meter:
@@ -33,7 +42,7 @@ class Meter:
             return
         from tqdm import tqdm
 
-        layout = _BUSY if self._total == 1 else None
+        layout = _BUSY if self._total == 1 else None if self._total else _COUNTING
         with self._lock:
             self._bar = tqdm(
                 desc=self._title,
@@ -60,11 +69,29 @@ def meter(title: str, total: int | None, shown: bool) -> Iterator[Meter]:
     """A thread does the drawing, so the clock runs on while a solver has the floor."""
     current, stop = Meter(title, total), threading.Event()
     drawer = threading.Thread(target=current._show, args=[stop], daemon=True)
+    shown, token = shown and not is_covered.get(), is_covered.set(True)
     if shown:
         drawer.start()
     try:
         yield current
     finally:
+        is_covered.reset(token)
         stop.set()
         if shown:
             drawer.join()
+
+
+def shows_progress(title: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """For a call that may take any time: someone who is watching sees that it is working."""
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        @wraps(function)
+        def call(*args: P.args, **options: P.kwargs) -> R:
+            if is_covered.get() or not is_watched():
+                return function(*args, **options)
+            with meter(title, 1, shown=True):
+                return function(*args, **options)
+
+        return call
+
+    return decorate

@@ -1,5 +1,6 @@
 """`map`, on any number of workers: in order, in flat memory, and surviving a worker's death."""
 
+import pickle
 import re
 import time
 from collections import deque
@@ -7,7 +8,9 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import closing
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
+
+import cloudpickle
 
 from starbattle.arguments import brief, whole
 from starbattle.batch.pools import ClusterPool, LocalPool, Pool
@@ -36,6 +39,8 @@ def mapped(
     """The function's result for each item. Its own errors come back as values and end nothing."""
     check_workers(jobs, scheduler)
     items = iter(items)
+    if jobs > 1 or scheduler:
+        _check_portable(function)
     if scheduler is None:
         # The first item is done here, so that the workers find the kernels compiled.
         for item in items if jobs == 1 else islice(items, 1):
@@ -45,6 +50,13 @@ def mapped(
             yield from _on_pool(pool, function, chain([second], items))
 
 
+def _check_portable(function: object) -> None:
+    try:
+        cloudpickle.dumps(function)
+    except Exception as error:
+        raise InputError(f"the function cannot be sent to a worker: {error}") from None
+
+
 def _attempt(function: Callable[[T], R], item: T) -> R | StarBattleError:
     try:
         return function(item)
@@ -52,11 +64,28 @@ def _attempt(function: Callable[[T], R], item: T) -> R | StarBattleError:
         return error
 
 
-def _run_chunk(
-    function: Callable[[T], R], chunk: list[T]
-) -> tuple[list[R | StarBattleError], float]:
+def _run_chunk(function: Callable[[T], R], chunk: list[T]) -> tuple[list[bytes], float]:
     started = time.perf_counter()
-    return [_attempt(function, item) for item in chunk], time.perf_counter() - started
+    return [_packed(_attempt(function, item)) for item in chunk], time.perf_counter() - started
+
+
+def _packed(result: object) -> bytes:
+    """Each result travels by itself, so that one that cannot takes no other with it."""
+    try:
+        return bytes(cloudpickle.dumps(result))
+    except Exception as error:
+        return pickle.dumps(_unsent(error))
+
+
+def _unpacked(result: bytes) -> Any:
+    try:
+        return pickle.loads(result)
+    except Exception as error:
+        return _unsent(error)
+
+
+def _unsent(error: Exception) -> WorkerError:
+    return WorkerError(f"the result cannot be sent back from a worker ({error}); return plain data")
 
 
 def _on_pool(
@@ -84,16 +113,16 @@ def _on_pool(
         else:
             fitting = int(_CHUNK_SECONDS * len(chunk) / max(seconds, 1e-6))
             size = max(1, min(fitting, 2 * len(chunk), _LARGEST_CHUNK))
-            yield from results
+            yield from map(_unpacked, results)
 
 
 def _alone(pool: Pool, function: Callable[[T], R], item: T) -> R | StarBattleError:
     for _ in range(_DEATHS):
         try:
-            result: R | StarBattleError = pool.result(pool.submit(_attempt, function, item))
+            (packed,), _ = pool.result(pool.submit(_run_chunk, function, [item]))
         except Exception as error:
             if not pool.recover(error):
                 raise
         else:
-            return result
+            return cast("R | StarBattleError", _unpacked(packed))
     return WorkerError(f"a worker died on this task {_DEATHS} times")

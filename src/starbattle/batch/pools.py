@@ -1,16 +1,21 @@
 """Where tasks run: processes of this machine, or a Dask cluster that is already there."""
 
 import os
+import pkgutil
 import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
+import psutil
+
+from starbattle import __version__
 from starbattle.errors import WorkerError
 from starbattle.extras import extra
+from starbattle.progress import is_covered
 
 
 class Pool(Protocol):
@@ -66,10 +71,13 @@ class LocalPool:
 def _serve(parent: int) -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    is_covered.set(True)
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        with suppress(psutil.Error):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -89,10 +97,28 @@ class ClusterPool:
             raise WorkerError(f"no Dask scheduler answers at {address}: {error}") from None
         try:
             self.workers = self._threads()
+            self._check_installed("the scheduler", self._client.run_on_scheduler)
+            self._check_installed("a worker", self._client.run)
         except BaseException:
             self.close()
             raise
         self._executor = self._client.get_executor(pure=False)
+
+    def _check_installed(self, who: str, run: Callable[..., Any]) -> None:
+        """The scheduler unpickles each task too."""
+        try:
+            with self._connected():
+                found = run(pkgutil.resolve_name, "starbattle:__version__")
+        except (ImportError, AttributeError):
+            found = None
+        if set(found.values() if isinstance(found, dict) else [found]) - {__version__}:
+            raise self._lacking(who)
+
+    def _lacking(self, who: str) -> WorkerError:
+        return WorkerError(
+            f"{who} of the Dask cluster at {self._address} lacks starbattle {__version__}: "
+            "install it for the scheduler and for every worker"
+        )
 
     def _threads(self) -> int:
         """How many tasks can run at once. Dask itself would wait for ever for that to be any."""
@@ -123,6 +149,8 @@ class ClusterPool:
             self._threads()
         if future.cancelled():
             raise WorkerError(f"the Dask scheduler at {self._address} dropped a task")
+        if isinstance(future.exception(), ImportError):  # It joined after the check.
+            raise self._lacking("a worker")
         return future.result()
 
     def recover(self, error: BaseException) -> bool:

@@ -15,7 +15,7 @@ from starbattle.render.pictures import draw
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import BLOCKED, Mark, Record, Verdict, cells_of
 
-_HINT_SECONDS, _VERDICT_SECONDS = 20, 1
+_VERDICT_SECONDS = 1
 _VERDICTS = {
     Verdict.UNIQUE: "Unique: this is the only solution.",
     Verdict.MULTIPLE: "More than one solution: another has the hollow stars.",
@@ -94,10 +94,8 @@ class Widget(anywidget.AnyWidget):
         game = self._game_with(marks)
         noted = game.mark((divmod(cell, self._puzzle.size) for cell in ruled_out), Mark.X)
         try:
-            step = hint(noted, time_limit=_HINT_SECONDS)
-            return (
-                step if step.level or not ruled_out else hint(game, time_limit=_HINT_SECONDS)
-            ).to_record()
+            step = hint(noted)
+            return (step if step.level or not ruled_out else hint(game)).to_record()
         except LimitError as error:
             return {"text": f"No hint: {error}."}
 

@@ -7,20 +7,26 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from starbattle.errors import InputError, ParseError
+from starbattle.formats.known import format_of
+from starbattle.formats.lists import cells_listed, is_board
 from starbattle.formats.reading import Entry, entries, entries_in_file, entries_in_text
-from starbattle.formats.source import decoded
-
-_TYPED = re.compile(r"[\n{\[?]|^\d+x\d+\.|^pzprv3.*/|^(\w)\1\d[We][\w-]+(~|$)|,.*,")
+from starbattle.formats.splitting import LINK
 
 
 def read_inputs(inputs: Sequence[str], stars: int | None) -> Iterator[Entry | ParseError]:
     for argument in inputs:
         if argument == "-":
-            yield from entries(decoded(sys.stdin.buffer), "standard input", stars)
-        elif os.path.lexists(argument) or not _TYPED.search(argument):
+            yield from entries(sys.stdin.buffer, "standard input", stars)
+        elif os.path.lexists(argument) or not _is_typed(argument):
             yield from entries_in_file(argument, stars)
         else:
             yield from entries_in_text(argument, "the argument", stars)
+
+
+def _is_typed(argument: str) -> bool:
+    """Is this a puzzle or a link, and not the name of a file that is missing?"""
+    is_known = format_of(argument) or LINK.fullmatch(argument) or is_board(cells_listed(argument))
+    return bool(is_known or re.search(r"[\n{\[?]|,.*,", argument))
 
 
 def protect_inputs(inputs: Sequence[str], output: str | Path | None) -> None:

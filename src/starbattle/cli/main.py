@@ -41,6 +41,8 @@ class _Commands(click.Group):
             _drop_unwritten()
             note(f"error: {error.filename or 'the output'}: {error.strerror or error}")
             return Status.BAD_INPUT
+        except EOFError as error:  # click would report it as an interrupt.
+            raise RuntimeError("a file or a pipe ended early") from error
 
 
 def _drop_unwritten() -> None:

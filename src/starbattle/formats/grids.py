@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from starbattle.errors import InputError, ParseError
-from starbattle.formats.board import Board, unified
+from starbattle.formats.source import Line
 from starbattle.formats.tables import (
     COMMENT,
     Row,
@@ -19,16 +19,19 @@ from starbattle.formats.tables import (
     tables,
     usual_width,
 )
+from starbattle.formats.transcript import OWN_LAYOUT, Transcript, titled_stars, unified
 from starbattle.game import Game
 from starbattle.regions import numbered
-from starbattle.vocabulary import BLOCKED, LARGEST, Grid, counted
+from starbattle.vocabulary import BLOCKED, LARGEST, Grid, cell_name, counted
 
-Line = tuple[int, str]
-"""A line's number and its text."""
+_Table = tuple[list[Line], list[Row]]
 
-_TITLED_STARS = re.compile(
-    r"\b([1-9])[ -]?(?:stars?\b(?! *battle)|★)|\b(?:stars|k)\W{1,3}([1-9])\b", re.IGNORECASE
-)
+_RULE = re.compile(r"[|:\s]*+---[-|:\s]*")
+"""The line under the head of a Markdown table."""
+
+
+class TooFewRowsError(ParseError):
+    """The rest of the grid may follow, after an empty line."""
 
 
 def write(game: Game) -> str:
@@ -40,10 +43,12 @@ def write(game: Game) -> str:
     return "\n".join([f"{puzzle.size} {puzzle.size} {puzzle.stars}", *map(" ".join, rows)])
 
 
-def read(lines: Sequence[Line], above: Sequence[Line]) -> Board:
+def read(lines: Sequence[Line], above: Sequence[Line]) -> Transcript:
     """The grid in a paragraph of `lines`. Its header may be among the lines `above` those."""
     readings = {}
-    candidates = [_without_comments(lines, rows) for rows in tables([text for _, text in lines])]
+    candidates = [
+        found for rows in tables(_texts(lines)) for found in _without_comments(lines, rows)
+    ]
     for kept, rows in candidates:
         for regions, first in _squares(rows):
             readings[regions.tobytes()] = regions, kept[:first], kept[first + len(regions) :]
@@ -57,21 +62,22 @@ def read(lines: Sequence[Line], above: Sequence[Line]) -> Board:
             raise ParseError("these numbers follow the grid; a header goes above it", line=line)
     top = kept[0][0] if not before else before[-1][0]
     titles = [text for line, text in (*above, *lines) if line <= top or COMMENT.match(text)]
-    named = _TITLED_STARS.search("\n".join(titles))
-    titled = int(named[1] or named[2]) if named else None
-    return Board(regions, _stars([*above, *before], len(regions)), titled_stars=titled)
+    stars = _stars([*above, *before], len(regions))
+    return Transcript(regions, stars, titled_stars=titled_stars("\n".join(titles)))
 
 
-def _without_comments(lines: Sequence[Line], rows: list[Row]) -> tuple[list[Line], list[Row]]:
+def _texts(lines: Sequence[Line]) -> list[str]:
+    return [text for _, text in lines]
+
+
+def _without_comments(lines: Sequence[Line], rows: list[Row]) -> Iterator[_Table]:
     """`#` starts a comment, unless the line is as wide as a row: then it may be a blocked cell."""
-    width = usual_width(rows)
-    kept = [
-        (line, row)
-        for line, row in zip(lines, rows, strict=True)
-        if (len(row) == width or not COMMENT.match(line[1]))
-        and not re.fullmatch(r"[|:\s]*---[-|:\s]*", line[1])
-    ]
-    return [line for line, _ in kept], [row for _, row in kept]
+    pairs = [pair for pair in zip(lines, rows, strict=True) if not _RULE.fullmatch(pair[0][1])]
+    plain = [(line, row) for line, row in pairs if row and not COMMENT.match(line[1])]
+    width = usual_width([row for _, row in plain])
+    fitting = [(line, row) for line, row in pairs if len(row) == width or (line, row) in plain]
+    for kept in [fitting, plain][: 1 + (len(fitting) > width + 1 and plain != fitting)]:
+        yield [line for line, _ in kept], [row for _, row in kept]
 
 
 def _squares(rows: list[Row]) -> Iterator[tuple[Grid, int]]:
@@ -82,18 +88,24 @@ def _squares(rows: list[Row]) -> Iterator[tuple[Grid, int]]:
         for first in range(len(rows) - size + 1 if 0 < size <= LARGEST else 0):
             square, others = rows[first : first + size], rows[:first] + rows[first + size :]
             if any(len(row) != width for row in square) or (
-                headed and not is_heading([row[0] for row in square])
+                headed and not _has_row_headings(square)
             ):
                 continue
             cells = [row[headed:] for row in square]
             labels = {label.casefold() for row in cells for label in row}
             with suppress(InputError):
                 regions = numbered(unified(cells))
-                if not any(_might_be_a_row(row, labels, size) for row in others):
+                if not any(row in square or _might_be_a_row(row, labels, size) for row in others):
                     yield regions, first
                     found = True
         if found:
             return
+
+
+def _has_row_headings(rows: list[Row]) -> bool:
+    """A first column that equals another is one more column of the grid."""
+    first, *others = zip(*rows, strict=False)
+    return is_heading(first) and first not in others
 
 
 def _might_be_a_row(row: Row, labels: set[str], size: int) -> bool:
@@ -136,20 +148,28 @@ def _fault(lines: list[Line], rows: list[Row]) -> InputError:
         for (_, text), row in zip(lines, rows, strict=True)
     ]
     if not any(wanted):
-        return InputError("this is not a puzzle in any known format")
+        return InputError(f"this is not a puzzle in any known format; {OWN_LAYOUT}")
     first = wanted.index(True)
-    body = list(zip(lines, rows, strict=True))[first:]
-    for (line, _), row in body:
+    if is_heading(rows[first]) or is_heading(rows[first][1:]):
+        first += rows[first] not in rows[first + 1 :] and first + 1 < len(rows)
+    lines, rows = lines[first:], rows[first:]
+    if all(rows) and _has_row_headings(rows):
+        rows, width = [row[1:] for row in rows], width - 1
+    for at, ((line, text), row) in enumerate(zip(lines, rows, strict=True)):
+        cells = list(text.replace(" ", "\0")) if len(text) == width != len(row) else row
+        for column, cell in enumerate(cells if len(cells) == width else ()):
+            if cell in ("", "\0"):
+                return ParseError(f"cell {cell_name((at, column))} has no region", line=line)
         if len(row) != width:
             widths = f"this row has {counted(len(row), 'cell')}, and most have {width}"
             return ParseError(f"the grid is ragged: {widths}", line=line)
+    if len(rows) != width:
+        kind = TooFewRowsError if len(rows) < width <= LARGEST else ParseError
+        shape = f"{counted(len(rows), 'row')} of {width} cells"
+        return kind(f"the grid is not square: it has {shape}", line=lines[0][0])
     try:
-        if len(body) != width:
-            more = "; a blank line ends a puzzle" * (len(body) < width)
-            raise InputError(
-                f"the grid is not square: it has {counted(len(body), 'row')} of {width} cells{more}"
-            )
-        numbered(unified(rows[first:]))
-        raise InputError("the line above the grid may be one more row of it")
+        numbered(unified(rows))
     except InputError as error:
-        return ParseError(str(error), line=lines[first][0])
+        is_foreign = 2 * len({label for row in rows for label in row}) > 3 * width
+        return ParseError(f"{error}; {OWN_LAYOUT}" if is_foreign else str(error), line=lines[0][0])
+    return ParseError("the line above the grid may be one more row of it", line=lines[0][0])

@@ -1,12 +1,15 @@
 """Links of puzz.link and its relatives, and the pzprv3 files that they save."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from string import ascii_lowercase, digits
+from urllib.parse import unquote
 
 from starbattle.arguments import brief
 from starbattle.errors import InputError
-from starbattle.formats.board import Board, number, square_size, unified
+from starbattle.formats.source import Source, unwrapped
+from starbattle.formats.tables import numbers_in
+from starbattle.formats.transcript import Found, Transcript, attempt, number, square_size, unified
 from starbattle.formats.walls import (
     from_digits,
     packed,
@@ -16,10 +19,18 @@ from starbattle.formats.walls import (
     walls_of,
 )
 from starbattle.game import Game
-from starbattle.vocabulary import counted
+from starbattle.vocabulary import LARGEST, counted
 
-LINK = re.compile(r"\?([a-z][\w-]{1,30})(?:/|%2F)((?:[\w:]|/|%2F)*)", re.IGNORECASE | re.ASCII)
-FILE_START = re.compile(r"pzprv3(\.\d+)?", re.IGNORECASE)
+_LINK = re.compile(
+    r"\?(?:\w{1,9}=\w{0,9}&)*(?:(?P<file>pzprv3\S*)|(?P<genre>[a-z][\w-]{1,30})(?:/|%2F)"
+    r"(?P<board>(?:[\w:/]|%2F|%3A)*))",
+    re.IGNORECASE | re.ASCII,
+)
+_FILE_START = re.compile(r"pzprv3(\.\d+)?", re.IGNORECASE)
+_APPENDIX = re.compile(r"(history|info):(?=\{)")
+_HEADER = re.compile(r"[A-Za-z][a-z_-]+|[-0-9.]{1,9}")
+_REGIONS = re.compile(r"[-0-9.\s]+")
+_VARIANT = "the link says that this puzzle has variant rules, but it is taken by the usual ones"
 
 _BASE_32 = digits + ascii_lowercase[:22]
 _TO_MARKS, _FROM_MARKS = str.maketrans("#+", "*x"), str.maketrans("*x", "#+")
@@ -30,10 +41,23 @@ def _check_genre(genre: str) -> None:
         raise InputError(f"this is a puzzle of another genre, {brief(genre)}, not Star Battle")
 
 
-def read_link(link: re.Match[str]) -> Board:
-    _check_genre(link[1])
-    parts = link[2].lower().replace("%2f", "/").strip("/").split("/")
-    parts = parts[parts[0].startswith("v:") :]
+def links_in(line: str) -> list[re.Match[str]]:
+    return [link for link in _LINK.finditer(line) if re.search(r"starbattle|\d(/|%2F)\d", link[0])]
+
+
+def read_links(line: str) -> Iterator[Transcript | InputError]:
+    for link in links_in(line):
+        try:
+            yield _read_file([unquote(link["file"])]) if link["file"] else _read_link(link)
+        except InputError as error:
+            yield error
+
+
+def _read_link(link: re.Match[str]) -> Transcript:
+    _check_genre(link["genre"])
+    parts = unquote(link["board"]).lower().strip("/").split("/")
+    is_variant = parts[0].startswith("v:")
+    parts = parts[is_variant:]
     if len(parts) != 4:
         raise InputError(
             "the link is cut off or damaged: it should end in /width/height/stars/walls"
@@ -50,7 +74,7 @@ def read_link(link: re.Match[str]) -> Board:
         unpacked(from_digits(part, _BASE_32), 2, 5) for part in (code[:half], code[half:])
     )
     rooms = regions_within(upright[:walls].reshape(size, -1), level[:walls].reshape(-1, size))
-    return Board(rooms, number("the stars", parts[2]))
+    return Transcript(rooms, number("the stars", parts[2]), remark=_VARIANT * is_variant)
 
 
 def write_link(game: Game) -> str:
@@ -61,8 +85,33 @@ def write_link(game: Game) -> str:
     return f"https://puzz.link/p?starbattle/{puzzle.size}/{puzzle.size}/{puzzle.stars}/{code}"
 
 
-def read_file(lines: Sequence[str]) -> Board:
-    """The lines of one file. Whatever follows the marks, such as a history, is not needed."""
+def starts_a_file(line: str) -> object:
+    return _FILE_START.match(unwrapped(line))
+
+
+def take_file(source: Source) -> Iterator[Found]:
+    """It is one line if `/` stands for line ends; else it has the lines that its size asks."""
+    line, lines = source.line, source.take_lines(_goes_on)
+    while "/" not in lines[0] and source.skip("") and (appendix := _APPENDIX.match(source.text)):
+        source.text = source.text[appendix.end() :]
+        source.take_json()
+    return attempt(line, _read_file, lines)
+
+
+def _goes_on(lines: list[str], line: str) -> bool:
+    """Is this one more line of the file: of its header, its regions or its marks?"""
+    text = unwrapped(line)
+    if "/" in lines[0] or not text or starts_a_file(text):
+        return False
+    size = min((numbers_in("".join(lines[2:3])) or [LARGEST])[0], LARGEST)
+    if len(lines) < 6 + size:
+        return bool((_HEADER if len(lines) < 6 else _REGIONS).fullmatch(text))
+    return len(lines) < 6 + 2 * size and text[0] in "#+."
+
+
+def _read_file(texts: Sequence[str]) -> Transcript:
+    """Whatever follows the marks, such as a history, is not needed."""
+    lines = [line for text in texts for line in map(unwrapped, text.split("/")) if line]
     if len(lines) > 1:
         _check_genre(lines[1])
     if len(lines) < 6:
@@ -74,7 +123,7 @@ def read_file(lines: Sequence[str]) -> Board:
     if len(rows) < size:
         raise InputError(f"the pzprv3 file is cut off after {counted(len(rows), 'row')} of {size}")
     marks = ["".join(line.split()).translate(_TO_MARKS) for line in lines[6 + size : 6 + 2 * size]]
-    return Board(unified(rows), number("the stars", lines[4]), marks or None)
+    return Transcript(unified(rows), number("the stars", lines[4]), marks or None)
 
 
 def write_file(game: Game) -> str:

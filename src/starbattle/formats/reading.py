@@ -4,24 +4,23 @@ import io
 import logging
 import os
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO
 
 from starbattle.arguments import brief, whole
 from starbattle.errors import InputError, ParseError
-from starbattle.formats.board import Board
 from starbattle.formats.source import Source, UnreadableError, decoded
 from starbattle.formats.splitting import Splitter
+from starbattle.formats.stars import assumed_stars
+from starbattle.formats.transcript import Setting, Transcript
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
+from starbattle.regions import numbered
 from starbattle.vocabulary import LARGEST, counted
 
 FilePath = str | os.PathLike[str]
-
-_log = logging.getLogger("starbattle")
 
 
 @dataclass(frozen=True)
@@ -37,33 +36,39 @@ class Entry:
         return str(ParseError(remark, self.source, self.line))
 
 
-def entries(stream: TextIO, name: str | None, stars: int | None) -> Iterator[Entry | ParseError]:
+def entries(
+    stream: BinaryIO | io.StringIO, name: str | None, stars: int | None
+) -> Iterator[Entry | ParseError]:
     """Each puzzle of a stream in turn, with an error in the place of each bad one."""
     if stars is not None:
         whole("stars", stars, 1, LARGEST)
-    sizes_assumed, line = set(), 0
+    said: set[str] = set()
+    line, setting = 0, None
     try:
-        for line, read in Splitter(Source(stream)):
+        text = stream if isinstance(stream, io.StringIO) else decoded(stream)
+        for start, found in Splitter(Source(text)):
+            if isinstance(found, Setting):
+                setting = found.stars
+                continue
+            line = start
             try:
-                board = read()
-                game = _game(board, stars, ParseError("", name, line))
+                if isinstance(found, InputError):
+                    raise found
+                found.stars = setting if found.stars is None else found.stars
+                game, remarks, assumption = _game(found, stars)
             except InputError as error:
                 yield _placed(error, name, line)
                 continue
-            assumed, puzzle = stars is None and board.stars is None, game.puzzle
-            entry = Entry(game, name, line, assumed)
-            if assumed and puzzle.size not in sizes_assumed:
-                sizes_assumed.add(puzzle.size)
-                usual = (
-                    f"assuming {counted(puzzle.stars, 'star')}, as is usual for size {puzzle.size}"
-                )
-                _log.warning("%s", entry.about(f"{usual}; --stars sets another number"))
+            entry = Entry(game, name, line, bool(assumption))
+            for remark in filter(None, [*remarks, assumption * (assumption not in said)]):
+                logging.getLogger("starbattle").warning("%s", entry.about(remark))
+            said.add(assumption)
             yield entry
     except UnreadableError as error:
         yield _placed(error, name, line)
     else:
         if not line:
-            yield ParseError("the input is empty: it holds no puzzle", name, 1)
+            yield ParseError("the input is empty, or holds no puzzle", name, 1)
 
 
 def _placed(error: InputError, name: str | None, line: int) -> ParseError:
@@ -72,25 +77,29 @@ def _placed(error: InputError, name: str | None, line: int) -> ParseError:
     return ParseError(str(error), name, line)
 
 
-def _game(board: Board, stars: int | None, place: ParseError) -> Game:
+def _game(board: Transcript, stars: int | None) -> tuple[Game, list[str], str]:
+    """The game, the remarks on how it was read, and what was assumed about its stars."""
     if None not in (stars, board.stars) and stars != board.stars:
         raise InputError(
             f"the puzzle has {counted(board.stars or 0, 'star')}, but --stars says {stars}"
         )
-    stars = board.stars if stars is None else stars
-    recipe = board.recipe if isinstance(board.recipe, dict) else None
-    puzzle = None
-    with suppress(InputError):
+    stars, assumption = board.stars if stars is None else stars, ""
+    if stars is None:
+        stars, reason = assumed_stars(numbered(board.labels))
+        assumption = f"assuming {counted(stars, 'star')}, {reason}"
+        if board.titled_stars not in (None, stars):
+            raise InputError(
+                f"the title suggests {counted(board.titled_stars or 0, 'star')}, against "
+                f"{assumption}: say which with --stars"
+            )
+        assumption += "; --stars sets another number"
+    recipe, remarks = board.recipe if isinstance(board.recipe, dict) else None, [board.remark]
+    try:
         puzzle = Puzzle(board.labels, stars, solution=board.solution, recipe=recipe)
-    if puzzle is None:
+    except InputError:
         puzzle = Puzzle(board.labels, stars, recipe=recipe)
-        _log.warning("%sthe stored solution breaks the rules, and is left out", place)
-    if stars is None and board.titled_stars not in (None, puzzle.stars):
-        raise InputError(
-            f"the title suggests {counted(board.titled_stars or 0, 'star')}, where {puzzle.stars} "
-            "is usual: say which with --stars"
-        )
-    return Game(puzzle, board.marks)
+        remarks.append("the stored solution breaks the rules, and is left out")
+    return Game(puzzle, board.marks), remarks, assumption
 
 
 def entries_in_text(
@@ -98,7 +107,7 @@ def entries_in_text(
 ) -> Iterator[Entry | ParseError]:
     if not isinstance(text, str | bytes):
         raise InputError(f"expected text, not {brief(text)}")
-    stream = io.StringIO(text, None) if isinstance(text, str) else decoded(io.BytesIO(text))
+    stream = io.StringIO(text, None) if isinstance(text, str) else io.BytesIO(text)
     return entries(stream, name, stars)
 
 
@@ -106,8 +115,8 @@ def entries_in_file(path: FilePath, stars: int | None) -> Iterator[Entry | Parse
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"expected the path of a file, not {brief(path)}")
     try:
-        with Path(path).open("rb") as file, decoded(file) as stream:
-            yield from entries(stream, os.fspath(path), stars)
+        with Path(path).open("rb") as file:
+            yield from entries(file, os.fspath(path), stars)
     except OSError as error:
         yield ParseError(f"cannot be read: {error.strerror}", os.fspath(path))
 

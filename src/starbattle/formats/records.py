@@ -5,9 +5,15 @@ from typing import Any
 
 from starbattle.arguments import brief
 from starbattle.errors import InputError
-from starbattle.formats.board import Board, as_number, number, unified
-from starbattle.formats.lists import read_krazydad_record
 from starbattle.formats.tables import cells_in
+from starbattle.formats.transcript import (
+    OWN_LAYOUT,
+    Transcript,
+    as_number,
+    number,
+    stars_among,
+    unified,
+)
 from starbattle.game import Game
 from starbattle.vocabulary import Record
 
@@ -32,39 +38,7 @@ def write(game: Game) -> str:
     return json.dumps(record_of(game))
 
 
-def read(text: str) -> Board:
-    """One record; or its regions alone, as an array of rows."""
-    try:
-        record = json.loads(text, object_pairs_hook=_without_doubt)
-    except InputError:
-        raise
-    except json.JSONDecodeError as error:
-        fault = (
-            "is cut off"
-            if error.pos >= len(text.rstrip())
-            else f"is not valid: {error.msg.lower()}"
-        )
-        raise InputError(f"the JSON {fault}") from None
-    except ValueError:
-        raise InputError("the JSON holds a number that is far too long") from None
-    if not isinstance(record, dict):
-        return Board(_labels(record))
-    return read_krazydad_record(record) or _read_record(record)
-
-
-def _without_doubt(pairs: list[tuple[str, Any]]) -> Record:
-    record: Record = {}
-    for key, value in pairs:
-        name = key.strip().lower()
-        if record.setdefault(name, value) is not value and record[name] != value and name in _KEYS:
-            raise InputError(f"the record gives {brief(name)} twice, with different values")
-    return record
-
-
-_KEYS = {"format", "size", "stars", "regions", "marks", "puzz", "layout"}
-
-
-def _read_record(record: Record) -> Board:
+def read(record: Record) -> Transcript:
     given = {key: value for key, value in record.items() if value is not None}
     version = number("format", given.get("format", FORMAT))
     if not 1 <= version <= FORMAT:
@@ -73,26 +47,26 @@ def _read_record(record: Record) -> Board:
             "a newer one is needed"
         )
     if "regions" not in given:
-        raise InputError('the record has no "regions"')
-    labels = _labels(given["regions"])
+        raise InputError(f'the record has no "regions", and no other array of rows; {OWN_LAYOUT}')
+    labels = labels_in(given["regions"])
     if "size" in given and number("size", given["size"]) != len(labels):
         raise InputError(
             f"the record's size is {given['size']}, but its regions have {len(labels)} rows"
         )
-    stars = number("stars", given["stars"]) if "stars" in given else None
-    return Board(
+    stars = number("stars", given["stars"]) if "stars" in given else stars_among(given.items())
+    return Transcript(
         labels, stars, given.get("marks"), _cells(given.get("solution")), given.get("recipe")
     )
 
 
-def _labels(rows: Any) -> Any:
+def labels_in(rows: Any) -> Any:
     if not isinstance(rows, list) or not all(isinstance(row, list | str) for row in rows):
         raise InputError(f"regions must be a list of rows, not {brief(rows)}")
     kinds = {type(label) for row in rows for label in row}
-    if str not in kinds and bool not in kinds:
+    if kinds.isdisjoint((str, bool, list, dict)):
         return rows
     if not kinds <= {str, int, float}:
-        raise InputError("each cell of regions must be a number or a name")
+        raise InputError(f"each cell of regions must be a number or a name; {OWN_LAYOUT}")
     return unified([cells_in(row) if isinstance(row, str) else list(map(str, row)) for row in rows])
 
 

@@ -2,11 +2,13 @@
 
 import re
 from string import ascii_lowercase, ascii_uppercase, digits
+from urllib.parse import unquote
 
 import numpy as np
 
 from starbattle.errors import FormatError, InputError
-from starbattle.formats.board import Board
+from starbattle.formats.tables import looks_like_a_row
+from starbattle.formats.transcript import Transcript
 from starbattle.formats.walls import (
     from_digits,
     packed,
@@ -16,33 +18,58 @@ from starbattle.formats.walls import (
     walls_of,
 )
 from starbattle.game import Game
-from starbattle.vocabulary import Grid
 
-CODE = re.compile(r"([5-9A-P])\1([1-9])([We])([\w-]*)(~.*)?", re.ASCII)
+_CODE = re.compile(r"(old:)?([5-9A-P])\2([1-9])([We])([\w-]*)(~.*)?", re.ASCII)
+_SHARED = re.compile(r"[?&]sbn=([^&#\s]*)")
 
 _BASE_64 = digits + ascii_uppercase + ascii_lowercase + "-_"
 _MARKS = ".x*?"
+_LEAD = 2
+"""The site puts two zeros before the marks. Its older code, and starbattle 1.0, did not."""
+_EITHER = (
+    "the marks are read as StarBattleLab now writes them; "
+    "for a code from starbattle 1.0, put old: before it"
+)
 
 
-def read(code: re.Match[str]) -> Board:
-    size, has_marks, values = int(code[1], 36), code[3] == "e", from_digits(code[4], _BASE_64)
+def recognises(line: str) -> bool:
+    """A row of a small grid can start as a code does, but is shorter."""
+    code = _CODE.fullmatch(line)
+    is_code = code and (len(line) > int(code[2], 36) or not looks_like_a_row(line))
+    return bool(is_code or _SHARED.search(line))
+
+
+def read(line: str) -> Transcript:
+    link = _SHARED.search(line)
+    code = _CODE.fullmatch(unquote(link[1]).rstrip(".)") if link else line)
+    if not code:
+        raise InputError("what follows sbn= in the link is not a StarBattleLab code")
+    size, values = int(code[2], 36), from_digits(code[5], _BASE_64)
     walls = size * (size - 1)
     of_walls = -(-2 * walls // 6)
-    length = of_walls + has_marks * -(-size * size // 3)
-    if len(values) != length:
+    leads = [0] if code[1] else [_LEAD, 0]
+    lengths = {lead: of_walls + (code[4] == "e") * -(-(size**2 + lead) // 3) for lead in leads}
+    if len(values) not in lengths.values():
+        length = lengths[leads[0]]
         fault = "is cut off" if len(values) < length else "is too long"
         raise InputError(
             f"the code {fault}: size {size} needs {length + 4} characters, not {len(values) + 4}"
         )
     upright, level = unpacked(values[:of_walls], 2, 6)[-2 * walls :].reshape(2, size, size - 1)
-    marks = _marks(unpacked(values[of_walls:], 4, 3), size) if has_marks else None
-    return Board(regions_within(upright, level.T), int(code[2]), marks)
-
-
-def _marks(values: Grid, size: int) -> list[str]:
-    if values[size * size :].any():
-        raise InputError("the marks run past the last cell, so they are not in the usual places")
-    return [to_digits(row, _MARKS) for row in values[: size * size].reshape(size, size)]
+    board = Transcript(regions_within(upright, level.T), int(code[3]))
+    marks = unpacked(values[of_walls:], 4, 3)
+    if marks.any():
+        layouts = [
+            cells.reshape(size, size)
+            for lead in leads
+            if lengths[lead] == len(values)
+            and (cells := marks[lead : lead + size**2]).sum() == marks.sum()
+        ]
+        if not layouts:
+            raise InputError("the code has marks outside the board")
+        board.marks = [to_digits(row, _MARKS) for row in layouts[0]]
+        board.remark = _EITHER * (len(layouts) > 1)
+    return board
 
 
 def write(game: Game) -> str:
@@ -53,5 +80,5 @@ def write(game: Game) -> str:
     values = packed(np.stack([upright, level.T]), 2, 6, pad_front=True)
     marks = from_digits("".join(game.marks), _MARKS)
     if marks.any():
-        values += packed(marks, 4, 3)
+        values += packed(np.pad(marks, (_LEAD, 0)), 4, 3)
     return f"{_BASE_64[size] * 2}{stars}{'e' if marks.any() else 'W'}{to_digits(values, _BASE_64)}"

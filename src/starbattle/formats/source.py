@@ -1,27 +1,36 @@
 """Bytes or text as a stream of lines and JSON values, none of which may outgrow the limits."""
 
-import codecs
 import io
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import BinaryIO, TextIO, cast
+from typing import Any, BinaryIO, TextIO, cast
+
+import filetype
 
 from starbattle.errors import ParseError
 
 MOST_CHARACTERS = 1_000_000
 MOST_DEPTH = 32
 
+Line = tuple[int, str]
+"""A line's number and its text."""
+
 _PIECE = 1 << 16
 _TOO_LARGE = "one puzzle may take at most 1 MB"
 BINARY = "this is binary data, not text"
+PICTURE = (
+    "this is a picture, and only text is read: type the board with a letter for each region, "
+    "a row a line, or draw it on puzz.link and give that link"
+)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _INVISIBLE = str.maketrans(
     "\xa0\u202f\u2007\u3000\x0c", "     ", "\ufeff\u200b\u200e\u200f\u2060\x1a"
 )
-_ANOTHER = re.compile(r'\s*(?:\{"|(?!true|false|null|NaN)[0-9]*[A-Za-z]\w)')
+_ANOTHER = re.compile(r'\s*(?:\{"|(?!true|false|null|NaN|\w+ ?:[^/])[0-9]*[A-Za-z]\w)')
 """A line that starts a record, a link or a code, and so does not go on with a torn JSON value."""
-_JSON_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}]')
+_JSON_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'|[\[\]{}]""")
 
 
 class UnreadableError(ParseError):
@@ -34,20 +43,19 @@ class BadLineError(UnreadableError):
 
 def decoded(stream: BinaryIO) -> TextIO:
     """UTF-8, 16 or 32. Bytes of any other encoding stay distinct, which is all that labels need."""
-    buffered = stream if hasattr(stream, "peek") else io.BufferedReader(cast(io.RawIOBase, stream))
-    start: bytes = cast(io.BufferedReader, buffered).peek(4)[:4]
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    else:
-        zeros = [byte == 0 for byte in start]
-        encoding = (
-            "utf-16-le" if zeros == [0, 1] * 2 else "utf-16-be" if zeros == [1, 0] * 2 else "utf-8"
-        )
-    return io.TextIOWrapper(
-        buffered, encoding, "surrogateescape" if encoding == "utf-8" else "strict"
-    )
+    buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(cast(Any, stream))
+    start = buffered.peek(4)
+    kind = filetype.guess(start) if not start.isascii() or b"\0" in start else None
+    if kind and (kind.mime.startswith("image/") or kind.extension == "pdf"):
+        raise UnreadableError(PICTURE, line=1)
+    if kind and kind.extension in ("xls", "xlsx", "ods", "zip"):
+        raise UnreadableError("this is a workbook or an archive: save the grid as CSV", line=1)
+    return io.TextIOWrapper(buffered, json.detect_encoding(start), "surrogateescape")
+
+
+def unwrapped(line: str) -> str:
+    """A line without the quotes, brackets and separators that stand round a link or a code."""
+    return line.strip(" \t\n\"'<>`,;“”")
 
 
 class Source:
@@ -93,6 +101,16 @@ class Source:
             self._extend()
         text, self.text = self.text, ""
         return text
+
+    def take_lines(self, goes_on: Callable[[list[str], str], bool]) -> list[str]:
+        """This line, and each next one for as long as it `goes_on` from those taken."""
+        first, lines = self.line, [self.take_line()]
+        length = len(lines[0])
+        while self.next_piece() and goes_on(lines, self.text):
+            lines.append(self.take_line())
+            if (length := length + len(lines[-1])) > MOST_CHARACTERS:
+                raise UnreadableError(_TOO_LARGE, line=first)
+        return lines
 
     def skip(self, characters: str) -> str:
         """Pass over white space and these characters, and return the next one; none at the end."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from string import ascii_uppercase
 
-from starbattle.formats.board import as_number
+from starbattle.formats.transcript import as_number
 from starbattle.vocabulary import region_name
 
 Row = list[str]
@@ -21,13 +21,30 @@ def tables(lines: Sequence[str]) -> Iterator[list[Row]]:
     """The lines as rows of cells, for each separator that most of them might be using."""
     for separator in _SEPARATORS:
         if separator == " " or 2 * sum(separator in line for line in lines) >= len(lines):
-            rows = [_split(line, separator) for line in lines]
-            # A row may be one run of characters, perhaps after its heading.
-            width = usual_width(rows)
-            yield [
-                [*row[:-1], *_characters(row[-1])] if 0 < len(row) == width <= 2 else row
-                for row in rows
-            ]
+            yield _spelt_out(_trimmed([split(line, separator) for line in lines]))
+    if any(sign in line for line in lines for sign in ",;|\"'"):  # These may be labels too.
+        yield _spelt_out([line.split() for line in lines])
+
+
+def _trimmed(rows: list[Row]) -> list[Row]:
+    """Empty cells at either end are not part of the grid, unless they are gaps in a row of it."""
+    used = [[place for place, cell in enumerate(row) if cell] for row in rows]
+    spans = [(places[0], places[-1] + 1) if places else (0, 0) for places in used]
+    left, right = Counter(spans).most_common(1)[0][0] if spans else (0, 0)
+    return [
+        row[left:right]
+        if left <= start and stop <= right <= len(row) and 2 * len(places) > right - left
+        else row[start:stop]
+        for row, places, (start, stop) in zip(rows, used, spans, strict=True)
+    ]
+
+
+def _spelt_out(rows: list[Row]) -> list[Row]:
+    """A row may be one run of characters, perhaps after its heading."""
+    width = usual_width([row for row in rows if row and not COMMENT.match(row[0])] or rows)
+    return [
+        [*row[:-1], *_characters(row[-1])] if 0 < len(row) == width <= 2 else row for row in rows
+    ]
 
 
 def cells_in(line: str) -> Row:
@@ -40,8 +57,7 @@ def usual_width(rows: Sequence[Row]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def _split(line: str, separator: str) -> Row:
-    """Empty cells at either end are not part of the grid."""
+def split(line: str, separator: str) -> Row:
     if separator == " ":
         cells = line.strip(_SEPARATORS).split()
     else:
@@ -49,9 +65,7 @@ def _split(line: str, separator: str) -> Row:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
         except csv.Error:
             cells = [line]
-    cells = [cell.strip().strip("\"'“”‘’").strip() for cell in cells]  # noqa: RUF001
-    used = [place for place, cell in enumerate(cells) if cell]
-    return cells[used[0] : used[-1] + 1] if used else []
+    return [cell.strip().strip("\"'“”‘’").strip() for cell in cells]  # noqa: RUF001
 
 
 def _characters(text: str) -> Row:

@@ -28,8 +28,14 @@ def _instruction(emit: Callable[..., Any]) -> Callable[[int], int]:
     return cast(Callable[[int], int], intrinsic(typed))
 
 
-def _plus(context: Any, one: Any, other: Any) -> Any:
-    return types.int64(types.int64, types.int64), lambda context, code, _, args: code.add(*args)
+def _operation(name: str) -> Callable[[int, int], int]:
+    """An instruction on two integers, without numba's promise that it does not overflow."""
+
+    def typed(context: Any, one: Any, other: Any) -> Any:
+        signature = types.int64(types.int64, types.int64)
+        return signature, lambda context, code, _, args: getattr(code, name)(*args)
+
+    return cast(Callable[[int, int], int], intrinsic(typed))
 
 
 def _zeros(count: Callable[..., Any], mask: Any) -> Any:
@@ -40,8 +46,8 @@ def _from_lowest(code: Any, mask: Any) -> Any:
     return code.sub(code.shl(mask.type(2), code.and_(mask, mask.type(63))), mask.type(1))
 
 
-plus = cast(Callable[[int, int], int], intrinsic(_plus))
-"""The sum, modulo 2⁶⁴."""
+plus, times = _operation("add"), _operation("mul")
+"""The sum and the product, modulo 2⁶⁴."""
 
 count = _instruction(lambda code, mask: code.ctpop(mask))
 """How many positions the mask holds."""

@@ -1,6 +1,6 @@
 """The one source of randomness: SplitMix64, in integers, so that no library can change a puzzle."""
 
-from starbattle.kernels.bits import count, first_only, highest, lowest, plus, up_to
+from starbattle.kernels.bits import count, first_only, highest, lowest, plus, times, up_to
 from starbattle.kernels.jit import kernel, routine
 from starbattle.kernels.struct import Array, Struct
 
@@ -23,12 +23,21 @@ def _folded(bits: int, shift: int) -> int:
 
 
 @routine
+def _half_mixed(stream: Stream) -> int:
+    stream.state = plus(stream.state, _STEP)
+    return _folded(times(_folded(stream.state, 30), _FIRST_MIX), 27)
+
+
+@routine
 def _word(stream: Stream) -> int:
     """32 random bits."""
-    stream.state = plus(stream.state, _STEP)
-    bits = _folded(stream.state, 30) * _FIRST_MIX
-    bits = _folded(bits, 27) * _SECOND_MIX
-    return _folded(bits, 31) >> 32 & 0xFFFFFFFF
+    return _folded(times(_half_mixed(stream), _SECOND_MIX), 31) >> 32 & 0xFFFFFFFF
+
+
+@routine
+def coin(stream: Stream) -> bool:
+    """Heads or tails. This is not `below(stream, 2)`, and released puzzles depend on that."""
+    return _half_mixed(stream) > 0
 
 
 @routine

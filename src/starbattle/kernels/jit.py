@@ -7,30 +7,24 @@ return within a fraction of a second, because Ctrl-C waits for it.
 
 import functools
 import gc
-import hashlib
 import logging
-import os
-import tempfile
-import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
-import platformdirs
 from numba import types
 from numba.core import event
 
+from starbattle.kernels import cache
 from starbattle.kernels.struct import Struct
 from starbattle.limits import clock
+from starbattle.progress import is_watched
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 _log = logging.getLogger("starbattle")
-_first_call = threading.RLock()
 _dispatchers: list[object] = []  # Compiled code lives only as long as these do.
 # Kernels allocate nothing, so they need no reference counts; nor do they ever divide by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -57,7 +51,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     def call(*args: P.args, **_: P.kwargs) -> R:
         nonlocal compiled
         if compiled is None:
-            with clock.paused(), _first_call:
+            with clock.loading():
                 compiled = compiled or _compile(function, args)
         return cast(R, compiled(*[arg.memory if isinstance(arg, Struct) else arg for arg in args]))
 
@@ -65,15 +59,10 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
-    folder = cache_folder()
-    # numba reads its cache folder when it decorates, so other users of numba never see ours.
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        compiled = numba.njit(cache=folder is not None, nogil=True, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = theirs
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled._cache = cache.Cache(function)
     _dispatchers.append(compiled)
-    with event.install_listener("numba:compile", _Announcer(folder)), _collector_paused():
+    with event.install_listener("numba:compile", _Announcer()), _collector_paused():
         return compiled.compile(tuple(map(_type_of, args)))
 
 
@@ -94,14 +83,8 @@ def _type_of(arg: object) -> Any:
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
-    """Speaks at once on a first run. Later it waits a second, as small kernels need no word."""
-
-    def __init__(self, folder: Path | None) -> None:
-        self._quiet_until = time.monotonic() + bool(folder and any(folder.rglob("*.nbi")))
-
     def on_start(self, event: object) -> None:
-        if time.monotonic() >= self._quiet_until:
-            _announce()
+        _announce()
 
     def on_end(self, event: object) -> None:
         pass
@@ -109,27 +92,14 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
 @functools.cache
 def _announce() -> None:
-    if cache_folder():
-        _log.warning("Compiling the solver for this machine. This takes up to half a minute, once.")
-    else:
+    """Kernels are compiled as they come to be used. After the first run, that is worth a word only
+    to someone who is watching."""
+    if not cache.is_writable():
         _log.warning(
             "Compiling the solver, which takes up to half a minute. "
-            "Set STARBATTLE_CACHE to a writable folder to do this only once."
+            "Set STARBATTLE_CACHE to a writable folder to keep the result."
         )
-
-
-@functools.cache
-def cache_folder() -> Path | None:
-    """A writable folder named after every kernel source, or None if there is none.
-
-    numba watches only the file of the function that it caches, so it would miss an edited callee.
-    """
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    name = hashlib.sha256(sources + numba.__version__.encode()).hexdigest()[:16]
-    folder = Path(os.environ.get("STARBATTLE_CACHE") or platformdirs.user_cache_dir("starbattle"))
-    try:
-        (folder / name).mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder / name).close()
-    except OSError:
-        return None
-    return folder / name
+    elif not any(cache.folder().glob("*.nbi")):
+        _log.warning("Compiling the solver for this machine: up to half a minute. It is then kept.")
+    elif is_watched():
+        _log.warning("Compiling a further part of the solver.")

@@ -4,7 +4,7 @@ A move that returns False may have left some shifts behind: call `undo`.
 """
 
 from starbattle.kernels.bits import each, widened
-from starbattle.kernels.chance import below, one_of
+from starbattle.kernels.chance import below, coin, one_of
 from starbattle.kernels.jit import routine
 from starbattle.kernels.layout import Layout, beside, excess, is_star, shift
 
@@ -98,7 +98,7 @@ def swap_stars(layout: Layout, row: int, column: int) -> None:
     No deduction depends on which solution is kept, but the cells of its stars are hard to move.
     """
     other_row, other_column = nearby(layout, row, column)
-    if below(layout.stream, 2):
+    if coin(layout.stream):
         other_column = one_of(layout.stream, layout.solution[other_row])
     else:
         rows = 0

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from textwrap import indent
 
+from starbattle.errors import TimeLimitError
 from starbattle.game import Game
 from starbattle.limits import Deadline
 from starbattle.logic.direct import CONTRADICTION, take_easiest, take_full_units
@@ -13,6 +14,7 @@ from starbattle.logic.step import Step
 from starbattle.logic.tallies.reckoner import Reckoner
 from starbattle.logic.whatif import take_what_if
 from starbattle.position import Position
+from starbattle.progress import shows_progress
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import Record, Solution, Verdict, counted
@@ -52,15 +54,25 @@ class Explanation:
         return stepper_html(self)
 
 
+@shows_progress("explaining")
 def explain(puzzle: Puzzle, *, time_limit: float | None = None) -> Explanation:
     """Solve a puzzle by the easiest step each time. If it is not unique, stop where logic does."""
-    oracle = Oracle(a_puzzle(puzzle), Deadline(time_limit))
-    verdict, witnesses = oracle.decide({})
-    position, game = Position(puzzle.regions, puzzle.stars), Game(puzzle)
-    steps = []
-    for step in _steps(position, witnesses[0] if verdict == Verdict.UNIQUE else None, oracle):
-        steps.append(replace(step, game=game))
-        game = step.apply(game)
+    return explained(a_puzzle(puzzle), Deadline(time_limit), in_part=False)
+
+
+def explained(puzzle: Puzzle, deadline: Deadline, in_part: bool) -> Explanation:
+    """With `in_part`, the deadline ends the steps and raises nothing."""
+    oracle, position = Oracle(puzzle, deadline), Position(puzzle.regions, puzzle.stars)
+    verdict, game, steps = Verdict.UNKNOWN, Game(puzzle), []
+    try:
+        verdict, witnesses = oracle.decide({})
+        for step in _steps(position, witnesses[0] if verdict == Verdict.UNIQUE else None, oracle):
+            steps.append(replace(step, game=game))
+            game = step.apply(game)
+    except TimeLimitError:
+        if not in_part:
+            raise
+        return Explanation(tuple(steps), False, verdict, "No further step was found in time.", game)
     stop = f"Logic stops here, with {counted(position.open_cells, 'cell')} open"
     if verdict == Verdict.UNIQUE:
         conclusion = "The puzzle is solved."

@@ -15,6 +15,7 @@ from starbattle.logic.step import Step
 from starbattle.logic.tallies.reckoner import Reckoner
 from starbattle.logic.whatif import take_what_if
 from starbattle.position import Position
+from starbattle.progress import shows_progress
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.oracle import Oracle
 
@@ -24,13 +25,15 @@ _TALLY_WORK = 3 * _WORK
 """Tallies have a budget of their own."""
 
 
+@shows_progress("thinking")
 def hint(game: Game | Puzzle, *, gentle: bool = False, time_limit: float | None = None) -> Step:
     """The player's mistakes, if there are any; else the easiest next step, with its argument.
 
-    With `gentle`, the step says where to look and keeps the move to itself.
+    With `gentle`, the step says where to look and keeps the move to itself. Without a
+    `time_limit`, it gives up after 20 seconds.
     """
     game = a_game(game)
-    step = replace(_next_step(game, Deadline(time_limit)), game=game)
+    step = replace(_next_step(game, Deadline.budgeted(time_limit)), game=game)
     return step.gently() if gentle else step
 
 

@@ -20,6 +20,7 @@ from starbattle.logic.levels import (
 )
 from starbattle.logic.tallies.reckoner import Reckoner
 from starbattle.position import Position
+from starbattle.progress import shows_progress
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import Record, Verdict
@@ -62,6 +63,7 @@ class Rating:
         return f"level {self.level}, score {self.score:.1f}: {used}"
 
 
+@shows_progress("rating")
 def rate(puzzle: Puzzle, *, time_limit: float | None = None) -> Rating:
     """Solve the puzzle in rounds, each being all that the easiest useful technique finds.
 

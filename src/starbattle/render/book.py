@@ -10,14 +10,15 @@ from reportlab.lib.utils import simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
 from starbattle.arguments import one_of
-from starbattle.errors import InputError
+from starbattle.errors import InputError, TimeLimitError
 from starbattle.files import whole_file
 from starbattle.limits import Deadline
 from starbattle.logic.rating import Rating, rate
+from starbattle.progress import shows_progress
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.render import glyphs
 from starbattle.render.board import Style, board_scene
-from starbattle.render.lettering import centred, tidied
+from starbattle.render.lettering import centred, printable
 from starbattle.render.pdf import paint
 from starbattle.render.scene import INK, Scene
 from starbattle.rules import in_words
@@ -28,7 +29,11 @@ _PAPERS = {"a4": A4, "letter": LETTER}
 _GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 12: (3, 4)}
 """For so many boards a page: how many across, and how many down."""
 _MARGIN, _CAPTION, _GAP = 50, 16, 14
-_FLAWS = {Verdict.MULTIPLE: "several solutions", Verdict.UNSOLVABLE: "no solution"}
+_FLAWS = {
+    Verdict.MULTIPLE: "several solutions",
+    Verdict.UNSOLVABLE: "no solution",
+    Verdict.UNKNOWN: "no rating in time",
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,7 @@ class _Entry:
     answer: Solution
 
 
+@shows_progress("rating")
 def book(
     puzzles: Iterable[Puzzle],
     path: str | os.PathLike[str],
@@ -50,10 +56,12 @@ def book(
 ) -> None:
     """Write a PDF on `a4` or `letter` paper, with 1, 2, 4 or 6 puzzles a page.
 
-    Levels and answers are worked out afresh. `by_level` puts the easiest first.
+    Levels and answers are worked out afresh. `by_level` puts the easiest first. Without a
+    `time_limit`, a puzzle that takes over 20 seconds is printed unrated.
     """
     size = _PAPERS[one_of("paper", str(paper).lower(), _PAPERS)]
     one_of("per_page", str(per_page), ("1", "2", "4", "6"))
+    title = printable(str(title))
     puzzles = puzzles if isinstance(puzzles, Iterable) else [puzzles]
     entries = [_entry(a_puzzle(puzzle), time_limit) for puzzle in puzzles]
     if not entries:
@@ -64,7 +72,7 @@ def book(
         )
     largest = max(entry.puzzle.size for entry in entries)
     with whole_file(path) as file:
-        pages = _Pages(Canvas(file, size, invariant=True), size, tidied(str(title)))
+        pages = _Pages(Canvas(file, size, invariant=True), size, title)
         pages.front(entries)
         pages.boards(
             [
@@ -82,8 +90,15 @@ def book(
 
 
 def _entry(puzzle: Puzzle, time_limit: float | None) -> _Entry:
-    with Deadline(time_limit).imposed():
-        return _Entry(puzzle, rate(puzzle), Oracle(puzzle, Deadline()).find({}) or ())
+    rating, answer = Rating(Verdict.UNKNOWN), None
+    try:
+        with Deadline.budgeted(time_limit).imposed():
+            answer = Oracle(puzzle, Deadline()).find({})
+            rating = rate(puzzle)
+    except TimeLimitError:
+        if time_limit is not None:
+            raise
+    return _Entry(puzzle, rating, answer or ())
 
 
 def _flaw(entry: _Entry) -> str:

@@ -9,10 +9,15 @@ from functools import cache
 from itertools import groupby, islice
 from pathlib import Path
 
+import regex
+from arabic_reshaper import ArabicReshaper
+from bidi.algorithm import get_display
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
+
+from starbattle.errors import InputError
 
 _PLAIN = "Helvetica"
 _FOLDERS = (
@@ -27,17 +32,32 @@ _FAVOURITES = "DejaVuSans", "NotoSans-Regular", "Arial Unicode", "arial"
 _MOST_FONTS = 200
 # Every PDF reader has fonts for these encodings, so they need not be installed here.
 _EAST_ASIAN = {"shift_jis": "HeiseiKakuGo-W5", "gbk": "STSong-Light", "euc_kr": "HYGothic-Medium"}
+_ARABIC = ArabicReshaper({"delete_harakat": False, "shift_harakat_position": True})
+_NEEDS_SHAPING = regex.compile(
+    r"[\p{InSC=Virama}\p{InSC=Invisible_Stacker}\p{InPC=Left}\p{InPC=Left_And_Right}"
+    r"\p{Syriac}\p{Nko}\p{Mongolian}]"
+)
 
 
-def tidied(text: str) -> str:
-    """The text on one line, without control characters."""
+def printable(text: str) -> str:
+    """The text on one line, without control characters. Refuses what would be printed wrongly."""
     kept = (" " if unicodedata.category(sign) in ("Cc", "Cs") else sign for sign in text)
-    return " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
+    text = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
+    if sign := _NEEDS_SHAPING.search(text):
+        script = unicodedata.name(sign[0], "this").split()[0].title()
+        raise InputError(f"a title in {script} script cannot be set: its letters would not join")
+    return text
+
+
+def _as_seen(text: str) -> str:
+    """Arabic letters in their joined forms, and right-to-left runs in their order on the page."""
+    return str(get_display(_ARABIC.reshape(text)))
 
 
 def centred(canvas: Canvas, text: str, middle: float, y: float, size: float, room: float) -> None:
     """Set a line, shrunk to fit the `room`. It can be searched and copied as it was given."""
-    runs = [(font, "".join(signs)) for font, signs in groupby(text, _font_for)]
+    seen = text if text.isascii() else _as_seen(text)
+    runs = [(font, "".join(signs)) for font, signs in groupby(seen, _font_for)]
     runs = [(font, signs) if font else (_PLAIN, "?" * len(signs)) for font, signs in runs]
     width = sum(pdfmetrics.stringWidth(signs, font or _PLAIN, 1) for font, signs in runs)
     size = min(size, room / max(width, 1))

@@ -4,11 +4,13 @@ import os
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
-from starbattle.errors import BudgetError, SolverError
+from starbattle.errors import SolverError
 from starbattle.extras import extra
 from starbattle.files import whole_file
 from starbattle.limits import Deadline
+from starbattle.progress import shows_progress
 from starbattle.puzzle import Puzzle
 from starbattle.research.structure import the_solution
 from starbattle.solvers.cpsat.cnf import Clause, Formula
@@ -17,9 +19,9 @@ from starbattle.solvers.cpsat.solver import exclude
 
 FILES = "puzzle.json", "README.txt", "uniqueness.cnf", "uniqueness.drat"
 
-_CONFLICTS = 2000
-_SPELLS = 1000
-"""The solver stops to hear Ctrl-C after so many conflicts, and gives up after so many stops."""
+_CHUNK = 50_000
+"""So many clauses are loaded, and twenty times as many propagations made, between two looks at
+the clock and at Ctrl-C."""
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,14 @@ class Certificate:
                 file.write(text.encode())
 
 
+@shows_progress("proving")
 def prove(puzzle: Puzzle, *, time_limit: float | None = None) -> Certificate:
     """A certificate of uniqueness. Raises `NotUniqueError` if the puzzle is not unique."""
     deadline = Deadline(time_limit)
     solution = the_solution(puzzle, deadline)
     model, cells = build(puzzle, "plain", deadline)
     exclude(model, cells, solution)
-    formula = Formula(model)
+    formula = Formula(model, deadline)
     stars = [row * puzzle.size + column + 1 for row, column in solution]
     proof = _refutation(formula.clauses, stars, deadline)
     solved = Puzzle(puzzle.regions, puzzle.stars, solution=solution, recipe=puzzle.recipe)
@@ -55,19 +58,31 @@ def prove(puzzle: Puzzle, *, time_limit: float | None = None) -> Certificate:
 
 def _refutation(clauses: list[Clause], stars: list[int], deadline: Deadline) -> str:
     solvers = extra("pysat.solvers", "proof")
-    with solvers.Solver("glucose42", clauses[:-1]) as rules:
+    with solvers.Solver("glucose42") as rules:
+        _load(rules, clauses[:-1], deadline)
         if not rules.solve(stars):
             raise SolverError("the formula of the rules rejects the solution")
     with solvers.Solver("glucose42", with_proof=True) as solver:
-        solver.append_formula(clauses)
-        for _ in range(_SPELLS):
+        if not _load(solver, clauses, deadline):
+            return "0\n"  # Unit propagation alone refutes the formula.
+        answer = None
+        while answer is None:
             deadline.check()
-            solver.conf_budget(_CONFLICTS)
+            solver.prop_budget(20 * _CHUNK)
             # With `expect_interrupt` it leaves the handler of Ctrl-C alone.
             answer = solver.solve_limited(expect_interrupt=True)
-            if answer:
-                raise SolverError("the formula has a second solution, which search did not find")
-            if answer is not None:
-                steps = solver.get_proof()
-                return "\n".join([*steps, *["0"] * (steps[-1:] != ["0"]), ""])
-    raise BudgetError(f"no refutation was found within {_CONFLICTS * _SPELLS:,} conflicts")
+        if answer:
+            raise SolverError("the formula has a second solution, which search did not find")
+        steps = solver.get_proof()
+    if steps[-1:] != ["0"]:
+        raise SolverError("python-sat gave a proof that is cut off, so there is no certificate")
+    return "\n".join([*steps, ""])
+
+
+def _load(solver: Any, clauses: list[Clause], deadline: Deadline) -> bool:
+    """False if the clauses contradict each other with no search."""
+    for start in range(0, len(clauses), _CHUNK):
+        deadline.check()
+        if not all(solver.add_clause(clause, False) for clause in clauses[start : start + _CHUNK]):
+            return False
+    return True

@@ -9,6 +9,7 @@ import numpy as np
 from starbattle.arguments import whole
 from starbattle.errors import BudgetError, NotUniqueError, TimeLimitError
 from starbattle.limits import Deadline
+from starbattle.progress import shows_progress
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.research.results import Count, Shares
 from starbattle.research.rows import RowCounts
@@ -29,6 +30,7 @@ def solutions(
     )
 
 
+@shows_progress("counting")
 def count(
     puzzle: Puzzle,
     limit: int | None = None,
@@ -60,12 +62,13 @@ def _tables(puzzle: Puzzle, assumed: Assumptions, deadline: Deadline) -> RowCoun
     return RowCounts(marks, puzzle.stars, puzzle.regions, deadline)
 
 
+@shows_progress("counting")
 def shares(puzzle: Puzzle, limit: int = 100_000, *, time_limit: float | None = None) -> Shares:
     """Each cell's share of all solutions; where they cannot be counted, of the first `limit`."""
     deadline, limit = Deadline(time_limit), whole("limit", limit, 1, UNLIMITED)
     try:
         tables = _tables(a_puzzle(puzzle), {}, deadline)
-        tally, found = tables.by_cell(), Count(tables.total)
+        tally, found = tables.by_cell(deadline), Count(tables.total)
     except BudgetError:
         tally, listing = (
             np.zeros(puzzle.regions.shape),

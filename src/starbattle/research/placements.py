@@ -8,19 +8,22 @@ from starbattle.arguments import board_size, whole
 from starbattle.generation.chance import Chance
 from starbattle.generation.request import Seed, a_seed, board
 from starbattle.limits import Deadline
+from starbattle.progress import shows_progress
 from starbattle.research.rows import RowCounts
 from starbattle.vocabulary import Solution
 
 
-def _counts(size: int, stars: int, time_limit: float | None) -> RowCounts:
-    return RowCounts(np.zeros((size, size), int), stars, None, Deadline(time_limit))
+def _counts(size: int, stars: int, deadline: Deadline) -> RowCounts:
+    return RowCounts(np.zeros((size, size), int), stars, None, deadline)
 
 
+@shows_progress("counting")
 def count_placements(size: int, stars: int, *, time_limit: float | None = None) -> int:
     """The exact number of placements. Raises `BudgetError` where the tables would be too large."""
-    return _counts(board_size(size), whole("stars", stars, 1, 64), time_limit).total
+    return _counts(board_size(size), whole("stars", stars, 1, 64), Deadline(time_limit)).total
 
 
+@shows_progress("counting")
 def sample_placements(
     size: int,
     stars: int,
@@ -31,5 +34,6 @@ def sample_placements(
 ) -> Iterator[Solution]:
     """Independent and exactly uniform placements, wherever `count_placements` works."""
     chance, count = Chance(a_seed(seed), "sample"), whole("count", count)
-    counts = _counts(*board(None, size, stars), time_limit)
-    return (counts.sample(chance) for _ in range(count))
+    deadline = Deadline(time_limit)
+    counts = _counts(*board(None, size, stars), deadline)
+    return (counts.sample(chance, deadline) for _ in range(count))

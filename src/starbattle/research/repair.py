@@ -26,6 +26,7 @@ from starbattle.kernels.grow import walk
 from starbattle.kernels.layout import hand_over, take_back_move
 from starbattle.limits import Deadline
 from starbattle.position import Position
+from starbattle.progress import shows_progress
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.regions import sides
 from starbattle.research.results import Repair
@@ -38,6 +39,7 @@ _SHORTLIST = 6
 _BRANCHES = 50_000
 
 
+@shows_progress("repairing")
 def repair(puzzle: Puzzle, *, seed: Seed | None = None, time_limit: float | None = None) -> Repair:
     """A unique puzzle close to this board. No region is split, and blocked cells stay.
 

@@ -95,11 +95,12 @@ class RowCounts:
         arrived[target, patterns] = layer.ways
         return needs[source[first]] - takes[patterns[first]], arrived @ self._fits
 
-    def by_cell(self) -> Grid:
+    def by_cell(self, deadline: Deadline) -> Grid:
         """How many of the placements have a star in each cell."""
         counts = np.zeros((self._size, self._size))
         onward = np.ones((1, len(self._patterns)))
         for row, layer in reversed(list(enumerate(self._layers)) if self.total else []):
+            deadline.check()
             completions = onward[layer.target, layer.pattern]
             counts[row] = (
                 np.bincount(layer.pattern, layer.ways * completions, len(self._patterns))
@@ -111,11 +112,12 @@ class RowCounts:
             onward = leaving @ self._fits
         return counts
 
-    def sample(self, chance: Chance) -> Solution:
+    def sample(self, chance: Chance, deadline: Deadline) -> Solution:
         """Placement number n, for a uniform n: from the last row up, each step takes its share."""
         number, state, fitting = chance.below(self.total), 0, np.ones(len(self._patterns))
         stars: list[tuple[int, int]] = []
         for row, layer in reversed(list(enumerate(self._layers))):
+            deadline.check()
             steps = np.flatnonzero(layer.target == state)
             shares = layer.ways[steps] * fitting[layer.pattern[steps]]
             chosen = int(np.searchsorted(np.cumsum(shares), number, "right"))

@@ -18,6 +18,7 @@ from starbattle.generation.request import Request, Seed
 from starbattle.generation.rivals import FINDERS, ending_rivals
 from starbattle.generation.settings import Plan
 from starbattle.limits import Deadline
+from starbattle.progress import shows_progress
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.research.results import Rival
 from starbattle.solvers.oracle import Oracle
@@ -59,6 +60,7 @@ def grow(
     return growing.grow(size, cells, shape, chance, Deadline(time_limit)).puzzle()
 
 
+@shows_progress("reshaping")
 def reshape(
     puzzle: Puzzle,
     *,

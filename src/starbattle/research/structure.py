@@ -9,8 +9,9 @@ from starbattle.errors import NotUniqueError
 from starbattle.generation.chance import Chance
 from starbattle.generation.request import Seed, a_seed
 from starbattle.kernels import codes
-from starbattle.limits import Deadline
+from starbattle.limits import Deadline, clock
 from starbattle.position import Position
+from starbattle.progress import shows_progress
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.regions import pieces, sides
 from starbattle.research.results import Backbone
@@ -18,6 +19,7 @@ from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import BLOCKED, LARGEST, Cell, Solution, Verdict, cells_of
 
 
+@shows_progress("solving")
 def backbone(puzzle: Puzzle, *, time_limit: float | None = None) -> Backbone:
     """Asks at most one question a cell, so it works where the solutions are too many to list."""
     oracle = Oracle(a_puzzle(puzzle), Deadline(time_limit))
@@ -52,6 +54,7 @@ def the_solution(puzzle: Puzzle, deadline: Deadline) -> Solution:
     return witnesses[0]
 
 
+@shows_progress("solving")
 def essential_regions(
     puzzle: Puzzle, *, seed: Seed = 0, time_limit: float | None = None
 ) -> tuple[int, ...]:
@@ -60,7 +63,8 @@ def essential_regions(
     There are many such sets, and the seed picks one. None holds all N regions, because the count
     of any one follows from the others.
     """
-    from starbattle.solvers.cpsat.solver import CpSat
+    with clock.loading():
+        from starbattle.solvers.cpsat.solver import CpSat
 
     deadline = Deadline(time_limit)
     solution, spared = the_solution(puzzle, deadline), set[int]()
@@ -70,6 +74,7 @@ def essential_regions(
     return tuple(region for region in range(puzzle.size) if region not in spared)
 
 
+@shows_progress("solving")
 def safe_moves(puzzle: Puzzle, *, time_limit: float | None = None) -> tuple[tuple[Cell, int], ...]:
     """Each cell and neighbouring region such that the cell can join that region, splitting none,
     and the solution stays the only one."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from starbattle.errors import BudgetError
-from starbattle.limits import Deadline
+from starbattle.limits import Deadline, clock
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.backtrack import Backtracking
 from starbattle.solvers.question import Assumptions
@@ -34,6 +34,7 @@ class Oracle:
                 found.append(solution)
                 yield solution
         except BudgetError:
-            from starbattle.solvers.cpsat.solver import CpSat
+            with clock.loading():
+                from starbattle.solvers.cpsat.solver import CpSat
 
             yield from CpSat(self.puzzle, self.deadline).solutions(assume, excluding=found)

@@ -6,6 +6,7 @@ from typing import Protocol
 from starbattle.arguments import one_of, whole
 from starbattle.errors import InputError
 from starbattle.limits import Deadline, clock
+from starbattle.progress import shows_progress
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.solvers.question import FORMULATIONS, SOLVERS, Assumptions, assumptions
 from starbattle.solvers.result import Result, Stats, first_two
@@ -24,6 +25,7 @@ class Solver(Protocol):
     def solutions(self, assume: Assumptions) -> Iterator[Solution]: ...
 
 
+@shows_progress("solving")
 def solve(
     puzzle: Puzzle,
     solver: str = "cpsat",
@@ -41,7 +43,7 @@ def solve(
     assumed, deadline = assumptions(a_puzzle(puzzle), assume), Deadline(time_limit)
     one_of("formulation", formulation, FORMULATIONS)
     whole("workers", workers, 1, 1024)
-    with clock.paused():
+    with clock.loading():
         chosen = _start(puzzle, one_of("solver", solver, SOLVERS), deadline, formulation, workers)
     verdict, solutions = first_two(chosen.solutions(assumed))
     stats = Stats(round(deadline.elapsed, 6), chosen.branches, chosen.conflicts, chosen.formulation)

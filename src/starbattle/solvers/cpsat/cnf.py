@@ -7,12 +7,17 @@ from typing import Any
 from ortools.sat.python.cp_model import CpModel
 
 from starbattle.errors import FormatError
+from starbattle.limits import Deadline
 
 Clause = list[int]
 
+_MOST_PAIRED = 16
+"""Among more literals than this, a counter takes fewer clauses than their pairs do."""
+
 
 class Formula:
-    def __init__(self, model: CpModel) -> None:
+    def __init__(self, model: CpModel, deadline: Deadline) -> None:
+        self._deadline = deadline
         self.variables = len(model.proto.variables)
         self.clauses: list[Clause] = []
         for number, variable in enumerate(model.proto.variables, 1):
@@ -45,10 +50,10 @@ class Formula:
         raise FormatError("DIMACS holds only clauses, and sums whose coefficients are 1 or -1")
 
     def _count(self, literals: Sequence[int], least: int, most: int) -> list[Clause]:
-        """Pairs for at most one, and otherwise bounds on a counter."""
+        """Pairs for at most one of a few, and otherwise bounds on a counter."""
         if least > min(most, len(literals)) or most < 0:
             return [[]]
-        if most == 1:
+        if most == 1 and len(literals) <= _MOST_PAIRED:
             pairs = [[-a, -b] for a, b in combinations(literals, 2)]
             return [*pairs, list(literals)] if least == 1 else pairs
         reached = self._counter(literals, most + 1)
@@ -62,6 +67,7 @@ class Formula:
         """
         before: list[int] = []
         for literal in literals:
+            self._deadline.check()
             now = [self.variables + 1 + place for place in range(min(len(before) + 1, highest))]
             self.variables += len(now)
             for place, reached in enumerate(now):
@@ -80,7 +86,7 @@ class Formula:
 
 
 def dimacs(model: CpModel) -> str:
-    return str(Formula(model))
+    return str(Formula(model, Deadline()))
 
 
 def _literals(references: Any) -> list[int]:

@@ -6,9 +6,10 @@ from typing import Any
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from starbattle.arguments import one_of, whole
+from starbattle.arguments import brief, one_of, whole
 from starbattle.errors import InputError
 from starbattle.limits import Deadline
+from starbattle.progress import shows_progress
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.solvers.cpsat.cnf import dimacs
 from starbattle.solvers.cpsat.model import build, formulations_for
@@ -27,6 +28,7 @@ class Uniqueness:
     stats: Stats
 
 
+@shows_progress("solving")
 def check_unique(
     model: CpModel,
     variables: Iterable[Any],
@@ -42,7 +44,8 @@ def check_unique(
     if not isinstance(model, CpModel):
         raise InputError(f"expected an ortools CpModel, not {type(model).__name__}")
     runner = Runner(Deadline(time_limit), whole("workers", workers, 1, 1024))
-    verdict, solutions = first_two(_solutions(model.clone(), list(variables), runner, lp))
+    own = _own_variables(model, variables)
+    verdict, solutions = first_two(_solutions(model.clone(), own, runner, lp))
     seconds = round(runner.deadline.elapsed, 6)
     return Uniqueness(
         verdict,
@@ -51,13 +54,34 @@ def check_unique(
     )
 
 
+def _own_variables(model: CpModel, variables: Iterable[Any]) -> list[Any]:
+    """CP-SAT knows a variable by its number alone, so another model's would pass for its own."""
+    listed = list(variables)
+    if not listed or not all(isinstance(getattr(each, "index", None), int) for each in listed):
+        raise InputError("variables must be a flat list of the model's variables, and not empty")
+    homes = {}
+    for variable in listed:
+        home = (variable if variable.index >= 0 else variable.negated()).model_proto
+        homes[id(home)] = home, variable
+    for home, variable in homes.values():
+        if home is not model.proto and not _is_copy(model.proto, home):
+            raise InputError(f"the variable {brief(str(variable))} belongs to another model")
+    return listed
+
+
+def _is_copy(model: Any, original: Any) -> bool:
+    """A clone, perhaps with more added, understands the variables of its original."""
+    parts = (model.variables, original.variables), (model.constraints, original.constraints)
+    return all(
+        0 < len(theirs) <= len(ours)
+        and all(str(a) == str(b) for a, b in zip(ours, theirs, strict=False))
+        for ours, theirs in parts
+    )
+
+
 def _solutions(
     model: CpModel, variables: Sequence[Any], runner: Runner, lp: bool
 ) -> Iterator[tuple[int, ...]]:
-    if not variables or not all(
-        hasattr(variable, "index") and not callable(variable.index) for variable in variables
-    ):
-        raise InputError("variables must be a flat list of the model's variables, and not empty")
     model.clear_objective()  # type: ignore[no-untyped-call]
     while solver := runner.run(model, lp):
         values = tuple(solver.value(variable) for variable in variables)

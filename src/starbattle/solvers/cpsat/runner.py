@@ -9,6 +9,9 @@ from ortools.sat.python import cp_model
 from starbattle.errors import BudgetError, InputError
 from starbattle.limits import Deadline
 
+_TRUSTED_WORKERS = 9
+"""With more, CP-SAT 9.15 is reported to give false proofs, so these must repeat the proof."""
+
 
 @dataclass
 class Runner:
@@ -27,10 +30,18 @@ class Runner:
         A model with a decision strategy gives the first solution in that order. `budget` is in
         CP-SAT's deterministic seconds, so that no clock decides when a call is given up.
         """
+        solver = self._run(model, lp, budget, self.workers)
+        if solver is None and self.workers > _TRUSTED_WORKERS:
+            return self._run(model, lp, budget, _TRUSTED_WORKERS)
+        return solver
+
+    def _run(
+        self, model: cp_model.CpModel, lp: bool, budget: float, workers: int
+    ) -> cp_model.CpSolver | None:
         self.deadline.check()
         solver = cp_model.CpSolver()
         settings = solver.parameters
-        settings.num_workers = self.workers
+        settings.num_workers = workers
         settings.max_time_in_seconds = self.deadline.remaining
         settings.max_deterministic_time = budget
         settings.linearization_level = int(lp)

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from math import isqrt
 from typing import Any
 
@@ -11,11 +12,17 @@ from starbattle.arguments import board_size, brief
 from starbattle.errors import InputError
 from starbattle.regions import BLOCKED_LABELS
 
-_NUMBER = re.compile(r"\+?(-?)0*([0-9]{1,9})(?:[.,]0*)?")
+OWN_LAYOUT = "for a layout of your own, pass its rows to starbattle.Puzzle (see docs/formats.md)"
+
+_NUMBER = re.compile(r"[-+]?0*[0-9]{1,9}(?:[.,][0-9]{0,20})?(?:[Ee][-+]0?[0-9])?")
+_TITLED_STARS = re.compile(
+    r"\b([1-9])[ -]?(?:stars?\b(?! *battle)|★)|\b(?:stars|k)\W{1,3}([1-9])\b", re.IGNORECASE
+)
+_STAR_COUNT = re.compile(r"k|(n|no|nb|num|number)?(of)?stars(count|per.+)?[0-9]*|star(count|num.*)")
 
 
 @dataclass
-class Board:
+class Transcript:
     labels: Any
     stars: int | None = None
     marks: Sequence[str] | None = None
@@ -23,12 +30,57 @@ class Board:
     recipe: Any = None
     titled_stars: int | None = None
     """A number of stars that a title seems to give."""
+    remark: str = ""
+    """What the user should know about how it was read."""
+
+
+@dataclass
+class Setting:
+    """A line such as `stars = 2`, which holds for the boards below it."""
+
+    stars: int
+
+
+Found = tuple[int, Transcript | Setting | InputError]
+"""What starts at a line."""
+
+
+def attempt(
+    line: int, read: Callable[..., Transcript | Iterable[Transcript | InputError]], *text: Any
+) -> Iterator[Found]:
+    """What a reader makes of some text. Its error ends that text, and nothing after it."""
+    try:
+        found = read(*text)
+        for each in [found] if isinstance(found, Transcript) else found:
+            yield line, each
+    except InputError as error:
+        yield line, error
 
 
 def as_number(value: object) -> int | None:
-    """The whole number that a person or a spreadsheet meant by 3, 3.0, "03" or "3.0"."""
-    found = _NUMBER.fullmatch(str(value).strip()) if isinstance(value, str | int | float) else None
-    return int(found[1] + found[2]) if found else None
+    """The whole number that a person or a spreadsheet meant by 3, "03", "3,0" or "3.0E+00"."""
+    text = str(value).strip() if isinstance(value, str | int | float) else ""
+    if not _NUMBER.fullmatch(text):
+        return None
+    exact = Decimal(text.replace(",", "."))
+    return int(exact) if exact == int(exact) else None
+
+
+def stars_among(values: Iterable[tuple[object, object]]) -> int | None:
+    """The number of stars, if one of these named values is called something like it."""
+    found = {
+        as_number(value)
+        for name, value in values
+        if _STAR_COUNT.fullmatch(re.sub(r"[\W_]", "", str(name).lower()))
+    } - {None}
+    if len(found) > 1:
+        raise InputError("several numbers of stars are given, and it is not clear which holds")
+    return found.pop() if found else None
+
+
+def titled_stars(title: str) -> int | None:
+    named = _TITLED_STARS.search(title)
+    return int(named[1] or named[2]) if named else None
 
 
 def number(name: str, value: object) -> int:

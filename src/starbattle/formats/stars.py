@@ -1,0 +1,41 @@
+"""How many stars to assume for a board whose text does not say."""
+
+from itertools import islice
+
+from starbattle.errors import BudgetError, InputError
+from starbattle.limits import Deadline, clock
+from starbattle.puzzle import USUAL_STARS, Puzzle
+from starbattle.vocabulary import Grid, counted
+
+_BRANCHES_TIMES_CELLS = 4_000_000
+"""The budget for trying one number of stars: some tenths of a second, at any size."""
+
+
+def assumed_stars(regions: Grid) -> tuple[int, str]:
+    """The number, and the reason for it. Size alone cannot decide: Queens has one star at any."""
+    size = len(regions)
+    usual, possible = USUAL_STARS.get(size), range(1, size // 4 + 1)
+    if usual is None or (len(possible) > 1 and _solutions(regions, usual, 1) == 0):
+        unique = [stars for stars in possible if _solutions(regions, stars, 2) == 1]
+        if len(unique) == 1:
+            return unique[0], "with which the board has exactly one solution"
+        if usual is None:
+            why = " and ".join(counted(stars, "star") for stars in unique)
+            raise InputError(
+                f"a {size} by {size} board has no usual number of stars, and this one "
+                + (f"is unique with both {why}" if unique else "was not found unique with any")
+                + ": give one with --stars, or stars= in Python"
+            )
+    return usual, f"as is usual for size {size}"
+
+
+def _solutions(regions: Grid, stars: int, most: int) -> int | None:
+    """How many there are, up to `most`; None if that is not quickly seen."""
+    with clock.loading():
+        from starbattle.solvers.backtrack import Backtracking
+
+    solver = Backtracking(Puzzle(regions, stars), Deadline(), _BRANCHES_TIMES_CELLS // regions.size)
+    try:
+        return len(list(islice(solver.solutions({}), most)))
+    except BudgetError:
+        return None

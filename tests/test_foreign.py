@@ -1,0 +1,387 @@
+"""Boards as other sites and programs hold them."""
+
+import base64
+import io
+import json
+import re
+import zlib
+from urllib.parse import quote
+
+import numpy as np
+import pytest
+from boards import DATA, stripes
+from PIL import Image
+
+import starbattle as sb
+
+CASES = json.loads((DATA / "cases" / "expected.json").read_text())
+CASES.pop("regionless.txt")
+QUEENS = sb.load(DATA / "cases" / "queens-ten.txt", 1)
+SIX = sb.load_game(DATA / "cases" / "sbn-marks-6.txt")
+ROWS = SIX.puzzle.regions.tolist()
+LETTERS = ["".join("ABCDEF"[region] for region in row) for row in ROWS]
+THREE = sb.Puzzle(ROWS, 3)
+"""No reader would assume this number, so it must have been read."""
+
+
+def read_all(text, tmp_path, **options):
+    (tmp_path / "many").write_text(text)
+    return sb.load_all(tmp_path / "many", **options)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_cases(name):
+    case, path = CASES[name], DATA / "cases" / name
+    if case["wants"] == "read":
+        assert sb.load_game(path) == sb.Game(
+            sb.Puzzle(case["regions"], case["stars"]), case.get("marks")
+        )
+    else:
+        with pytest.raises(sb.ParseError, match=case.get("message", r"starbattle\.Puzzle")):
+            sb.load(path)
+
+
+# The number of stars
+
+
+def test_queens_have_one_star_at_any_size(corpus):
+    for puzzle, record in corpus("queens"):
+        if record["count"] == 1 and puzzle.size != 10:
+            assert sb.parse(puzzle.to("task")) == puzzle
+
+
+@pytest.mark.parametrize(("size", "stars"), [(9, 1), (9, 2), (11, 1), (12, 3), (14, 1), (33, 8)])
+def test_the_stars_with_which_a_board_is_unique(size, stars, caplog):
+    puzzle = sb.generate(size=size, stars=stars, seed=1)
+    assert sb.parse(puzzle.to("task")) == puzzle
+    assert "exactly one solution" in caplog.text
+
+
+def test_the_usual_stars_stand_if_no_other_number_is_better():
+    assert sb.parse(stripes(10, 1).to("task")).stars == 2
+    assert sb.parse(sb.Puzzle([*["ABCDEFGHIJ"], *["J" * 10] * 9], 1).to("task")).stars == 2
+    assert sb.Puzzle(QUEENS.regions).stars == 2
+
+
+def test_every_command_assumes_the_same_stars(call, tmp_path):
+    path = DATA / "cases" / "queens-ten.txt"
+    assert "/10/10/1/" in call("convert", path, "--format", "puzzlink").out
+    assert "exactly one" in call("solve", path).out
+    call("play", path, "-o", "page.html")
+    assert "exactly 1 star" in (tmp_path / "page.html").read_text()
+
+
+# StarBattleLab
+
+
+@pytest.mark.parametrize("size", range(5, 14))
+@pytest.mark.parametrize("cell", [0, 1, 2, 7, -3, -2, -1])
+def test_marks_in_both_layouts_of_a_code(size, cell, caplog):
+    def code(lead):
+        values = [0] * lead + [2 * (at == cell % size**2) for at in range(size**2)]
+        triples = np.pad(values, (0, -len(values) % 3)).reshape(-1, 3) @ [16, 4, 1]
+        bare = puzzle.to("sbn")
+        return f"{bare[:3]}e{bare[4:]}" + "".join(
+            "0123456789ABCDEFGHIJKLMNOPQRSTUVW"[t] for t in triples
+        )
+
+    puzzle = stripes(size, 1)
+    game = sb.Game(puzzle).cycle(*divmod(cell % size**2, size))
+    assert game.to("sbn") == code(2)
+    assert sb.parse_game(code(2)) == sb.parse_game("old:" + code(0)) == game
+    caplog.clear()
+    can_be_told = size % 3 == 0 or cell in (0, 1)
+    assert (sb.parse_game(code(0)) == game) == can_be_told
+    assert ("old:" in caplog.text) != can_be_told
+
+
+def test_share_links():
+    link = "https://example.org/Main/index.html?theme=dark&sbn="
+    assert sb.parse_game(link + quote(SIX.to("sbn") + "~h:1") + "#top") == SIX
+    with pytest.raises(sb.ParseError, match="not a StarBattleLab code"):
+        sb.parse(link + "12")
+
+
+# puzz.link
+
+
+def test_variant_rules_get_a_note(caplog):
+    assert sb.parse(SIX.to("puzzlink").replace("battle/", "battle/v:/")) == SIX.puzzle
+    assert "variant rules" in caplog.text
+
+
+@pytest.mark.parametrize("query", ["", "type=editor&", "type=player&"])
+@pytest.mark.parametrize("safe", ["/", ""])
+def test_a_duplicated_board(query, safe):
+    file = SIX.to("pzprv3").replace("\n", "/") + '/history:{/ "type": "pzpr"/}/'
+    assert sb.parse_game(f"https://puzz.link/p?{query}{quote(file, safe)}") == SIX
+
+
+# Penpa+
+
+
+def penpa(game, mode="edit", margins=(0, 0, 0, 0), view="0,1,1", grid="square", **question):
+    size, (top, bottom, left, right) = game.puzzle.size, margins
+    regions, width, height = game.puzzle.regions, size + left + right + 4, size + top + bottom + 4
+    point = {(r, c): (r + 2 + top) * width + c + 2 + left for r, c in np.ndindex(size, size)}
+    walls = {}
+    for (r, c), at in point.items():
+        corner = width * height + at
+        if c + 1 < size and regions[r, c] != regions[r, c + 1]:
+            walls[f"{corner - width},{corner}"] = 2
+        if r + 1 < size and regions[r, c] != regions[r + 1, c]:
+            walls[f"{corner - 1},{corner}"] = 21
+    marks = {point[cell]: [2, "star", 1] for cell in game.stars}
+    marks |= {point[cell]: [0, "star", 1] for cell in game.notes}
+    lines = [
+        f"{grid},{width - 4},{height - 4},38,{view},1,1,1,1,0,0,0,0,Title: zE,Author: ",
+        json.dumps(margins),
+        '["1","2","1"]~"combi"~["star",""]',
+        json.dumps({"zE": walls, "zR": {"z_": ["zO"]}} | question),
+        json.dumps({"zY": marks}) if marks else "",
+        json.dumps(np.diff([0, *point.values()]).tolist()),
+    ]
+    return packed(re.sub(r'"(z\w)"', r"\1", "\n".join(lines)), mode)
+
+
+def packed(text, mode="edit"):
+    code = base64.b64encode(zlib.compress(text.encode(), wbits=-15)).decode()
+    return f"https://example.org/penpa-edit/#m={mode}&p={code}" + "&a=AAAA" * (mode == "solve")
+
+
+@pytest.mark.parametrize("mode", ["edit", "solve"])
+@pytest.mark.parametrize("margins", [(0, 0, 0, 0), (1, 0, 2, 3)])
+def test_penpa(mode, margins):
+    assert sb.parse_game(penpa(SIX, mode, margins)) == SIX
+    bare = penpa(sb.Game(QUEENS), mode, margins)
+    assert sb.parse(bare) == sb.parse(bare.replace("#", "?").replace("+", "%2B")) == QUEENS
+
+
+def test_penpa_stars_in_the_margin():
+    options = {"margins": (1, 0, 0, 0), "zN": {"26": ["3", 1, "1"]}}
+    assert sb.parse(penpa(SIX, **options, zY={"27": [2, "star", 2]})) == THREE
+    assert sb.parse(penpa(SIX, **options | {"zN": {"26": ["3★", 1, "8"]}})) == THREE
+    assert sb.parse(penpa(SIX, **options)) == SIX.puzzle
+
+
+def test_penpa_shading_and_turning():
+    assert sb.parse(penpa(SIX, zS={"22": 4})).regions[0, 0] == -1
+    assert sb.parse(penpa(SIX, zS={"47": 1, "57": 1, "23": 2})) == SIX.puzzle
+    assert sb.parse(penpa(SIX, view="90,1,1")) == sb.Puzzle(np.rot90(ROWS, -1))
+    assert sb.parse(penpa(SIX, view="0,-1,1")) == sb.Puzzle(np.fliplr(ROWS))
+
+
+@pytest.mark.parametrize(
+    ("link", "cause"),
+    [
+        (penpa(SIX, grid="hex"), "hexagonal"),
+        (penpa(SIX, grid="tri"), "only square"),
+        (penpa(SIX)[:-20], "cut off"),
+        (penpa(SIX, zE={}, zS={"x": 1}), "does not hold"),
+        (packed("square,99999,99999\n\n\n\n\n[1]"), "from 4 to 64"),
+        (packed("square," * 10**6), "1 MB"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_penpa_refusals(link, cause):
+    with pytest.raises(sb.ParseError, match=cause):
+        sb.parse(link)
+
+
+# Source code
+
+
+def lines(form, rows=ROWS):
+    return "".join(form.format(", ".join(map(repr, row))) + "\n" for row in rows)
+
+
+SNIPPETS = [
+    f"stars = 3\n\ngrid = [\n{lines('    [{}],  # a row')}]\nprint(solve(grid))\n",
+    f"import numpy as np\n\nK = 3\nboard = np.array({ROWS}, dtype=int)",
+    f"N: int = 6\nNUM_STARS: int = 3\nGRID: list[str] = {LETTERS}",
+    f"zones = (\n{lines('  ({}),')})\nsolution = {np.eye(6, dtype=int).tolist()}\nn_stars = 3",
+    f"const k = 3;\nconst grid: number[][] = [ // don't edit\n{lines('[{}], /* ] */')}];",
+    f"int[][] regions = {{\n{lines('{{{}}},')}}};\nint stars = 3;",
+    "import {\n  red,\n  teal,\n} from '../colors';\n\nconst level = {\n"
+    "  size: 6,\n  starsPerRow: 3,\n"
+    f"  colorRegions: [\n{lines('    [{}],', LETTERS)}  ],\n  colors: {{ A: red, B: teal }},\n"
+    "  draw: () => 1,\n};\n\nexport default level;\n",
+    f"{{\n  name: 'mine',\n  stars: 3,\n  regions: {ROWS},\n}}",
+    f"{{'stars': 3, 'regions': {LETTERS}, 'solution': None}}",
+    f'{{"k": 3, "puzzle": {{"id": 7, "grid": {ROWS}, "colours": ["red", "tan"]}}}}',
+    f'{{"stars": 3, "regions": {ROWS},}}',
+    f'{{"starCount": 3, "cells": {np.ravel(ROWS).tolist()}}}',
+    f"% MiniZinc\nn = 6; num_stars = 3;\nzone = [|\n{lines('{}|')}];",
+    f"zone = [| {lines('{} |').strip()}];\nstars = 3;",
+    f"k = 3;\nzone = array2d(1..n, 1..6, [\n{lines('{},')}]);",
+    f"language ESSENCE' 1.0\n$ a comment\n"
+    f"letting cages be [\n{lines('[{} ; int(1..6)],')}; int(1..6)]"
+    "\nletting starcount be 3",
+    f"letting starcount = 3\nletting cages = {ROWS}",
+    f"stars = 3\n{np.array(ROWS)}",
+    f"stars = 3\n{np.array(ROWS)!r}",
+    "stars = 3\n" + "\n".join(LETTERS),
+    repr(THREE),
+]
+
+
+@pytest.mark.parametrize("text", SNIPPETS, ids=range(len(SNIPPETS)))
+def test_source_code(text, tmp_path):
+    assert sb.parse(text) == sb.parse(f"```python\n{text}\n```") == THREE
+    assert read_all(f"{text}\n{QUEENS.to('grid')}\n", tmp_path) == [THREE, QUEENS]
+
+
+def test_several_boards_in_code(tmp_path):
+    other = QUEENS.regions.tolist()
+    for text in (
+        f"a = {ROWS}\nb = {other}",
+        f"[{ROWS}, {other}]",
+        f"levels = [{{k: 1, grid: {ROWS}}}, {{k: 1, grid: {other}}}];",
+    ):
+        assert read_all(text, tmp_path) == [SIX.puzzle, QUEENS]
+    errors = []
+    assert read_all(f"a = {ROWS[:-1]}\nb = {other}", tmp_path, on_error=errors.append) == [QUEENS]
+    assert [error.line for error in errors] == [1]
+
+
+def test_code_is_never_run(tmp_path):
+    path = tmp_path / "made"
+    with pytest.raises(sb.ParseError):
+        sb.parse(f"grid = [[open({str(path)!r}, 'w'), 1], [2, 3]]")
+    assert not path.exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"grid = {ROWS}"[:-1], "cut off"),
+        (f"grid = {ROWS}".replace(",", ",,", 1), "not valid"),
+        (f"stars = 1\nk = 2\ngrid = {ROWS}", "several numbers"),
+        ("grid = " + "[" * 40 + "]" * 40, "32 deep"),
+        ("grid = [" + "1+" * 10**5 + "1]", "not valid|list of rows"),
+        ("stars = 2", "no puzzle"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_bad_code(text, cause):
+    with pytest.raises(sb.ParseError, match=cause):
+        sb.parse(text)
+
+
+# LEGUP
+
+
+def test_legup(tmp_path):
+    text = (DATA / "cases" / "legup.xml").read_text()
+    marked = text.replace('"0" x="1" y="0"', '"-2" x="1" y="0"').replace('"0"', '"-1"', 1)
+    assert sb.parse_game(marked).marks[0] == "x*..."
+    assert len(read_all(text + " ".join(text.split()), tmp_path)) == 2
+    for damaged, cause in (
+        (text[:-40], "cut off"),
+        (text.replace("StarBattle", "Nurikabe"), "another genre"),
+        (text.replace('x="0" y="1"', 'x="0" y="0"'), "r2c1 has no region"),
+    ):
+        with pytest.raises(sb.ParseError, match=cause):
+            sb.parse(damaged)
+
+
+# Letters on one line
+
+
+@pytest.mark.parametrize("size", [4, 5, 8, 9, 25])
+@pytest.mark.parametrize("count", [1, 3, 25, 400])
+def test_letters_alone_and_in_a_column(size, count, tmp_path):
+    puzzle = sb.generate(size=size, stars=1, seed=1)
+    letters = puzzle.to("line").partition(".")[2]
+    assert read_all(f"{letters}\n" * count, tmp_path, stars=1) == [puzzle] * count
+    table = "Mine\nid;stars;layout;grade\n" + f'p1;3;"{letters}";easy\n' * count
+    assert read_all(table, tmp_path) == [sb.Puzzle(puzzle.regions, 3)] * count
+
+
+def test_a_bad_row_of_a_table_costs_only_itself(tmp_path):
+    letters, errors = "".join(LETTERS), []
+    rows = ["layout,K", f"{letters[:-1]},3", f"{letters},3", "oops", f"{letters},3", f"{letters},3"]
+    assert read_all("\n".join(rows), tmp_path, on_error=errors.append) == [THREE] * 3
+    assert [error.line for error in errors] == [2, 4]
+
+
+# Grids
+
+
+@pytest.mark.parametrize("labels", [",+:.=;", "|'\"-_*", "%/&$!?", "()<>~^"])
+@pytest.mark.parametrize("gap", [" ", ""])
+def test_punctuation_as_labels(labels, gap):
+    assert sb.parse("\n".join(gap.join(labels[r] for r in row) for row in ROWS)) == SIX.puzzle
+
+
+@pytest.mark.parametrize("mark", ["#", "# ", "// ", "% "])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_board_in_comments_is_no_puzzle(mark, gap):
+    for rows in ["*....."] * 6, ["* . . . . ."] * 6, LETTERS[::-1]:
+        comment, grid = "\n".join(mark + row for row in rows), "\n".join(LETTERS)
+        assert sb.parse(grid + gap + comment) == sb.parse(comment + gap + grid) == SIX.puzzle
+
+
+@pytest.mark.parametrize("separator", ["", ",", " "])
+@pytest.mark.parametrize("after", [[0], [2], [4], [1, 3], range(6)])
+def test_empty_rows_inside_a_grid(separator, after, tmp_path):
+    rows = (
+        separator.join(row) + f"\n{separator * 5}" * (at in after) for at, row in enumerate(LETTERS)
+    )
+    text = "Mine\n6 6 3\n" + "\n".join(rows)
+    assert read_all(f"{text}\n\n{text}\n\n{QUEENS.to('grid')}", tmp_path) == [THREE, THREE, QUEENS]
+
+
+def test_a_repeated_row_or_column_is_no_heading():
+    for text in "1,2,3,4\n" * 5, "".join(f"{row}," * 5 + "\n" for row in range(1, 5)):
+        with pytest.raises(sb.ParseError, match="not square"):
+            sb.parse(text)
+
+
+def test_labels_in_scientific_notation():
+    for separator in ",", "\t":
+        text = "\n".join(separator.join(map(str, row + 1)) for row in QUEENS.regions)
+        assert sb.parse(text.replace("10", "1.0E+01", 2)) == QUEENS
+    assert sb.parse(QUEENS.to("task").replace("10", "1E+1", 2)) == QUEENS
+
+
+@pytest.mark.parametrize("cell", [(0, 0), (2, 0), (3, 2), (5, 5)])
+@pytest.mark.parametrize("headed", [False, True])
+def test_an_empty_cell_is_named(cell, headed):
+    rows = [list(row) for row in LETTERS]
+    rows[cell[0]][cell[1]] = ""
+    if headed:
+        rows = [["", *"123456"], *([str(at), *row] for at, row in enumerate(rows, 1))]
+    with pytest.raises(sb.ParseError, match=f"r{cell[0] + 1}c{cell[1] + 1} has no region"):
+        sb.parse("\n".join(map(",".join, rows)))
+
+
+# What is not read
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "GIF", "WEBP", "BMP", "PDF", "SVG"])
+def test_a_picture(format):
+    file = io.BytesIO()
+    if format == "SVG":
+        file.write(sb.draw(QUEENS).svg.encode())
+    else:
+        Image.new("RGB", (9, 9)).save(file, format)
+    with pytest.raises(sb.ParseError, match="picture"):
+        sb.parse(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("argument", "said"),
+    [
+        ("https://example.org/abcd1234", "link holds no board"),
+        ("example.com/puzzle/?id=7", "link holds no board"),
+        ("".join(LETTERS), "assuming 1 star"),
+        ("old:" + SIX.puzzle.to("sbn"), "exactly one"),
+        (penpa(SIX).partition("#")[2], "assuming 1 star"),
+        ("missing.txt", "No such file"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_typed_in_place(argument, said, call):
+    done = call("solve", argument)
+    assert said in done.out + done.err
