@@ -9,7 +9,7 @@ import starbattle as sb
 from benchmarks.measure import duration
 
 SECONDS = 300
-SPELLINGS = Path(__file__).parent.parent / "tests" / "data" / "spellings"
+DATA = Path(__file__).parent.parent / "tests" / "data"
 FILLERS = [
     *(bytes([byte]) for byte in b'\n\n\r,;/ "[]{}#@.:x0129Ae-\t\\|?~\0\xff'),
     *(word.encode() for word in ["null", "true", "NaN", "1e999", "-1", "é", "²", "٣", "\ufeff"]),
@@ -22,10 +22,11 @@ def samples():
     puzzle = sb.generate("easy", seed=0)
     game = sb.Game(puzzle).cycle(0, 0).mark([(2, 2)], "x")
     ours = [game.to(name).encode() for name in ("json", "grid", "line", "task", "pzprv3", "sbn")]
+    files = [*(DATA / "spellings").iterdir(), *(DATA / "cases").iterdir()]
     return [
         *ours,
         b"[" + ours[0] + b"]",
-        *(path.read_bytes() for path in sorted(SPELLINGS.iterdir())),
+        *(path.read_bytes() for path in sorted(files) if path.stat().st_size < 2000),
     ]
 
 

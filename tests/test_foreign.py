@@ -294,7 +294,7 @@ def test_letters_alone_and_in_a_column(size, count, tmp_path):
     puzzle = sb.generate(size=size, stars=1, seed=1)
     letters = puzzle.to("line").partition(".")[2]
     assert read_all(f"{letters}\n" * count, tmp_path, stars=1) == [puzzle] * count
-    table = "Mine\nid;stars;layout;grade\n" + f'p1;3;"{letters}";easy\n' * count
+    table = "Mine\nAbout;;;\nid;stars;layout;grade\n;-;;\n" + f'p1;3;"{letters}";easy\n' * count
     assert read_all(table, tmp_path) == [sb.Puzzle(puzzle.regions, 3)] * count
 
 

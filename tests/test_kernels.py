@@ -12,6 +12,8 @@ from starbattle.generation.place import place
 from starbattle.generation.plan import plan_for
 from starbattle.generation.request import Request
 from starbattle.kernels import cache, codes
+from starbattle.kernels.chance import Stream, coin
+from starbattle.kernels.jit import kernel
 from starbattle.kernels.remainders import most_stars
 from starbattle.limits import Deadline
 from starbattle.position import Position
@@ -27,6 +29,18 @@ def test_the_random_source_is_splitmix64():
         bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
         expected.append((bits ^ bits >> 31) >> 33)
     assert chance.numbers(50).tolist() == expected
+
+
+def test_a_coin_is_the_sign_before_the_last_mix():
+    @kernel
+    def toss(stream):
+        return coin(stream)
+
+    stream = Stream()
+    for state in range(1, 50):
+        stream.state, bits = state, state + 0x9E3779B97F4A7C15
+        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        assert toss(stream) == (bits < 2**63)
 
 
 @pytest.mark.parametrize("corner", [0, 58])

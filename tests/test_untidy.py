@@ -72,6 +72,8 @@ EMOJI = ["🟥", "🟧", "❤️", "👍🏽", "👍🏿", "🇫🇷", "🇩🇪
         table(EMOJI, " "),
         ",,,\n" + "".join(f",,{line},\n" for line in CSV.splitlines()) + ",,,\n",
         "2,,,,,,,,,\n" + CSV,
+        "My report,,,,,,,,,\n,,,,,,,,,\n" + CSV,
+        CSV.replace("3", "\uff13", 1),
         "10 2\n\n" + LETTERS,
         "10\n" + LETTERS,
         "Puzzle one\n" + LETTERS,

@@ -19,10 +19,12 @@ class Columns:
         """Line number `first` of these holds a board. Above it may be the columns' names."""
         self.separator, self.column = _place_of_board(lines[first][1]) or ("", 0)
         above = [self._fields(text) for _, text in lines[:first]]
-        named = [at for at, row in enumerate(above) if self._is_header(row, lines[first][1])]
-        self.names = above[named[0]] if named else []
-        self.titles = list(lines[: named[0] if named else first])
-        self.lines = lines[named[0] + 1 if named else first :]
+        heads = [at for at, row in enumerate(above) if self._is_header(row, lines[first][1])]
+        self.names = max(
+            (above[at] for at in heads), key=lambda row: sum(map(bool, row)), default=[]
+        )
+        self.titles = list(lines[: heads[0] if heads else first])
+        self.lines = lines[heads[-1] + 1 if heads else first :]
 
     @classmethod
     def of(cls, lines: Sequence[Line]) -> "Columns | None":
@@ -34,7 +36,8 @@ class Columns:
         columns = cls(lines, boards[0])
         listed = [lists.cells_listed(columns._board(text)) for _, text in lines]
         is_few = len(set().union(*listed)) < len(listed[boards[0]])
-        return columns if len(lines) < 4 or (2 * len(boards) >= len(lines) and is_few) else None
+        rows = max(len(columns.lines), sum(map(bool, listed)))
+        return columns if is_few and (rows < 4 or 2 * len(boards) >= rows) else None
 
     def is_like(self, other: "Columns") -> bool:
         return (self.separator, self.column) == (other.separator, other.column)

@@ -103,7 +103,7 @@ def numbers_in(line: str) -> list[int] | None:
 def looks_like_a_row(line: str) -> bool:
     """Regions repeat their labels side by side, and prose does not."""
     for (row,) in tables([line]):
-        repeats = sum(one == other for one, other in pairwise(row) if one not in "-=_*~#")
+        repeats = sum(one == other for one, other in pairwise(row) if one not in "-=_*~#,;|")
         if len(row) >= 3 and 4 * repeats >= len(row) and not numbers_in(line):
             return True
     return False

@@ -14,7 +14,7 @@ from starbattle.regions import BLOCKED_LABELS
 
 OWN_LAYOUT = "for a layout of your own, pass its rows to starbattle.Puzzle (see docs/formats.md)"
 
-_NUMBER = re.compile(r"[-+]?0*[0-9]{1,9}(?:[.,][0-9]{0,20})?(?:[Ee][-+]0?[0-9])?")
+_NUMBER = re.compile(r"[-+]?0*\d{1,9}(?:[.,]\d{0,20})?(?:[Ee][-+]0?[0-9])?")
 _TITLED_STARS = re.compile(
     r"\b([1-9])[ -]?(?:stars?\b(?! *battle)|★)|\b(?:stars|k)\W{1,3}([1-9])\b", re.IGNORECASE
 )
