@@ -5,10 +5,10 @@ import random
 
 import starbattle as sb
 from benchmarks.boards import grown
-from starbattle.kernels import codes
-from starbattle.limits import Deadline
-from starbattle.logic.levels import solve_with, what_if_rounds
-from starbattle.position import Position
+from starbattle.deduction.position import Position
+from starbattle.logic.ladder import ladder_for
+from starbattle.logic.path import Path
+from starbattle.support.limits import Deadline
 
 BOARDS = 100_000
 KINDS = [(4, 1), (5, 1), (6, 1), (7, 1), (8, 1), (8, 2), (9, 2), (10, 2)] * 5 + [(13, 3)]
@@ -36,7 +36,7 @@ def by_logic(board, in_words):
         game = sb.explain(board).game
         return game.stars, game.notes
     position = Position(board.regions, board.stars)
-    solve_with(position, codes.LEVEL_3, what_if_rounds(board.stars), Deadline())
+    Path(position, ladder_for(board.stars).up_to(4), Deadline()).finish()
     return position.decided(True), position.decided(False)
 
 

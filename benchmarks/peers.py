@@ -8,7 +8,7 @@ import starbattle as sb
 from benchmarks import baseline
 from benchmarks.boards import ORIGIN, check, sample
 from benchmarks.measure import Timings, heading, one_core, row
-from starbattle.extras import extra
+from starbattle.support.extras import extra
 
 CAP = 60
 

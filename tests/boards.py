@@ -31,6 +31,11 @@ def stripes(size, stars):
     return sb.Puzzle([[row] * size for row in range(size)], stars)
 
 
+def frozen(**recipe):
+    """A particular board: the recipes of generator 1 never change."""
+    return sb.regenerate({"generator": 1} | recipe)
+
+
 @cache
 def needs_tallies():
     return sb.generate(size=17, strategy="backtrack", min_region=13, max_region=21, seed=95)
@@ -61,6 +66,7 @@ def placements(size, stars):
 
 def brute_force(puzzle):
     regions, wanted = puzzle.regions.tolist(), sorted(list(range(puzzle.size)) * puzzle.stars)
+    wanted = [0] * len(wanted) if puzzle.regionless else wanted
     return [
         stars
         for stars in placements(puzzle.size, puzzle.stars)
@@ -86,9 +92,28 @@ def random_board(size, stars, seed):
     return sb.Puzzle(regions, stars)
 
 
+def random_regionless(size, stars, seed):
+    """Cells are blocked at random, round a placement that is mostly kept."""
+    chance = random.Random(seed)
+    kept, share = set(chance.choice(placements(size, stars))), chance.uniform(0.2, 0.7)
+    return sb.Puzzle(
+        [
+            [
+                "#" if chance.random() < (0.01 if (r, c) in kept else share) else "."
+                for c in range(size)
+            ]
+            for r in range(size)
+        ],
+        stars,
+    )
+
+
 SMALL = [(4, 1), (5, 1), (6, 1), (7, 1), (8, 1), (8, 2), (9, 2), (9, 2), (9, 2)]
 small_boards = st.builds(
-    lambda kind, seed: random_board(*kind, seed), st.sampled_from(SMALL), st.integers(0, 10**6)
+    lambda make, kind, seed: make(*kind, seed),
+    st.sampled_from([random_board] * 4 + [random_regionless]),
+    st.sampled_from(SMALL),
+    st.integers(0, 10**6),
 )
 
 

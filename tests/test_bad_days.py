@@ -12,8 +12,8 @@ from ortools.sat.python import cp_model
 from pypdf import PdfReader
 
 import starbattle as sb
-from starbattle import limits, progress
 from starbattle.solvers.cpsat import runner
+from starbattle.support import limits, progress
 
 SLOW = sb.load(DATA / "cases" / "slow-diagonals.txt")
 
@@ -143,7 +143,7 @@ def test_only_an_interrupt_gives_status_130(call, monkeypatch):
 def test_a_title_that_runs_from_right_to_left(title, seen, tmp_path, monkeypatch):
     from reportlab.pdfgen.textobject import PDFTextObject
 
-    from starbattle.render import lettering
+    from starbattle.books import lettering
 
     set_runs = []
     monkeypatch.setattr(lettering, "_font_for", lambda sign: "Helvetica")

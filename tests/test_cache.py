@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from starbattle.generation.chance import Chance
+from starbattle.compiled.chance import Chance
 
-DRAW = "from starbattle.generation.chance import Chance; print(Chance(1).numbers(3))"
+DRAW = "from starbattle.compiled.chance import Chance; print(Chance(1).numbers(3))"
 # The kernel is compiled only if it is not loaded, and compiling is then an error.
 LOAD_ONLY = "import numba.core.dispatcher as d; d._FunctionCompiler.compile = None; "
 # File modes do not bind the superuser, so every write is made to fail.
@@ -39,7 +39,7 @@ def test_two_first_runs_at_once_say_so_and_leave_a_sound_cache(tmp_path):
 
 def test_only_the_first_run_says_that_it_compiles(tmp_path):
     assert "Compiling" in notes(tmp_path)
-    more = "; from starbattle.position import Position; Position([[0] * 4] * 4, 1)"
+    more = "; from starbattle.solvers.symmetry import mirror_image; mirror_image(1, 4, 0, 0)"
     assert notes(tmp_path, after=more) == ""
     assert len(list(tmp_path.rglob("*.nbi"))) > 1
 

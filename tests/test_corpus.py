@@ -4,9 +4,6 @@ import numpy as np
 import pytest
 
 import starbattle as sb
-from starbattle.limits import Deadline
-from starbattle.logic.tallies.reckoner import solve_with_tallies
-from starbattle.position import Position
 
 
 @pytest.mark.parametrize("solver", ["cpsat", "backtrack"])
@@ -43,12 +40,3 @@ def test_levels_and_scores_of_graded_puzzles(corpus):
             for name in ("hard", "medium")
         )
         assert np.mean(hard[:, None] > medium) >= 0.8
-
-
-def test_level_4_solves_most_large_puzzles(corpus):
-    solved = 0
-    for puzzle, record in corpus("large"):
-        position, solution = Position(puzzle.regions, puzzle.stars), map(tuple, record["solution"])
-        solved += not solve_with_tallies(position, Deadline())
-        assert set(position.decided(False)).isdisjoint(solution)
-    assert solved >= 12

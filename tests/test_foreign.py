@@ -9,13 +9,12 @@ from urllib.parse import quote
 
 import numpy as np
 import pytest
-from boards import DATA, stripes
+from boards import DATA, frozen, stripes
 from PIL import Image
 
 import starbattle as sb
 
 CASES = json.loads((DATA / "cases" / "expected.json").read_text())
-CASES.pop("regionless.txt")
 QUEENS = sb.load(DATA / "cases" / "queens-ten.txt", 1)
 SIX = sb.load_game(DATA / "cases" / "sbn-marks-6.txt")
 ROWS = SIX.puzzle.regions.tolist()
@@ -52,7 +51,7 @@ def test_queens_have_one_star_at_any_size(corpus):
 
 @pytest.mark.parametrize(("size", "stars"), [(9, 1), (9, 2), (11, 1), (12, 3), (14, 1), (33, 8)])
 def test_the_stars_with_which_a_board_is_unique(size, stars, caplog):
-    puzzle = sb.generate(size=size, stars=stars, seed=1)
+    puzzle = frozen(size=size, stars=stars, seed=1)
     assert sb.parse(puzzle.to("task")) == puzzle
     assert "exactly one solution" in caplog.text
 

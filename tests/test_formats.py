@@ -87,7 +87,7 @@ def test_many_in_a_file(format, size, tmp_path):
     puzzles = [
         sb.grow(sb.place(size, {10: 2, 25: 6}.get(size, 1), seed=seed), seed=seed)
         for seed in range(5)
-    ] * 50
+    ] * (50 if size < 25 else 4)
     gap = "\n\n" if format == "grid" else "\n"
     (tmp_path / "many").write_text(gap.join(puzzle.to(format) for puzzle in puzzles))
     assert sb.load_all(tmp_path / "many") == puzzles

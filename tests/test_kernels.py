@@ -4,19 +4,19 @@ import random
 import numpy as np
 import pytest
 
-from starbattle.generation.anneal import _anneal
-from starbattle.generation.chance import Chance
+from starbattle.compiled import cache
+from starbattle.compiled.chance import Chance, Stream, coin
+from starbattle.compiled.jit import kernel
+from starbattle.deduction.engine import settle
+from starbattle.deduction.position import Position
+from starbattle.generation.anneal import anneal
 from starbattle.generation.grow import grow
 from starbattle.generation.job import Job
 from starbattle.generation.place import place
-from starbattle.generation.plan import plan_for
+from starbattle.generation.plans.versions import plan_for
 from starbattle.generation.request import Request
-from starbattle.kernels import cache, codes
-from starbattle.kernels.chance import Stream, coin
-from starbattle.kernels.jit import kernel
-from starbattle.kernels.remainders import most_stars
-from starbattle.limits import Deadline
-from starbattle.position import Position
+from starbattle.support.limits import Deadline
+from starbattle.vocabulary import Unit
 
 
 def test_the_random_source_is_splitmix64():
@@ -61,7 +61,9 @@ def test_room_is_exact(corner):
         )
         for cell in cells:
             regions[cell] = 0
-        assert most_stars(Position(regions, 16).board, 0, codes.ROW, -1) == room(cells)
+        assert Position(regions, 16).room(
+            Unit("region", 0), [Unit("row", 32)], inside=False
+        ) == room(cells)
 
 
 @pytest.mark.parametrize(
@@ -73,13 +75,13 @@ def test_revising_after_moves_equals_deducing_afresh(size, stars, level):
     for seed in range(4):
         chance = Chance(seed)
         draft = grow(
-            size, place(size, stars, 0, chance, job.deadline), plan.shape, chance, job.deadline
+            size, place(size, stars, plan, chance, job.deadline), plan, chance, job.deadline
         )
         position = Position(draft.regions, stars)
         for _ in range(25):
-            _anneal(position, draft, plan.solving, 5 * size, size**2 + 1, job)
+            anneal(position, draft, plan.solving, 5 * size, size**2 + 1, job)
             fresh = Position(draft.regions, stars)
-            assert fresh.settle(plan.solving.rules)
+            assert settle(fresh, plan.solving.rules)
             assert (position.decided(True), position.decided(False)) == (
                 fresh.decided(True),
                 fresh.decided(False),
@@ -91,7 +93,7 @@ def test_revising_after_moves_equals_deducing_afresh(size, stars, level):
 def test_editing_any_kernel_changes_the_cache(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "_SOURCES", tmp_path)
     folders = set()
-    for text in "one", "other":
+    for text in "numba one", "numba other":
         (tmp_path / "callee.py").write_text(text)
         folders.add(cache.folder.__wrapped__())
     assert len(folders) == 2

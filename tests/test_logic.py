@@ -6,12 +6,12 @@ from boards import UNIQUE, UNSOLVABLE, brute_force, small_boards, stripes, turne
 from hypothesis import given, settings, strategies as st
 
 import starbattle as sb
-from starbattle.kernels import codes
-from starbattle.limits import Deadline
-from starbattle.logic.findings import findings
-from starbattle.logic.levels import TECHNIQUES, solve_with, what_if_rounds
-from starbattle.logic.sentences import argue
-from starbattle.position import Position
+from starbattle.deduction.engine import confirm, findings, settle
+from starbattle.deduction.position import Position
+from starbattle.deduction.rules import QUICK, RULES
+from starbattle.logic.ladder import ladder_for
+from starbattle.logic.path import Path
+from starbattle.support.limits import Deadline
 
 
 def holds(stars, empty, solution):
@@ -24,13 +24,13 @@ def test_every_rule_is_sound_in_any_position(puzzle, seed):
     chance, position = random.Random(seed), Position(puzzle.regions, puzzle.stars)
     solutions = brute_force(puzzle)
     for _ in range(6):
-        for rule in TECHNIQUES:
+        for rule in RULES:
             for finding in findings(position, rule):
                 assert finding.cells or not solutions
                 assert all(holds(finding.stars, finding.empty, solution) for solution in solutions)
-                if rule == codes.FULL or not findings(position, codes.FULL):
-                    assert argue(position, finding).text.endswith(".")
-        if position.settle(codes.LEVEL_2) if chance.random() < 0.3 else True:
+                if rule is RULES[0] or not findings(position, RULES[0]):
+                    assert rule.argue(position, finding).text.endswith(".")
+        if settle(position, QUICK) if chance.random() < 0.3 else True:
             cell = chance.randrange(puzzle.size), chance.randrange(puzzle.size)
             is_star = chance.random() < 0.2
             if position.decide(cell, is_star):
@@ -56,15 +56,8 @@ def test_every_step_holds_in_every_solution(puzzle):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_level_solves_and_the_one_below_is_stuck(level, seed):
     puzzle = sb.generate(size=10, level=level, seed=seed)
-    ladder = [
-        (codes.LEVEL_1, None),
-        (codes.LEVEL_2, None),
-        (codes.LEVEL_3, None),
-        (codes.LEVEL_3, what_if_rounds(2)),
-    ]
-    solved = [
-        not solve_with(Position(puzzle.regions, 2), *reasoning, Deadline()) for reasoning in ladder
-    ]
+    ladders = (ladder_for(2).up_to(own) for own in (1, 2, 3, 4))
+    solved = [not Path(Position(puzzle.regions, 2), each, Deadline()).finish() for each in ladders]
     assert solved == [own >= level for own in (1, 2, 3, 4)]
     rating, explanation = sb.rate(puzzle), sb.explain(puzzle)
     assert rating.level == level == max(step.level for step in explanation.steps)
@@ -102,12 +95,12 @@ def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
         position.mark(step.game.stars, step.game.notes)
         position.mark(supposed.stars)
         for link in kept:
-            rule = next(rule for rule, (name, _) in TECHNIQUES.items() if name == link.technique)
-            position.confirm(rule, link.stars, link.empty)
+            rule = next(rule for rule in RULES if rule.name == link.technique)
+            confirm(position, rule, link.stars, link.empty)
         broken = [
             rule
-            for rule in TECHNIQUES
-            if TECHNIQUES[rule][1] <= end.level and not position.confirm(rule, (), ())
+            for rule in RULES
+            if rule.level <= end.level and not confirm(position, rule, (), ())
         ]
         assert bool(broken) == (kept is links)
 

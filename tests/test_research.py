@@ -18,7 +18,7 @@ from boards import (
 from hypothesis import given, settings
 
 import starbattle as sb
-from starbattle.research import counting
+from starbattle.solvers import counting
 
 KNOWN = [
     tuple(map(int, line.split(",")))

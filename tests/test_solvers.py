@@ -17,9 +17,9 @@ from boards import (
 from hypothesis import given, settings, strategies as st
 
 import starbattle as sb
-from starbattle.limits import Deadline
 from starbattle.solvers import oracle
 from starbattle.solvers.cpsat import constraints, model, solver
+from starbattle.support.limits import Deadline
 
 WAYS = [
     {"solver": "backtrack"},

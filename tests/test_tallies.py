@@ -10,18 +10,18 @@ import pytest
 from boards import brute_force, needs_tallies, random_board, stripes, turned
 from hypothesis import given, settings, strategies as st
 from reader import Reader, fillings
-
-import starbattle as sb
 from starbattle.generation.harden import _open_after_tallies
 from starbattle.kernels import codes
-from starbattle.limits import Deadline
+
+import starbattle as sb
+from starbattle.deduction.position import Position
 from starbattle.logic import hints
-from starbattle.logic.levels import solve_with, soonest_refuted, tally_rounds, what_if_rounds
+from starbattle.logic.ladder import solve_with, soonest_refuted, tally_rounds, what_if_rounds
 from starbattle.logic.tallies.arrangements import arrangements
 from starbattle.logic.tallies.claims import Claims, Part
 from starbattle.logic.tallies.ledger import Ledger
 from starbattle.logic.tallies.reckoner import Reckoner, solve_with_tallies
-from starbattle.position import Position
+from starbattle.support.limits import Deadline
 
 boards = st.builds(
     lambda kind, seed: random_board(*kind, seed),

@@ -5,7 +5,7 @@ The public names are those of this module, listed in `__init__.pyi`. All submodu
 
 import lazy_loader
 
-from starbattle.forks import loading as _loading
+from starbattle.support.forks import loading as _loading
 
 __version__ = "1.1.0"
 _import, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,6 +1,7 @@
 # The public names. Each is imported on first use, because ortools and numba load slowly.
 
 from .batch.many import generate_many as generate_many
+from .books.contents import book as book
 from .browser.page import page as page
 from .browser.start import play as play
 from .errors import (
@@ -29,29 +30,22 @@ from .formats.reading import (
 from .game import Game as Game
 from .generation.generate import generate as generate, regenerate as regenerate
 from .generation.job import Progress as Progress, Statistics as Statistics
+from .generation.repair import repair as repair
+from .generation.results import Repair as Repair, Rival as Rival
+from .generation.stages import grow as grow, place as place, reshape as reshape, rivals as rivals
 from .logic.explanation import Explanation as Explanation, explain as explain
 from .logic.hints import hint as hint
 from .logic.rating import Rating as Rating, rate as rate
 from .logic.step import Step as Step
 from .puzzle import Puzzle as Puzzle
-from .render.book import book as book
 from .render.pictures import Picture as Picture, draw as draw
 from .research.certificate import Certificate as Certificate, prove as prove
-from .research.counting import count as count, shares as shares, solutions as solutions
 from .research.placements import (
     count_placements as count_placements,
     sample_placements as sample_placements,
 )
 from .research.rates import rates as rates
-from .research.repair import repair as repair
-from .research.results import (
-    Backbone as Backbone,
-    Count as Count,
-    Repair as Repair,
-    Rival as Rival,
-    Shares as Shares,
-)
-from .research.stages import grow as grow, place as place, reshape as reshape, rivals as rivals
+from .research.results import Backbone as Backbone
 from .research.structure import (
     backbone as backbone,
     difference as difference,
@@ -60,6 +54,7 @@ from .research.structure import (
 )
 from .research.sweeps import sweep as sweep
 from .rules import Conflicts as Conflicts
+from .solvers.counting import count as count, shares as shares, solutions as solutions
 from .solvers.cpsat.exposed import (
     Model as Model,
     Uniqueness as Uniqueness,
@@ -67,7 +62,7 @@ from .solvers.cpsat.exposed import (
     check_unique as check_unique,
     export_model as export_model,
 )
-from .solvers.result import Result as Result, Stats as Stats
+from .solvers.result import Count as Count, Result as Result, Shares as Shares, Stats as Stats
 from .solvers.solve import solve as solve
 from .vocabulary import Mark as Mark, Unit as Unit, Verdict as Verdict
 

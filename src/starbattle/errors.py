@@ -33,6 +33,10 @@ class NotUniqueError(StarBattleError):
     """The puzzle has no solution, or has several where the work needs just one."""
 
 
+class NoSolutionError(NotUniqueError):
+    """The puzzle has no solution."""
+
+
 class LimitError(StarBattleError):
     """The work stopped at a limit, so the question is still open."""
 

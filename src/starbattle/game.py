@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from starbattle import rules
-from starbattle.arguments import board_cell, brief, one_of
 from starbattle.errors import InputError
 from starbattle.puzzle import Puzzle, a_puzzle
-from starbattle.showing import Drawable
+from starbattle.support.arguments import board_cell, brief, one_of
+from starbattle.support.showing import Drawable, views
 from starbattle.vocabulary import BLOCKED, Cell, Mark, cell_name
 
 _NEXT = {Mark.EMPTY: Mark.STAR, Mark.STAR: Mark.X, Mark.X: Mark.EMPTY}
@@ -55,6 +55,11 @@ class Game(Drawable):
         return _holding(self.marks, Mark.X)
 
     @property
+    def givens(self) -> dict[Cell, bool]:
+        """Each marked cell, and whether it holds a star."""
+        return dict.fromkeys(self.notes, False) | dict.fromkeys(self.stars, True)
+
+    @property
     def conflicts(self) -> rules.Conflicts:
         return rules.conflicts(self.puzzle.regions, self.puzzle.stars, self.stars)
 
@@ -65,17 +70,13 @@ class Game(Drawable):
 
     def to(self, format: str) -> str:
         """The game as text. Of the formats of `Puzzle.to`, json, pzprv3 and sbn hold marks."""
-        from starbattle.formats.writing import write
-
-        return write(self, format)
+        return str(views().write(self, format))
 
     def __repr__(self) -> str:
         return f"Game({self.puzzle!r}, marks={list(self.marks)})"
 
     def __str__(self) -> str:
-        from starbattle.render.text import board_text
-
-        return board_text(self.puzzle, self.stars, self.notes)
+        return str(views().board_text(self.puzzle, self.stars, self.notes))
 
 
 def a_game(position: Game | Puzzle) -> Game:

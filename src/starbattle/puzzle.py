@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from starbattle import rules
-from starbattle.arguments import board_cell, brief, whole
 from starbattle.errors import InputError
 from starbattle.regions import numbered, orientations
-from starbattle.showing import Drawable
+from starbattle.support.arguments import board_cell, brief, whole
+from starbattle.support.showing import Drawable, views
 from starbattle.vocabulary import LARGEST, Grid, Record, Solution
 
 USUAL_STARS = {4: 1, 5: 1, 6: 1, 7: 1, 8: 1, 10: 2, 14: 3, 17: 4, 21: 5, 25: 6}
@@ -30,7 +30,8 @@ class Puzzle(Drawable):
     """An N by N grid in N regions, where each row, column and region takes `stars` stars.
 
     `regions` is rows of any labels: nested lists, strings, a numpy array or a DataFrame. A cell
-    labelled -1, `#` or `@` is blocked. Without `stars`, the usual number for the size is taken.
+    labelled -1, `#` or `@` is blocked. With one label for all other cells, there are no regions.
+    Without `stars`, the usual number for the size is taken.
     Puzzles are equal when they have the same stars and the same partition.
     """
 
@@ -77,6 +78,11 @@ class Puzzle(Drawable):
         return np.frombuffer(self._cells, np.int64).reshape(self._size, self._size)
 
     @property
+    def regionless(self) -> bool:
+        """Whether only rows and columns take stars. `regions` then holds 0 and -1."""
+        return not rules.region_count(self.regions)
+
+    @property
     def solution(self) -> Solution | None:
         """A solution that came with the puzzle. It keeps the rules, but may not be the only one."""
         return self._solution
@@ -93,9 +99,7 @@ class Puzzle(Drawable):
 
     def to(self, format: str) -> str:
         """The puzzle as text: json, grid, line, task, puzzlink, pzprv3 or sbn."""
-        from starbattle.game import Game
-
-        return Game(self).to(format)
+        return str(views().write(self, format))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Puzzle):
@@ -109,9 +113,7 @@ class Puzzle(Drawable):
         return f"Puzzle({self.regions.tolist()}, stars={self._stars})"
 
     def __str__(self) -> str:
-        from starbattle.render.text import board_text
-
-        return board_text(self)
+        return str(views().board_text(self))
 
 
 def a_puzzle(puzzle: object) -> Puzzle:

@@ -1,14 +1,15 @@
 """Grids of regions: numbering them, finding their pieces, turning them round."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Set
 from typing import Any
 
 import numpy as np
 
-from starbattle.arguments import board_size, brief
 from starbattle.errors import InputError
-from starbattle.vocabulary import BLOCKED, Cell, Grid, cell_name, counted
+from starbattle.rules import region_count
+from starbattle.support.arguments import board_size, brief
+from starbattle.vocabulary import BLOCKED, Cell, Grid, cell_name, cells_of, counted
 
 BLOCKED_LABELS = (BLOCKED, "-1", "@", "#")
 
@@ -32,13 +33,13 @@ def numbered(labels: Any) -> Grid:
         index = next(index for index, other in enumerate(cells) if other is label)
         raise InputError(f"cell {cell_name(divmod(index, size))} has no region")
     names = [label for label in distinct if label not in BLOCKED_LABELS]
-    if len(names) != size:
+    if len(names) not in (1, size):
         fault = f"a {size} by {size} grid needs {size} regions, but has {len(names)}"
         if len(names) > size:
             rarest = min(names, key=Counter(cells).__getitem__)
             fault += f"; the smallest is at {cell_name(divmod(cells.index(rarest), size))}"
         raise InputError(fault)
-    numbers = dict.fromkeys(BLOCKED_LABELS, BLOCKED) | dict(zip(names, range(size), strict=True))
+    numbers = dict.fromkeys(BLOCKED_LABELS, BLOCKED) | {name: at for at, name in enumerate(names)}
     return np.fromiter(map(numbers.__getitem__, cells), np.int64).reshape(size, size)
 
 
@@ -79,23 +80,41 @@ def sides(cell: Cell, size: int) -> Iterator[Cell]:
             yield near
 
 
+def rooms(upright: Grid, level: Grid) -> list[list[int]]:
+    """Label the rooms that the walls enclose."""
+    size, beside, below = len(upright), upright.tolist(), level.tolist()
+    leaders = list(range(size * size))
+
+    def leader(cell: int) -> int:
+        while leaders[cell] != cell:
+            leaders[cell] = leaders[leaders[cell]]
+            cell = leaders[cell]
+        return cell
+
+    for line in range(size):
+        for place in range(size - 1):
+            if not beside[line][place]:
+                leaders[leader(line * size + place + 1)] = leader(line * size + place)
+            if not below[place][line]:
+                leaders[leader((place + 1) * size + line)] = leader(place * size + line)
+    return [[leader(row * size + column) for column in range(size)] for row in range(size)]
+
+
+def walls(regions: Grid) -> tuple[Grid, Grid]:
+    """The walls between left and right neighbours, and between upper and lower ones."""
+    return np.diff(regions, axis=1) != 0, np.diff(regions, axis=0) != 0
+
+
 def pieces(regions: Grid) -> list[list[Cell]]:
     """The connected pieces of all regions, in reading order of their first cells."""
-    rows, size = regions.tolist(), len(regions)
-    seen: set[Cell] = set()
-    found = []
-    for row, column in np.ndindex(size, size):
-        region = rows[row][column]
-        if region != BLOCKED and (row, column) not in seen:
-            piece = [(row, column)]
-            seen.add((row, column))
-            for cell in piece:
-                for near in sides(cell, size):
-                    if near not in seen and rows[near[0]][near[1]] == region:
-                        seen.add(near)
-                        piece.append(near)
-            found.append(piece)
-    return found
+    labels, found = rooms(*walls(regions)), defaultdict(list)
+    for row, column in cells_of(regions != BLOCKED):
+        found[labels[row][column]].append((row, column))
+    return list(found.values())
+
+
+def named_pieces(regions: Grid) -> list[list[Cell]]:
+    return pieces(regions) if region_count(regions) else []
 
 
 def orientations(grid: Grid) -> list[Grid]:

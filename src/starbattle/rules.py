@@ -24,6 +24,20 @@ class Conflicts:
         return bool(self.touching or self.overfull)
 
 
+def region_count(regions: Grid) -> int:
+    """One label for all open cells means that there are no regions."""
+    return len(regions) if regions.max() > 0 else 0
+
+
+def region_units(regions: Grid) -> list[Unit]:
+    return [Unit("region", index) for index in range(region_count(regions))]
+
+
+def home_of(regions: Grid, cell: Cell) -> Unit:
+    """The unit by which to point at a cell."""
+    return Unit("region", regions.item(cell)) if region_count(regions) else Unit("row", cell[0])
+
+
 def touching(stars: Collection[Cell]) -> tuple[Cell, ...]:
     placed, found = set(stars), set()
     for row, column in placed:
@@ -37,7 +51,7 @@ def overfull(regions: Grid, quota: int, stars: Collection[Cell]) -> tuple[Unit, 
     homes = zip(*((row, column, regions.item(row, column)) for row, column in stars), strict=True)
     return tuple(
         Unit(kind, index)
-        for kind, indices in zip(KINDS, homes, strict=False)
+        for kind, indices in zip(KINDS if region_count(regions) else KINDS[:2], homes, strict=False)
         for index, held in sorted(Counter(indices).items())
         if held > quota
     )
@@ -66,10 +80,11 @@ def unit_cells(regions: Grid, unit: Unit) -> Grid:
     return inside
 
 
-def in_words(quota: int | None) -> str:
+def in_words(quota: int | None, regionless: bool = False) -> str:
     """The rules in two sentences, for so many stars or for puzzles that each state their own."""
     stars = "the stated number of stars" if quota is None else f"exactly {counted(quota, 'star')}"
+    units = "row and every column" if regionless else "row, every column and every outlined region"
     return (
-        f"Put {stars} in every row, every column and every outlined region. Stars may not touch, "
+        f"Put {stars} in every {units}. Stars may not touch, "
         "not even at a corner; stars further apart on a diagonal are fine."
     )

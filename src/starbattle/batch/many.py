@@ -7,15 +7,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from starbattle.arguments import whole
 from starbattle.batch.mapping import check_workers, mapped
 from starbattle.errors import BudgetError, StarBattleError
 from starbattle.generation.job import Job, Progress, Statistics
 from starbattle.generation.pipeline import make
 from starbattle.generation.reach import warn_if_uncharted
 from starbattle.generation.request import Request
-from starbattle.limits import Deadline
 from starbattle.puzzle import Puzzle
+from starbattle.support.arguments import whole
+from starbattle.support.limits import Deadline
 from starbattle.vocabulary import counted
 
 _REPEATS = 1000
@@ -101,7 +101,10 @@ def generate_many(
     They are made on `jobs` local processes or on the Dask cluster at `scheduler`, and are the same
     however they are made. `time_limit` is for each puzzle.
     """
-    request, count = Request.checked(preset, index=0, **options), whole("count", count)
+    request, count = (
+        Request.checked(preset=preset, index=0, generator=None, **options),
+        whole("count", count),
+    )
     check_workers(jobs, scheduler)
     Deadline(time_limit)
     warn_if_uncharted(request)

@@ -12,9 +12,9 @@ from typing import Any, TypeVar, cast
 
 import cloudpickle
 
-from starbattle.arguments import brief, whole
 from starbattle.batch.pools import ClusterPool, LocalPool, Pool
 from starbattle.errors import InputError, StarBattleError, WorkerError
+from starbattle.support.arguments import brief, whole
 
 T = TypeVar("T")
 R = TypeVar("R")

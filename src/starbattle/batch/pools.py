@@ -14,8 +14,8 @@ import psutil
 
 from starbattle import __version__
 from starbattle.errors import WorkerError
-from starbattle.extras import extra
-from starbattle.progress import is_covered
+from starbattle.support.extras import extra
+from starbattle.support.progress import is_covered
 
 
 class Pool(Protocol):

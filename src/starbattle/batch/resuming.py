@@ -5,6 +5,7 @@ from dataclasses import replace
 from starbattle.batch.journal import Journal, OtherJobError
 from starbattle.batch.many import Batch
 from starbattle.errors import InputError
+from starbattle.generation.plans.versions import versioned
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
 
@@ -12,18 +13,19 @@ LINE_START = '{"format": 1, "size": '
 
 
 def resumed(journal: Journal, request: Request, seed_was_drawn: bool) -> Batch:
-    """The batch that the journal holds. If the seed was drawn, the journal's own is used."""
+    """The batch that the journal holds, with its generator; and its seed, if none was given."""
     batch = Batch(request)
     for record in journal.records():
         try:
-            stored = Request.from_recipe(record.get("recipe"))
+            stored = versioned(Request.from_recipe(record.get("recipe")))
             puzzle = Puzzle(
                 record.get("regions"), record.get("stars"), solution=record.get("solution", ())
             )
         except InputError:
             raise OtherJobError("holds puzzles that this release did not generate") from None
-        if seed_was_drawn and not len(batch):
-            batch.request = replace(request, seed=stored.seed)
+        if not len(batch):
+            seed = stored.seed if seed_was_drawn else request.seed
+            batch.request = replace(request, seed=seed, generator=stored.generator)
         in_order = stored.index >= batch.request.index if len(batch) else stored.index == 0
         if not in_order or stored != replace(batch.request, index=stored.index):
             raise OtherJobError(f"holds another job: {stored}, seed {stored.seed!r}")

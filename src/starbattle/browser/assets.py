@@ -7,7 +7,7 @@ from starbattle.render import colours, glyphs
 from starbattle.render.board import Style, board_scene
 from starbattle.render.scene import INK
 from starbattle.render.svg import element, to_svg
-from starbattle.rules import in_words
+from starbattle.rules import in_words, region_count
 from starbattle.vocabulary import Record, region_name
 
 _CELL = [(0, 0)]
@@ -37,8 +37,8 @@ def board_data(puzzle: Puzzle, colour: bool) -> Record:
         "size": puzzle.size,
         "stars": puzzle.stars,
         "regions": puzzle.regions.ravel().tolist(),
-        "names": [region_name(region) for region in range(puzzle.size)],
-        "rules": in_words(puzzle.stars),
+        "names": [region_name(region) for region in range(region_count(puzzle.regions))],
+        "rules": in_words(puzzle.stars, puzzle.regionless),
         "svg": to_svg(board_scene(puzzle, Style(colour, coordinates=True, names=True))),
         "glyphs": {name: element(glyph) for name, glyph in _GLYPHS.items()},
     }

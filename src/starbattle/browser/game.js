@@ -10,7 +10,8 @@ const withMark = (marks, cell, mark) => marks.slice(0, cell) + mark + marks.slic
 
 function unitsOf(board, cell) {
   const [row, column] = placeOf(board, cell);
-  return [`row ${row}`, `column ${column}`, `region ${board.regions[cell]}`];
+  const lines = [`row ${row}`, `column ${column}`];
+  return board.names.length ? [...lines, `region ${board.regions[cell]}`] : lines;
 }
 
 function neighbours(board, cell) {

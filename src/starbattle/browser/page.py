@@ -8,10 +8,10 @@ from string import Template
 
 from starbattle.browser.assets import board_data, source
 from starbattle.game import Game, a_game
-from starbattle.limits import Deadline
 from starbattle.logic.explanation import explained
-from starbattle.progress import shows_progress
 from starbattle.puzzle import Puzzle
+from starbattle.support.limits import Deadline
+from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import counted
 
 
@@ -31,7 +31,7 @@ def page(
     board, marks = board_data(game.puzzle, colour), "".join(game.marks)
     identity = hashlib.sha256(f"{game.puzzle!r} {marks}".encode()).hexdigest()[:16]
     deadline = Deadline.budgeted(time_limit)
-    explanation = explained(game.puzzle, deadline, in_part=time_limit is None)
+    explanation = explained(Game(game.puzzle), deadline, in_part=time_limit is None)
     if not (explanation.solved or deadline.remaining):
         found = counted(len(explanation.steps), "hint")
         logging.getLogger("starbattle").warning("The page has %s: %s.", found, deadline.error())

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from starbattle.extras import extra
 from starbattle.game import Game, a_game
 from starbattle.puzzle import Puzzle
+from starbattle.support.extras import extra
 
 if TYPE_CHECKING:
     from starbattle.browser.widget import Widget

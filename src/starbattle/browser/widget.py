@@ -8,11 +8,11 @@ import traitlets
 from starbattle.browser.assets import board_data, source
 from starbattle.errors import InputError, LimitError
 from starbattle.game import Game, a_game
-from starbattle.limits import Deadline
 from starbattle.logic.hints import hint
 from starbattle.puzzle import Puzzle
 from starbattle.render.pictures import draw
 from starbattle.solvers.oracle import Oracle
+from starbattle.support.limits import Deadline
 from starbattle.vocabulary import BLOCKED, Mark, Record, Verdict, cells_of
 
 _VERDICT_SECONDS = 1

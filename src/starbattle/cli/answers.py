@@ -4,12 +4,12 @@ from functools import partial
 from typing import Any
 
 import starbattle as sb
-from starbattle.cli.answering import Answer
 from starbattle.cli.console import Status
+from starbattle.cli.running import Answer
+from starbattle.deduction.phrases import agree, capital, cells_named, units_named
 from starbattle.formats.records import record_of
 from starbattle.formats.writing import losses
 from starbattle.game import Game
-from starbattle.logic.phrases import agree, capital, cells_named, units_named
 from starbattle.render.text import POINTER, board_text
 from starbattle.vocabulary import Verdict, counted
 
@@ -17,7 +17,7 @@ _LEGEND = "r2c5 is row 2, column 5. A cell is open until it has a star or an X."
 
 
 def solve(options: dict[str, Any], game: Game) -> Answer:
-    result = sb.solve(game.puzzle, **options)
+    result = sb.solve(game, **options)
     status = Status.LIMIT if result.verdict == Verdict.UNKNOWN else Status.ANSWERED
     return Answer(result.to_record(), partial(str, result), status)
 
@@ -56,16 +56,16 @@ def hint(options: dict[str, Any], game: Game) -> Answer:
 
 
 def explain(options: dict[str, Any], game: Game) -> Answer:
-    explanation = sb.explain(game.puzzle, **options)
+    explanation = sb.explain(game, **options)
     return Answer(
         explanation.to_record(),
-        lambda: f"{game.puzzle}\n{_LEGEND}\n\n{explanation}\n{explanation.game}",
+        lambda: f"{game}\n{_LEGEND}\n\n{explanation}\n{explanation.game}",
     )
 
 
 def rate(options: dict[str, Any], game: Game) -> Answer:
     try:
-        rating = sb.rate(game.puzzle, **options)
+        rating = sb.rate(game, **options)
     except sb.TimeLimitError as error:
         rating = sb.Rating(Verdict.UNKNOWN)
         return Answer(rating.to_record(), partial(str, rating), Status.LIMIT, str(error))
@@ -73,7 +73,7 @@ def rate(options: dict[str, Any], game: Game) -> Answer:
 
 
 def count(options: dict[str, Any], game: Game) -> Answer:
-    found = sb.count(game.puzzle, **options)
+    found = sb.count(game, **options)
     timed_out = not found.exact and found != options["limit"]
     status, remark = (
         (Status.LIMIT, "the time limit ran out") if timed_out else (Status.ANSWERED, "")

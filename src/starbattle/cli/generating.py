@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from starbattle.cli import options
-from starbattle.cli.answering import printer
 from starbattle.cli.console import Status, note
+from starbattle.cli.running import printer
 from starbattle.errors import InputError, LimitError
 from starbattle.formats.records import record_of
 from starbattle.formats.writing import WRITERS, losses
@@ -19,9 +19,9 @@ from starbattle.game import Game
 from starbattle.generation.job import Statistics
 from starbattle.generation.reach import warn_if_uncharted
 from starbattle.generation.request import PRESETS, STRATEGIES, Request
-from starbattle.progress import is_watched, meter
 from starbattle.puzzle import Puzzle
 from starbattle.render.text import board_text
+from starbattle.support.progress import is_watched, meter
 from starbattle.vocabulary import counted
 
 if TYPE_CHECKING:

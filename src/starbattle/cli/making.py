@@ -12,15 +12,15 @@ from typing import Any
 import click
 
 import starbattle as sb
-from starbattle.arguments import one_of
 from starbattle.cli import options
-from starbattle.cli.answering import Answer, answer_entries
 from starbattle.cli.console import Status, note, say
 from starbattle.cli.inputs import protect_inputs, read_inputs
-from starbattle.files import whole_file
+from starbattle.cli.running import Answer, answer_entries
 from starbattle.formats.reading import Entry
 from starbattle.game import Game
-from starbattle.progress import is_watched, meter
+from starbattle.support.arguments import one_of
+from starbattle.support.files import whole_file
+from starbattle.support.progress import is_watched, meter
 from starbattle.vocabulary import counted
 
 
@@ -63,10 +63,11 @@ def _make_each(
     metavar="FOLDER",
     help="For several puzzles, numbered folders go in it.",
 )
+@options.marks
 @options.stars
 @options.as_json
 @options.time_limit
-def prove(time_limit: float | None, **given: Any) -> Status:
+def prove(marks: bool, time_limit: float | None, **given: Any) -> Status:
     """Write a certificate of uniqueness that any DRAT checker can check."""
 
     def make(game: Game, folder: Path) -> None:
@@ -74,7 +75,7 @@ def prove(time_limit: float | None, **given: Any) -> Status:
 
         for name in FILES:
             protect_inputs(given["inputs"], folder / name)
-        sb.prove(game.puzzle, time_limit=time_limit).save(folder)
+        sb.prove(game if marks else game.puzzle, time_limit=time_limit).save(folder)
 
     return _make_each(make, is_folder=True, **given)
 

@@ -6,6 +6,7 @@ inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 stars = click.option(
     "--stars", type=int, metavar="K", help="Stars a row, for input that does not say."
 )
+marks = click.option("--marks", is_flag=True, help="Take the input's marks as givens.")
 as_json = click.option(
     "--format",
     type=click.Choice(["text", "json"]),

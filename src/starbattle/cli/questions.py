@@ -7,9 +7,10 @@ from typing import Any
 import click
 
 from starbattle.cli import answers, options
-from starbattle.cli.answering import answer_each
 from starbattle.cli.console import Status
+from starbattle.cli.running import answer_each
 from starbattle.formats.writing import WRITERS
+from starbattle.game import Game
 from starbattle.generation.request import a_seed
 from starbattle.solvers.question import FORMULATIONS, SOLVERS
 
@@ -25,7 +26,12 @@ _any_format = click.option(
 def _ask(answer: Callable[..., Any], given: dict[str, Any], *more: str) -> Status:
     """The options that are not shared go to the library's function, under their own names."""
     shared = {name: given.pop(name) for name in _SHARED if name in given}
-    return answer_each(partial(answer, given, *more), **shared)
+    ignores_marks, ask = not given.pop("marks", True), partial(answer, given, *more)
+    return answer_each(partial(_unmarked, ask) if ignores_marks else ask, **shared)
+
+
+def _unmarked(answer: Callable[[Game], Any], game: Game) -> Any:
+    return answer(Game(game.puzzle))
 
 
 @click.command()
@@ -41,6 +47,7 @@ def _ask(answer: Callable[..., Any], given: dict[str, Any], *more: str) -> Statu
     metavar="W",
     help="CP-SAT's threads for one puzzle.",
 )
+@options.marks
 @options.stars
 @options.as_json
 @options.time_limit
@@ -76,6 +83,7 @@ def hint(**given: Any) -> Status:
 
 @click.command()
 @options.inputs
+@options.marks
 @options.stars
 @options.as_json
 @options.time_limit
@@ -87,6 +95,7 @@ def explain(**given: Any) -> Status:
 
 @click.command()
 @options.inputs
+@options.marks
 @options.stars
 @options.as_json
 @options.time_limit
@@ -101,6 +110,7 @@ def rate(**given: Any) -> Status:
 @click.command()
 @options.inputs
 @click.option("--limit", type=click.IntRange(min=1), metavar="L", help="Stop counting at L.")
+@options.marks
 @options.stars
 @options.as_json
 @options.time_limit

@@ -53,7 +53,9 @@ def _in_array(items: list[Any]) -> Iterator[Transcript | InputError]:
             yield from boards_in(item)
     else:
         try:
-            yield Transcript(numbered(records.labels_in(items)))
+            regions = numbered(records.labels_in(items))
+            if regions.any():  # An array of one value is a blank for a program to fill.
+                yield Transcript(regions)
         except InputError:
             listed = [next(boards_in(row), None) for row in items]
             if all(listed):

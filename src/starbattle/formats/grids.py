@@ -37,8 +37,9 @@ class TooFewRowsError(ParseError):
 def write(game: Game) -> str:
     """As puzzlekit and janko.at spell it."""
     puzzle = game.puzzle
+    names = ["."] if puzzle.regionless else [str(number + 1) for number in range(puzzle.size)]
     rows = [
-        ["@" if region == BLOCKED else str(region + 1) for region in row] for row in puzzle.regions
+        ["@" if region == BLOCKED else names[region] for region in row] for row in puzzle.regions
     ]
     return "\n".join([f"{puzzle.size} {puzzle.size} {puzzle.stars}", *map(" ".join, rows)])
 

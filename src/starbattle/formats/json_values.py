@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from starbattle.arguments import brief
 from starbattle.errors import InputError
 from starbattle.formats import snippets
 from starbattle.formats.arrays import boards_in, why_none
 from starbattle.formats.source import Source
 from starbattle.formats.transcript import Found, Transcript, attempt
+from starbattle.support.arguments import brief
 from starbattle.vocabulary import Record
 
 START = re.compile(r'\s*(?:\{\s*(?:["\'}]|$)|\[\s*(?:[{\["\]]|$))')

@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from starbattle.arguments import board_cell, board_size, brief
 from starbattle.errors import InputError
 from starbattle.formats.source import PICTURE, Source
 from starbattle.formats.transcript import OWN_LAYOUT, Found, Transcript, attempt, number
+from starbattle.support.arguments import board_cell, board_size, brief
 from starbattle.vocabulary import Mark, cell_name
 
 START = re.compile(r"\s*<(\?xml|!doctype|legup|svg|html)\b", re.IGNORECASE)

@@ -14,11 +14,11 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from starbattle.arguments import brief
 from starbattle.errors import InputError
 from starbattle.formats.source import MOST_CHARACTERS
 from starbattle.formats.transcript import Transcript, as_number, square_size, titled_stars
-from starbattle.formats.walls import regions_within
+from starbattle.regions import rooms
+from starbattle.support.arguments import brief
 from starbattle.vocabulary import BLOCKED, Grid, Mark, Record
 
 LINK = re.compile(r"\bm=(?:edit|solve)&(?:amp;)?p=([\w+/=%]*)")
@@ -74,17 +74,19 @@ def _read(header: list[str], question: Record, answer: Record, steps: list[int])
     points = sheet[box]
     size = square_size(*points.shape[::-1])
     upright, level = _walls(question, sheet)
-    rooms = np.array(regions_within(upright[box][:, :-1], level[box][:-1]))
-    rooms[~used[box]] = BLOCKED
+    regions = np.array(rooms(upright[box][:, :-1], level[box][:-1]))
+    regions[~used[box]] = BLOCKED
     shaded = [int(at) for at, shade in question.get(_SHADING, {}).items() if shade in _GREYS]
     is_grey = np.isin(points, shaded)
     # Shading that would cost the board a region is only there for its looks.
-    blocks = is_grey.any() and len(set(rooms[~is_grey].tolist()) - {BLOCKED}) == size
-    rooms[is_grey & blocks] = BLOCKED
+    blocks = is_grey.any() and len(set(regions[~is_grey].tolist()) - {BLOCKED}) in (1, size)
+    regions[is_grey & blocks] = BLOCKED
+    if (regions == regions[0, 0]).all():
+        raise InputError("the drawing has neither walls between regions nor blocked cells")
     symbols = question.get(_SYMBOLS, {}) | answer.get(_SYMBOLS, {})
     marks = np.array([[_mark(symbols.get(str(point))) for point in row] for row in points])
     return Transcript(
-        _as_shown(rooms, header),
+        _as_shown(regions, header),
         _stars(question, set(map(str, points.ravel()))),
         _as_shown(marks, header).tolist(),
         titled_stars=titled_stars(unquote(" ".join(header[10:]))),

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from string import ascii_lowercase, digits
 from urllib.parse import unquote
 
-from starbattle.arguments import brief
 from starbattle.errors import InputError
 from starbattle.formats.source import Source, unwrapped
 from starbattle.formats.tables import numbers_in
@@ -19,6 +18,7 @@ from starbattle.formats.walls import (
     walls_of,
 )
 from starbattle.game import Game
+from starbattle.support.arguments import brief
 from starbattle.vocabulary import LARGEST, counted
 
 _LINK = re.compile(

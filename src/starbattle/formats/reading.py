@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-from starbattle.arguments import brief, whole
 from starbattle.errors import InputError, ParseError
 from starbattle.formats.source import Source, UnreadableError, decoded
 from starbattle.formats.splitting import Splitter
@@ -18,6 +17,7 @@ from starbattle.formats.transcript import Setting, Transcript
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.regions import numbered
+from starbattle.support.arguments import brief, whole
 from starbattle.vocabulary import LARGEST, counted
 
 FilePath = str | os.PathLike[str]

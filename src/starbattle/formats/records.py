@@ -3,7 +3,6 @@
 import json
 from typing import Any
 
-from starbattle.arguments import brief
 from starbattle.errors import InputError
 from starbattle.formats.tables import cells_in
 from starbattle.formats.transcript import (
@@ -15,15 +14,17 @@ from starbattle.formats.transcript import (
     unified,
 )
 from starbattle.game import Game
+from starbattle.support.arguments import brief
 from starbattle.vocabulary import Record
 
-FORMAT = 1
+FORMAT = 2
+"""The newest. It adds boards without regions; all others are still written as format 1."""
 
 
 def record_of(game: Game) -> Record:
     puzzle = game.puzzle
     record = {
-        "format": FORMAT,
+        "format": 2 if puzzle.regionless else 1,
         "size": puzzle.size,
         "stars": puzzle.stars,
         "regions": puzzle.regions.tolist(),

@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 
-from starbattle.arguments import brief
 from starbattle.errors import InputError
 from starbattle.formats import grids
 from starbattle.formats.columns import Columns
@@ -12,6 +11,7 @@ from starbattle.formats.known import format_of
 from starbattle.formats.source import BINARY, BadLineError, Line, Source, unwrapped
 from starbattle.formats.tables import COMMENT, looks_like_a_row, numbers_in
 from starbattle.formats.transcript import OWN_LAYOUT, Found, Transcript
+from starbattle.support.arguments import brief
 from starbattle.vocabulary import LARGEST, SMALLEST
 
 LINK = re.compile(r"https?://\S+|(www\.)?\w[\w.-]*\.(com|org|net|io|app|link|jp|de|at)/\S*")

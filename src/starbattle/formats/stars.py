@@ -3,8 +3,8 @@
 from itertools import islice
 
 from starbattle.errors import BudgetError, InputError
-from starbattle.limits import Deadline, clock
 from starbattle.puzzle import USUAL_STARS, Puzzle
+from starbattle.support.limits import Deadline, clock
 from starbattle.vocabulary import Grid, counted
 
 _BRANCHES_TIMES_CELLS = 4_000_000

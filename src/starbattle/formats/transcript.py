@@ -8,9 +8,9 @@ from decimal import Decimal
 from math import isqrt
 from typing import Any
 
-from starbattle.arguments import board_size, brief
 from starbattle.errors import InputError
 from starbattle.regions import BLOCKED_LABELS
+from starbattle.support.arguments import board_size, brief
 
 OWN_LAYOUT = "for a layout of your own, pass its rows to starbattle.Puzzle (see docs/formats.md)"
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from starbattle.arguments import brief
 from starbattle.errors import FormatError, InputError
-from starbattle.regions import pieces
+from starbattle.regions import pieces, rooms, walls
+from starbattle.support.arguments import brief
 from starbattle.vocabulary import BLOCKED, Grid
 
 
@@ -15,32 +15,18 @@ def walls_of(regions: Grid, format: str) -> tuple[Grid, Grid]:
     refuse_blocked(regions, format)
     if len(pieces(regions)) != len(regions):
         raise FormatError(f"{format} cannot hold a split region; json and grid can")
-    return np.diff(regions, axis=1) != 0, np.diff(regions, axis=0) != 0
+    return walls(regions)
+
+
+def regions_within(upright: Grid, level: Grid) -> list[list[int]]:
+    if not (upright.any() or level.any()):
+        raise InputError("the board is blank: it has no walls between regions")
+    return rooms(upright, level)
 
 
 def refuse_blocked(regions: Grid, format: str) -> None:
     if (regions == BLOCKED).any():
         raise FormatError(f"{format} cannot hold blocked cells; json and grid can")
-
-
-def regions_within(upright: Grid, level: Grid) -> list[list[int]]:
-    """Label the rooms that the walls enclose."""
-    size, beside, below = len(upright), upright.tolist(), level.tolist()
-    leaders = list(range(size * size))
-
-    def leader(cell: int) -> int:
-        while leaders[cell] != cell:
-            leaders[cell] = leaders[leaders[cell]]
-            cell = leaders[cell]
-        return cell
-
-    for line in range(size):
-        for place in range(size - 1):
-            if not beside[line][place]:
-                leaders[leader(line * size + place + 1)] = leader(line * size + place)
-            if not below[place][line]:
-                leaders[leader((place + 1) * size + line)] = leader(place * size + line)
-    return [[leader(row * size + column) for column in range(size)] for row in range(size)]
 
 
 def to_digits(values: Iterable[int], alphabet: str) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from starbattle.arguments import one_of
+from starbattle.errors import FormatError
 from starbattle.formats import grids, lists, puzzlink, records, sbn
-from starbattle.game import Game
-from starbattle.puzzle import USUAL_STARS
+from starbattle.game import Game, a_game
+from starbattle.puzzle import USUAL_STARS, Puzzle
+from starbattle.support.arguments import one_of
 
 WRITERS: dict[str, Callable[[Game], str]] = {
     "json": records.write,
@@ -20,8 +21,11 @@ WRITERS: dict[str, Callable[[Game], str]] = {
 WITH_MARKS = "json", "pzprv3", "sbn"
 
 
-def write(game: Game, format: str) -> str:
-    return WRITERS[one_of("format", format, WRITERS)](game)
+def write(subject: Game | Puzzle, format: str) -> str:
+    game, writer = a_game(subject), WRITERS[one_of("format", format, WRITERS)]
+    if game.puzzle.regionless and format not in ("json", "grid"):
+        raise FormatError(f"{format} cannot hold a board without regions; json and grid can")
+    return writer(game)
 
 
 def losses(game: Game, format: str) -> str:

@@ -1,47 +1,125 @@
-"""Reshaping by logic: change borders until the rules solve the board."""
+"""Reshaping by logic: simulated annealing on a layout, towards one that the rules solve."""
 
+import numpy as np
+
+from starbattle.compiled.bits import count, each
+from starbattle.compiled.chance import ONE, below, one_of, tolerance
+from starbattle.compiled.jit import kernel, routine
+from starbattle.compiled.struct import Array
+from starbattle.deduction.board import CHUNK, ROW, Board, Fact
+from starbattle.deduction.engine import settle_board
+from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
+from starbattle.generation.energy import Annealing, doubt_of
 from starbattle.generation.job import Job
-from starbattle.generation.rivals import end_rival
-from starbattle.generation.settings import Annealing, Plan
-from starbattle.kernels.anneal import Annealer, anneal
-from starbattle.position import Position
+from starbattle.generation.layout import Layout, is_star, strain_of, undo
+from starbattle.generation.moves import give_away, swap_stars
+from starbattle.generation.plans.parts import Plan
+from starbattle.generation.revise import follow, sure_facts, unfollow
+from starbattle.generation.rivals import end_rival, first_rival
 from starbattle.solvers.backtrack import Backtracker
+
+
+@routine
+def _unfinished_region(board: Board, layout: Layout) -> int:
+    regions = 0
+    for region in range(board.size):
+        regions |= (board.left[region] > 0) << region
+    one, other = one_of(layout.stream, regions), one_of(layout.stream, regions)
+    return one if board.left[one] <= board.left[other] else other
+
+
+@routine
+def _pick(board: Board, layout: Layout, annealing: Annealing) -> tuple[int, int]:
+    """Any cell, or an open cell of a region that is nearly finished."""
+    if board.committed < board.cells and below(layout.stream, ONE) < annealing.focus:
+        region = _unfinished_region(board, layout)
+        skipped = below(layout.stream, board.left[region])
+        for row in each(board.extent[region]):
+            cells = board.open[ROW, row] & board.region_rows[region, row]
+            skipped -= count(cells)
+            if skipped < 0:
+                return row, one_of(layout.stream, cells)
+    return below(layout.stream, board.size), below(layout.stream, board.size)
+
+
+@routine
+def _accepts(
+    board: Board, layout: Layout, annealing: Annealing, most_doubt: int, saved: Array
+) -> bool:
+    """Follow the layout's move on the board, if the doubt that it leaves is small enough."""
+    if most_doubt < 0:
+        return False
+    facts, sure = board.committed, sure_facts(board, layout)
+    if (
+        annealing.most_rechecked
+        and below(layout.stream, facts - sure + 1) > annealing.most_rechecked
+    ):
+        return False
+    follow(board, layout, sure, saved)
+    settle_board(board, annealing.rules)
+    if doubt_of(board, annealing) <= most_doubt:
+        return True
+    unfollow(board, layout, sure, facts, saved)
+    return False
+
+
+@kernel
+def _anneal(
+    board: Board, layout: Layout, annealing: Annealing, proposals: int, goal: int, saved: Array
+) -> None:
+    """Go on until `layout.proposed` is `proposals`, or there are `goal` facts, or for a chunk."""
+    settle_board(board, annealing.rules)
+    doubt, stop = doubt_of(board, annealing), board.work + CHUNK
+    while layout.proposed < proposals and board.committed < goal and board.work < stop:
+        layout.proposed += 1
+        board.work += board.size // 4
+        row, column = _pick(board, layout, annealing)
+        for _ in range(0 if layout.symmetry else annealing.swaps):
+            if is_star(layout, row, column) and board.open[ROW, row] & 1 << column:
+                swap_stars(layout, row, column)
+        ceiling = (
+            doubt
+            + strain_of(layout, annealing.strain)
+            + tolerance(layout.stream, annealing.temperature)
+        )
+        moved = give_away(layout, row, column, annealing.corridor)
+        if moved and _accepts(
+            board, layout, annealing, ceiling - strain_of(layout, annealing.strain), saved
+        ):
+            doubt = doubt_of(board, annealing)
+            layout.accepted += 1
+        else:
+            undo(layout)
+
+
+def anneal(
+    position: Position, draft: Draft, annealing: Annealing, proposals: int, goal: int, job: Job
+) -> None:
+    layout, saved = draft.layout, np.empty(draft.size**2, Fact.dtype)
+    layout.proposed = layout.accepted = 0
+    try:
+        while layout.proposed < proposals and position.facts < goal:
+            _anneal(position.board, layout, annealing, proposals, goal, saved)
+            job.report(position.open_cells)
+    finally:
+        job.stats.proposals += layout.proposed
+        job.stats.moves += layout.accepted
 
 
 def reshape_by_logic(draft: Draft, plan: Plan, job: Job) -> None:
     position, cells = Position(draft.regions, draft.stars), draft.size**2
-    for _ in range(plan.spells):
+    for _ in range(plan.passes):
         before = position.open_cells
-        _anneal(position, draft, plan.solving, plan.proposals, cells, job)
+        anneal(position, draft, plan.solving, plan.proposals, cells, job)
         if not position.open_cells:
-            _anneal(position, draft, plan.polishing, plan.polish, cells + 1, job)
+            anneal(position, draft, plan.polishing, plan.polish, cells + 1, job)
             return
         if before <= position.open_cells <= plan.endgame:
-            _end_a_rival(position, draft, job)
+            # The last ambiguity may need a move that costs more than annealing would accept.
+            job.stats.solver_calls += 1
+            if rival := first_rival(Backtracker(position, plan.rivals.rules), draft, job.deadline):
+                end_rival(draft, rival, plan.rivals, job)
+            position.restart(draft.regions)
     raise BudgetError("logic stayed stuck")
-
-
-def _anneal(
-    position: Position, draft: Draft, settings: Annealing, proposals: int, goal: int, job: Job
-) -> None:
-    annealer = Annealer()
-    for name, value in vars(settings).items():
-        setattr(annealer, name, value)
-    try:
-        while annealer.proposed < proposals and position.facts < goal:
-            anneal(position.board, draft.layout, annealer, proposals, goal)
-            job.report(position.open_cells)
-    finally:
-        job.stats.proposals += annealer.proposed
-        job.stats.moves += annealer.accepted
-
-
-def _end_a_rival(position: Position, draft: Draft, job: Job) -> None:
-    """The last ambiguity may need a move that costs more deductions than annealing would accept."""
-    job.stats.solver_calls += 1
-    solutions = Backtracker(position).solutions(job.deadline)
-    if rival := next((other for other in solutions if other != draft.solution), None):
-        end_rival(draft, rival, job)
-    position.restart(draft.regions)

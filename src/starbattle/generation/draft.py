@@ -2,19 +2,21 @@
 
 import numpy as np
 
-from starbattle.generation.chance import Chance
-from starbattle.generation.settings import Shape
-from starbattle.kernels.layout import Layout, measure
-from starbattle.puzzle import Puzzle
+from starbattle.compiled.chance import Chance
+from starbattle.errors import InputError
+from starbattle.generation.layout import Layout, measure
+from starbattle.generation.plans.parts import Plan
+from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.vocabulary import Grid, Record, Solution, cells_of, grid_of
 
 
 class Draft:
     """Starts with no cell in any region."""
 
-    def __init__(self, size: int, solution: Solution, shape: Shape, chance: Chance) -> None:
+    def __init__(self, size: int, solution: Solution, plan: Plan, chance: Chance) -> None:
         self.size, self.stars = size, len(solution) // size
         layout = self.layout = Layout()
+        shape, layout.turns[:] = plan.shape, plan.turns
         layout.size, layout.stars, layout.symmetry = size, self.stars, shape.symmetry
         layout.smallest, layout.largest = shape.smallest, shape.largest
         layout.most_squares = size**3 + size**3 * shape.spread**2 // 100**2
@@ -25,8 +27,8 @@ class Draft:
         self.regions: Grid = layout.region_of[:size, :size]
 
     @classmethod
-    def of(cls, regions: Grid, solution: Solution, shape: Shape, chance: Chance) -> "Draft":
-        draft = cls(len(regions), solution, shape, chance)
+    def of(cls, regions: Grid, solution: Solution, plan: Plan, chance: Chance) -> "Draft":
+        draft = cls(len(regions), solution, plan, chance)
         draft.regions[:] = regions
         measure(draft.layout)
         return draft
@@ -37,3 +39,9 @@ class Draft:
 
     def puzzle(self, recipe: Record | None = None) -> Puzzle:
         return Puzzle(self.regions, self.stars, solution=self.solution, recipe=recipe)
+
+
+def with_regions(puzzle: Puzzle) -> Puzzle:
+    if a_puzzle(puzzle).regionless:
+        raise InputError("a board without regions has no borders to move")
+    return puzzle

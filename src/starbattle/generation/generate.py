@@ -7,9 +7,9 @@ from starbattle.generation.job import Job, Progress, Statistics
 from starbattle.generation.pipeline import make
 from starbattle.generation.reach import warn_if_uncharted
 from starbattle.generation.request import Request, Seed
-from starbattle.limits import Deadline
-from starbattle.progress import is_watched, meter
 from starbattle.puzzle import Puzzle
+from starbattle.support.limits import Deadline
+from starbattle.support.progress import is_watched, meter
 
 
 def generate(
@@ -37,7 +37,15 @@ def generate(
     `progress` turns that on or off, or is a function that is called with each `Progress`.
     """
     request = Request.checked(
-        preset, size, stars, seed, 0, level, strategy, min_region, max_region, symmetry
+        preset=preset,
+        size=size,
+        stars=stars,
+        seed=seed,
+        level=level,
+        strategy=strategy,
+        min_region=min_region,
+        max_region=max_region,
+        symmetry=symmetry,
     )
     warn_if_uncharted(request)
     if callable(progress):

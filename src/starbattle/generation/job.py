@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from starbattle.arguments import brief
 from starbattle.errors import InputError
-from starbattle.limits import Deadline
+from starbattle.support.arguments import brief
+from starbattle.support.limits import Deadline
 from starbattle.vocabulary import counted
 
 

@@ -2,32 +2,33 @@
 
 from collections import deque
 
+from starbattle.compiled.chance import Chance
+from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError, SolverError
 from starbattle.generation.anneal import reshape_by_logic
-from starbattle.generation.chance import Chance
+from starbattle.generation.climb import climb
 from starbattle.generation.draft import Draft
 from starbattle.generation.grow import grow
-from starbattle.generation.harden import harden
 from starbattle.generation.job import Job
 from starbattle.generation.place import place
-from starbattle.generation.plan import plan_for
+from starbattle.generation.plans.parts import Plan
+from starbattle.generation.plans.versions import plan_for, versioned
 from starbattle.generation.request import Request
 from starbattle.generation.rivals import ending_rivals
-from starbattle.generation.settings import Plan
-from starbattle.logic.levels import solve_with
-from starbattle.position import Position
+from starbattle.logic.path import Path
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.solver import CpSat
 
 
 def make(request: Request, job: Job) -> Puzzle:
+    request = versioned(request)
     plan, chance = plan_for(request), Chance(request.seed, request.index)
     for _ in range(plan.attempts):
         with job.phase("place"):
-            solution = place(request.size, request.stars, plan.shape.symmetry, chance, job.deadline)
+            solution = place(request.size, request.stars, plan, chance, job.deadline)
         try:
             with job.phase("grow"):
-                draft = grow(request.size, solution, plan.shape, chance, job.deadline)
+                draft = grow(request.size, solution, plan, chance, job.deadline)
             reshape(draft, plan, chance, job)
         except BudgetError as error:
             job.stats.restarts += 1
@@ -44,17 +45,17 @@ def reshape(draft: Draft, plan: Plan, chance: Chance, job: Job) -> None:
     """Make the draft unique, at the plan's level. Raises `BudgetError` if that does not work."""
     with job.phase("reshape"):
         if plan.strategy != "logic":
-            deque(ending_rivals(draft, plan.strategy, plan.rivals, chance, job), 0)
+            deque(ending_rivals(draft, plan, chance, job), 0)
         if plan.strategy == "logic" or _is_too_hard(draft, plan, job):
             reshape_by_logic(draft, plan, job)
-    if plan.hardening:
+    if plan.climbing:
         with job.phase("harden"):
-            harden(draft, plan.hardening, plan.allowed, chance, job)
+            climb(draft, plan.climbing, chance, job)
 
 
 def _is_too_hard(draft: Draft, plan: Plan, job: Job) -> bool:
     position = Position(draft.regions, draft.stars)
-    return plan.allowed is not None and solve_with(position, *plan.allowed, job.deadline) > 0
+    return plan.allowed is not None and Path(position, plan.allowed, job.deadline).finish() > 0
 
 
 def certified(puzzle: Puzzle, job: Job) -> Puzzle:

@@ -3,12 +3,12 @@
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
-from starbattle.arguments import board_size, brief, one_of, whole
 from starbattle.errors import ImpossibleError, InputError
 from starbattle.puzzle import usual_stars
+from starbattle.support.arguments import board_size, brief, one_of, whole
 from starbattle.vocabulary import LARGEST, Record, counted
 
 PRESETS = {"easy": (6, 1), "medium": (8, 1), "hard": (10, 2)}
@@ -34,62 +34,50 @@ class Request:
     min_region: int | None = None
     max_region: int | None = None
     symmetry: str | None = None
+    generator: int | None = None
+    """The version of the plans. None is the newest."""
 
     @classmethod
     def checked(
-        cls,
-        preset: str | None = None,
-        size: int | None = None,
-        stars: int | None = None,
-        seed: Seed | None = None,
-        index: int = 0,
-        level: int | None = None,
-        strategy: str = "auto",
-        min_region: int | None = None,
-        max_region: int | None = None,
-        symmetry: str | None = None,
+        cls, size: Any = None, stars: Any = None, seed: Any = None, **options: Any
     ) -> "Request":
-        if preset is None and size is None and stars is None:
-            preset = "medium"
+        asked = cls(size, stars, seed, **options)
+        preset = "medium" if (asked.preset, size, stars) == (None, None, None) else asked.preset
         size, stars = board(preset, size, stars)
-        return cls(
-            size,
-            stars,
-            a_seed(seed),
-            whole("index", index),
-            preset,
-            None if level is None else whole("level", level, 1, 5),
-            one_of("strategy", strategy, STRATEGIES),
-            *_region_limits(size, min_region, max_region),
-            _symmetry(symmetry),
+        least, most = _region_limits(size, asked.min_region, asked.max_region)
+        return replace(
+            asked,
+            size=size,
+            stars=stars,
+            seed=a_seed(seed),
+            index=whole("index", asked.index),
+            preset=preset,
+            level=None if asked.level is None else whole("level", asked.level, 1, 5),
+            strategy=one_of("strategy", asked.strategy, STRATEGIES),
+            min_region=least,
+            max_region=most,
+            symmetry=_symmetry(asked.symmetry),
         )
 
     @classmethod
     def from_recipe(cls, recipe: Mapping[str, Any] | None) -> "Request":
         if not isinstance(recipe, Mapping):
             raise InputError(f"a recipe is the dictionary in puzzle.recipe, not {brief(recipe)}")
-        options = dict(recipe)
-        version = options.pop("generator", None)
-        for unknown in options.keys() - {field.name for field in fields(cls)}:
+        for unknown in recipe.keys() - {field.name for field in fields(cls)}:
             raise InputError(f"this release does not know the recipe's option {brief(unknown)}")
-        if options.get("seed") is None or not (options.get("preset") or options.get("size")):
+        if recipe.get("seed") is None or not (recipe.get("preset") or recipe.get("size")):
             raise InputError("a recipe needs a seed, and a preset or a size")
-        request = cls.checked(**options)
-        if version != request.generator:
-            raise InputError(
-                f"this release replays such recipes of generator {request.generator}, "
-                f"not {brief(version)}"
-            )
-        return request
+        whole("a recipe's generator", recipe.get("generator"), 1)
+        return cls.checked(**recipe)
 
     def __str__(self) -> str:
         level = f" at level {self.level}" if self.level else ""
         return f"size {self.size} with {counted(self.stars, 'star')}{level}"
 
     @property
-    def generator(self) -> int:
-        """The version, which goes up for just those requests that come to give another puzzle."""
-        return 2 if self.level == 5 and self.stars >= 4 and self.size <= 25 else 1
+    def has_options(self) -> bool:
+        """Whether it asks for more than a board and a seed."""
+        return bool(self.recipe.keys() - {"generator", "size", "stars", "seed", "index", "preset"})
 
     @property
     def recipe(self) -> Record:

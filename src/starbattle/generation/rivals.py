@@ -6,41 +6,34 @@ for every version of them.
 """
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from starbattle.compiled.chance import Chance
+from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
-from starbattle.generation.chance import Chance
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
-from starbattle.kernels.nudge import evict
-from starbattle.limits import Deadline
-from starbattle.position import Position
+from starbattle.generation.moves import evict
+from starbattle.generation.plans.parts import Plan, Rivals
 from starbattle.rules import overfull
 from starbattle.solvers.backtrack import Backtracker
 from starbattle.solvers.cpsat.solver import CpSat
+from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Cell, Grid, Solution, cells_of, grid_of
 
-Finder = Callable[[Draft, Grid, Deadline], Solution | None]
 
-_SPARED_MOVES = 4
-_TENSION = 100
-_GREED = 1500
-"""Small regions decide their stars, so cells had better go from them to large ones."""
+def first_rival(search: Backtracker, draft: Draft, deadline: Deadline) -> Solution | None:
+    return next((other for other in search.solutions(deadline) if other != draft.solution), None)
 
 
-def _by_cpsat(draft: Draft, order: Grid, deadline: Deadline) -> Solution | None:
-    cells = [divmod(number, draft.size) for number in order.tolist()]
-    return CpSat(draft.puzzle(), deadline).find({}, excluding=[draft.solution], order=cells)
-
-
-def _by_backtracking(draft: Draft, order: Grid, deadline: Deadline) -> Solution | None:
-    found = Backtracker(Position(draft.regions, draft.stars), order=order).solutions(deadline)
-    return next((other for other in found if other != draft.solution), None)
-
-
-FINDERS: dict[str, Finder] = {"cpsat": _by_cpsat, "backtrack": _by_backtracking}
+def _first_in(order: Grid, draft: Draft, plan: Plan, deadline: Deadline) -> Solution | None:
+    if plan.strategy == "cpsat":
+        cells = [divmod(number, draft.size) for number in order.tolist()]
+        return CpSat(draft.puzzle(), deadline).find({}, excluding=[draft.solution], order=cells)
+    search = Backtracker(Position(draft.regions, draft.stars), plan.rivals.rules, order)
+    return first_rival(search, draft, deadline)
 
 
 def _order(draft: Draft, ties: Grid) -> Grid:
@@ -52,40 +45,43 @@ def _order(draft: Draft, ties: Grid) -> Grid:
 
 
 def end_rival(
-    draft: Draft, rival: Solution, job: Job, spared: Collection[Cell] = (), greed: int = _GREED
+    draft: Draft, rival: Solution, ending: Rivals, job: Job, spared: Collection[Cell] = ()
 ) -> None:
     """Move one of the rival's wrong stars: if there is a choice, not one that is `spared`."""
     wrong = sorted(set(rival) - set(draft.solution))
     job.report(2 * len(wrong))
     job.stats.proposals += 1
     cells = [cell for cell in wrong if cell not in spared] or wrong
-    job.stats.moves += evict(draft.layout, np.array(cells), _TENSION, greed)
+    job.stats.moves += evict(draft.layout, np.array(cells), ending.strain, ending.tries)
 
 
-def ending_rivals(
-    draft: Draft, strategy: str, most: int, chance: Chance, job: Job
-) -> Iterator[Solution]:
+def ending_rivals(draft: Draft, plan: Plan, chance: Chance, job: Job) -> Iterator[Solution]:
     """Reshape the draft until it is unique, yielding each rival once it has been ended.
 
     Moves tend to undo each other. So cells that have just moved are spared, and a rival that comes
-    back is ended without greed, which would choose the same move again.
+    back is ended with no regard to sizes, which would choose the same move again.
     """
-    ties = chance.numbers(draft.size**2)
+    ties, ending = chance.numbers(draft.size**2), plan.rivals
     met: list[Solution] = []
-    layouts = deque([draft.regions.copy()], _SPARED_MOVES + 1)
-    for _ in range(most):
+    layouts = deque([draft.regions.copy()], ending.spared_moves + 1)
+    for _ in range(ending.most):
         # It takes no solver to see that an earlier rival is back.
         rival = next(
-            (old for old in met[-32:] if not overfull(draft.regions, draft.stars, old)), None
+            (
+                old
+                for old in met[-ending.remembered :]
+                if not overfull(draft.regions, draft.stars, old)
+            ),
+            None,
         )
-        greed = 0 if rival else _GREED
+        now = ending._replace(strain=ending.strain._replace(unevenness=0)) if rival else ending
         if rival is None:
             job.stats.solver_calls += 1
-            rival = FINDERS[strategy](draft, _order(draft, ties), job.deadline)
+            rival = _first_in(_order(draft, ties), draft, plan, job.deadline)
             if rival is None:
                 return
             met.append(rival)
-        end_rival(draft, rival, job, cells_of((np.array(layouts) != draft.regions).any(0)), greed)
+        end_rival(draft, rival, now, job, cells_of((np.array(layouts) != draft.regions).any(0)))
         layouts.append(draft.regions.copy())
         yield rival
     raise BudgetError("new rivals kept coming")

@@ -1,1 +1,1 @@
-"""Reasoning like a person: steps, hints, explanations and ratings."""
+"""The solving path, the techniques above level 3, and the hints and ratings that read it."""

@@ -1,85 +1,63 @@
-"""Steps of levels 1 to 3: one rule, applied once."""
+"""The techniques of levels 1 to 3: one compiled rule, applied once."""
 
 from dataclasses import replace
-from itertools import groupby
 
-from starbattle.kernels import codes
-from starbattle.logic.findings import Finding, findings
-from starbattle.logic.levels import TECHNIQUES
-from starbattle.logic.phrases import agree, capital, units_named
-from starbattle.logic.sentences import all_full, argue
-from starbattle.logic.step import Step
-from starbattle.position import Position
+from starbattle.deduction.engine import apply, findings
+from starbattle.deduction.phrases import units_named
+from starbattle.deduction.position import Position
+from starbattle.deduction.rule import Finding, Rule
+from starbattle.deduction.rules import QUICK, RULES, full_unit, rule_set
+from starbattle.logic.path import NO_COST, Cost, Offer, Path, Technique
+from starbattle.logic.step import CONTRADICTION, Step
 
-CONTRADICTION = "contradiction"
-
-_POINTERS = {
-    codes.FULL: "Count the stars in {units}.",
-    codes.CONFINED: "Compare {regions} with {lines}.",
-    codes.MATCHING: "Count {regions} against {lines}.",
-    codes.REMAINDER: "Count how many stars each region can put in {lines}.",
-    codes.FINNED: "Look for a cell where a star would leave {regions} too few rows or columns.",
-}
-_ROOM_POINTER = "Look at where the stars of {units} can fit."
+_EFFORTS = {1: 0, 2: 1, 3: 3}
 
 
-def take(position: Position, finding: Finding) -> Step:
-    """Put a finding into words, and make on the position the marks that the words account for."""
-    argument = argue(position, finding)
+class Direct(Technique):
+    def __init__(self, rule: Rule) -> None:
+        self.rule, self.name, self.level = rule, rule.name, rule.level
+        self.quick_rules = rule_set(rule.name) & QUICK
+
+    def advance(self, path: Path) -> float | None:
+        return _EFFORTS[self.level] if apply(path.position, self.rule) else None
+
+    def offer(self, path: Path, under: Cost) -> Offer | None:
+        found = findings(path.position, self.rule) if under > NO_COST else []
+        if not found:
+            return None
+        if self.rule is full_unit.RULE:  # They are cleared together, and before all else.
+            lines, regions, empty = (
+                sum((getattr(each, part) for each in found), ())
+                for part in ("lines", "regions", "empty")
+            )
+            every = replace(found[0], lines=lines, regions=regions, empty=empty)
+            return Offer(NO_COST, lambda: worded(path.position, every))
+        easiest = min(found, key=_cost)
+        return Offer(_cost(easiest), lambda: worded(path.position, easiest))
+
+
+def direct(rules: int) -> list[Direct]:
+    """The techniques of a set of rules."""
+    return [Direct(rule) for number, rule in enumerate(RULES) if rules >> number & 1]
+
+
+def worded(position: Position, finding: Finding) -> Step:
+    """A step for those of a finding's cells that its words account for."""
+    rule, argument = finding.rule, finding.rule.argue(position, finding)
     finding = argument.finding
-    technique, level = TECHNIQUES[finding.rule]
-    units = finding.lines + finding.regions
-    names = {"units": units, "lines": finding.lines, "regions": finding.regions}
-    pointer = _POINTERS.get(finding.rule, _ROOM_POINTER)
-    step = Step(
-        technique if finding.cells else CONTRADICTION,
-        level,
-        argument.text,
-        finding.stars,
-        finding.empty,
-        units=units,
-        cells=argument.cells,
-        pointer=pointer.format_map({key: units_named(some) for key, some in names.items() if some})
-        if finding.cells
-        else "",
-    )
-    return made(position, step)
-
-
-def made(position: Position, step: Step) -> Step:
-    """Make a step's marks, and return it with the cells that its stars clear."""
-    before = position.facts
-    position.mark(step.stars, step.empty)
-    empty, text = position.decided(False, before), step.text
-    if len(empty) > len(step.empty):
-        text += f" The cells around {agree(step.stars, 'it', 'them')} are empty."
-    return replace(step, text=text, empty=empty)
-
-
-def take_full_units(position: Position) -> Step | None:
-    """One step for every unit that has its stars, or None if there is nothing to clear."""
-    found = findings(position, codes.FULL)
-    if len(found) < 2:
-        return take(position, found[0]) if found else None
-    units = tuple(unit for finding in found for unit in finding.lines + finding.regions)
-    empty = tuple(sorted(cell for finding in found for cell in finding.empty))
-    position.mark(empty=empty)
-    text = f"{capital(all_full(units, position.board.stars))}, so their other cells are empty."
-    pointer = _POINTERS[codes.FULL].format(units=units_named(units))
-    return Step(*TECHNIQUES[codes.FULL], text, empty=empty, units=units, pointer=pointer)
-
-
-def take_easiest(position: Position) -> Step | None:
-    """The easiest step of levels 1 to 3, or a contradiction, if the rules see either."""
-    if step := take_full_units(position):
+    step = Step(CONTRADICTION, rule.level, argument.text, units=finding.units, cells=argument.cells)
+    if not finding.cells:
         return step
-    for _, rules in groupby(TECHNIQUES, key=lambda rule: TECHNIQUES[rule][1]):
-        if found := [finding for rule in rules for finding in findings(position, rule)]:
-            return take(position, min(found, key=_effort))
-    return None
+    names = {"units": finding.units, "lines": finding.lines, "regions": finding.regions}
+    pointer = rule.pointer.format_map(
+        {key: units_named(some) for key, some in names.items() if some}
+    )
+    return replace(
+        step, technique=rule.name, stars=finding.stars, empty=finding.empty, pointer=pointer
+    )
 
 
-def _effort(finding: Finding) -> tuple[bool, int, bool, int]:
+def _cost(finding: Finding) -> Cost:
     """Contradictions first; then arguments about few stars and few units, that decide much."""
     units = max(len(finding.lines), len(finding.regions))
     return (

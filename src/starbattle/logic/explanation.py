@@ -4,20 +4,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from textwrap import indent
 
+from starbattle.deduction.phrases import cells_named
+from starbattle.deduction.rules import full_unit
 from starbattle.errors import TimeLimitError
-from starbattle.game import Game
-from starbattle.limits import Deadline
-from starbattle.logic.direct import CONTRADICTION, take_easiest, take_full_units
-from starbattle.logic.phrases import cells_named
-from starbattle.logic.searched import take_searched
-from starbattle.logic.step import Step
-from starbattle.logic.tallies.reckoner import Reckoner
-from starbattle.logic.whatif import take_what_if
-from starbattle.position import Position
-from starbattle.progress import shows_progress
-from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.game import Game, a_game
+from starbattle.logic.direct import Direct
+from starbattle.logic.ladder import ladder_for
+from starbattle.logic.path import Ladder, Path
+from starbattle.logic.step import CONTRADICTION, Step
+from starbattle.puzzle import Puzzle
+from starbattle.solvers.backtrack import position_of
 from starbattle.solvers.oracle import Oracle
-from starbattle.vocabulary import Record, Solution, Verdict, counted
+from starbattle.support.limits import Deadline
+from starbattle.support.progress import shows_progress
+from starbattle.support.showing import views
+from starbattle.vocabulary import Mark, Record, Verdict, counted
 
 
 @dataclass(frozen=True)
@@ -49,24 +50,29 @@ class Explanation:
         return "\n".join([*steps, self.conclusion])
 
     def _repr_html_(self) -> str:
-        from starbattle.render.stepper import stepper_html
-
-        return stepper_html(self)
+        return str(views().stepper_html(self.steps, self.game, self.conclusion, str(self)))
 
 
 @shows_progress("explaining")
-def explain(puzzle: Puzzle, *, time_limit: float | None = None) -> Explanation:
-    """Solve a puzzle by the easiest step each time. If it is not unique, stop where logic does."""
-    return explained(a_puzzle(puzzle), Deadline(time_limit), in_part=False)
+def explain(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Explanation:
+    """Solve a puzzle, or the rest of a game, by the easiest step each time. If it is not unique,
+    stop where logic does."""
+    return explained(a_game(puzzle), Deadline(time_limit), in_part=False)
 
 
-def explained(puzzle: Puzzle, deadline: Deadline, in_part: bool) -> Explanation:
+def explained(game: Game, deadline: Deadline, in_part: bool) -> Explanation:
     """With `in_part`, the deadline ends the steps and raises nothing."""
-    oracle, position = Oracle(puzzle, deadline), Position(puzzle.regions, puzzle.stars)
-    verdict, game, steps = Verdict.UNKNOWN, Game(puzzle), []
+    oracle, position = Oracle(game, deadline), position_of(game)
+    if position is None:
+        text = "Two of the stars touch, so the puzzle has no solution with these marks."
+        return Explanation((), False, Verdict.UNSOLVABLE, text, game)
+    puzzle = "the puzzle" + ", with the given marks," * bool(game.givens)
+    verdict, steps = Verdict.UNKNOWN, []
+    game = game.mark(position.decided(False), Mark.X)
     try:
         verdict, witnesses = oracle.decide({})
-        for step in _steps(position, witnesses[0] if verdict == Verdict.UNIQUE else None, oracle):
+        ladder = ladder_for(position.stars).up_to(5 if verdict == Verdict.UNIQUE else 4)
+        for step in _steps(Path(position, ladder, deadline, oracle)):
             steps.append(replace(step, game=game))
             game = step.apply(game)
     except TimeLimitError:
@@ -78,29 +84,20 @@ def explained(puzzle: Puzzle, deadline: Deadline, in_part: bool) -> Explanation:
         conclusion = "The puzzle is solved."
     elif verdict == Verdict.MULTIPLE:
         one, other = (sorted(set(a) - set(b)) for a, b in (witnesses, witnesses[::-1]))
-        conclusion = f"{stop}, and the puzzle has more than one solution: where one has stars at "
+        conclusion = f"{stop}, and {puzzle} has more than one solution: where one has stars at "
         conclusion += f"{cells_named(one)}, another has them at {cells_named(other)}."
     elif steps and steps[-1].technique == CONTRADICTION:
-        conclusion = "That is a contradiction, so the puzzle has no solution."
+        conclusion = f"That is a contradiction, so {puzzle} has no solution."
     else:
-        conclusion = f"{stop}. A search shows that the puzzle has no solution."
+        conclusion = f"{stop}. A search shows that {puzzle} has no solution."
     return Explanation(tuple(steps), verdict == Verdict.UNIQUE, verdict, conclusion, game)
 
 
-def _steps(position: Position, solution: Solution | None, oracle: Oracle) -> Iterator[Step]:
-    """Level 5 is used only if there is one `solution`, which only search is shown."""
-    deadline = oracle.deadline
-    reckoner = Reckoner(position, deadline)
-    for _ in range(position.open_cells + 1):
-        deadline.check()
-        step = take_easiest(position) or take_what_if(position, deadline) or reckoner.take()
-        if step is None and solution and position.open_cells:
-            step = take_what_if(position, deadline, is_long=True) or take_searched(
-                position, solution, oracle
-            )
-        if step is None:
-            return
-        after = take_full_units(position) if step.stars else None
+def _steps(path: Path) -> Iterator[Step]:
+    """A step with stars also clears the units that they fill."""
+    clearing = Path(path.position, Ladder(Direct(full_unit.RULE)), path.deadline)
+    while step := path.step():
+        after = clearing.step() if step.stars else None
         if after and after.technique != CONTRADICTION:
             empty = tuple(sorted(step.empty + after.empty))
             step, after = replace(step, text=f"{step.text} {after.text}", empty=empty), None

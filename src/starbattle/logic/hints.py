@@ -1,28 +1,21 @@
 """Hints: mistakes first, and then the easiest step from the player's position."""
 
-from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
-from starbattle.errors import BudgetError
+from starbattle.deduction.phrases import agree, cells_named
+from starbattle.deduction.position import Position
 from starbattle.game import Game, a_game
-from starbattle.limits import Deadline
-from starbattle.logic.direct import take_easiest
+from starbattle.logic.ladder import ladder_for
 from starbattle.logic.mistakes import what_is_wrong
-from starbattle.logic.phrases import agree, cells_named
-from starbattle.logic.searched import take_searched
+from starbattle.logic.path import Path
 from starbattle.logic.step import Step
-from starbattle.logic.tallies.reckoner import Reckoner
-from starbattle.logic.whatif import take_what_if
-from starbattle.position import Position
-from starbattle.progress import shows_progress
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.oracle import Oracle
+from starbattle.support.limits import Deadline
+from starbattle.support.progress import shows_progress
 
-_WORK = 100_000_000
-"""How much a hint may spend on looking for a what-if: about a second."""
-_TALLY_WORK = 3 * _WORK
-"""Tallies have a budget of their own."""
+_WORK = 300_000_000
+"""How much a hint may spend on looking for a step above level 3: some seconds."""
 
 
 @shows_progress("thinking")
@@ -40,22 +33,21 @@ def hint(game: Game | Puzzle, *, gentle: bool = False, time_limit: float | None 
 def _next_step(game: Game, deadline: Deadline) -> Step:
     if game.is_solved:
         return Step("solved", 0, "The puzzle is solved.")
-    puzzle, stars, notes = game.puzzle, game.stars, game.notes
-    marks = dict.fromkeys(notes, False) | dict.fromkeys(stars, True)
-    oracle = Oracle(puzzle, deadline)
-    solution = oracle.find(marks)
-    if solution is None:
-        return what_is_wrong(game, marks, oracle)
-    position = Position(puzzle.regions, puzzle.stars)
-    return (
-        take_marks(position, game)
-        or take_easiest(position)
-        or _what_if(position, deadline)
-        or take_searched(position, solution, oracle)
+    oracle, position = (
+        Oracle(game.puzzle, deadline),
+        Position(game.puzzle.regions, game.puzzle.stars),
     )
+    if oracle.find(game.givens) is None:
+        return what_is_wrong(game, oracle)
+    step = (
+        _take_marks(position, game)
+        or Path(position, ladder_for(position.stars), deadline, oracle, _WORK).step()
+    )
+    assert step, "search always has a step"
+    return step
 
 
-def take_marks(position: Position, game: Game) -> Step | None:
+def _take_marks(position: Position, game: Game) -> Step | None:
     """Put the player's marks on the position. The step is the X notes missing round the stars."""
     position.mark(empty=game.notes)
     before, stars = position.facts, []
@@ -74,22 +66,3 @@ def take_marks(position: Position, game: Game) -> Step | None:
         cells=tuple(stars),
         pointer=f"Look around {which}.",
     )
-
-
-def _what_if(position: Position, deadline: Deadline) -> Step | None:
-    """Short and long what-ifs on a star share one budget."""
-    position.most_work = position.board.work + _WORK
-    for take in take_what_if, _take_tallies, partial(take_what_if, is_long=True):
-        with suppress(BudgetError):
-            if step := take(position, deadline):
-                return step
-    return None
-
-
-def _take_tallies(position: Position, deadline: Deadline) -> Step | None:
-    left = position.most_work - position.board.work
-    position.most_work = position.board.work + _TALLY_WORK
-    try:
-        return Reckoner(position, deadline).take()
-    finally:
-        position.most_work = position.board.work + left

@@ -1,15 +1,16 @@
 """Finding what is wrong with marks that lead to no solution."""
 
+from starbattle.deduction.phrases import agree, cells_named, units_named
 from starbattle.game import Game
-from starbattle.logic.phrases import agree, cells_named, units_named
 from starbattle.logic.step import Step
+from starbattle.rules import home_of
 from starbattle.solvers.oracle import Oracle
-from starbattle.vocabulary import Cell, Solution, Unit, Verdict, counted, listed
+from starbattle.vocabulary import Cell, Solution, Verdict, counted, listed
 
 
-def what_is_wrong(game: Game, marks: dict[Cell, bool], oracle: Oracle) -> Step:
+def what_is_wrong(game: Game, oracle: Oracle) -> Step:
     """A mark is wrong only if no solution has it."""
-    verdict, witnesses = oracle.decide({})
+    marks, (verdict, witnesses) = game.givens, oracle.decide({})
     if verdict == Verdict.UNSOLVABLE:
         return Step("unsolvable", 0, "This puzzle has no solution, whatever the marks.")
     known = [set(solution) for solution in witnesses]
@@ -37,7 +38,7 @@ def _mistake(game: Game, wrong: list[Cell], marks: dict[Cell, bool]) -> Step:
         sentences.append(
             f"{which} {agree(notes, 'is', 'are')} wrong: every solution has a star there."
         )
-    homes = tuple(sorted({Unit("region", int(game.puzzle.regions[cell])) for cell in wrong}))
+    homes = tuple(sorted({home_of(game.puzzle.regions, cell) for cell in wrong}))
     how_many = counted(len(wrong), "mark")
     pointer = f"{how_many} {agree(wrong, 'is', 'are')} wrong, in {units_named(homes)}."
     return Step("mistake", 0, " ".join(sentences), wrong=tuple(wrong), units=homes, pointer=pointer)

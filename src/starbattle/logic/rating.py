@@ -2,37 +2,23 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 
 import numpy as np
 
-from starbattle.kernels import codes
-from starbattle.limits import Deadline
-from starbattle.logic.levels import (
-    SEARCH,
-    TALLIES,
-    TECHNIQUES,
-    WHAT_IF,
-    easiest_rule,
-    soonest_refuted,
-    what_if_rounds,
-)
-from starbattle.logic.tallies.reckoner import Reckoner
-from starbattle.position import Position
-from starbattle.progress import shows_progress
-from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.game import Game, a_game
+from starbattle.logic.ladder import ladder_for
+from starbattle.logic.path import Path
+from starbattle.puzzle import Puzzle
+from starbattle.solvers.backtrack import position_of
 from starbattle.solvers.oracle import Oracle
+from starbattle.support.limits import Deadline
+from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import Record, Verdict
 
 RATER = 2
 """Goes up whenever a level or a score changes."""
-
-_COSTS = {1: 0, 2: 1, 3: 3, 4: 5, 5: 200}
-"""What a round of each level costs on an empty board. A what-if costs this for each round.
-
-Tallies count as their longest allowed what-if. Search grows with the rounds allowed, too.
-"""
 
 _WINDING = 6
 """The one fitted weight: the least whole number at which the score follows published grades."""
@@ -64,41 +50,24 @@ class Rating:
 
 
 @shows_progress("rating")
-def rate(puzzle: Puzzle, *, time_limit: float | None = None) -> Rating:
+def rate(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Rating:
     """Solve the puzzle in rounds, each being all that the easiest useful technique finds.
 
     No choice is made along the way, so rotating or reflecting a puzzle changes nothing.
     """
-    deadline = Deadline(time_limit)
-    verdict, _ = Oracle(a_puzzle(puzzle), deadline).decide({})
-    if verdict != Verdict.UNIQUE:
+    game, deadline = a_game(puzzle), Deadline(time_limit)
+    oracle, position = Oracle(game, deadline), position_of(game)
+    verdict, _ = oracle.decide({})
+    if verdict != Verdict.UNIQUE or position is None:
         return Rating(verdict)
-    rounds = sorted(_rounds(Position(puzzle.regions, puzzle.stars), deadline))
-    effort = math.log2(1 + sum(cost for *_, cost in rounds) / puzzle.size**2)
-    score = effort + _WINDING * max(0, _winding(puzzle) - 1)
-    used = dict(Counter(technique for _, technique, _ in rounds))
-    return Rating(verdict, rounds[-1][0], round(score, 2), round(effort, 2), used)
-
-
-def _rounds(position: Position, deadline: Deadline) -> Iterator[tuple[int, str, int]]:
-    """The level, technique and cost of each round. A step is harder to find among more cells."""
-    reckoner = Reckoner(position, deadline)
-    while open_cells := position.open_cells:
-        deadline.check()
-        if (rule := easiest_rule(position, codes.LEVEL_3)) is not None:
-            technique, level = TECHNIQUES[rule]
-            yield level, technique, _COSTS[level] * open_cells
-            continue
-        most = what_if_rounds(position.board.stars)
-        cells, taken, _ = soonest_refuted(position, codes.LEVEL_3, most, deadline)
-        if cells:
-            position.mark(empty=cells)
-            yield 4, WHAT_IF, _COSTS[4] * (1 + taken) * open_cells
-        elif reckoner.advance():
-            yield 4, TALLIES, _COSTS[4] * (1 + reckoner.rounds) * open_cells
-        else:
-            yield 5, SEARCH, _COSTS[5] * most * open_cells
-            return
+    rounds = list(Path(position, ladder_for(position.stars), deadline, oracle).rounds())
+    # A step is harder to find among more cells.
+    effort = math.log2(1 + sum(each.effort * each.open_cells for each in rounds) / position.size**2)
+    score = effort + _WINDING * max(0, _winding(game.puzzle) - 1)
+    used = sorted((each.technique.level, each.technique.name) for each in rounds)
+    level = used[-1][0] if used else 1
+    techniques = dict(Counter(name for _, name in used))
+    return Rating(verdict, level, round(score, 2), round(effort, 2), techniques)
 
 
 def _winding(puzzle: Puzzle) -> float:

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field, replace
 
 from starbattle.game import Game
-from starbattle.showing import Drawable
+from starbattle.support.showing import Drawable
 from starbattle.vocabulary import Cell, Mark, Record, Unit
+
+CONTRADICTION = "contradiction"
 
 
 @dataclass(frozen=True)

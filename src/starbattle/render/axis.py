@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from starbattle.extras import extra
 from starbattle.render.scene import PAPER, Label, Scene
+from starbattle.support.extras import extra
 
 
 def plot(scene: Scene, axis: Any = None) -> Any:

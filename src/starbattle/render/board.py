@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from starbattle.puzzle import Puzzle
-from starbattle.regions import pieces
+from starbattle.regions import named_pieces
 from starbattle.render import colours, glyphs
 from starbattle.render.scene import INK, Item, Label, Point, Scene, Shapes
 from starbattle.vocabulary import BLOCKED, Grid, cells_of, counted, region_name
@@ -27,7 +27,7 @@ def board_scene(
     """The board, with tints `under` its lines and signs `over` them."""
     size, regions = puzzle.size, puzzle.regions
     pixels = max(16, min(44, 720 // size))
-    fills = colours.region_colours(regions) if style.colour else []
+    fills = colours.region_colours(regions) if style.colour and not puzzle.regionless else []
     rulings = [
         line for at in range(1, size) for line in ([(at, 0), (at, size)], [(0, at), (size, at)])
     ]
@@ -60,7 +60,7 @@ def _borders(regions: Grid) -> Iterator[list[Point]]:
 
 
 def _names(regions: Grid, everywhere: bool, pixels: int) -> Iterator[Label]:
-    firsts = [piece[0] for piece in pieces(regions)]
+    firsts = [piece[0] for piece in named_pieces(regions)]
     parts = Counter(regions[cell] for cell in firsts)
     size = max(0.27, 8 / pixels)
     for row, column in firsts:

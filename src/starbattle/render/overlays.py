@@ -4,14 +4,15 @@ from collections.abc import Collection, Iterable
 
 from starbattle.errors import InputError
 from starbattle.game import Game
+from starbattle.generation.results import Repair, Rival
 from starbattle.logic.step import Step
 from starbattle.puzzle import Puzzle
 from starbattle.render import colours, glyphs
 from starbattle.render.board import Style, board_scene
 from starbattle.render.scene import INK, Item, Label, Scene
-from starbattle.research.results import Backbone, Repair, Rival, Shares
+from starbattle.research.results import Backbone
 from starbattle.rules import unit_cells
-from starbattle.solvers.result import Result
+from starbattle.solvers.result import Result, Shares
 from starbattle.vocabulary import Cell, Unit, cells_of, counted
 
 

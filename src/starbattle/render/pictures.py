@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from starbattle.arguments import one_of
-from starbattle.files import whole_file
 from starbattle.logic.step import Step
 from starbattle.render.board import Style
 from starbattle.render.overlays import scene_of
 from starbattle.render.scene import Scene
 from starbattle.render.svg import to_svg
+from starbattle.support.arguments import one_of
+from starbattle.support.files import whole_file
 
 SUFFIXES = ".svg", ".png", ".pdf"
 

@@ -1,8 +1,10 @@
 """An explanation that can be stepped through in a notebook, with no kernel."""
 
+from collections.abc import Sequence
 from html import escape
 
-from starbattle.logic.explanation import Explanation
+from starbattle.game import Game
+from starbattle.logic.step import Step
 from starbattle.render.board import Style
 from starbattle.render.overlays import game_scene, step_scene
 from starbattle.render.svg import to_svg
@@ -15,14 +17,14 @@ _SHOW = (
 _MOVE = "const s = this.parentNode.querySelector('input'); s.step{}(); s.oninput()"
 
 
-def stepper_html(explanation: Explanation) -> str:
-    total = len(explanation.steps)
+def stepper_html(steps: Sequence[Step], end: Game, conclusion: str, whole: str) -> str:
+    total = len(steps)
     frames = [
         (step_scene(step, step.game, _STYLE), f"{number} of {total}, {step.technique}. {step.text}")
-        for number, step in enumerate(explanation.steps, 1)
+        for number, step in enumerate(steps, 1)
         if step.game
     ]
-    frames.append((game_scene(explanation.game, _STYLE), explanation.conclusion))
+    frames.append((game_scene(end, _STYLE), conclusion))
     figures = "".join(
         f'<figure style="display:{"none" if number else "block"};margin:0">{to_svg(scene)}'
         f'<figcaption style="white-space:pre-line;max-width:45em">'
@@ -34,5 +36,5 @@ def stepper_html(explanation: Explanation) -> str:
         f'<input type="range" aria-label="Step" min="0" max="{total}" value="0" oninput="{_SHOW}"> '
         f'<button onclick="{_MOVE.format("Up")}">Next</button></p>{figures}'
         f"<details><summary>All steps</summary>"
-        f"<pre>{escape(str(explanation))}</pre></details></div>"
+        f"<pre>{escape(whole)}</pre></details></div>"
     )

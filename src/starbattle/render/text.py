@@ -5,8 +5,9 @@ from collections.abc import Collection
 import numpy as np
 
 from starbattle.puzzle import Puzzle
-from starbattle.regions import pieces
-from starbattle.vocabulary import BLOCKED, Cell, region_name
+from starbattle.regions import named_pieces
+from starbattle.solvers.result import Result
+from starbattle.vocabulary import BLOCKED, Cell, Verdict, region_name
 
 # The junction of four edges, indexed by up + 2 right + 4 down + 8 left.
 _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"
@@ -32,7 +33,7 @@ def board_text(
     padded = np.pad(regions, 1, constant_values=_OUTSIDE)
     upright, level = padded[:, :-1] != padded[:, 1:], padded[:-1] != padded[1:]
     junctions = upright[:-1] + 2 * level[:, 1:] + 4 * upright[1:] + 8 * level[:, :-1]
-    names = {piece[0]: region_name(regions[piece[0]]) for piece in pieces(regions)}
+    names = {piece[0]: region_name(regions[piece[0]]) for piece in named_pieces(regions)}
     signs = dict.fromkeys(notes, "x") | dict.fromkeys(stars, "★") | dict.fromkeys(pointed, POINTER)
     width = 2 if 19 < size <= 25 else 3  # The published sizes fit in 80 columns.
 
@@ -54,3 +55,14 @@ def board_text(
         lines += ["   " + above(row), f"{row + 1:>2} {cells}│"]
     lines.append("   " + above(size))
     return "\n".join(line.rstrip() for line in lines)
+
+
+def result_text(result: Result) -> str:
+    if result.verdict != Verdict.MULTIPLE:
+        stars = result.solutions[0] if result.solutions else ()
+        return f"{board_text(result.puzzle, stars)}\n{result.summary}"
+    boards = [
+        board_text(result.puzzle, stars, pointed=set(stars) & set(result.difference))
+        for stars in result.solutions
+    ]
+    return "\n".join([*boards, f"{result.summary}; ◆ are the stars that differ"])

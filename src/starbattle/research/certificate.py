@@ -7,15 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from starbattle.errors import SolverError
-from starbattle.extras import extra
-from starbattle.files import whole_file
-from starbattle.limits import Deadline
-from starbattle.progress import shows_progress
+from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.research.structure import the_solution
 from starbattle.solvers.cpsat.cnf import Clause, Formula
 from starbattle.solvers.cpsat.model import build
-from starbattle.solvers.cpsat.solver import exclude
+from starbattle.solvers.cpsat.solver import add_givens, exclude
+from starbattle.solvers.question import question
+from starbattle.support.extras import extra
+from starbattle.support.files import whole_file
+from starbattle.support.limits import Deadline
+from starbattle.support.progress import shows_progress
 
 FILES = "puzzle.json", "README.txt", "uniqueness.cnf", "uniqueness.drat"
 
@@ -31,29 +33,34 @@ class Certificate:
     puzzle: Puzzle
     cnf: str = field(repr=False)
     drat: str = field(repr=False)
+    marks: tuple[str, ...] | None = None
+    """The givens, if it is a game that has just one solution."""
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write `uniqueness.cnf`, `uniqueness.drat`, `puzzle.json` and a README on the encoding."""
         Path(folder).mkdir(parents=True, exist_ok=True)
         readme = files(__package__).joinpath("certificate.txt").read_text("ascii")
-        texts = self.puzzle.to("json") + "\n", readme, self.cnf, self.drat
+        texts = Game(self.puzzle, self.marks).to("json") + "\n", readme, self.cnf, self.drat
         for name, text in zip(FILES, texts, strict=True):
             with whole_file(Path(folder, name)) as file:
                 file.write(text.encode())
 
 
 @shows_progress("proving")
-def prove(puzzle: Puzzle, *, time_limit: float | None = None) -> Certificate:
+def prove(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Certificate:
     """A certificate of uniqueness. Raises `NotUniqueError` if the puzzle is not unique."""
     deadline = Deadline(time_limit)
     solution = the_solution(puzzle, deadline)
+    marks = puzzle.marks if isinstance(puzzle, Game) else None
+    puzzle, givens = question(puzzle)
     model, cells = build(puzzle, "plain", deadline)
+    add_givens(model, cells, dict(sorted(givens.items())))
     exclude(model, cells, solution)
     formula = Formula(model, deadline)
     stars = [row * puzzle.size + column + 1 for row, column in solution]
     proof = _refutation(formula.clauses, stars, deadline)
     solved = Puzzle(puzzle.regions, puzzle.stars, solution=solution, recipe=puzzle.recipe)
-    return Certificate(solved, str(formula), proof)
+    return Certificate(solved, str(formula), proof, marks)
 
 
 def _refutation(clauses: list[Clause], stars: list[int], deadline: Deadline) -> str:

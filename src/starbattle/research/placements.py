@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from starbattle.arguments import board_size, whole
-from starbattle.generation.chance import Chance
+from starbattle.compiled.chance import Chance
 from starbattle.generation.request import Seed, a_seed, board
-from starbattle.limits import Deadline
-from starbattle.progress import shows_progress
-from starbattle.research.rows import RowCounts
+from starbattle.solvers.rows import RowCounts
+from starbattle.support.arguments import board_size, whole
+from starbattle.support.limits import Deadline
+from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import Solution
 
 

@@ -6,8 +6,8 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from starbattle.arguments import brief
 from starbattle.errors import InputError
+from starbattle.support.arguments import brief
 
 
 def rates(

@@ -4,30 +4,34 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from starbattle.arguments import board_cell
-from starbattle.errors import NotUniqueError
-from starbattle.generation.chance import Chance
+from starbattle.compiled.chance import Chance
+from starbattle.deduction.engine import settle
+from starbattle.deduction.rules import QUICK
+from starbattle.errors import NoSolutionError, NotUniqueError
+from starbattle.game import Game
 from starbattle.generation.request import Seed, a_seed
-from starbattle.kernels import codes
-from starbattle.limits import Deadline, clock
-from starbattle.position import Position
-from starbattle.progress import shows_progress
-from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.puzzle import Puzzle
 from starbattle.regions import pieces, sides
 from starbattle.research.results import Backbone
+from starbattle.rules import region_count
+from starbattle.solvers.backtrack import position_with
 from starbattle.solvers.oracle import Oracle
+from starbattle.solvers.question import question
+from starbattle.support.arguments import board_cell
+from starbattle.support.limits import Deadline, clock
+from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import BLOCKED, LARGEST, Cell, Solution, Verdict, cells_of
 
 
 @shows_progress("solving")
-def backbone(puzzle: Puzzle, *, time_limit: float | None = None) -> Backbone:
+def backbone(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Backbone:
     """Asks at most one question a cell, so it works where the solutions are too many to list."""
-    oracle = Oracle(a_puzzle(puzzle), Deadline(time_limit))
-    stars = set(oracle.find({}) or ())
-    if not stars:
-        raise NotUniqueError("the puzzle has no solution, and so no backbone")
-    position = Position(puzzle.regions, puzzle.stars)
-    position.settle(codes.LEVEL_2)
+    oracle = Oracle(puzzle, Deadline(time_limit))
+    puzzle, stars = oracle.puzzle, set(oracle.find({}) or ())
+    position = position_with(puzzle, oracle.givens)
+    if not stars or position is None:
+        raise NoSolutionError("the puzzle has no solution, and so no backbone")
+    settle(position, QUICK)
     free: set[Cell] = set()
     fixed: dict[Cell, bool] = {}
     for cell in cells_of(position.open_grid()):
@@ -46,17 +50,19 @@ def difference(one: Iterable[Cell], other: Iterable[Cell]) -> tuple[Solution, So
     return tuple(sorted(first - second)), tuple(sorted(second - first))
 
 
-def the_solution(puzzle: Puzzle, deadline: Deadline) -> Solution:
+def the_solution(puzzle: Puzzle | Game, deadline: Deadline) -> Solution:
     """The one solution, which is found afresh. Raises `NotUniqueError` if there is not just one."""
-    verdict, witnesses = Oracle(a_puzzle(puzzle), deadline).decide({})
-    if verdict != Verdict.UNIQUE:
-        raise NotUniqueError(f"the puzzle has {'more than one' if witnesses else 'no'} solution")
+    verdict, witnesses = Oracle(puzzle, deadline).decide({})
+    if verdict == Verdict.UNSOLVABLE:
+        raise NoSolutionError("the puzzle has no solution")
+    if verdict == Verdict.MULTIPLE:
+        raise NotUniqueError("the puzzle has more than one solution")
     return witnesses[0]
 
 
 @shows_progress("solving")
 def essential_regions(
-    puzzle: Puzzle, *, seed: Seed = 0, time_limit: float | None = None
+    puzzle: Puzzle | Game, *, seed: Seed = 0, time_limit: float | None = None
 ) -> tuple[int, ...]:
     """Regions whose counts force the solution by themselves, of which none can be spared.
 
@@ -68,18 +74,23 @@ def essential_regions(
 
     deadline = Deadline(time_limit)
     solution, spared = the_solution(puzzle, deadline), set[int]()
-    for region in Chance(a_seed(seed), "essential").shuffled(np.arange(puzzle.size)).tolist():
-        if not CpSat(puzzle, deadline, ignored=spared | {region}).find({}, excluding=[solution]):
+    puzzle, givens = question(puzzle)
+    regions = np.arange(region_count(puzzle.regions))
+    for region in Chance(a_seed(seed), "essential").shuffled(regions).tolist():
+        if not CpSat(puzzle, deadline, ignored=spared | {region}).find(givens, [solution]):
             spared.add(region)
-    return tuple(region for region in range(puzzle.size) if region not in spared)
+    return tuple(region for region in regions.tolist() if region not in spared)
 
 
 @shows_progress("solving")
-def safe_moves(puzzle: Puzzle, *, time_limit: float | None = None) -> tuple[tuple[Cell, int], ...]:
+def safe_moves(
+    puzzle: Puzzle | Game, *, time_limit: float | None = None
+) -> tuple[tuple[Cell, int], ...]:
     """Each cell and neighbouring region such that the cell can join that region, splitting none,
     and the solution stays the only one."""
     deadline = Deadline(time_limit)
-    stars, regions = the_solution(puzzle, deadline), puzzle.regions
+    stars, (puzzle, givens) = the_solution(puzzle, deadline), question(puzzle)
+    regions = puzzle.regions
     whole, safe = len(pieces(regions)), []
     for cell in sorted(set(cells_of(regions != BLOCKED)) - set(stars)):
         for taker in sorted(
@@ -88,8 +99,9 @@ def safe_moves(puzzle: Puzzle, *, time_limit: float | None = None) -> tuple[tupl
             moved = regions.copy()
             moved[cell] = taker
             # A new solution would need a star in this cell, or it would have been one before.
-            if len(pieces(moved)) <= whole and not Oracle(
-                Puzzle(moved, puzzle.stars), deadline
-            ).find({cell: True}):
+            if len(pieces(moved)) <= whole and (
+                cell in givens
+                or not Oracle(Puzzle(moved, puzzle.stars), deadline).find(givens | {cell: True})
+            ):
                 safe.append((cell, taker))
     return tuple(safe)

@@ -17,8 +17,8 @@ import pandas as pd
 from starbattle.batch.journal import Journal, OtherJobError
 from starbattle.batch.mapping import mapped
 from starbattle.errors import InputError, StarBattleError, TimeLimitError
-from starbattle.limits import Deadline
-from starbattle.progress import is_watched, meter
+from starbattle.support.limits import Deadline
+from starbattle.support.progress import is_watched, meter
 from starbattle.vocabulary import Record, counted
 
 _PACKAGES = "starbattle", "ortools", "numpy", "numba"

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+from starbattle.deduction.position import Position
+from starbattle.deduction.rules import QUICK
 from starbattle.errors import BudgetError
-from starbattle.kernels import codes
-from starbattle.kernels.search import Search, next_solution
-from starbattle.limits import Deadline
-from starbattle.position import Position
+from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.question import Assumptions, checked
+from starbattle.solvers.search import FOUND, PAUSED, Search, next_solution
+from starbattle.solvers.symmetry import ASYMMETRIC
+from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Grid, Solution
 
 UNLIMITED = 2**62
@@ -21,9 +23,9 @@ class Backtracker:
     def __init__(
         self,
         position: Position,
-        rules: int = codes.LEVEL_2,
+        rules: int = QUICK,
         order: Grid | None = None,
-        symmetry: int = codes.ASYMMETRIC,
+        symmetry: int = ASYMMETRIC,
     ) -> None:
         self.position = position
         self.search = Search()
@@ -38,8 +40,8 @@ class Backtracker:
         while self.search.branches < branches:
             deadline.check()
             outcome = next_solution(self.position.board, self.search, wanted, branches)
-            if outcome != codes.PAUSED:
-                return outcome == codes.FOUND
+            if outcome != PAUSED:
+                return outcome == FOUND
         raise BudgetError(f"backtracking gave up after {branches:,} branches")
 
     def solutions(self, deadline: Deadline, branches: int = UNLIMITED) -> Iterator[Solution]:
@@ -53,6 +55,10 @@ def position_with(puzzle: Puzzle, assume: Assumptions) -> Position | None:
     stars = [cell for cell, is_star in assume.items() if is_star]
     empty = [cell for cell, is_star in assume.items() if not is_star]
     return position if position.mark(stars, empty) else None
+
+
+def position_of(game: Game) -> Position | None:
+    return position_with(game.puzzle, game.givens)
 
 
 class Backtracking:

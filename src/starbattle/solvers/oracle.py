@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 
 from starbattle.errors import BudgetError
-from starbattle.limits import Deadline, clock
+from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.backtrack import Backtracking
-from starbattle.solvers.question import Assumptions
+from starbattle.solvers.question import Assumptions, question
 from starbattle.solvers.result import first_two
+from starbattle.support.limits import Deadline, clock
 from starbattle.vocabulary import Solution, Verdict
 
 BRANCHES = 20_000
@@ -16,10 +17,10 @@ BRANCHES = 20_000
 
 
 class Oracle:
-    """Never answers `unknown`: if the deadline passes, it raises."""
+    """Never answers `unknown`: if the deadline passes, it raises. A game's marks are givens."""
 
-    def __init__(self, puzzle: Puzzle, deadline: Deadline) -> None:
-        self.puzzle, self.deadline = puzzle, deadline
+    def __init__(self, subject: Puzzle | Game, deadline: Deadline) -> None:
+        (self.puzzle, self.givens), self.deadline = question(subject), deadline
 
     def find(self, assume: Assumptions) -> Solution | None:
         return next(self._solutions(assume), None)
@@ -28,7 +29,9 @@ class Oracle:
         return first_two(iter(list(islice(self._solutions(assume), 2))))
 
     def _solutions(self, assume: Assumptions) -> Iterator[Solution]:
-        found = []
+        if any(self.givens.get(cell, is_star) != is_star for cell, is_star in assume.items()):
+            return
+        assume, found = {**self.givens, **assume}, []
         try:
             for solution in Backtracking(self.puzzle, self.deadline, BRANCHES).solutions(assume):
                 found.append(solution)
@@ -36,5 +39,4 @@ class Oracle:
         except BudgetError:
             with clock.loading():
                 from starbattle.solvers.cpsat.solver import CpSat
-
             yield from CpSat(self.puzzle, self.deadline).solutions(assume, excluding=found)

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from starbattle import rules
-from starbattle.arguments import board_cell, brief
 from starbattle.errors import InputError, SolverError
-from starbattle.puzzle import Puzzle
-from starbattle.vocabulary import Cell, Solution
+from starbattle.game import Game
+from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.support.arguments import board_cell, brief
+from starbattle.vocabulary import Cell, Solution, cell_name
 
 SOLVERS = "cpsat", "backtrack"
 FORMULATIONS = "auto", "plain", "ladder", "clumps", "lp"
@@ -17,16 +18,23 @@ Assumptions = Mapping[Cell, bool]
 """Cells that must be stars (True) or must be empty (False)."""
 
 
-def assumptions(puzzle: Puzzle, assume: Assumptions | None) -> dict[Cell, bool]:
-    """A caller's `assume` argument, checked."""
-    if assume is None:
-        return {}
+def question(
+    subject: Puzzle | Game, assume: Assumptions | None = None
+) -> tuple[Puzzle, dict[Cell, bool]]:
+    """The puzzle, and what is given: a game's marks, and a caller's `assume` argument."""
+    puzzle, givens = (
+        (subject.puzzle, subject.givens) if isinstance(subject, Game) else (a_puzzle(subject), {})
+    )
+    assume = {} if assume is None else assume
     if not isinstance(assume, Mapping):
         raise InputError(f"assume maps cells to True or False, and cannot be {brief(assume)}")
     for value in assume.values():
         if not isinstance(value, int | np.integer | np.bool_) or value not in (0, 1):
             raise InputError(f"a cell is assumed True (a star) or False, not {brief(value)}")
-    return {board_cell(cell, puzzle.size): bool(value) for cell, value in assume.items()}
+    for given, value in assume.items():
+        if givens.setdefault(cell := board_cell(given, puzzle.size), bool(value)) != value:
+            raise InputError(f"assume contradicts the game's mark at {cell_name(cell)}")
+    return puzzle, givens
 
 
 def checked(puzzle: Puzzle, assume: Assumptions, solution: Solution) -> Solution:

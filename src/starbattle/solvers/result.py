@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from itertools import islice
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from starbattle.errors import LimitError
 from starbattle.puzzle import Puzzle
-from starbattle.showing import Drawable
-from starbattle.vocabulary import Cell, Record, Solution, Verdict
+from starbattle.support.showing import Drawable, views
+from starbattle.vocabulary import Cell, Grid, Record, Solution, Verdict, counted
 
 T = TypeVar("T")
 
@@ -55,16 +55,7 @@ class Result(Drawable):
         return {"verdict": self.verdict, "solutions": self.solutions, **asdict(self.stats)}
 
     def __str__(self) -> str:
-        from starbattle.render.text import board_text
-
-        if self.verdict != Verdict.MULTIPLE:
-            stars = self.solutions[0] if self.solutions else ()
-            return f"{board_text(self.puzzle, stars)}\n{self.summary}"
-        boards = [
-            board_text(self.puzzle, stars, pointed=set(stars) & set(self.difference))
-            for stars in self.solutions
-        ]
-        return "\n".join([*boards, f"{self.summary}; ◆ are the stars that differ"])
+        return str(views().result_text(self))
 
 
 def first_two(solutions: Iterator[T]) -> tuple[Verdict, tuple[T, ...]]:
@@ -76,3 +67,37 @@ def first_two(solutions: Iterator[T]) -> tuple[Verdict, tuple[T, ...]]:
     except LimitError:
         return Verdict.UNKNOWN, tuple(found)
     return (Verdict.UNSOLVABLE, Verdict.UNIQUE, Verdict.MULTIPLE)[len(found)], tuple(found)
+
+
+class Count(int):
+    """A number of solutions. Unless it is `exact`, there are at least so many."""
+
+    exact: bool
+
+    def __new__(cls, count: int, exact: bool = True) -> Self:
+        self = super().__new__(cls, count)
+        self.exact = exact
+        return self
+
+    @property
+    def count(self) -> int:
+        return int(self)
+
+    def to_record(self) -> Record:
+        return {"count": self.count, "exact": self.exact}
+
+    def __repr__(self) -> str:
+        return f"Count({self.count}, exact={self.exact})"
+
+    def __str__(self) -> str:
+        return f"{'exactly' if self.exact else 'at least'} {counted(self.count, 'solution')}"
+
+
+@dataclass(frozen=True, eq=False)
+class Shares(Drawable):
+    """For each cell, the fraction of the solutions that have a star there."""
+
+    grid: Grid
+    count: Count
+    """How many solutions that is. If it is not exact they are the first found: no fair sample."""
+    puzzle: Puzzle = field(repr=False)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import Protocol
 
-from starbattle.arguments import one_of, whole
 from starbattle.errors import InputError
-from starbattle.limits import Deadline, clock
-from starbattle.progress import shows_progress
-from starbattle.puzzle import Puzzle, a_puzzle
-from starbattle.solvers.question import FORMULATIONS, SOLVERS, Assumptions, assumptions
+from starbattle.game import Game
+from starbattle.puzzle import Puzzle
+from starbattle.solvers.question import FORMULATIONS, SOLVERS, Assumptions, question
 from starbattle.solvers.result import Result, Stats, first_two
+from starbattle.support.arguments import one_of, whole
+from starbattle.support.limits import Deadline, clock
+from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import Solution
 
 
@@ -27,7 +28,7 @@ class Solver(Protocol):
 
 @shows_progress("solving")
 def solve(
-    puzzle: Puzzle,
+    puzzle: Puzzle | Game,
     solver: str = "cpsat",
     *,
     assume: Assumptions | None = None,
@@ -37,10 +38,10 @@ def solve(
 ) -> Result:
     """Find a solution, exclude it, and look for another. A stored solution is not used.
 
-    `assume` maps cells to True (a star) or False. `formulation` and `workers` are for CP-SAT.
-    If `time_limit` seconds pass first, the verdict is `unknown`.
+    `assume` maps cells to True (a star) or False, as the marks of a game do. `formulation` and
+    `workers` are for CP-SAT. If `time_limit` seconds pass first, the verdict is `unknown`.
     """
-    assumed, deadline = assumptions(a_puzzle(puzzle), assume), Deadline(time_limit)
+    (puzzle, assumed), deadline = question(puzzle, assume), Deadline(time_limit)
     one_of("formulation", formulation, FORMULATIONS)
     whole("workers", workers, 1, 1024)
     with clock.loading():

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from starbattle.kernels.arrange import arrange
-from starbattle.position import Position
+from starbattle.deduction.position import Position
+from starbattle.logic.tallies.arrange import arrange
 from starbattle.rules import unit_cells
 from starbattle.vocabulary import Cell, Grid, Unit, cells_of
 

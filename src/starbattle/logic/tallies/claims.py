@@ -6,9 +6,9 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from starbattle.kernels.codes import REGION
-from starbattle.kernels.remainders import most_stars
-from starbattle.position import Position
+from starbattle.deduction.board import REGION
+from starbattle.deduction.position import Position
+from starbattle.deduction.room import most_stars
 from starbattle.vocabulary import KINDS, Cell, Grid, Unit, cells_of, grid_of
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from starbattle.kernels import claims as kernels
-from starbattle.kernels.claims import HARMLESS, IMPLIED, OPEN, REFUTED, UNKNOWN, UNTRIED
-from starbattle.limits import Deadline
+from starbattle.logic.tallies import propagation as kernels
 from starbattle.logic.tallies.claims import Claim, Claims
+from starbattle.logic.tallies.propagation import HARMLESS, IMPLIED, OPEN, REFUTED, UNKNOWN, UNTRIED
 from starbattle.logic.tallies.rules import Group, Rulebook, Sum
+from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Grid
 
 
@@ -97,7 +97,7 @@ class Ledger:
     def _try(self, came: Grid, rounds: int) -> None:
         position, progress = self.claims.position, self._progress
         while UNTRIED in came:
-            position.check_limits(self._deadline)
+            self._deadline.check()
             progress.work = 0
             kernels.try_claims(*self._state, rounds, came)
             position.board.work += progress.work // 4  # A board's unit of work is that much longer.

@@ -10,9 +10,9 @@ from itertools import accumulate
 from operator import and_
 
 from starbattle.errors import SolverError
-from starbattle.limits import Deadline
 from starbattle.logic.tallies.ledger import Ledger
 from starbattle.logic.tallies.rules import Group, Sum
+from starbattle.support.limits import Deadline
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
-from starbattle.kernels.codes import LEVEL_3
-from starbattle.limits import Deadline
-from starbattle.logic.direct import made
-from starbattle.logic.levels import solve_with, soonest_refuted, tally_rounds, what_if_rounds
-from starbattle.logic.phrases import units_named
+from starbattle.deduction.phrases import units_named
+from starbattle.deduction.position import Position
+from starbattle.logic.path import ANY_COST, Cost, Offer, Path, Technique
 from starbattle.logic.step import Step
 from starbattle.logic.tallies.claims import Claim, Claims, cells_claimed
 from starbattle.logic.tallies.ledger import Ledger
 from starbattle.logic.tallies.proof import prove
-from starbattle.logic.tallies.steps import Teller
-from starbattle.position import Position
+from starbattle.logic.tallies.steps import TALLIES, Teller
+from starbattle.rules import region_count
+from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Unit
 
 _MOST_TALLIES = 3000
@@ -23,9 +23,9 @@ _MOST_TALLIES = 3000
 class Reckoner:
     """For use where levels 1 to 3 are stuck. Between calls, the position may only gain marks."""
 
-    def __init__(self, position: Position, deadline: Deadline) -> None:
+    def __init__(self, position: Position, rounds: int, deadline: Deadline) -> None:
         self._position, self._deadline = position, deadline
-        self.rounds = tally_rounds(position.size, position.board.stars)
+        self.rounds = rounds
         self._learnt: list[Claim] = []
         self._lemmas: dict[Claim, int] = {}
 
@@ -38,7 +38,7 @@ class Reckoner:
         return self._position.mark(cells_claimed(marks, True), cells_claimed(marks, False))
 
     def take(self) -> Step | None:
-        """Mark one cell and argue for it, or show a contradiction. Short what-ifs come first."""
+        """Argue for one cell, or show a contradiction. Short what-ifs come first."""
         ledger = self._reckon([self.rounds // 4, self.rounds // 2, self.rounds])
         if ledger is None:
             return None
@@ -53,7 +53,7 @@ class Reckoner:
         home = Unit("region", int(self._position.regions[(step.stars or step.empty)[0]]))
         and_see = f", and see what becomes of {units_named(step.units)}" if step.units else ""
         return replace(
-            made(self._position, step),
+            step,
             units=tuple(dict.fromkeys([home, *step.units])),
             pointer=f"Keep count of how many stars {home} and its neighbours can have in each band "
             f"of rows or columns{and_see}.",
@@ -81,16 +81,24 @@ class Reckoner:
         return None
 
 
-def solve_with_tallies(position: Position, deadline: Deadline) -> int:
-    """Deduce all that level 4 gives. Returns the open cells.
+class Tallies(Technique):
+    """With up to three stars, marks alone hold nearly all that published puzzles need. Beyond size
+    25 there are too many tallies to try."""
 
-    The order does not change where it ends, and tallies get further than stars in the same time.
-    """
-    reckoner, rounds = Reckoner(position, deadline), what_if_rounds(position.board.stars)
-    while solve_with(position, LEVEL_3, None, deadline) and not position.board.broken:
-        if not reckoner.advance():
-            cells, _, _ = soonest_refuted(position, LEVEL_3, rounds, deadline)
-            if not cells:
-                break
-            position.mark(empty=cells)
-    return position.open_cells
+    name, level = TALLIES, 4
+
+    def __init__(self, rounds: int) -> None:
+        self._rounds = rounds
+
+    def _reckoner(self, path: Path) -> Reckoner:
+        position = path.position
+        applies = position.stars >= 4 and position.size <= 25 and region_count(position.regions) > 0
+        fresh = Reckoner(position, self._rounds * applies, cast(Deadline, path))
+        return cast(Reckoner, path.memory.setdefault(self, fresh))
+
+    def advance(self, path: Path) -> float | None:
+        return 5 * (1 + self._rounds) if self._reckoner(path).advance() else None
+
+    def offer(self, path: Path, under: Cost) -> Offer | None:
+        step = self._reckoner(path).take() if under == ANY_COST else None
+        return Offer((0,), lambda: step) if step else None

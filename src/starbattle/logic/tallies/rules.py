@@ -6,10 +6,10 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from starbattle.kernels.claims import Rules
-from starbattle.limits import Deadline
 from starbattle.logic.tallies.arrangements import around, arrangements, masks, words
 from starbattle.logic.tallies.claims import Band, Claims, Part, Tally, bands
+from starbattle.logic.tallies.propagation import Rules
+from starbattle.support.limits import Deadline
 from starbattle.vocabulary import KINDS, Cell, Grid, Unit
 
 

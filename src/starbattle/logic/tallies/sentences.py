@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from starbattle.logic.phrases import agree, are_empty, are_stars, capital, those, units_named
+from starbattle.deduction.phrases import agree, are_empty, are_stars, capital, those, units_named
 from starbattle.logic.tallies.claims import Claim, Claims, Part, cells_claimed
 from starbattle.logic.tallies.rules import Group, Sum
 from starbattle.vocabulary import Unit, counted, listed, region_name, touch

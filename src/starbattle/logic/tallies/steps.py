@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from starbattle.logic.direct import CONTRADICTION
-from starbattle.logic.levels import TALLIES
-from starbattle.logic.step import Step
+from starbattle.logic.step import CONTRADICTION, Step
 from starbattle.logic.tallies.claims import Claim, Claims, cells_claimed
 from starbattle.logic.tallies.proof import Link, WhatIf
 from starbattle.logic.tallies.rules import Group
 from starbattle.logic.tallies.sentences import BY_SHAPE, Sources, argued, stated
 from starbattle.vocabulary import cells_of
+
+TALLIES = "tallies"
 
 
 class Teller:

@@ -7,7 +7,7 @@ from typing import Any
 from ortools.sat.python.cp_model import CpModel
 
 from starbattle.errors import FormatError
-from starbattle.limits import Deadline
+from starbattle.support.limits import Deadline
 
 Clause = list[int]
 

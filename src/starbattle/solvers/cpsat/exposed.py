@@ -6,16 +6,18 @@ from typing import Any
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from starbattle.arguments import brief, one_of, whole
 from starbattle.errors import InputError
-from starbattle.limits import Deadline
-from starbattle.progress import shows_progress
-from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.game import Game
+from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.cnf import dimacs
 from starbattle.solvers.cpsat.model import build, formulations_for
 from starbattle.solvers.cpsat.runner import Runner
-from starbattle.solvers.question import FORMULATIONS
+from starbattle.solvers.cpsat.solver import add_givens
+from starbattle.solvers.question import FORMULATIONS, question
 from starbattle.solvers.result import Result, Stats, first_two
+from starbattle.support.arguments import brief, one_of, whole
+from starbattle.support.limits import Deadline
+from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import Verdict
 
 
@@ -128,11 +130,13 @@ class Model:
         return export_model(self.model, format)
 
 
-def build_model(puzzle: Puzzle, formulation: str = "auto") -> Model:
+def build_model(puzzle: Puzzle | Game, formulation: str = "auto") -> Model:
     """A new model of the puzzle: `plain`, `ladder`, `clumps`, `lp`, or what suits it."""
+    puzzle, givens = question(puzzle)
     if one_of("formulation", formulation, FORMULATIONS) == "auto":
-        formulation = formulations_for(a_puzzle(puzzle))[0]
-    model, cells = build(a_puzzle(puzzle), formulation, Deadline())
+        formulation = formulations_for(puzzle)[0]
+    model, cells = build(puzzle, formulation, Deadline())
+    add_givens(model, cells, givens)
     own = [[model.get_bool_var_from_proto_index(cell.index) for cell in row] for row in cells]
     return Model(puzzle, formulation, model, own)
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from starbattle.limits import Deadline
 from starbattle.puzzle import Puzzle
+from starbattle.rules import region_count
 from starbattle.solvers.cpsat import constraints
 from starbattle.solvers.cpsat.clumps import Clump, Clumps
 from starbattle.solvers.cpsat.constraints import Cells
 from starbattle.solvers.cpsat.ladder import add_ladder
+from starbattle.support.limits import Deadline
 from starbattle.vocabulary import cells_of, is_dense
 
 
@@ -51,7 +52,7 @@ def build(
     frame, regions = _frame(puzzle.size, puzzle.stars, kind, deadline), puzzle.regions
     model, cells = frame.model.clone(), frame.cells
     clumps = Clumps(model, cells, frame.holds)
-    for number in sorted(set(range(puzzle.size)).difference(ignored)):
+    for number in sorted(set(range(region_count(regions))).difference(ignored)):
         region = cells_of(regions == number)
         constraints.count_region(model, cells, region, puzzle.stars)
         if formulation == "clumps":

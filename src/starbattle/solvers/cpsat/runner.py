@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ortools.sat.python import cp_model
 
 from starbattle.errors import BudgetError, InputError
-from starbattle.limits import Deadline
+from starbattle.support.limits import Deadline
 
 _TRUSTED_WORKERS = 9
 """With more, CP-SAT 9.15 is reported to give false proofs, so these must repeat the proof."""

@@ -9,12 +9,12 @@ from typing import TypeVar
 from ortools.sat.python import cp_model
 
 from starbattle.errors import BudgetError, SolverError
-from starbattle.limits import Deadline
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.constraints import Cells
 from starbattle.solvers.cpsat.model import build, formulations_for
 from starbattle.solvers.cpsat.runner import Runner
 from starbattle.solvers.question import Assumptions, checked
+from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Cell, Solution, is_dense
 
 T = TypeVar("T")
@@ -89,7 +89,7 @@ class CpSat(Runner):
         model, cells = build(self._puzzle, formulation, self.deadline, self._ignored)
         if excluded and not order:
             self._show_admitted(model, cells, excluded[0])
-        _assume(model, cells, assume)
+        add_givens(model, cells, assume)
         for solution in excluded:
             exclude(model, cells, solution)
         if order:
@@ -105,7 +105,7 @@ class CpSat(Runner):
         model.clear_assumptions()
 
 
-def _assume(model: cp_model.CpModel, cells: Cells, assume: Assumptions) -> None:
+def add_givens(model: cp_model.CpModel, cells: Cells, assume: Assumptions) -> None:
     for (row, column), is_star in assume.items():
         model.add_bool_or(cells[row][column] if is_star else ~cells[row][column])
 

@@ -1,0 +1,119 @@
+"""What a book holds: each puzzle with its level, and the answers at the back."""
+
+import logging
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from reportlab.pdfgen.canvas import Canvas
+
+from starbattle.books.lettering import printable
+from starbattle.books.pages import PAPERS, Pages
+from starbattle.errors import InputError, TimeLimitError
+from starbattle.logic.rating import Rating, rate
+from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.render import glyphs
+from starbattle.render.board import Style, board_scene
+from starbattle.render.scene import INK, Scene
+from starbattle.rules import in_words
+from starbattle.solvers.oracle import Oracle
+from starbattle.support.arguments import one_of
+from starbattle.support.files import whole_file
+from starbattle.support.limits import Deadline
+from starbattle.support.progress import shows_progress
+from starbattle.vocabulary import Solution, Verdict, counted
+
+_FLAWS = {
+    Verdict.MULTIPLE: "several solutions",
+    Verdict.UNSOLVABLE: "no solution",
+    Verdict.UNKNOWN: "no rating in time",
+}
+
+
+@dataclass(frozen=True)
+class _Entry:
+    puzzle: Puzzle
+    rating: Rating
+    answer: Solution
+
+
+@shows_progress("rating")
+def book(
+    puzzles: Iterable[Puzzle],
+    path: str | os.PathLike[str],
+    *,
+    title: str = "Star Battle",
+    paper: str = "a4",
+    per_page: int = 4,
+    by_level: bool = False,
+    time_limit: float | None = None,
+) -> None:
+    """Write a PDF on `a4` or `letter` paper, with 1, 2, 4 or 6 puzzles a page.
+
+    Levels and answers are worked out afresh. `by_level` puts the easiest first. Without a
+    `time_limit`, a puzzle that takes over 20 seconds is printed unrated.
+    """
+    size = PAPERS[one_of("paper", str(paper).lower(), PAPERS)]
+    one_of("per_page", str(per_page), ("1", "2", "4", "6"))
+    title = printable(str(title))
+    puzzles = puzzles if isinstance(puzzles, Iterable) else [puzzles]
+    entries = [_entry(a_puzzle(puzzle), time_limit) for puzzle in puzzles]
+    if not entries:
+        raise InputError("a book needs at least one puzzle")
+    if by_level:
+        entries.sort(
+            key=lambda entry: (entry.rating.level or 6, entry.puzzle.size, entry.rating.score or 0)
+        )
+    largest = max(entry.puzzle.size for entry in entries)
+    with whole_file(path) as file:
+        pages = Pages(Canvas(file, size, invariant=True), size, title)
+        pages.front(len(entries), _rules([entry.puzzle for entry in entries]))
+        pages.boards(
+            [
+                (_caption(number, entry), _scene(entry.puzzle, ()))
+                for number, entry in enumerate(entries, 1)
+            ],
+            int(per_page),
+        )
+        answers = [
+            (f"Answer {number}{_flaw(entry)}", _scene(entry.puzzle, entry.answer))
+            for number, entry in enumerate(entries, 1)
+        ]
+        pages.boards(answers, 12 if largest <= 14 else 6 if largest <= 25 else 2)
+        pages.canvas.save()
+
+
+def _entry(puzzle: Puzzle, time_limit: float | None) -> _Entry:
+    rating, answer = Rating(Verdict.UNKNOWN), None
+    try:
+        with Deadline.budgeted(time_limit).imposed():
+            answer = Oracle(puzzle, Deadline()).find({})
+            rating = rate(puzzle)
+    except TimeLimitError:
+        if time_limit is not None:
+            raise
+    return _Entry(puzzle, rating, answer or ())
+
+
+def _flaw(entry: _Entry) -> str:
+    return "" if entry.rating.level else f": {_FLAWS[entry.rating.verdict]}"
+
+
+def _caption(number: int, entry: _Entry) -> str:
+    if not entry.rating.level:
+        logging.getLogger("starbattle").warning(
+            "Puzzle %d has %s.", number, _FLAWS[entry.rating.verdict]
+        )
+    level = f"level {entry.rating.level}" if entry.rating.level else _FLAWS[entry.rating.verdict]
+    return f"Puzzle {number}  ·  {counted(entry.puzzle.stars, 'star')}  ·  {level}"
+
+
+def _scene(puzzle: Puzzle, stars: Solution) -> Scene:
+    return board_scene(puzzle, Style(), over=[glyphs.stars(stars, INK)])
+
+
+def _rules(puzzles: Sequence[Puzzle]) -> str:
+    quotas = {puzzle.stars for puzzle in puzzles}
+    return in_words(
+        quotas.pop() if len(quotas) == 1 else None, all(puzzle.regionless for puzzle in puzzles)
+    )

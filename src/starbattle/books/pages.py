@@ -1,0 +1,62 @@
+"""Setting boards on pages, in black and white."""
+
+from collections.abc import Sequence
+
+from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.lib.utils import simpleSplit
+from reportlab.pdfgen.canvas import Canvas
+
+from starbattle.books.lettering import centred
+from starbattle.render.pdf import paint
+from starbattle.render.scene import Scene
+from starbattle.vocabulary import counted
+
+PAPERS = {"a4": A4, "letter": LETTER}
+_GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 12: (3, 4)}
+"""For so many boards a page: how many across, and how many down."""
+_MARGIN, _CAPTION, _GAP = 50, 16, 14
+
+
+class Pages:
+    def __init__(self, canvas: Canvas, size: tuple[float, float], title: str) -> None:
+        self.canvas, (self._width, self._height), self._title = canvas, size, title
+        self._room = self._width - 2 * _MARGIN
+        canvas.setTitle(title)
+
+    def _line(self, text: str, y: float, size: float) -> None:
+        centred(self.canvas, text, self._width / 2, y, size, self._room)
+
+    def front(self, puzzles: int, rules: str) -> None:
+        self._line(self._title, self._height * 0.68, 34)
+        self._line(counted(puzzles, "puzzle"), self._height * 0.68 - 34, 14)
+        paragraphs = (
+            rules,
+            "Levels run from 1, where it is enough to look at one row, column or region at a time, "
+            "to 5, which takes long trial and error. The answers are at the back.",
+        )
+        lines = [
+            line for text in paragraphs for line in (*simpleSplit(text, "Helvetica", 12, 360), "")
+        ]
+        for number, line in enumerate(lines):
+            self._line(line, self._height * 0.45 - 18 * number, 12)
+        self.canvas.showPage()
+
+    def boards(self, boards: Sequence[tuple[str, Scene]], per_page: int) -> None:
+        across, down = _GRIDS[per_page]
+        width, height = self._room / across, (self._height - 2 * _MARGIN - 10) / down
+        side = min(width - _GAP, height - _CAPTION - _GAP)
+        for start in range(0, len(boards), per_page):
+            self._line(self._title, self._height - _MARGIN + 10, 10)
+            self._line(str(self.canvas.getPageNumber()), _MARGIN - 20, 10)
+            for place, (caption, scene) in enumerate(boards[start : start + per_page]):
+                middle = _MARGIN + width * (place % across + 0.5)
+                top = (
+                    self._height
+                    - _MARGIN
+                    - 10
+                    - height * (place // across)
+                    - (height - side + _CAPTION) / 2
+                )
+                centred(self.canvas, caption, middle, top + 3, 10, side)
+                paint(self.canvas, scene, middle - side / 2, top, side / scene.width)
+            self.canvas.showPage()

@@ -1,0 +1,147 @@
+"""Answering each puzzle of the input in order, and letting no bad one stop the rest."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
+from typing import Any
+
+from starbattle.batch.mapping import mapped
+from starbattle.cli.console import Status, note, say, status_of
+from starbattle.cli.inputs import protect_inputs, read_inputs
+from starbattle.errors import NoSolutionError, ParseError, StarBattleError
+from starbattle.formats.reading import Entry
+from starbattle.game import Game
+from starbattle.support.files import whole_file
+from starbattle.support.progress import is_watched, meter
+from starbattle.vocabulary import Record, Verdict, counted
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Its text is made only if it is wanted."""
+
+    record: Record
+    text: Callable[[], str]
+    status: Status = Status.ANSWERED
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class _Printed:
+    text: str | None
+    status: Status
+    remark: str
+    failed: bool = False
+
+
+@contextmanager
+def printer(output: str | None, spaced: bool) -> Iterator[Callable[[str], None]]:
+    """A function that prints one result, with a blank line between results that span lines."""
+    started = False
+
+    def apart(text: str) -> str:
+        nonlocal started
+        gap, started = started and spaced and "\n" in text, True
+        return "\n" * gap + text
+
+    if output in (None, "-"):
+        yield lambda text: say(apart(text))
+    else:
+        with whole_file(output or "") as file:
+            yield lambda text: file.writelines(
+                [apart(text).encode(errors="backslashreplace"), b"\n"]
+            )
+
+
+class _NothingToWriteError(Exception):
+    """Leaves an output file as it was."""
+
+
+def answer_each(
+    answer: Callable[[Game], Answer], inputs: Sequence[str], stars: int | None, **how: Any
+) -> Status:
+    protect_inputs(inputs, how["output"])
+    return answer_entries(answer, read_inputs(inputs, stars), **how)
+
+
+def answer_entries(
+    answer: Callable[[Game], Answer],
+    entries: Iterator[Entry | ParseError],
+    format: str,
+    output: str | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Status:
+    # Progress starts with the first puzzle, so that it does not disturb someone who is typing.
+    entries = chain(list(islice(entries, 1)), entries)
+    status, is_json, answered = Status.ANSWERED, format == "json", False
+    results = mapped(partial(_printed, answer, is_json), entries, jobs, scheduler)
+    with (
+        suppress(_NothingToWriteError),
+        printer(output, spaced=not is_json) as show,
+        meter("working", None, is_watched()) as progress,
+        closing(results),
+    ):
+        for result in results:
+            printed = (
+                _failure(result, str(result), is_json)
+                if isinstance(result, StarBattleError)
+                else result
+            )
+            with progress.cleared():
+                if printed.text is not None:
+                    show(printed.text)
+                if printed.remark:
+                    note(printed.remark)
+            progress.done += 1
+            status, answered = status.worse(printed.status), answered or not printed.failed
+        if not answered:
+            raise _NothingToWriteError
+    return status
+
+
+def _printed(
+    answer: Callable[[Game], Answer], is_json: bool, entry: Entry | ParseError
+) -> _Printed:
+    if isinstance(entry, ParseError):
+        return _failure(entry, str(entry), is_json)
+    try:
+        given = answer(entry.game)
+    except StarBattleError as error:
+        return _failure(
+            error,
+            entry.about(f"{error}{_doubt(entry, isinstance(error, NoSolutionError))}"),
+            is_json,
+        )
+    record = given.record
+    unsolvable = (
+        Verdict.UNSOLVABLE in (record.get("verdict"), record.get("technique"))
+        or record.get("count") == 0
+    )
+    remark = (
+        "there is no solution" + doubt if (doubt := _doubt(entry, unsolvable)) else given.remark
+    )
+    return _Printed(
+        json.dumps(record) if is_json else given.text(),
+        given.status,
+        remark and entry.about(remark),
+    )
+
+
+def _doubt(entry: Entry, unsolvable: bool) -> str:
+    if not (unsolvable and entry.stars_assumed):
+        return ""
+    stars = counted(entry.game.puzzle.stars, "star")
+    return f" with the assumed {stars}; try another number, as in --stars 1"
+
+
+def _failure(error: StarBattleError, message: str, is_json: bool) -> _Printed:
+    return _Printed(
+        json.dumps({"error": message}) if is_json else None,
+        status_of(error),
+        f"error: {message}",
+        True,
+    )

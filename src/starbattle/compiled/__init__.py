@@ -1,0 +1,1 @@
+"""What compiled code needs, and nothing of Star Battle. Only this package imports numba."""

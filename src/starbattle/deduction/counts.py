@@ -1,0 +1,150 @@
+"""Counting whole regions against whole lines.
+
+If some regions lie within some lines and need all the stars that those lines take, the rest of
+the lines is empty (`INSIDE`). If some lines lie within some regions and need all their stars, the
+rest of the regions is empty (`OUTSIDE`). Only open cells count. Call `survey` first.
+"""
+
+from starbattle.compiled.bits import Mask, each, lowest
+from starbattle.compiled.jit import routine
+from starbattle.deduction.board import (
+    INSIDE,
+    REGION,
+    Board,
+    Change,
+    Fact,
+    Reason,
+    contradict,
+    find_in_region,
+)
+from starbattle.deduction.phrases import agree, capital, cells_named, needs, those, units_named
+from starbattle.deduction.position import Position
+from starbattle.deduction.rule import Argument, Finding
+from starbattle.vocabulary import cells_of
+
+
+@routine
+def _total_need(board: Board, kind: int, units: Mask) -> int:
+    total = 0
+    for unit in each(units):
+        total += board.need[kind, unit]
+    return total
+
+
+@routine
+def compare(board: Board, axis: int, lines: Mask, regions: Mask, form: int) -> None:
+    """Draw the conclusion, if any, from regions within lines or from lines within regions."""
+    of_lines, of_regions = _total_need(board, axis, lines), _total_need(board, REGION, regions)
+    inner, outer = (of_regions, of_lines) if form == INSIDE else (of_lines, of_regions)
+    reason = Reason(axis, lines, regions, inner, form)
+    if inner > outer:
+        contradict(board, reason)
+    elif inner == outer:
+        emptied_regions, emptied_lines = (~regions, lines) if form == INSIDE else (regions, ~lines)
+        for region in range(board.size):
+            if emptied_regions & 1 << region and board.reach[axis, region] & emptied_lines:
+                find_in_region(board, region, axis, emptied_lines, reason)
+
+
+@routine
+def _give(board: Board, region: int, line: int, stars: int) -> None:
+    matching = board.matching
+    if matching.givers[line] & 1 << region:
+        stars += matching.given[line, region]
+    matching.given[line, region] = stars
+    matching.givers[line] = matching.givers[line] & ~(1 << region) | (stars > 0) << region
+
+
+@routine
+def _place(board: Board, axis: int, source: int, stars: int) -> int:
+    """Share out up to `stars` of a region's stars, moving others' along if need be.
+
+    Returns how many found a line.
+    """
+    matching = board.matching
+    waiting = regions = 1 << source
+    lines, end = 0, -1
+    while waiting and end < 0:
+        region = lowest(waiting)
+        waiting ^= 1 << region
+        fresh = board.reach[axis, region] & ~lines
+        lines |= fresh
+        for line in each(fresh):
+            matching.giver_of[line] = region
+            if matching.wanted[line] > 0:
+                end = line
+                break
+            others = matching.givers[line] & ~regions
+            regions |= others
+            waiting |= others
+            for other in each(others):
+                matching.line_of[other] = line
+    if end < 0:
+        matching.stuck_lines, matching.stuck_regions = lines, regions
+        return 0
+    region = matching.giver_of[end]
+    stars = min(stars, matching.wanted[end]) if region == source else 1
+    matching.wanted[end] -= stars
+    _give(board, region, end, stars)
+    while region != source:
+        line = matching.line_of[region]
+        _give(board, region, line, -stars)
+        region = matching.giver_of[line]
+        _give(board, region, line, stars)
+    return stars
+
+
+@routine
+def share_out(board: Board, axis: int) -> bool:
+    """Share the regions' stars out among the lines that they reach, in any one way.
+
+    If there is none, `matching.stuck_regions` need more than `matching.stuck_lines` take.
+    """
+    matching = board.matching
+    board.work += 4 * board.size
+    for line in range(board.size):
+        matching.givers[line], matching.wanted[line] = 0, board.need[axis, line]
+    for region in range(board.regions):
+        stars = board.need[REGION, region]
+        while stars > 0:
+            placed = _place(board, axis, region, stars)
+            if not placed:
+                return False
+            stars -= placed
+    return True
+
+
+@routine
+def shortage(board: Board, axis: int) -> Reason:
+    """Why `share_out` failed."""
+    regions = board.matching.stuck_regions
+    need = _total_need(board, REGION, regions)
+    return Reason(axis, board.matching.stuck_lines, regions, need, INSIDE)
+
+
+@routine
+def count_is_shaken(fact: Fact, change: Change) -> bool:
+    if fact.form == INSIDE:
+        return change.joined and (change.is_own or not change.is_within)
+    return change.left and not change.joined and (change.is_own or change.is_within)
+
+
+def argue_count(position: Position, finding: Finding) -> Argument:
+    inner, outer = (
+        (finding.regions, finding.lines) if finding.is_inside else (finding.lines, finding.regions)
+    )
+    cells, need = position.open_in(inner), finding.need
+    premise = f"{capital(units_named(inner))} {needs(position, inner, need)}"
+    if not outer:
+        return Argument(f"{premise}, but no open cell is left.", finding, ())
+    text = f"{premise}, and all {agree(inner, 'its', 'their')} open cells "
+    if (cells & ~position.open_in(outer)).any():
+        text += "outside full regions "
+    text += f"lie in {units_named(outer)}, which {agree(outer, 'takes', 'take')} "
+    if finding.cells:
+        text += (
+            f"just {need}. So the rest of {those(outer)} is empty: {cells_named(finding.empty)}."
+        )
+    else:
+        text += f"only {room}." if (room := position.need(*outer)) else "no more."
+    return Argument(text, finding, cells_of(cells))

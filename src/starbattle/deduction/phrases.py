@@ -1,0 +1,60 @@
+"""Units and cells as a sentence names them."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from starbattle.deduction.position import Position
+from starbattle.vocabulary import KINDS, Cell, Unit, cell_name, counted, listed
+
+_MOST_CELLS = 12
+
+
+def units_named(units: Iterable[Unit]) -> str:
+    """`row 3`, `rows 1 to 4`, `column 2 and regions A and C`."""
+    parts = []
+    for kind, group in groupby(
+        sorted(units, key=lambda u: (KINDS.index(u.kind), u)), lambda u: u.kind
+    ):
+        first, *others = group
+        if not others:
+            parts.append(str(first))
+        elif kind != "region" and len(others) == others[-1].index - first.index > 1:
+            parts.append(f"{kind}s {first.label} to {others[-1].label}")
+        else:
+            parts.append(f"{kind}s {listed(unit.label for unit in (first, *others))}")
+    return listed(parts)
+
+
+def cells_named(cells: Sequence[Cell], conjunction: str = "and", in_full: bool = False) -> str:
+    """`r1c2 and r3c4`. A long list is cut short; a step's own fields hold all of it."""
+    names = [cell_name(cell) for cell in sorted(cells)]
+    if len(names) > _MOST_CELLS and not in_full:
+        names[_MOST_CELLS - 2 :] = [f"{len(names) - _MOST_CELLS + 2} more"]
+    return listed(names, conjunction)
+
+
+def are_stars(cells: Sequence[Cell], in_full: bool = False) -> str:
+    return cells_named(cells, in_full=in_full) + agree(cells, " is a star", " are stars")
+
+
+def are_empty(cells: Sequence[Cell], in_full: bool = False) -> str:
+    return cells_named(cells, in_full=in_full) + agree(cells, " is empty", " are empty")
+
+
+def agree(things: Sequence[object], one: str, many: str) -> str:
+    return one if len(things) == 1 else many
+
+
+def those(units: Sequence[Unit]) -> str:
+    """`that row`, `those regions`."""
+    return agree(units, f"that {units[0].kind}", f"those {units[0].kind}s")
+
+
+def capital(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def needs(position: Position, units: Sequence[Unit], need: int) -> str:
+    """`needs 2 stars`, or `need 1 more star` once some are placed."""
+    more = "more " * (need < len(units) * position.stars)
+    return f"{agree(units, 'needs', 'need')} {counted(need, more + 'star')}"

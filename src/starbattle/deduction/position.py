@@ -1,0 +1,85 @@
+"""A puzzle partly solved. Python reads and marks a kernel's board only through this."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from starbattle.deduction.board import Board, keep, mark, set_up
+from starbattle.deduction.room import most_stars
+from starbattle.rules import region_count, unit_cells
+from starbattle.vocabulary import KINDS, Cell, Grid, Solution, Unit
+
+
+class Position:
+    """Cells are decided in order, as facts, and `rewind` takes the latest ones back."""
+
+    def __init__(self, regions: Grid, stars: int) -> None:
+        self.size, self.stars = len(regions), stars
+        self.board = Board()
+        """To be passed to kernels."""
+        self.board.size, self.board.stars = self.size, stars
+        self.board.regions = region_count(regions)
+        self.regions = self.board.region_of[: self.size, : self.size]
+        self.restart(regions)
+
+    def restart(self, regions: Grid) -> None:
+        """Start again, with these regions and nothing decided."""
+        self.regions[:] = regions
+        set_up(self.board)
+
+    @property
+    def facts(self) -> int:
+        return self.board.committed
+
+    @property
+    def open_cells(self) -> int:
+        return self.board.cells - self.board.committed
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether a rule has found a contradiction."""
+        return bool(self.board.broken)
+
+    @property
+    def work(self) -> int:
+        """Grows with the time spent, so that it can be bounded without a clock."""
+        return self.board.work
+
+    def decided(self, is_star: bool, since: int = 0) -> Solution:
+        """The cells that hold a star, or are empty, by the facts from number `since` on."""
+        facts = self.board.facts[since : self.facts]
+        facts = facts[facts["is_star"] == is_star]
+        return tuple(sorted(zip(facts["row"].tolist(), facts["column"].tolist(), strict=True)))
+
+    def need(self, *units: Unit) -> int:
+        """How many more stars these units take in all."""
+        return sum(int(self.board.need[KINDS.index(unit.kind), unit.index]) for unit in units)
+
+    def room(self, region: Unit, lines: Sequence[Unit], inside: bool = True) -> int:
+        """The most stars that a region can still put in these lines, or outside them."""
+        band = int(np.bitwise_or.reduce(1 << np.array([line.index for line in lines])))
+        axis = KINDS.index(lines[0].kind)
+        return most_stars(self.board, region.index, axis, band if inside else ~band)
+
+    def open_grid(self) -> Grid:
+        grid: Grid = self.board.open[0, : self.size, None] >> np.arange(self.size) & 1 == 1
+        return grid
+
+    def open_in(self, units: Iterable[Unit]) -> Grid:
+        inside = np.zeros((self.size, self.size), bool)
+        for unit in units:
+            inside |= unit_cells(self.regions, unit)
+        return inside & self.open_grid()
+
+    def decide(self, cell: Cell, is_star: bool) -> bool:
+        """Decide a cell, and its neighbours if it is a star. False if it is not open."""
+        return mark(self.board, cell[0], cell[1], is_star)
+
+    def mark(self, stars: Iterable[Cell] = (), empty: Iterable[Cell] = ()) -> bool:
+        """Decide many cells. False if a star's cell is not open."""
+        for cell in empty:
+            self.decide(cell, False)
+        return all(self.decide(cell, True) for cell in stars)
+
+    def rewind(self, facts: int) -> None:
+        keep(self.board, facts)

@@ -1,0 +1,72 @@
+"""What a rule is, and what it finds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from starbattle.compiled.jit import routine
+from starbattle.deduction.board import Board, Change, Fact, Stale
+from starbattle.deduction.position import Position
+from starbattle.vocabulary import Cell, Unit
+
+
+@routine
+def _always(fact: Fact, change: Change) -> bool:
+    return True
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A compiled technique. None assumes that the solution is unique, or reads a stored one."""
+
+    name: str
+    level: int
+    sweep: Callable[[Board, Stale], None]
+    """A routine that finds all that the rule says about the units that have changed."""
+    argue: Callable[[Position, "Finding"], "Argument"]
+    """Words for a contradiction, or for at least one of a finding's cells. It deduces nothing,
+    and may take it that full units have been cleared."""
+    pointer: str = "Look at where the stars of {units} can fit."
+    """Where to look, in terms of the finding's `units`, `lines` and `regions`."""
+    is_shaken: Callable[[Fact, Change], bool] = _always
+    """A routine: might a fact about some regions fail, now that a cell has changed regions?"""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One argument, and the cells that it decides. With no cells, it is a contradiction."""
+
+    rule: Rule
+    lines: tuple[Unit, ...]
+    regions: tuple[Unit, ...]
+    need: int
+    """How many more stars the cells under discussion must take."""
+    is_inside: bool
+    """For a count: whether the argument is about the inside of its lines, or the outside."""
+    stars: tuple[Cell, ...] = ()
+    empty: tuple[Cell, ...] = ()
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return self.stars + self.empty
+
+    @property
+    def units(self) -> tuple[Unit, ...]:
+        return self.lines + self.regions
+
+    def only(self, cells: set[Cell]) -> "Finding":
+        """The same argument, used for no more than these cells."""
+        stars, empty = (
+            [cell for cell in kind if cell in cells] for kind in (self.stars, self.empty)
+        )
+        return replace(self, stars=tuple(stars), empty=tuple(empty))
+
+
+@dataclass(frozen=True)
+class Argument:
+    """A finding in words."""
+
+    text: str
+    finding: Finding
+    """The finding, cut down to the cells that the text accounts for."""
+    cells: tuple[Cell, ...]
+    """The open cells that the text reasons about."""

@@ -1,0 +1,33 @@
+"""The count for one region and one line."""
+
+from starbattle.compiled.bits import count, each
+from starbattle.compiled.jit import routine
+from starbattle.deduction.board import INSIDE, OUTSIDE, Board, Stale, survey
+from starbattle.deduction.counts import argue_count, compare, count_is_shaken
+from starbattle.deduction.rule import Rule
+
+
+@routine
+def _confine(board: Board, axis: int) -> None:
+    reached = shared = 0
+    for region in range(board.size):
+        shared |= reached & board.reach[axis, region]
+        reached |= board.reach[axis, region]
+    for region in range(board.size):
+        lines = board.reach[axis, region]
+        if count(lines) == 1:
+            compare(board, axis, lines, 1 << region, INSIDE)
+        for line in each(lines & ~shared):
+            compare(board, axis, 1 << line, 1 << region, OUTSIDE)
+    board.work += board.size
+
+
+@routine
+def _sweep(board: Board, stale: Stale) -> None:
+    for axis in range(2 * survey(board, stale)):
+        _confine(board, axis)
+
+
+RULE = Rule(
+    "confinement", 1, _sweep, argue_count, "Compare {regions} with {lines}.", count_is_shaken
+)

@@ -1,0 +1,142 @@
+"""Counting with remainders: a band of lines against the parts of regions in and outside it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from starbattle.compiled.bits import between, each, highest, lowest
+from starbattle.compiled.jit import routine
+from starbattle.deduction.board import (
+    INSIDE,
+    OUTSIDE,
+    REGION,
+    Board,
+    Reason,
+    Stale,
+    contradict,
+    find_in_region,
+    survey,
+)
+from starbattle.deduction.phrases import are_empty, capital, needs, those, units_named
+from starbattle.deduction.position import Position
+from starbattle.deduction.room import capacity, gather, squeeze
+from starbattle.deduction.rule import Argument, Finding, Rule
+from starbattle.deduction.tiles import short_of_room
+from starbattle.vocabulary import Unit, cells_of, counted
+
+
+@routine
+def _measure(board: Board, axis: int, region: int) -> None:
+    """Fill `board.capacity` for every band that cuts this region."""
+    lines = board.reach[axis, region]
+    for first in range(lowest(lines), highest(lines) + 1):
+        for last in range(first, highest(lines) + 1):
+            band = between(first, last)
+            board.capacity[region, first, last, INSIDE] = capacity(board, region, axis, band)
+            board.capacity[region, first, last, OUTSIDE] = capacity(board, region, axis, ~band)
+
+
+@routine
+def _share(board: Board, axis: int, region: int, first: int, last: int) -> tuple[int, int]:
+    """The fewest and the most stars that a region can put in a band that it reaches."""
+    lines = board.reach[axis, region]
+    parts = board.capacity[region, max(first, lowest(lines)), min(last, highest(lines))]
+    return board.need[REGION, region] - parts[OUTSIDE], int(parts[INSIDE])
+
+
+@routine
+def _count_band(board: Board, axis: int, first: int, last: int, need: int) -> None:
+    """What the other regions cannot put in a band, one must; what they must put in, it cannot."""
+    band = between(first, last)
+    fewest = most = present = 0
+    for region in range(board.size):
+        if board.reach[axis, region] & band:
+            low, high = _share(board, axis, region, first, last)
+            fewest += low
+            most += high
+            present |= 1 << region
+    board.work += board.size // 4
+    if not fewest <= need <= most:
+        contradict(board, Reason(axis, band, 0, need, INSIDE if most < need else OUTSIDE))
+        return
+    for region in each(present):
+        low, high = _share(board, axis, region, first, last)
+        own = board.need[REGION, region]
+        for form in (INSIDE, OUTSIDE):
+            # The count says something only if it asks more of a part than the region's shape does.
+            if form == INSIDE:
+                part, stars, known = band, need - (most - high), low
+            else:
+                part, stars, known = ~band, own - (need - (fewest - low)), own - high
+            if stars > known:
+                reason = Reason(axis, band, 1 << region, stars, form)
+                if stars == own:
+                    find_in_region(board, region, axis, ~part, reason)
+                gather(board, 1 << region, axis, part)
+                squeeze(board, stars, reason)
+
+
+@routine
+def _count_bands(board: Board, axis: int) -> None:
+    """Count every band of adjacent lines, narrowest first."""
+    for region in range(board.size):
+        _measure(board, axis, region)
+    for width in range(1, board.size):
+        need = 0
+        for last in range(board.size):
+            first = last - width + 1
+            need += board.need[axis, last] - (board.need[axis, first - 1] if first > 0 else 0)
+            # A band that ends in a finished line says no more than the band without that line.
+            if first >= 0 and board.open[axis, first] and board.open[axis, last]:
+                _count_band(board, axis, first, last, need)
+
+
+@routine
+def _sweep(board: Board, stale: Stale) -> None:
+    for axis in range(2 * survey(board, stale)):
+        _count_bands(board, axis)
+
+
+def _argue(position: Position, finding: Finding) -> Argument:
+    lines, band = finding.lines, position.open_in(finding.lines)
+    present = [Unit("region", index) for index in np.unique(position.regions[band]).tolist()]
+    others = [unit for unit in present if unit not in finding.regions]
+    total, shares = _shares(position, others, lines, finding.is_inside)
+    text = f"{capital(units_named(lines))} {needs(position, lines, position.need(*lines))}"
+    who = "The other regions" if finding.regions else "The regions"
+    if finding.is_inside:
+        text += f". {who} have {f'room for at most {total}' if total else 'no room'} there{shares}"
+    elif total:
+        text += f". {who} must put at least {total} there, for lack of room elsewhere{shares}"
+    if not finding.regions:
+        return Argument(text + ".", finding, cells_of(band))
+    (region,), own = finding.regions, position.open_in(finding.regions)
+    part, side = (own & band, "in") if finding.is_inside else (own & ~band, "outside")
+    emptied, need = set(cells_of(own & ~part)) & set(finding.empty), position.need(region)
+    if emptied and finding.need == need:
+        finding = finding.only(emptied)
+        where = "must put all the stars it needs" if finding.is_inside else "can put no star"
+        text += f". So {region} {where} there, and {are_empty(finding.empty)}."
+        return Argument(text, finding, cells_of(band | own))
+    limit = "" if finding.is_inside else f"can put at most {need - finding.need} there. It "
+    text += (
+        f". So {region} {limit}needs at least {counted(finding.need, 'star')} {side} {those(lines)}"
+    )
+    return short_of_room(text, "its", part, finding, " there" if finding.is_inside else " outside")
+
+
+def _shares(
+    position: Position, regions: list[Unit], lines: Sequence[Unit], most: bool
+) -> tuple[int, str]:
+    """The most, or the fewest, stars that regions can put in some lines: in all, and one by one."""
+    shares = {
+        region.label: position.room(region, lines)
+        if most
+        else position.need(region) - position.room(region, lines, inside=False)
+        for region in regions
+    }
+    parts = ", ".join(f"{name}: {share}" for name, share in shares.items() if share)
+    return sum(shares.values()), f" ({parts})" if parts else ""
+
+
+RULE = Rule("remainder", 3, _sweep, _argue, "Count how many stars each region can put in {lines}.")

@@ -1,0 +1,16 @@
+"""A row or a column must keep room for its stars."""
+
+from starbattle.compiled.jit import routine
+from starbattle.deduction.board import COLUMN, ROW, Board, Stale
+from starbattle.deduction.rule import Rule
+from starbattle.deduction.strips import tight_lines
+from starbattle.deduction.tiles import argue_room
+
+
+@routine
+def _sweep(board: Board, stale: Stale) -> None:
+    tight_lines(board, ROW, stale.rows, 1)
+    tight_lines(board, COLUMN, stale.columns, 1)
+
+
+RULE = Rule("room in a line", 1, _sweep, argue_room)

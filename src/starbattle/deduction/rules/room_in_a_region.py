@@ -1,0 +1,25 @@
+"""A region must keep room for its stars."""
+
+from starbattle.compiled.bits import each
+from starbattle.compiled.jit import routine
+from starbattle.deduction.board import REGION, ROW, Board, Change, Fact, Reason, Stale
+from starbattle.deduction.room import gather, squeeze
+from starbattle.deduction.rule import Rule
+from starbattle.deduction.tiles import argue_room
+
+
+@routine
+def _sweep(board: Board, stale: Stale) -> None:
+    for region in each(stale.regions):
+        need = board.need[REGION, region]
+        if need > 0:
+            gather(board, 1 << region, ROW, -1)
+            squeeze(board, need, Reason(ROW, 0, 1 << region, need, 0))
+
+
+@routine
+def _is_shaken(fact: Fact, change: Change) -> bool:
+    return change.joined
+
+
+RULE = Rule("room in a region", 1, _sweep, argue_room, is_shaken=_is_shaken)

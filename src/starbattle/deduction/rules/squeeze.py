@@ -1,0 +1,17 @@
+"""Two adjacent lines must keep room for the stars of both."""
+
+from starbattle.compiled.bits import down, up_to
+from starbattle.compiled.jit import routine
+from starbattle.deduction.board import Board, Stale
+from starbattle.deduction.rule import Rule
+from starbattle.deduction.strips import tight_lines
+from starbattle.deduction.tiles import argue_room
+
+
+@routine
+def _sweep(board: Board, stale: Stale) -> None:
+    for axis, lines in enumerate((stale.rows, stale.columns)):
+        tight_lines(board, axis, (lines | down(lines)) & up_to(board.size - 2), 2)
+
+
+RULE = Rule("squeeze", 2, _sweep, argue_room)

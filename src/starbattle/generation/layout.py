@@ -1,0 +1,207 @@
+"""Regions round a solution, which change one cell at a time and always stay connected.
+
+A shift gives one cell to a neighbouring region. A move is a short list of shifts.
+"""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from starbattle.compiled.chance import Stream
+from starbattle.compiled.jit import kernel, routine
+from starbattle.compiled.struct import Array, Struct
+from starbattle.deduction.board import PADDED, SIDE
+from starbattle.solvers.symmetry import twin
+
+LONGEST = 8
+"""The most cells in a corridor."""
+
+_RING_ROWS = np.array([-1, -1, 0, 1, 1, 1, 0, -1, -1])
+_RING_COLUMNS = np.array([0, 1, 1, 1, 0, -1, -1, -1, 0])
+
+
+class Strain(NamedTuple):
+    """What a layout's shape costs, in 256ths of an open cell."""
+
+    border: int
+    """For each length of border."""
+    unevenness: int = 0
+    """For uneven sizes. Below 0, it favours cells going from small regions to large ones."""
+    misfit: int = 0
+    """For each star, and each cell, that a region has too many or too few."""
+    rounds_up: bool = False
+
+
+class Shift(Struct):
+    row: int
+    column: int
+    giver: int
+    taker: int
+
+
+class Layout(Struct):
+    size: int
+    stars: int
+    symmetry: int
+    smallest: int
+    largest: int
+    most_squares: int
+    """The limit on `squares`, which keeps the sizes from growing lopsided."""
+    stream: Stream
+    turns: Annotated[Array, int, 4]
+    """The right angles by which a corridor may turn at each cell, all equally likely."""
+
+    solution: Annotated[Array, int, PADDED]
+    region_of: Annotated[Array, int, (PADDED, PADDED)]
+    """The region of each cell; -1 if it is blocked or outside the board."""
+    partner: Annotated[Array, int, SIDE]
+    """The region that the symmetry maps each region onto."""
+    cells: Annotated[Array, int, SIDE]
+    held: Annotated[Array, int, SIDE]
+    """How many cells, and how many stars, each region has."""
+
+    border: int
+    """The length of the borders between regions."""
+    squares: int
+    """The sum of the squares of the regions' sizes."""
+    misfit: int
+    """By how many cells the regions are too small or too large, in all."""
+    imbalance: int
+    """The sum of the squares of the stars that each region has too many or too few."""
+
+    proposed: int
+    accepted: int
+    """The moves that annealing has tried, and those that it has kept."""
+    shifted: int
+    shifts: Annotated[Array, Shift, 4 * LONGEST]
+    path: Annotated[Array, int, (LONGEST, 2)]
+
+
+@routine
+def beside(row: int, column: int, direction: int) -> tuple[int, int]:
+    """The next cell up, right, down or left."""
+    return row + _RING_ROWS[2 * direction], column + _RING_COLUMNS[2 * direction]
+
+
+@routine
+def is_star(layout: Layout, row: int, column: int) -> int:
+    return int(layout.solution[row] >> column & 1)
+
+
+@routine
+def _sides(layout: Layout, row: int, column: int, region: int) -> int:
+    """How many sides the cell shares with a region."""
+    sides = 0
+    for direction in range(4):
+        sides += layout.region_of[beside(row, column, direction)] == region
+    return sides
+
+
+@routine
+def _is_spare(layout: Layout, row: int, column: int) -> bool:
+    """Do the cell's neighbours in its region hold together round it, so that it can leave?"""
+    region, ring = layout.region_of[row, column], 0
+    for place in range(9):
+        inside = layout.region_of[row + _RING_ROWS[place], column + _RING_COLUMNS[place]] == region
+        ring |= inside << place
+    loose_ends = ring & ~(ring >> 1 & ring >> 2) & 0b01010101
+    return loose_ends != 0 and not loose_ends & loose_ends - 1
+
+
+@routine
+def _weigh(layout: Layout, region: int, sign: int) -> None:
+    cells = layout.cells[region]
+    layout.squares += sign * cells * cells
+    layout.misfit += sign * (max(0, layout.smallest - cells) + max(0, cells - layout.largest))
+    layout.imbalance += sign * (layout.held[region] - layout.stars) ** 2
+
+
+@routine
+def _assign(layout: Layout, row: int, column: int, taker: int) -> None:
+    giver = layout.region_of[row, column]
+    for region, step in ((giver, -1), (taker, 1)):
+        _weigh(layout, region, -1)
+        layout.cells[region] += step
+        layout.held[region] += step * is_star(layout, row, column)
+        layout.border -= step * _sides(layout, row, column, region)
+        _weigh(layout, region, 1)
+    layout.region_of[row, column] = taker
+
+
+@kernel
+def measure(layout: Layout) -> None:
+    """Work out every total from `region_of`."""
+    layout.border = layout.squares = layout.misfit = layout.imbalance = layout.shifted = 0
+    for region in range(layout.size):
+        layout.cells[region] = layout.held[region] = 0
+    for row in range(layout.size):
+        for column in range(layout.size):
+            region = layout.region_of[row, column]
+            if region < 0:
+                continue
+            layout.cells[region] += 1
+            layout.held[region] += is_star(layout, row, column)
+            layout.border += row > 0 and layout.region_of[row - 1, column] != region
+            layout.border += column > 0 and layout.region_of[row, column - 1] != region
+    for region in range(layout.size):
+        _weigh(layout, region, 1)
+
+
+@routine
+def excess(layout: Layout) -> int:
+    """How far the sizes are beyond their limits; 0 if they are within them."""
+    return layout.misfit + -(-max(0, layout.squares - layout.most_squares) // layout.size)
+
+
+@routine
+def strain_of(layout: Layout, strain: Strain) -> int:
+    uneven = strain.unevenness * layout.squares + strain.rounds_up * (layout.size - 1)
+    misfit = strain.misfit * (layout.imbalance + excess(layout)) if strain.misfit else 0
+    return strain.border * layout.border + uneven // layout.size + misfit
+
+
+@routine
+def _shift_one(layout: Layout, row: int, column: int, taker: int) -> bool:
+    giver = layout.region_of[row, column]
+    if giver < 0 or giver == taker or not _is_spare(layout, row, column):
+        return False
+    if not _sides(layout, row, column, taker):
+        return False
+    shift = layout.shifts[layout.shifted]
+    shift.row, shift.column, shift.giver, shift.taker = row, column, giver, taker
+    layout.shifted += 1
+    _assign(layout, row, column, taker)
+    return True
+
+
+@routine
+def shift(layout: Layout, row: int, column: int, taker: int) -> bool:
+    """Add a shift, and its mirror image, to the move. After False, call `undo`."""
+    if taker < 0 or not _shift_one(layout, row, column, taker):
+        return False
+    twin_row, twin_column = twin(layout.symmetry, layout.size, row, column)
+    if twin_row == row and twin_column == column:
+        return bool(layout.partner[taker] == taker)
+    return _shift_one(layout, twin_row, twin_column, layout.partner[taker])
+
+
+@routine
+def undo(layout: Layout) -> None:
+    """Take back the move."""
+    while layout.shifted:
+        layout.shifted -= 1
+        last = layout.shifts[layout.shifted]
+        _assign(layout, last.row, last.column, last.giver)
+
+
+@kernel
+def take_back_move(layout: Layout) -> None:
+    """`undo`, for Python."""
+    undo(layout)
+
+
+@kernel
+def hand_over(layout: Layout, row: int, column: int, taker: int) -> bool:
+    """A move of one shift, for Python. False, and nothing has changed, if it cannot be made."""
+    layout.shifted = 0
+    return _shift_one(layout, row, column, taker)

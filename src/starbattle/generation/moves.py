@@ -1,0 +1,163 @@
+"""The moves that reshape a layout. Each leaves every region connected, with K stars.
+
+A move that returns False may have left some shifts behind: call `undo`.
+"""
+
+from starbattle.compiled.bits import each, widened
+from starbattle.compiled.chance import ONE, below, coin, one_of, tolerance
+from starbattle.compiled.jit import kernel, routine
+from starbattle.compiled.struct import Array
+from starbattle.generation.layout import (
+    LONGEST,
+    Layout,
+    Strain,
+    beside,
+    excess,
+    is_star,
+    shift,
+    strain_of,
+    undo,
+)
+
+
+@routine
+def nearby(layout: Layout, row: int, column: int) -> tuple[int, int]:
+    """A random cell at most two rows and two columns away."""
+    row, column = row + below(layout.stream, 5) - 2, column + below(layout.stream, 5) - 2
+    return min(max(row, 0), layout.size - 1), min(max(column, 0), layout.size - 1)
+
+
+@routine
+def _corridor(layout: Layout, row: int, column: int, longest: int) -> bool:
+    """Give a starless cell away, together with a random path from it to a border."""
+    giver, direction = layout.region_of[row, column], below(layout.stream, 4)
+    for length in range(longest):
+        if is_star(layout, row, column):
+            return False
+        layout.path[length, 0], layout.path[length, 1] = row, column
+        row, column = beside(row, column, direction)
+        taker = layout.region_of[row, column]
+        if taker != giver:
+            while length >= 0 and shift(
+                layout, layout.path[length, 0], layout.path[length, 1], taker
+            ):
+                length -= 1
+            return length < 0
+        direction = (direction + layout.turns[below(layout.stream, 4)]) % 4
+    return False
+
+
+@routine
+def _give_back(layout: Layout) -> bool:
+    """Even out the sizes after one shift, with a starless cell nearby that goes the other way."""
+    first = layout.shifts[0]
+    for _ in range(8):
+        row, column = nearby(layout, first.row, first.column)
+        is_other = row != first.row or column != first.column
+        if (
+            is_other
+            and layout.region_of[row, column] == first.taker
+            and not is_star(layout, row, column)
+        ):
+            return shift(layout, row, column, first.giver)
+    return False
+
+
+@routine
+def _trade_stars(layout: Layout, row: int, column: int) -> bool:
+    """Give a star to a neighbouring region, and take another from it."""
+    giver = layout.region_of[row, column]
+    taker = layout.region_of[beside(row, column, below(layout.stream, 4))]
+    if not shift(layout, row, column, taker):
+        return False
+    start = below(layout.stream, layout.size)
+    for step in range(layout.size):
+        other_row = (start + step) % layout.size
+        for other_column in each(layout.solution[other_row] & ~((other_row == row) << column)):
+            if layout.region_of[other_row, other_column] == taker:
+                shifted = layout.shifted
+                if shift(layout, other_row, other_column, giver):
+                    return not layout.imbalance
+                if layout.shifted > shifted:
+                    return False
+    return False
+
+
+@routine
+def give_away(layout: Layout, row: int, column: int, longest: int) -> bool:
+    """Start a new move, which takes this cell out of its region and keeps the sizes allowed."""
+    layout.shifted = 0
+    if is_star(layout, row, column):
+        return _trade_stars(layout, row, column) and not excess(layout)
+    if not _corridor(layout, row, column, longest):
+        return False
+    return not excess(layout) or (layout.misfit > 0 and _give_back(layout) and not excess(layout))
+
+
+@routine
+def _has_room(layout: Layout, row: int, column: int) -> bool:
+    near = layout.solution[row - 1] | layout.solution[row] | layout.solution[row + 1]
+    return not near & widened(1 << column)
+
+
+@routine
+def swap_stars(layout: Layout, row: int, column: int) -> None:
+    """Let this star and one in a line nearby swap columns, if that is another solution.
+
+    No deduction depends on which solution is kept, but the cells of its stars are hard to move.
+    """
+    other_row, other_column = nearby(layout, row, column)
+    if coin(layout.stream):
+        other_column = one_of(layout.stream, layout.solution[other_row])
+    else:
+        rows = 0
+        for line in range(layout.size):
+            rows |= is_star(layout, line, other_column) << line
+        other_row = one_of(layout.stream, rows)
+    before = layout.region_of[row, column], layout.region_of[other_row, other_column]
+    after = layout.region_of[row, other_column], layout.region_of[other_row, column]
+    if row != other_row and (before == after or before == (after[1], after[0])):
+        layout.solution[row] ^= 1 << column
+        layout.solution[other_row] ^= 1 << other_column
+        if _has_room(layout, row, other_column) and _has_room(layout, other_row, column):
+            column, other_column = other_column, column
+        layout.solution[row] ^= 1 << column
+        layout.solution[other_row] ^= 1 << other_column
+
+
+@routine
+def _move(layout: Layout, row: int, column: int, longest: int, strain: Strain, slack: int) -> bool:
+    """Give a cell away, unless that adds much more strain than `slack`."""
+    ceiling = strain_of(layout, strain) + tolerance(layout.stream, ONE) + slack
+    if give_away(layout, row, column, longest) and strain_of(layout, strain) <= ceiling:
+        return True
+    undo(layout)
+    return False
+
+
+@kernel
+def nudge(layout: Layout, strain: Strain, tries: int) -> bool:
+    """Make one random move."""
+    for _ in range(tries):
+        row, column = below(layout.stream, layout.size), below(layout.stream, layout.size)
+        if _move(layout, row, column, 1, strain, 0):
+            return True
+    return False
+
+
+@kernel
+def evict(layout: Layout, cells: Array, strain: Strain, tries: int) -> bool:
+    """Move one of these starless cells to another region.
+
+    The longer none will go, the longer the corridors, and the more nearby borders are stirred.
+    """
+    for attempt in range(tries):
+        patience = attempt // (8 * len(cells))
+        chosen = below(layout.stream, len(cells))
+        row, column = cells[chosen, 0], cells[chosen, 1]
+        if _move(layout, row, column, min(1 + patience, LONGEST), strain, patience * ONE):
+            return True
+        if patience > 3:
+            row, column = nearby(layout, row, column)
+            _move(layout, row, column, 1, strain, 0)
+    return False

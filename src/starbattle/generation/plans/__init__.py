@@ -1,0 +1,1 @@
+"""Plans: everything, besides the seed, that decides which puzzle comes out."""

@@ -1,0 +1,83 @@
+"""The shape of a plan: everything, besides the seed, that decides which puzzle comes out."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from starbattle.generation.energy import Annealing
+from starbattle.generation.goals import Goal
+from starbattle.generation.layout import Strain
+from starbattle.logic.path import Ladder
+
+
+@dataclass(frozen=True)
+class Shape:
+    smallest: int
+    largest: int
+    spread: int
+    """The most that region sizes may deviate from their mean, in per cent (root mean square)."""
+    symmetry: int
+
+
+class Placing(NamedTuple):
+    rules: int
+    branches: int
+    restarts: int
+    """A large search that goes wrong early stays wrong for long, so it starts again."""
+
+
+class Growth(NamedTuple):
+    sowings: int
+    slowest: int
+    """The least speed, in 256ths, at which a region floods the board."""
+    flood_steps: int
+    walk_steps: int
+    """For each cell."""
+    pressures: tuple[int, ...]
+    """One for each walk. Where stars are far apart, a border seldom reaches them by chance."""
+    strain: Strain
+
+
+class Rivals(NamedTuple):
+    most: int
+    """How many may be ended before the attempt is given up."""
+    rules: int
+    strain: Strain
+    tries: int
+    spared_moves: int
+    remembered: int
+
+
+@dataclass(frozen=True)
+class Climbing:
+    goal: Goal
+    moves: int
+    most_drop: int
+    """How much height a move may give up."""
+    strain: Strain
+    tries: int
+    work: float = math.inf
+    """The work after which the attempt is given up: what-ifs on a large board are slow."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    attempts: int
+    shape: Shape
+    turns: tuple[int, int, int, int]
+    placing: Placing
+    growth: Growth
+    strategy: str
+    rivals: Rivals
+    solving: Annealing
+    passes: int
+    proposals: int
+    """Annealing is given up after so many passes of so many proposed moves."""
+    endgame: int
+    """A pass that makes no progress, with at most this many cells open, is followed by a rival."""
+    polishing: Annealing
+    polish: int
+    """How many moves are proposed afterwards, to shorten borders and even out sizes."""
+    allowed: Ladder | None
+    """What must solve the puzzle. None allows search."""
+    climbing: Climbing | None

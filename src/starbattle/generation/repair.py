@@ -1,0 +1,178 @@
+"""Making a drawn board unique, by moving few cells to neighbouring regions.
+
+An unsolvable board first gets a solution. Then each move is the one, among those that end the most
+known rivals, that leaves the fewest. Of several such runs, the one that moves fewest cells wins.
+"""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from starbattle.compiled.chance import Chance
+from starbattle.deduction.position import Position
+from starbattle.errors import BudgetError, NotUniqueError
+from starbattle.generation.anneal import reshape_by_logic
+from starbattle.generation.draft import Draft, with_regions
+from starbattle.generation.grow import walk
+from starbattle.generation.job import Job
+from starbattle.generation.layout import hand_over, take_back_move
+from starbattle.generation.pipeline import certified
+from starbattle.generation.place import place_among
+from starbattle.generation.plans import released
+from starbattle.generation.request import Request, Seed, a_seed
+from starbattle.generation.results import Repair
+from starbattle.puzzle import Puzzle
+from starbattle.regions import sides
+from starbattle.solvers.backtrack import Backtracker
+from starbattle.support.limits import Deadline
+from starbattle.support.progress import shows_progress
+from starbattle.vocabulary import BLOCKED, Cell, Grid, Solution, cells_of, grid_of
+
+_RUNS = 8
+_SAMPLE = 100
+_SHORTLIST = 6
+_BRANCHES = 50_000
+
+
+@shows_progress("repairing")
+def repair(puzzle: Puzzle, *, seed: Seed | None = None, time_limit: float | None = None) -> Repair:
+    """A unique puzzle close to this board. No region is split, and blocked cells stay.
+
+    Raises `NotUniqueError` if no regions at all could give the board a solution.
+    """
+    seed, job = a_seed(seed), Job(Deadline(time_limit))
+    repairer = _Repairer(with_regions(puzzle), Chance(seed, "repair"), job)
+    best = min(repairer.results(), key=lambda draft: len(repairer.moved(draft)), default=None)
+    if best is None:
+        raise BudgetError("no repair was found; another seed may find one")
+    return Repair(certified(best.puzzle(), job), repairer.moved(best), seed, puzzle)
+
+
+class _Repairer:
+    def __init__(self, puzzle: Puzzle, chance: Chance, job: Job) -> None:
+        self._puzzle, self._chance, self._job = puzzle, chance, job
+        size = puzzle.size
+        plan = released.plan(Request(size, puzzle.stars, 0))
+        shape = replace(plan.shape, smallest=1, largest=size**2, spread=100 * size)
+        self._plan = replace(plan, shape=shape, polish=0)
+
+    def moved(self, draft: Draft) -> tuple[Cell, ...]:
+        return cells_of(draft.regions != self._puzzle.regions)
+
+    def results(self) -> Iterator[Draft]:
+        """Unique drafts. It stops early at one that cannot be bettered by much."""
+        for draft in islice(self._solvable(), _RUNS):
+            with suppress(BudgetError):
+                if not self._move_greedily(draft):
+                    reshape_by_logic(draft, self._plan, self._job)
+                self._restore(draft)
+                yield draft
+                if len(self.moved(draft)) <= 1:
+                    return
+
+    def _draft(self, regions: Grid, solution: Solution) -> Draft:
+        return Draft.of(regions, solution, self._plan, self._chance)
+
+    def _search(self, regions: Grid) -> Backtracker:
+        return Backtracker(Position(regions, self._puzzle.stars))
+
+    def _sample(self, regions: Grid, most: int = _SAMPLE) -> list[Solution]:
+        return list(islice(self._search(regions).solutions(self._job.deadline, _BRANCHES), most))
+
+    def _count(self, regions: Grid, most: int) -> int:
+        """The number of solutions, up to `most`; and `most` if that is hard to tell."""
+        backtracker = self._search(regions)
+        with suppress(BudgetError):
+            backtracker.advance(self._job.deadline, _BRANCHES, by=most)
+            return backtracker.search.solutions
+        return most
+
+    def _solvable(self) -> Iterator[Draft]:
+        """Drafts near the board that have a solution: as it is, after one move, or after many."""
+        regions, size = self._puzzle.regions, self._puzzle.size
+        with suppress(BudgetError):
+            if found := self._sample(regions):
+                for index in self._chance.shuffled(np.arange(len(found))):
+                    yield self._draft(regions, found[index])
+                return
+        if not (placement := self._placement()):
+            raise NotUniqueError("the stars do not fit on this board, whatever its regions")
+        yield from self._after_one_move(self._draft(regions, placement))
+        for _ in range(4 * _RUNS):
+            draft = min(
+                (self._draft(regions, self._placement()) for _ in range(20)),
+                key=lambda d: d.layout.imbalance,
+            )
+            if walk(
+                draft.layout,
+                self._plan.growth.strain._replace(border=300),
+                0,
+                1000 * size**2 // max(1, size // 8),
+            ):
+                yield draft
+
+    def _placement(self) -> Solution:
+        allowed = self._puzzle.regions != BLOCKED
+        return (
+            place_among(allowed, self._puzzle.stars, self._plan, self._chance, self._job.deadline)
+            or ()
+        )
+
+    def _after_one_move(self, probe: Draft) -> Iterator[Draft]:
+        options = []
+        for _ in self._moves(probe, cells_of(probe.regions != BLOCKED)):
+            with suppress(BudgetError):
+                if found := self._sample(probe.regions, 10):
+                    options.append((len(found), self._draft(probe.regions, found[0])))
+        return (draft for _, draft in sorted(options, key=lambda option: option[0]))
+
+    def _moves(
+        self, draft: Draft, cells: tuple[Cell, ...]
+    ) -> Generator[tuple[Cell, int], None, None]:
+        """Each possible move of one of these cells. It is on the draft while it is yielded."""
+        for cell in cells:
+            for taker in sorted(
+                {draft.regions.item(near) for near in sides(cell, draft.size)} - {BLOCKED}
+            ):
+                if hand_over(draft.layout, *cell, taker):
+                    try:
+                        yield cell, taker
+                    finally:
+                        take_back_move(draft.layout)
+
+    def _move_greedily(self, draft: Draft) -> bool:
+        """False if single moves are not enough."""
+        size, stars = draft.size, grid_of(draft.solution, draft.size)
+        for _ in range(3 * size):
+            found = self._sample(draft.regions)
+            if len(found) == 1:
+                return True
+            ended = sum(grid_of(rival, size).astype(int) for rival in found) * ~stars
+            ranks = ended * 2**31 + self._chance.numbers(size**2).reshape(size, size)
+            cells = tuple(sorted(cells_of(ended > 0), key=lambda cell: -ranks[cell]))
+            with closing(self._moves(draft, cells)) as moves:
+                left = {
+                    move: self._count(draft.regions, 4 * _SAMPLE)
+                    for move in islice(moves, _SHORTLIST)
+                }
+            if not left:
+                break
+            cell, taker = min(left, key=left.__getitem__)
+            hand_over(draft.layout, *cell, taker)
+        return False
+
+    def _restore(self, draft: Draft) -> None:
+        """Put back each cell that later moves have made needless, and go round again if any was."""
+        home = self._puzzle.regions
+        for _ in self.moved(draft):
+            before = self.moved(draft)
+            for cell in before:
+                if hand_over(draft.layout, *cell, home.item(cell)) and (
+                    draft.layout.imbalance or self._count(draft.regions, 2) > 1
+                ):
+                    take_back_move(draft.layout)
+            if self.moved(draft) == before:
+                return

@@ -1,0 +1,75 @@
+"""Bringing a settled board up to date after a move, by deducing again only what it put in doubt.
+
+This covers the quick rules.
+"""
+
+from starbattle.compiled.jit import routine
+from starbattle.compiled.struct import Array
+from starbattle.deduction.board import MOST_RULES, REGION, ROW, Board, Change, Fact, commit, rewind
+from starbattle.deduction.engine import is_shaken
+from starbattle.generation.layout import Layout, Shift
+
+
+@routine
+def _change(fact: Fact, shift: Shift, is_own: bool) -> Change:
+    line = shift.row if fact.axis == ROW else shift.column
+    left, joined = fact.regions >> shift.giver & 1, fact.regions >> shift.taker & 1
+    return Change(is_own, fact.lines >> line & 1 == 1, left == 1, joined == 1)
+
+
+@routine
+def sure_facts(board: Board, layout: Layout) -> int:
+    """How many facts, from the first, are sure to survive the layout's move."""
+    sure = board.committed
+    for number in range(layout.shifted):
+        shift = layout.shifts[number]
+        for index in range(sure):
+            fact = board.facts[index]
+            is_own = fact.row == shift.row and fact.column == shift.column
+            if (is_own and fact.is_star) or (
+                fact.regions and is_shaken(fact.rule, (fact, _change(fact, shift, is_own)))
+            ):
+                sure = index
+                break
+            if is_own:  # Once a cell is known to be empty, its region does not matter.
+                break
+    return sure
+
+
+@routine
+def _reassign(board: Board, row: int, column: int, taker: int) -> None:
+    giver, board.region_of[row, column] = board.region_of[row, column], taker
+    is_open = board.open[ROW, row] >> column & 1
+    for region, step in (giver, -1), (taker, 1):
+        board.region_rows[region, row] ^= 1 << column
+        board.extent[region] &= ~(1 << row)
+        board.extent[region] |= (board.region_rows[region, row] != 0) << row
+        board.left[region] += step * is_open
+        for rule in range(MOST_RULES):
+            board.stale[REGION, rule] |= is_open << region
+
+
+@routine
+def follow(board: Board, layout: Layout, sure: int, saved: Array) -> None:
+    """Make the layout's move on the board, and put the facts after the sure ones in `saved`."""
+    if sure < board.committed:
+        for index in range(sure, board.committed):
+            saved[index] = board.facts[index]
+        rewind(board, sure, -1)
+    for number in range(layout.shifted):
+        shift = layout.shifts[number]
+        _reassign(board, shift.row, shift.column, shift.taker)
+
+
+@routine
+def unfollow(board: Board, layout: Layout, sure: int, facts: int, saved: Array) -> None:
+    """Go back to the settled board, of `facts` facts, from before `follow`."""
+    rewind(board, sure, 0)
+    for number in range(layout.shifted - 1, -1, -1):
+        shift = layout.shifts[number]
+        _reassign(board, shift.row, shift.column, shift.giver)
+    for index in range(sure, facts):
+        board.facts[index] = saved[index]
+    board.found = facts
+    commit(board)
+    rewind(board, facts, 0)

@@ -1,1 +1,0 @@
-"""The hot loops, compiled by numba. Importing any module here imports numba."""

@@ -1,0 +1,136 @@
+"""The one solving path: a position, and the easiest technique that moves it on, again and again.
+
+Ratings read its rounds, hints and explanations its steps, and the generator where it ends.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from starbattle.deduction.engine import settle
+from starbattle.deduction.phrases import agree
+from starbattle.deduction.position import Position
+from starbattle.errors import BudgetError
+from starbattle.logic.step import Step
+from starbattle.solvers.oracle import Oracle
+from starbattle.support.limits import Deadline
+
+Cost = tuple[float, ...]
+"""How hard a step is for a person. Costs are compared only within one level."""
+
+ANY_COST: Cost = (math.inf,)
+NO_COST: Cost = (-math.inf,)
+
+
+class Offer(NamedTuple):
+    cost: Cost
+    step: Callable[[], Step]
+    """Puts it into words, and leaves the position as it is."""
+
+
+class Round(NamedTuple):
+    """All that one technique found in one position."""
+
+    technique: "Technique"
+    effort: float
+    """What it takes to find that on an empty board."""
+    open_cells: int
+
+
+class Technique(ABC):
+    """A way to decide cells, which may take it that the easier ones have nothing to say."""
+
+    name: str
+    level: int
+    quick_rules = 0
+    """Those of the engine's quick rules that do the same."""
+
+    @abstractmethod
+    def advance(self, path: "Path") -> float | None:
+        """Mark all that it finds, whatever the board's orientation. Returns the effort of that."""
+
+    @abstractmethod
+    def offer(self, path: "Path", under: Cost) -> Offer | None:
+        """Its easiest step, or a contradiction. It need not look for any that costs more."""
+
+
+class Ladder:
+    """Some techniques, the easiest first."""
+
+    def __init__(self, *techniques: Technique) -> None:
+        self.techniques = techniques
+        self.quick_rules = sum(technique.quick_rules for technique in techniques)
+        self.slow = tuple(technique for technique in techniques if not technique.quick_rules)
+
+    def up_to(self, level: int) -> "Ladder":
+        return Ladder(*(each for each in self.techniques if each.level <= level))
+
+
+class Path:
+    """Only search needs the `oracle`. Once so much `work` is spent, no hard step is looked for."""
+
+    def __init__(
+        self,
+        position: Position,
+        ladder: Ladder,
+        deadline: Deadline,
+        oracle: Oracle | None = None,
+        work: float = math.inf,
+    ) -> None:
+        self.position, self.ladder, self.deadline, self.oracle = position, ladder, deadline, oracle
+        self.most_work = position.work + work
+        self.memory: dict[Technique, Any] = {}
+        """What each technique has learnt, and may use again further along."""
+
+    def check(self) -> None:
+        self.deadline.check()
+        if self.position.work > self.most_work:
+            raise BudgetError("no step was found within the budget")
+
+    def _round(self, techniques: tuple[Technique, ...]) -> Round | None:
+        self.deadline.check()
+        open_cells = self.position.open_cells
+        for technique in techniques:
+            if not self.position.is_broken and (effort := technique.advance(self)) is not None:
+                return Round(technique, effort, open_cells)
+        return None
+
+    def rounds(self) -> Iterator[Round]:
+        while self.position.open_cells and (taken := self._round(self.ladder.techniques)):
+            yield taken
+
+    def finish(self, enough: int = 0) -> int:
+        """Go where `rounds` does, but sooner, or until `enough` cells are open. Returns those."""
+        position, ladder = self.position, self.ladder
+        while settle(position, ladder.quick_rules) and position.open_cells > max(enough, 0):
+            if not self._round(ladder.slow):
+                break
+        return position.open_cells
+
+    def step(self) -> Step | None:
+        """Take the cheapest step of the lowest level that has any."""
+        self.deadline.check()
+        for _, techniques in groupby(self.ladder.techniques, lambda each: each.level):
+            best = None
+            for technique in techniques:
+                with suppress(BudgetError):
+                    under = best.cost if best else ANY_COST
+                    if (offer := technique.offer(self, under)) and offer.cost < under:
+                        best = offer
+            if best:
+                return made(self.position, best.step())
+        return None
+
+
+def made(position: Position, step: Step) -> Step:
+    """Make a step's marks, and return it with the cells that its stars clear."""
+    before = position.facts
+    position.mark(step.stars, step.empty)
+    empty, text = position.decided(False, before), step.text
+    if len(empty) > len(step.empty):
+        text += f" The cells around {agree(step.stars, 'it', 'them')} are empty."
+    return replace(step, text=text, empty=empty)

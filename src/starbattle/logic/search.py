@@ -1,0 +1,64 @@
+"""The last resort: ask a solver, and say that this is what happened."""
+
+from starbattle.deduction.phrases import are_empty, are_stars
+from starbattle.deduction.position import Position
+from starbattle.logic.path import ANY_COST, Cost, Offer, Path, Technique
+from starbattle.logic.step import Step
+from starbattle.rules import home_of
+from starbattle.solvers.oracle import Oracle
+from starbattle.vocabulary import Cell, cell_name, cells_of
+
+_TRIES = 40
+
+
+class Search(Technique):
+    name, level = "search", 5
+
+    def __init__(self, effort: int) -> None:
+        self._effort = effort
+
+    def advance(self, path: Path) -> float | None:
+        """For a puzzle with one solution, which this finishes."""
+        position = path.position
+        solution = path.oracle and path.oracle.find(_marks(position))
+        for cell in cells_of(position.open_grid()) if solution else ():
+            position.decide(cell, cell in (solution or ()))
+        return self._effort if solution else None
+
+    def offer(self, path: Path, under: Cost) -> Offer | None:
+        oracle = path.oracle
+        if not oracle or under < ANY_COST or not path.position.open_cells:
+            return None
+        return Offer((0,), lambda: self._step(path.position, oracle))
+
+    def _step(self, position: Position, oracle: Oracle) -> Step:
+        """A move that holds in every solution from here; failing that, one from any of them."""
+        marks = _marks(position)
+        stars, free = set(oracle.find(marks) or ()), set[Cell]()
+        homes = {cell: home_of(position.regions, cell) for cell in cells_of(position.open_grid())}
+        left = {unit: position.open_in([unit]).sum() for unit in set(homes.values())}
+        cells = sorted(homes, key=lambda cell: (cell not in stars, left[homes[cell]]))
+        name, chosen = "choice", cells[0]
+        text = "There is more than one solution from here, and search found no move that all of "
+        text += f"them share. One of them has a star at {cell_name(chosen)}."
+        for _, cell in zip(
+            range(_TRIES), (cell for cell in cells if cell not in free), strict=False
+        ):
+            if other := oracle.find(marks | {cell: cell not in stars}):
+                free |= stars ^ set(other)
+                continue
+            name, chosen, claim = (
+                self.name,
+                cell,
+                (are_stars if cell in stars else are_empty)([cell]),
+            )
+            text = "No short argument was found here. A backtracking search shows that "
+            text += f"{claim}: every other choice fails."
+            break
+        star, empty = ((chosen,), ()) if chosen in stars else ((), (chosen,))
+        pointer = f"No short argument was found here. Try the ways to fill {homes[chosen]}."
+        return Step(name, self.level, text, star, empty, units=(homes[chosen],), pointer=pointer)
+
+
+def _marks(position: Position) -> dict[Cell, bool]:
+    return {cell: is_star for is_star in (False, True) for cell in position.decided(is_star)}

@@ -1,0 +1,169 @@
+"""Steps of level 4: suppose a star, and follow the rules to a contradiction.
+
+The kernel only says which cells are refuted. Here the rounds are played again, and then every
+link that the contradiction does not need is dropped.
+"""
+
+from starbattle.deduction.engine import confirm, findings, refuted
+from starbattle.deduction.phrases import units_named
+from starbattle.deduction.position import Position
+from starbattle.deduction.rule import Finding, Rule
+from starbattle.deduction.rules import QUICK, RULES
+from starbattle.errors import SolverError
+from starbattle.logic.direct import worded
+from starbattle.logic.path import Cost, Offer, Path, Technique, made
+from starbattle.logic.step import CONTRADICTION, Step
+from starbattle.rules import home_of
+from starbattle.vocabulary import LARGEST, Cell, cell_name
+
+_CANDIDATES = 4
+"""How many equally quick what-ifs are worked out, to show the shortest."""
+
+
+class WhatIf(Technique):
+    name, level = "what-if", 4
+
+    def __init__(self, rules: int, rounds: int) -> None:
+        self._rules, self._rounds = rules, rounds
+
+    def _soonest(self, path: Path) -> tuple[tuple[Cell, ...], int, int]:
+        """The cells with the easiest what-ifs, the rounds that these take, and their rules.
+
+        Chains that need only quick rules count as easier than any other.
+        """
+        for rules in sorted({self._rules & QUICK, self._rules}):
+            cells, rounds = refuted(path.position, rules, self._rounds, path.check)
+            if cells:
+                break
+        return cells, rounds, rules
+
+    def advance(self, path: Path) -> float | None:
+        cells, rounds, _ = self._soonest(path)
+        path.position.mark(empty=cells)
+        return 5 * (1 + rounds) if cells else None
+
+    def offer(self, path: Path, under: Cost) -> Offer | None:
+        cells, _, rules = self._soonest(path)
+        chains = [_Chain(path, rules).against(cell) for cell in cells[:_CANDIDATES]]
+        chain = min(chains, key=lambda steps: sum(step.level for step in steps), default=None)
+        return Offer((0,), lambda: self._worded(path.position, chain)) if chain else None
+
+    def _worded(self, position: Position, chain: list[Step]) -> Step:
+        supposed, *links = chain
+        (cell,), end = supposed.stars, links[-1]
+        lines = [supposed.text, *(f"{number}. {link.text}" for number, link in enumerate(links, 1))]
+        home = home_of(position.regions, cell)
+        return Step(
+            self.name,
+            self.level,
+            "\n".join([*lines, f"That cannot be, so {cell_name(cell)} is empty."]),
+            empty=(cell,),
+            units=tuple(dict.fromkeys(unit for step in chain for unit in step.units)),
+            cells=end.cells,
+            chain=tuple(chain),
+            pointer=f"Try a star in {home}, and see what becomes of {units_named(end.units)}.",
+        )
+
+
+class LongWhatIf(WhatIf):
+    """It may be easier to read than a search, but is no easier to find."""
+
+    name, level = "long what-if", 5
+
+    def __init__(self, rules: int) -> None:
+        super().__init__(rules, LARGEST**2)
+
+    def advance(self, path: Path) -> None:
+        return None
+
+
+class _Chain:
+    def __init__(self, path: Path, rules: int) -> None:
+        self._position, self._deadline = path.position, path.deadline
+        self._rules = [rule for number, rule in enumerate(RULES) if rules >> number & 1]
+
+    def against(self, cell: Cell) -> list[Step]:
+        """The steps from a star in this cell to a contradiction. The position is left as it was."""
+        position, before = self._position, self._position.facts
+        position.mark([cell])
+        text = f"Suppose that {cell_name(cell)} is a star, and so the cells around it are empty."
+        steps = [Step("assumption", 0, text, (cell,), position.decided(False, before))]
+        # One pass is enough, unless two rules disagree about a cell and trimming loses one of them.
+        for _ in range(position.open_cells + 1):
+            start = position.facts
+            links, last_rule = self._play()
+            links = self._needed(start, links, last_rule)
+            single = [link.only({cell}) for link in links for cell in link.cells]
+            needed = {link.cells[0] for link in self._needed(start, single, last_rule)}
+            position.rewind(start)
+            steps += self._told([link.only(needed) for link in links])
+            if steps[-1].technique == CONTRADICTION:
+                position.rewind(before)
+                return steps
+        raise SolverError("a what-if lost its contradiction when it was trimmed")
+
+    def _play(self) -> tuple[list[Finding], Rule]:
+        """Every finding, round by round, and the rule that ends them with a contradiction."""
+        links: list[Finding] = []
+        for _ in range(self._position.open_cells + 1):
+            self._deadline.check()
+            found = [link for rule in self._rules for link in findings(self._position, rule)]
+            for link in found:
+                if not link.cells:
+                    return links, link.rule
+            links += [link for link in map(self._mark, found) if link.cells]
+        raise SolverError("a what-if did not end in its contradiction")
+
+    def _mark(self, link: Finding) -> Finding:
+        """Make those of a link's marks whose cells are still open, and return that part of it."""
+        decide = self._position.decide
+        return link.only({cell for cell in link.cells if decide(cell, cell in link.stars)})
+
+    def _needed(self, start: int, links: list[Finding], last_rule: Rule) -> list[Finding]:
+        """From the last link back, drop each one without which the contradiction still comes."""
+        self._position.rewind(start)
+        starts = []
+        for link in links:
+            starts.append(self._position.facts)
+            self._mark(link)
+        kept: list[Finding] = []
+        for link, facts in zip(links[::-1], starts[::-1], strict=True):
+            self._deadline.check()
+            self._position.rewind(facts)
+            if not self._contradicts(kept, last_rule):
+                kept.insert(0, link)
+        return kept
+
+    def _contradicts(self, links: list[Finding], last_rule: Rule) -> bool:
+        for link in links:
+            if not confirm(self._position, link.rule, link.stars, link.empty):
+                return True
+        enders = (rule for rule in self._rules if rule.level <= last_rule.level)
+        return not all(confirm(self._position, rule, (), ()) for rule in enders)
+
+    def _told(self, links: list[Finding]) -> list[Step]:
+        """Argue each link afresh, because it now stands on fewer marks than when it was found."""
+        steps = []
+        for link in links:
+            for _ in link.cells:
+                found = self._easiest(set(link.cells), link.rule)
+                if found is None:
+                    break
+                steps.append(made(self._position, worded(self._position, found)))
+                if not found.cells:
+                    return steps
+        end = self._easiest(set(), self._rules[-1])
+        return [*steps, worded(self._position, end)] if end else steps
+
+    def _easiest(self, cells: set[Cell], hardest: Rule) -> Finding | None:
+        """The easiest contradiction, or argument for some of these cells."""
+        for rule in self._rules[: self._rules.index(hardest) + 1]:
+            found = findings(self._position, rule)
+            if found and not found[0].cells:
+                return found[0]
+            parts = (
+                finding.only(cells) for finding in found if not cells.isdisjoint(finding.cells)
+            )
+            if best := max(parts, key=lambda part: len(part.cells), default=None):
+                return best
+        return None

@@ -1,0 +1,1 @@
+"""What any program needs: checks of arguments, files, time limits, progress and late imports."""
