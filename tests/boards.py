@@ -36,11 +36,6 @@ def frozen(**recipe):
     return sb.regenerate({"generator": 1} | recipe)
 
 
-@cache
-def needs_tallies():
-    return sb.generate(size=17, strategy="backtrack", min_region=13, max_region=21, seed=95)
-
-
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 

@@ -28,15 +28,11 @@ def test_levels_of_krazydad(corpus):
     assert np.mean(levels <= 3) >= 0.8
 
 
+@pytest.mark.heavy
 def test_levels_and_scores_of_graded_puzzles(corpus):
     rated = [(puzzle.size, record["grade"], sb.rate(puzzle)) for puzzle, record in corpus("graded")]
     assert np.mean([rating.level <= 4 for size, _, rating in rated if size <= 10]) >= 0.99
-    assert np.mean([rating.level <= 4 for size, _, rating in rated if size == 14]) >= 0.95
-    for wanted in 10, 14:
-        hard, medium = (
-            np.array(
-                [rating.score for size, grade, rating in rated if (size, grade) == (wanted, name)]
-            )
-            for name in ("hard", "medium")
-        )
-        assert np.mean(hard[:, None] > medium) >= 0.8
+    large = [(grade, rating) for size, grade, rating in rated if size == 14]
+    assert np.mean(["search" in rating.techniques for _, rating in large]) <= 0.05
+    hard, medium = ([r.score for grade, r in large if grade == name] for name in ("hard", "medium"))
+    assert np.mean(np.greater.outer(hard, medium)) >= 0.9

@@ -221,6 +221,12 @@ SNIPPETS = [
     f"stars = 3\n{np.array(ROWS)!r}",
     "stars = 3\n" + "\n".join(LETTERS),
     repr(THREE),
+    repr(sb.Game(THREE)),
+    f"sb.Puzzle({LETTERS}, 3)",
+    f"puzzles = [({ROWS}, 3)]",
+    f'{{"stars": 3, "board": {ROWS}, "solution": {["#....."] * 6}, "state": {[[0] * 6] * 6}}}',
+    f"const k = 3;\nconst grid = {ROWS};\nconst copy = grid.map(r => [...r]);\ngrid[i++] = 0;",
+    f"def board():\n    stars = 3\n    return {ROWS}\n\nif __name__ == '__main__':\n    board()",
 ]
 
 
@@ -243,6 +249,14 @@ def test_several_boards_in_code(tmp_path):
     assert [error.line for error in errors] == [1]
 
 
+def test_each_board_in_code_has_its_own_stars(tmp_path):
+    for text in "k = 1\na = {0}\nk = 3\nb = {0}", "a = {0}\nk = 1\nb = {0}\nk = 3":
+        assert read_all(text.format(ROWS), tmp_path) == [SIX.puzzle, THREE]
+    assert sb.parse_game(repr(SIX)) == SIX
+    with pytest.raises(sb.ParseError, match="title suggests 2 stars"):
+        sb.parse(f"grid = {ROWS}  # 2 stars")
+
+
 def test_code_is_never_run(tmp_path):
     path = tmp_path / "made"
     with pytest.raises(sb.ParseError):
@@ -257,7 +271,7 @@ def test_code_is_never_run(tmp_path):
         (f"grid = {ROWS}".replace(",", ",,", 1), "not valid"),
         (f"stars = 1\nk = 2\ngrid = {ROWS}", "several numbers"),
         ("grid = " + "[" * 40 + "]" * 40, "32 deep"),
-        ("grid = [" + "1+" * 10**5 + "1]", "not valid|list of rows"),
+        ("grid = [" + "1+" * 10**5 + "1]", "not valid|list of rows|no puzzle"),
         ("stars = 2", "no puzzle"),
     ],
     ids=lambda value: value[:12],

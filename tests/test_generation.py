@@ -194,6 +194,8 @@ def test_a_recipe_makes_its_puzzle_again(options):
     [
         None,
         {"generator": 99, "size": 6, "seed": 1},
+        {"generator": 2, "size": 17, "level": 5, "seed": 1},
+        {"generator": 3, "size": 10, "level": 3, "seed": 1},
         {"generator": 1, "seed": 1},
         {"generator": 1, "size": 6, "seed": 1, "new": 1},
     ],
@@ -207,9 +209,12 @@ def test_a_recipe_that_cannot_be_replayed_is_refused(recipe):
     "line", (DATA / "golden.jsonl").read_text().splitlines(), ids=lambda line: line[:70]
 )
 def test_seeds_are_pinned(line):
-    """A preset's lines never change. The others change only with the generator's version."""
+    """A line with a preset or a generator never changes. The others change with the version."""
     golden = json.loads(line)
-    assert sb.generate(**golden["options"]).to("puzzlink") == golden["link"]
+    if "generator" in golden["options"]:
+        assert sb.regenerate(golden["options"]).to("puzzlink") == golden["link"]
+    else:
+        assert sb.generate(**golden["options"]).to("puzzlink") == golden["link"]
 
 
 def test_the_hash_seed_does_not_matter(run):

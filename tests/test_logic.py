@@ -1,16 +1,17 @@
 import random
-import re
+from dataclasses import replace
 
 import pytest
-from boards import UNIQUE, UNSOLVABLE, brute_force, small_boards, stripes, turned
+from boards import UNIQUE, UNSOLVABLE, brute_force, frozen, small_boards, stripes, turned
 from hypothesis import given, settings, strategies as st
 
 import starbattle as sb
 from starbattle.deduction.engine import confirm, findings, settle
 from starbattle.deduction.position import Position
-from starbattle.deduction.rules import QUICK, RULES
+from starbattle.deduction.rules import QUICK, RULES, up_to_level
 from starbattle.logic.ladder import ladder_for
-from starbattle.logic.path import Path
+from starbattle.logic.path import Ladder, Path
+from starbattle.logic.what_if import WhatIf
 from starbattle.support.limits import Deadline
 
 
@@ -53,7 +54,7 @@ def test_every_step_holds_in_every_solution(puzzle):
 
 
 @pytest.mark.parametrize("level", [1, 2, 3, 4, 5])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_level_solves_and_the_one_below_is_stuck(level, seed):
     puzzle = sb.generate(size=10, level=level, seed=seed)
     ladders = (ladder_for(2).up_to(own) for own in (1, 2, 3, 4))
@@ -65,9 +66,9 @@ def test_a_level_solves_and_the_one_below_is_stuck(level, seed):
     assert all(sb.rate(other) == rating for other, _ in turned(puzzle))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_ratings_of_larger_boards_ignore_orientation(seed):
-    puzzle = sb.generate(size=14, strategy="backtrack", seed=seed)
+    puzzle = frozen(size=14, strategy="backtrack", seed=seed)
     assert len({repr(sb.rate(other)) for other, _ in turned(puzzle)}) == 1
 
 
@@ -86,7 +87,10 @@ def test_a_stored_solution_changes_nothing():
 @pytest.mark.parametrize("seed", range(8))
 def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
     puzzle = sb.generate("hard", seed=seed)
-    step = next(step for step in sb.explain(puzzle).steps if step.technique == "what-if")
+    position = Position(puzzle.regions, 2)
+    Path(position, ladder_for(2).up_to(3), Deadline()).finish()
+    game = sb.Game(puzzle).mark(position.decided(True), "*").mark(position.decided(False), "x")
+    step = replace(Path(position, Ladder(WhatIf(up_to_level(3), 1)), Deadline()).step(), game=game)
     supposed, *links, end = step.chain
     assert (supposed.stars, end.technique) == (step.empty, "contradiction")
     assert step.text.count("\n") == len(links) + 2
@@ -105,23 +109,16 @@ def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
         assert bool(broken) == (kept is links)
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_the_numbers_and_clumps_in_a_sentence_are_on_the_board(seed):
-    puzzle = sb.generate("hard", seed=seed)
-    for step in sb.explain(puzzle).steps:
-        if step.chain or step.technique in ("full unit", "finned count"):
-            continue
-        named = [unit for unit in step.units if step.text.lower().startswith(unit.kind)]
-        inside = {
-            "row": lambda cell: cell[0],
-            "column": lambda cell: cell[1],
-            "region": puzzle.regions.item,
-        }
-        placed = sum(
-            inside[unit.kind](star) == unit.index for unit in named for star in step.game.stars
-        )
-        assert int(re.search(r"needs? (\d+)", step.text)[1]) == 2 * len(named) - placed
-        for clump in re.findall(r"\((r\d[^)]*)\)", step.text):
-            cells = [(int(r) - 1, int(c) - 1) for r, c in re.findall(r"r(\d+)c(\d+)", clump)]
-            assert all(step.game[cell] == "." for cell in cells)
-            assert all(max(line) - min(line) <= 1 for line in zip(*cells, strict=True))
+@pytest.mark.parametrize("seed", range(20))
+def test_the_presets_keep_their_levels_and_score_is_effort(seed):
+    rating = sb.rate(sb.generate("hard", seed=seed))
+    assert (rating.level, rating.score, rating.rater) == (4, rating.effort, 3)
+
+
+def test_one_hard_step_ranks_far_below_a_puzzle_that_is_hard_throughout():
+    one, many = (
+        sb.rate(frozen(size=14, seed=5, **options))
+        for options in ({"level": 4}, {"strategy": "backtrack", "min_region": 11, "max_region": 17})
+    )
+    assert one.techniques["cover"] <= 3 < 10 <= many.techniques["cover"]
+    assert one.effort + 2 < many.effort

@@ -1,10 +1,9 @@
 """The self-contained page, in a real browser."""
 
 import random
-import re
 
 import pytest
-from boards import BLOCKED, TWO_WAYS, UNIQUE, needs_tallies
+from boards import BLOCKED, DATA, TWO_WAYS, UNIQUE
 from player import Player
 
 import starbattle as sb
@@ -110,11 +109,20 @@ def test_an_explanation_can_be_stepped_through(tab):
 
 
 def test_a_hint_brings_the_earlier_lemmas_that_it_cites(opened):
-    steps = sb.explain(needs_tallies()).steps
-    step = [step for step in steps if step.technique == "tallies"][3]
-    player = opened(step.game)
-    player.press("Hint")
-    text = player.status.inner_text()
-    assert "Lemma 1." in text
-    assert "Lemma 1." not in step.text
-    assert all(f"Lemma {number}." in text for number in re.findall(r"lemma (\d+)", text))
+    explanations = (sb.explain(sb.generate("hard", seed=seed)) for seed in range(60))
+    step = next(step for told in explanations for step in told.steps if "lemma 1" in step.text)
+    player = opened(step.game.puzzle)
+    for _ in range(100):
+        player.press("Hint")
+        if step.text in (text := player.status.inner_text()):
+            break
+        player.press("Apply hint")
+    assert text.startswith("Lemma 1.")
+    assert player.tab.locator(".sb-tile").count() == len(step.tiles)
+
+
+def test_a_board_without_regions_is_played(opened):
+    puzzle = sb.load(DATA / "cases" / "regionless.txt")
+    player = opened(puzzle)
+    player.click(*sb.solve(puzzle).solutions[0])
+    assert player.status.inner_text() == "Solved!"

@@ -11,6 +11,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 import starbattle as sb
+from starbattle.render import colours
 from starbattle.render.colours import region_colours
 
 SUBJECTS = {
@@ -112,10 +113,12 @@ def test_a_page_needs_no_network_and_its_title_stays_text():
     assert "further apart on a diagonal are fine" in html
 
 
-@pytest.mark.parametrize(("count", "is_shown"), [(3, True), (100, False)])
-def test_a_picture_leaves_many_lemmas_to_the_text(count, is_shown):
-    lemmas = tuple(sb.Step("tallies", 4, f"Lemma {number + 1}.") for number in range(count))
-    text = "\n\n".join([*map(str, lemmas), "Conclusion."])
-    svg = sb.draw(sb.Step("tallies", 4, text, game=sb.Game(UNIQUE), lemmas=lemmas)).svg
-    assert ">Conclusion.<" in svg
-    assert (">Lemma 1.<" in svg) == ("The lemmas are in" not in svg) == is_shown
+@pytest.mark.parametrize("colour", [False, True])
+def test_each_tile_and_the_covering_units_are_outlined(colour):
+    steps = sb.explain(sb.generate("hard", seed=42)).steps
+    step = next(step for step in steps if len(step.tiles) > 1 and step.covering)
+    svg = sb.draw(step, colour=colour).svg
+    (boxes,) = re.findall(f'<path d="([^"]*)" fill="none" stroke="{colours.TILE}"', svg)
+    assert boxes.count("M") == len(step.tiles)
+    assert f'stroke="{colours.ACCENT}" stroke-width="0.0600"' in svg
+    assert not [fill for fill in colours.REGIONS if fill in svg]

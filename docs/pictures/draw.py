@@ -13,19 +13,14 @@ EXAMPLES = {
     "crowding": ("hard", 18),
     "remainder": ("hard", 21),
     "finned count": ("hard", 7),
-    "what-if": ("hard", 19),
+    "tiling": ("hard", 42),
+    "undercount": ("hard", 42),
+    "overcount": ("hard", 42),
+    "fish": ("hard", 42),
+    "cover": ("hard", 42),
+    "what-if": ("hard", 42),
 }
 """For each technique, the preset and the seed whose first use of it is shown."""
-
-
-def first_hint_on_tallies():
-    puzzle = sb.generate(size=17, strategy="backtrack", min_region=13, max_region=21, seed=130)
-    game = sb.Game(puzzle)
-    for _ in range(puzzle.size**2):
-        if (step := sb.hint(game)).technique == "tallies":
-            return step
-        game = step.apply(game)
-    raise LookupError("this puzzle no longer needs tallies")
 
 
 def pictures():
@@ -33,7 +28,6 @@ def pictures():
         steps = sb.explain(sb.generate(preset, seed=seed)).steps
         step = next(step for step in steps if step.technique == technique)
         yield technique.replace(" ", "-"), sb.draw(step)
-    yield "tallies", sb.draw(first_hint_on_tallies())
     puzzle = sb.generate("easy", seed=20)
     game = sb.Game(puzzle).mark(puzzle.solution[2:3], "*")
     yield "neighbours", sb.draw(step := sb.hint(game))

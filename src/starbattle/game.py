@@ -79,9 +79,9 @@ class Game(Drawable):
         return str(views().board_text(self.puzzle, self.stars, self.notes))
 
 
-def a_game(position: Game | Puzzle) -> Game:
+def a_game(subject: Game | Puzzle) -> Game:
     """The argument as a game. A puzzle is a game with no marks."""
-    return position if isinstance(position, Game) else Game(position)
+    return subject if isinstance(subject, Game) else Game(subject)
 
 
 def _holding(marks: Sequence[str], mark: Mark) -> tuple[Cell, ...]:

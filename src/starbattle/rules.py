@@ -29,10 +29,6 @@ def region_count(regions: Grid) -> int:
     return len(regions) if regions.max() > 0 else 0
 
 
-def region_units(regions: Grid) -> list[Unit]:
-    return [Unit("region", index) for index in range(region_count(regions))]
-
-
 def home_of(regions: Grid, cell: Cell) -> Unit:
     """The unit by which to point at a cell."""
     return Unit("region", regions.item(cell)) if region_count(regions) else Unit("row", cell[0])

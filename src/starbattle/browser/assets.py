@@ -22,6 +22,7 @@ _GLYPHS = {
     "supposedStar": glyphs.hollow_stars(_CELL, colours.ALARM),
     "supposedNote": glyphs.crosses(_CELL, colours.ALARM),
     "trouble": glyphs.tints(_CELL, colours.TROUBLE),
+    "need": glyphs.tints(_CELL, colours.NEED),
     "context": glyphs.tints(_CELL, colours.CONTEXT),
     "evidence": glyphs.tints(_CELL, colours.EVIDENCE),
 }
@@ -40,5 +41,6 @@ def board_data(puzzle: Puzzle, colour: bool) -> Record:
         "names": [region_name(region) for region in range(region_count(puzzle.regions))],
         "rules": in_words(puzzle.stars, puzzle.regionless),
         "svg": to_svg(board_scene(puzzle, Style(colour, coordinates=True, names=True))),
+        "inks": {"tile": colours.TILE, "cover": colours.ACCENT},
         "glyphs": {name: element(glyph) for name, glyph in _GLYPHS.items()},
     }

@@ -94,7 +94,7 @@ class BoardView {
   }
 
   show(step) {
-    this.step = { stars: [], empty: [], wrong: [], units: [], cells: [], chain: [], ...step };
+    this.step = { stars: [], empty: [], wrong: [], units: [], covering: [], cells: [], tiles: [], chain: [], ...step };
     this.draw();
   }
 
@@ -186,13 +186,32 @@ class BoardView {
     return Object.entries(layers).flatMap(([glyph, cells]) => (cells ?? []).map((cell) => stamp(glyph, cell))).join("");
   }
 
+  // A box inside each of a step's tiles, and a line within the edge of each unit that covers.
+  outlines({ tiles, covering }) {
+    const path = (kind, moves) => `<path class="sb-${kind}" d="${moves}" fill="none" stroke="${this.board.inks[kind]}" stroke-width=".05"/>`;
+    const boxes = tiles.map((tile) => {
+      const [rows, columns] = [0, 1].map((axis) => tile.map((place) => place[axis]));
+      const [top, left] = [Math.min(...rows), Math.min(...columns)], gap = 0.17 + 0.07 * ((top + left) % 2);
+      return path("tile", `M${left + gap},${top + gap}H${Math.max(...columns) + 1 - gap}V${Math.max(...rows) + 1 - gap}H${left + gap}Z`);
+    });
+    const edges = ["row", "column", "region"].map((kind) => {
+      const places = cellsIn(this.board, covering.filter((unit) => unit.kind === kind)).map((cell) => placeOf(this.board, cell)), inside = new Set(places.map(String));
+      const sides = places.flatMap(([row, column]) => Object.values(ARROWS)
+        .filter(([down, across]) => !inside.has(String([row + down, column + across])))
+        .map(([down, across]) => (down ? `M${column},${row + 0.5 + 0.41 * down}h1` : `M${column + 0.5 + 0.41 * across},${row}v1`)));
+      return path("cover", sides.join(""));
+    });
+    return [...edges, ...boxes].join("");
+  }
+
   draw() {
     const { board, marks, step } = this, state = judge(board, marks), editing = this.isOn("edit");
-    const named = new Set(step?.units.map((unit) => `${unit.kind} ${unit.index}`));
+    const isSearch = step?.level > 4 && !step.cells.length;
     const [one, other] = (editing && this.verdict?.solutions) || [];
     this.find(".sb-tints").innerHTML = this.stamps(editing ? { evidence: this.verdict?.difference } : {
       trouble: state.crowded,
-      context: cellsWhere(board, (cell) => unitsOf(board, cell).some((unit) => named.has(unit))),
+      need: cellsIn(board, isSearch ? [] : step?.units ?? []),
+      context: cellsIn(board, step?.covering ?? []),
       evidence: step?.cells,
     });
     this.find(".sb-signs").innerHTML = this.stamps(editing ? { supposedStar: other, star: one, cursor: [this.cursor] } : {
@@ -207,6 +226,7 @@ class BoardView {
       ring: [...state.guilty, ...(step?.wrong ?? [])],
       cursor: [this.cursor],
     });
+    if (step && !editing) this.find(".sb-signs").insertAdjacentHTML("afterbegin", this.outlines(step));
     this.describe(state, editing);
   }
 

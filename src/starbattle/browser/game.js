@@ -14,6 +14,11 @@ function unitsOf(board, cell) {
   return board.names.length ? [...lines, `region ${board.regions[cell]}`] : lines;
 }
 
+function cellsIn(board, units) {
+  const named = new Set(units.map((unit) => `${unit.kind} ${unit.index}`));
+  return cellsWhere(board, (cell) => unitsOf(board, cell).some((unit) => named.has(unit)));
+}
+
 function neighbours(board, cell) {
   const [row, column] = placeOf(board, cell), steps = [-1, 0, 1];
   return steps

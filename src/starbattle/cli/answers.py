@@ -14,6 +14,7 @@ from starbattle.render.text import POINTER, board_text
 from starbattle.vocabulary import Verdict, counted
 
 _LEGEND = "r2c5 is row 2, column 5. A cell is open until it has a star or an X."
+_TILES = "\nThe tile r2c5-r3c6 is the open cells between those corners, and holds one star at most."
 
 
 def solve(options: dict[str, Any], game: Game) -> Answer:
@@ -50,7 +51,11 @@ def check(game: Game) -> Answer:
 def hint(options: dict[str, Any], game: Game) -> Answer:
     step = sb.hint(game, **options)
     pointed = step.wrong or step.stars or step.empty
-    legend = f"({POINTER} marks the hint's cells. {_LEGEND})" if pointed else ""
+    legend = (
+        f"({POINTER} marks the hint's cells. {_LEGEND}{_TILES * bool(step.tiles)})"
+        if pointed
+        else ""
+    )
     board = partial(board_text, game.puzzle, game.stars, game.notes, pointed)
     return Answer(step.to_record(), lambda: f"{board()}\n{step.text}\n{legend}".rstrip())
 
@@ -59,7 +64,7 @@ def explain(options: dict[str, Any], game: Game) -> Answer:
     explanation = sb.explain(game, **options)
     return Answer(
         explanation.to_record(),
-        lambda: f"{game}\n{_LEGEND}\n\n{explanation}\n{explanation.game}",
+        lambda: f"{game}\n{_LEGEND}{_TILES}\n\n{explanation}\n{explanation.game}",
     )
 
 

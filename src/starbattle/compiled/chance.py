@@ -52,7 +52,7 @@ def below(stream: Stream, bound: int) -> int:
 
 
 @routine
-def one_of(stream: Stream, mask: int) -> int:
+def pick(stream: Stream, mask: int) -> int:
     """One of the positions in a mask."""
     for _ in range(below(stream, count(mask))):
         mask ^= first_only(mask)

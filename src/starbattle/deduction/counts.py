@@ -5,6 +5,8 @@ the lines is empty (`INSIDE`). If some lines lie within some regions and need al
 rest of the regions is empty (`OUTSIDE`). Only open cells count. Call `survey` first.
 """
 
+from dataclasses import replace
+
 from starbattle.compiled.bits import Mask, each, lowest
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import (
@@ -129,17 +131,33 @@ def count_is_shaken(fact: Fact, change: Change) -> bool:
     return change.left and not change.joined and (change.is_own or change.is_within)
 
 
+def other_side(position: Position, finding: Finding) -> Finding:
+    """All lines need as many stars as all regions, so a count can be told from its other lines."""
+    kind = finding.lines[0].kind
+    lines = tuple(u for u in position.open_units() if u.kind == kind and u not in finding.lines)
+    return replace(finding, lines=lines, is_inside=not finding.is_inside)
+
+
+def smaller_side(position: Position, finding: Finding) -> Finding:
+    """For regions that need more than their lines take: then the other lines need too much."""
+    if not (finding.lines and finding.is_inside):
+        return finding
+    other = other_side(position, finding)
+    regions, need = position.regions_in(other.lines), position.need(*other.lines)
+    is_better = len(other.lines + regions) < len(finding.units) and need > position.need(*regions)
+    return replace(other, regions=regions, need=need) if is_better else finding
+
+
 def argue_count(position: Position, finding: Finding) -> Argument:
-    inner, outer = (
-        (finding.regions, finding.lines) if finding.is_inside else (finding.lines, finding.regions)
-    )
+    finding = finding if finding.cells else smaller_side(position, finding)
+    inner, outer = finding.inner, finding.outer
     cells, need = position.open_in(inner), finding.need
     premise = f"{capital(units_named(inner))} {needs(position, inner, need)}"
     if not outer:
         return Argument(f"{premise}, but no open cell is left.", finding, ())
     text = f"{premise}, and all {agree(inner, 'its', 'their')} open cells "
-    if (cells & ~position.open_in(outer)).any():
-        text += "outside full regions "
+    full = tuple(unit for unit in position.regions_in(inner) if unit not in finding.units)
+    text += "outside full regions " * bool(full)
     text += f"lie in {units_named(outer)}, which {agree(outer, 'takes', 'take')} "
     if finding.cells:
         text += (
@@ -147,4 +165,4 @@ def argue_count(position: Position, finding: Finding) -> Argument:
         )
     else:
         text += f"only {room}." if (room := position.need(*outer)) else "no more."
-    return Argument(text, finding, cells_of(cells))
+    return Argument(text, finding, cells_of(cells), covering=outer + full)

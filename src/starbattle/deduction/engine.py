@@ -23,10 +23,10 @@ from starbattle.deduction.board import (
 )
 from starbattle.deduction.position import Position
 from starbattle.deduction.rule import Finding, Rule
-from starbattle.deduction.rules import QUICK, RULES, TURNS
+from starbattle.deduction.rules import QUICK, RULES, RUN_ORDER
 from starbattle.vocabulary import KINDS, Cell, Unit, cells_of
 
-_ALL = tuple(RULES.index(rule) for rule in sorted(RULES, key=TURNS.__getitem__))
+_ALL = tuple(RULES.index(rule) for rule in sorted(RULES, key=RUN_ORDER.__getitem__))
 _QUICK = tuple(number for number in _ALL if QUICK >> number & 1)
 _REASON = ["axis", "lines", "regions", "stars", "form"]
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+import numpy as np
+
 from starbattle.deduction.position import Position
 from starbattle.vocabulary import KINDS, Cell, Unit, cell_name, counted, listed
 
@@ -25,20 +27,26 @@ def units_named(units: Iterable[Unit]) -> str:
     return listed(parts)
 
 
-def cells_named(cells: Sequence[Cell], conjunction: str = "and", in_full: bool = False) -> str:
+def cells_named(cells: Sequence[Cell], conjunction: str = "and") -> str:
     """`r1c2 and r3c4`. A long list is cut short; a step's own fields hold all of it."""
     names = [cell_name(cell) for cell in sorted(cells)]
-    if len(names) > _MOST_CELLS and not in_full:
+    if len(names) > _MOST_CELLS:
         names[_MOST_CELLS - 2 :] = [f"{len(names) - _MOST_CELLS + 2} more"]
     return listed(names, conjunction)
 
 
-def are_stars(cells: Sequence[Cell], in_full: bool = False) -> str:
-    return cells_named(cells, in_full=in_full) + agree(cells, " is a star", " are stars")
+def tiles_named(tiles: Iterable[tuple[Cell, ...]]) -> str:
+    """Each by two opposite corners, as in `r1c1-r2c2`."""
+    boxes = ((np.min(tile, 0).tolist(), np.max(tile, 0).tolist()) for tile in sorted(tiles))
+    return listed("-".join(dict.fromkeys(map(cell_name, corners))) for corners in boxes)
 
 
-def are_empty(cells: Sequence[Cell], in_full: bool = False) -> str:
-    return cells_named(cells, in_full=in_full) + agree(cells, " is empty", " are empty")
+def are_stars(cells: Sequence[Cell]) -> str:
+    return cells_named(cells) + agree(cells, " is a star", " are stars")
+
+
+def are_empty(cells: Sequence[Cell]) -> str:
+    return cells_named(cells) + agree(cells, " is empty", " are empty")
 
 
 def agree(things: Sequence[object], one: str, many: str) -> str:

@@ -1,4 +1,4 @@
-"""A puzzle partly solved. Python reads and marks a kernel's board only through this."""
+"""A puzzle partly solved. Outside this package, it is the one way to read and mark a board."""
 
 from collections.abc import Iterable, Sequence
 
@@ -45,6 +45,9 @@ class Position:
         """Grows with the time spent, so that it can be bounded without a clock."""
         return self.board.work
 
+    def spend(self, work: int) -> None:
+        self.board.work += work
+
     def decided(self, is_star: bool, since: int = 0) -> Solution:
         """The cells that hold a star, or are empty, by the facts from number `since` on."""
         facts = self.board.facts[since : self.facts]
@@ -70,6 +73,20 @@ class Position:
         for unit in units:
             inside |= unit_cells(self.regions, unit)
         return inside & self.open_grid()
+
+    def open_units(self) -> tuple[Unit, ...]:
+        rows, columns = np.nonzero(self.open_grid())
+        homes = rows, columns, self.regions[rows, columns] if self.board.regions else rows[:0]
+        return tuple(
+            Unit(kind, index)
+            for kind, indices in zip(KINDS, homes, strict=True)
+            for index in np.unique(indices).tolist()
+        )
+
+    def regions_in(self, units: Iterable[Unit]) -> tuple[Unit, ...]:
+        """The regions that have open cells in these units."""
+        found = np.unique(self.regions[self.open_in(units)]).tolist()
+        return tuple(Unit("region", index) for index in found)
 
     def decide(self, cell: Cell, is_star: bool) -> bool:
         """Decide a cell, and its neighbours if it is a star. False if it is not open."""

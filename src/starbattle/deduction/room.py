@@ -101,7 +101,7 @@ def _suspects(patch: Patch, row: int, spare: int) -> Mask:
 
 
 @routine
-def squeeze(board: Board, need: int, reason: Reason) -> None:
+def keep_room(board: Board, need: int, reason: Reason) -> None:
     """Find what follows from `board.patch` taking at least `need` more stars.
 
     A cell is a star if they do not fit without it, and empty if they do not fit with a star there.

@@ -8,6 +8,9 @@ from starbattle.deduction.board import Board, Change, Fact, Stale
 from starbattle.deduction.position import Position
 from starbattle.vocabulary import Cell, Unit
 
+Tile = tuple[Cell, ...]
+"""Cells of one 2 by 2. They all touch, and so hold one star at most."""
+
 
 @routine
 def _always(fact: Fact, change: Change) -> bool:
@@ -53,6 +56,15 @@ class Finding:
     def units(self) -> tuple[Unit, ...]:
         return self.lines + self.regions
 
+    @property
+    def inner(self) -> tuple[Unit, ...]:
+        """For a count: the units that lie within the `outer` ones."""
+        return self.regions if self.is_inside else self.lines
+
+    @property
+    def outer(self) -> tuple[Unit, ...]:
+        return self.lines if self.is_inside else self.regions
+
     def only(self, cells: set[Cell]) -> "Finding":
         """The same argument, used for no more than these cells."""
         stars, empty = (
@@ -70,3 +82,7 @@ class Argument:
     """The finding, cut down to the cells that the text accounts for."""
     cells: tuple[Cell, ...]
     """The open cells that the text reasons about."""
+    tiles: tuple[Tile, ...] = ()
+    covering: tuple[Unit, ...] = ()
+    others: tuple[Unit, ...] = ()
+    """The units that give room, and any more that the text uses besides the finding's."""

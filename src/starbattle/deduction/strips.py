@@ -9,7 +9,7 @@ from starbattle.deduction.board import Board, Reason, contradict, find_empty, fi
 def tight_lines(board: Board, axis: int, firsts: Mask, width: int) -> None:
     """A line (`width` 1) or a strip (`width` 2) must keep room for its stars.
 
-    This is `squeeze`, for shapes whose room has a closed form. Stars in a strip touch exactly when
+    This is `keep_room`, for shapes whose room has a closed form. Stars in a strip touch just when
     their positions along it are equal or adjacent, so a run of open positions holds a star in
     every other one. With no room to spare, an odd run has one packing, and an even run falls into
     pairs of positions with one star each.

@@ -1,4 +1,4 @@
-"""Showing that room is short. A clump is cells that all touch, and so hold one star at most."""
+"""Showing that room is short. A tile is cells of one 2 by 2, so it holds one star at most."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -9,17 +9,16 @@ from starbattle.deduction.phrases import (
     capital,
     cells_named,
     needs,
+    tiles_named,
     units_named,
 )
 from starbattle.deduction.position import Position
-from starbattle.deduction.rule import Argument, Finding
-from starbattle.vocabulary import Cell, Grid, cell_name, cells_of, counted, listed, touch
-
-Clump = tuple[Cell, ...]
+from starbattle.deduction.rule import Argument, Finding, Tile
+from starbattle.vocabulary import Cell, Grid, cell_name, cells_of, counted, touch
 
 _EFFORT = 200
 _AT_A_GLANCE = 2
-"""Whether so few stars fit can be seen without being shown the clumps."""
+"""Whether so few stars fit can be seen without being shown the tiles."""
 
 
 def argue_room(position: Position, finding: Finding) -> Argument:
@@ -38,26 +37,26 @@ def short_of_room(
     """
     cells, need, subject = cells_of(group), finding.need, f"{whose} open cells{where}"
     if not finding.cells:
-        return Argument(f"{premise}, but {_too_few(subject, where, cells, need)}.", finding, cells)
+        rest, tiles = _too_few(subject, where, cells, need)
+        return Argument(f"{premise}, but {rest}.", finding, cells, tiles)
     finding = finding.only(set(finding.stars or finding.empty))
-    clumps, plain = _plainest_cut(cells, finding)
+    cut, plain = _plainest_cut(cells, finding)
+    tiles = ()
     if finding.stars and len(cells) == need:
         text = f" and {_left(cells, where)}, so {are_stars(finding.stars)}."
     elif need == 1:
         text = f", and {_a_star_at(finding)} would touch all of {subject}. "
         text += f"So {are_empty(finding.empty)}."
     elif plain.cells:
-        finding = plain
-        text = f". {capital(subject)} form {_named(clumps, '')}, with one star in each. "
+        finding, tiles = plain, tuple(cut)
+        text = f". {capital(subject)} fit in {_named(tiles)}. Each must hold one, "
         if finding.stars:
-            text += f"So {are_stars(finding.stars)}."
+            text += f"so {are_stars(finding.stars)}."
         else:
-            text += (
-                f"{capital(_a_star_at(finding))} would touch all of a clump, {_so_empty(finding)}."
-            )
+            text += f"and {_a_star_at(finding)} would leave a tile with none, {_so_empty(finding)}."
     elif finding.stars:
         finding = finding.only({finding.stars[0]})
-        rest = _too_few(subject, where, [cell for cell in cells if cell not in finding.stars], need)
+        rest, tiles = _too_few(subject, where, [c for c in cells if c not in finding.stars], need)
         text = f". Without {cells_named(finding.stars)}, {rest}. So {are_stars(finding.stars)}."
     elif need <= _AT_A_GLANCE:
         text = f". {capital(_a_star_at(finding))} would leave no room for them in {subject}, "
@@ -65,12 +64,10 @@ def short_of_room(
     else:
         cell = finding.empty[0]
         finding, others = finding.only({cell}), need - (cell in cells)
-        rest = _too_few(
-            subject, where, [other for other in cells if not touch(cell, other)], others
-        )
+        rest, tiles = _too_few(subject, where, [c for c in cells if not touch(cell, c)], others)
         still = f", {others} would still be needed, but" if others < need else ","
         text = f". With a star at {cell_name(cell)}{still} {rest}. So {are_empty([cell])}."
-    return Argument(premise + text, finding, cells)
+    return Argument(premise + text, finding, cells, tiles)
 
 
 def _a_star_at(finding: Finding) -> str:
@@ -86,56 +83,57 @@ def _left(cells: Sequence[Cell], where: str) -> str:
     return few.get(len(cells), f"only {len(cells)} open cells are") + f" left{where}"
 
 
-def _too_few(subject: str, where: str, cells: Sequence[Cell], need: int) -> str:
+def _too_few(
+    subject: str, where: str, cells: Sequence[Cell], need: int
+) -> tuple[str, tuple[Tile, ...]]:
     if len(cells) < need:
-        return _left(cells, where)
-    if clumps := next(_cuts(cells, need - 1), None):
-        return f"{subject} form {_named(clumps, 'only ')}"
-    return f"{subject} have no room for {need} stars that do not touch"
+        return _left(cells, where), ()
+    if tiles := tuple(next(_cuts(cells, need - 1), ())):
+        return f"{subject} fit in only {_named(tiles)}", tiles
+    return f"{subject} have no room for {need} stars that do not touch", ()
 
 
-def _named(clumps: list[Clump], only: str) -> str:
-    names = listed("(" + " ".join(map(cell_name, clump)) + ")" for clump in clumps)
-    return f"{only}{counted(len(clumps), 'clump')} of touching cells, {names}"
+def _named(tiles: Sequence[Tile]) -> str:
+    return f"{counted(len(tiles), 'tile')} of 2 by 2: {tiles_named(tiles)}"
 
 
-def _plainest_cut(cells: Sequence[Cell], finding: Finding) -> tuple[list[Clump], Finding]:
-    """The cut into one clump a star that makes the most of the finding plain, and that part."""
+def _plainest_cut(cells: Sequence[Cell], finding: Finding) -> tuple[list[Tile], Finding]:
+    """The cut into one tile a star that makes the most of the finding plain, and that part."""
 
-    def is_plain(cell: Cell, clump: Clump) -> bool:
+    def is_plain(cell: Cell, tile: Tile) -> bool:
         if finding.stars:
-            return clump == (cell,)
-        return cell not in clump and all(touch(cell, other) for other in clump)
+            return tile == (cell,)
+        return cell not in tile and all(touch(cell, other) for other in tile)
 
     cuts = (
-        (clumps, finding.only({c for c in finding.cells for clump in clumps if is_plain(c, clump)}))
-        for clumps in _cuts(cells, finding.need)
+        (tiles, finding.only({c for c in finding.cells for tile in tiles if is_plain(c, tile)}))
+        for tiles in _cuts(cells, finding.need)
     )
     return max(cuts, key=lambda cut: len(cut[1].cells), default=([], finding.only(set())))
 
 
-def _cuts(cells: Collection[Cell], most: int) -> Iterator[list[Clump]]:
-    """Some of the ways to cut the cells into at most so many clumps, from either end."""
+def _cuts(cells: Collection[Cell], most: int) -> Iterator[list[Tile]]:
+    """Some of the ways to cut the cells into at most so many tiles, from either end."""
     rows, columns = zip(*cells, strict=True)
     along = int(max(columns) - min(columns) > max(rows) - min(rows))
     for step in 1, -1:
         ordered = sorted(cells, key=lambda cell: (cell[along] * step, cell[1 - along]))
-        waiting: list[tuple[list[Cell], list[Clump]]] = [(ordered, [])]
+        waiting: list[tuple[list[Cell], list[Tile]]] = [(ordered, [])]
         for _ in range(_EFFORT):
             if not waiting:
                 break
-            left, clumps = waiting.pop()
+            left, tiles = waiting.pop()
             if not left:
-                yield sorted(clumps)
-            elif len(clumps) < most:
-                for clump in _clumps_of_first(left, 1 - along):
-                    waiting.append(([cell for cell in left if cell not in clump], [*clumps, clump]))
+                yield sorted(tiles)
+            elif len(tiles) < most:
+                for tile in _tiles_of_first(left, 1 - along):
+                    waiting.append(([cell for cell in left if cell not in tile], [*tiles, tile]))
 
 
-def _clumps_of_first(cells: list[Cell], across: int) -> list[Clump]:
-    """The largest clumps that hold the first cell: one to each side of it."""
+def _tiles_of_first(cells: list[Cell], across: int) -> list[Tile]:
+    """The largest tiles that hold the first cell: one to each side of it."""
     first = cells[0]
     near = [cell for cell in cells if touch(cell, first)]
     one, other = ({c for c in near if (c[across] - first[across]) * side >= 0} for side in (1, -1))
     kept = [one] if other <= one else [other] if one <= other else [other, one]
-    return [tuple(sorted(clump)) for clump in kept]
+    return [tuple(sorted(tile)) for tile in kept]

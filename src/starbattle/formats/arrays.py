@@ -1,12 +1,15 @@
 """Finding the boards in parsed data: records, and arrays of rows wherever they stand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
+
+import numpy as np
 
 from starbattle.errors import InputError
 from starbattle.formats import lists, records
 from starbattle.formats.transcript import OWN_LAYOUT, Transcript, in_rows, stars_among, unified
 from starbattle.regions import numbered
+from starbattle.rules import region_count
 from starbattle.vocabulary import SMALLEST
 
 
@@ -21,6 +24,18 @@ def boards_in(data: Any) -> Iterator[Transcript | InputError]:
             yield from _in_array(data)
     except InputError as error:
         yield error
+
+
+def boards_among(values: Iterable[Any]) -> list[tuple[int, Transcript | InputError]]:
+    """The boards of several values, each with the number of its value. Beside a board with regions,
+    an array that would have none is its answer, or a blank for a program to fill."""
+    found = [(at, board) for at, value in enumerate(values) for board in boards_in(value)]
+    return [pair for pair in found if not _is_bare(pair[1])] or found
+
+
+def _is_bare(board: Transcript | InputError) -> bool:
+    labels = getattr(board, "labels", None)
+    return isinstance(labels, np.ndarray) and not region_count(labels)
 
 
 def why_none(data: Any) -> InputError:
@@ -38,24 +53,24 @@ def _in_object(data: dict[str, Any]) -> Iterator[Transcript | InputError]:
     elif isinstance(data.get("format"), int) or _are_rows(data.get("regions")):
         yield records.read(data)
     else:
-        for value in data.values():
-            for board in boards_in(value):
-                if isinstance(board, Transcript) and board.stars is None:
-                    board.stars = stars_among(data.items())
-                yield board
+        for _, board in boards_among(data.values()):
+            if isinstance(board, Transcript):
+                board.stars = board.stars or stars_among(data.items())
+                board.marks = board.marks or data.get("marks")
+            yield board
 
 
 def _in_array(items: list[Any]) -> Iterator[Transcript | InputError]:
     if _are_labels(items) and lists.is_board(cells := list(map(str, items))):
         yield Transcript(unified(in_rows(cells)))
     elif not _are_rows(items):
-        for item in items:
-            yield from boards_in(item)
+        for at, board in boards_among(items):
+            if isinstance(board, Transcript) and (at, len(items)) == (0, 2):  # As in (rows, 2).
+                board.stars = board.stars or (items[1] if type(items[1]) is int else None)
+            yield board
     else:
         try:
-            regions = numbered(records.labels_in(items))
-            if regions.any():  # An array of one value is a blank for a program to fill.
-                yield Transcript(regions)
+            yield Transcript(numbered(records.labels_in(items)))
         except InputError:
             listed = [next(boards_in(row), None) for row in items]
             if all(listed):

@@ -8,6 +8,7 @@ import base64
 import json
 import re
 import zlib
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 from urllib.parse import unquote
@@ -29,8 +30,12 @@ _GREYS = 1, 3, 4, 8
 _LARGEST_SHEET = 128
 
 
-def read(line: str) -> Transcript:
-    parts = _inflated(unquote(LINK.findall(line)[0])).split("\n")
+def read(line: str) -> Iterator[Transcript]:
+    return map(_read_link, LINK.findall(line))
+
+
+def _read_link(code: str) -> Transcript:
+    parts = _inflated(unquote(code)).split("\n")
     header = parts[0].split(",")
     if header[0] not in ("square", "sudoku"):
         grid = "hexagonal" if header[0] == "hex" else brief(header[0])

@@ -6,20 +6,26 @@ Without their comments, the literals of all these are Python's or nearly so, and
 import ast
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from starbattle.errors import InputError
-from starbattle.formats.arrays import boards_in, why_none
+from starbattle.formats.arrays import boards_among, why_none
 from starbattle.formats.source import MOST_DEPTH, Source
-from starbattle.formats.transcript import Found, Setting, Transcript, stars_among
+from starbattle.formats.transcript import Found, Setting, Transcript, stars_among, titled_stars
+from starbattle.vocabulary import SMALLEST
 
 _NAME = r"(?:[\w\[\].,:]+ ){0,6}[\w.][\w.\[\]]*"
 _STATEMENT = re.compile(
     rf"\s*(?:{_NAME} ?(?:=|be ) *(?:[0-9]+ *(?:[;#%$/]|$)|(?:new )?[\w.]* ?[\[({{]|$)"
-    r"|import [\w{*]|from [\w.]+ import|language E|export default"
-    r"|(?:[a-z][\w.]*|Puzzle)\(\s*(?:\[|$)|[\[(]\s*[\[(]\s*[-\w'\"]|\[\s*[|']|\{\s*\w+ ?:)"
+    r"|import [\w{*]|from [\w.]+ import|language E|export default|(?:def|function) \w+\("
+    r"|(?:[a-z][\w.]*|Puzzle|Game)\(\s*(?:\[|Puzzle|$)"
+    r"|[\[(]\s*[\[(]\s*[-\w'\"]|\[\s*[|']|\{\s*\w+ ?:)"
 )
-_MORE_CODE = re.compile(r"\s*(?:$|(?:#+|//|%|\$|/?\*+) .*[a-z]{2}|[a-z][\w. ]*(?:\(| = |[:;]$))")
+_MORE_CODE = re.compile(
+    r"\s*(?:$|(?:#+|//|%|\$|/?\*+) .*[a-z]{2}|[a-z_][\w. ]*(?:[(\[]| [-+]?= |[:;]$)"
+    r"|(?:return|if|elif|for|while|pass|break|continue|assert)\b)"
+)
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _NOT_PYTHON = re.compile(
     rf"{_STRING}|(?P<comment>(?:#|//|%|\$).*|/\*(?s:.*?)(?:\*/|\Z)|; *int\([^()]*\))"
@@ -44,13 +50,16 @@ def take(source: Source) -> Iterator[Found]:
             depth > 0 or starts(line) or _MORE_CODE.match(line)
         )
 
-    first, code = source.line, _as_python("".join(source.take_lines(goes_on)))
+    first, text = source.line, "".join(source.take_lines(goes_on))
     try:
+        code = _as_python(text)
         literals = list(_literals(code))
-        boards = [(start, board) for start, data in literals for board in boards_in(data)]
+        boards = [(literals[at][0], board) for at, board in boards_among(v for _, v in literals)]
+        settings = _settings(code, [start for start, _ in boards])
         for start, board in boards:
-            if isinstance(board, Transcript) and board.stars is None:
-                board.stars = stars_among(_NUMBERED.findall(code))
+            if isinstance(board, Transcript):
+                board.stars = board.stars or stars_among(settings[start])
+                board.titled_stars = titled_stars(text)
             yield first + code.count("\n", 0, start), board
         if literals and not boards:
             raise why_none(max((data for _, data in literals), key=lambda data: len(str(data))))
@@ -58,6 +67,18 @@ def take(source: Source) -> Iterator[Found]:
             yield first, Setting(stars)
     except InputError as error:
         yield first, error
+
+
+def _settings(code: str, boards: list[int]) -> dict[int, list[tuple[str, str]]]:
+    """The named numbers that hold for each board: the latest above it; or, in code that gives the
+    stars after its boards, the next below it."""
+    starts = sorted(set(boards))
+    parts = [_NUMBERED.findall(code[a:b]) for a, b in pairwise([0, *starts, len(code)])]
+    parts = [[pair for pair in part if stars_among([pair]) is not None] for part in parts]
+    return {
+        start: next(filter(None, parts[at::-1] if parts[0] else parts[at + 1 :]), [])
+        for at, start in enumerate(starts)
+    }
 
 
 def data_of(literal: str) -> Any:
@@ -97,6 +118,8 @@ def _literals(code: str, start: int = 0, stop: int | None = None) -> Iterator[tu
                 yield opened, _value(ast.parse("f" * (text[0] == "(") + text, mode="eval").body)
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 if text[0] == "[":
+                    if text.count(",") < SMALLEST:  # An index, in some statement of the program.
+                        continue
                     raise InputError(
                         "the array is not valid: look at its commas and quotes"
                     ) from None

@@ -32,9 +32,11 @@ def assumed_stars(regions: Grid) -> tuple[int, str]:
 def _solutions(regions: Grid, stars: int, most: int) -> int | None:
     """How many there are, up to `most`; None if that is not quickly seen."""
     with clock.loading():
-        from starbattle.solvers.backtrack import Backtracking
+        from starbattle.solvers.backtrack import BacktrackSolver
 
-    solver = Backtracking(Puzzle(regions, stars), Deadline(), _BRANCHES_TIMES_CELLS // regions.size)
+    solver = BacktrackSolver(
+        Puzzle(regions, stars), Deadline(), _BRANCHES_TIMES_CELLS // regions.size
+    )
     try:
         return len(list(islice(solver.solutions({}), most)))
     except BudgetError:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from starbattle.compiled.bits import count, each
-from starbattle.compiled.chance import ONE, below, one_of, tolerance
+from starbattle.compiled.chance import ONE, below, pick, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 from starbattle.deduction.board import CHUNK, ROW, Board, Fact
@@ -26,12 +26,12 @@ def _unfinished_region(board: Board, layout: Layout) -> int:
     regions = 0
     for region in range(board.size):
         regions |= (board.left[region] > 0) << region
-    one, other = one_of(layout.stream, regions), one_of(layout.stream, regions)
+    one, other = pick(layout.stream, regions), pick(layout.stream, regions)
     return one if board.left[one] <= board.left[other] else other
 
 
 @routine
-def _pick(board: Board, layout: Layout, annealing: Annealing) -> tuple[int, int]:
+def _starting_cell(board: Board, layout: Layout, annealing: Annealing) -> tuple[int, int]:
     """Any cell, or an open cell of a region that is nearly finished."""
     if board.committed < board.cells and below(layout.stream, ONE) < annealing.focus:
         region = _unfinished_region(board, layout)
@@ -40,7 +40,7 @@ def _pick(board: Board, layout: Layout, annealing: Annealing) -> tuple[int, int]
             cells = board.open[ROW, row] & board.region_rows[region, row]
             skipped -= count(cells)
             if skipped < 0:
-                return row, one_of(layout.stream, cells)
+                return row, pick(layout.stream, cells)
     return below(layout.stream, board.size), below(layout.stream, board.size)
 
 
@@ -75,7 +75,7 @@ def _anneal(
     while layout.proposed < proposals and board.committed < goal and board.work < stop:
         layout.proposed += 1
         board.work += board.size // 4
-        row, column = _pick(board, layout, annealing)
+        row, column = _starting_cell(board, layout, annealing)
         for _ in range(0 if layout.symmetry else annealing.swaps):
             if is_star(layout, row, column) and board.open[ROW, row] & 1 << column:
                 swap_stars(layout, row, column)

@@ -28,4 +28,4 @@ def climb(draft: Draft, climbing: Climbing, chance: Chance, job: Job) -> None:
         job.report(score.open_cells)
         if score.is_met:
             return
-    raise BudgetError("no layout needed that level")
+    raise BudgetError("no layout met the goal")

@@ -16,7 +16,7 @@ class Draft:
     def __init__(self, size: int, solution: Solution, plan: Plan, chance: Chance) -> None:
         self.size, self.stars = size, len(solution) // size
         layout = self.layout = Layout()
-        shape, layout.turns[:] = plan.shape, plan.turns
+        shape, layout.bends[:] = plan.shape, plan.bends
         layout.size, layout.stars, layout.symmetry = size, self.stars, shape.symmetry
         layout.smallest, layout.largest = shape.smallest, shape.largest
         layout.most_squares = size**3 + size**3 * shape.spread**2 // 100**2

@@ -14,7 +14,7 @@ from starbattle.deduction.board import PADDED, SIDE
 from starbattle.solvers.symmetry import twin
 
 LONGEST = 8
-"""The most cells in a corridor."""
+"""The most cells in a corridor. Released plans depend on it."""
 
 _RING_ROWS = np.array([-1, -1, 0, 1, 1, 1, 0, -1, -1])
 _RING_COLUMNS = np.array([0, 1, 1, 1, 0, -1, -1, -1, 0])
@@ -48,7 +48,7 @@ class Layout(Struct):
     most_squares: int
     """The limit on `squares`, which keeps the sizes from growing lopsided."""
     stream: Stream
-    turns: Annotated[Array, int, 4]
+    bends: Annotated[Array, int, 4]
     """The right angles by which a corridor may turn at each cell, all equally likely."""
 
     solution: Annotated[Array, int, PADDED]

@@ -4,7 +4,7 @@ A move that returns False may have left some shifts behind: call `undo`.
 """
 
 from starbattle.compiled.bits import each, widened
-from starbattle.compiled.chance import ONE, below, coin, one_of, tolerance
+from starbattle.compiled.chance import ONE, below, coin, pick, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 from starbattle.generation.layout import (
@@ -43,7 +43,7 @@ def _corridor(layout: Layout, row: int, column: int, longest: int) -> bool:
             ):
                 length -= 1
             return length < 0
-        direction = (direction + layout.turns[below(layout.stream, 4)]) % 4
+        direction = (direction + layout.bends[below(layout.stream, 4)]) % 4
     return False
 
 
@@ -108,12 +108,12 @@ def swap_stars(layout: Layout, row: int, column: int) -> None:
     """
     other_row, other_column = nearby(layout, row, column)
     if coin(layout.stream):
-        other_column = one_of(layout.stream, layout.solution[other_row])
+        other_column = pick(layout.stream, layout.solution[other_row])
     else:
         rows = 0
         for line in range(layout.size):
             rows |= is_star(layout, line, other_column) << line
-        other_row = one_of(layout.stream, rows)
+        other_row = pick(layout.stream, rows)
     before = layout.region_of[row, column], layout.region_of[other_row, other_column]
     after = layout.region_of[row, other_column], layout.region_of[other_row, column]
     if row != other_row and (before == after or before == (after[1], after[0])):

@@ -12,6 +12,7 @@ from starbattle.support.arguments import board_size, brief, one_of, whole
 from starbattle.vocabulary import LARGEST, Record, counted
 
 PRESETS = {"easy": (6, 1), "medium": (8, 1), "hard": (10, 2)}
+"""Frozen, like their plans."""
 STRATEGIES = "auto", "logic", "backtrack", "cpsat"
 SYMMETRIES = "half-turn", "diagonal"
 
@@ -75,9 +76,9 @@ class Request:
         return f"size {self.size} with {counted(self.stars, 'star')}{level}"
 
     @property
-    def has_options(self) -> bool:
-        """Whether it asks for more than a board and a seed."""
-        return bool(self.recipe.keys() - {"generator", "size", "stars", "seed", "index", "preset"})
+    def options(self) -> set[str]:
+        """What it asks for besides a board and a seed."""
+        return self.recipe.keys() - {"generator", "size", "stars", "seed", "index", "preset"}
 
     @property
     def recipe(self) -> Record:

@@ -6,20 +6,21 @@ from starbattle.deduction.engine import apply, findings
 from starbattle.deduction.phrases import units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.rule import Finding, Rule
-from starbattle.deduction.rules import QUICK, RULES, full_unit, rule_set
+from starbattle.deduction.rules import QUICK, full_unit, rule_set, rules_in
 from starbattle.logic.path import NO_COST, Cost, Offer, Path, Technique
 from starbattle.logic.step import CONTRADICTION, Step
 
-_EFFORTS = {1: 0, 2: 1, 3: 3}
+_EFFORTS = {1: 1, 2: 4, 3: 12}
 
 
 class Direct(Technique):
     def __init__(self, rule: Rule) -> None:
         self.rule, self.name, self.level = rule, rule.name, rule.level
         self.quick_rules = rule_set(rule.name) & QUICK
+        self._effort = 0 if rule is full_unit.RULE else _EFFORTS[rule.level]
 
     def advance(self, path: Path) -> float | None:
-        return _EFFORTS[self.level] if apply(path.position, self.rule) else None
+        return self._effort if apply(path.position, self.rule) else None
 
     def offer(self, path: Path, under: Cost) -> Offer | None:
         found = findings(path.position, self.rule) if under > NO_COST else []
@@ -38,14 +39,22 @@ class Direct(Technique):
 
 def direct(rules: int) -> list[Direct]:
     """The techniques of a set of rules."""
-    return [Direct(rule) for number, rule in enumerate(RULES) if rules >> number & 1]
+    return [Direct(rule) for rule in rules_in(rules)]
 
 
 def worded(position: Position, finding: Finding) -> Step:
     """A step for those of a finding's cells that its words account for."""
     rule, argument = finding.rule, finding.rule.argue(position, finding)
     finding = argument.finding
-    step = Step(CONTRADICTION, rule.level, argument.text, units=finding.units, cells=argument.cells)
+    step = Step(
+        CONTRADICTION,
+        rule.level,
+        argument.text,
+        units=tuple(dict.fromkeys(finding.units + argument.covering + argument.others)),
+        cells=argument.cells,
+        tiles=argument.tiles,
+        covering=argument.covering,
+    )
     if not finding.cells:
         return step
     names = {"units": finding.units, "lines": finding.lines, "regions": finding.regions}

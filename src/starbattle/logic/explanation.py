@@ -8,6 +8,7 @@ from starbattle.deduction.phrases import cells_named
 from starbattle.deduction.rules import full_unit
 from starbattle.errors import TimeLimitError
 from starbattle.game import Game, a_game
+from starbattle.logic.covers.technique import with_lemmas
 from starbattle.logic.direct import Direct
 from starbattle.logic.ladder import ladder_for
 from starbattle.logic.path import Ladder, Path
@@ -15,6 +16,7 @@ from starbattle.logic.step import CONTRADICTION, Step
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.backtrack import position_of
 from starbattle.solvers.oracle import Oracle
+from starbattle.solvers.question import named
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
 from starbattle.support.showing import views
@@ -66,19 +68,21 @@ def explained(game: Game, deadline: Deadline, in_part: bool) -> Explanation:
     if position is None:
         text = "Two of the stars touch, so the puzzle has no solution with these marks."
         return Explanation((), False, Verdict.UNSOLVABLE, text, game)
-    puzzle = "the puzzle" + ", with the given marks," * bool(game.givens)
+    puzzle = named(game.givens)
     verdict, steps = Verdict.UNKNOWN, []
     game = game.mark(position.decided(False), Mark.X)
     try:
         verdict, witnesses = oracle.decide({})
         ladder = ladder_for(position.stars).up_to(5 if verdict == Verdict.UNIQUE else 4)
-        for step in _steps(Path(position, ladder, deadline, oracle)):
+        path = Path(position, ladder, deadline, oracle)
+        for step in _steps(path):
             steps.append(replace(step, game=game))
             game = step.apply(game)
     except TimeLimitError:
         if not in_part:
             raise
         return Explanation(tuple(steps), False, verdict, "No further step was found in time.", game)
+    steps = list(with_lemmas(steps, path))
     stop = f"Logic stops here, with {counted(position.open_cells, 'cell')} open"
     if verdict == Verdict.UNIQUE:
         conclusion = "The puzzle is solved."

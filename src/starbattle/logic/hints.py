@@ -14,8 +14,8 @@ from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
 
-_WORK = 300_000_000
-"""How much a hint may spend on looking for a step above level 3: some seconds."""
+_WORK = 60_000_000
+"""How much a hint may spend on each technique above level 3: under a second."""
 
 
 @shows_progress("thinking")

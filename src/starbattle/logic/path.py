@@ -5,7 +5,7 @@ Ratings read its rounds, hints and explanations its steps, and the generator whe
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
@@ -18,12 +18,15 @@ from starbattle.errors import BudgetError
 from starbattle.logic.step import Step
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
+from starbattle.vocabulary import Cell
 
 Cost = tuple[float, ...]
 """How hard a step is for a person. Costs are compared only within one level."""
 
 ANY_COST: Cost = (math.inf,)
 NO_COST: Cost = (-math.inf,)
+READABLE = 60
+"""A step that weighs more than this is not shown."""
 
 
 class Offer(NamedTuple):
@@ -71,7 +74,7 @@ class Ladder:
 
 
 class Path:
-    """Only search needs the `oracle`. Once so much `work` is spent, no hard step is looked for."""
+    """Only search needs the `oracle`. A technique may spend so much `work` on finding a step."""
 
     def __init__(
         self,
@@ -82,14 +85,24 @@ class Path:
         work: float = math.inf,
     ) -> None:
         self.position, self.ladder, self.deadline, self.oracle = position, ladder, deadline, oracle
-        self.most_work = position.work + work
-        self.memory: dict[Technique, Any] = {}
+        self._work, self._most_work = work, math.inf
+        self.memory: dict[object, Any] = {}
         """What each technique has learnt, and may use again further along."""
 
     def check(self) -> None:
         self.deadline.check()
-        if self.position.work > self.most_work:
+        if self.position.work > self._most_work:
             raise BudgetError("no step was found within the budget")
+
+    def cost(self, weight: float, stars: Sequence[Cell], empty: Sequence[Cell]) -> Cost:
+        """Above level 3: a step's weight, less 1 for each doubling of the cells that it decides,
+        together with the quick rules after it. A step that leads nowhere must be followed by more."""
+        position, facts = self.position, self.position.facts
+        position.mark(stars, empty)
+        decided = position.open_cells if not settle(position, self.ladder.quick_rules) else 0
+        decided += position.facts - facts
+        position.rewind(facts)
+        return round(weight - decided.bit_length(), 1), -decided
 
     def _round(self, techniques: tuple[Technique, ...]) -> Round | None:
         self.deadline.check()
@@ -117,6 +130,7 @@ class Path:
         for _, techniques in groupby(self.ladder.techniques, lambda each: each.level):
             best = None
             for technique in techniques:
+                self._most_work = self.position.work + self._work
                 with suppress(BudgetError):
                     under = best.cost if best else ANY_COST
                     if (offer := technique.offer(self, under)) and offer.cost < under:

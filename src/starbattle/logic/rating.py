@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 
-import numpy as np
-
 from starbattle.game import Game, a_game
 from starbattle.logic.ladder import ladder_for
 from starbattle.logic.path import Path
@@ -17,11 +15,8 @@ from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import Record, Verdict
 
-RATER = 2
+RATER = 3
 """Goes up whenever a level or a score changes."""
-
-_WINDING = 6
-"""The one fitted weight: the least whole number at which the score follows published grades."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +27,16 @@ class Rating:
     level: int | None = None
     """The puzzle can be solved with this level, 1 to 5, and not with the one below."""
     score: float | None = None
-    """`effort`, plus a term for how far the region borders wind. Compare within one size."""
+    """The same as `effort`."""
     effort: float | None = None
-    """The reasoning alone: 0 for level 1, and one more each time that the work doubles."""
+    """How much reasoning it takes: one more each time that the work doubles."""
     techniques: Mapping[str, int] = field(default_factory=dict, hash=False)
     """In how many rounds each technique was the easiest one left."""
-    rater: int = RATER
+    rater: int | None = None
+    """The version of the rater. If none is given, it is today's."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rater", self.rater or RATER)
 
     def to_record(self) -> Record:
         return asdict(self)
@@ -61,17 +60,10 @@ def rate(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Rating:
     if verdict != Verdict.UNIQUE or position is None:
         return Rating(verdict)
     rounds = list(Path(position, ladder_for(position.stars), deadline, oracle).rounds())
-    # A step is harder to find among more cells.
-    effort = math.log2(1 + sum(each.effort * each.open_cells for each in rounds) / position.size**2)
-    score = effort + _WINDING * max(0, _winding(game.puzzle) - 1)
+    # Among more open cells there are more places to look, and more to see in each.
+    work = sum(each.effort * each.open_cells**2 for each in rounds) / position.size**4
+    effort = math.log2(1 + work)
     used = sorted((each.technique.level, each.technique.name) for each in rounds)
     level = used[-1][0] if used else 1
     techniques = dict(Counter(name for _, name in used))
-    return Rating(verdict, level, round(score, 2), round(effort, 2), techniques)
-
-
-def _winding(puzzle: Puzzle) -> float:
-    """The length of the borders, over what it would be if the regions were equal squares."""
-    regions, size = puzzle.regions, puzzle.size
-    length = np.count_nonzero(np.diff(regions, axis=0)) + np.count_nonzero(np.diff(regions, axis=1))
-    return float(length / (2 * size * (math.sqrt(size) - 1)))
+    return Rating(verdict, level, round(effort, 2), round(effort, 2), techniques)

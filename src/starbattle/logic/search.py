@@ -2,34 +2,34 @@
 
 from starbattle.deduction.phrases import are_empty, are_stars
 from starbattle.deduction.position import Position
-from starbattle.logic.path import ANY_COST, Cost, Offer, Path, Technique
+from starbattle.logic.path import ANY_COST, READABLE, Cost, Offer, Path, Technique
 from starbattle.logic.step import Step
 from starbattle.rules import home_of
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import Cell, cell_name, cells_of
 
-_TRIES = 40
+_TRIES, _EFFORT = 40, 400
 
 
 class Search(Technique):
     name, level = "search", 5
 
-    def __init__(self, effort: int) -> None:
-        self._effort = effort
-
     def advance(self, path: Path) -> float | None:
-        """For a puzzle with one solution, which this finishes."""
+        """On a unique puzzle: give away the stars of the units that have the fewest open cells."""
         position = path.position
         solution = path.oracle and path.oracle.find(_marks(position))
-        for cell in cells_of(position.open_grid()) if solution else ():
-            position.decide(cell, cell in (solution or ()))
-        return self._effort if solution else None
+        if not solution:
+            return None
+        left = {unit: position.open_in([unit]).sum() for unit in position.open_units()}
+        tightest = position.open_in(unit for unit in left if left[unit] == min(left.values()))
+        position.mark(star for star in solution if tightest[star])
+        return _EFFORT
 
     def offer(self, path: Path, under: Cost) -> Offer | None:
         oracle = path.oracle
         if not oracle or under < ANY_COST or not path.position.open_cells:
             return None
-        return Offer((0,), lambda: self._step(path.position, oracle))
+        return Offer((READABLE,), lambda: self._step(path.position, oracle))
 
     def _step(self, position: Position, oracle: Oracle) -> Step:
         """A move that holds in every solution from here; failing that, one from any of them."""
@@ -57,7 +57,9 @@ class Search(Technique):
             break
         star, empty = ((chosen,), ()) if chosen in stars else ((), (chosen,))
         pointer = f"No short argument was found here. Try the ways to fill {homes[chosen]}."
-        return Step(name, self.level, text, star, empty, units=(homes[chosen],), pointer=pointer)
+        return Step(
+            name, self.level, text, star, empty, units=position.open_units(), pointer=pointer
+        )
 
 
 def _marks(position: Position) -> dict[Cell, bool]:

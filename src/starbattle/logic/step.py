@@ -23,7 +23,7 @@ class Step(Drawable):
     """The player's marks that no solution has."""
     units: tuple[Unit, ...] = ()
     cells: tuple[Cell, ...] = ()
-    """The evidence: the units and the cells that the argument uses."""
+    """The evidence: every unit that the argument uses, and the cells that it is about."""
     chain: tuple["Step", ...] = ()
     """In a what-if: the assumption, what follows from it, and the contradiction."""
     pointer: str = ""
@@ -31,7 +31,11 @@ class Step(Drawable):
     game: Game | None = field(default=None, repr=False, compare=False)
     """The position to which the step applies."""
     lemmas: tuple["Step", ...] = ()
-    """In a step on tallies: what it shows on the way. These are not marked on the board."""
+    """The counts that this step shows, and that later steps of its explanation cite."""
+    tiles: tuple[tuple[Cell, ...], ...] = ()
+    """The groups of cells that the argument takes to hold one star at most."""
+    covering: tuple[Unit, ...] = ()
+    """Those of the `units` that give room. The others need it."""
 
     def apply(self, game: Game) -> Game:
         """The game with this step's marks made, and its wrong marks removed."""
@@ -42,7 +46,10 @@ class Step(Drawable):
     def gently(self) -> "Step":
         """The step with only its pointer and its units."""
         text = self.pointer or self.text
-        return replace(self, text=text, stars=(), empty=(), wrong=(), cells=(), chain=(), lemmas=())
+        hidden: Record = dict.fromkeys(
+            ["stars", "empty", "wrong", "cells", "chain", "lemmas", "tiles"], ()
+        )
+        return replace(self, text=text, **hidden)
 
     def to_record(self) -> Record:
         return {
@@ -54,7 +61,9 @@ class Step(Drawable):
             "text": self.text,
             "pointer": self.pointer,
             "units": [unit.to_record() for unit in self.units],
+            "covering": [unit.to_record() for unit in self.covering],
             "cells": self.cells,
+            "tiles": self.tiles,
             "chain": [link.to_record() for link in self.chain],
             "lemmas": [lemma.to_record() for lemma in self.lemmas],
         }

@@ -8,14 +8,17 @@ from starbattle.deduction.engine import confirm, findings, refuted
 from starbattle.deduction.phrases import units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.rule import Finding, Rule
-from starbattle.deduction.rules import QUICK, RULES
+from starbattle.deduction.rules import QUICK, rules_in
 from starbattle.errors import SolverError
+from starbattle.logic.covers.relaxation import TILE_WEIGHT
 from starbattle.logic.direct import worded
-from starbattle.logic.path import Cost, Offer, Path, Technique, made
+from starbattle.logic.path import READABLE, Cost, Offer, Path, Technique, made
 from starbattle.logic.step import CONTRADICTION, Step
 from starbattle.rules import home_of
-from starbattle.vocabulary import LARGEST, Cell, cell_name
+from starbattle.vocabulary import Cell, cell_name
 
+_SUPPOSING, _LINK = 4, 3
+"""What a what-if weighs besides its units and tiles: marks that must be held in the head."""
 _CANDIDATES = 4
 """How many equally quick what-ifs are worked out, to show the shortest."""
 
@@ -40,13 +43,18 @@ class WhatIf(Technique):
     def advance(self, path: Path) -> float | None:
         cells, rounds, _ = self._soonest(path)
         path.position.mark(empty=cells)
-        return 5 * (1 + rounds) if cells else None
+        return 50 * (1 + rounds) if cells else None
 
     def offer(self, path: Path, under: Cost) -> Offer | None:
+        if under[0] <= _SUPPOSING + _LINK:
+            return None
         cells, _, rules = self._soonest(path)
         chains = [_Chain(path, rules).against(cell) for cell in cells[:_CANDIDATES]]
-        chain = min(chains, key=lambda steps: sum(step.level for step in steps), default=None)
-        return Offer((0,), lambda: self._worded(path.position, chain)) if chain else None
+        chain = min(chains, key=_weight, default=None)
+        if chain is None or _weight(chain) > READABLE:
+            return None
+        cost = path.cost(_weight(chain), (), chain[0].stars)
+        return Offer(cost, lambda: self._worded(path.position, chain))
 
     def _worded(self, position: Position, chain: list[Step]) -> Step:
         supposed, *links = chain
@@ -61,6 +69,7 @@ class WhatIf(Technique):
             units=tuple(dict.fromkeys(unit for step in chain for unit in step.units)),
             cells=end.cells,
             chain=tuple(chain),
+            tiles=tuple(dict.fromkeys(tile for step in chain for tile in step.tiles)),
             pointer=f"Try a star in {home}, and see what becomes of {units_named(end.units)}.",
         )
 
@@ -70,17 +79,19 @@ class LongWhatIf(WhatIf):
 
     name, level = "long what-if", 5
 
-    def __init__(self, rules: int) -> None:
-        super().__init__(rules, LARGEST**2)
-
     def advance(self, path: Path) -> None:
         return None
+
+
+def _weight(chain: list[Step]) -> float:
+    links = (_LINK + len(link.units) + TILE_WEIGHT * len(link.tiles) for link in chain[1:])
+    return _SUPPOSING + sum(links)
 
 
 class _Chain:
     def __init__(self, path: Path, rules: int) -> None:
         self._position, self._deadline = path.position, path.deadline
-        self._rules = [rule for number, rule in enumerate(RULES) if rules >> number & 1]
+        self._rules = rules_in(rules)
 
     def against(self, cell: Cell) -> list[Step]:
         """The steps from a star in this cell to a contradiction. The position is left as it was."""

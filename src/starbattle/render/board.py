@@ -19,6 +19,7 @@ class Style:
     coordinates: bool = False
     names: bool = False
     """Name every region. A split region is always named, in each of its pieces."""
+    faded: bool = False
 
 
 def board_scene(
@@ -28,6 +29,7 @@ def board_scene(
     size, regions = puzzle.size, puzzle.regions
     pixels = max(16, min(44, 720 // size))
     fills = colours.region_colours(regions) if style.colour and not puzzle.regionless else []
+    fills = [colours.faded(fill) if style.faded else fill for fill in fills]
     rulings = [
         line for at in range(1, size) for line in ([(at, 0), (at, size)], [(0, at), (size, at)])
     ]

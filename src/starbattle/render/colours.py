@@ -8,6 +8,7 @@ GRID, NOTE, BLOCK = "#b4b4b4", "#6b6b6b", "#4a4a4a"
 # From Okabe and Ito's palette.
 ACCENT, ALARM = "#0072b2", "#d55e00"
 EVIDENCE, CONTEXT, TROUBLE = "#f7e967", "#e3eef7", "#f9dcc6"
+NEED, TILE = "#fdf6cf", "#882255"
 
 REGIONS = (
     "#99ddff",
@@ -21,6 +22,11 @@ REGIONS = (
     "#bbcc33",
 )
 """Paul Tol's light scheme, with the colours that differ most first and a paler grey."""
+
+
+def faded(colour: str) -> str:
+    """So near to white that tints stand out against it."""
+    return "#" + "".join(f"{255 - (255 - part) // 4:02x}" for part in bytes.fromhex(colour[1:]))
 
 
 def heat(share: float) -> str:

@@ -1,11 +1,14 @@
 """The signs that go in cells."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, product
+
+import numpy as np
 
 from starbattle.render.scene import Point, Shapes
-from starbattle.vocabulary import Cell
+from starbattle.vocabulary import Cell, Grid, cells_of
 
 
 def _round(radii: Sequence[float], middle: float = 0.5) -> list[Point]:
@@ -51,3 +54,36 @@ def tints(cells: Iterable[Cell], colour: str) -> Shapes:
         left, right = columns[0], columns[-1] + 1
         outlines.append([(left, row), (right, row), (right, row + 1), (left, row + 1)])
     return Shapes(outlines, colour)
+
+
+def boxes(tiles: Sequence[Sequence[Cell]], colour: str) -> Shapes:
+    """A box inside each tile. Those that overlap stand in by different amounts."""
+    outlines, depths = [], defaultdict[Cell, set[int]](set)
+    for tile in tiles:
+        (top, left), (bottom, right) = np.min(tile, 0).tolist(), (np.max(tile, 0) + 1).tolist()
+        cells = list(product(range(top, bottom), range(left, right)))
+        depth = min(range(3), key=lambda depth: sum(depth in depths[cell] for cell in cells))
+        for cell in cells:
+            depths[cell].add(depth)
+        gap = 0.17 + 0.07 * depth
+        top, left, bottom, right = top + gap, left + gap, bottom - gap, right - gap
+        outlines.append([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)])
+    return Shapes(outlines, colour, 0.045)
+
+
+def outline(inside: Grid, colour: str) -> Shapes:
+    """A line just within the edge of some cells."""
+    padded, gap = np.pad(inside, 1), 0.09
+    lines: list[list[Point]] = []
+    for (row, column), (down, across) in product(
+        cells_of(inside), [(0, 1), (1, 0), (0, -1), (-1, 0)]
+    ):
+        if not padded[row + 1 + down, column + 1 + across]:
+            ends = []
+            for way in 1, -1:  # It stops short at a corner, and runs on round a hollow.
+                r, c = row + 1 + way * across, column + 1 + way * down
+                reach = way * (0.5 + (gap * padded[r + down, c + across] if padded[r, c] else -gap))
+                x, y = across * (0.5 - gap) + down * reach, down * (0.5 - gap) + across * reach
+                ends.append((column + 0.5 + x, row + 0.5 + y))
+            lines.append(ends)
+    return Shapes(lines, colour, 0.06)

@@ -1,6 +1,7 @@
 """What is drawn on the board for each kind of result."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from starbattle.errors import InputError
 from starbattle.game import Game
@@ -13,7 +14,7 @@ from starbattle.render.scene import INK, Item, Label, Scene
 from starbattle.research.results import Backbone
 from starbattle.rules import unit_cells
 from starbattle.solvers.result import Result, Shares
-from starbattle.vocabulary import Cell, Unit, cells_of, counted
+from starbattle.vocabulary import KINDS, Cell, Unit, cells_of, counted, grid_of
 
 
 def scene_of(subject: object, style: Style) -> Scene:
@@ -23,7 +24,7 @@ def scene_of(subject: object, style: Style) -> Scene:
         case Game():
             return game_scene(subject, style)
         case Step(game=Game() as game):
-            return step_scene(subject, game, style).captioned(_caption(subject))
+            return step_scene(subject, game, style).captioned(subject.text + _key(subject))
         case Result():
             return _result_scene(subject, style)
         case Backbone():
@@ -45,14 +46,6 @@ def _marks(game: Game) -> list[Item]:
     return [glyphs.crosses(game.notes, colours.NOTE), glyphs.stars(game.stars, INK)]
 
 
-def _caption(step: Step) -> str:
-    """Lemmas can run to a thousand lines, so beyond some dozens they are left to the text."""
-    lemmas, _, conclusion = step.text.rpartition("\n\n")
-    if step.lemmas and lemmas.count("\n") > 40:
-        return f"(The lemmas are in the step's text.)\n{conclusion}"
-    return step.text
-
-
 def game_scene(game: Game, style: Style) -> Scene:
     """A star that breaks a rule is ringed, and an overfull unit is tinted."""
     conflicts = game.conflicts
@@ -63,12 +56,22 @@ def game_scene(game: Game, style: Style) -> Scene:
 
 
 def step_scene(step: Step, game: Game, style: Style) -> Scene:
-    """Units in pale blue, the evidence in yellow, the new marks in bold. A chain is numbered."""
+    """The units that need stars are tinted, and their open cells yellow. The units that cover them,
+    and the tiles, are outlined. The new marks are bold, and a chain is numbered."""
+    puzzle, needing = game.puzzle, [unit for unit in step.units if unit not in step.covering]
+    is_search = step.level == 5 and not step.cells  # It uses every unit.
     under = [
-        glyphs.tints(_cells_in(game.puzzle, step.units), colours.CONTEXT),
+        glyphs.tints(_cells_in(puzzle, () if is_search else needing), colours.NEED),
+        glyphs.tints(_cells_in(puzzle, step.covering), colours.CONTEXT),
         glyphs.tints(step.cells, colours.EVIDENCE),
     ]
-    over = _marks(game)
+    style = replace(style, faded=True)
+    covering = (_cells_in(puzzle, [u for u in step.covering if u.kind == kind]) for kind in KINDS)
+    over = [
+        *(glyphs.outline(grid_of(cells, puzzle.size), colours.ACCENT) for cells in covering),
+        glyphs.boxes(step.tiles, colours.TILE),
+        *_marks(game),
+    ]
     for number, link in enumerate(step.chain):
         over += [
             glyphs.hollow_stars(link.stars, colours.ALARM),
@@ -82,6 +85,16 @@ def step_scene(step: Step, game: Game, style: Style) -> Scene:
         glyphs.rings(step.wrong, colours.ALARM),
     ]
     return board_scene(game.puzzle, style, under, over)
+
+
+def _key(step: Step) -> str:
+    parts = {
+        "yellow cells need the stars": step.cells and (step.covering or step.tiles),
+        "blue outlines are the units that cover them": step.covering,
+        "purple boxes are tiles": step.tiles,
+    }
+    shown = [part for part, is_shown in parts.items() if is_shown and not step.chain]
+    return f"\n({'; '.join(shown).capitalize()}.)" if shown else ""
 
 
 def _solution_scene(

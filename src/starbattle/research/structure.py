@@ -16,7 +16,7 @@ from starbattle.research.results import Backbone
 from starbattle.rules import region_count
 from starbattle.solvers.backtrack import position_with
 from starbattle.solvers.oracle import Oracle
-from starbattle.solvers.question import question
+from starbattle.solvers.question import named, question
 from starbattle.support.arguments import board_cell
 from starbattle.support.limits import Deadline, clock
 from starbattle.support.progress import shows_progress
@@ -30,7 +30,7 @@ def backbone(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Backb
     puzzle, stars = oracle.puzzle, set(oracle.find({}) or ())
     position = position_with(puzzle, oracle.givens)
     if not stars or position is None:
-        raise NoSolutionError("the puzzle has no solution, and so no backbone")
+        raise NoSolutionError(f"{named(oracle.givens)} has no solution, and so no backbone")
     settle(position, QUICK)
     free: set[Cell] = set()
     fixed: dict[Cell, bool] = {}
@@ -52,11 +52,12 @@ def difference(one: Iterable[Cell], other: Iterable[Cell]) -> tuple[Solution, So
 
 def the_solution(puzzle: Puzzle | Game, deadline: Deadline) -> Solution:
     """The one solution, which is found afresh. Raises `NotUniqueError` if there is not just one."""
-    verdict, witnesses = Oracle(puzzle, deadline).decide({})
+    oracle = Oracle(puzzle, deadline)
+    verdict, witnesses = oracle.decide({})
     if verdict == Verdict.UNSOLVABLE:
-        raise NoSolutionError("the puzzle has no solution")
+        raise NoSolutionError(f"{named(oracle.givens)} has no solution")
     if verdict == Verdict.MULTIPLE:
-        raise NotUniqueError("the puzzle has more than one solution")
+        raise NotUniqueError(f"{named(oracle.givens)} has more than one solution")
     return witnesses[0]
 
 

@@ -8,7 +8,7 @@ from starbattle.errors import BudgetError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.question import Assumptions, checked
-from starbattle.solvers.search import FOUND, PAUSED, Search, next_solution
+from starbattle.solvers.search import FOUND, PAUSED, SearchState, next_solution
 from starbattle.solvers.symmetry import ASYMMETRIC
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Grid, Solution
@@ -28,7 +28,7 @@ class Backtracker:
         symmetry: int = ASYMMETRIC,
     ) -> None:
         self.position = position
-        self.search = Search()
+        self.search = SearchState()
         self.search.rules, self.search.symmetry = rules, symmetry
         if order is not None:
             self.search.ordered = True
@@ -61,14 +61,14 @@ def position_of(game: Game) -> Position | None:
     return position_with(game.puzzle, game.givens)
 
 
-class Backtracking:
+class BacktrackSolver:
     """Answers about one puzzle, which count their effort and give up after `branches` each."""
 
     formulation = "backtrack"
 
     def __init__(self, puzzle: Puzzle, deadline: Deadline, branches: int = UNLIMITED) -> None:
         self._puzzle, self._deadline, self._budget = puzzle, deadline, branches
-        self._search: Search | None = None
+        self._search: SearchState | None = None
 
     @property
     def branches(self) -> int:

@@ -9,8 +9,8 @@ import numpy as np
 from starbattle.errors import BudgetError, NoSolutionError, TimeLimitError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
-from starbattle.solvers.backtrack import UNLIMITED, Backtracker, Backtracking, position_with
-from starbattle.solvers.question import Assumptions, question
+from starbattle.solvers.backtrack import UNLIMITED, Backtracker, BacktrackSolver, position_with
+from starbattle.solvers.question import Assumptions, named, question
 from starbattle.solvers.result import Count, Shares
 from starbattle.solvers.rows import RowCounts
 from starbattle.support.arguments import whole
@@ -27,7 +27,7 @@ def solutions(
 ) -> Iterator[Solution]:
     """Every solution once, each found only when it is asked for."""
     puzzle, assumed = question(puzzle, assume)
-    return Backtracking(puzzle, Deadline(time_limit)).solutions(assumed)
+    return BacktrackSolver(puzzle, Deadline(time_limit)).solutions(assumed)
 
 
 @shows_progress("counting")
@@ -75,11 +75,11 @@ def shares(
     except BudgetError:
         tally, listing = (
             np.zeros(puzzle.regions.shape),
-            Backtracking(puzzle, deadline).solutions(givens),
+            BacktrackSolver(puzzle, deadline).solutions(givens),
         )
         for solution in islice(listing, limit):
             tally[tuple(zip(*solution, strict=True))] += 1
         found = Count(int(tally[0].sum()) // puzzle.stars, next(listing, None) is None)
     if not found:
-        raise NoSolutionError("the puzzle has no solution, so its cells have no shares")
+        raise NoSolutionError(f"{named(givens)} has no solution, so its cells have no shares")
     return Shares(tally / found, found, puzzle)

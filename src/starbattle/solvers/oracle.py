@@ -6,7 +6,7 @@ from itertools import islice
 from starbattle.errors import BudgetError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
-from starbattle.solvers.backtrack import Backtracking
+from starbattle.solvers.backtrack import BacktrackSolver
 from starbattle.solvers.question import Assumptions, question
 from starbattle.solvers.result import first_two
 from starbattle.support.limits import Deadline, clock
@@ -33,7 +33,7 @@ class Oracle:
             return
         assume, found = {**self.givens, **assume}, []
         try:
-            for solution in Backtracking(self.puzzle, self.deadline, BRANCHES).solutions(assume):
+            for solution in BacktrackSolver(self.puzzle, self.deadline, BRANCHES).solutions(assume):
                 found.append(solution)
                 yield solution
         except BudgetError:

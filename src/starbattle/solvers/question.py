@@ -44,3 +44,8 @@ def checked(puzzle: Puzzle, assume: Assumptions, solution: Solution) -> Solution
     if not honest or not rules.is_solution(puzzle.regions, puzzle.stars, solution):
         raise SolverError(f"a solver gave a wrong solution for {puzzle!r}")
     return solution
+
+
+def named(givens: Assumptions) -> str:
+    """What a message calls the subject of a question."""
+    return "the puzzle" + ", with the given marks," * bool(givens)

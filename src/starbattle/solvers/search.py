@@ -27,7 +27,7 @@ FOUND, EXHAUSTED, PAUSED = range(3)
 _INVERSE_SQUARE = 2**24 // np.maximum(np.arange(CELLS + 1), 1) ** 2
 
 
-class Search(Struct):
+class SearchState(Struct):
     rules: int
     symmetry: int
     """Only solutions with this symmetry are wanted. The regions must not break it."""
@@ -47,7 +47,7 @@ class Search(Struct):
 
 
 @routine
-def _blame(board: Board, search: Search) -> None:
+def _blame(board: Board, search: SearchState) -> None:
     why = board.contradiction
     for unit in range(board.size):
         search.trouble[why.axis, unit] += why.lines >> unit & 1
@@ -55,10 +55,10 @@ def _blame(board: Board, search: Search) -> None:
 
 
 @routine
-def _most_troubled(board: Board, search: Search) -> int:
+def _most_troubled(board: Board, search: SearchState) -> int:
     """The open cell whose units have the most trouble for the least freedom.
 
-    Released plans depend on this choice, so a better one must be an option of `Search`.
+    Released plans depend on this choice, so a better one must be an option of `SearchState`.
     """
     best = best_urgency = -1
     for row in range(board.size):
@@ -82,7 +82,7 @@ def _most_troubled(board: Board, search: Search) -> int:
 
 
 @routine
-def _first_in_order(board: Board, search: Search) -> int:
+def _first_in_order(board: Board, search: SearchState) -> int:
     for index in range(board.size * board.size):
         cell = search.order[index]
         if board.open[ROW, cell // board.size] & 1 << cell % board.size:
@@ -91,7 +91,7 @@ def _first_in_order(board: Board, search: Search) -> int:
 
 
 @routine
-def _take_half(board: Board, search: Search, cell: int, is_star: bool) -> bool:
+def _take_half(board: Board, search: SearchState, cell: int, is_star: bool) -> bool:
     """Decide a cell and its twin. False if they cannot be alike."""
     row, column = cell // board.size, cell % board.size
     decide(board, row, column, is_star)
@@ -103,7 +103,7 @@ def _take_half(board: Board, search: Search, cell: int, is_star: bool) -> bool:
 
 
 @kernel
-def next_solution(board: Board, search: Search, solutions: int, branches: int) -> int:
+def next_solution(board: Board, search: SearchState, solutions: int, branches: int) -> int:
     """Go on until the board holds solution number `solutions`; pause at so many `branches`."""
     stop = board.work + CHUNK
     while search.branches < branches and board.work < stop:

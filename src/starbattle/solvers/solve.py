@@ -59,6 +59,6 @@ def _start(puzzle: Puzzle, name: str, deadline: Deadline, formulation: str, work
         return CpSat(puzzle, deadline, formulation, workers)
     if (formulation, workers) != ("auto", 1):
         raise InputError("formulation and workers apply only to the cpsat solver")
-    from starbattle.solvers.backtrack import Backtracking
+    from starbattle.solvers.backtrack import BacktrackSolver
 
-    return Backtracking(puzzle, deadline)
+    return BacktrackSolver(puzzle, deadline)

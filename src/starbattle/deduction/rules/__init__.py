@@ -1,6 +1,7 @@
 """The table of rules. A rule's place here is its number."""
 
 from starbattle.deduction.board import MOST_RULES
+from starbattle.deduction.rule import Rule
 from starbattle.deduction.rules import (
     confinement,
     counting,
@@ -13,8 +14,8 @@ from starbattle.deduction.rules import (
     squeeze,
 )
 
-# A rule's turn is when it runs, the quickest first. Released plans depend on this order.
-TURNS = {
+# The numbers say when each rule runs, the quickest first. Released plans depend on that order.
+RUN_ORDER = {
     full_unit.RULE: 1,
     room_in_a_line.RULE: 2,
     room_in_a_region.RULE: 4,
@@ -25,7 +26,7 @@ TURNS = {
     remainder.RULE: 8,
     finned_count.RULE: 9,
 }
-RULES = tuple(TURNS)
+RULES = tuple(RUN_ORDER)
 """The easiest first."""
 
 assert len(RULES) <= MOST_RULES, "make room on the board for more"
@@ -35,6 +36,10 @@ _NUMBERS = {rule.name: number for number, rule in enumerate(RULES)}
 def rule_set(*names: str) -> int:
     """These rules, as kernels take them."""
     return sum(1 << _NUMBERS[name] for name in names)
+
+
+def rules_in(rules: int) -> list[Rule]:
+    return [rule for number, rule in enumerate(RULES) if rules >> number & 1]
 
 
 def up_to_level(level: int) -> int:

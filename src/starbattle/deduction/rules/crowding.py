@@ -3,7 +3,7 @@
 from starbattle.compiled.bits import each, widened
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import REGION, ROW, Board, Reason, Stale, survey
-from starbattle.deduction.room import gather, squeeze
+from starbattle.deduction.room import gather, keep_room
 from starbattle.deduction.rule import Rule
 from starbattle.deduction.tiles import argue_room
 
@@ -28,7 +28,7 @@ def _sweep(board: Board, stale: Stale) -> None:
             need = board.need[REGION, one] + board.need[REGION, other]
             if pair & stale.regions and need > 0 and _touch(board, one, other):
                 gather(board, pair, ROW, -1)
-                squeeze(board, need, Reason(ROW, 0, pair, need, 0))
+                keep_room(board, need, Reason(ROW, 0, pair, need, 0))
 
 
 RULE = Rule("crowding", 3, _sweep, argue_room)

@@ -1,13 +1,15 @@
 """Regions that lie within too few lines, but for the cells that one star would clear."""
 
+from dataclasses import replace
+
 from starbattle.compiled.bits import Mask, each, widened
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import COLUMN, REGION, ROW, Board, Stale, find_empty, survey
-from starbattle.deduction.counts import share_out, shortage
-from starbattle.deduction.phrases import are_empty, capital, cells_named, those, units_named
+from starbattle.deduction.counts import share_out, shortage, smaller_side
+from starbattle.deduction.phrases import are_empty, capital, cells_named, units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.rule import Argument, Finding, Rule
-from starbattle.vocabulary import cells_of, counted
+from starbattle.vocabulary import Cell, Unit, cells_of, counted
 
 
 @routine
@@ -63,17 +65,36 @@ def _sweep(board: Board, stale: Stale) -> None:
 
 
 def _argue(position: Position, finding: Finding) -> Argument:
-    regions, lines = finding.regions, finding.lines
-    text = f"A star at {cells_named(finding.empty, 'or')} would clear the cells around it, "
-    text += f"and any unit that it fills. {capital(units_named(regions))} would then "
-    text += f"need {counted(finding.need, 'star')}"
-    if lines:
-        text += f" from {units_named(lines)} alone, more than {those(lines)} could take. "
+    """For those of the cells whose argument has the same units and numbers as the first one's."""
+    cases = {cell: _case(position, finding, cell) for cell in finding.empty}
+    count, taken, filled = case = cases[finding.empty[0]]
+    count = replace(count, empty=tuple(cell for cell in cases if cases[cell] == case))
+    inner, outer = count.inner, count.outer
+    text = f"A star at {cells_named(count.empty, 'or')} would clear the cells around it"
+    text += f", and the rest of {units_named(filled)}. " if filled else ". "
+    text += f"{capital(units_named(inner))} would then need {counted(count.need, 'star')}"
+    if outer:
+        room = f"only {taken}" if taken else "none"
+        text += f" from {units_named(outer)} alone, which could take {room}. "
     else:
         text += " and have no open cell. "
-    return Argument(
-        f"{text}So {are_empty(finding.empty)}.", finding, cells_of(position.open_in(regions))
-    )
+    cells = cells_of(position.open_in(inner))
+    return Argument(f"{text}So {are_empty(count.empty)}.", count, cells, covering=outer + filled)
+
+
+def _case(
+    position: Position, finding: Finding, cell: Cell
+) -> tuple[Finding, int, tuple[Unit, ...]]:
+    """With a star here: the count, what its outer units take, and the filled lines that it uses."""
+    facts, lines = position.facts, (Unit("row", cell[0]), Unit("column", cell[1]))
+    position.mark([cell])
+    full = {line: position.open_in([line]) for line in lines if not position.need(line)}
+    position.mark(empty=cells_of(position.open_in(full)))
+    count = smaller_side(position, replace(finding, empty=()))
+    taken = position.need(*count.outer)
+    position.rewind(facts)
+    fins = position.open_in(count.inner) & ~position.open_in(count.outer)
+    return count, taken, tuple(line for line, cleared in full.items() if (cleared & fins).any())
 
 
 _POINTER = "Look for a cell where a star would leave {regions} too few rows or columns."

@@ -1,8 +1,6 @@
 """Counting with remainders: a band of lines against the parts of regions in and outside it."""
 
-from collections.abc import Sequence
-
-import numpy as np
+from dataclasses import replace
 
 from starbattle.compiled.bits import between, each, highest, lowest
 from starbattle.compiled.jit import routine
@@ -17,12 +15,13 @@ from starbattle.deduction.board import (
     find_in_region,
     survey,
 )
+from starbattle.deduction.counts import other_side
 from starbattle.deduction.phrases import are_empty, capital, needs, those, units_named
 from starbattle.deduction.position import Position
-from starbattle.deduction.room import capacity, gather, squeeze
+from starbattle.deduction.room import capacity, gather, keep_room
 from starbattle.deduction.rule import Argument, Finding, Rule
 from starbattle.deduction.tiles import short_of_room
-from starbattle.vocabulary import Unit, cells_of, counted
+from starbattle.vocabulary import Record, cells_of, counted
 
 
 @routine
@@ -73,7 +72,7 @@ def _count_band(board: Board, axis: int, first: int, last: int, need: int) -> No
                 if stars == own:
                     find_in_region(board, region, axis, ~part, reason)
                 gather(board, 1 << region, axis, part)
-                squeeze(board, stars, reason)
+                keep_room(board, stars, reason)
 
 
 @routine
@@ -98,18 +97,41 @@ def _sweep(board: Board, stale: Stale) -> None:
 
 
 def _argue(position: Position, finding: Finding) -> Argument:
+    sides = [finding, *filter(lambda side: side.lines, [other_side(position, finding)])]
+    told = (_told(position, side) for side in sides if _holds(position, side, finding))
+    return min(told, key=lambda it: len({*it.finding.units, *it.covering, *it.others}))
+
+
+def _holds(position: Position, side: Finding, finding: Finding) -> bool:
+    """A line with no open cell that still needs a star would upset the sum of all lines."""
+    regions = position.regions_in(side.lines + finding.lines)
+    return side is finding or position.need(*side.lines, *finding.lines) == position.need(*regions)
+
+
+def _told(position: Position, finding: Finding) -> Argument:
     lines, band = finding.lines, position.open_in(finding.lines)
-    present = [Unit("region", index) for index in np.unique(position.regions[band]).tolist()]
-    others = [unit for unit in present if unit not in finding.regions]
-    total, shares = _shares(position, others, lines, finding.is_inside)
+    others = [unit for unit in position.regions_in(lines) if unit not in finding.regions]
+    if finding.is_inside:
+        shares = {unit: position.room(unit, lines) for unit in others}
+    else:
+        least = ((u, position.need(u) - position.room(u, lines, inside=False)) for u in others)
+        shares = {unit: share for unit, share in least if share}
+    total, parts = sum(shares.values()), ", ".join(f"{u.label}: {n}" for u, n in shares.items())
     text = f"{capital(units_named(lines))} {needs(position, lines, position.need(*lines))}"
+    text = text if finding.is_inside else text.replace(" need", " take")
     who = "The other regions" if finding.regions else "The regions"
     if finding.is_inside:
-        text += f". {who} have {f'room for at most {total}' if total else 'no room'} there{shares}"
+        room = f"room for at most {total} there ({parts})" if total else "no room there"
+        text += f". {who} have {room}"
     elif total:
-        text += f". {who} must put at least {total} there, for lack of room elsewhere{shares}"
+        text += f". {who} must put at least {total} there, for lack of room elsewhere ({parts})"
+    roles: Record = (
+        {"covering": tuple(shares)}
+        if finding.is_inside
+        else {"covering": lines, "others": tuple(shares)}
+    )
     if not finding.regions:
-        return Argument(text + ".", finding, cells_of(band))
+        return Argument(text + ".", finding, cells_of(band), **roles)
     (region,), own = finding.regions, position.open_in(finding.regions)
     part, side = (own & band, "in") if finding.is_inside else (own & ~band, "outside")
     emptied, need = set(cells_of(own & ~part)) & set(finding.empty), position.need(region)
@@ -117,26 +139,13 @@ def _argue(position: Position, finding: Finding) -> Argument:
         finding = finding.only(emptied)
         where = "must put all the stars it needs" if finding.is_inside else "can put no star"
         text += f". So {region} {where} there, and {are_empty(finding.empty)}."
-        return Argument(text, finding, cells_of(band | own))
+        return Argument(text, finding, cells_of(part), **roles)
     limit = "" if finding.is_inside else f"can put at most {need - finding.need} there. It "
     text += (
         f". So {region} {limit}needs at least {counted(finding.need, 'star')} {side} {those(lines)}"
     )
-    return short_of_room(text, "its", part, finding, " there" if finding.is_inside else " outside")
-
-
-def _shares(
-    position: Position, regions: list[Unit], lines: Sequence[Unit], most: bool
-) -> tuple[int, str]:
-    """The most, or the fewest, stars that regions can put in some lines: in all, and one by one."""
-    shares = {
-        region.label: position.room(region, lines)
-        if most
-        else position.need(region) - position.room(region, lines, inside=False)
-        for region in regions
-    }
-    parts = ", ".join(f"{name}: {share}" for name, share in shares.items() if share)
-    return sum(shares.values()), f" ({parts})" if parts else ""
+    where = " there" if finding.is_inside else " outside"
+    return replace(short_of_room(text, "its", part, finding, where), **roles)
 
 
 RULE = Rule("remainder", 3, _sweep, _argue, "Count how many stars each region can put in {lines}.")

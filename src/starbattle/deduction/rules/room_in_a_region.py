@@ -3,7 +3,7 @@
 from starbattle.compiled.bits import each
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import REGION, ROW, Board, Change, Fact, Reason, Stale
-from starbattle.deduction.room import gather, squeeze
+from starbattle.deduction.room import gather, keep_room
 from starbattle.deduction.rule import Rule
 from starbattle.deduction.tiles import argue_room
 
@@ -14,7 +14,7 @@ def _sweep(board: Board, stale: Stale) -> None:
         need = board.need[REGION, region]
         if need > 0:
             gather(board, 1 << region, ROW, -1)
-            squeeze(board, need, Reason(ROW, 0, 1 << region, need, 0))
+            keep_room(board, need, Reason(ROW, 0, 1 << region, need, 0))
 
 
 @routine

@@ -1,5 +1,6 @@
 """The goal of a level: its techniques solve the puzzle, and each easier level gets stuck."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from starbattle.deduction.position import Position
@@ -21,30 +22,35 @@ class Level:
     """How many cells the last easier level should leave open, so that the hard step matters."""
     branches: int
     """A layout that search does not show unique within so many is thrown out."""
-    lastly: Ladder | None = None
-    """This must get stuck too. It is slow, so it gets only the layouts that stop all the others."""
+
+    @classmethod
+    def among(cls, levels: Sequence[Ladder | None], stuck_cells: int, branches: int) -> "Level":
+        """The last of these, which run from level 1."""
+        return cls(tuple(filter(None, levels[:-1])), levels[-1], stuck_cells, branches)
 
     def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
         height = stuck = 0
-        for number, ladder in enumerate(self.easier):
+        for level, ladder in enumerate(self.easier, 1):
             # No later level leaves more cells open than this one.
-            least = -((height - floor) // (len(self.easier) - number))
-            stuck = Path(position, ladder, deadline).finish(enough=least - 1)
-            if stuck < least or (stuck and number == 1 and not self._is_unique(position, deadline)):
+            least = -((height - floor) // (len(self.easier) + 1 - level))
+            path = Path(position, ladder, deadline)
+            stuck = path.finish(enough=least - 1)
+            if stuck < least or (stuck and level == 2 and not self._is_unique(path)):
                 return None
             height += stuck
         if stuck and self.allowed and Path(position, self.allowed, deadline).finish():
             return None
-        if self.lastly and stuck >= self.stuck_cells:
-            stuck = Path(position, self.lastly, deadline).finish()
         return Score(height, stuck >= self.stuck_cells, stuck)
 
-    def _is_unique(self, position: Position, deadline: Deadline) -> bool:
+    def _is_unique(self, path: Path) -> bool:
         """Search throws out an ambiguous layout much sooner than the rules above level 2 do."""
-        facts, backtracker = position.facts, Backtracker(position, self.easier[1].quick_rules)
+        facts, backtracker = (
+            path.position.facts,
+            Backtracker(path.position, path.ladder.quick_rules),
+        )
         try:
-            return not backtracker.advance(deadline, self.branches, by=2)
+            return not backtracker.advance(path.deadline, self.branches, by=2)
         except BudgetError:
             return False
         finally:
-            position.rewind(facts)
+            path.position.rewind(facts)

@@ -64,7 +64,8 @@ class Climbing:
 class Plan:
     attempts: int
     shape: Shape
-    turns: tuple[int, int, int, int]
+    bends: tuple[int, int, int, int]
+    """See `Layout.bends`."""
     placing: Placing
     growth: Growth
     strategy: str

@@ -20,14 +20,14 @@ from starbattle.logic.what_if import WhatIf
 from starbattle.solvers.backtrack import UNLIMITED
 from starbattle.solvers.symmetry import ASYMMETRIC, DIAGONAL, HALF_TURN
 
-_FIRST = rule_set("full unit", "room in a line", "room in a region", "confinement")
-_SECOND = _FIRST | rule_set("squeeze", "counting")
-_THIRD = _SECOND | rule_set("crowding", "remainder", "finned count")
+_LEVEL_1 = rule_set("full unit", "room in a line", "room in a region", "confinement")
+_LEVEL_2 = _LEVEL_1 | rule_set("squeeze", "counting")
+_LEVEL_3 = _LEVEL_2 | rule_set("crowding", "remainder", "finned count")
 _SYMMETRIES = {None: ASYMMETRIC, "half-turn": HALF_TURN, "diagonal": DIAGONAL}
 _PRESET_LEVELS = {"easy": 2, "medium": 3, "hard": 4}
 
 _SOLVING = Annealing(
-    rules=_SECOND,
+    rules=_LEVEL_2,
     temperature=1200,
     per_cell=256,
     region_slope=1300,
@@ -41,7 +41,7 @@ _SOLVING = Annealing(
 _EASY = Plan(
     attempts=1000,
     shape=Shape(smallest=3, largest=12, spread=55, symmetry=ASYMMETRIC),
-    turns=(0, 0, 1, 3),
+    bends=(0, 0, 1, 3),
     placing=Placing(rule_set("full unit", "room in a line", "squeeze"), UNLIMITED, restarts=20_000),
     growth=Growth(
         sowings=20,
@@ -55,7 +55,7 @@ _EASY = Plan(
     # Small regions decide their stars, so cells had better go from them to large ones.
     rivals=Rivals(
         most=0,
-        rules=_SECOND,
+        rules=_LEVEL_2,
         strain=Strain(border=100, unevenness=-1500, rounds_up=True),
         tries=4096,
         spared_moves=4,
@@ -75,13 +75,12 @@ _EASY = Plan(
 @cache
 def _ladders(stars: int) -> tuple[Ladder | None, ...]:
     """What each level allows."""
-    plain = (Ladder(*direct(rules)) for rules in (_FIRST, _SECOND, _THIRD))
-    return *plain, Ladder(*direct(_THIRD), WhatIf(_THIRD, rounds=max(1, 4 * stars - 7))), None
+    plain = (Ladder(*direct(rules)) for rules in (_LEVEL_1, _LEVEL_2, _LEVEL_3))
+    return *plain, Ladder(*direct(_LEVEL_3), WhatIf(_LEVEL_3, rounds=max(1, 4 * stars - 7))), None
 
 
 def _goal(stars: int, level: int, stuck_cells: int) -> Level:
-    *easier, allowed = _ladders(stars)[:level]
-    return Level(tuple(filter(None, easier)), allowed, stuck_cells, branches=2000)
+    return Level.among(_ladders(stars)[:level], stuck_cells, branches=2000)
 
 
 def _preset(stars: int, level: int, stuck_cells: int, shape: Shape) -> Plan:
@@ -97,15 +96,20 @@ _PRESETS = {
 }
 
 
+def takes(request: Request) -> bool:
+    known = {"level", "strategy", "min_region", "max_region", "symmetry"}
+    return request.options <= known
+
+
 def plan(request: Request) -> Plan:
     size, stars, preset = request.size, request.stars, request.preset
-    if preset and not request.has_options:
+    if preset and not request.options:
         return _PRESETS[preset]
     level = request.level or _PRESET_LEVELS.get(preset or "", 5)
     climbs = level > 1 if request.level else level in (3, 4)
     shape, attempts = _shape(request), max(8, 8000 // size**2)
     solving = _SOLVING._replace(
-        rules=_FIRST if level == 1 else _SECOND,
+        rules=_LEVEL_1 if level == 1 else _LEVEL_2,
         # Where no region may be small, a deduction is rare, and more heat would melt it away.
         temperature=600 if 4 * shape.smallest > 3 * size else 1900,
         strain=Strain(border=600, unevenness=150),

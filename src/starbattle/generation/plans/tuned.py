@@ -7,16 +7,19 @@ from starbattle.generation.plans import released
 from starbattle.generation.plans.parts import Plan
 from starbattle.generation.request import Request
 from starbattle.logic.ladder import ladder_for
+from starbattle.logic.path import Ladder
 
 
-def applies(request: Request) -> bool:
-    return request.level == 5 and request.stars >= 4 and request.size <= 25
+def takes(request: Request) -> bool:
+    """The requests whose level generator 1 judged otherwise than today's rater does."""
+    return request.level == 5 or (request.level == 4 and request.stars >= 3)
 
 
 def plan(request: Request) -> Plan:
-    """Level 5 must stop all of today's level 4."""
-    first = released.plan(request)
-    assert first.climbing
-    assert isinstance(first.climbing.goal, Level)
-    goal = replace(first.climbing.goal, lastly=ladder_for(request.stars).up_to(4))
-    return replace(first, climbing=replace(first.climbing, goal=goal))
+    first, ladder = released.plan(request), ladder_for(request.stars)
+    # The order does not change where a path ends, and what-ifs are quicker than covers.
+    *direct, covers, what_if = ladder.up_to(4).techniques
+    levels = (*map(ladder.up_to, (1, 2, 3)), Ladder(*direct, what_if, covers), None)
+    goal = Level.among(levels[: request.level], request.size**2 // 8, branches=2000)
+    climbing = first.climbing and replace(first.climbing, goal=goal)
+    return replace(first, allowed=goal.allowed, climbing=climbing)

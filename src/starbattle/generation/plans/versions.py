@@ -15,7 +15,8 @@ class _Version(NamedTuple):
     plan: Callable[[Request], Plan]
 
 
-_VERSIONS = {1: _Version(lambda _: True, released.plan), 2: _Version(tuned.applies, tuned.plan)}
+_VERSIONS = {1: _Version(released.takes, released.plan), 3: _Version(tuned.takes, tuned.plan)}
+"""Generator 2 judged level 5 by a technique that is gone."""
 
 
 def versioned(request: Request) -> Request:

@@ -1,0 +1,124 @@
+"""A cover in whole numbers, and what follows from it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from starbattle.deduction.rule import Tile
+from starbattle.errors import SolverError
+from starbattle.logic.covers.relaxation import TILE_WEIGHT, Relaxation
+from starbattle.vocabulary import Cell, Grid, Unit
+
+_MULTIPLES = np.arange(1, 13)[:, None]
+"""Weights that need a larger multiple than these to become whole are of no use to a reader."""
+
+_MOST_CASES = 3
+"""With room to spare, each kind of waste needs its own sentence, and a step has at most so many."""
+
+
+class Waste(NamedTuple):
+    """The room that a star in some cell would use up without meeting a need."""
+
+    surplus: int
+    """How much more often the cell is covered than needed."""
+    is_needed: bool
+    """Whether it lies in a needing unit."""
+    emptied: tuple[Tile, ...]
+    """The tiles whose cells all touch it, as far as the argument needs them."""
+
+
+@dataclass(frozen=True)
+class Cover:
+    """Each open cell is in the `covering` units and the `tiles` as often as in the `needing` units,
+    or more often. All three map to how many times each is counted.
+
+    So the stars that are needed use up as much room, and no star may waste more than is `spare`.
+    """
+
+    needing: Mapping[Unit, int]
+    covering: Mapping[Unit, int]
+    tiles: Mapping[Tile, int]
+    need: int
+    taken: int
+    """The stars that the needing units need, and that the covering ones take."""
+    cells: Mapping[Cell, int]
+    """The open cells of the needing units."""
+    stars: tuple[Cell, ...]
+    empty: Mapping[Waste, list[Cell]]
+
+    @property
+    def spare(self) -> int:
+        return self.taken + sum(self.tiles.values()) - self.need
+
+    @property
+    def weight(self) -> float:
+        units = sum(self.needing.values()) + sum(self.covering.values())
+        repeats = max(*self.needing.values(), *self.covering.values(), *self.tiles.values(), 1) - 1
+        return units + TILE_WEIGHT * sum(self.tiles.values()) + 2 * repeats
+
+    @property
+    def emptied(self) -> tuple[Cell, ...]:
+        return tuple(sorted(cell for cells in self.empty.values() for cell in cells))
+
+
+def whole_weights(weights: Grid) -> Grid | None:
+    """The least whole multiple of some weights, if it is small."""
+    multiples = _MULTIPLES * weights / np.abs(weights[np.abs(weights) > 1e-6]).min()
+    is_whole = np.abs(multiples - np.rint(multiples)).max(1) < 1e-4
+    return np.rint(multiples[is_whole][0]).astype(int) if is_whole.any() else None
+
+
+def cover_of(relaxation: Relaxation, weights: Grid) -> Cover:
+    """The cover with these whole weights."""
+    count, cells = len(relaxation.units), relaxation.cells
+    on_units, totals = weights[:count], relaxation.totals[:count]
+    needed = (-on_units).clip(0) @ relaxation.members[:count]
+    tiles, surplus = _trimmed(relaxation, weights)
+    spare = int(on_units @ totals) + tiles.total()
+    stars = sorted(tile[0] for tile in tiles if len(tile) == 1 and tiles[tile] > spare >= 0)
+    around = defaultdict[tuple[int, ...], list[Tile]](list)
+    for tile in tiles:
+        (top, left), (bottom, right) = np.min(tile, 0).tolist(), np.max(tile, 0).tolist()
+        for cell in product(range(bottom - 1, top + 2), range(right - 1, left + 2)):
+            around[cell] += [tile] * (cell not in tile)
+    empty = defaultdict(list)
+    for cell, extra, need in zip(cells, surplus.tolist(), needed.tolist(), strict=True):
+        emptied = tuple(around[cell]) if extra <= spare else ()
+        if extra + sum(map(tiles.__getitem__, emptied)) > spare >= 0 and cell not in stars:
+            empty[Waste(extra, need > 0, emptied)].append(cell)
+    if spare >= 0 and not (stars or empty):
+        raise SolverError("a cover in whole numbers decides nothing")
+    cases = sorted(empty, key=lambda waste: -len(empty[waste]))[: _MOST_CASES if spare else None]
+    return Cover(
+        {unit: -int(y) for unit, y in zip(relaxation.units, on_units, strict=True) if y < 0},
+        {unit: int(y) for unit, y in zip(relaxation.units, on_units, strict=True) if y > 0},
+        dict(sorted(tiles.items())),
+        int((-on_units).clip(0) @ totals),
+        int(on_units.clip(0) @ totals),
+        {cells[at]: int(needed[at]) for at in np.flatnonzero(needed)},
+        tuple(stars),
+        {waste: empty[waste] for waste in cases},
+    )
+
+
+def _trimmed(relaxation: Relaxation, weights: Grid) -> tuple[Counter[Tile], Grid]:
+    """The tiles, each cut down to the box round the cells that need it; and each cell's surplus."""
+    members, places = relaxation.members, np.array(relaxation.cells)
+    surplus, tiles = weights @ members, Counter[Tile]()
+    whole = [
+        members[at] for at in range(len(relaxation.units), len(weights)) for _ in range(weights[at])
+    ]
+    for cell in np.flatnonzero(surplus < 0):  # A cell that must be a star is a tile by itself.
+        whole += [np.arange(len(places)) == cell] * -surplus[cell]
+        surplus[cell] = 0
+    for tile in whole:
+        surplus -= tile
+        if len(bare := places[surplus < 0]):
+            box = ((places >= bare.min(0)) & (places <= bare.max(0))).all(1)
+            surplus += box
+            tiles[tuple(relaxation.cells[at] for at in np.flatnonzero(box))] += 1
+    return tiles, surplus

@@ -1,0 +1,128 @@
+"""Finding light covers, by linear programming.
+
+Let cells hold fractions of stars, and let each unit miss its count by 1/W, and each tile exceed one
+star by its share of that. By duality, a cell can then still not hold a whole star exactly if some
+cover of weight under W empties it. So which cells such covers decide is a matter of mathematics,
+and no choice that the method makes can change it.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations, product
+
+import numpy as np
+
+from starbattle.compiled import simplex
+from starbattle.deduction.position import Position
+from starbattle.errors import SolverError
+from starbattle.vocabulary import Cell, Grid, cells_of
+
+TILE_WEIGHT = 0.3
+"""A unit weighs 1."""
+
+Claim = tuple[int, bool]
+"""An open cell's number, and whether it is a star."""
+
+_STEPS, _PAUSES = 500, 1000
+_SCALE = 2**24
+
+
+class Relaxation:
+    """`members` has a row for each of the `units` and then each tile, over the open `cells`."""
+
+    def __init__(self, position: Position, check: Callable[[], None]) -> None:
+        self._position, self._check = position, check
+        self.cells = cells_of(position.open_grid())
+        rows, columns = np.array(self.cells).T
+        homes = {"row": rows, "column": columns, "region": position.regions[rows, columns]}
+        self.units = position.open_units()
+        tiles = _tiles(self.cells)
+        self.members = np.vstack([[homes[unit.kind] == unit.index for unit in self.units], tiles])
+        self.totals = np.array([*map(position.need, self.units), *[1] * len(tiles)])
+        self._is_unit = np.arange(len(self.totals)) < len(self.units)
+        self._lp = simplex.program(self.members)
+
+    def decided(
+        self, weight: float, claims: Iterable[Claim] | None = None
+    ) -> Iterator[tuple[Claim | None, Grid]]:
+        """Those claims that a cover of less than this weight shows, each with the cover's weights
+        on units and tiles. A contradiction comes as None, and ends them."""
+        lp = self._lp
+        if (weights := self._loosen(1 / weight)) is not None:
+            yield None, weights
+            return
+        values = lp.least[:] = lp.most[:] = lp.value[: len(self.cells)]
+        waiting = np.full((2, len(values)), claims is None)
+        for cell, is_star in claims or ():
+            waiting[int(is_star), cell] = True
+        for is_star, sign, goal, seen in (False, 1, 1, lp.most), (True, -1, 0, lp.least):
+            left = waiting[int(is_star)]
+            while (left := left & (sign * (goal - seen) > simplex.NEAR)).any():
+                # The cell that is nearest to its goal takes the fewest steps.
+                cell = int(np.where(left, sign * values, -np.inf).argmax())
+                left[cell] = False
+                if self._push(cell, sign, goal) == simplex.BLOCKED:
+                    yield (cell, is_star), self._proof(cell, sign, goal)
+
+    def _loosen(self, slack: float) -> Grid | None:
+        """Set the bounds, and bring every sum within them; or else return why that cannot be."""
+        lp, count = self._lp, len(self.cells)
+        slacks = slack * np.where(self._is_unit, 1, TILE_WEIGHT)
+        # Bounds that all differ a little keep the method from going round in circles.
+        blur = 1e-9 * (1 + np.arange(len(lp.value)) * 7919 % 1009 / 1009)
+        lower = (
+            np.r_[np.zeros(count), np.where(self._is_unit, self.totals - slacks, -np.inf)] - blur
+        )
+        upper = np.r_[np.full(count, np.inf), self.totals + slacks] + blur
+        lp.lower[:], lp.upper[:] = np.minimum(lower, lp.value), np.maximum(upper, lp.value)
+        for quantity in np.flatnonzero((lp.value < lower) | (lp.value > upper)).tolist():
+            low, high, value = lower[quantity], upper[quantity], lp.value[quantity]
+            sign = 1 if value < low else -1
+            if self._push(quantity, sign, min(max(value, low), high)) == simplex.BLOCKED:
+                return self._proof(quantity, sign, self.totals[quantity - count])
+            value = lp.value[quantity]
+            lp.lower[quantity], lp.upper[quantity] = min(low, value), max(high, value)
+        return None
+
+    def _push(self, quantity: int, sign: int, goal: float) -> int:
+        for _ in range(_PAUSES):
+            self._check()
+            outcome = simplex.push(self._lp, quantity, sign, float(goal), _STEPS)
+            self._position.spend(int(self._lp.work[0]) // 16)
+            self._lp.work[0] = 0
+            if outcome != simplex.PAUSED:
+                return outcome
+        raise SolverError("the search for a cover went round in circles")
+
+    def _proof(self, quantity: int, sign: int, goal: int) -> Grid:
+        """The weights that blocked a push, once they have been checked in integers."""
+        count, lp = len(self.cells), self._lp
+        weights = np.zeros(len(lp.value))
+        weights[lp.held] = sign * lp.slope
+        weights[quantity] -= sign * (quantity >= count)
+        weights = np.where(self._is_unit, weights[count:], weights[count:].clip(0))
+        whole = np.rint(weights * _SCALE).astype(int)
+        used = np.flatnonzero(whole)
+        covered, spare = whole[used] @ self.members[used], whole @ self.totals
+        if quantity < count:
+            covered[quantity] -= sign * _SCALE
+            spare -= sign * _SCALE * goal
+        if spare - covered.clip(max=0).sum() >= 0:
+            raise SolverError("a cover failed its check")
+        return weights
+
+
+def _tiles(cells: Sequence[Cell]) -> Grid:
+    """The open cells of each 2 by 2, if there are several, and no neighbour holds more."""
+    blocks = defaultdict(list)
+    for number, (row, column) in enumerate(cells):
+        for corner in product((row - 1, row), (column - 1, column)):
+            blocks[corner].append(number)
+    within = {
+        pair for block in blocks.values() if len(block) > 2 for pair in combinations(block, 2)
+    }
+    tiles = sorted({tuple(block) for block in blocks.values() if len(block) > 1} - within)
+    members = np.zeros((len(tiles), len(cells)), bool)
+    for row, tile in enumerate(tiles):
+        members[row, tile] = True
+    return members
