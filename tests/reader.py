@@ -71,7 +71,7 @@ def _boxes_in(text):
 
 
 def check_cover(step, lemmas):
-    """Add up a cover again from its words. `lemmas` keeps the units of the counts that were shown."""
+    """Add up a cover again from its words. `lemmas` keeps the units of the counts shown."""
     game, text = step.game, step.text
     puzzle = game.puzzle
     if cited := re.match(r"The units of lemma (\d+) need (\d+) .*? can take (\d+)", text):

@@ -13,12 +13,12 @@ EXAMPLES = {
     "crowding": ("hard", 18),
     "remainder": ("hard", 21),
     "finned count": ("hard", 7),
-    "tiling": ("hard", 42),
-    "undercount": ("hard", 42),
-    "overcount": ("hard", 42),
-    "fish": ("hard", 42),
-    "cover": ("hard", 42),
-    "what-if": ("hard", 42),
+    "tiling": ("hard", 182),
+    "undercount": ("hard", 113),
+    "overcount": ("hard", 25),
+    "fish": ("hard", 152),
+    "cover": ("hard", 210),
+    "what-if": ("hard", 934),
 }
 """For each technique, the preset and the seed whose first use of it is shown."""
 

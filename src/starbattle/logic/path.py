@@ -96,7 +96,7 @@ class Path:
 
     def cost(self, weight: float, stars: Sequence[Cell], empty: Sequence[Cell]) -> Cost:
         """Above level 3: a step's weight, less 1 for each doubling of the cells that it decides,
-        together with the quick rules after it. A step that leads nowhere must be followed by more."""
+        together with the quick rules after it. One that leads nowhere must be followed by more."""
         position, facts = self.position, self.position.facts
         position.mark(stars, empty)
         decided = position.open_cells if not settle(position, self.ladder.quick_rules) else 0

@@ -15,13 +15,17 @@ import numpy as np
 from starbattle.compiled import simplex
 from starbattle.deduction.position import Position
 from starbattle.errors import SolverError
-from starbattle.vocabulary import Cell, Grid, cells_of
+from starbattle.vocabulary import Cell, Grid, cells_of, grid_of
 
 TILE_WEIGHT = 0.3
 """A unit weighs 1."""
 
 Claim = tuple[int, bool]
 """An open cell's number, and whether it is a star."""
+
+Witnesses = list[tuple[float, Grid]]
+"""Fractions of stars for every cell, and the weight of the covers that they rule out. Those that
+agree with the marks made since still do, which saves most of the work in a later position."""
 
 _STEPS, _PAUSES = 500, 1000
 _SCALE = 2**24
@@ -30,8 +34,8 @@ _SCALE = 2**24
 class Relaxation:
     """`members` has a row for each of the `units` and then each tile, over the open `cells`."""
 
-    def __init__(self, position: Position, check: Callable[[], None]) -> None:
-        self._position, self._check = position, check
+    def __init__(self, position: Position, check: Callable[[], None], witnesses: Witnesses) -> None:
+        self._position, self._check, self._witnesses = position, check, witnesses
         self.cells = cells_of(position.open_grid())
         rows, columns = np.array(self.cells).T
         homes = {"row": rows, "column": columns, "region": position.regions[rows, columns]}
@@ -41,6 +45,10 @@ class Relaxation:
         self.totals = np.array([*map(position.need, self.units), *[1] * len(tiles)])
         self._is_unit = np.arange(len(self.totals)) < len(self.units)
         self._lp = simplex.program(self.members)
+        self._places = rows * position.size + columns
+        self._marked = grid_of(position.decided(True), position.size).ravel().astype(float)
+        is_closed = ~position.open_grid().ravel()
+        witnesses[:] = [w for w in witnesses if np.abs(w[1] - self._marked)[is_closed].sum() < 1e-6]
 
     def decided(
         self, weight: float, claims: Iterable[Claim] | None = None
@@ -52,6 +60,8 @@ class Relaxation:
             yield None, weights
             return
         values = lp.least[:] = lp.most[:] = lp.value[: len(self.cells)]
+        if known := [shares[self._places] for limit, shares in self._witnesses if limit >= weight]:
+            lp.least[:], lp.most[:] = np.min([values, *known], 0), np.max([values, *known], 0)
         waiting = np.full((2, len(values)), claims is None)
         for cell, is_star in claims or ():
             waiting[int(is_star), cell] = True
@@ -63,6 +73,9 @@ class Relaxation:
                 left[cell] = False
                 if self._push(cell, sign, goal) == simplex.BLOCKED:
                     yield (cell, is_star), self._proof(cell, sign, goal)
+                else:
+                    self._witnesses.append((weight, shares := self._marked.copy()))
+                    shares[self._places] = values
 
     def _loosen(self, slack: float) -> Grid | None:
         """Set the bounds, and bring every sum within them; or else return why that cannot be."""

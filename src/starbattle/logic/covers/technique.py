@@ -63,7 +63,7 @@ class Covers(Technique):
     def advance(self, path: Path) -> float | None:
         if path.position.open_cells > _MOST_CELLS:
             return None
-        relaxation, tiers = Relaxation(path.position, path.check), self._tiers
+        relaxation, tiers = _relaxed(path), self._tiers
         # Where the search starts changes only its time, and the last round's tier is a good guess.
         start = min(path.memory.get((self, "tier"), 2) + 1, len(tiers) - 1)
         for some in tiers[: start + 1], tiers[start + 1 :]:
@@ -80,7 +80,7 @@ class Covers(Technique):
     def offer(self, path: Path, under: Cost) -> Offer | None:
         if not 0 < path.position.open_cells <= _MOST_CELLS:
             return None
-        relaxation, found = Relaxation(path.position, path.check), {}
+        relaxation, found = _relaxed(path), {}
         with suppress(BudgetError):
             for weights in self._suggestions(relaxation):
                 if (whole := whole_weights(weights)) is not None:
@@ -101,6 +101,10 @@ class Covers(Technique):
             return told
 
         return Offer(cost, step)
+
+
+def _relaxed(path: Path) -> Relaxation:
+    return Relaxation(path.position, path.check, path.memory.setdefault(Relaxation, []))
 
 
 def with_lemmas(steps: Sequence[Step], path: Path) -> Iterator[Step]:
