@@ -54,33 +54,28 @@ def proving(puzzles, solver):
     return ours, theirs
 
 
-def compare(work, peer, target, ours, theirs):
-    row(work, len(ours), ours, f"{peer}: {theirs}", ours.against(theirs), f"{target}x")
+def compare(work, peer, ours, theirs):
+    row(work, len(ours), ours, f"{peer}: {theirs}", ours.against(theirs))
 
 
 @one_core()
 def run():
-    heading("Work", "Runs", "starbattle", "Peer", "Quicker by", "Target")
+    heading("Work", "Runs", "starbattle", "Peer", "Quicker by")
     textbook = baseline.timings(10, 2, range(60), CAP)
-    compare("generate hard", "baseline", 10, generating(range(200), preset="hard"), textbook)
+    compare("generate hard", "baseline", generating(range(200), preset="hard"), textbook)
     by_model = generating(range(60), size=10, strategy="cpsat")
-    compare("generate 10/2, strategy cpsat", "baseline", 2, by_model, textbook)
+    compare("generate 10/2, strategy cpsat", "baseline", by_model, textbook)
     by_model = generating(range(20), size=14, strategy="cpsat")
     textbook = baseline.timings(14, 3, range(20), CAP)
-    compare("generate 14/3, strategy cpsat", "baseline", 2, by_model, textbook)
+    compare("generate 14/3, strategy cpsat", "baseline", by_model, textbook)
     queens = Timings()
     for seed in range(15):
         regions = queens.add(by_queens_generator, seed)
         assert regions is None or sb.solve(sb.Puzzle(regions)).verdict == "unique"
     medium = generating(range(200), preset="medium")
-    compare("generate medium", "queens-generator", 100, medium, queens)
+    compare("generate medium", "queens-generator", medium, queens)
     by_puzzlekit(sb.generate("easy", seed=0))
-    for size, solver, target in (
-        (10, "backtrack", 50),
-        (14, "cpsat", 5),
-        (17, "cpsat", 10),
-        (21, "cpsat", 10),
-    ):
+    for size, solver in (10, "backtrack"), (14, "cpsat"), (17, "cpsat"), (21, "cpsat"):
         puzzles = sample(size, 200)
         work = f"prove {ORIGIN} {size}/{puzzles[0].stars}, {solver}"
-        compare(work, "puzzlekit", target, *proving(puzzles, solver))
+        compare(work, "puzzlekit", *proving(puzzles, solver))

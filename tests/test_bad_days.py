@@ -9,6 +9,7 @@ import threading
 import pytest
 from boards import DATA, UNIQUE, stripes
 from ortools.sat.python import cp_model
+from processes import STARBATTLE
 from pypdf import PdfReader
 
 import starbattle as sb
@@ -49,6 +50,16 @@ def test_a_long_question_shows_a_watcher_that_it_is_working(watched, monkeypatch
     monkeypatch.setattr(progress, "_DELAY", 0.01)
     assert not sb.count(stripes(20, 2), time_limit=0.5).exact
     assert ("counting [" in capsys.readouterr().err) == watched
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_a_command_shows_that_it_is_working_on_a_terminal_of_no_size():
+    ours, theirs = os.openpty()
+    command = [*STARBATTLE, "count", stripes(20, 2).to("line"), "--time-limit", "2"]
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=theirs, check=False)
+    os.write(theirs, b"end")
+    assert b"working [" in os.read(ours, 4096)
+    os.close(ours), os.close(theirs)
 
 
 def test_sampling_obeys_its_limit():

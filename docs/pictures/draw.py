@@ -9,7 +9,7 @@ EXAMPLES = {
     "room in a line": ("easy", 11),
     "confinement": ("easy", 21),
     "counting": ("easy", 2),
-    "squeeze": ("hard", 10),
+    "squeeze": ("hard", 11),
     "crowding": ("hard", 18),
     "remainder": ("hard", 21),
     "finned count": ("hard", 7),

@@ -31,8 +31,8 @@ class Splitter:
         self._paragraph: list[Line] = []
         self._prose: list[Line] = []
         self._unfinished: list[Line] = []
-        """A grid that lacks rows, which may follow after an empty line; and its fault."""
         self._faults: list[Found] = []
+        """A grid that lacks rows, which may follow after an empty line; and what to say if not."""
         self._columns: Columns | None = None
         self._is_first, self._has_titles = True, False
 

@@ -8,7 +8,7 @@ from starbattle.deduction.phrases import cells_named
 from starbattle.deduction.rules import full_unit
 from starbattle.errors import TimeLimitError
 from starbattle.game import Game, a_game
-from starbattle.logic.covers.technique import with_lemmas
+from starbattle.logic.covers.lemmas import with_lemmas
 from starbattle.logic.direct import Direct
 from starbattle.logic.ladder import ladder_for
 from starbattle.logic.path import Ladder, Path

@@ -1,5 +1,6 @@
 """Showing that long work is going on, on standard error: in a terminal or in a notebook."""
 
+import shutil
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -42,6 +43,7 @@ class Meter:
             return
         from tqdm import tqdm
 
+        columns, rows = shutil.get_terminal_size()  # tqdm hides on a terminal that has no size.
         layout = _BUSY if self._total == 1 else None if self._total else _COUNTING
         with self._lock:
             self._bar = tqdm(
@@ -51,6 +53,8 @@ class Meter:
                 bar_format=layout,
                 unit="",
                 leave=False,
+                ncols=columns - 1,
+                nrows=rows,
             )
             self._bar.start_t -= _DELAY
         while not stop.wait(_TICK):

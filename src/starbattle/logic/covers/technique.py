@@ -1,16 +1,15 @@
 """Covers on the solving path, the lightest first."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from starbattle.errors import BudgetError
 from starbattle.logic.covers.cover import Cover, cover_of, whole_weights
 from starbattle.logic.covers.relaxation import TILE_WEIGHT, Claim, Relaxation
-from starbattle.logic.covers.words import count_of, step_of
+from starbattle.logic.covers.words import step_of
 from starbattle.logic.path import READABLE, Cost, Offer, Path, Technique
 from starbattle.logic.step import Step
 from starbattle.vocabulary import Grid
@@ -19,46 +18,22 @@ TIERS = 3, 5, 7, 10, 14, 20, 28, 40
 """A round is all that the covers of the lowest useful tier of weight decide."""
 
 _MARGIN = 0.0371
-"""No cover weighs just this much more than a tier, so rounding cannot move one across."""
+"""Weights are simple fractions, so none lies just this far above a tier for rounding to tip."""
 _MOST_CELLS = 640
 """The time grows with the fourth power of the open cells, and is some seconds at this many."""
 _WORKED_OUT, _EFFORT = 12, 5
 
-_Proofs = dict[Claim | None, Grid]
+
+class _Proof(NamedTuple):
+    tier: int
+    claim: Claim | None
+    weights: Grid
 
 
 class Covers(Technique):
     def __init__(self, name: str, level: int, lightest: int, heaviest: int) -> None:
         self.name, self.level = name, level
         self._tiers = [tier for tier in TIERS if lightest <= tier <= heaviest]
-
-    def _by_tier(
-        self, relaxation: Relaxation, tiers: Sequence[int]
-    ) -> Iterator[tuple[int, _Proofs]]:
-        """What each tier decides, from the highest down. Only the first need try every cell."""
-        claims = None
-        for tier in reversed(tiers):
-            proofs: _Proofs = {}
-            try:
-                proofs.update(relaxation.decided(tier + _MARGIN, claims))
-            finally:  # What was found before the budget ran out still stands.
-                if proofs:
-                    yield tier, proofs
-            if not proofs:
-                return
-            claims = None if None in proofs else list(filter(None, proofs))
-
-    def _suggestions(self, relaxation: Relaxation) -> Iterator[Grid]:
-        """Weights for all that can be decided. The lightest are often fractions, and a higher limit
-        favours covers with nothing to spare, which are more often whole."""
-        claims: list[Claim] = []
-        for _, proofs in self._by_tier(relaxation, self._tiers):
-            claims = claims or list(filter(None, proofs))
-            yield from proofs.values()
-        for times in (2, 4, 32) if claims else ():
-            yield from (
-                weights for _, weights in relaxation.decided(times * self._tiers[-1], claims)
-            )
 
     def advance(self, path: Path) -> float | None:
         if path.position.open_cells > _MOST_CELLS:
@@ -67,12 +42,13 @@ class Covers(Technique):
         # Where the search starts changes only its time, and the last round's tier is a good guess.
         start = min(path.memory.get((self, "tier"), 2) + 1, len(tiers) - 1)
         for some in tiers[: start + 1], tiers[start + 1 :]:
-            if found := list(self._by_tier(relaxation, some)):
-                tier, proofs = found[-1]
-                if None in proofs:
+            if proofs := list(_proofs(relaxation, some)):
+                tier = proofs[-1].tier
+                claims = [proof.claim for proof in proofs if proof.tier == tier]
+                if None in claims:
                     return None
                 path.memory[self, "tier"] = tiers.index(tier)
-                for cell, is_star in sorted(filter(None, proofs), key=lambda claim: claim[1]):
+                for cell, is_star in filter(None, claims):
                     path.position.decide(relaxation.cells[cell], is_star)
                 return _EFFORT * tier
         return None
@@ -81,8 +57,8 @@ class Covers(Technique):
         if not 0 < path.position.open_cells <= _MOST_CELLS:
             return None
         relaxation, found = _relaxed(path), {}
-        with suppress(BudgetError):
-            for weights in self._suggestions(relaxation):
+        with suppress(BudgetError):  # What was found until then still stands.
+            for weights in _suggestions(relaxation, self._tiers):
                 if (whole := whole_weights(weights)) is not None:
                     found[whole.tobytes()] = whole
         prices = np.where(np.arange(len(relaxation.totals)) < len(relaxation.units), 1, TILE_WEIGHT)
@@ -97,7 +73,7 @@ class Covers(Technique):
 
         def step() -> Step:
             told = step_of(cover, self.level)
-            path.memory.setdefault(Covers, {})[told.text] = cover
+            path.memory.setdefault(Cover, {})[told.text] = cover
             return told
 
         return Offer(cost, step)
@@ -107,23 +83,26 @@ def _relaxed(path: Path) -> Relaxation:
     return Relaxation(path.position, path.check, path.memory.setdefault(Relaxation, []))
 
 
-def with_lemmas(steps: Sequence[Step], path: Path) -> Iterator[Step]:
-    """The steps of a path, with each count that several covers share shown once, and then cited."""
-    known: dict[str, Cover] = path.memory.get(Covers, {})
-    covers = [next((known[t] for t in known if step.text.startswith(t)), None) for step in steps]
-    keys = [c and c.covering and (*c.needing.items(), None, *c.covering.items()) for c in covers]
-    uses, numbers = Counter(filter(None, keys)), dict[object, int]()
-    for step, cover, key in zip(steps, covers, keys, strict=True):
-        if not (cover and key and uses[key] > 1):
-            yield step
-        elif key in numbers:
-            yield replace(
-                step, text=step.text.replace(count_of(cover), count_of(cover, numbers[key]))
-            )
-        else:
-            numbers[key] = len(numbers) + 1
-            text = f"Lemma {numbers[key]}. {count_of(cover)}"
-            lemma = Step("count", step.level, text, units=step.units, covering=step.covering)
-            yield replace(
-                step, text=step.text.replace(count_of(cover) + " ", text + "\n"), lemmas=(lemma,)
-            )
+def _proofs(relaxation: Relaxation, tiers: Sequence[int]) -> Iterator[_Proof]:
+    """What each tier decides, from the highest down. Only the first need try every cell."""
+    claims = None
+    for tier in reversed(tiers):
+        found = []
+        for claim, weights in relaxation.decided(tier + _MARGIN, claims):
+            found.append(claim)
+            yield _Proof(tier, claim, weights)
+        if not found:
+            return
+        claims = None if None in found else list(filter(None, found))
+
+
+def _suggestions(relaxation: Relaxation, tiers: Sequence[int]) -> Iterator[Grid]:
+    """Weights for all that can be decided. The lightest are often fractions, and a higher limit
+    favours covers with nothing to spare, which are more often whole."""
+    claims = set()
+    for proof in _proofs(relaxation, tiers):
+        claims.add(proof.claim)
+        yield proof.weights
+    for times in (2, 4, 32) if any(claims) else ():
+        for _, weights in relaxation.decided(times * tiers[-1], list(filter(None, claims))):
+            yield weights
