@@ -45,7 +45,7 @@ def test_a_request_beyond_the_map_warns_before_it_starts(run):
         (["solve", "--solver", "backtrack"], {"verdict": "unique", "solutions": [STARS]}),
         (["explain"], {"solved": True}),
         (["hint"], {"level": 1, "wrong": []}),
-        (["rate"], {"level": 1, "rater": 2, "verdict": "unique"}),
+        (["rate"], {"level": 1, "rater": 3, "verdict": "unique"}),
         (["count"], {"count": 1, "exact": True}),
         (["repair", "--seed", 1], {"moved": [], "solution": STARS}),
         (["convert"], json.loads(GOOD)),

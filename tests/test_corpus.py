@@ -7,7 +7,15 @@ import starbattle as sb
 
 
 @pytest.mark.parametrize("solver", ["cpsat", "backtrack"])
-@pytest.mark.parametrize("name", ["graded", "krazydad", "janko", "queens", "large"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "krazydad",
+        "janko",
+        "queens",
+        *(pytest.param(n, marks=pytest.mark.heavy) for n in ("graded", "large")),
+    ],
+)
 def test_verdicts_and_solutions(corpus, name, solver):
     for puzzle, record in corpus(name):
         result = sb.solve(puzzle, solver)

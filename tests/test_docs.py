@@ -30,7 +30,9 @@ def blocks(page, language):
 
 def each(language):
     found = [
-        pytest.param(block, id=f"{page.stem}-{number}")
+        pytest.param(
+            block, id=f"{page.stem}-{number}", marks=[pytest.mark.heavy] * ("--level $" in block)
+        )
         for page in PAGES
         for number, block in enumerate(blocks(page, language))
     ]

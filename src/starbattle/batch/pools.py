@@ -35,7 +35,7 @@ class LocalPool:
     """loky, unlike multiprocessing, runs functions from a notebook and scripts with no guard."""
 
     def __init__(self, workers: int) -> None:
-        self.workers = workers
+        self.workers, self._other_threads = workers, set(threading.enumerate())
         self._executor = self._start()
 
     def _start(self) -> Any:
@@ -66,6 +66,10 @@ class LocalPool:
 
     def close(self) -> None:
         self._executor.shutdown(kill_workers=True)
+        # If Python exits while this thread frees its semaphores, loky warns that they leaked.
+        for thread in set(threading.enumerate()) - self._other_threads:
+            if thread.name == "QueueFeederThread":
+                thread.join(1)
 
 
 def _serve(parent: int) -> None:
