@@ -126,3 +126,18 @@ def test_a_board_without_regions_is_played(opened):
     player = opened(puzzle)
     player.click(*sb.solve(puzzle).solutions[0])
     assert player.status.inner_text() == "Solved!"
+
+
+def test_colours_fade_behind_a_hint(opened):
+    player = opened(UNIQUE, colour=True)
+    paths = player.tab.locator(".sb-board > svg > path")
+
+    def faded():
+        return paths.evaluate_all(
+            "all => all.filter(path => path.style.fillOpacity == 0.25).length"
+        )
+
+    player.press("Hint")
+    assert faded() == UNIQUE.size
+    player.press("Apply hint")
+    assert faded() == 0

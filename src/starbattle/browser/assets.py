@@ -41,6 +41,7 @@ def board_data(puzzle: Puzzle, colour: bool) -> Record:
         "names": [region_name(region) for region in range(region_count(puzzle.regions))],
         "rules": in_words(puzzle.stars, puzzle.regionless),
         "svg": to_svg(board_scene(puzzle, Style(colour, coordinates=True, names=True))),
+        "fills": region_count(puzzle.regions) * colour,
         "inks": {"tile": colours.TILE, "cover": colours.ACCENT},
         "glyphs": {name: element(glyph) for name, glyph in _GLYPHS.items()},
     }

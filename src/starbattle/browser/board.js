@@ -226,6 +226,10 @@ class BoardView {
       ring: [...state.guilty, ...(step?.wrong ?? [])],
       cursor: [this.cursor],
     });
+    // The regions' colours are the first paths. They fade, so that a hint's tints stand out.
+    for (const fill of [...this.svg.querySelectorAll(":scope > path")].slice(0, board.fills)) {
+      fill.style.fillOpacity = step?.units.length && !editing ? 0.25 : 1;
+    }
     if (step && !editing) this.find(".sb-signs").insertAdjacentHTML("afterbegin", this.outlines(step));
     this.describe(state, editing);
   }
