@@ -70,7 +70,8 @@ def cli() -> None:
 
 def main() -> NoReturn:
     logging.basicConfig(format="%(message)s")
-    logging.getLogger("distributed.client").disabled = True  # Its tracebacks repeat our messages.
+    for name in "distributed.client", "tornado.application":
+        logging.getLogger(name).disabled = True  # Their tracebacks repeat our messages.
     warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
     try:
         status = cli.main(prog_name="starbattle", standalone_mode=False)
