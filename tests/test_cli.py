@@ -130,6 +130,8 @@ def test_assumed_stars_are_announced_and_doubted(call):
     done = call("solve", ambiguous)
     assert "assuming 2 stars" in done.err
     assert "--stars 1" in done.err
+    queens = sb.generate(size=10, stars=1, seed=1).to("task")
+    assert "exactly one" in call("solve", queens, "--stars", 1).out
 
 
 @pytest.mark.parametrize(

@@ -271,7 +271,7 @@ def test_code_is_never_run(tmp_path):
         (f"grid = {ROWS}".replace(",", ",,", 1), "not valid"),
         (f"stars = 1\nk = 2\ngrid = {ROWS}", "several numbers"),
         ("grid = " + "[" * 40 + "]" * 40, "32 deep"),
-        ("grid = [" + "1+" * 10**5 + "1]", "not valid|list of rows|no puzzle"),
+        ("grid = [" + "1+" * 10**5 + "1]", "no puzzle"),
         ("stars = 2", "no puzzle"),
     ],
     ids=lambda value: value[:12],

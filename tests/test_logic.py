@@ -1,4 +1,5 @@
 import random
+import re
 from dataclasses import replace
 
 import pytest
@@ -122,3 +123,25 @@ def test_one_hard_step_ranks_far_below_a_puzzle_that_is_hard_throughout():
     )
     assert one.techniques["cover"] <= 3 < 10 <= many.techniques["cover"]
     assert one.effort + 2 < many.effort
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_numbers_and_tiles_in_a_sentence_are_on_the_board(seed):
+    puzzle = sb.generate("hard", seed=seed)
+    inside = {
+        "row": lambda cell: cell[0],
+        "column": lambda cell: cell[1],
+        "region": puzzle.regions.item,
+    }
+    for step in sb.explain(puzzle).steps:
+        if step.level > 3 or step.technique in ("full unit", "finned count"):
+            continue
+        named = [unit for unit in step.units if step.text.lower().startswith(unit.kind)]
+        placed = sum(
+            inside[unit.kind](star) == unit.index for unit in named for star in step.game.stars
+        )
+        assert int(re.search(r"(?:need|take)s? (\d+)", step.text)[1]) == 2 * len(named) - placed
+        for tile in step.tiles:
+            assert all(step.game[cell] == "." for cell in tile)
+            assert all(max(line) - min(line) <= 1 for line in zip(*tile, strict=True))
+            assert f"r{min(r for r, _ in tile) + 1}c{min(c for _, c in tile) + 1}" in step.text

@@ -87,6 +87,12 @@ def touch(one: Cell, other: Cell) -> bool:
     return abs(one[0] - other[0]) <= 1 and abs(one[1] - other[1]) <= 1
 
 
+def corners(cells: Iterable[Cell]) -> tuple[Cell, Cell]:
+    """The top left and the bottom right cell of the box round some cells."""
+    rows, columns = zip(*cells, strict=True)
+    return (min(rows), min(columns)), (max(rows), max(columns))
+
+
 def cells_of(grid: Grid) -> tuple[Cell, ...]:
     """The cells where a grid is true, in reading order."""
     rows, columns = np.nonzero(grid)

@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-import numpy as np
-
 from starbattle.deduction.position import Position
-from starbattle.vocabulary import KINDS, Cell, Unit, cell_name, counted, listed
+from starbattle.vocabulary import KINDS, Cell, Unit, cell_name, corners, counted, listed
 
 _MOST_CELLS = 12
 
@@ -37,8 +35,7 @@ def cells_named(cells: Sequence[Cell], conjunction: str = "and") -> str:
 
 def tiles_named(tiles: Iterable[tuple[Cell, ...]]) -> str:
     """Each by two opposite corners, as in `r1c1-r2c2`."""
-    boxes = ((np.min(tile, 0).tolist(), np.max(tile, 0).tolist()) for tile in sorted(tiles))
-    return listed("-".join(dict.fromkeys(map(cell_name, corners))) for corners in boxes)
+    return listed("-".join(dict.fromkeys(map(cell_name, corners(tile)))) for tile in sorted(tiles))
 
 
 def are_stars(cells: Sequence[Cell]) -> str:

@@ -8,7 +8,7 @@ from itertools import groupby, product
 import numpy as np
 
 from starbattle.render.scene import Point, Shapes
-from starbattle.vocabulary import Cell, Grid, cells_of
+from starbattle.vocabulary import Cell, Grid, cells_of, corners
 
 
 def _round(radii: Sequence[float], middle: float = 0.5) -> list[Point]:
@@ -60,14 +60,14 @@ def boxes(tiles: Sequence[Sequence[Cell]], colour: str) -> Shapes:
     """A box inside each tile. Those that overlap stand in by different amounts."""
     outlines, depths = [], defaultdict[Cell, set[int]](set)
     for tile in tiles:
-        (top, left), (bottom, right) = np.min(tile, 0).tolist(), (np.max(tile, 0) + 1).tolist()
-        cells = list(product(range(top, bottom), range(left, right)))
+        (top, left), (bottom, right) = corners(tile)
+        cells = list(product(range(top, bottom + 1), range(left, right + 1)))
         depth = min(range(3), key=lambda depth: sum(depth in depths[cell] for cell in cells))
         for cell in cells:
             depths[cell].add(depth)
         gap = 0.17 + 0.07 * depth
-        top, left, bottom, right = top + gap, left + gap, bottom - gap, right - gap
-        outlines.append([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)])
+        x, y, far_x, far_y = left + gap, top + gap, right + 1 - gap, bottom + 1 - gap
+        outlines.append([(x, y), (far_x, y), (far_x, far_y), (x, far_y), (x, y)])
     return Shapes(outlines, colour, 0.045)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from starbattle.deduction.rule import Tile
 from starbattle.errors import SolverError
 from starbattle.logic.covers.relaxation import TILE_WEIGHT, Relaxation
-from starbattle.vocabulary import Cell, Grid, Unit
+from starbattle.vocabulary import Cell, Grid, Unit, corners
 
 _MULTIPLES = np.arange(1, 13)[:, None]
 """Weights that need a larger multiple than these to become whole are of no use to a reader."""
@@ -82,7 +82,7 @@ def cover_of(relaxation: Relaxation, weights: Grid) -> Cover:
     stars = sorted(tile[0] for tile in tiles if len(tile) == 1 and tiles[tile] > spare >= 0)
     around = defaultdict[tuple[int, ...], list[Tile]](list)
     for tile in tiles:
-        (top, left), (bottom, right) = np.min(tile, 0).tolist(), np.max(tile, 0).tolist()
+        (top, left), (bottom, right) = corners(tile)
         for cell in product(range(bottom - 1, top + 2), range(right - 1, left + 2)):
             around[cell] += [tile] * (cell not in tile)
     empty = defaultdict(list)

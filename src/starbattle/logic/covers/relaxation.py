@@ -44,6 +44,7 @@ class Relaxation:
         self.members = np.vstack([[homes[unit.kind] == unit.index for unit in self.units], tiles])
         self.totals = np.array([*map(position.need, self.units), *[1] * len(tiles)])
         self._is_unit = np.arange(len(self.totals)) < len(self.units)
+        self.prices = np.where(self._is_unit, 1, TILE_WEIGHT)
         self._lp = simplex.program(self.members)
         self._places = rows * position.size + columns
         self._marked = grid_of(position.decided(True), position.size).ravel().astype(float)
@@ -80,7 +81,7 @@ class Relaxation:
     def _loosen(self, slack: float) -> Grid | None:
         """Set the bounds, and bring every sum within them; or else return why that cannot be."""
         lp, count = self._lp, len(self.cells)
-        slacks = slack * np.where(self._is_unit, 1, TILE_WEIGHT)
+        slacks = slack * self.prices
         # Bounds that all differ a little keep the method from going round in circles.
         blur = 1e-9 * (1 + np.arange(len(lp.value)) * 7919 % 1009 / 1009)
         lower = (

@@ -8,7 +8,7 @@ import numpy as np
 
 from starbattle.errors import BudgetError
 from starbattle.logic.covers.cover import Cover, cover_of, whole_weights
-from starbattle.logic.covers.relaxation import TILE_WEIGHT, Claim, Relaxation
+from starbattle.logic.covers.relaxation import Claim, Relaxation
 from starbattle.logic.covers.words import step_of
 from starbattle.logic.path import READABLE, Cost, Offer, Path, Technique
 from starbattle.logic.step import Step
@@ -61,8 +61,7 @@ class Covers(Technique):
             for weights in _suggestions(relaxation, self._tiers):
                 if (whole := whole_weights(weights)) is not None:
                     found[whole.tobytes()] = whole
-        prices = np.where(np.arange(len(relaxation.totals)) < len(relaxation.units), 1, TILE_WEIGHT)
-        lightest = sorted(found.values(), key=lambda whole: np.abs(whole) @ prices)
+        lightest = sorted(found.values(), key=lambda whole: np.abs(whole) @ relaxation.prices)
         covers = (cover_of(relaxation, whole) for whole in lightest[:_WORKED_OUT])
         offers = [
             (path.cost(c.weight, c.stars, c.emptied), c) for c in covers if c.weight <= READABLE
