@@ -54,6 +54,7 @@ from .research.structure import (
 )
 from .research.sweeps import sweep as sweep
 from .rules import Conflicts as Conflicts
+from .shapes import Shape as Shape, shape as shape
 from .solvers.counting import count as count, shares as shares, solutions as solutions
 from .solvers.cpsat.exposed import (
     Model as Model,

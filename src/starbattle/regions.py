@@ -14,8 +14,8 @@ from starbattle.vocabulary import BLOCKED, Cell, Grid, cell_name, cells_of, coun
 BLOCKED_LABELS = (BLOCKED, "-1", "@", "#")
 
 
-def numbered(labels: Any) -> Grid:
-    """A square of any labels as region numbers, in order of first appearance."""
+def square(labels: Any) -> list[list[Any]]:
+    """Rows of labels as lists, if they make a board with one label in each cell."""
     rows = _rows(labels)
     size = board_size(len(rows))
     for number, row in enumerate(rows, 1):
@@ -32,7 +32,14 @@ def numbered(labels: Any) -> Grid:
     for label in filter(_is_missing, distinct):
         index = next(index for index, other in enumerate(cells) if other is label)
         raise InputError(f"cell {cell_name(divmod(index, size))} has no region")
-    names = [label for label in distinct if label not in BLOCKED_LABELS]
+    return rows
+
+
+def numbered(labels: Any) -> Grid:
+    """A square of any labels as region numbers, in order of first appearance."""
+    rows = square(labels)
+    size, cells = len(rows), [label for row in rows for label in row]
+    names = [label for label in dict.fromkeys(cells) if label not in BLOCKED_LABELS]
     if len(names) not in (1, size):
         fault = f"a {size} by {size} grid needs {size} regions, but has {len(names)}"
         if len(names) > size:

@@ -21,8 +21,10 @@ from starbattle.support.arguments import one_of
 from starbattle.support.files import whole_file
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import Solution, Verdict, counted
+from starbattle.vocabulary import Solution, Verdict, counted, listed
 
+_log = logging.getLogger("starbattle")
+_NAMED = 5
 _FLAWS = {
     Verdict.MULTIPLE: "several solutions",
     Verdict.UNSOLVABLE: "no solution",
@@ -64,6 +66,7 @@ def book(
         entries.sort(
             key=lambda entry: (entry.rating.level or 6, entry.puzzle.size, entry.rating.score or 0)
         )
+    _warn_of_repeats(entries)
     largest = max(entry.puzzle.size for entry in entries)
     with whole_file(path) as file:
         pages = Pages(Canvas(file, size, invariant=True), size, title)
@@ -95,16 +98,28 @@ def _entry(puzzle: Puzzle, time_limit: float | None) -> _Entry:
     return _Entry(puzzle, rating, answer or ())
 
 
+def _warn_of_repeats(entries: Sequence[_Entry]) -> None:
+    """A reader who has solved one puzzle would know the other."""
+    firsts: dict[Solution, int] = {}
+    repeats = [
+        f"{number} is as {first}"
+        for number, entry in enumerate(entries, 1)
+        if entry.answer and (first := firsts.setdefault(entry.answer, number)) != number
+    ]
+    if repeats:
+        named = [*repeats[:_NAMED], *[f"{len(repeats) - _NAMED} more"] * (len(repeats) > _NAMED)]
+        _log.warning("The same answer is repeated: %s.", listed(named))
+
+
 def _flaw(entry: _Entry) -> str:
     return "" if entry.rating.level else f": {_FLAWS[entry.rating.verdict]}"
 
 
 def _caption(number: int, entry: _Entry) -> str:
     if not entry.rating.level:
-        logging.getLogger("starbattle").warning(
-            "Puzzle %d has %s.", number, _FLAWS[entry.rating.verdict]
-        )
-    level = f"level {entry.rating.level}" if entry.rating.level else _FLAWS[entry.rating.verdict]
+        _log.warning("Puzzle %d has %s.", number, _FLAWS[entry.rating.verdict])
+    rating = entry.rating
+    level = _FLAWS.get(rating.verdict) or f"level {rating.level}  ·  effort {rating.effort:.1f}"
     return f"Puzzle {number}  ·  {counted(entry.puzzle.stars, 'star')}  ·  {level}"
 
 

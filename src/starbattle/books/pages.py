@@ -32,7 +32,8 @@ class Pages:
         paragraphs = (
             rules,
             "Levels run from 1, where it is enough to look at one row, column or region at a time, "
-            "to 5, which takes long trial and error. The answers are at the back.",
+            "to 5, which takes long trial and error. Effort is how much reasoning there is: "
+            "each 1 doubles it. The answers are at the back.",
         )
         lines = [
             line for text in paragraphs for line in (*simpleSplit(text, "Helvetica", 12, 360), "")

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
@@ -14,18 +14,33 @@ from starbattle.cli.console import Status, note
 from starbattle.cli.running import printer
 from starbattle.errors import InputError, LimitError
 from starbattle.formats.records import record_of
+from starbattle.formats.templates import template_in
 from starbattle.formats.writing import WRITERS, losses
 from starbattle.game import Game
 from starbattle.generation.job import Statistics
 from starbattle.generation.reach import warn_if_uncharted
-from starbattle.generation.request import PRESETS, STRATEGIES, Request
+from starbattle.generation.request import PRESETS, STRATEGIES, STYLES, Request
 from starbattle.puzzle import Puzzle
 from starbattle.render.text import board_text
+from starbattle.support.arguments import brief
 from starbattle.support.progress import is_watched, meter
-from starbattle.vocabulary import counted
+from starbattle.vocabulary import BLOCKED, counted
 
 if TYPE_CHECKING:
     from starbattle.batch.many import Batch
+
+
+def _band(_: object, __: object, text: str | None) -> tuple[float | None, ...] | None:
+    if text is None:
+        return None
+    with suppress(ValueError):
+        least, most = (float(end) if end.strip() else None for end in text.split(":"))
+        return least, most
+    raise click.BadParameter(f"give a band, such as 8:10 or 8: for 8 or more; not {brief(text)}")
+
+
+def _template(_: object, __: object, file: BinaryIO | None) -> object:
+    return file and template_in(file)
 
 
 @click.command()
@@ -43,6 +58,19 @@ if TYPE_CHECKING:
 @click.option(
     "--level", type=int, metavar="L", help="Exactly this level of reasoning, from 1 to 5."
 )
+@click.option(
+    "--effort", callback=_band, metavar="LOW:HIGH", help="A band of effort. An end may be left out."
+)
+@click.option("--technique", metavar="NAME", help="A technique that the puzzle needs.")
+@click.option(
+    "--template",
+    type=click.File("rb"),
+    callback=_template,
+    metavar="FILE",
+    help="A drawing to complete: . is free, # is blocked, and each other label is a region.",
+)
+@click.option("--style", type=click.Choice(STYLES), help="The look of the regions.")
+@click.option("--regionless", is_flag=True, help="No regions: blocked cells are the only clues.")
 @click.option(
     "--strategy", type=click.Choice(STRATEGIES), default="auto", help="What guides the reshaping."
 )
@@ -111,7 +139,10 @@ def generate(
 def _try_format(request: Request, format: str, output: str | None) -> None:
     """Say before the work, and not after it, what the format will not hold."""
     if format != "text":
-        sample = Game(Puzzle([[row] * request.size for row in range(request.size)], request.stars))
+        regions = [[0 if request.regionless else row] * request.size for row in range(request.size)]
+        if request.regionless or "#" in "".join(request.template.rows if request.template else ()):
+            regions[0][0] = BLOCKED
+        sample = Game(Puzzle(regions, request.stars))
         sample.to(format)
         if lost := losses(sample, format):
             note(lost)
@@ -155,9 +186,9 @@ def _written(puzzle: Puzzle, format: str, with_solution: bool, stats: Statistics
     if format != "text":
         return puzzle.to(format)
     recipe = puzzle.recipe or {}
-    details = [
-        f"{name} {recipe[name]}" for name in ("preset", "level", "seed", "index") if name in recipe
-    ]
+    shown = "preset", "level", "technique", "seed", "index"
+    details = [f"{name} {recipe[name]}" for name in shown if name in recipe]
     board = board_text(puzzle, (puzzle.solution or ()) * with_solution)
-    rule = f"{counted(puzzle.stars, 'star')} in each row, column and region"
+    units = "row and column" if puzzle.regionless else "row, column and region"
+    rule = f"{counted(puzzle.stars, 'star')} in each {units}"
     return f"{board}\n{rule}, proved unique ({', '.join(details)})"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from starbattle.deduction.board import Board, keep, mark, set_up
+from starbattle.deduction.board import REGION, Board, keep, mark, set_up
 from starbattle.deduction.room import most_stars
 from starbattle.rules import region_count, unit_cells
 from starbattle.vocabulary import KINDS, Cell, Grid, Solution, Unit
@@ -26,6 +26,12 @@ class Position:
         """Start again, with these regions and nothing decided."""
         self.regions[:] = regions
         set_up(self.board)
+
+    def merge(self, regions: list[int]) -> None:
+        """Start again, with the first of these regions taking the cells and the stars of all."""
+        self.restart(np.where(np.isin(self.regions, regions), regions[0], self.regions))
+        self.board.need[REGION, regions] = 0
+        self.board.need[REGION, regions[0]] = self.stars * len(regions)
 
     @property
     def facts(self) -> int:

@@ -8,6 +8,7 @@ from starbattle.generation.pipeline import make
 from starbattle.generation.reach import warn_if_uncharted
 from starbattle.generation.request import Request, Seed
 from starbattle.puzzle import Puzzle
+from starbattle.solvers.question import Constraints
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import is_watched, meter
 
@@ -23,18 +24,34 @@ def generate(
     min_region: int | None = None,
     max_region: int | None = None,
     symmetry: str | None = None,
+    effort: tuple[float | None, float | None] | None = None,
+    technique: str | None = None,
+    template: Any = None,
+    style: str | None = None,
+    regionless: bool = False,
+    constraints: Constraints | None = None,
     time_limit: float | None = None,
     progress: bool | Callable[[Progress], object] | None = None,
     stats: Statistics | None = None,
 ) -> Puzzle:
     """A puzzle that CP-SAT has proved unique. The same arguments give the same puzzle.
 
-    Give a preset (`easy`, `medium`, `hard`) or a size and stars. `level` asks for exactly that
-    rating. `strategy` is `auto`, `logic`, `backtrack` or `cpsat`. `min_region` and `max_region`
-    are in cells; `symmetry` is `half-turn` or `diagonal`.
+    Give a preset (`easy`, `medium`, `hard`), a size and stars, or a template.
 
-    After a second, progress is shown if there is a terminal or a notebook to show it in.
-    `progress` turns that on or off, or is a function that is called with each `Progress`.
+    Args:
+        level: Exactly this level of reasoning, from 1 to 5.
+        effort: A band `(least, most)` that holds the rating's effort. None leaves an end open.
+        technique: The name of a technique that the puzzle needs.
+        template: Rows in which `.` is free, `#` is blocked, and each other label is a region.
+        style: `round` or `winding`.
+        min_region, max_region: In cells.
+        symmetry: `half-turn` or `diagonal`.
+        regionless: Blocked cells are the only clues, and none can be spared.
+        constraints: `add(model, cells)` adds a rule to the CP-SAT model. The puzzle is then
+            unique under that rule, and seldom without it. It has no recipe.
+        strategy: `auto`, `logic`, `backtrack` or `cpsat`.
+        progress: After a second, progress is shown in a terminal or a notebook. This turns that
+            on or off, or is a function that is called with each `Progress`.
     """
     request = Request.checked(
         preset=preset,
@@ -46,6 +63,12 @@ def generate(
         min_region=min_region,
         max_region=max_region,
         symmetry=symmetry,
+        effort=effort,
+        technique=technique,
+        template=template,
+        style=style,
+        regionless=regionless,
+        constraints=constraints,
     )
     warn_if_uncharted(request)
     if callable(progress):

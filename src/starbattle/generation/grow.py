@@ -13,17 +13,19 @@ from starbattle.generation.layout import (
     Layout,
     Strain,
     beside,
+    can_grow,
     excess,
+    is_pinned,
     is_star,
-    measure,
     shift,
     strain_of,
     undo,
 )
-from starbattle.generation.plans.parts import Plan
+from starbattle.generation.plans.parts import Growth, Plan
+from starbattle.generation.template import Template
 from starbattle.solvers.symmetry import ASYMMETRIC, HALF_TURN, mirror_image, twin
 from starbattle.support.limits import Deadline
-from starbattle.vocabulary import Cell, Solution
+from starbattle.vocabulary import BLOCKED, Cell, Solution, cells_of, grid_of
 
 
 @routine
@@ -41,7 +43,8 @@ def _flood(layout: Layout, speeds: Array, steps: int) -> None:
     """
     for step in range(2 * steps):
         row, column, taker = _somewhere(layout)
-        if taker < 0 or layout.region_of[row, column] >= 0:
+        is_free = layout.region_of[row, column] < 0 and not is_pinned(layout, row, column)
+        if not is_free or not can_grow(layout, taker):
             continue
         mirror = twin(layout.symmetry, layout.size, row, column)
         if mirror == (row, column) and layout.partner[taker] != taker:
@@ -76,21 +79,46 @@ def walk(layout: Layout, strain: Strain, pressure: int, steps: int) -> bool:
 def grow(size: int, solution: Solution, plan: Plan, chance: Chance, deadline: Deadline) -> Draft:
     """Flood the board from N seeds, at uneven speeds; then let the borders wander until the stars
     are shared out evenly."""
-    shape, growth = plan.shape, plan.growth
+    growth, template = plan.growth, plan.limits.template
     for _ in range(growth.sowings):
         draft = Draft(size, solution, plan, chance)
-        if not _sow(draft, solution, shape.symmetry, chance):
+        if template:
+            _sow_round(template, draft, chance)
+        elif not _sow(draft, solution, plan.limits.symmetry, chance):
             continue
         speeds = growth.slowest + chance.numbers(size, ONE - growth.slowest)
         _flood(draft.layout, speeds, growth.flood_steps * size**2 * (math.isqrt(size) + 2))
-        if (draft.regions < 0).any():
+        if (draft.regions[~draft.pinned] < 0).any():
             continue
-        measure(draft.layout)
-        for pressure in growth.pressures:
-            deadline.check()
-            if walk(draft.layout, growth.strain, pressure, growth.walk_steps * size**2):
-                return draft
+        draft.measure()
+        if fit(draft, growth, deadline):
+            return draft
     raise BudgetError("no regions of that shape would grow")
+
+
+def fit(draft: Draft, growth: Growth, deadline: Deadline) -> bool:
+    """Walk until the draft keeps the rules and its limits. False if it does not get there."""
+    for pressure in growth.pressures:
+        deadline.check()
+        if walk(draft.layout, growth.strain, pressure, growth.walk_steps * draft.size**2):
+            return True
+    return False
+
+
+def _sow_round(template: Template, draft: Draft, chance: Chance) -> None:
+    """Lay down the drawing, and start a region for every K stars in each area that it leaves."""
+    solution, region = grid_of(draft.solution, draft.size), len(template.regions)
+    for number, cells in enumerate(template.regions):
+        draft.finish(number, cells)
+    draft.pin(cells_of(template.grid == BLOCKED))
+    for area in template.areas:
+        stars = [cell for cell in area if solution[cell]]
+        seeds = chance.shuffled(np.arange(len(stars)))[: len(stars) // draft.stars]
+        for seed in seeds:
+            draft.regions[stars[seed]], draft.layout.held[region] = region, 1
+            region += 1
+        if len(seeds) == 1:
+            draft.finish(region - 1, area)
 
 
 def _sow(draft: Draft, solution: Solution, symmetry: int, chance: Chance) -> bool:

@@ -21,9 +21,13 @@ class Progress:
     While hardening: the cells that the level below leaves open."""
     restarts: int
     seconds: float
+    effort: float | None = None
+    """While hardening towards a band: an estimate."""
 
     def __str__(self) -> str:
         cells = f", {counted(self.open_cells, 'cell')} open" * bool(self.open_cells)
+        if self.effort is not None:
+            cells = f", effort about {self.effort:.1f}"
         return self.phase + cells + f", attempt {self.restarts + 1}" * bool(self.restarts)
 
 
@@ -58,6 +62,7 @@ class Job:
             raise InputError(f"stats takes a Statistics() to fill in, not {brief(stats)}")
         self.deadline, self.stats, self._listener = deadline, stats or Statistics(), listener
         self._phase = ""
+        self._efforts: tuple[float, ...] = ()
 
     @contextmanager
     def phase(self, name: str) -> Iterator[None]:
@@ -69,9 +74,19 @@ class Job:
             seconds = self.stats.seconds
             seconds[name] = seconds.get(name, 0) + self.deadline.elapsed - started
 
-    def report(self, open_cells: int = 0) -> None:
+    def report(self, open_cells: int = 0, effort: float | None = None) -> None:
         """Tell the listener, and stop here if the time is up."""
+        if effort is not None:
+            seen = effort, *self._efforts
+            self._efforts = min(seen), max(seen)
         self.deadline.check()
         if self._listener:
-            restarts = self.stats.restarts
-            self._listener(Progress(self._phase, open_cells, restarts, self.deadline.elapsed))
+            restarts, seconds = self.stats.restarts, self.deadline.elapsed
+            self._listener(Progress(self._phase, open_cells, restarts, seconds, effort))
+
+    @property
+    def efforts_seen(self) -> str:
+        """A sentence for a run that fails, if it was steering by effort."""
+        if not self._efforts:
+            return ""
+        return ". The efforts seen ran from about {:.1f} to {:.1f}".format(*self._efforts)

@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from starbattle.compiled.bits import Mask
 from starbattle.compiled.chance import Stream
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array, Struct
@@ -47,6 +48,9 @@ class Layout(Struct):
     largest: int
     most_squares: int
     """The limit on `squares`, which keeps the sizes from growing lopsided."""
+    shortest: int
+    longest: int
+    """The limits on `border`, which make a style."""
     stream: Stream
     bends: Annotated[Array, int, 4]
     """The right angles by which a corridor may turn at each cell, all equally likely."""
@@ -54,6 +58,10 @@ class Layout(Struct):
     solution: Annotated[Array, int, PADDED]
     region_of: Annotated[Array, int, (PADDED, PADDED)]
     """The region of each cell; -1 if it is blocked or outside the board."""
+    pinned: Annotated[Array, int, PADDED]
+    """The cells of each row that stay where they are."""
+    finished: Mask
+    """The regions that take no more cells. No limit on shape is about them."""
     partner: Annotated[Array, int, SIDE]
     """The region that the symmetry maps each region onto."""
     cells: Annotated[Array, int, SIDE]
@@ -61,7 +69,7 @@ class Layout(Struct):
     """How many cells, and how many stars, each region has."""
 
     border: int
-    """The length of the borders between regions."""
+    """The length of the borders that can move."""
     squares: int
     """The sum of the squares of the regions' sizes."""
     misfit: int
@@ -86,6 +94,16 @@ def beside(row: int, column: int, direction: int) -> tuple[int, int]:
 @routine
 def is_star(layout: Layout, row: int, column: int) -> int:
     return int(layout.solution[row] >> column & 1)
+
+
+@routine
+def is_pinned(layout: Layout, row: int, column: int) -> int:
+    return int(layout.pinned[row] >> column & 1)
+
+
+@routine
+def can_grow(layout: Layout, region: int) -> bool:
+    return region >= 0 and not layout.finished >> region & 1
 
 
 @routine
@@ -141,16 +159,20 @@ def measure(layout: Layout) -> None:
                 continue
             layout.cells[region] += 1
             layout.held[region] += is_star(layout, row, column)
-            layout.border += row > 0 and layout.region_of[row - 1, column] != region
-            layout.border += column > 0 and layout.region_of[row, column - 1] != region
+            for other in layout.region_of[row - 1, column], layout.region_of[row, column - 1]:
+                is_border = other != region and can_grow(layout, other)
+                layout.border += is_border and can_grow(layout, region)
     for region in range(layout.size):
-        _weigh(layout, region, 1)
+        if can_grow(layout, region):
+            _weigh(layout, region, 1)
 
 
 @routine
 def excess(layout: Layout) -> int:
-    """How far the sizes are beyond their limits; 0 if they are within them."""
-    return layout.misfit + -(-max(0, layout.squares - layout.most_squares) // layout.size)
+    """How far the sizes and the borders are beyond their limits; 0 if they are within them."""
+    lopsided = -(-max(0, layout.squares - layout.most_squares) // layout.size)
+    styled = max(0, layout.shortest - layout.border, layout.border - layout.longest)
+    return layout.misfit + lopsided + styled
 
 
 @routine
@@ -163,7 +185,9 @@ def strain_of(layout: Layout, strain: Strain) -> int:
 @routine
 def _shift_one(layout: Layout, row: int, column: int, taker: int) -> bool:
     giver = layout.region_of[row, column]
-    if giver < 0 or giver == taker or not _is_spare(layout, row, column):
+    if giver < 0 or giver == taker or is_pinned(layout, row, column):
+        return False
+    if not can_grow(layout, taker) or not _is_spare(layout, row, column):
         return False
     if not _sides(layout, row, column, taker):
         return False
@@ -177,7 +201,7 @@ def _shift_one(layout: Layout, row: int, column: int, taker: int) -> bool:
 @routine
 def shift(layout: Layout, row: int, column: int, taker: int) -> bool:
     """Add a shift, and its mirror image, to the move. After False, call `undo`."""
-    if taker < 0 or not _shift_one(layout, row, column, taker):
+    if not _shift_one(layout, row, column, taker):
         return False
     twin_row, twin_column = twin(layout.symmetry, layout.size, row, column)
     if twin_row == row and twin_column == column:

@@ -13,6 +13,7 @@ from starbattle.generation.layout import (
     Strain,
     beside,
     excess,
+    is_pinned,
     is_star,
     shift,
     strain_of,
@@ -28,7 +29,7 @@ def nearby(layout: Layout, row: int, column: int) -> tuple[int, int]:
 
 
 @routine
-def _corridor(layout: Layout, row: int, column: int, longest: int) -> bool:
+def corridor(layout: Layout, row: int, column: int, longest: int) -> bool:
     """Give a starless cell away, together with a random path from it to a border."""
     giver, direction = layout.region_of[row, column], below(layout.stream, 4)
     for length in range(longest):
@@ -87,11 +88,15 @@ def _trade_stars(layout: Layout, row: int, column: int) -> bool:
 def give_away(layout: Layout, row: int, column: int, longest: int) -> bool:
     """Start a new move, which takes this cell out of its region and keeps the sizes allowed."""
     layout.shifted = 0
+    if is_pinned(layout, row, column):
+        return False
     if is_star(layout, row, column):
         return _trade_stars(layout, row, column) and not excess(layout)
-    if not _corridor(layout, row, column, longest):
+    if not corridor(layout, row, column, longest):
         return False
-    return not excess(layout) or (layout.misfit > 0 and _give_back(layout) and not excess(layout))
+    if layout.misfit and not _give_back(layout):
+        return False
+    return not excess(layout)
 
 
 @routine

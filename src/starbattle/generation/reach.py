@@ -18,13 +18,18 @@ def _doubt(request: Request) -> str | None:
         return f"with this many stars, generation is known to finish up to size {largest}"
     if request.strategy in ("cpsat", "backtrack") and size > (25 if dense else 14):
         return "reshaping by rivals is practical up to size 14, or 25 on dense boards"
-    if request.symmetry and size > 14:
-        return "symmetric layouts are known to work up to size 14"
-    least, most = request.min_region or 1, request.max_region or size**2
-    if size in (least, most) or (stars == 1 and most - least < 4):
-        return "regions of so nearly one size seldom make a unique puzzle"
-    if level == 5 and (stars != 2 or not 9 <= size <= 14):
-        return "level 5 is known to work with two stars, from size 9 to 14"
+    if request.constraints and size > (25 if dense else 14):
+        return "a rule of your own is known to work up to size 14, or 25 on dense boards"
+    if request.symmetry and size > (21 if request.symmetry == "half-turn" else 14):
+        return "a half turn is known to work up to size 21, and a diagonal up to 14"
+    if request.is_even and (stars == 1 or size > 5 * stars or size > 17):
+        return "regions of one size are known to work with 2 to 4 stars, at the usual sizes"
+    if level == 5 and (stars == 1 or size > 17):
+        return "level 5 is known to work with two stars or more, up to size 17"
+    if request.options & {"effort", "technique", "style", "template", "regionless"} and size > (
+        25 if dense else 14
+    ):
+        return "these options are known to work up to size 14, or 25 on dense boards"
     if level and level != 2 and size > (49 if dense else 25):
         return f"level {level} is known to work up to size 25, or 49 on dense boards"
     return None

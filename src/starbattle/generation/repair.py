@@ -4,7 +4,7 @@ An unsolvable board first gets a solution. Then each move is the one, among thos
 known rivals, that leaves the fewest. Of several such runs, the one that moves fewest cells wins.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import islice
@@ -15,7 +15,7 @@ from starbattle.compiled.chance import Chance
 from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError, NotUniqueError
 from starbattle.generation.anneal import reshape_by_logic
-from starbattle.generation.draft import Draft, with_regions
+from starbattle.generation.draft import Draft, cells_to_keep, with_regions
 from starbattle.generation.grow import walk
 from starbattle.generation.job import Job
 from starbattle.generation.layout import hand_over, take_back_move
@@ -38,13 +38,21 @@ _BRANCHES = 50_000
 
 
 @shows_progress("repairing")
-def repair(puzzle: Puzzle, *, seed: Seed | None = None, time_limit: float | None = None) -> Repair:
-    """A unique puzzle close to this board. No region is split, and blocked cells stay.
+def repair(
+    puzzle: Puzzle,
+    *,
+    seed: Seed | None = None,
+    keep: Iterable[Cell] = (),
+    time_limit: float | None = None,
+) -> Repair:
+    """A unique puzzle close to this board. No region is split.
 
+    Blocked cells, and the cells in `keep`, stay where they are.
     Raises `NotUniqueError` if no regions at all could give the board a solution.
     """
     seed, job = a_seed(seed), Job(Deadline(time_limit))
-    repairer = _Repairer(with_regions(puzzle), Chance(seed, "repair"), job)
+    kept = cells_to_keep(with_regions(puzzle), keep)
+    repairer = _Repairer(puzzle, kept, Chance(seed, "repair"), job)
     best = min(repairer.results(), key=lambda draft: len(repairer.moved(draft)), default=None)
     if best is None:
         raise BudgetError("no repair was found; another seed may find one")
@@ -52,12 +60,12 @@ def repair(puzzle: Puzzle, *, seed: Seed | None = None, time_limit: float | None
 
 
 class _Repairer:
-    def __init__(self, puzzle: Puzzle, chance: Chance, job: Job) -> None:
-        self._puzzle, self._chance, self._job = puzzle, chance, job
+    def __init__(self, puzzle: Puzzle, keep: list[Cell], chance: Chance, job: Job) -> None:
+        self._puzzle, self._keep, self._chance, self._job = puzzle, keep, chance, job
         size = puzzle.size
         plan = released.plan(Request(size, puzzle.stars, 0))
-        shape = replace(plan.shape, smallest=1, largest=size**2, spread=100 * size)
-        self._plan = replace(plan, shape=shape, polish=0)
+        limits = replace(plan.limits, smallest=1, largest=size**2, spread=100 * size)
+        self._plan = replace(plan, limits=limits, polish=0)
 
     def moved(self, draft: Draft) -> tuple[Cell, ...]:
         return cells_of(draft.regions != self._puzzle.regions)
@@ -74,7 +82,7 @@ class _Repairer:
                     return
 
     def _draft(self, regions: Grid, solution: Solution) -> Draft:
-        return Draft.of(regions, solution, self._plan, self._chance)
+        return Draft.of(regions, solution, self._plan, self._chance, self._keep)
 
     def _search(self, regions: Grid) -> Backtracker:
         return Backtracker(Position(regions, self._puzzle.stars))

@@ -1,13 +1,16 @@
 """What a caller asks the generator for, checked; and the recipe, which is that request as JSON."""
 
+import math
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypeVar
 
 from starbattle.errors import ImpossibleError, InputError
+from starbattle.generation.template import Template
 from starbattle.puzzle import usual_stars
+from starbattle.solvers.question import Constraints
 from starbattle.support.arguments import board_size, brief, one_of, whole
 from starbattle.vocabulary import LARGEST, Record, counted
 
@@ -15,9 +18,29 @@ PRESETS = {"easy": (6, 1), "medium": (8, 1), "hard": (10, 2)}
 """Frozen, like their plans."""
 STRATEGIES = "auto", "logic", "backtrack", "cpsat"
 SYMMETRIES = "half-turn", "diagonal"
+STYLES = "round", "winding"
 
 Seed = int | str
+Band = tuple[float, float | None]
+"""The least and the most. None is no limit."""
+T = TypeVar("T")
+
 _LONGEST_SEED = 1000
+_MOST_EFFORT = 100
+_ABOUT_REGIONS = {
+    *("room in a region", "confinement", "counting", "crowding", "remainder", "finned count"),
+    *("undercount", "overcount"),
+}
+_CLASHES = (
+    (
+        "regionless",
+        {"min_region", "max_region", "style", "strategy"},
+        "there are no regions to shape",
+    ),
+    ("regionless", {"template", "symmetry"}, "some blocked cells might then be needless"),
+    ("template", {"symmetry"}, "draw the symmetric part yourself"),
+    ("constraints", {"level", "effort", "technique"}, "ratings know nothing of an added rule"),
+)
 
 
 @dataclass(frozen=True)
@@ -37,34 +60,70 @@ class Request:
     symmetry: str | None = None
     generator: int | None = None
     """The version of the plans. None is the newest."""
+    effort: Band | None = None
+    technique: str | None = None
+    template: Template | None = None
+    style: str | None = None
+    regionless: bool = False
+    constraints: Constraints | None = None
 
     @classmethod
     def checked(
         cls, size: Any = None, stars: Any = None, seed: Any = None, **options: Any
     ) -> "Request":
         asked = cls(size, stars, seed, **options)
-        preset = "medium" if (asked.preset, size, stars) == (None, None, None) else asked.preset
+        template = None if asked.template is None else Template.read(asked.template)
+        preset = asked.preset
+        if template:
+            size = _size_of(template, preset, size)
+        elif (preset, size, stars) == (None, None, None):
+            preset = "medium"
         size, stars = board(preset, size, stars)
-        least, most = _region_limits(size, asked.min_region, asked.max_region)
-        return replace(
+        request = replace(
             asked,
             size=size,
             stars=stars,
             seed=a_seed(seed),
             index=whole("index", asked.index),
             preset=preset,
-            level=None if asked.level is None else whole("level", asked.level, 1, 5),
+            level=_optional(whole, "level", asked.level, 1, 5),
             strategy=one_of("strategy", asked.strategy, STRATEGIES),
-            min_region=least,
-            max_region=most,
             symmetry=_symmetry(asked.symmetry),
+            effort=None if asked.effort is None else _band(asked.effort),
+            technique=_technique(asked.technique),
+            template=template,
+            style=_optional(one_of, "style", asked.style, STYLES),
+            regionless=_flag("regionless", asked.regionless),
         )
+        if not (asked.constraints is None or callable(asked.constraints)):
+            raise InputError(
+                f"constraints is a function add(model, cells), not {brief(asked.constraints)}"
+            )
+        request._refuse_clashes()
+        if template:
+            template.check(stars)
+        least, most = region_limits(*request.free, asked.min_region, asked.max_region)
+        return replace(request, min_region=least, max_region=most)
+
+    def _refuse_clashes(self) -> None:
+        options = self.options
+        for option, others, why in _CLASHES:
+            for other in sorted(options & others) if option in options else ():
+                raise InputError(f"{option} does not combine with {other}: {why}")
+        if self.constraints and self.strategy not in ("auto", "cpsat"):
+            raise InputError("only CP-SAT knows the constraints, so the strategy must be cpsat")
+        if self.regionless and (self.level == 3 or self.technique in _ABOUT_REGIONS):
+            raise ImpossibleError(f"without regions, no puzzle needs {self.technique or 'level 3'}")
+        if self.technique and (least := _technique_levels()[self.technique]) > (self.level or 5):
+            raise ImpossibleError(
+                f"{self.technique} is of level {least}, so no puzzle of level {self.level} needs it"
+            )
 
     @classmethod
     def from_recipe(cls, recipe: Mapping[str, Any] | None) -> "Request":
         if not isinstance(recipe, Mapping):
             raise InputError(f"a recipe is the dictionary in puzzle.recipe, not {brief(recipe)}")
-        for unknown in recipe.keys() - {field.name for field in fields(cls)}:
+        for unknown in recipe.keys() - ({field.name for field in fields(cls)} - {"constraints"}):
             raise InputError(f"this release does not know the recipe's option {brief(unknown)}")
         if recipe.get("seed") is None or not (recipe.get("preset") or recipe.get("size")):
             raise InputError("a recipe needs a seed, and a preset or a size")
@@ -72,18 +131,78 @@ class Request:
         return cls.checked(**recipe)
 
     def __str__(self) -> str:
-        level = f" at level {self.level}" if self.level else ""
-        return f"size {self.size} with {counted(self.stars, 'star')}{level}"
+        text = f"size {self.size} with {counted(self.stars, 'star')}"
+        text += f" at level {self.level}" if self.level else ""
+        if self.effort:
+            least, most = self.effort
+            text += f" and an effort of {least:g} " + (
+                "or more" if most is None else f"to {most:g}"
+            )
+        return text + (f" that needs {self.technique}" if self.technique else "")
+
+    @property
+    def free(self) -> tuple[int, int]:
+        """How many cells, and how many regions, the generator lays out."""
+        return self.template.free if self.template else (self.size**2, self.size)
+
+    @property
+    def is_even(self) -> bool:
+        """Whether its limits leave the regions all, or nearly all, of one size."""
+        cells, regions = self.free
+        least, most = self.min_region or 0, self.max_region or 2 * cells
+        return (least + 1) * regions > cells or (most - 1) * regions < cells
+
+    @property
+    def given(self) -> Record:
+        """The fields that are not at their default, as JSON. Constraints show only as present."""
+        values = {field: getattr(self, field.name) for field in fields(self)}
+        given = {field.name: value for field, value in values.items() if value != field.default}
+        if self.template:
+            given["template"] = self.template.rows
+        return given | ({"constraints": True} if self.constraints else {})
 
     @property
     def options(self) -> set[str]:
         """What it asks for besides a board and a seed."""
-        return self.recipe.keys() - {"generator", "size", "stars", "seed", "index", "preset"}
+        return self.given.keys() - {"generator", "size", "stars", "seed", "index", "preset"}
 
     @property
-    def recipe(self) -> Record:
-        given = {field.name for field in fields(self) if getattr(self, field.name) != field.default}
-        return {"generator": self.generator} | {k: v for k, v in asdict(self).items() if k in given}
+    def recipe(self) -> Record | None:
+        """None if it holds a function, which JSON cannot."""
+        return None if self.constraints else {"generator": self.generator} | self.given
+
+
+def _optional(check: Callable[..., T], name: str, value: Any, *limits: Any) -> T | None:
+    return None if value is None else check(name, value, *limits)
+
+
+def _flag(name: str, value: Any) -> bool:
+    if value not in (True, False, None):
+        raise InputError(f"{name} is True or False, not {brief(value)}")
+    return bool(value)
+
+
+def _size_of(template: Template, preset: str | None, size: int | None) -> int:
+    drawn = len(template.rows)
+    if (asked := board(preset, size, None)[0] if preset else size) not in (None, drawn):
+        raise InputError(f"the template has size {drawn}, and not {brief(asked)}")
+    return drawn
+
+
+def _band(effort: Any) -> Band:
+    try:
+        least, most = [] if isinstance(effort, str | bytes) else list(effort)
+        least, most = float(least or 0), math.inf if most is None else float(most)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"effort is a band, such as (8, 10), not {brief(effort)}") from None
+    if not 0 <= least <= most or least > _MOST_EFFORT:
+        raise InputError(
+            f"a band of effort runs upwards, from a start between 0 and {_MOST_EFFORT}; "
+            f"not from {least:g} to {most:g}"
+        )
+    if math.ceil(round(least * 100, 6)) > round(min(most, 2 * _MOST_EFFORT) * 100, 6):
+        raise ImpossibleError(f"an effort has two decimals, so none lies from {least} to {most}")
+    return least, None if most == math.inf else most
 
 
 def a_seed(seed: Seed | None) -> Seed:
@@ -126,13 +245,15 @@ def board(preset: str | None, size: int | None, stars: int | None) -> tuple[int,
     return size, stars
 
 
-def _region_limits(size: int, least: int | None, most: int | None) -> tuple[int | None, int | None]:
-    least = None if least is None else whole("min_region", least, 1)
-    most = None if most is None else whole("max_region", most, 1)
-    if (least or size) > size or (most or size) < size:
-        limit = f"at least {least}" if (least or size) > size else f"at most {most}"
+def region_limits(cells: int, regions: int, least: Any, most: Any) -> tuple[int | None, int | None]:
+    """`min_region` and `max_region`, if so many regions could keep them."""
+    least, most = _optional(whole, "min_region", least, 1), _optional(whole, "max_region", most, 1)
+    is_crowded = (least or 0) * regions > cells
+    if is_crowded or (most or cells) * regions < cells:
+        limit = f"at least {least}" if is_crowded else f"at most {most}"
         raise ImpossibleError(
-            f"the {size} regions have {size} cells on average, so they cannot all have {limit}"
+            f"the {regions} regions have {cells / regions:.3g} cells on average, "
+            f"so they cannot all have {limit}"
         )
     return least, most
 
@@ -144,3 +265,13 @@ def _symmetry(symmetry: str | None) -> str | None:
             "would touch across the middle, or some rows would hold an odd number and some an even"
         )
     return None if symmetry in (None, "none") else one_of("symmetry", symmetry, SYMMETRIES)
+
+
+def _technique_levels() -> dict[str, int]:
+    from starbattle.logic.ladder import technique_levels
+
+    return technique_levels()
+
+
+def _technique(name: Any) -> str | None:
+    return None if name is None else one_of("technique", name, _technique_levels())

@@ -31,7 +31,8 @@ def first_rival(search: Backtracker, draft: Draft, deadline: Deadline) -> Soluti
 def _first_in(order: Grid, draft: Draft, plan: Plan, deadline: Deadline) -> Solution | None:
     if plan.strategy == "cpsat":
         cells = [divmod(number, draft.size) for number in order.tolist()]
-        return CpSat(draft.puzzle(), deadline).find({}, excluding=[draft.solution], order=cells)
+        solver = CpSat(draft.puzzle(), deadline, constraints=plan.limits.constraints)
+        return solver.find({}, excluding=[draft.solution], order=cells)
     search = Backtracker(Position(draft.regions, draft.stars), plan.rivals.rules, order)
     return first_rival(search, draft, deadline)
 
@@ -41,16 +42,18 @@ def _order(draft: Draft, ties: Grid) -> Grid:
     which is where a search learns most."""
     regions = draft.regions.ravel()
     is_star = grid_of(draft.solution, draft.size).ravel()
-    return np.lexsort((ties, regions, np.bincount(regions)[regions], ~is_star))
+    return np.lexsort((ties, regions, np.bincount(regions + 1)[regions + 1], ~is_star))
 
 
 def end_rival(
     draft: Draft, rival: Solution, ending: Rivals, job: Job, spared: Collection[Cell] = ()
 ) -> None:
     """Move one of the rival's wrong stars: if there is a choice, not one that is `spared`."""
-    wrong = sorted(set(rival) - set(draft.solution))
+    wrong, pinned = sorted(set(rival) - set(draft.solution)), draft.pinned
     job.report(2 * len(wrong))
     job.stats.proposals += 1
+    if not (wrong := [cell for cell in wrong if not pinned[cell]]):
+        raise BudgetError("a second solution lay within the cells that must stay")
     cells = [cell for cell in wrong if cell not in spared] or wrong
     job.stats.moves += evict(draft.layout, np.array(cells), ending.strain, ending.tries)
 

@@ -10,15 +10,16 @@ from starbattle import rules
 from starbattle.compiled.chance import Chance
 from starbattle.errors import BudgetError, InputError, NoSolutionError
 from starbattle.generation import grow as growing, pipeline, place as placing
-from starbattle.generation.draft import Draft, with_regions
+from starbattle.generation.draft import Draft, cells_to_keep, with_regions
 from starbattle.generation.job import Job
 from starbattle.generation.plans import released
 from starbattle.generation.plans.parts import Plan
 from starbattle.generation.plans.versions import plan_for
-from starbattle.generation.request import Request, Seed
+from starbattle.generation.request import Request, Seed, region_limits
 from starbattle.generation.results import Rival
 from starbattle.generation.rivals import ending_rivals
 from starbattle.puzzle import Puzzle
+from starbattle.shapes import shape
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.arguments import board_cell, one_of
 from starbattle.support.limits import Deadline
@@ -73,20 +74,34 @@ def reshape(
     seed: Seed | None = None,
     strategy: str = "auto",
     level: int | None = None,
+    keep: Iterable[Cell] = (),
+    keep_solution: bool = False,
+    min_region: int | None = None,
+    max_region: int | None = None,
     time_limit: float | None = None,
 ) -> Puzzle:
-    """Move borders until one solution is left, and certify that. `repair` moves fewer cells."""
-    job = Job(Deadline(time_limit))
-    plan, chance, solution = _start(puzzle, seed, strategy, level, job.deadline)
-    for _ in range(min(plan.attempts, _ATTEMPTS)):
-        draft = Draft.of(puzzle.regions, solution, plan, chance)
-        try:
-            pipeline.reshape(draft, plan, chance, job)
-        except BudgetError as error:
-            why = error
-        else:
-            return pipeline.certified(draft.puzzle(), job)
-    raise BudgetError(f"this board could not be reshaped: {why}")
+    """Move borders until one solution is left, and certify that. `repair` moves fewer cells.
+
+    Blocked cells, and the cells in `keep`, stay where they are. With `keep_solution`, the solution
+    that is left is the one that the puzzle came with.
+    """
+    job, kept = Job(Deadline(time_limit)), cells_to_keep(with_regions(puzzle), keep)
+    if keep_solution and not puzzle.solution:
+        raise InputError("the board has no solution to keep: give one with Puzzle(solution=)")
+    plan, chance, solution = _start(puzzle, seed, job, strategy, level, (min_region, max_region))
+    if keep_solution:
+        solving, polishing = (each._replace(swaps=0) for each in (plan.solving, plan.polishing))
+        plan = replace(plan, solving=solving, polishing=polishing, recutting=None)
+
+    def start(plan: Plan) -> Draft:
+        draft = Draft.of(puzzle.regions, solution, plan, chance, kept)
+        if not growing.fit(draft, plan.growth, job.deadline):
+            raise BudgetError("the regions would not take the allowed sizes")
+        return draft
+
+    plan = replace(plan, attempts=min(plan.attempts, _ATTEMPTS))
+    draft = pipeline.finished(start, plan, chance, job, "reshaping this board")
+    return pipeline.certified(draft.puzzle(), job)
 
 
 def rivals(
@@ -98,9 +113,8 @@ def rivals(
 ) -> Iterator[Rival]:
     """Reshape a board rival by rival. The last `after` has no rival left."""
     job = Job(Deadline(time_limit))
-    plan, chance, solution = _start(
-        puzzle, seed, one_of("strategy", strategy, ("cpsat", "backtrack")), None, job.deadline
-    )
+    strategy = one_of("strategy", strategy, ("cpsat", "backtrack"))
+    plan, chance, solution = _start(with_regions(puzzle), seed, job, strategy)
     draft = Draft.of(puzzle.regions, solution, plan, chance)
     regions, before = draft.regions.copy(), draft.puzzle()
     plan = replace(plan, rivals=plan.rivals._replace(most=_ATTEMPTS * plan.rivals.most))
@@ -110,25 +124,26 @@ def rivals(
 
 
 def _start(
-    puzzle: Puzzle, seed: Seed | None, strategy: str, level: int | None, deadline: Deadline
+    puzzle: Puzzle,
+    seed: Seed | None,
+    job: Job,
+    strategy: str,
+    level: int | None = None,
+    limits: tuple[int | None, int | None] = (None, None),
 ) -> tuple[Plan, Chance, Solution]:
-    """The generator's plan, with limits on sizes widened to admit the board as it is."""
-    if (with_regions(puzzle).regions == BLOCKED).any():
-        raise InputError("a board with blocked cells cannot be reshaped; it can be repaired")
-    solution = puzzle.solution or Oracle(puzzle, deadline).find({})
+    """The generator's plan, with its own limits on sizes widened to admit the board as it is."""
+    solution = puzzle.solution or Oracle(puzzle, job.deadline).find({})
     if solution is None:
         raise NoSolutionError("the board has no solution to reshape it round; it can be repaired")
-    request = Request.checked(
-        size=puzzle.size, stars=puzzle.stars, seed=seed, strategy=strategy, level=level
+    least, most = region_limits(int((puzzle.regions != BLOCKED).sum()), puzzle.size, *limits)
+    request = Request.checked(puzzle.size, puzzle.stars, seed, strategy=strategy, level=level)
+    request = replace(request, min_region=least, max_region=most)
+    plan, sizes = plan_for(request), np.array(shape(puzzle).sizes)
+    squares = 100**2 * puzzle.size * int(sizes @ sizes) // int(sizes.sum()) ** 2
+    wider = replace(
+        plan.limits,
+        smallest=request.min_region or min(plan.limits.smallest, int(sizes.min())),
+        largest=request.max_region or max(plan.limits.largest, int(sizes.max())),
+        spread=max(plan.limits.spread, math.isqrt(squares - 100**2) + 2),
     )
-    plan, sizes = plan_for(request), np.bincount(puzzle.regions.ravel())
-    shape = replace(
-        plan.shape,
-        smallest=min(plan.shape.smallest, int(sizes.min())),
-        largest=max(plan.shape.largest, int(sizes.max())),
-        spread=max(
-            plan.shape.spread,
-            math.isqrt(100**2 * int(sizes @ sizes) // puzzle.size**3 - 100**2) + 2,
-        ),
-    )
-    return replace(plan, shape=shape), Chance(request.seed, "reshape"), solution
+    return replace(plan, limits=wider), Chance(request.seed, "reshape"), solution

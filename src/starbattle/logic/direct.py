@@ -19,7 +19,7 @@ class Direct(Technique):
         self.quick_rules = rule_set(rule.name) & QUICK
         self._effort = 0 if rule is full_unit.RULE else _EFFORTS[rule.level]
 
-    def advance(self, path: Path) -> float | None:
+    def advance(self, path: Path) -> int | None:
         return self._effort if apply(path.position, self.rule) else None
 
     def offer(self, path: Path, under: Cost) -> Offer | None:

@@ -4,6 +4,7 @@ from functools import cache
 
 from starbattle.deduction.rules import up_to_level
 from starbattle.logic.covers.technique import Covers
+from starbattle.logic.covers.words import FORMS
 from starbattle.logic.direct import direct
 from starbattle.logic.path import Ladder
 from starbattle.logic.search import Search
@@ -23,3 +24,11 @@ def ladder_for(stars: int) -> Ladder:
         LongWhatIf(rules, 3 * rounds),
         Search(),
     )
+
+
+@cache
+def technique_levels() -> dict[str, int]:
+    """Each name that a rating may give, and each form of cover; the easiest first."""
+    rated = (each for each in ladder_for(1).techniques if not isinstance(each, LongWhatIf))
+    levels = {each.name: each.level for each in rated} | dict.fromkeys(FORMS, 4)
+    return dict(sorted(levels.items(), key=lambda item: item[1]))

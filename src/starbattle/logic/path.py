@@ -39,7 +39,7 @@ class Round(NamedTuple):
     """All that one technique found in one position."""
 
     technique: "Technique"
-    effort: float
+    effort: int
     """What it takes to find that on an empty board."""
     open_cells: int
 
@@ -53,7 +53,7 @@ class Technique(ABC):
     """Those of the engine's quick rules that do the same."""
 
     @abstractmethod
-    def advance(self, path: "Path") -> float | None:
+    def advance(self, path: "Path") -> int | None:
         """Mark all that it finds, whatever the board's orientation. Returns the effort of that."""
 
     @abstractmethod

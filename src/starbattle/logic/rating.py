@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 
 from starbattle.game import Game, a_game
 from starbattle.logic.ladder import ladder_for
-from starbattle.logic.path import Path
+from starbattle.logic.path import Path, Round
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.backtrack import position_of
 from starbattle.solvers.oracle import Oracle
@@ -48,6 +48,15 @@ class Rating:
         return f"level {self.level}, score {self.score:.1f}: {used}"
 
 
+def work_of(rounds: Iterable[Round]) -> int:
+    """Among more open cells there are more places to look, and more to see in each."""
+    return sum(each.effort * each.open_cells**2 for each in rounds)
+
+
+def effort_of(work: int, size: int) -> float:
+    return round(math.log2(1 + work / size**4), 2)
+
+
 @shows_progress("rating")
 def rate(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Rating:
     """Solve the puzzle in rounds, each being all that the easiest useful technique finds.
@@ -60,10 +69,8 @@ def rate(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Rating:
     if verdict != Verdict.UNIQUE or position is None:
         return Rating(verdict)
     rounds = list(Path(position, ladder_for(position.stars), deadline, oracle).rounds())
-    # Among more open cells there are more places to look, and more to see in each.
-    work = sum(each.effort * each.open_cells**2 for each in rounds) / position.size**4
-    effort = math.log2(1 + work)
+    effort = effort_of(work_of(rounds), position.size)
     used = sorted((each.technique.level, each.technique.name) for each in rounds)
     level = used[-1][0] if used else 1
     techniques = dict(Counter(name for _, name in used))
-    return Rating(verdict, level, round(effort, 2), round(effort, 2), techniques)
+    return Rating(verdict, level, effort, effort, techniques)

@@ -14,7 +14,7 @@ _TRIES, _EFFORT = 40, 400
 class Search(Technique):
     name, level = "search", 5
 
-    def advance(self, path: Path) -> float | None:
+    def advance(self, path: Path) -> int | None:
         """On a unique puzzle: give away the stars of the units that have the fewest open cells."""
         position = path.position
         solution = path.oracle and path.oracle.find(_marks(position))

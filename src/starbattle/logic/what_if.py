@@ -40,10 +40,13 @@ class WhatIf(Technique):
                 break
         return cells, rounds, rules
 
-    def advance(self, path: Path) -> float | None:
+    def advance(self, path: Path) -> int | None:
         cells, rounds, _ = self._soonest(path)
         path.position.mark(empty=cells)
-        return 50 * (1 + rounds) if cells else None
+        return self.effort(rounds) if cells else None
+
+    def effort(self, rounds: int) -> int:
+        return 50 * (1 + rounds)
 
     def offer(self, path: Path, under: Cost) -> Offer | None:
         if under[0] <= _SUPPOSING + _LINK:

@@ -10,7 +10,7 @@ from starbattle.puzzle import Puzzle
 from starbattle.regions import named_pieces
 from starbattle.render import colours, glyphs
 from starbattle.render.scene import INK, Item, Label, Point, Scene, Shapes
-from starbattle.vocabulary import BLOCKED, Grid, cells_of, counted, region_name
+from starbattle.vocabulary import BLOCKED, Cell, Grid, cells_of, counted, region_name
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ def board_scene(
     ]
     items = [
         *(glyphs.tints(cells_of(regions == region), fill) for region, fill in enumerate(fills)),
+        glyphs.tints(() if fills else _drawn(puzzle), colours.DRAWN),
         *under,
         glyphs.tints(cells_of(regions == BLOCKED), colours.BLOCK),
         Shapes(rulings, colours.NOTE if style.colour else colours.GRID, 1 / pixels),
@@ -50,6 +51,14 @@ def board_scene(
     )
     drawn = [item for item in items if isinstance(item, Label) or item.outlines]
     return Scene(drawn, -gutter, -gutter, side, side, pixels, description)
+
+
+def _drawn(puzzle: Puzzle) -> tuple[Cell, ...]:
+    """The cells of the template that the puzzle was made round, if it has one."""
+    rows = (puzzle.recipe or {}).get("template")
+    if not isinstance(rows, list) or [len(str(row)) for row in rows] != [puzzle.size] * puzzle.size:
+        return ()
+    return cells_of(np.array([list(str(row)) for row in rows]) != ".")
 
 
 def _borders(regions: Grid) -> Iterator[list[Point]]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from starbattle.vocabulary import BLOCKED, Grid
 
-GRID, NOTE, BLOCK = "#b4b4b4", "#6b6b6b", "#4a4a4a"
+GRID, NOTE, BLOCK, DRAWN = "#b4b4b4", "#6b6b6b", "#4a4a4a", "#e2e2e2"
 # From Okabe and Ito's palette.
 ACCENT, ALARM = "#0072b2", "#d55e00"
 EVIDENCE, CONTEXT, TROUBLE = "#f7e967", "#e3eef7", "#f9dcc6"

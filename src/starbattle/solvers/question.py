@@ -1,6 +1,7 @@
 """What both solvers are asked, and the check that their answers must pass."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,9 @@ FORMULATIONS = "auto", "plain", "ladder", "clumps", "lp"
 
 Assumptions = Mapping[Cell, bool]
 """Cells that must be stars (True) or must be empty (False)."""
+
+Constraints = Callable[[Any, Any], object]
+"""`add(model, cells)` adds a further rule to a CP-SAT model, over `cells[row][column]`."""
 
 
 def question(

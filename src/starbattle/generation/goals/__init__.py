@@ -11,7 +11,8 @@ class Score(NamedTuple):
     """Higher is nearer to the goal."""
     is_met: bool
     open_cells: int
-    """For showing progress."""
+    effort: float | None = None
+    """These two are for showing progress."""
 
 
 class Goal(Protocol):

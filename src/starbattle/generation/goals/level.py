@@ -35,22 +35,20 @@ class Level:
             least = -((height - floor) // (len(self.easier) + 1 - level))
             path = Path(position, ladder, deadline)
             stuck = path.finish(enough=least - 1)
-            if stuck < least or (stuck and level == 2 and not self._is_unique(path)):
+            if stuck < least or (stuck and level == 2 and not is_unique(path, self.branches)):
                 return None
             height += stuck
         if stuck and self.allowed and Path(position, self.allowed, deadline).finish():
             return None
         return Score(height, stuck >= self.stuck_cells, stuck)
 
-    def _is_unique(self, path: Path) -> bool:
-        """Search throws out an ambiguous layout much sooner than the rules above level 2 do."""
-        facts, backtracker = (
-            path.position.facts,
-            Backtracker(path.position, path.ladder.quick_rules),
-        )
-        try:
-            return not backtracker.advance(path.deadline, self.branches, by=2)
-        except BudgetError:
-            return False
-        finally:
-            path.position.rewind(facts)
+
+def is_unique(path: Path, branches: int) -> bool:
+    """Search throws out an ambiguous layout much sooner than the rules above level 2 do."""
+    facts, backtracker = path.position.facts, Backtracker(path.position, path.ladder.quick_rules)
+    try:
+        return not backtracker.advance(path.deadline, branches, by=2)
+    except BudgetError:
+        return False
+    finally:
+        path.position.rewind(facts)

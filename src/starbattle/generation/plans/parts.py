@@ -7,16 +7,25 @@ from typing import NamedTuple
 from starbattle.generation.energy import Annealing
 from starbattle.generation.goals import Goal
 from starbattle.generation.layout import Strain
+from starbattle.generation.template import Template
 from starbattle.logic.path import Ladder
+from starbattle.solvers.question import Constraints
 
 
 @dataclass(frozen=True)
-class Shape:
+class Limits:
+    """What every layout on the way must keep."""
+
     smallest: int
     largest: int
     spread: int
     """The most that region sizes may deviate from their mean, in per cent (root mean square)."""
     symmetry: int
+    compactness: tuple[int | None, int | None] = None, None
+    """The least and the most, from 0 if all regions are trees to 100 if all are equal squares."""
+    template: Template | None = None
+    constraints: Constraints | None = None
+    regionless: bool = False
 
 
 class Placing(NamedTuple):
@@ -24,6 +33,8 @@ class Placing(NamedTuple):
     branches: int
     restarts: int
     """A large search that goes wrong early stays wrong for long, so it starts again."""
+    turns: bool = False
+    """Whether to start from a random corner. From a fixed one, the stars lean towards it."""
 
 
 class Growth(NamedTuple):
@@ -48,6 +59,20 @@ class Rivals(NamedTuple):
     remembered: int
 
 
+class Recutting(NamedTuple):
+    cuts: int
+    few: tuple[int, int]
+    """Two regions are merged; three, and then four, once there are no more solutions than these."""
+    most_listed: int
+    sample: int
+    """A sample that leaves fewer solutions than this is widened."""
+    steps: int
+    temperature: int
+    strain: Strain
+    most_rise: int
+    """How much energy a cut may add. Each doubling of the solutions is 256."""
+
+
 @dataclass(frozen=True)
 class Climbing:
     goal: Goal
@@ -58,12 +83,14 @@ class Climbing:
     tries: int
     work: float = math.inf
     """The work after which the attempt is given up: what-ifs on a large board are slow."""
+    patience: float = math.inf
+    """It is also given up after so many moves that reach no new height."""
 
 
 @dataclass(frozen=True)
 class Plan:
     attempts: int
-    shape: Shape
+    limits: Limits
     bends: tuple[int, int, int, int]
     """See `Layout.bends`."""
     placing: Placing
@@ -82,3 +109,9 @@ class Plan:
     allowed: Ladder | None
     """What must solve the puzzle. None allows search."""
     climbing: Climbing | None
+    recutting: Recutting | None = None
+    """If there is one, it takes the place of the strategy."""
+    keys: tuple[str, ...] = ()
+    """What is mixed into the seed."""
+    fallback: "Plan | None" = None
+    """What to try once the attempts are used up."""

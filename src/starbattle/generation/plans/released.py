@@ -12,7 +12,7 @@ from starbattle.deduction.rules import rule_set
 from starbattle.generation.energy import Annealing
 from starbattle.generation.goals.level import Level
 from starbattle.generation.layout import Strain
-from starbattle.generation.plans.parts import Climbing, Growth, Placing, Plan, Rivals, Shape
+from starbattle.generation.plans.parts import Climbing, Growth, Limits, Placing, Plan, Rivals
 from starbattle.generation.request import Request
 from starbattle.logic.direct import direct
 from starbattle.logic.path import Ladder
@@ -24,7 +24,7 @@ _LEVEL_1 = rule_set("full unit", "room in a line", "room in a region", "confinem
 _LEVEL_2 = _LEVEL_1 | rule_set("squeeze", "counting")
 _LEVEL_3 = _LEVEL_2 | rule_set("crowding", "remainder", "finned count")
 _SYMMETRIES = {None: ASYMMETRIC, "half-turn": HALF_TURN, "diagonal": DIAGONAL}
-_PRESET_LEVELS = {"easy": 2, "medium": 3, "hard": 4}
+PRESET_LEVELS = {"easy": 2, "medium": 3, "hard": 4}
 
 _SOLVING = Annealing(
     rules=_LEVEL_2,
@@ -40,7 +40,7 @@ _SOLVING = Annealing(
 )
 _EASY = Plan(
     attempts=1000,
-    shape=Shape(smallest=3, largest=12, spread=55, symmetry=ASYMMETRIC),
+    limits=Limits(smallest=3, largest=12, spread=55, symmetry=ASYMMETRIC),
     bends=(0, 0, 1, 3),
     placing=Placing(rule_set("full unit", "room in a line", "squeeze"), UNLIMITED, restarts=20_000),
     growth=Growth(
@@ -83,16 +83,16 @@ def _goal(stars: int, level: int, stuck_cells: int) -> Level:
     return Level.among(_ladders(stars)[:level], stuck_cells, branches=2000)
 
 
-def _preset(stars: int, level: int, stuck_cells: int, shape: Shape) -> Plan:
+def _preset(stars: int, level: int, stuck_cells: int, limits: Limits) -> Plan:
     goal, strain = _goal(stars, level, stuck_cells), Strain(100, unevenness=600, rounds_up=True)
     climbing = Climbing(goal, moves=1000, most_drop=6, strain=strain, tries=4096)
-    return replace(_EASY, shape=shape, allowed=goal.allowed, climbing=climbing)
+    return replace(_EASY, limits=limits, allowed=goal.allowed, climbing=climbing)
 
 
 _PRESETS = {
     "easy": _EASY,
-    "medium": _preset(1, 3, 16, replace(_EASY.shape, largest=18)),
-    "hard": _preset(2, 4, 25, Shape(smallest=5, largest=22, spread=48, symmetry=ASYMMETRIC)),
+    "medium": _preset(1, 3, 16, replace(_EASY.limits, largest=18)),
+    "hard": _preset(2, 4, 25, Limits(smallest=5, largest=22, spread=48, symmetry=ASYMMETRIC)),
 }
 
 
@@ -105,20 +105,20 @@ def plan(request: Request) -> Plan:
     size, stars, preset = request.size, request.stars, request.preset
     if preset and not request.options:
         return _PRESETS[preset]
-    level = request.level or _PRESET_LEVELS.get(preset or "", 5)
+    level = request.level or PRESET_LEVELS.get(preset or "", 5)
     climbs = level > 1 if request.level else level in (3, 4)
-    shape, attempts = _shape(request), max(8, 8000 // size**2)
+    limits, attempts = _limits(request), max(8, 8000 // size**2)
     solving = _SOLVING._replace(
         rules=_LEVEL_1 if level == 1 else _LEVEL_2,
         # Where no region may be small, a deduction is rare, and more heat would melt it away.
-        temperature=600 if 4 * shape.smallest > 3 * size else 1900,
+        temperature=600 if 4 * limits.smallest > 3 * size else 1900,
         strain=Strain(border=600, unevenness=150),
         most_rechecked=30,
     )
     return replace(
         _EASY,
         attempts=max(4, min(attempts // 4, 30)) if climbs else attempts,
-        shape=shape,
+        limits=limits,
         placing=_EASY.placing._replace(branches=UNLIMITED if size <= 14 else 2 * size**2),
         strategy="logic" if request.strategy == "auto" else request.strategy,
         rivals=_EASY.rivals._replace(most=max(4 * size, size**2 // 3)),
@@ -144,7 +144,7 @@ def plan(request: Request) -> Plan:
     )
 
 
-def _shape(request: Request) -> Shape:
+def _limits(request: Request) -> Limits:
     """The limits that nearly all published puzzles keep. Tiny regions make dull puzzles."""
     size, stars = request.size, request.stars
     is_loose = size > 12 and size >= 6 * stars
@@ -157,7 +157,7 @@ def _shape(request: Request) -> Shape:
         spread = 65  # A region needs only two cells, and published ones are often that small.
     else:
         spread = 33 if size >= 17 and size < 5 * stars else 52  # Large dense ones are most even.
-    return Shape(
+    return Limits(
         smallest=request.min_region or 2 * stars,
         largest=min(request.max_region or largest, size**2),
         spread=spread,

@@ -1,25 +1,111 @@
-"""The plans that may still change. A change to what one gives takes a new version."""
+"""The plans that may still change. A change to what one gives takes a new version.
 
+Each starts as generator 1's plan for the board, and each option then adds a limit or a goal.
+"""
+
+import json
 from dataclasses import replace
 
-from starbattle.generation.goals.level import Level
+from starbattle.generation.layout import Strain
 from starbattle.generation.plans import released
-from starbattle.generation.plans.parts import Plan
+from starbattle.generation.plans.climbs import with_goal
+from starbattle.generation.plans.parts import Plan, Recutting
 from starbattle.generation.request import Request
-from starbattle.logic.ladder import ladder_for
-from starbattle.logic.path import Ladder
+
+_RECUTTING = Recutting(
+    cuts=400,
+    few=(600, 30),
+    most_listed=10_000,
+    sample=300,
+    steps=50_000,
+    temperature=180,
+    strain=Strain(border=0, misfit=180),
+    most_rise=80,
+)
 
 
 def takes(request: Request) -> bool:
-    """The requests whose level generator 1 judged otherwise than today's rater does."""
-    return request.level == 5 or (request.level == 4 and request.stars >= 3)
+    """All but a preset by itself, whose puzzles never change."""
+    return bool(request.options) or not request.preset
 
 
 def plan(request: Request) -> Plan:
-    first, ladder = released.plan(request), ladder_for(request.stars)
-    # The order does not change where a path ends, and what-ifs are quicker than covers.
-    *direct, covers, what_if = ladder.up_to(4).techniques
-    levels = (*map(ladder.up_to, (1, 2, 3)), Ladder(*direct, what_if, covers), None)
-    goal = Level.among(levels[: request.level], request.size**2 // 8, branches=2000)
-    climbing = first.climbing and replace(first.climbing, goal=goal)
-    return replace(first, allowed=goal.allowed, climbing=climbing)
+    """Some options can rule out what else makes a good puzzle, so a second plan lets that go."""
+    first = _plan(request, is_fussy=True)
+    if request.options & {"template", "effort", "style"}:
+        return replace(first, fallback=_plan(request, is_fussy=False))
+    return first
+
+
+def _plan(request: Request, is_fussy: bool) -> Plan:
+    key = _key(request)
+    if request.options & {"effort", "technique", "constraints", "regionless"}:
+        request = replace(request, preset=None)  # It would imply a level.
+    made = released.plan(request)
+    made = replace(made, placing=made.placing._replace(turns=True), keys=(key,))
+    for add in _with_template, _with_style, with_goal, _with_method:
+        made = add(made, request, is_fussy)
+    return made
+
+
+def _key(request: Request) -> str:
+    """Different requests give unrelated puzzles. Strategies that mean the same have one key."""
+    asked = {name: request.given[name] for name in request.options}
+    asked["strategy"] = "logic" if request.strategy in ("auto", "logic") else "rivals"
+    return json.dumps([request.preset, request.size, request.stars, asked], sort_keys=True)
+
+
+def _with_template(plan: Plan, request: Request, is_fussy: bool) -> Plan:
+    if not request.template:
+        return plan
+    limits = replace(plan.limits, template=request.template)
+    if not is_fussy:
+        limits = replace(
+            limits,
+            smallest=request.min_region or 1,
+            largest=request.max_region or request.size**2,
+            spread=100 * request.size,
+        )
+    return replace(plan, limits=limits)
+
+
+def _with_style(plan: Plan, request: Request, is_fussy: bool) -> Plan:
+    """Small regions cannot be as compact as large ones and still decide their stars."""
+    (cells, regions), limits = request.free, plan.limits
+    mean = max(4, cells // max(regions, 1))
+    if request.style == "winding":
+        return replace(
+            plan,
+            limits=replace(limits, compactness=(None, 10 if is_fussy else 25)),
+            growth=plan.growth._replace(strain=plan.growth.strain._replace(border=0)),
+            solving=plan.solving._replace(strain=Strain(border=0, unevenness=150)),
+            polish=0,
+        )
+    if request.style != "round":
+        return plan
+    margin = max(2, mean // 4)
+    limits = replace(limits, compactness=(95 - 330 // mean - 5 * (not is_fussy), None))
+    if is_fussy:
+        limits = replace(
+            limits,
+            smallest=request.min_region or mean - margin,
+            largest=request.max_region or mean + margin + 1,
+        )
+    return replace(
+        plan,
+        limits=limits,
+        growth=plan.growth._replace(slowest=250, strain=Strain(border=250, misfit=512)),
+        polishing=plan.polishing._replace(temperature=250),
+        polish=20 * plan.polish,
+    )
+
+
+def _with_method(plan: Plan, request: Request, is_fussy: bool) -> Plan:
+    """Annealing on logic does for most requests. These need something else."""
+    limits = replace(plan.limits, constraints=request.constraints, regionless=request.regionless)
+    if request.constraints or request.regionless:
+        return replace(plan, limits=limits, strategy="cpsat", allowed=None)
+    if request.is_even and not request.symmetry:
+        steps = _RECUTTING.steps * max(1, request.stars - 1) ** 2
+        return replace(plan, attempts=8, recutting=_RECUTTING._replace(steps=steps))
+    return plan

@@ -35,7 +35,7 @@ class Covers(Technique):
         self.name, self.level = name, level
         self._tiers = [tier for tier in TIERS if lightest <= tier <= heaviest]
 
-    def advance(self, path: Path) -> float | None:
+    def advance(self, path: Path) -> int | None:
         if path.position.open_cells > _MOST_CELLS:
             return None
         relaxation, tiers = _relaxed(path), self._tiers
@@ -61,7 +61,8 @@ class Covers(Technique):
             for weights in _suggestions(relaxation, self._tiers):
                 if (whole := whole_weights(weights)) is not None:
                     found[whole.tobytes()] = whole
-        lightest = sorted(found.values(), key=lambda whole: np.abs(whole) @ relaxation.prices)
+        tenths = np.rint(10 * relaxation.prices).astype(int)
+        lightest = sorted(found.values(), key=lambda whole: np.abs(whole) @ tenths)
         covers = (cover_of(relaxation, whole) for whole in lightest[:_WORKED_OUT])
         offers = [
             (path.cost(c.weight, c.stars, c.emptied), c) for c in covers if c.weight <= READABLE

@@ -27,12 +27,14 @@ _FORMS = {
     ("column", "row"): "fish",
 }
 """The names that solvers use, by the kind of the units that need and of those that cover."""
+_TILING = "tiling"
+FORMS = _TILING, *dict.fromkeys(_FORMS.values())
 
 
 def form_of(cover: Cover) -> str:
     needing, covering = ({unit.kind for unit in side} for side in (cover.needing, cover.covering))
     if not covering:
-        return "tiling"
+        return _TILING
     return _FORMS.get(("+".join(needing), "+".join(covering)), "cover")
 
 

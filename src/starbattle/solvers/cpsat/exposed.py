@@ -10,7 +10,7 @@ from starbattle.errors import InputError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.cnf import dimacs
-from starbattle.solvers.cpsat.model import build, formulations_for
+from starbattle.solvers.cpsat.model import build, formulations_for, own_cells
 from starbattle.solvers.cpsat.runner import Runner
 from starbattle.solvers.cpsat.solver import add_givens
 from starbattle.solvers.question import FORMULATIONS, question
@@ -137,8 +137,7 @@ def build_model(puzzle: Puzzle | Game, formulation: str = "auto") -> Model:
         formulation = formulations_for(puzzle)[0]
     model, cells = build(puzzle, formulation, Deadline())
     add_givens(model, cells, givens)
-    own = [[model.get_bool_var_from_proto_index(cell.index) for cell in row] for row in cells]
-    return Model(puzzle, formulation, model, own)
+    return Model(puzzle, formulation, model, own_cells(model, cells))
 
 
 def export_model(model: CpModel, format: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from ortools.sat.python.cp_model import CpModel, IntVar
+from ortools.sat.python.cp_model import CpModel, IntVar, LiteralT
 
 from starbattle.puzzle import Puzzle
 from starbattle.rules import region_count
@@ -13,6 +13,7 @@ from starbattle.solvers.cpsat import constraints
 from starbattle.solvers.cpsat.clumps import Clump, Clumps
 from starbattle.solvers.cpsat.constraints import Cells
 from starbattle.solvers.cpsat.ladder import add_ladder
+from starbattle.solvers.question import Constraints
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import cells_of, is_dense
 
@@ -59,6 +60,26 @@ def build(
             clumps.count_region(region, puzzle.stars)
     constraints.leave_blocked_cells_empty(model, cells, regions)
     return model, cells
+
+
+def own_cells(model: CpModel, cells: Cells) -> Cells:
+    """The cells of a frame, as variables of its copy, for those who will add to that."""
+    return [[model.get_bool_var_from_proto_index(cell.index) for cell in row] for row in cells]
+
+
+def constrain(model: CpModel, cells: Cells, add: Constraints) -> None:
+    """Let a caller add constraints. Whatever else it sets would steer or narrow the search."""
+    add(model, own_cells(model, cells))
+    model.clear_objective()  # type: ignore[no-untyped-call]
+    model.clear_hints()  # type: ignore[no-untyped-call]
+    model.proto.search_strategy.clear()
+    model.add_bool_and([_literal(model, index) for index in model.proto.assumptions])
+    model.clear_assumptions()
+
+
+def _literal(model: CpModel, index: int) -> LiteralT:
+    variable = model.get_bool_var_from_proto_index(max(index, ~index))
+    return variable if index >= 0 else ~variable
 
 
 def _frame(size: int, stars: int, formulation: str, deadline: Deadline) -> _Frame:

@@ -11,9 +11,9 @@ from ortools.sat.python import cp_model
 from starbattle.errors import BudgetError, SolverError
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.constraints import Cells
-from starbattle.solvers.cpsat.model import build, formulations_for
+from starbattle.solvers.cpsat.model import build, constrain, formulations_for
 from starbattle.solvers.cpsat.runner import Runner
-from starbattle.solvers.question import Assumptions, checked
+from starbattle.solvers.question import Assumptions, Constraints, checked
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Cell, Solution, is_dense
 
@@ -33,10 +33,11 @@ class CpSat(Runner):
         formulation: str = "auto",
         workers: int = 1,
         ignored: Collection[int] = (),
+        constraints: Constraints | None = None,
     ) -> None:
         """The `ignored` regions may hold any number of stars."""
         super().__init__(deadline, workers)
-        self._puzzle, self._ignored = puzzle, ignored
+        self._puzzle, self._ignored, self._constraints = puzzle, ignored, constraints
         self._formulations = formulations_for(puzzle) if formulation == "auto" else (formulation,)
         self.formulation = self._formulations[0]
 
@@ -87,6 +88,8 @@ class CpSat(Runner):
         order: Sequence[Cell],
     ) -> tuple[cp_model.CpModel, Cells]:
         model, cells = build(self._puzzle, formulation, self.deadline, self._ignored)
+        if self._constraints:
+            constrain(model, cells, self._constraints)
         if excluded and not order:
             self._show_admitted(model, cells, excluded[0])
         add_givens(model, cells, assume)

@@ -1,0 +1,62 @@
+"""The wishes that a puzzle needs some technique, and that a form of cover opens its hard part."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from starbattle.generation.goals import Score
+from starbattle.generation.goals.rated import Rounds, Trial
+from starbattle.logic.path import Path, Round
+
+
+@dataclass(frozen=True)
+class Needs:
+    """One of these techniques is the easiest left, at some point that matters."""
+
+    names: Collection[str]
+    level: int
+    stuck_cells: int
+    """How many cells must then be open."""
+    sign: int = 0
+    """Above level 3: the effort of a round in a sketch that gives hope of the technique."""
+
+    def score(self, sketch: Rounds) -> Score:
+        """Each level on the way counts as far as it is needed among enough open cells."""
+        harder = (
+            [each for each in sketch if each.technique.level >= level]
+            for level in range(2, min(self.level, 4) + 1)
+        )
+        hopeful = [each for each in sketch if self._gives_hope(each)]
+        stuck = [rounds[0].open_cells if rounds else 0 for rounds in (*harder, hopeful)]
+        height = sum(16 * min(cells, 2 * self.stuck_cells) // self.stuck_cells for cells in stuck)
+        if self.level > 3 and not hopeful:
+            height += max(each.effort for each in sketch) // 8
+        height += self.sign // 8 * bool(hopeful)
+        return Score(height, stuck[-1] >= self.stuck_cells, stuck[-1])
+
+    def holds(self, trial: Trial) -> bool:
+        return any(
+            each.technique.name in self.names and each.open_cells >= self.stuck_cells
+            for each in trial.rated
+        )
+
+    def _gives_hope(self, each: Round) -> bool:
+        if self.level <= 3:
+            return each.technique.name in self.names
+        return each.technique.level > 3 and each.effort >= self.sign
+
+
+@dataclass(frozen=True)
+class Opens:
+    """The first step of the explanation that is above level 3 is this form of cover."""
+
+    form: str
+
+    def score(self, sketch: Rounds) -> Score:
+        """The fewer the hard rounds, the clearer the lesson, and the quicker a trial."""
+        return Score(4 * max(0, 8 - sum(each.technique.level > 3 for each in sketch)), True, 0)
+
+    def holds(self, trial: Trial) -> bool:
+        path = trial.start()
+        is_stuck = Path(path.position, path.ladder.up_to(3), path.deadline).finish()
+        step = Path(path.position, path.ladder.up_to(4), path.deadline).step() if is_stuck else None
+        return step is not None and step.technique == self.form

@@ -1,0 +1,198 @@
+"""Reshaping by counting, for regions so even that logic finds no start and rivals never end.
+
+A few neighbouring regions are merged, and the solutions of that looser board are listed. Any way
+to cut them apart again keeps just those solutions that share out their stars evenly. So one search
+tells the number of solutions of thousands of layouts, and annealing finds one that has few.
+"""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from starbattle.compiled.bits import count, highest
+from starbattle.compiled.chance import ONE, Chance, below, tolerance
+from starbattle.compiled.jit import kernel, routine
+from starbattle.compiled.struct import Array, Struct
+from starbattle.deduction.board import SIDE, Board
+from starbattle.deduction.position import Position
+from starbattle.errors import BudgetError
+from starbattle.generation.draft import Draft
+from starbattle.generation.job import Job
+from starbattle.generation.layout import Layout, excess, strain_of, undo
+from starbattle.generation.moves import corridor
+from starbattle.generation.plans.parts import Recutting
+from starbattle.solvers.backtrack import Backtracker
+from starbattle.vocabulary import cells_of
+
+_MOST_CELLS = 63
+_CHUNK = 50_000_000
+"""How many patterns a kernel may look at before it returns."""
+
+
+class Merged(Struct):
+    """Some regions, whose cells are the bits of a mask."""
+
+    cells: int
+    places: Annotated[Array, int, (_MOST_CELLS, 2)]
+    bit_of: Annotated[Array, int, (SIDE, SIDE)]
+    mask_of: Annotated[Array, int, SIDE]
+    """The cells of each merged region; 0 for the others."""
+    members: Annotated[Array, int, 3]
+    """Three of the regions, or some of them twice. The last one's stars are those left over."""
+    step: int
+    least_energy: int
+    solutions: int
+    best: Annotated[Array, int, _MOST_CELLS]
+    """The region of each cell in the best cut so far, which has that energy and those solutions."""
+
+
+class Patterns(NamedTuple):
+    """The ways in which solutions put stars in the merged cells, and how many do so."""
+
+    masks: Array
+    counts: Array
+
+
+@kernel
+def _pattern(board: Board, merged: Merged) -> int:
+    pattern = 0
+    for index in range(board.committed):
+        fact = board.facts[index]
+        pattern |= merged.bit_of[fact.row, fact.column] * fact.is_star
+    return pattern
+
+
+@routine
+def _solutions(merged: Merged, patterns: Patterns, stars: int) -> int:
+    masks, members, solutions = merged.mask_of, merged.members, 0
+    one, two, three = masks[members[0]], masks[members[1]], masks[members[2]]
+    for index in range(len(patterns.masks)):
+        mask = patterns.masks[index]
+        misses = count(mask & one) ^ stars | count(mask & two) ^ stars | count(mask & three) ^ stars
+        solutions += patterns.counts[index] * (misses == 0)
+    return solutions
+
+
+@routine
+def _energy(solutions: int) -> int:
+    """About `ONE` for each doubling. To have no solution is as bad as to have three."""
+    solutions = solutions or 3
+    return highest(solutions) * ONE + (solutions * ONE >> highest(solutions))
+
+
+@routine
+def _toggle(merged: Merged, layout: Layout) -> None:
+    """Make the layout's move on the masks, or take it back."""
+    for number in range(layout.shifted):
+        shift = layout.shifts[number]
+        merged.mask_of[shift.giver] ^= merged.bit_of[shift.row, shift.column]
+        merged.mask_of[shift.taker] ^= merged.bit_of[shift.row, shift.column]
+
+
+@kernel
+def _anneal(layout: Layout, merged: Merged, patterns: Patterns, how: Recutting, stop: int) -> None:
+    """Sizes may leave their limits on the way. The best cut is one that keeps them."""
+    energy = _energy(_solutions(merged, patterns, layout.stars))
+    if not merged.step:
+        merged.least_energy = energy + how.most_rise
+        merged.solutions = _solutions(merged, patterns, layout.stars)
+    while merged.step < stop:
+        merged.step += 1
+        temperature = how.temperature * (how.steps - merged.step) // how.steps + ONE // 12
+        ceiling = energy + strain_of(layout, how.strain) + tolerance(layout.stream, temperature)
+        place, layout.shifted = merged.places[below(layout.stream, merged.cells)], 0
+        if corridor(layout, place[0], place[1], 2) and merged.mask_of[layout.shifts[0].taker]:
+            ceiling -= strain_of(layout, how.strain)
+            _toggle(merged, layout)
+            solutions = _solutions(merged, patterns, layout.stars) if ceiling >= ONE else ONE
+            if _energy(solutions) <= ceiling:
+                energy = _energy(solutions)
+                if solutions and energy <= merged.least_energy and not excess(layout):
+                    merged.least_energy, merged.solutions = energy, solutions
+                    for cell in range(merged.cells):
+                        place = merged.places[cell]
+                        merged.best[cell] = layout.region_of[place[0], place[1]]
+                continue
+            _toggle(merged, layout)
+        undo(layout)
+
+
+def reshape_by_counting(draft: Draft, how: Recutting, chance: Chance, job: Job) -> None:
+    """The solution that is left is seldom the one that the draft had.
+
+    While solutions are too many to list, a sample does: those that leave some random cells empty.
+    """
+    draft.place(())
+    draft.measure()
+    solutions, emptied = how.most_listed, 0
+    for _ in range(how.cuts):
+        job.report()
+        wanted = 2 if emptied else 2 + sum(solutions <= few for few in how.few)
+        if len(members := _neighbours(draft, wanted, chance)) < 2:
+            continue
+        position, inside = Position(draft.regions, draft.stars), np.isin(draft.regions, members)
+        position.merge(members)
+        others = cells_of(position.open_grid() & ~inside)
+        position.mark(
+            empty=[others[at] for at in chance.shuffled(np.arange(len(others)))[:emptied]]
+        )
+        left = _recut(draft, position, members, how, job)
+        if left is None:
+            emptied += 3 * (wanted == 2)
+        elif emptied:
+            emptied -= min(emptied, 2) * (left < how.sample)
+        elif (solutions := left) == 1:
+            search = Backtracker(Position(draft.regions, draft.stars))
+            draft.place(next(search.solutions(job.deadline)))
+            draft.measure()
+            return
+    raise BudgetError("every layout had several solutions")
+
+
+def _neighbours(draft: Draft, wanted: int, chance: Chance) -> list[int]:
+    """Up to so many regions that hang together."""
+    regions, sizes = np.where(draft.pinned, -1, draft.regions), draft.layout.cells
+    chosen: list[int] = []
+    near = regions >= 0
+    for _ in range(wanted):
+        room = _MOST_CELLS - sizes[chosen].sum()
+        options = [each for each in np.unique(regions[near]).tolist() if sizes[each] <= room]
+        if options := [each for each in options if each >= 0 and each not in chosen]:
+            chosen.append(options[chance.below(len(options))])
+        inside = np.pad(np.isin(regions, chosen), 1)
+        near = inside[2:, 1:-1] | inside[:-2, 1:-1] | inside[1:-1, 2:] | inside[1:-1, :-2]
+    return chosen
+
+
+def _recut(
+    draft: Draft, position: Position, members: list[int], how: Recutting, job: Job
+) -> int | None:
+    """Cut these regions anew. Returns how many of the position's solutions are left; or None, and
+    nothing has changed, if it has too many to list."""
+    inside, merged = np.isin(draft.regions, members), Merged()
+    merged.cells = cells = int(inside.sum())
+    bits, merged.places[:cells] = 1 << np.arange(cells), np.argwhere(inside)
+    merged.bit_of[: draft.size, : draft.size][inside] = bits
+    merged.members[:], merged.best[:cells] = np.resize(members[1:], 3), draft.regions[inside]
+    np.add.at(merged.mask_of, draft.regions[inside], bits)
+    if (patterns := _patterns(position, merged, how.most_listed, job)) is None:
+        return None
+    while merged.step < how.steps:
+        job.deadline.check()
+        stop = min(how.steps, merged.step + _CHUNK // (1 + len(patterns.masks)))
+        _anneal(draft.layout, merged, patterns, how, stop)
+    job.stats.proposals += how.steps
+    job.stats.moves += int((draft.regions[inside] != merged.best[:cells]).any())
+    draft.regions[inside] = merged.best[:cells]
+    draft.measure()
+    return merged.solutions
+
+
+def _patterns(position: Position, merged: Merged, most: int, job: Job) -> Patterns | None:
+    search, masks = Backtracker(position), list[int]()
+    job.stats.solver_calls += 1
+    for _ in range(most):
+        if not search.advance(job.deadline):
+            return Patterns(*np.unique(np.array(masks, int), return_counts=True))
+        masks.append(_pattern(position.board, merged))
+    return None

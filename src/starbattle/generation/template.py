@@ -1,0 +1,94 @@
+"""A setter's drawing: some whole regions and blocked cells, round which the rest is made."""
+
+import string
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from starbattle.deduction.position import Position
+from starbattle.errors import ImpossibleError, InputError
+from starbattle.formats.templates import template_rows
+from starbattle.regions import BLOCKED_LABELS, pieces, square
+from starbattle.vocabulary import BLOCKED, Cell, Grid, Unit, cell_name, counted
+
+FREE = -2
+_LABELS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+=.#"
+"""Region numbers as characters. From the end, they are `BLOCKED` and `FREE`."""
+
+
+@dataclass(frozen=True)
+class Template:
+    rows: tuple[str, ...]
+    """In their one spelling: the regions are named in order of first appearance."""
+
+    @classmethod
+    def read(cls, drawing: Any) -> "Template":
+        """From rows of any labels, or from their text."""
+        rows = square(template_rows(drawing) if isinstance(drawing, str) else drawing)
+        numbers = dict.fromkeys(BLOCKED_LABELS, BLOCKED) | dict.fromkeys(".· ", FREE)
+        names = dict.fromkeys(label for row in rows for label in row if label not in numbers)
+        if len(names) > len(rows):
+            raise InputError(
+                f"a template of size {len(rows)} has room for {len(rows)} regions, "
+                f"and this one has {len(names)}"
+            )
+        numbers |= {name: number for number, name in enumerate(names)}
+        template = cls(tuple("".join(_LABELS[numbers[label]] for label in row) for row in rows))
+        firsts: dict[int, Cell] = {}
+        for cell, *_ in template.regions:
+            if (first := firsts.setdefault(template.grid.item(cell), cell)) != cell:
+                raise InputError(
+                    f"the template's region at {cell_name(first)} is in pieces: {cell_name(cell)} "
+                    "has its label too. Join them side to side, or give each its own label"
+                )
+        return template
+
+    @cached_property
+    def grid(self) -> Grid:
+        numbers = np.array([[_LABELS.index(label) for label in row] for row in self.rows])
+        return np.where(numbers < len(_LABELS) + FREE, numbers, numbers - len(_LABELS))
+
+    @cached_property
+    def regions(self) -> list[list[Cell]]:
+        return [piece for piece in pieces(self.grid) if self.grid[piece[0]] != FREE]
+
+    @cached_property
+    def areas(self) -> list[list[Cell]]:
+        """The connected pieces of the free cells."""
+        return [piece for piece in pieces(self.grid) if self.grid[piece[0]] == FREE]
+
+    @property
+    def free(self) -> tuple[int, int]:
+        """How many cells, and how many regions, are left to the generator."""
+        return sum(map(len, self.areas)), len(self.rows) - len(self.regions)
+
+    def check(self, stars: int) -> None:
+        """Refuse a drawing that plainly cannot be completed."""
+        size, left = len(self.rows), self.free[1]
+        for cells in self.regions:
+            if (room := self._room(cells, stars)) < stars:
+                raise ImpossibleError(
+                    f"the region drawn at {cell_name(cells[0])} has room for "
+                    f"{counted(room, 'star')}, and needs {stars}: make it larger"
+                )
+        for cells in self.areas:
+            if (room := self._room(cells, stars)) < stars:
+                raise ImpossibleError(
+                    f"the free cells at {cell_name(cells[0])} are walled in, with room for "
+                    f"{counted(room, 'star')}, and a region needs {stars}: "
+                    "block them with #, or add them to a drawn region"
+                )
+        if len(self.areas) > left or (left and not self.areas):
+            raise ImpossibleError(
+                f"the drawing has {len(self.regions)} of the {size} regions, and leaves "
+                f"{counted(len(self.areas), 'separate area')} for the other {left}"
+            )
+
+    def _room(self, cells: list[Cell], stars: int) -> int:
+        """How many stars fit in these cells, up to so many."""
+        regions = np.ones_like(self.grid)
+        regions[tuple(np.transpose(cells))] = 0
+        rows = [Unit("row", row) for row in range(len(regions))]
+        return min(stars, Position(regions, stars).room(Unit("region", 0), rows))

@@ -1,0 +1,39 @@
+"""How a puzzle's regions look, in numbers."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from starbattle.errors import InputError
+from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.regions import walls
+from starbattle.vocabulary import BLOCKED
+
+
+@dataclass(frozen=True)
+class Shape:
+    sizes: tuple[int, ...]
+    """The cells of each region."""
+    border: int
+    """The length of the borders between regions, in sides of a cell."""
+    roundness: float
+    """The least outline that regions of these sizes could have, over the outline that they have.
+    It is 1 for squares, and less the more they wind."""
+
+
+def shape(puzzle: Puzzle) -> Shape:
+    """Measure what `style`, `min_region` and `max_region` steer.
+
+    >>> shape(Puzzle(["AABB", "AABB", "CCCC", "DDDD"], stars=1))
+    Shape(sizes=(4, 4, 4, 4), border=10, roundness=0.889)
+    """
+    if a_puzzle(puzzle).regionless:
+        raise InputError("a board without regions has no shape to measure")
+    regions, is_open = puzzle.regions, puzzle.regions != BLOCKED
+    sizes = np.bincount(regions[is_open]).tolist()
+    pairs = is_open[:, 1:] & is_open[:, :-1], is_open[1:] & is_open[:-1]
+    border = sum(int(wall[both].sum()) for wall, both in zip(walls(regions), pairs, strict=True))
+    inner = sum(int(both.sum()) for both in pairs) - border
+    least = sum(2 * math.ceil(2 * math.sqrt(size)) for size in sizes)
+    return Shape(tuple(sizes), border, round(least / (4 * sum(sizes) - 2 * inner), 3))
