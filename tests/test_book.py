@@ -51,3 +51,11 @@ def test_bad_requests_write_nothing(book, tmp_path, options):
     with pytest.raises(sb.InputError):
         book(**{"puzzles": [UNIQUE]} | options)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_repeated_answer_is_pointed_out(book, caplog):
+    one = sb.generate("hard", seed=1)
+    book([one, sb.generate("hard", seed=2)])
+    assert not caplog.text
+    book([one, UNIQUE, sb.reshape(sb.grow(one.solution, seed=1), seed=1, keep_solution=True)])
+    assert "The same answer is repeated: 3 is as 1." in caplog.text

@@ -31,7 +31,7 @@ def blocks(page, language):
 def each(language):
     found = [
         pytest.param(
-            block, id=f"{page.stem}-{number}", marks=[pytest.mark.heavy] * ("--level $" in block)
+            block, id=f"{page.stem}-{number}", marks=[pytest.mark.heavy] * ("$ for " in block)
         )
         for page in PAGES
         for number, block in enumerate(blocks(page, language))

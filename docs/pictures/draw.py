@@ -34,6 +34,9 @@ def pictures():
     yield "full-unit", sb.draw(sb.hint(step.apply(game)))
     puzzle = sb.generate("hard", seed=42)
     yield "puzzle", sb.draw(sb.Game(puzzle).mark(puzzle.solution, "*"), colour=True)
+    heart = ["..AA.AA...", "..AAAAA...", "...AAA....", "....A.....", "." * 10, "........#."]
+    rows = ["." * 10] * 2 + heart + ["." * 10] * 2
+    yield "template", sb.draw(sb.generate(template=rows, level=3, style="round", seed=1))
 
 
 if __name__ == "__main__":

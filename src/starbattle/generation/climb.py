@@ -12,7 +12,8 @@ from starbattle.generation.plans.parts import Climbing, Plan
 
 
 def climb(draft: Draft, climbing: Climbing, plan: Plan, chance: Chance, job: Job) -> None:
-    position, height, highest, stalled = Position(draft.regions, draft.stars), 0, 0, 0
+    position, goal = Position(draft.regions, draft.stars), climbing.goal.fresh()
+    height = highest = stalled = 0
     for drop in chance.numbers(climbing.moves, climbing.most_drop + 1).tolist():
         if position.work > climbing.work or stalled > climbing.patience:
             break
@@ -24,7 +25,7 @@ def climb(draft: Draft, climbing: Climbing, plan: Plan, chance: Chance, job: Job
         job.stats.proposals += 1
         stalled += 1
         position.restart(draft.regions)
-        score = climbing.goal.score(position, height - drop, job.deadline)
+        score = goal.score(position, height - drop, job.deadline)
         if score is None:
             take_back_move(draft.layout)
             draft.regions[:] = before

@@ -7,7 +7,7 @@ import numpy as np
 from starbattle.compiled.chance import ONE, Chance, below, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
-from starbattle.errors import BudgetError
+from starbattle.errors import BudgetError, ImpossibleError
 from starbattle.generation.draft import Draft
 from starbattle.generation.layout import (
     Layout,
@@ -23,9 +23,10 @@ from starbattle.generation.layout import (
 )
 from starbattle.generation.plans.parts import Growth, Plan
 from starbattle.generation.template import Template
+from starbattle.solvers.oracle import Oracle
 from starbattle.solvers.symmetry import ASYMMETRIC, HALF_TURN, mirror_image, twin
 from starbattle.support.limits import Deadline
-from starbattle.vocabulary import BLOCKED, Cell, Solution, cells_of, grid_of
+from starbattle.vocabulary import BLOCKED, Cell, Solution, Verdict, cells_of, grid_of
 
 
 @routine
@@ -91,6 +92,8 @@ def grow(size: int, solution: Solution, plan: Plan, chance: Chance, deadline: De
         if (draft.regions[~draft.pinned] < 0).any():
             continue
         draft.measure()
+        if template and not template.areas:
+            _refuse_if_ambiguous(draft, deadline)
         if fit(draft, growth, deadline):
             return draft
     raise BudgetError("no regions of that shape would grow")
@@ -103,6 +106,11 @@ def fit(draft: Draft, growth: Growth, deadline: Deadline) -> bool:
         if walk(draft.layout, growth.strain, pressure, growth.walk_steps * draft.size**2):
             return True
     return False
+
+
+def _refuse_if_ambiguous(draft: Draft, deadline: Deadline) -> None:
+    if Oracle(draft.puzzle(), deadline).decide({})[0] != Verdict.UNIQUE:
+        raise ImpossibleError("the drawing is complete, and has more than one solution")
 
 
 def _sow_round(template: Template, draft: Draft, chance: Chance) -> None:

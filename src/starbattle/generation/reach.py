@@ -10,15 +10,20 @@ _LARGEST = {1: 64, 3: 57, 5: 36, 8: 42, 10: 50, 14: 64}
 """From so many stars on, the largest size that the default options reach within a minute."""
 
 
+def suits_rivals(size: int, stars: int) -> bool:
+    """Whether search is quick on every layout of such a board."""
+    return size <= (25 if is_dense(size, stars) else 14)
+
+
 def _doubt(request: Request) -> str | None:
     size, stars, level = request.size, request.stars, request.level
     dense = is_dense(size, stars)
     largest = max(_LARGEST[max(known for known in _LARGEST if known <= stars)], 4 * stars + 4)
     if size > largest:
         return f"with this many stars, generation is known to finish up to size {largest}"
-    if request.strategy in ("cpsat", "backtrack") and size > (25 if dense else 14):
+    if request.strategy in ("cpsat", "backtrack") and not suits_rivals(size, stars):
         return "reshaping by rivals is practical up to size 14, or 25 on dense boards"
-    if request.constraints and size > (25 if dense else 14):
+    if request.constraints and not suits_rivals(size, stars):
         return "a rule of your own is known to work up to size 14, or 25 on dense boards"
     if request.symmetry and size > (21 if request.symmetry == "half-turn" else 14):
         return "a half turn is known to work up to size 21, and a diagonal up to 14"
@@ -26,9 +31,13 @@ def _doubt(request: Request) -> str | None:
         return "regions of one size are known to work with 2 to 4 stars, at the usual sizes"
     if level == 5 and (stars == 1 or size > 17):
         return "level 5 is known to work with two stars or more, up to size 17"
-    if request.options & {"effort", "technique", "style", "template", "regionless"} and size > (
-        25 if dense else 14
-    ):
+    if request.options & {
+        "effort",
+        "technique",
+        "style",
+        "template",
+        "regionless",
+    } and not suits_rivals(size, stars):
         return "these options are known to work up to size 14, or 25 on dense boards"
     if level and level != 2 and size > (49 if dense else 25):
         return f"level {level} is known to work up to size 25, or 49 on dense boards"

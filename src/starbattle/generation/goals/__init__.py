@@ -16,5 +16,8 @@ class Score(NamedTuple):
 
 
 class Goal(Protocol):
+    def fresh(self) -> "Goal":
+        """The goal for one climb, on which it may learn."""
+
     def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
         """None if the layout is lower than `floor`, or is not unique, or will not do at all."""

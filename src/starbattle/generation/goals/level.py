@@ -28,6 +28,9 @@ class Level:
         """The last of these, which run from level 1."""
         return cls(tuple(filter(None, levels[:-1])), levels[-1], stuck_cells, branches)
 
+    def fresh(self) -> "Level":
+        return self
+
     def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
         height = stuck = 0
         for level, ladder in enumerate(self.easier, 1):

@@ -6,7 +6,8 @@ of covers. So a sketch steers, and a layout is rated only when its sketch promis
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
 
@@ -89,6 +90,9 @@ class Rated:
     @property
     def may_search(self) -> bool:
         return isinstance(self.sketching.techniques[-1], Search)
+
+    def fresh(self) -> "Rated":
+        return replace(self, wishes=[copy(wish) for wish in self.wishes])
 
     def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
         sketch = self._sketch(Path(position, self.sketching, deadline))

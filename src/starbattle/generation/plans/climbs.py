@@ -52,7 +52,7 @@ def _with_wishes(plan: Plan, request: Request, is_fussy: bool) -> Plan:
     is_lesson = request.technique and not request.effort
     return replace(
         plan,
-        attempts=3 if request.effort else 40 if is_lesson else 10,
+        attempts=40 if is_lesson else 6 if request.effort else 12,
         solving=plan.solving._replace(rules=allowed.quick_rules),
         polishing=plan.polishing._replace(rules=allowed.quick_rules),
         polish=max(plan.polish, plan.polish and 5 * request.size**3),
@@ -63,7 +63,7 @@ def _with_wishes(plan: Plan, request: Request, is_fussy: bool) -> Plan:
             most_drop=8,
             strain=strain,
             tries=4096,
-            patience=15 * request.size if is_lesson else min(1000, 100_000 // request.size**2),
+            patience=15 * request.size if is_lesson else min(600, 50_000 // request.size**2),
         ),
     )
 

@@ -5,11 +5,13 @@ Each starts as generator 1's plan for the board, and each option then adds a lim
 
 import json
 from dataclasses import replace
+from functools import reduce
 
 from starbattle.generation.layout import Strain
 from starbattle.generation.plans import released
 from starbattle.generation.plans.climbs import with_goal
 from starbattle.generation.plans.parts import Plan, Recutting
+from starbattle.generation.reach import suits_rivals
 from starbattle.generation.request import Request
 
 _RECUTTING = Recutting(
@@ -30,11 +32,26 @@ def takes(request: Request) -> bool:
 
 
 def plan(request: Request) -> Plan:
-    """Some options can rule out what else makes a good puzzle, so a second plan lets that go."""
-    first = _plan(request, is_fussy=True)
+    """Some options can rule out what else makes a good puzzle, so later plans let that go."""
+    plans = [_plan(request, is_fussy=True)]
     if request.options & {"template", "effort", "style"}:
-        return replace(first, fallback=_plan(request, is_fussy=False))
-    return first
+        plans.append(_plan(request, is_fussy=False))
+    if (
+        request.template
+        and request.strategy == "auto"
+        and suits_rivals(request.size, request.stars)
+    ):
+        # What is drawn may be too hard for annealing to solve its way round.
+        plans = [
+            each
+            for one in plans
+            for each in (replace(one, attempts=min(one.attempts, 10)), _by_rivals(one))
+        ]
+    return reduce(lambda later, first: replace(first, fallback=later), reversed(plans))
+
+
+def _by_rivals(plan: Plan) -> Plan:
+    return replace(plan, strategy="backtrack") if plan.strategy == "logic" else plan
 
 
 def _plan(request: Request, is_fussy: bool) -> Plan:

@@ -1,0 +1,55 @@
+"""Generating to order, with certification and the last rating included."""
+
+import random
+
+import starbattle as sb
+from benchmarks.boards import check, sample
+from benchmarks.measure import Timings, heading, one_core, row
+
+TECHNIQUES = (
+    *("squeeze", "counting", "crowding", "remainder", "finned count"),
+    *("cover", "tiling", "undercount", "overcount", "fish", "what-if"),
+)
+
+
+def off_the_diagonals(model, cells):
+    for place, line in enumerate(cells):
+        model.add_bool_and(~line[place], ~line[-1 - place])
+
+
+def three_regions(size, seed):
+    """Three regions of a published puzzle, as a template."""
+    puzzles = sample(size, 30)
+    regions, kept = puzzles[seed % len(puzzles)].regions, random.Random(seed).sample(range(size), 3)
+    return [[cell if cell in kept else "." for cell in line] for line in regions.tolist()]
+
+
+def measure(name, seeds, options, limit=120):
+    timings = Timings()
+    for seed in range(seeds):
+        asked = options(seed) if callable(options) else options
+        puzzle = timings.add(sb.generate, seed=seed, time_limit=limit, **asked)
+        if "constraints" not in asked:
+            check(puzzle)
+    row(name, seeds, timings)
+
+
+@one_core()
+def run():
+    heading("Request", "Seeds", "Time")
+    for size, band, seeds in (10, (3.5, 5.9), 20), (14, (6.3, 9.4), 20), (17, (9.5, 11), 9):
+        measure(
+            f"size {size}, effort {band[0]} to {band[1]}", seeds, {"size": size, "effort": band}
+        )
+    for name in TECHNIQUES:
+        measure(f"size 10, {name}", 20, {"size": 10, "technique": name})
+    for size in 10, 14, 17:
+        name = f"size {size}, round three published regions"
+        measure(name, 30, lambda seed, size=size: {"template": three_regions(size, seed)})
+    for style in "round", "winding":
+        measure(f"size 25, {style}", 20, {"size": 25, "style": style})
+    measure("size 21, half-turn", 20, {"size": 21, "symmetry": "half-turn"})
+    for size in 10, 14:
+        measure(f"size {size}, regionless", 20, {"size": size, "regionless": True})
+    measure("size 10, off the diagonals", 20, {"size": 10, "constraints": off_the_diagonals})
+    measure("size 10, equal regions", 20, {"size": 10, "min_region": 10})
