@@ -116,14 +116,21 @@ def _sides(layout: Layout, row: int, column: int, region: int) -> int:
 
 
 @routine
+def is_one_run(ring: int) -> bool:
+    """Of the cells round a cell, clockwise from above and with that one again at the end: do those
+    at its sides all hang together?"""
+    loose_ends = ring & ~(ring >> 1 & ring >> 2) & 0b01010101
+    return loose_ends != 0 and not loose_ends & loose_ends - 1
+
+
+@routine
 def _is_spare(layout: Layout, row: int, column: int) -> bool:
     """Do the cell's neighbours in its region hold together round it, so that it can leave?"""
     region, ring = layout.region_of[row, column], 0
     for place in range(9):
         inside = layout.region_of[row + _RING_ROWS[place], column + _RING_COLUMNS[place]] == region
         ring |= inside << place
-    loose_ends = ring & ~(ring >> 1 & ring >> 2) & 0b01010101
-    return loose_ends != 0 and not loose_ends & loose_ends - 1
+    return is_one_run(ring)
 
 
 @routine

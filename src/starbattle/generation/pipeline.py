@@ -18,6 +18,7 @@ from starbattle.generation.plans.versions import plan_for, versioned
 from starbattle.generation.recut import reshape_by_counting
 from starbattle.generation.request import Request
 from starbattle.generation.rivals import ending_rivals
+from starbattle.generation.schedule.cooling import reshape_by_schedule
 from starbattle.logic.path import Path
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.solver import CpSat
@@ -78,6 +79,8 @@ def reshape(draft: Draft, plan: Plan, chance: Chance, job: Job) -> None:
         elif plan.recutting:
             reshape_by_counting(draft, plan.recutting, chance, job)
         elif plan.strategy == "logic":
+            if plan.scheduling:
+                reshape_by_schedule(draft, plan.scheduling, plan.solving.rules, chance, job)
             reshape_by_logic(draft, plan, job)
         else:
             deque(ending_rivals(draft, plan, chance, job), 0)

@@ -146,4 +146,5 @@ def _start(
         largest=request.max_region or max(plan.limits.largest, int(sizes.max())),
         spread=max(plan.limits.spread, math.isqrt(squares - 100**2) + 2),
     )
-    return replace(plan, limits=wider), Chance(request.seed, "reshape"), solution
+    # A schedule would leave nothing of the board.
+    return replace(plan, limits=wider, scheduling=None), Chance(request.seed, "reshape"), solution

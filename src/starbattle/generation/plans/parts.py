@@ -7,6 +7,7 @@ from typing import NamedTuple
 from starbattle.generation.energy import Annealing
 from starbattle.generation.goals import Goal
 from starbattle.generation.layout import Strain
+from starbattle.generation.schedule.state import Costs
 from starbattle.generation.template import Template
 from starbattle.logic.path import Ladder
 from starbattle.solvers.question import Constraints
@@ -57,6 +58,18 @@ class Rivals(NamedTuple):
     tries: int
     spared_moves: int
     remembered: int
+
+
+class Scheduling(NamedTuple):
+    costs: Costs
+    passes: int
+    hottest: int
+    coldest: int
+    cooling: int
+    """Each pass takes one part in so many off the temperature."""
+    aiming_below: int
+    aimed: int
+    """Below that temperature, each pass aims so many moves at each trouble."""
 
 
 class Recutting(NamedTuple):
@@ -111,6 +124,8 @@ class Plan:
     climbing: Climbing | None
     recutting: Recutting | None = None
     """If there is one, it takes the place of the strategy."""
+    scheduling: Scheduling | None = None
+    """If there is one, it comes before annealing on logic, which is then left only to polish."""
     keys: tuple[str, ...] = ()
     """What is mixed into the seed."""
     fallback: "Plan | None" = None

@@ -10,9 +10,10 @@ from functools import reduce
 from starbattle.generation.layout import Strain
 from starbattle.generation.plans import released
 from starbattle.generation.plans.climbs import with_goal
-from starbattle.generation.plans.parts import Plan, Recutting
+from starbattle.generation.plans.parts import Plan, Recutting, Scheduling
 from starbattle.generation.reach import suits_rivals
 from starbattle.generation.request import Request
+from starbattle.generation.schedule.state import Costs
 
 _RECUTTING = Recutting(
     cuts=400,
@@ -23,6 +24,24 @@ _RECUTTING = Recutting(
     temperature=180,
     strain=Strain(border=0, misfit=180),
     most_rise=80,
+)
+_SCHEDULING = Scheduling(
+    Costs(
+        beside_one=500,
+        beside_none=800,
+        per_turn=20,
+        most_turns=20,
+        border=50,
+        unevenness=100,
+        growth=70,
+        decay=10,
+    ),
+    passes=3000,
+    hottest=240,
+    coldest=52,
+    cooling=300,
+    aiming_below=72,
+    aimed=3000,
 )
 
 
@@ -125,4 +144,8 @@ def _with_method(plan: Plan, request: Request, is_fussy: bool) -> Plan:
     if request.is_even and not request.symmetry:
         steps = _RECUTTING.steps * max(1, request.stars - 1) ** 2
         return replace(plan, attempts=8, recutting=_RECUTTING._replace(steps=steps))
+    size, stars = request.size, request.stars
+    is_roomy = stars > 1 and size > 32 and size > 4 * stars + 5
+    if is_roomy and not request.options & {"template", "symmetry", "style"}:
+        return replace(plan, scheduling=_SCHEDULING)
     return plan

@@ -1,0 +1,143 @@
+"""Annealing a schedule, until the rules solve its layout."""
+
+import numpy as np
+
+from starbattle.compiled.chance import Chance, below, tolerance
+from starbattle.compiled.jit import kernel, routine
+from starbattle.compiled.struct import Array
+from starbattle.deduction.engine import settle
+from starbattle.deduction.position import Position
+from starbattle.errors import BudgetError
+from starbattle.generation.draft import Draft
+from starbattle.generation.job import Job
+from starbattle.generation.plans.parts import Scheduling
+from starbattle.generation.schedule.moves import cross_stars, give, swap_turns, take_back
+from starbattle.generation.schedule.state import (
+    CORNER,
+    DOWN,
+    MARGIN,
+    NEVER,
+    OUTSIDE,
+    SIDES,
+    Costs,
+    Schedule,
+    total_trouble,
+    trouble,
+)
+from starbattle.regions import orientations
+from starbattle.vocabulary import Grid, cells_of, grid_of
+
+_SWAPS = 4
+_REACH = 3
+"""Moves that are aimed at a trouble are made within so many cells of it."""
+
+
+@routine
+def _somewhere(schedule: Schedule, is_aimed: bool) -> int:
+    stream = schedule.stream
+    if not is_aimed:
+        return CORNER + below(stream, schedule.size) * DOWN + below(stream, schedule.size)
+    down, across = below(stream, 2 * _REACH + 1) - _REACH, below(stream, 2 * _REACH + 1) - _REACH
+    cell = schedule.troubles[below(stream, schedule.troubled)] + down * DOWN + across
+    return int(min(max(cell, CORNER), CORNER + (schedule.size - 1) * (DOWN + 1)))
+
+
+@routine
+def _survey(schedule: Schedule, costs: Costs) -> None:
+    """List the cells that make trouble, and raise their cost."""
+    schedule.troubled = 0
+    for row in range(schedule.size):
+        for cell in range(CORNER + row * DOWN, CORNER + row * DOWN + schedule.size):
+            schedule.surcharge[cell] = max(0, schedule.surcharge[cell] - costs.decay)
+            if trouble(schedule, costs, cell):
+                schedule.surcharge[cell] += costs.growth
+                schedule.troubles[schedule.troubled] = cell
+                schedule.troubled += 1
+            else:
+                schedule.suspect[cell] = False
+
+
+@kernel
+def _pass(schedule: Schedule, costs: Costs, temperature: int, anywhere: int, aimed: int) -> int:
+    """Propose so many moves anywhere, and so many for each trouble. Returns how many were kept."""
+    stream, total, kept = schedule.stream, total_trouble(schedule, costs), 0
+    for _ in range(_SWAPS):
+        turn = below(stream, schedule.size - 1)
+        ceiling = total + tolerance(stream, temperature)
+        total = swap_turns(schedule, costs, turn)
+        if total > ceiling:
+            total = swap_turns(schedule, costs, turn)
+    _survey(schedule, costs)
+    for move in range(anywhere + min(aimed * schedule.troubled, 10 * schedule.size**2)):
+        cell, step = _somewhere(schedule, move >= anywhere), SIDES[below(stream, 4)]
+        own, other, star = schedule.turn[cell], schedule.turn[cell + step], schedule.star[cell]
+        if OUTSIDE in (own, other) or (own == other and star == NEVER):
+            continue
+        ceiling, schedule.changed = tolerance(stream, temperature), 0
+        if star == NEVER:
+            is_kept = give(schedule, costs, cell, other) <= ceiling
+        else:
+            is_kept = cross_stars(schedule, costs, cell, step, 1 + below(stream, 4) // 3, ceiling)
+        kept += is_kept
+        if not is_kept:
+            take_back(schedule, 0)
+    return kept
+
+
+def reshape_by_schedule(
+    draft: Draft, how: Scheduling, rules: int, chance: Chance, job: Job
+) -> None:
+    """Cool the schedule, and then aim at its last troubles until the `rules` get past them."""
+    schedule, area = _first_schedule(draft, chance), draft.size**2
+    turns, stars = (_board(cells, draft.size) for cells in (schedule.turn, schedule.star))
+    position, temperature = Position(draft.regions, draft.stars), how.hottest << 16
+    for number in range(how.passes):
+        is_late = temperature >> 16 <= how.aiming_below
+        is_cold = temperature >> 16 <= how.coldest
+        temperature -= 0 if is_cold else temperature // how.cooling
+        costs = how.costs if is_late else how.costs._replace(growth=0)
+        anywhere, aimed = area * (4 if is_cold else 20), how.aimed * is_late
+        job.stats.moves += _pass(schedule, costs, temperature >> 16, anywhere, aimed)
+        job.stats.proposals += anywhere + min(aimed * schedule.troubled, 10 * area)
+        job.report(schedule.troubled)
+        if is_late and not number % 4:
+            position.restart(turns)
+            settle(position, rules)
+            if not position.open_cells:
+                draft.regions[:] = turns
+                draft.place(cells_of(stars != NEVER))
+                draft.measure()
+                if draft.layout.squares <= draft.layout.most_squares:
+                    return
+            else:
+                _suspect(schedule, turns, position.open_grid() & (stars == NEVER))
+    raise BudgetError("the schedule kept some trouble")
+
+
+def _board(cells: Array, size: int) -> Grid:
+    return cells.reshape(-1, DOWN)[MARGIN : MARGIN + size, MARGIN : MARGIN + size]
+
+
+def _first_schedule(draft: Draft, chance: Chance) -> Schedule:
+    """The turns start as a sweep from one side, so that lines are filled early."""
+    schedule, size, regions = Schedule(), draft.size, draft.regions.ravel()
+    schedule.size, schedule.stream.state = size, chance.bits(62)
+    schedule.smallest, schedule.largest = draft.layout.smallest, draft.layout.largest
+    depths, totals = orientations(np.indices((size, size))[0])[chance.below(8)], np.zeros(size, int)
+    np.add.at(totals, regions, depths.ravel())
+    order = np.argsort(size * totals // np.bincount(regions), kind="stable")
+    turns = np.argsort(order)[draft.regions]
+    schedule.turn[:], schedule.star[:] = OUTSIDE, NEVER
+    _board(schedule.turn, size)[:] = turns
+    _board(schedule.star, size)[:] = np.where(grid_of(draft.solution, size), turns, NEVER)
+    schedule.cells[:size] = np.bincount(turns.ravel())
+    return schedule
+
+
+def _suspect(schedule: Schedule, turns: Grid, open_cells: Grid) -> None:
+    """Where the rules first stop for no trouble that is known, the cells left open are to blame."""
+    first = open_cells & (turns == turns[open_cells].min())
+    troubled = np.zeros(schedule.turn.shape, bool)
+    troubled[schedule.troubles[: schedule.troubled]] = True
+    if not _board(troubled, schedule.size)[first].any():
+        _board(schedule.suspect, schedule.size)[first] = True

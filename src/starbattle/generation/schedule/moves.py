@@ -1,0 +1,168 @@
+"""The changes to a schedule. Each returns what it adds to the cost, and can be taken back."""
+
+from starbattle.compiled.chance import below
+from starbattle.compiled.jit import routine
+from starbattle.deduction.board import COLUMN, ROW
+from starbattle.generation.layout import is_one_run
+from starbattle.generation.schedule.state import (
+    CORNER,
+    DOWN,
+    NEVER,
+    OUTSIDE,
+    RING,
+    SIDES,
+    Costs,
+    Schedule,
+    last_turn,
+    line_through,
+    total_trouble,
+    trouble,
+)
+
+_FORBIDDEN = 2**40
+_HOPE = 300
+"""How much the rest of a move is taken to be able to save, so that a bad start ends it."""
+
+
+@routine
+def _note(schedule: Schedule, cell: int) -> None:
+    change = schedule.changes[schedule.changed]
+    change.cell, change.turn, change.star = cell, schedule.turn[cell], schedule.star[cell]
+    schedule.changed += 1
+
+
+@routine
+def _assign(schedule: Schedule, cell: int, turn: int) -> None:
+    schedule.cells[schedule.turn[cell]] -= 1
+    schedule.cells[turn] += 1
+    schedule.turn[cell] = turn
+
+
+@routine
+def take_back(schedule: Schedule, changes: int) -> None:
+    """Keep only so many changes."""
+    while schedule.changed > changes:
+        schedule.changed -= 1
+        change = schedule.changes[schedule.changed]
+        _assign(schedule, change.cell, change.turn)
+        schedule.star[change.cell] = change.star
+
+
+@routine
+def give(schedule: Schedule, costs: Costs, cell: int, taker: int) -> int:
+    """Hand a starless cell to a region that is beside it."""
+    giver, sizes, ring = schedule.turn[cell], schedule.cells, 0
+    if taker == OUTSIDE or sizes[giver] <= schedule.smallest or sizes[taker] >= schedule.largest:
+        return _FORBIDDEN
+    for place, step in enumerate(RING):
+        ring |= (schedule.turn[cell + step] == giver) << place
+    if not is_one_run(ring | (ring & 1) << 8):
+        return _FORBIDDEN
+    cost = costs.unevenness * (sizes[taker] - sizes[giver] + 1) // schedule.size
+    for step in SIDES:
+        near = schedule.turn[cell + step]
+        cost += costs.border * ((near == giver) - (near == taker))
+    cost -= trouble(schedule, costs, cell)
+    _note(schedule, cell)
+    _assign(schedule, cell, taker)
+    return int(cost + trouble(schedule, costs, cell))
+
+
+@routine
+def _set_star(schedule: Schedule, costs: Costs, cell: int, star: int) -> int:
+    _note(schedule, cell)
+    cost = 0
+    for sign in -1, 1:
+        cost += sign * trouble(schedule, costs, cell)
+        for step in RING:
+            cost += sign * trouble(schedule, costs, cell + step)
+        schedule.star[cell] = star
+    return cost
+
+
+@routine
+def _shed(schedule: Schedule, costs: Costs, cell: int) -> int:
+    """If a cell makes trouble, offer it to the latest region beside it."""
+    if not trouble(schedule, costs, cell):
+        return 0
+    taker, changes = OUTSIDE, schedule.changed
+    for step in SIDES:
+        other = schedule.turn[cell + step]
+        if other > taker and other != schedule.turn[cell]:
+            taker = other
+    cost = give(schedule, costs, cell, taker)
+    if cost >= 0:
+        take_back(schedule, changes)
+    return min(cost, 0)
+
+
+@routine
+def _slide(schedule: Schedule, costs: Costs, star: int, step: int, steps: int) -> int:
+    """Move a star. Its region takes the cells on the way, and may shed some that it leaves."""
+    turn, end, cost = schedule.turn[star], star + step * steps, 0
+    if schedule.turn[end] == OUTSIDE or schedule.star[end] != NEVER:
+        return _FORBIDDEN
+    for near in RING:
+        if schedule.star[end + near] != NEVER and end + near != star:
+            return _FORBIDDEN
+    for cell in range(star + step, end + step, step):
+        if schedule.turn[cell] != turn and cost < _FORBIDDEN // 2:
+            cost += give(schedule, costs, cell, turn)
+    if cost < _FORBIDDEN // 2:
+        cost += _set_star(schedule, costs, star, NEVER) + _set_star(schedule, costs, end, turn)
+        across = DOWN // step
+        for cell in star, star + step, end + step, star + across, star - across:
+            cost += _shed(schedule, costs, cell)
+    return cost
+
+
+@routine
+def _refill(schedule: Schedule, costs: Costs, cell: int, axis: int) -> int:
+    """Bring up to date when a cell's line is full."""
+    number, first, step = line_through(cell, axis)
+    turn, cost = last_turn(schedule, first, step), 0
+    for sign in range(-1, 2 if turn != schedule.full[axis, number] else -1, 2):
+        for place in range(schedule.size):
+            cost += sign * trouble(schedule, costs, first + place * step)
+        schedule.full[axis, number] = turn
+    return cost
+
+
+@routine
+def cross_stars(
+    schedule: Schedule, costs: Costs, star: int, step: int, steps: int, ceiling: int
+) -> bool:
+    """Slide a star into another line, and one of that line's stars the other way, if that can be
+    done within the ceiling. After False, call `take_back`."""
+    cost = _slide(schedule, costs, star, step, steps)
+    if cost > ceiling + _HOPE:
+        return False
+    end, axis, changes = star + step * steps, COLUMN if abs(step) == 1 else ROW, schedule.changed
+    (left, _, _), (entered, first, along) = line_through(star, axis), line_through(end, axis)
+    before = schedule.full[axis, left], schedule.full[axis, entered]
+    place = below(schedule.stream, schedule.size)
+    for _ in range(schedule.size):
+        place = place + 1 if place + 1 < schedule.size else 0
+        other = first + place * along
+        if schedule.star[other] == NEVER or other == end:
+            continue
+        both = cost + _slide(schedule, costs, other, -step, steps)
+        if both <= ceiling + _HOPE:
+            both += _refill(schedule, costs, star, axis) + _refill(schedule, costs, end, axis)
+            if both <= ceiling:
+                return True
+            schedule.full[axis, left], schedule.full[axis, entered] = before
+        take_back(schedule, changes)
+    return False
+
+
+@routine
+def swap_turns(schedule: Schedule, costs: Costs, turn: int) -> int:
+    """Let a region and the next one trade turns. Returns all the trouble. It undoes itself."""
+    for row in range(schedule.size):
+        for cell in range(CORNER + row * DOWN, CORNER + row * DOWN + schedule.size):
+            step = (schedule.turn[cell] == turn) - (schedule.turn[cell] == turn + 1)
+            schedule.turn[cell] += step
+            schedule.star[cell] += step * (schedule.star[cell] != NEVER)
+    schedule.cells[turn], schedule.cells[turn + 1] = schedule.cells[turn + 1], schedule.cells[turn]
+    return total_trouble(schedule, costs)

@@ -1,0 +1,112 @@
+"""A layout whose regions are numbered by their turns, and the trouble that each cell makes.
+
+In its turn, a region should have just one way to take its stars. So each of its other cells should
+be known to be empty, from a star or a full line of an earlier turn, or touch two of its stars.
+"""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from starbattle.compiled.chance import Stream
+from starbattle.compiled.jit import routine
+from starbattle.compiled.struct import Array, Struct
+from starbattle.deduction.board import CELLS, COLUMN, PADDED, ROW, SIDE
+
+DOWN, MARGIN = 128, 2
+"""A cell is one number, and the next row is so far on. The board has a margin all round."""
+AREA, CORNER = PADDED * DOWN, MARGIN * DOWN + MARGIN
+SIDES = -DOWN, -1, 1, DOWN
+RING = -DOWN, 1 - DOWN, 1, DOWN + 1, DOWN, DOWN - 1, -1, -DOWN - 1
+OUTSIDE, NEVER = -1, 99
+
+
+class Costs(NamedTuple):
+    beside_one: int
+    """For an open cell that touches just one of its region's stars, which could move there."""
+    beside_none: int
+    """For one that touches none, and so has room for a further star."""
+    per_turn: int
+    most_turns: int
+    """What is added for each turn by which such a cell is known too late, up to so many."""
+    border: int
+    unevenness: int
+    growth: int
+    decay: int
+    """A cell that keeps making trouble costs more and more, until some move pays to end that."""
+
+
+class Change(Struct):
+    cell: int
+    turn: int
+    star: int
+    """What the cell had before."""
+
+
+class Schedule(Struct):
+    size: int
+    smallest: int
+    largest: int
+    stream: Stream
+    turn: Annotated[Array, np.int8, AREA]
+    """Each cell's region."""
+    star: Annotated[Array, np.int8, AREA]
+    """The same where there is a star, and `NEVER` elsewhere."""
+    full: Annotated[Array, int, (2, PADDED)]
+    """The turn in which each row, and each column, gets its last star."""
+    cells: Annotated[Array, int, SIDE]
+
+    surcharge: Annotated[Array, np.int32, AREA]
+    suspect: Annotated[Array, np.int8, AREA]
+    """The cells that touch two stars, and that the rules have been seen to leave open even so."""
+    troubled: int
+    troubles: Annotated[Array, int, CELLS]
+
+    changed: int
+    changes: Annotated[Array, Change, 32]
+
+
+@routine
+def trouble(schedule: Schedule, costs: Costs, cell: int) -> int:
+    turn = schedule.turn[cell]
+    known = min(schedule.full[ROW, cell // DOWN], schedule.full[COLUMN, cell % DOWN])
+    if known < turn or turn == OUTSIDE or schedule.star[cell] != NEVER:
+        return 0
+    own = 0
+    for step in RING:
+        known = min(known, schedule.star[cell + step])
+        own += schedule.star[cell + step] == turn
+    if known < turn or (own >= 2 and not schedule.suspect[cell]):
+        return 0
+    late = costs.per_turn * min(known - turn, costs.most_turns)
+    return int((costs.beside_one if own else costs.beside_none + late) + schedule.surcharge[cell])
+
+
+@routine
+def line_through(cell: int, axis: int) -> tuple[int, int, int]:
+    """The number of a cell's row or column, its first cell, and the step along it."""
+    row, column = cell // DOWN, cell % DOWN
+    return (row, row * DOWN + MARGIN, 1) if axis == ROW else (column, MARGIN * DOWN + column, DOWN)
+
+
+@routine
+def last_turn(schedule: Schedule, first: int, step: int) -> int:
+    last = 0
+    for place in range(schedule.size):
+        turn = schedule.star[first + place * step]
+        last = max(last, 0 if turn == NEVER else turn)
+    return last
+
+
+@routine
+def total_trouble(schedule: Schedule, costs: Costs) -> int:
+    """Works out `full` afresh."""
+    for line in range(schedule.size):
+        for axis in range(2):
+            number, first, step = line_through(CORNER + line * (DOWN + 1), axis)
+            schedule.full[axis, number] = last_turn(schedule, first, step)
+    total = 0
+    for row in range(schedule.size):
+        for column in range(schedule.size):
+            total += trouble(schedule, costs, CORNER + row * DOWN + column)
+    return total
