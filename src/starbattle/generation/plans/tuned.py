@@ -7,6 +7,7 @@ import json
 from dataclasses import replace
 from functools import reduce
 
+from starbattle.deduction.rules import rule_set
 from starbattle.generation.layout import Strain
 from starbattle.generation.plans import released
 from starbattle.generation.plans.climbs import with_goal
@@ -33,10 +34,12 @@ _SCHEDULING = Scheduling(
         most_turns=20,
         border=50,
         unevenness=100,
-        growth=70,
+        growth=130,
         decay=10,
+        most_surcharge=8000,
+        insulation=50,
     ),
-    passes=3000,
+    passes=4000,
     hottest=240,
     coldest=52,
     cooling=300,
@@ -147,5 +150,13 @@ def _with_method(plan: Plan, request: Request, is_fussy: bool) -> Plan:
     size, stars = request.size, request.stars
     is_roomy = stars > 1 and size > 32 and size > 4 * stars + 5
     if is_roomy and not request.options & {"template", "symmetry", "style"}:
-        return replace(plan, scheduling=_SCHEDULING)
+        # CP-SAT is slow to confirm what counts across many regions have shown.
+        rules = plan.solving.rules & ~rule_set("counting")
+        return replace(
+            plan,
+            attempts=30,
+            scheduling=_SCHEDULING,
+            solving=plan.solving._replace(rules=rules),
+            polishing=plan.polishing._replace(rules=rules),
+        )
     return plan

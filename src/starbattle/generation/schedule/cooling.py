@@ -27,19 +27,22 @@ from starbattle.generation.schedule.state import (
 from starbattle.regions import orientations
 from starbattle.vocabulary import Grid, cells_of, grid_of
 
-_SWAPS = 4
+_SWAPS, _MOVES, _COLD_MOVES = 4, 20, 4
+"""In a pass: how often turns are swapped, and the moves for each cell."""
 _REACH = 3
 """Moves that are aimed at a trouble are made within so many cells of it."""
 
 
 @routine
-def _somewhere(schedule: Schedule, is_aimed: bool) -> int:
+def _somewhere(schedule: Schedule, is_aimed: bool) -> tuple[int, int]:
+    """A random cell; and, if it is near a trouble, the surcharge on that."""
     stream = schedule.stream
     if not is_aimed:
-        return CORNER + below(stream, schedule.size) * DOWN + below(stream, schedule.size)
+        return CORNER + below(stream, schedule.size) * DOWN + below(stream, schedule.size), 0
     down, across = below(stream, 2 * _REACH + 1) - _REACH, below(stream, 2 * _REACH + 1) - _REACH
-    cell = schedule.troubles[below(stream, schedule.troubled)] + down * DOWN + across
-    return int(min(max(cell, CORNER), CORNER + (schedule.size - 1) * (DOWN + 1)))
+    aim, last = schedule.troubles[below(stream, schedule.troubled)], schedule.size - 1
+    cell = min(max(aim + down * DOWN + across, CORNER), CORNER + last * (DOWN + 1))
+    return cell, schedule.surcharge[aim]
 
 
 @routine
@@ -49,12 +52,13 @@ def _survey(schedule: Schedule, costs: Costs) -> None:
     for row in range(schedule.size):
         for cell in range(CORNER + row * DOWN, CORNER + row * DOWN + schedule.size):
             schedule.surcharge[cell] = max(0, schedule.surcharge[cell] - costs.decay)
-            if trouble(schedule, costs, cell):
+            if not trouble(schedule, costs, cell):
+                schedule.suspect[cell] = False
+            elif not schedule.decided[cell]:
                 schedule.surcharge[cell] += costs.growth
+                schedule.surcharge[cell] %= costs.most_surcharge
                 schedule.troubles[schedule.troubled] = cell
                 schedule.troubled += 1
-            else:
-                schedule.suspect[cell] = False
 
 
 @kernel
@@ -69,11 +73,15 @@ def _pass(schedule: Schedule, costs: Costs, temperature: int, anywhere: int, aim
             total = swap_turns(schedule, costs, turn)
     _survey(schedule, costs)
     for move in range(anywhere + min(aimed * schedule.troubled, 10 * schedule.size**2)):
-        cell, step = _somewhere(schedule, move >= anywhere), SIDES[below(stream, 4)]
+        cell, surcharge = _somewhere(schedule, move >= anywhere)
+        step = SIDES[below(stream, 4)]
         own, other, star = schedule.turn[cell], schedule.turn[cell + step], schedule.star[cell]
         if OUTSIDE in (own, other) or (own == other and star == NEVER):
             continue
-        ceiling, schedule.changed = tolerance(stream, temperature), 0
+        ceiling, schedule.changed = (
+            tolerance(stream, temperature + surcharge // costs.insulation),
+            0,
+        )
         if star == NEVER:
             is_kept = give(schedule, costs, cell, other) <= ceiling
         else:
@@ -96,7 +104,7 @@ def reshape_by_schedule(
         is_cold = temperature >> 16 <= how.coldest
         temperature -= 0 if is_cold else temperature // how.cooling
         costs = how.costs if is_late else how.costs._replace(growth=0)
-        anywhere, aimed = area * (4 if is_cold else 20), how.aimed * is_late
+        anywhere, aimed = area * (_COLD_MOVES if is_cold else _MOVES), how.aimed * is_late
         job.stats.moves += _pass(schedule, costs, temperature >> 16, anywhere, aimed)
         job.stats.proposals += anywhere + min(aimed * schedule.troubled, 10 * area)
         job.report(schedule.troubled)
@@ -110,7 +118,7 @@ def reshape_by_schedule(
                 if draft.layout.squares <= draft.layout.most_squares:
                     return
             else:
-                _suspect(schedule, turns, position.open_grid() & (stars == NEVER))
+                _aim(schedule, position.open_grid() & (stars == NEVER))
     raise BudgetError("the schedule kept some trouble")
 
 
@@ -134,10 +142,12 @@ def _first_schedule(draft: Draft, chance: Chance) -> Schedule:
     return schedule
 
 
-def _suspect(schedule: Schedule, turns: Grid, open_cells: Grid) -> None:
-    """Where the rules first stop for no trouble that is known, the cells left open are to blame."""
+def _aim(schedule: Schedule, open_cells: Grid) -> None:
+    """If the rules stop at a region with no known trouble, its open cells are to blame."""
+    size, troubled = schedule.size, np.zeros(schedule.turn.shape, bool)
+    turns, decided = _board(schedule.turn, size), _board(schedule.decided, size)
     first = open_cells & (turns == turns[open_cells].min())
-    troubled = np.zeros(schedule.turn.shape, bool)
     troubled[schedule.troubles[: schedule.troubled]] = True
-    if not _board(troubled, schedule.size)[first].any():
-        _board(schedule.suspect, schedule.size)[first] = True
+    if not (_board(troubled, size) | decided)[first].any():
+        _board(schedule.suspect, size)[first] = True
+    decided[:] = ~open_cells

@@ -1,7 +1,7 @@
 """A layout whose regions are numbered by their turns, and the trouble that each cell makes.
 
 In its turn, a region should have just one way to take its stars. So each of its other cells should
-be known to be empty, from a star or a full line of an earlier turn, or touch two of its stars.
+be known to be empty, from a star or a full line of an earlier turn, or lie between two of its stars.
 """
 
 from typing import Annotated, NamedTuple
@@ -20,10 +20,15 @@ SIDES = -DOWN, -1, 1, DOWN
 RING = -DOWN, 1 - DOWN, 1, DOWN + 1, DOWN, DOWN - 1, -1, -DOWN - 1
 OUTSIDE, NEVER = -1, 99
 
+_FLANKS = 0b1010, 0b101000, 0b10100000, 0b10000010
+_IS_BETWEEN = np.array([ring.bit_count() >= 2 and ring not in _FLANKS for ring in range(256)])
+"""For the stars on a cell's `RING`: whether a star there would cost its region one. It would not if
+they are just the two corners of one side, as the cell across from it could make up for that."""
+
 
 class Costs(NamedTuple):
     beside_one: int
-    """For an open cell that touches just one of its region's stars, which could move there."""
+    """For an open cell to which one of its region's stars could move."""
     beside_none: int
     """For one that touches none, and so has room for a further star."""
     per_turn: int
@@ -33,7 +38,11 @@ class Costs(NamedTuple):
     unevenness: int
     growth: int
     decay: int
+    most_surcharge: int
     """A cell that keeps making trouble costs more and more, until some move pays to end that."""
+    insulation: int
+    """Such a surcharge also heats the moves near it, by one part in so many. At its limit it starts
+    again from nothing, so that what has melted can set another way."""
 
 
 class Change(Struct):
@@ -58,7 +67,9 @@ class Schedule(Struct):
 
     surcharge: Annotated[Array, np.int32, AREA]
     suspect: Annotated[Array, np.int8, AREA]
-    """The cells that touch two stars, and that the rules have been seen to leave open even so."""
+    """The cells that lie between two stars, and that the rules have been seen to leave open even so."""
+    decided: Annotated[Array, np.int8, AREA]
+    """The cells that the rules were last seen to decide, so that their trouble can be let be."""
     troubled: int
     troubles: Annotated[Array, int, CELLS]
 
@@ -73,10 +84,10 @@ def trouble(schedule: Schedule, costs: Costs, cell: int) -> int:
     if known < turn or turn == OUTSIDE or schedule.star[cell] != NEVER:
         return 0
     own = 0
-    for step in RING:
+    for place, step in enumerate(RING):
         known = min(known, schedule.star[cell + step])
-        own += schedule.star[cell + step] == turn
-    if known < turn or (own >= 2 and not schedule.suspect[cell]):
+        own |= (schedule.star[cell + step] == turn) << place
+    if known < turn or (_IS_BETWEEN[own] and not schedule.suspect[cell]):
         return 0
     late = costs.per_turn * min(known - turn, costs.most_turns)
     return int((costs.beside_one if own else costs.beside_none + late) + schedule.surcharge[cell])

@@ -39,7 +39,7 @@ def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
     """
     if puzzle.stars < 3 and puzzle.size >= 4 * puzzle.stars:
         return "plain", "lp"
-    return ("clumps", "ladder", "lp") if is_dense(puzzle.size, puzzle.stars) else ("clumps", "lp")
+    return "clumps", "ladder" if is_dense(puzzle.size, puzzle.stars) else "plain", "lp"
 
 
 def build(
