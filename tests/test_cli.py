@@ -169,7 +169,9 @@ def test_the_commands_that_make_files(call, tmp_path):
     assert (tmp_path / "page.html").read_text().startswith("<!doctype html>")
 
 
-@pytest.mark.parametrize("code", ["import starbattle", "import starbattle.__main__"])
+@pytest.mark.parametrize(
+    "code", ["import starbattle", "from starbattle.__main__ import start; start()"]
+)
 def test_starting_loads_no_solver(code):
     report = "lambda: print(sorted({'ortools', 'numba', 'pandas'} & set(sys.modules)))"
     script = f"import atexit, sys; atexit.register({report}); {code}"

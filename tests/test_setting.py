@@ -180,9 +180,10 @@ def test_a_drawing_that_cannot_work_is_refused_with_the_reason(picture, stars, e
         "\n".join(",".join(row).replace(".", "") for row in HEART).encode(),
         "\n".join("\t".join(row).replace(".", "") for row in HEART).encode(),
         "\n".join(";".join(row).replace("A", "heart") for row in HEART).encode(),
+        "\n".join(["My heart", "```", *HEART, "```"]).encode(),
         "\n".join(HEART).replace("...", "…").replace("A", "♥").encode(),
     ],
-    ids=["marked", "wide", "spaced", "csv", "tabs", "words", "word processor"],
+    ids=["marked", "wide", "spaced", "csv", "tabs", "words", "titled", "word processor"],
 )
 def test_a_template_file_as_people_save_it(call, tmp_path, spelt):
     (tmp_path / "heart").write_bytes(spelt)

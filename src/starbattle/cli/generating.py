@@ -18,8 +18,9 @@ from starbattle.formats.templates import template_in
 from starbattle.formats.writing import WRITERS, losses
 from starbattle.game import Game
 from starbattle.generation.job import Statistics
+from starbattle.generation.options import PRESETS, STRATEGIES, STYLES
 from starbattle.generation.reach import warn_if_uncharted
-from starbattle.generation.request import PRESETS, STRATEGIES, STYLES, Request
+from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
 from starbattle.render.text import board_text
 from starbattle.support.arguments import brief

@@ -11,7 +11,7 @@ from starbattle.cli.console import Status
 from starbattle.cli.running import answer_each
 from starbattle.formats.writing import WRITERS
 from starbattle.game import Game
-from starbattle.generation.request import a_seed
+from starbattle.generation.options import a_seed
 from starbattle.solvers.question import FORMULATIONS, SOLVERS
 
 _SHARED = "inputs", "stars", "format", "output", "jobs", "scheduler"

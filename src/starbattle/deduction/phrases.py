@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from starbattle.deduction.position import Position
 from starbattle.vocabulary import KINDS, Cell, Unit, cell_name, corners, counted, listed
+
+if TYPE_CHECKING:
+    from starbattle.deduction.position import Position
 
 _MOST_CELLS = 12
 
@@ -59,7 +62,7 @@ def capital(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def needs(position: Position, units: Sequence[Unit], need: int) -> str:
+def needs(position: "Position", units: Sequence[Unit], need: int) -> str:
     """`needs 2 stars`, or `need 1 more star` once some are placed."""
     more = "more " * (need < len(units) * position.stars)
     return f"{agree(units, 'needs', 'need')} {counted(need, more + 'star')}"

@@ -6,6 +6,7 @@ from typing import BinaryIO
 from starbattle.errors import InputError
 from starbattle.formats.source import Source, decoded
 from starbattle.formats.tables import Row, split, tables, usual_width
+from starbattle.vocabulary import SMALLEST
 
 
 def template_in(stream: BinaryIO) -> list[Row]:
@@ -25,5 +26,14 @@ def _rows(source: Source) -> list[Row]:
         raise InputError("the template is empty")
     gapped = ([[cell or "." for cell in split(line, sign)] for line in lines] for sign in "\t,;")
     readings = [*gapped, *tables(lines)]
-    square = (rows for rows in readings if usual_width(rows) == len(rows))
-    return next(square, max(readings, key=usual_width))
+    square = (rows for rows in map(_untitled, readings) if len(rows) == usual_width(rows))
+    return next(square, None) or next(
+        (rows for rows in readings if usual_width(rows) >= SMALLEST), readings[-1]
+    )
+
+
+def _untitled(rows: list[Row]) -> list[Row]:
+    """Without the lines above and below the grid."""
+    width = usual_width(rows)
+    full = [number for number, row in enumerate(rows) if len(row) == width >= SMALLEST]
+    return rows[full[0] : full[-1] + 1] if full else rows

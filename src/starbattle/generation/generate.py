@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from starbattle.generation.job import Job, Progress, Statistics
+from starbattle.generation.options import Seed
 from starbattle.generation.pipeline import make
 from starbattle.generation.reach import warn_if_uncharted
-from starbattle.generation.request import Request, Seed
+from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.question import Constraints
 from starbattle.support.limits import Deadline

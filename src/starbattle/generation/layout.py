@@ -31,6 +31,8 @@ class Strain(NamedTuple):
     misfit: int = 0
     """For each star, and each cell, that a region has too many or too few."""
     rounds_up: bool = False
+    cramped: int = 0
+    """For each region of the least size allowed, and half as much for one with a cell more."""
 
 
 class Shift(Struct):
@@ -74,6 +76,8 @@ class Layout(Struct):
     """The sum of the squares of the regions' sizes."""
     misfit: int
     """By how many cells the regions are too small or too large, in all."""
+    cramped: int
+    """See `Strain.cramped`; in halves."""
     imbalance: int
     """The sum of the squares of the stars that each region has too many or too few."""
 
@@ -138,6 +142,7 @@ def _weigh(layout: Layout, region: int, sign: int) -> None:
     cells = layout.cells[region]
     layout.squares += sign * cells * cells
     layout.misfit += sign * (max(0, layout.smallest - cells) + max(0, cells - layout.largest))
+    layout.cramped += sign * max(0, layout.smallest + 2 - cells)
     layout.imbalance += sign * (layout.held[region] - layout.stars) ** 2
 
 
@@ -156,7 +161,8 @@ def _assign(layout: Layout, row: int, column: int, taker: int) -> None:
 @kernel
 def measure(layout: Layout) -> None:
     """Work out every total from `region_of`."""
-    layout.border = layout.squares = layout.misfit = layout.imbalance = layout.shifted = 0
+    layout.border = layout.squares = layout.misfit = layout.imbalance = 0
+    layout.cramped = layout.shifted = 0
     for region in range(layout.size):
         layout.cells[region] = layout.held[region] = 0
     for row in range(layout.size):
@@ -186,7 +192,8 @@ def excess(layout: Layout) -> int:
 def strain_of(layout: Layout, strain: Strain) -> int:
     uneven = strain.unevenness * layout.squares + strain.rounds_up * (layout.size - 1)
     misfit = strain.misfit * (layout.imbalance + excess(layout)) if strain.misfit else 0
-    return strain.border * layout.border + uneven // layout.size + misfit
+    cramped = strain.cramped * layout.cramped // 2
+    return strain.border * layout.border + uneven // layout.size + misfit + cramped
 
 
 @routine

@@ -5,6 +5,8 @@ to cut them apart again keeps just those solutions that share out their stars ev
 tells the number of solutions of thousands of layouts, and annealing finds one that has few.
 """
 
+from functools import reduce
+from itertools import islice
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -22,7 +24,7 @@ from starbattle.generation.layout import Layout, excess, strain_of, undo
 from starbattle.generation.moves import corridor
 from starbattle.generation.plans.parts import Recutting
 from starbattle.solvers.backtrack import Backtracker
-from starbattle.vocabulary import cells_of
+from starbattle.vocabulary import Cell, Grid, cells_of, grid_of
 
 _MOST_CELLS = 63
 _CHUNK = 50_000_000
@@ -128,7 +130,8 @@ def reshape_by_counting(draft: Draft, how: Recutting, chance: Chance, job: Job) 
     for _ in range(how.cuts):
         job.report()
         wanted = 2 if emptied else 2 + sum(solutions <= few for few in how.few)
-        if len(members := _neighbours(draft, wanted, chance)) < 2:
+        near = _in_doubt(draft, job) if wanted == 4 else draft.regions >= 0
+        if len(members := _neighbours(draft, near, wanted, chance)) < 2:
             continue
         position, inside = Position(draft.regions, draft.stars), np.isin(draft.regions, members)
         position.merge(members)
@@ -141,7 +144,7 @@ def reshape_by_counting(draft: Draft, how: Recutting, chance: Chance, job: Job) 
             emptied += 3 * (wanted == 2)
         elif emptied:
             emptied -= min(emptied, 2) * (left < how.sample)
-        elif (solutions := left) == 1:
+        elif (solutions := left or how.most_listed) == 1:
             search = Backtracker(Position(draft.regions, draft.stars))
             draft.place(next(search.solutions(job.deadline)))
             draft.measure()
@@ -149,11 +152,17 @@ def reshape_by_counting(draft: Draft, how: Recutting, chance: Chance, job: Job) 
     raise BudgetError("every layout had several solutions")
 
 
-def _neighbours(draft: Draft, wanted: int, chance: Chance) -> list[int]:
-    """Up to so many regions that hang together."""
+def _in_doubt(draft: Draft, job: Job) -> Grid:
+    """The cells in which two solutions differ."""
+    search = Backtracker(Position(draft.regions, draft.stars))
+    two = (set(solution) for solution in islice(search.solutions(job.deadline), 2))
+    return grid_of(reduce(set.symmetric_difference, two, set[Cell]()), draft.size)
+
+
+def _neighbours(draft: Draft, near: Grid, wanted: int, chance: Chance) -> list[int]:
+    """Up to so many regions that hang together, of which the first has a cell in `near`."""
     regions, sizes = np.where(draft.pinned, -1, draft.regions), draft.layout.cells
     chosen: list[int] = []
-    near = regions >= 0
     for _ in range(wanted):
         room = _MOST_CELLS - sizes[chosen].sum()
         options = [each for each in np.unique(regions[near]).tolist() if sizes[each] <= room]

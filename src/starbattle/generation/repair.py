@@ -19,10 +19,11 @@ from starbattle.generation.draft import Draft, cells_to_keep, with_regions
 from starbattle.generation.grow import walk
 from starbattle.generation.job import Job
 from starbattle.generation.layout import hand_over, take_back_move
+from starbattle.generation.options import Seed, a_seed
 from starbattle.generation.pipeline import certified
 from starbattle.generation.place import place_among
 from starbattle.generation.plans import released
-from starbattle.generation.request import Request, Seed, a_seed
+from starbattle.generation.request import Request
 from starbattle.generation.results import Repair
 from starbattle.puzzle import Puzzle
 from starbattle.regions import sides

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from starbattle.formats.records import record_of
 from starbattle.game import Game
-from starbattle.generation.request import Seed
+from starbattle.generation.options import Seed
 from starbattle.puzzle import Puzzle
 from starbattle.support.showing import Drawable
 from starbattle.vocabulary import Cell, Record, Solution

@@ -12,10 +12,11 @@ from starbattle.errors import BudgetError, InputError, NoSolutionError
 from starbattle.generation import grow as growing, pipeline, place as placing
 from starbattle.generation.draft import Draft, cells_to_keep, with_regions
 from starbattle.generation.job import Job
+from starbattle.generation.options import Seed, region_limits
 from starbattle.generation.plans import released
 from starbattle.generation.plans.parts import Plan
 from starbattle.generation.plans.versions import plan_for
-from starbattle.generation.request import Request, Seed, region_limits
+from starbattle.generation.request import Request
 from starbattle.generation.results import Rival
 from starbattle.generation.rivals import ending_rivals
 from starbattle.puzzle import Puzzle

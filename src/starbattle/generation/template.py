@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from starbattle.deduction.position import Position
 from starbattle.errors import ImpossibleError, InputError
 from starbattle.formats.templates import template_rows
 from starbattle.regions import BLOCKED_LABELS, pieces, square
@@ -88,6 +87,8 @@ class Template:
 
     def _room(self, cells: list[Cell], stars: int) -> int:
         """How many stars fit in these cells, up to so many."""
+        from starbattle.deduction.position import Position  # The command's help needs no numba.
+
         regions = np.ones_like(self.grid)
         regions[tuple(np.transpose(cells))] = 0
         rows = [Unit("row", row) for row in range(len(regions))]

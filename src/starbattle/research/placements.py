@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from starbattle.compiled.chance import Chance
-from starbattle.generation.request import Seed, a_seed, board
+from starbattle.generation.options import Seed, a_seed, board
 from starbattle.solvers.rows import RowCounts
 from starbattle.support.arguments import board_size, whole
 from starbattle.support.limits import Deadline

@@ -9,7 +9,7 @@ from starbattle.deduction.engine import settle
 from starbattle.deduction.rules import QUICK
 from starbattle.errors import NoSolutionError, NotUniqueError
 from starbattle.game import Game
-from starbattle.generation.request import Seed, a_seed
+from starbattle.generation.options import Seed, a_seed
 from starbattle.puzzle import Puzzle
 from starbattle.regions import pieces, sides
 from starbattle.research.results import Backbone

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from starbattle.generation.goals import Score
 from starbattle.generation.goals.rated import Rounds, Trial
-from starbattle.generation.request import Band
+from starbattle.generation.options import Band
 from starbattle.logic.rating import effort_of, work_of
 
 _STEPS = 64
 """Heights count so many to each 1 of effort."""
 _TOP = 128 * _STEPS
+_UNSCALED = 1, 1
 
 
 @dataclass
@@ -19,7 +20,7 @@ class Effort:
     size: int
     is_shared: bool
     """Whether no round may be over half of the work, so that it is hard in several places."""
-    _scale: tuple[int, int] = 1, 1
+    _scale: tuple[int, int] = _UNSCALED
     """The work above level 3 in the last rating, and in its sketch."""
 
     def score(self, sketch: Rounds) -> Score:
@@ -31,7 +32,8 @@ class Effort:
         miss = abs(self._steps(work) - round(_STEPS * (least + inset)))
         lump = self._lump(sketch)
         effort = effort_of(work, self.size)
-        is_inside = least + inset / 2 <= effort <= most - inset / 2
+        doubt = inset / 2 if self._scale == _UNSCALED else inset / 8
+        is_inside = least + doubt <= effort <= most - doubt
         return Score(_TOP - miss - lump, (is_inside or miss <= 4) and not lump, 0, effort)
 
     def holds(self, trial: Trial) -> bool:

@@ -45,11 +45,13 @@ class Needs:
         return each.technique.level > 3 and each.effort >= self.sign
 
 
-@dataclass(frozen=True)
+@dataclass
 class Opens:
     """The first step of the explanation that is above level 3 is this form of cover."""
 
     form: str
+    _tried: frozenset[bytes] = frozenset()
+    """The open cells of earlier trials. With the same ones, the step is nearly always the same."""
 
     def score(self, sketch: Rounds) -> Score:
         """The fewer the hard rounds, the clearer the lesson, and the quicker a trial."""
@@ -58,5 +60,9 @@ class Opens:
     def holds(self, trial: Trial) -> bool:
         path = trial.start()
         is_stuck = Path(path.position, path.ladder.up_to(3), path.deadline).finish()
-        step = Path(path.position, path.ladder.up_to(4), path.deadline).step() if is_stuck else None
+        cells = path.position.open_grid().tobytes()
+        if not is_stuck or cells in self._tried:
+            return False
+        self._tried |= {cells}
+        step = Path(path.position, path.ladder.up_to(4), path.deadline).step()
         return step is not None and step.technique == self.form

@@ -60,10 +60,10 @@ def _with_wishes(plan: Plan, request: Request, is_fussy: bool) -> Plan:
         climbing=Climbing(
             goal,
             moves=20_000,
-            most_drop=8,
+            most_drop=4 if request.effort and request.size > 14 else 8,
             strain=strain,
             tries=4096,
-            patience=15 * request.size if is_lesson else min(600, 50_000 // request.size**2),
+            patience=15 * request.size if is_lesson else min(600, 80_000 // request.size**2),
         ),
     )
 

@@ -18,13 +18,13 @@ from starbattle.generation.schedule.state import Costs
 
 _RECUTTING = Recutting(
     cuts=400,
-    few=(600, 30),
+    few=(300, 30),
     most_listed=10_000,
     sample=300,
     steps=50_000,
-    temperature=180,
-    strain=Strain(border=0, misfit=180),
-    most_rise=80,
+    temperature=200,
+    strain=Strain(border=0, misfit=200),
+    most_rise=100,
 )
 _SCHEDULING = Scheduling(
     Costs(
@@ -34,12 +34,12 @@ _SCHEDULING = Scheduling(
         most_turns=20,
         border=50,
         unevenness=100,
-        growth=130,
+        growth=90,
         decay=10,
         most_surcharge=8000,
-        insulation=50,
+        insulation=70,
     ),
-    passes=4000,
+    passes=1500,
     hottest=240,
     coldest=52,
     cooling=300,
@@ -82,7 +82,7 @@ def _plan(request: Request, is_fussy: bool) -> Plan:
         request = replace(request, preset=None)  # It would imply a level.
     made = released.plan(request)
     made = replace(made, placing=made.placing._replace(turns=True), keys=(key,))
-    for add in _with_template, _with_style, with_goal, _with_method:
+    for add in _with_room, _with_template, _with_style, with_goal, _with_method:
         made = add(made, request, is_fussy)
     return made
 
@@ -92,6 +92,17 @@ def _key(request: Request) -> str:
     asked = {name: request.given[name] for name in request.options}
     asked["strategy"] = "logic" if request.strategy in ("auto", "logic") else "rivals"
     return json.dumps([request.preset, request.size, request.stars, asked], sort_keys=True)
+
+
+def _with_room(plan: Plan, request: Request, is_fussy: bool) -> Plan:
+    """With few stars, tiny regions are the cheap way to uniqueness, and they make dull puzzles."""
+    if request.stars > 2 or request.min_region:
+        return plan
+    solving, polishing = (
+        each._replace(strain=each.strain._replace(cramped=cost))
+        for each, cost in ((plan.solving, 2000), (plan.polishing, 12_000))
+    )
+    return replace(plan, solving=solving, polishing=polishing, polish=2 * plan.polish)
 
 
 def _with_template(plan: Plan, request: Request, is_fussy: bool) -> Plan:
@@ -148,7 +159,7 @@ def _with_method(plan: Plan, request: Request, is_fussy: bool) -> Plan:
         steps = _RECUTTING.steps * max(1, request.stars - 1) ** 2
         return replace(plan, attempts=8, recutting=_RECUTTING._replace(steps=steps))
     size, stars = request.size, request.stars
-    is_roomy = stars > 1 and size > 32 and size > 4 * stars + 5
+    is_roomy = stars > 1 and size > 32 and size > 4 * stars + 7
     if is_roomy and not request.options & {"template", "symmetry", "style"}:
         # CP-SAT is slow to confirm what counts across many regions have shown.
         rules = plan.solving.rules & ~rule_set("counting")

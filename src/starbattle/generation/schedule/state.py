@@ -1,7 +1,7 @@
 """A layout whose regions are numbered by their turns, and the trouble that each cell makes.
 
 In its turn, a region should have just one way to take its stars. So each of its other cells should
-be known to be empty, from a star or a full line of an earlier turn, or lie between two of its stars.
+lie between two of them, or be known to be empty, from a star or a full line of an earlier turn.
 """
 
 from typing import Annotated, NamedTuple
@@ -67,7 +67,7 @@ class Schedule(Struct):
 
     surcharge: Annotated[Array, np.int32, AREA]
     suspect: Annotated[Array, np.int8, AREA]
-    """The cells that lie between two stars, and that the rules have been seen to leave open even so."""
+    """The cells that lie between two stars, and that the rules have left open even so."""
     decided: Annotated[Array, np.int8, AREA]
     """The cells that the rules were last seen to decide, so that their trouble can be let be."""
     troubled: int
