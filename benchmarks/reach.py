@@ -9,15 +9,14 @@ LIMIT = 60
 
 
 def cells(stars):
-    """Seed 0 at each size. After the first that fails, none larger is tried."""
-    failed = False
+    """Seed 0 at each size."""
     for size in SIZES:
-        if size < 4 * stars or failed:
-            yield "·" if failed else ""
+        if size < 4 * stars:
+            yield ""
             continue
         timings = Timings()
-        failed = not timings.add(sb.generate, size=size, stars=stars, seed=0, time_limit=LIMIT)
-        yield "✗" if failed else duration(timings[0])
+        made = timings.add(sb.generate, size=size, stars=stars, seed=0, time_limit=LIMIT)
+        yield duration(timings[0]) if made else "✗"
 
 
 @one_core()

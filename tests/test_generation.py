@@ -50,6 +50,8 @@ def test_presets(preset, size, levels):
         (25, 6),
         (33, 8),
         (64, 16),
+        (36, 3),
+        (42, 6),
     ],
 )
 def test_any_size(size, stars):
@@ -247,3 +249,15 @@ def test_a_text_seed_means_the_same_in_an_ascii_locale(run):
     locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     done = run("generate", "--seed", "étoile", "--format", "json", env=locale)
     assert done.stdout == sb.generate(seed="étoile").to("json") + "\n"
+
+
+@pytest.mark.parametrize(("size", "stars"), [(8, 1), (10, 2)])
+def test_few_regions_have_the_least_size(size, stars):
+    made = sb.generate_many(size=size, stars=stars, seed=1, count=30)
+    assert np.mean([np.equal(sb.shape(puzzle).sizes, 2 * stars) for puzzle in made]) < 0.14
+
+
+def test_a_large_roomy_board_has_even_regions_and_keeps_its_limits():
+    sizes = sb.shape(sb.generate(size=40, stars=4, seed=1, min_region=9, max_region=60)).sizes
+    assert 9 <= min(sizes) <= max(sizes) <= 60
+    assert np.std(sizes) < 0.55 * 40

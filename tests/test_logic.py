@@ -145,3 +145,21 @@ def test_the_numbers_and_tiles_in_a_sentence_are_on_the_board(seed):
             assert all(step.game[cell] == "." for cell in tile)
             assert all(max(line) - min(line) <= 1 for line in zip(*tile, strict=True))
             assert f"r{min(r for r, _ in tile) + 1}c{min(c for _, c in tile) + 1}" in step.text
+
+
+def test_a_program_that_rounding_has_spoilt_is_started_again(monkeypatch):
+    from starbattle.compiled import simplex
+
+    puzzle, pushes, push = sb.generate("hard", seed=210), [], simplex.push
+    sound = sb.rate(puzzle)
+
+    def spoiling(program, *arguments):
+        pushes.append(program.least_pivot)
+        if len(pushes) == 40:
+            program.rates[:] *= 1.5
+            program.value[0] += 0.25
+        return push(program, *arguments)
+
+    monkeypatch.setattr(simplex, "push", spoiling)
+    assert sb.rate(puzzle) == sound
+    assert len(set(pushes)) == 2

@@ -229,7 +229,7 @@ def test_shape():
         {"size": 5, "min_region": 5},
         {"size": 9, "stars": 2, "max_region": 9},
         {"size": 10, "min_region": 10, "max_region": 10},
-        pytest.param({"size": 14, "min_region": 14}, marks=pytest.mark.heavy),
+        {"size": 17, "min_region": 17},
     ],
     ids=str,
 )

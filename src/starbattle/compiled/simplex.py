@@ -12,11 +12,12 @@ import numpy as np
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 
-REACHED, BLOCKED, PAUSED = range(3)
+REACHED, BLOCKED, PAUSED, DRIFTED = range(4)
+"""After `DRIFTED`, rounding has spoilt the program, and it is of no more use."""
 NEAR = 1e-5
 """A quantity that comes this near to its goal has reached it."""
 
-_NOISE, _LEAST_PIVOT = 1e-11, 1e-7
+_NOISE = 1e-11
 
 
 class Program(NamedTuple):
@@ -42,9 +43,11 @@ class Program(NamedTuple):
     most: Array
     """The range in which each variable has been seen."""
     work: Array
+    least_pivot: float
+    """A rate below this is taken for rounding. To pivot on one of those spoils the program."""
 
 
-def program(members: Array) -> Program:
+def program(members: Array, least_pivot: float) -> Program:
     """A program whose sums are the rows of a Boolean matrix. All its quantities start at 0."""
     count = members.shape[1]
     members = np.vstack([np.eye(count, dtype=bool), members])
@@ -72,6 +75,7 @@ def program(members: Array) -> Program:
         least,
         most,
         work,
+        least_pivot,
     )
 
 
@@ -91,10 +95,10 @@ def _steepest(lp: Program, sign: int) -> int:
     best, steepest = -1, 0.0
     for place in range(len(lp.held)):
         slope, quantity = sign * lp.slope[place], lp.held[place]
-        if abs(slope) > _LEAST_PIVOT and slope * slope > steepest * lp.norms[place]:
+        if abs(slope) > lp.least_pivot and slope * slope > steepest * lp.norms[place]:
             bound = lp.upper[quantity] if slope > 0 else lp.lower[quantity]
             if lp.value[quantity] != bound:
-                best, steepest = place, slope * slope / max(lp.norms[place], _LEAST_PIVOT)
+                best, steepest = place, slope * slope / max(lp.norms[place], lp.least_pivot)
     return best
 
 
@@ -116,7 +120,7 @@ def _move(lp: Program, place: int, way: float, far: float) -> int:
     for quantity in range(len(lp.motion)):
         rate = lp.motion[quantity]
         end, low, high = lp.value[quantity] + far * rate, lp.lower[quantity], lp.upper[quantity]
-        if ((end < low) | (end > high)) and abs(rate) > _LEAST_PIVOT:
+        if ((end < low) | (end > high)) and abs(rate) > lp.least_pivot:
             limit = high if rate > 0 else low
             distance = max(0.0, (limit - lp.value[quantity]) / rate)
             if distance < far:
@@ -152,6 +156,18 @@ def _hold(lp: Program, place: int, quantity: int) -> None:
 @kernel
 def push(lp: Program, quantity: int, sign: int, goal: float, steps: int) -> int:
     """Raise (`sign` 1) or lower (-1) a quantity to a goal, within the bounds of all the others."""
+    outcome = _push(lp, quantity, sign, goal, steps)
+    for each in range(len(lp.held), len(lp.value)):
+        error = lp.value[each]
+        for term in range(lp.starts[each], lp.starts[each + 1]):
+            error -= lp.value[lp.terms[term]]
+        if not abs(error) < NEAR:
+            return DRIFTED
+    return outcome
+
+
+@routine
+def _push(lp: Program, quantity: int, sign: int, goal: float, steps: int) -> int:
     for _ in range(steps):
         gap = sign * (goal - lp.value[quantity])
         if gap < _NOISE:

@@ -29,6 +29,12 @@ agree with the marks made since still do, which saves most of the work in a late
 
 _STEPS, _PAUSES = 500, 1000
 _SCALE = 2**24
+_LEAST_PIVOTS = 1e-7, 1e-5, 1e-4, 1e-3
+"""Among some hundreds of cells, rounding now and then spoils a program. The next is warier."""
+
+
+class _DriftError(SolverError):
+    pass
 
 
 class Relaxation:
@@ -45,7 +51,7 @@ class Relaxation:
         self.totals = np.array([*map(position.need, self.units), *[1] * len(tiles)])
         self._is_unit = np.arange(len(self.totals)) < len(self.units)
         self.prices = np.where(self._is_unit, 1, TILE_WEIGHT)
-        self._lp = simplex.program(self.members)
+        self._lp = simplex.program(self.members, _LEAST_PIVOTS[0])
         self._places = rows * position.size + columns
         self._marked = grid_of(position.decided(True), position.size).ravel().astype(float)
         is_closed = ~position.open_grid().ravel()
@@ -56,6 +62,24 @@ class Relaxation:
     ) -> Iterator[tuple[Claim | None, Grid]]:
         """Those claims that a cover of less than this weight shows, each with the cover's weights
         on units and tiles. A contradiction comes as None, and ends them."""
+        claims, shown = None if claims is None else list(claims), set()
+        for least_pivot in (*_LEAST_PIVOTS[1:], None):
+            known = len(self._witnesses)
+            try:
+                for claim, weights in self._decided(weight, claims):
+                    if claim not in shown:
+                        shown.add(claim)
+                        yield claim, weights
+                return
+            except _DriftError:
+                if least_pivot is None:
+                    raise
+                del self._witnesses[known:]
+                self._lp = simplex.program(self.members, least_pivot)
+
+    def _decided(
+        self, weight: float, claims: Iterable[Claim] | None
+    ) -> Iterator[tuple[Claim | None, Grid]]:
         lp = self._lp
         if (weights := self._loosen(1 / weight)) is not None:
             yield None, weights
@@ -104,6 +128,8 @@ class Relaxation:
             outcome = simplex.push(self._lp, quantity, sign, float(goal), _STEPS)
             self._position.spend(int(self._lp.work[0]) // 16)
             self._lp.work[0] = 0
+            if outcome == simplex.DRIFTED:
+                raise _DriftError("rounding spoilt the search for a cover")
             if outcome != simplex.PAUSED:
                 return outcome
         raise SolverError("the search for a cover went round in circles")
@@ -122,7 +148,7 @@ class Relaxation:
             covered[quantity] -= sign * _SCALE
             spare -= sign * _SCALE * goal
         if spare - covered.clip(max=0).sum() >= 0:
-            raise SolverError("a cover failed its check")
+            raise _DriftError("a cover failed its check")
         return weights
 
 
