@@ -17,7 +17,8 @@ class Progress:
     phase: str
     """`place`, `grow`, `reshape`, `harden` or `certify`."""
     open_cells: int
-    """While reshaping: the cells that logic leaves open, or where the latest rival differs.
+    """While reshaping: the cells that logic leaves open, or where the latest rival differs; on a
+    large board with much room, those that do not yet suit the planned solve.
     While hardening: the cells that the level below leaves open."""
     restarts: int
     seconds: float

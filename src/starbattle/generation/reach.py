@@ -6,8 +6,7 @@ from starbattle.errors import UnchartedWarning
 from starbattle.generation.request import Request
 from starbattle.vocabulary import is_dense
 
-_LARGEST = {1: 64, 3: 57, 5: 36, 8: 42, 10: 50, 14: 64}
-"""From so many stars on, the largest size that the default options reach within a minute."""
+_TO_ORDER = {"effort", "technique", "style", "template", "regionless", "constraints"}
 
 
 def suits_rivals(size: int, stars: int) -> bool:
@@ -18,26 +17,17 @@ def suits_rivals(size: int, stars: int) -> bool:
 def _doubt(request: Request) -> str | None:
     size, stars, level = request.size, request.stars, request.level
     dense = is_dense(size, stars)
-    largest = max(_LARGEST[max(known for known in _LARGEST if known <= stars)], 4 * stars + 4)
-    if size > largest:
-        return f"with this many stars, generation is known to finish up to size {largest}"
+    if size > 50 and stars >= 8 and size > 4 * stars + 4:
+        return "above size 50, some seeds are slow with 8 stars or more and room to spare"
     if request.strategy in ("cpsat", "backtrack") and not suits_rivals(size, stars):
         return "reshaping by rivals is practical up to size 14, or 25 on dense boards"
-    if request.constraints and not suits_rivals(size, stars):
-        return "a rule of your own is known to work up to size 14, or 25 on dense boards"
     if request.symmetry and size > (21 if request.symmetry == "half-turn" else 14):
         return "a half turn is known to work up to size 21, and a diagonal up to 14"
     if request.is_even and (stars == 1 or size > 5 * stars or size > 17):
         return "regions of one size are known to work with 2 to 4 stars, at the usual sizes"
     if level == 5 and (stars == 1 or size > 17):
         return "level 5 is known to work with two stars or more, up to size 17"
-    if request.options & {
-        "effort",
-        "technique",
-        "style",
-        "template",
-        "regionless",
-    } and not suits_rivals(size, stars):
+    if request.options & _TO_ORDER and not suits_rivals(size, stars):
         return "these options are known to work up to size 14, or 25 on dense boards"
     if level and level != 2 and size > (49 if dense else 25):
         return f"level {level} is known to work up to size 25, or 49 on dense boards"
