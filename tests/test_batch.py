@@ -29,6 +29,7 @@ def test_a_batch_starts_with_the_seeds_puzzle_and_with_any_shorter_batch():
     assert [sb.regenerate(puzzle.recipe) for puzzle in batch] == batch
 
 
+@pytest.mark.filterwarnings("ignore::starbattle.UnchartedWarning")
 def test_a_small_size_runs_out_and_never_repeats():
     made = []
     with pytest.raises(sb.BudgetError, match="run out"):
