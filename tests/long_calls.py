@@ -19,7 +19,7 @@ def hard():
 
 
 LONG_CALLS = {
-    "generate": lambda **limit: sb.generate(size=40, stars=5, seed=1, **limit),
+    "generate": lambda **limit: sb.generate(size=64, stars=10, seed=1, **limit),
     "generate-level": lambda **limit: sb.generate(size=25, stars=6, level=5, seed=1, **limit),
     "generate-cpsat": lambda **limit: sb.generate(
         size=25, stars=6, strategy="cpsat", seed=1, **limit
