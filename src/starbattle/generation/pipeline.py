@@ -84,7 +84,8 @@ def reshape(draft: Draft, plan: Plan, chance: Chance, job: Job) -> None:
             reshape_by_logic(draft, plan, job)
         else:
             deque(ending_rivals(draft, plan, chance, job), 0)
-        if _is_too_hard(draft, plan, job):
+        is_annealed = plan.strategy == "logic" and not plan.recutting
+        if not is_annealed and _is_too_hard(draft, plan, job):
             reshape_by_logic(draft, plan, job)
     if plan.climbing:
         with job.phase("harden"):

@@ -56,7 +56,7 @@ def _with_wishes(plan: Plan, request: Request, is_fussy: bool) -> Plan:
         solving=plan.solving._replace(rules=allowed.quick_rules),
         polishing=plan.polishing._replace(rules=allowed.quick_rules),
         polish=max(plan.polish, plan.polish and 5 * request.size**3),
-        allowed=None if goal.may_search or request.regionless else goal.sketching,
+        allowed=None if goal.may_search else goal.sketching,
         climbing=Climbing(
             goal,
             moves=20_000,
