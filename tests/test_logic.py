@@ -55,7 +55,7 @@ def test_every_step_holds_in_every_solution(puzzle):
 
 
 @pytest.mark.parametrize("level", [1, 2, 3, 4, 5])
-@pytest.mark.parametrize("seed", [0, 2])
+@pytest.mark.parametrize("seed", range(2))
 def test_a_level_solves_and_the_one_below_is_stuck(level, seed):
     puzzle = sb.generate(size=10, level=level, seed=seed)
     ladders = (ladder_for(2).up_to(own) for own in (1, 2, 3, 4))

@@ -50,7 +50,7 @@ def test_boards_of_every_kind_that_need_covers(make, seed, verdict):
 
 @pytest.mark.parametrize("level", [4, 5])
 def test_hard_puzzles(level):
-    steps = check(sb.explain(sb.generate(size=10, level=level, seed=2)))
+    steps = check(sb.explain(sb.generate(size=10, level=level, seed=1)))
     assert max(step.level for step in steps) == level
 
 

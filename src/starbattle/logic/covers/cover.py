@@ -1,7 +1,7 @@
 """A cover in whole numbers, and what follows from it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
@@ -72,8 +72,8 @@ def whole_weights(weights: Grid) -> Grid | None:
     return np.rint(multiples[is_whole][0]).astype(int) if is_whole.any() else None
 
 
-def cover_of(relaxation: Relaxation, weights: Grid) -> Cover:
-    """The cover with these whole weights."""
+def cover_of(relaxation: Relaxation, weights: Grid, decidable: Container[Cell]) -> Cover:
+    """The cover with these whole weights, and what it says of the `decidable` cells."""
     count, cells = len(relaxation.units), relaxation.cells
     on_units, totals = weights[:count], relaxation.totals[:count]
     needed = (-on_units).clip(0) @ relaxation.members[:count]
@@ -85,13 +85,16 @@ def cover_of(relaxation: Relaxation, weights: Grid) -> Cover:
         (top, left), (bottom, right) = corners(tile)
         for cell in product(range(bottom - 1, top + 2), range(right - 1, left + 2)):
             around[cell] += [tile] * (cell not in tile)
-    empty = defaultdict(list)
+    found = defaultdict(list)
     for cell, extra, need in zip(cells, surplus.tolist(), needed.tolist(), strict=True):
         emptied = tuple(around[cell]) if extra <= spare else ()
         if extra + sum(map(tiles.__getitem__, emptied)) > spare >= 0 and cell not in stars:
-            empty[Waste(extra, need > 0, emptied)].append(cell)
-    if spare >= 0 and not (stars or empty):
+            found[Waste(extra, need > 0, emptied)].append(cell)
+    if spare >= 0 and not (stars or found):
         raise SolverError("a cover in whole numbers decides nothing")
+    stars = [cell for cell in stars if cell in decidable]
+    kept = {waste: [cell for cell in some if cell in decidable] for waste, some in found.items()}
+    empty = {waste: some for waste, some in kept.items() if some}
     cases = sorted(empty, key=lambda waste: -len(empty[waste]))[: _MOST_CASES if spare else None]
     return Cover(
         {unit: -int(y) for unit, y in zip(relaxation.units, on_units, strict=True) if y < 0},

@@ -56,16 +56,20 @@ class Covers(Technique):
     def offer(self, path: Path, under: Cost) -> Offer | None:
         if not 0 < path.position.open_cells <= _MOST_CELLS:
             return None
-        relaxation, found = _relaxed(path), {}
+        relaxation, found, decidable = _relaxed(path), {}, set()
         with suppress(BudgetError):  # What was found until then still stands.
-            for weights in _suggestions(relaxation, self._tiers):
+            for claim, weights in _suggestions(relaxation, self._tiers):
+                # In whole numbers a cover is heavier, and may decide what is beyond this level.
+                decidable.update([relaxation.cells[claim[0]]] if claim else [])
                 if (whole := whole_weights(weights)) is not None:
                     found[whole.tobytes()] = whole
         tenths = np.rint(10 * relaxation.prices).astype(int)
         lightest = sorted(found.values(), key=lambda whole: np.abs(whole) @ tenths)
-        covers = (cover_of(relaxation, whole) for whole in lightest[:_WORKED_OUT])
+        covers = (cover_of(relaxation, whole, decidable) for whole in lightest[:_WORKED_OUT])
         offers = [
-            (path.cost(c.weight, c.stars, c.emptied), c) for c in covers if c.weight <= READABLE
+            (path.cost(c.weight, c.stars, c.emptied), c)
+            for c in covers
+            if c.weight <= READABLE and (c.stars or c.empty or c.spare < 0)
         ]
         if not offers:
             return None
@@ -96,13 +100,14 @@ def _proofs(relaxation: Relaxation, tiers: Sequence[int]) -> Iterator[_Proof]:
         claims = None if None in found else list(filter(None, found))
 
 
-def _suggestions(relaxation: Relaxation, tiers: Sequence[int]) -> Iterator[Grid]:
+def _suggestions(
+    relaxation: Relaxation, tiers: Sequence[int]
+) -> Iterator[tuple[Claim | None, Grid]]:
     """Weights for all that can be decided. The lightest are often fractions, and a higher limit
     favours covers with nothing to spare, which are more often whole."""
     claims = set()
     for proof in _proofs(relaxation, tiers):
         claims.add(proof.claim)
-        yield proof.weights
+        yield proof.claim, proof.weights
     for times in (2, 4, 32) if any(claims) else ():
-        for _, weights in relaxation.decided(times * tiers[-1], list(filter(None, claims))):
-            yield weights
+        yield from relaxation.decided(times * tiers[-1], list(filter(None, claims)))
