@@ -42,7 +42,7 @@ def by_logic(board, in_words):
 
 def compare(size, stars, seed):
     board = random_board(*KINDS[seed % len(KINDS)], seed)
-    model = sb.solve(board, formulation=("plain", "ladder", "clumps", "lp")[seed % 4])
+    model = sb.solve(board, formulation=("plain", "ladder", "clumps", "probing", "lp")[seed % 5])
     search = sb.solve(board, "backtrack")
     assert model.verdict == search.verdict, board
     assert model.verdict == "multiple" or model.solutions == search.solutions, board

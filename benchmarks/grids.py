@@ -1,12 +1,9 @@
 """Large grids with the default options, certification included."""
 
-import resource
-import sys
-
 import starbattle as sb
 from benchmarks import baseline
 from benchmarks.boards import check
-from benchmarks.measure import Timings, heading, one_core, row
+from benchmarks.measure import Timings, heading, one_core, peak_memory, row
 
 ROWS = [
     # The boards, and how many seeds.
@@ -32,5 +29,4 @@ def run():
                 theirs = baseline.timings(size, stars, range(5), BASELINE_CAP)
                 beside = theirs, ours.against(theirs)
             row(f"{size}/{stars}", seeds, ours, *beside)
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // unit} MB")
+    print(f"\nPeak memory: {peak_memory()} MB")

@@ -2,7 +2,9 @@
 
 import math
 import os
+import resource
 import statistics
+import sys
 import time
 from contextlib import contextmanager
 
@@ -51,6 +53,12 @@ def rounded(number):
 
 def duration(seconds):
     return f"{rounded(1000 * seconds)} ms" if seconds < 0.1 else f"{rounded(seconds)} s"
+
+
+def peak_memory():
+    """Of this process so far, in MB."""
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // unit
 
 
 def heading(*cells):

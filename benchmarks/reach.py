@@ -1,26 +1,38 @@
 """The map: how long one puzzle takes, for each size and number of stars. It takes a while."""
 
 import starbattle as sb
-from benchmarks.measure import Timings, duration, heading, one_core, row
+from benchmarks.boards import check
+from benchmarks.measure import Timings, duration, heading, one_core, peak_memory, row
 
 SIZES = 8, 12, 16, 20, 25, 30, 36, 42, 50, 57, 64
 STARS = 1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 15, 16
-LIMIT = 60
+OTHERS = [
+    (40, 5, {}),
+    *((size, stars, {"strategy": "cpsat"}) for size, stars in ((20, 2), (25, 1), (33, 8))),
+    *((size, stars, {"level": level}) for size, stars in ((36, 6), (64, 15)) for level in (3, 4)),
+]
+SEEDS, LIMIT = 3, 300
 
 
-def cells(stars):
-    """Seed 0 at each size."""
-    for size in SIZES:
-        if size < 4 * stars:
-            yield ""
-            continue
-        timings = Timings()
-        made = timings.add(sb.generate, size=size, stars=stars, seed=0, time_limit=LIMIT)
-        yield duration(timings[0]) if made else "✗"
+def timed(size, stars, **options):
+    timings = Timings()
+    for seed in range(SEEDS):
+        options |= {"size": size, "stars": stars, "seed": seed, "time_limit": LIMIT}
+        if made := timings.add(sb.generate, **options):
+            check(made)
+    return timings
 
 
 @one_core()
 def run():
     heading("K \\ N", *SIZES)
+    timings = {(n, k): timed(n, k) for k in STARS for n in SIZES if n >= 4 * k}
     for stars in STARS:
-        row(stars, *cells(stars))
+        cells = (timings.get((size, stars)) for size in SIZES)
+        row(stars, *(duration(cell.median) if cell else "" for cell in cells))
+    slowest = max(timings, key=lambda board: timings[board].p95)
+    print(f"\nThe slowest run is at {slowest}: {timings[slowest]}.")
+    heading("Board", "Options", "Time")
+    for size, stars, options in OTHERS:
+        row(f"{size}/{stars}", options, timed(size, stars, **options))
+    print(f"\nPeak memory: {peak_memory()} MB")

@@ -33,7 +33,7 @@ def test_generate_reports_statistics(call):
 
 
 def test_a_request_beyond_the_map_warns_before_it_starts(run):
-    done = run("generate", "--size", 64, "--stars", 12, "--time-limit", 0)
+    done = run("generate", "--size", 64, "--stars", 12, "--level", 5, "--time-limit", 0)
     assert done.returncode == 3
     assert done.stderr.index("warning") < done.stderr.index("time limit of 0 s")
 

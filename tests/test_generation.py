@@ -166,7 +166,7 @@ def test_bad_requests(options, reason):
 
 def test_a_request_beyond_the_map_warns_before_it_starts():
     with pytest.warns(sb.UnchartedWarning, match="many minutes"), pytest.raises(sb.TimeLimitError):
-        sb.generate(size=64, stars=8, time_limit=0)
+        sb.generate(size=64, stars=8, level=5, time_limit=0)
 
 
 def test_seeds():

@@ -23,7 +23,7 @@ from starbattle.support.limits import Deadline
 
 WAYS = [
     {"solver": "backtrack"},
-    *({"formulation": name} for name in ("auto", "plain", "ladder", "clumps", "lp")),
+    *({"formulation": name} for name in ("auto", "plain", "ladder", "clumps", "probing", "lp")),
 ]
 every_way = pytest.mark.parametrize("way", WAYS, ids=lambda way: next(iter(way.values())))
 
@@ -133,7 +133,7 @@ def test_the_shared_frame_is_never_changed():
     assert len(model._frames) <= model._KEPT_FRAMES
 
 
-@pytest.mark.parametrize("formulation", ["plain", "ladder", "clumps", "lp"])
+@pytest.mark.parametrize("formulation", ["plain", "ladder", "clumps", "probing", "lp"])
 @given(small_boards, st.integers(0, 99))
 @settings(max_examples=25)
 def test_an_order_gives_its_first_solution(formulation, puzzle, seed):

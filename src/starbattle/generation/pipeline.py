@@ -16,6 +16,7 @@ from starbattle.generation.place import place
 from starbattle.generation.plans.parts import Plan
 from starbattle.generation.plans.versions import plan_for, versioned
 from starbattle.generation.recut import reshape_by_counting
+from starbattle.generation.relay import reshape_in_relay
 from starbattle.generation.request import Request
 from starbattle.generation.rivals import ending_rivals
 from starbattle.generation.schedule.cooling import reshape_by_schedule
@@ -82,6 +83,8 @@ def reshape(draft: Draft, plan: Plan, chance: Chance, job: Job) -> None:
             if plan.scheduling:
                 reshape_by_schedule(draft, plan.scheduling, plan.solving.rules, chance, job)
             reshape_by_logic(draft, plan, job)
+        elif plan.relay:
+            reshape_in_relay(draft, plan, chance, job)
         else:
             deque(ending_rivals(draft, plan, chance, job), 0)
         is_annealed = plan.strategy == "logic" and not plan.recutting

@@ -14,13 +14,16 @@ def suits_rivals(size: int, stars: int) -> bool:
     return size <= (25 if is_dense(size, stars) else 14)
 
 
+def needs_schedule(size: int, stars: int) -> bool:
+    """Whether a board has so much room that annealing on logic stalls in the last regions."""
+    return stars > 1 and size > max(30, 4 * stars + 7)
+
+
 def _doubt(request: Request) -> str | None:
     size, stars, level = request.size, request.stars, request.level
     dense = is_dense(size, stars)
-    if size > 50 and stars >= 8 and size > 4 * stars + 4:
-        return "above size 50, some seeds are slow with 8 stars or more and room to spare"
-    if request.strategy in ("cpsat", "backtrack") and not suits_rivals(size, stars):
-        return "reshaping by rivals is practical up to size 14, or 25 on dense boards"
+    if request.strategy in ("cpsat", "backtrack") and size > (33 if dense else 25):
+        return "reshaping by rivals is known to work up to size 25, or 33 on dense boards"
     if request.symmetry and size > (21 if request.symmetry == "half-turn" else 14):
         return "a half turn is known to work up to size 21, and a diagonal up to 14"
     if request.is_even and (stars == 1 or size > 5 * stars or size > 17):

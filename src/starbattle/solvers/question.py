@@ -13,7 +13,7 @@ from starbattle.support.arguments import board_cell, brief
 from starbattle.vocabulary import Cell, Solution, cell_name
 
 SOLVERS = "cpsat", "backtrack"
-FORMULATIONS = "auto", "plain", "ladder", "clumps", "lp"
+FORMULATIONS = "auto", "plain", "ladder", "clumps", "probing", "lp"
 
 Assumptions = Mapping[Cell, bool]
 """Cells that must be stars (True) or must be empty (False)."""

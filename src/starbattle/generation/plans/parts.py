@@ -126,6 +126,8 @@ class Plan:
     """If there is one, it takes the place of the strategy."""
     scheduling: Scheduling | None = None
     """If there is one, it comes before annealing on logic, which is then left only to polish."""
+    relay: tuple[int, ...] = ()
+    """If rivals need a head start: how many cells logic leaves open for them, time after time."""
     keys: tuple[str, ...] = ()
     """What is mixed into the seed."""
     fallback: "Plan | None" = None

@@ -12,9 +12,10 @@ from starbattle.generation.layout import Strain
 from starbattle.generation.plans import released
 from starbattle.generation.plans.climbs import with_goal
 from starbattle.generation.plans.parts import Plan, Recutting, Scheduling
-from starbattle.generation.reach import suits_rivals
+from starbattle.generation.reach import needs_schedule, suits_rivals
 from starbattle.generation.request import Request
 from starbattle.generation.schedule.state import Costs
+from starbattle.vocabulary import is_dense
 
 _RECUTTING = Recutting(
     cuts=400,
@@ -34,6 +35,7 @@ _SCHEDULING = Scheduling(
         most_turns=20,
         border=50,
         unevenness=100,
+        cramped=300,
         growth=90,
         decay=10,
         most_surcharge=8000,
@@ -46,6 +48,7 @@ _SCHEDULING = Scheduling(
     aiming_below=72,
     aimed=3000,
 )
+_RELAY = 200, 160, 125, 100, 80, 64, 50, 40, 32, 25, 20, 15, 10, 5
 
 
 def takes(request: Request) -> bool:
@@ -159,13 +162,17 @@ def _with_method(plan: Plan, request: Request, is_fussy: bool) -> Plan:
         steps = _RECUTTING.steps * max(1, request.stars - 1) ** 2
         return replace(plan, attempts=8, recutting=_RECUTTING._replace(steps=steps))
     size, stars = request.size, request.stars
-    is_roomy = stars > 1 and size > 32 and size > 4 * stars + 7
-    if is_roomy and not request.options & {"template", "symmetry", "style"}:
+    if plan.strategy != "logic":
+        if suits_rivals(size, stars) or (is_dense(size, stars) and size <= 33):
+            return plan
+        strain = plan.rivals.strain._replace(unevenness=-300)
+        return replace(plan, relay=_RELAY, rivals=plan.rivals._replace(most=100, strain=strain))
+    if needs_schedule(size, stars) and not request.options & {"template", "symmetry", "style"}:
         # CP-SAT is slow to confirm what counts across many regions have shown.
         rules = plan.solving.rules & ~rule_set("counting")
         return replace(
             plan,
-            attempts=30,
+            attempts=60,
             scheduling=_SCHEDULING,
             solving=plan.solving._replace(rules=rules),
             polishing=plan.polishing._replace(rules=rules),

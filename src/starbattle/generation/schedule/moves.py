@@ -59,6 +59,8 @@ def give(schedule: Schedule, costs: Costs, cell: int, taker: int) -> int:
     if not is_one_run(ring | (ring & 1) << 8):
         return _FORBIDDEN
     cost = costs.unevenness * (sizes[taker] - sizes[giver] + 1) // schedule.size
+    least = schedule.smallest
+    cost += costs.cramped * ((sizes[giver] == least + 1) - (sizes[taker] == least))
     for step in SIDES:
         near = schedule.turn[cell + step]
         cost += costs.border * ((near == giver) - (near == taker))

@@ -36,6 +36,8 @@ class Costs(NamedTuple):
     """What is added for each turn by which such a cell is known too late, up to so many."""
     border: int
     unevenness: int
+    cramped: int
+    """For a region of the least size allowed."""
     growth: int
     decay: int
     most_surcharge: int

@@ -47,12 +47,11 @@ def check_unique(
         raise InputError(f"expected an ortools CpModel, not {type(model).__name__}")
     runner = Runner(Deadline(time_limit), whole("workers", workers, 1, 1024))
     own = _own_variables(model, variables)
-    verdict, solutions = first_two(_solutions(model.clone(), own, runner, lp))
+    formulation = "lp" if lp else "plain"
+    verdict, solutions = first_two(_solutions(model.clone(), own, runner, formulation))
     seconds = round(runner.deadline.elapsed, 6)
     return Uniqueness(
-        verdict,
-        solutions,
-        Stats(seconds, runner.branches, runner.conflicts, "lp" if lp else "plain"),
+        verdict, solutions, Stats(seconds, runner.branches, runner.conflicts, formulation)
     )
 
 
@@ -82,10 +81,10 @@ def _is_copy(model: Any, original: Any) -> bool:
 
 
 def _solutions(
-    model: CpModel, variables: Sequence[Any], runner: Runner, lp: bool
+    model: CpModel, variables: Sequence[Any], runner: Runner, formulation: str
 ) -> Iterator[tuple[int, ...]]:
     model.clear_objective()  # type: ignore[no-untyped-call]
-    while solver := runner.run(model, lp):
+    while solver := runner.run(model, formulation):
         values = tuple(solver.value(variable) for variable in variables)
         yield values
         differences = [model.new_bool_var("") for _ in variables]
@@ -131,7 +130,7 @@ class Model:
 
 
 def build_model(puzzle: Puzzle | Game, formulation: str = "auto") -> Model:
-    """A new model of the puzzle: `plain`, `ladder`, `clumps`, `lp`, or what suits it."""
+    """A new model of the puzzle: `plain`, `ladder`, `clumps`, `probing`, `lp`, or what suits it."""
     puzzle, givens = question(puzzle)
     if one_of("formulation", formulation, FORMULATIONS) == "auto":
         formulation = formulations_for(puzzle)[0]

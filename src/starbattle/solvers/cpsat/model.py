@@ -27,6 +27,9 @@ class _Frame(NamedTuple):
     holds: Mapping[Clump, IntVar]
 
 
+LARGE = 25
+"""Above this size, search needs help to find where to begin."""
+
 _KEPT_FRAMES = 6
 _frames: OrderedDict[tuple[int, int, str], _Frame] = OrderedDict()
 
@@ -35,10 +38,13 @@ def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
     """The formulations worth trying on a board, the most promising first.
 
     Boards with many stars are hard for lack of room, which the clumps and the ladder see. Loose
-    ones are hard for counts across many units, which the LP sees. Most others need neither.
+    ones are hard for counts across many units, which the LP sees. On large ones, search gets lost
+    far from the few cells that can be decided next, which probing finds. Most need none of these.
     """
     if puzzle.stars < 3 and puzzle.size >= 4 * puzzle.stars:
         return "plain", "lp"
+    if puzzle.size > max(LARGE, 4 * puzzle.stars + 3):
+        return "probing", "clumps", "lp"
     return "clumps", "ladder" if is_dense(puzzle.size, puzzle.stars) else "plain", "lp"
 
 
@@ -47,16 +53,17 @@ def build(
 ) -> tuple[CpModel, Cells]:
     """A new model of the puzzle, without the counts of the `ignored` regions; and its cells.
 
-    `ladder` and `clumps` each add to `plain`. `lp` is `plain`, solved with other parameters.
+    `ladder` and `clumps` each add to `plain`. `lp` is `plain`, and `probing` is `clumps`, each
+    solved with other parameters.
     """
-    kind = "plain" if formulation == "lp" else formulation
+    kind = {"lp": "plain", "probing": "clumps"}.get(formulation, formulation)
     frame, regions = _frame(puzzle.size, puzzle.stars, kind, deadline), puzzle.regions
     model, cells = frame.model.clone(), frame.cells
     clumps = Clumps(model, cells, frame.holds)
     for number in sorted(set(range(region_count(regions))).difference(ignored)):
         region = cells_of(regions == number)
         constraints.count_region(model, cells, region, puzzle.stars)
-        if formulation == "clumps":
+        if kind == "clumps":
             clumps.count_region(region, puzzle.stars)
     constraints.leave_blocked_cells_empty(model, cells, regions)
     return model, cells

@@ -3,6 +3,7 @@
 import math
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from itertools import islice
 
 from ortools.sat.python import cp_model
 
@@ -11,6 +12,20 @@ from starbattle.support.limits import Deadline
 
 _TRUSTED_WORKERS = 9
 """With more, CP-SAT 9.15 is reported to give false proofs, so these must repeat the proof."""
+
+
+class UnfinishedError(BudgetError):
+    """A call used up its budget."""
+
+    def __init__(self, solver: cp_model.CpSolver) -> None:
+        super().__init__("CP-SAT used up its budget")
+        self._solver = solver
+
+    def proved(self, variables: int) -> dict[int, int]:
+        """Those of the first so many variables that CP-SAT had proved to have just one value."""
+        domains = (list(each.domain) for each in self._solver.response_proto.tightened_variables)
+        first = enumerate(islice(domains, variables))
+        return {index: domain[0] for index, domain in first if domain[0] == domain[-1]}
 
 
 @dataclass
@@ -23,20 +38,20 @@ class Runner:
     conflicts: int = 0
 
     def run(
-        self, model: cp_model.CpModel, lp: bool = False, budget: float = math.inf
+        self, model: cp_model.CpModel, formulation: str = "plain", budget: float = math.inf
     ) -> cp_model.CpSolver | None:
         """The solver, holding a solution; or None, if the model is proved to have none.
 
         A model with a decision strategy gives the first solution in that order. `budget` is in
         CP-SAT's deterministic seconds, so that no clock decides when a call is given up.
         """
-        solver = self._run(model, lp, budget, self.workers)
+        solver = self._run(model, formulation, budget, self.workers)
         if solver is None and self.workers > _TRUSTED_WORKERS:
-            return self._run(model, lp, budget, _TRUSTED_WORKERS)
+            return self._run(model, formulation, budget, _TRUSTED_WORKERS)
         return solver
 
     def _run(
-        self, model: cp_model.CpModel, lp: bool, budget: float, workers: int
+        self, model: cp_model.CpModel, formulation: str, budget: float, workers: int
     ) -> cp_model.CpSolver | None:
         self.deadline.check()
         solver = cp_model.CpSolver()
@@ -44,10 +59,12 @@ class Runner:
         settings.num_workers = workers
         settings.max_time_in_seconds = self.deadline.remaining
         settings.max_deterministic_time = budget
-        settings.linearization_level = int(lp)
-        # Presolve has given false proofs; it, probing and symmetry also cost more than they save.
-        settings.cp_model_presolve = settings.use_sat_inprocessing = False
-        settings.cp_model_probing_level = settings.symmetry_level = 0
+        settings.fill_tightened_domains_in_response = budget < math.inf
+        settings.linearization_level = 2 * (formulation == "lp")
+        settings.cp_model_presolve = False  # It has given false proofs.
+        settings.use_sat_inprocessing = formulation == "probing"
+        settings.cp_model_probing_level = 2 * (formulation == "probing")
+        settings.symmetry_level = 0
         settings.at_most_one_max_expansion_size = 5  # A block, or a clump, becomes plain clauses.
         # Its own handler reports Ctrl-C as UNKNOWN, and leaves the next one to kill the process.
         settings.catch_sigint_signal = False
@@ -62,7 +79,7 @@ class Runner:
             if budget == math.inf:
                 raise self.deadline.error()
             self.deadline.check()
-            raise BudgetError("CP-SAT used up its budget")
+            raise UnfinishedError(solver)
         return None if status == cp_model.INFEASIBLE else solver
 
 

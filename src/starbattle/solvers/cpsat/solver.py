@@ -2,26 +2,23 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
 from itertools import product
-from typing import TypeVar
 
 from ortools.sat.python import cp_model
 
-from starbattle.errors import BudgetError, SolverError
+from starbattle.errors import SolverError
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.constraints import Cells
-from starbattle.solvers.cpsat.model import build, constrain, formulations_for
-from starbattle.solvers.cpsat.runner import Runner
+from starbattle.solvers.cpsat.model import LARGE, build, constrain, formulations_for
+from starbattle.solvers.cpsat.runner import Runner, UnfinishedError
 from starbattle.solvers.question import Assumptions, Constraints, checked
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Cell, Solution, is_dense
 
-T = TypeVar("T")
-
 # Each formulation in turn gets these budgets, in deterministic seconds, and then the first has no
-# limit. On a dense board the first nearly always wins, so its budgets are many times larger.
-_BUDGETS = 0.25, 2, 16, 128
+# limit. If clumps come first on a dense board they nearly always win, so their budgets are many
+# times larger.
+_BUDGETS = 0.25, 0.5, 1, 2, 4, 16, 128
 _FAVOUR = 128
 
 
@@ -57,28 +54,44 @@ class CpSat(Runner):
         excluded = list(excluding)
         models: dict[str, tuple[cp_model.CpModel, Cells]] = {}
 
-        def attempt(formulation: str, budget: float) -> cp_model.CpSolver | None:
-            self.formulation = formulation
+        def model_in(formulation: str) -> tuple[cp_model.CpModel, Cells]:
             if formulation not in models:
                 models[formulation] = self._model(formulation, assume, excluded, order)
-            return self.run(models[formulation][0], formulation == "lp", budget)
+            return models[formulation]
 
-        while solver := self._in_turns(attempt):
+        while solver := self._in_turns(model_in):
             stars = read_stars(solver, self._puzzle.size)
             yield stars if self._ignored else checked(self._puzzle, assume, stars)
             excluded.append(stars)
             # Only this model is known to admit the solution; another will have to show it.
             models = {self.formulation: models[self.formulation]}
             exclude(*models[self.formulation], stars)
+            self._start_from(*models[self.formulation], stars, order)
 
-    def _in_turns(self, attempt: Callable[[str, float], T]) -> T:
+    def _in_turns(
+        self, model_in: Callable[[str], tuple[cp_model.CpModel, Cells]]
+    ) -> cp_model.CpSolver | None:
+        """Each turn goes on from the cells that the earlier ones proved."""
+        size, proved = self._puzzle.size, dict[Cell, bool]()
+        for formulation, budget in self._turns():
+            self.formulation = formulation
+            model, cells = model_in(formulation)
+            if proved:
+                add_givens(model := model.clone(), cells, proved)
+            try:
+                return self.run(model, formulation, budget)
+            except UnfinishedError as error:
+                proved |= {
+                    divmod(at, size): bool(is_star) for at, is_star in error.proved(size**2).items()
+                }
+        raise self.deadline.error()
+
+    def _turns(self) -> Iterator[tuple[str, float]]:
         first, *others = self._formulations
-        dense = is_dense(self._puzzle.size, self._puzzle.stars)
+        is_favoured = first == "clumps" and is_dense(self._puzzle.size, self._puzzle.stars)
         for budget, formulation in product(_BUDGETS, self._formulations) if others else ():
-            favour = _FAVOUR if formulation == first and dense else 1
-            with suppress(BudgetError):
-                return attempt(formulation, budget * favour)
-        return attempt(first, math.inf)
+            yield formulation, budget * (_FAVOUR if is_favoured and formulation == first else 1)
+        yield first, math.inf
 
     def _model(
         self,
@@ -95,10 +108,23 @@ class CpSat(Runner):
         add_givens(model, cells, assume)
         for solution in excluded:
             exclude(model, cells, solution)
+        if excluded:
+            self._start_from(model, cells, excluded[-1], order)
         if order:
             in_order = [cells[row][column] for row, column in order]
             model.add_decision_strategy(in_order, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
         return model, cells
+
+    def _start_from(
+        self, model: cp_model.CpModel, cells: Cells, solution: Solution, order: Sequence[Cell]
+    ) -> None:
+        """A search that starts at a solution meets only the conflicts of leaving it, and not those
+        of filling a large board. Probing does without, so that the two fail on different boards."""
+        if self._puzzle.size > LARGE and self.formulation != "probing" and not order:
+            model.clear_hints()  # type: ignore[no-untyped-call]
+            stars = set(solution)
+            for row, column in product(range(len(cells)), repeat=2):
+                model.add_hint(cells[row][column], (row, column) in stars)
 
     def _show_admitted(self, model: cp_model.CpModel, cells: Cells, solution: Solution) -> None:
         """A model that admitted nothing would call every puzzle unique."""
