@@ -40,6 +40,8 @@ from .logic.step import Step as Step
 from .puzzle import Puzzle as Puzzle
 from .render.pictures import Picture as Picture, draw as draw
 from .research.certificate import Certificate as Certificate, prove as prove
+from .research.layouts.census import Census as Census, census as census
+from .research.layouts.space import count_layouts as count_layouts, sample_layouts as sample_layouts
 from .research.placements import (
     count_placements as count_placements,
     sample_placements as sample_placements,

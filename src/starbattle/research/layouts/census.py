@@ -1,0 +1,180 @@
+"""The census: all layouts of a size, by their number of solutions."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+from starbattle.batch.journal import Journal, OtherJobError
+from starbattle.batch.mapping import check_workers, mapped
+from starbattle.compiled.struct import Array
+from starbattle.errors import InputError, SolverError, StarBattleError
+from starbattle.research.layouts.halves import diagonals, tally_halves
+from starbattle.research.layouts.space import LARGEST_EQUAL
+from starbattle.research.layouts.walks import tally_joins, tally_tilings
+from starbattle.support.arguments import board_size, whole
+from starbattle.support.limits import Deadline
+from starbattle.support.progress import is_watched, meter
+from starbattle.vocabulary import LARGEST, Record, counted
+
+_LARGEST_UNEQUAL = 6
+_SHARES = 32
+_TURNS = {2: 2, 3: 1, 4: 2, 5: 2}
+"""A mirror, the half turn, a diagonal and a quarter turn, by their places among the `orientations`;
+and how many of the eight symmetries are of each kind."""
+
+
+@dataclass(frozen=True)
+class Census:
+    """Exact numbers of layouts. Rotations and reflections count as different."""
+
+    size: int
+    stars: int
+    equal: bool
+    by_solutions: Mapping[int, int] = field(repr=False)
+    """For each number of solutions that occurs, how many layouts have it."""
+    up_to_symmetry: "Census | None" = field(default=None, repr=False)
+    """The same, with all rotations and reflections of a layout counted as one."""
+
+    @property
+    def layouts(self) -> int:
+        return sum(self.by_solutions.values())
+
+    @property
+    def unsolvable(self) -> int:
+        return self.by_solutions.get(0, 0)
+
+    @property
+    def unique(self) -> int:
+        return self.by_solutions.get(1, 0)
+
+    def to_record(self) -> Record:
+        asked = {"size": self.size, "stars": self.stars, "equal": self.equal}
+        merged = self.up_to_symmetry
+        return asked | self._figures() | ({"up_to_symmetry": merged._figures()} if merged else {})
+
+    def _figures(self) -> Record:
+        totals = {"layouts": self.layouts, "unsolvable": self.unsolvable, "unique": self.unique}
+        return totals | {"by_solutions": dict(self.by_solutions)}
+
+    def __repr__(self) -> str:
+        totals = f"{self.layouts} layouts, {self.unsolvable} unsolvable, {self.unique} unique"
+        return f"<Census of {self.size}/{self.stars}{', equal regions' * self.equal}: {totals}>"
+
+    def __str__(self) -> str:
+        both = [self, self.up_to_symmetry] if self.up_to_symmetry else [self]
+        rows = [["solutions", "share", "layouts", "up to symmetry"][: 2 + len(both)]]
+        for solutions, layouts in self.by_solutions.items():
+            counts = (f"{each.by_solutions[solutions]:,}" for each in both)
+            rows.append([str(solutions), f"{layouts / self.layouts:.3%}", *counts])
+        rows.append(["any", "", *(f"{each.layouts:,}" for each in both)])
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        title = f"{self.size} by {self.size}, {counted(self.stars, 'star')}"
+        lines = ("  ".join(map(str.rjust, row, widths)) for row in rows)
+        return "\n".join([title + ", equal regions" * self.equal, *lines])
+
+
+class _Part(NamedTuple):
+    """A piece of the work. Its name says which layouts it counts, and a store is read by that."""
+
+    name: str
+    turn: int
+    tally: Callable[[Deadline], Array]
+
+
+def _parts(size: int, stars: int, equal: bool) -> Iterator[_Part]:
+    if equal:
+        for turn, parts in ({0: _SHARES} | dict.fromkeys(_TURNS, 1)).items():
+            for part in range(parts):
+                tally = partial(tally_tilings, size, stars, turn, (part, parts))
+                yield _Part(f"turn {turn}, share {part + 1} of {parts}", turn, tally)
+        return
+    for diagonal in diagonals(size):
+        name = "diagonal " + "".join(map(str, diagonal))
+        yield _Part(name, 0, partial(tally_halves, diagonal, stars))
+    for turn in _TURNS:
+        yield _Part(f"turn {turn}", turn, partial(tally_joins, size, stars, turn))
+
+
+def _tally(part: _Part) -> list[int]:
+    return list(part.tally(Deadline()).tolist())
+
+
+def census(
+    size: int,
+    stars: int = 1,
+    *,
+    equal: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    store: str | os.PathLike[str] | None = None,
+    time_limit: float | None = None,
+) -> Census:
+    """Count all layouts of a size by their number of solutions: up to size 6, or 7 if `equal`.
+
+    Args:
+        equal: Only layouts in which each region has `size` cells.
+        jobs, scheduler: Spread the work over local cores, or over a Dask cluster.
+        store: A file that takes each finished part, and from which the same census resumes.
+
+    >>> found = census(4)
+    >>> found.layouts, found.unique, found.up_to_symmetry.unique
+    (62741, 11760, 1479)
+    """
+    size, stars, equal = board_size(size), whole("stars", stars, 1, LARGEST), bool(equal)
+    if size > (LARGEST_EQUAL if equal else _LARGEST_UNEQUAL):
+        raise InputError(
+            f"a census reaches size {_LARGEST_UNEQUAL}, or {LARGEST_EQUAL} with equal regions; "
+            "sample_layouts reaches further"
+        )
+    check_workers(jobs, scheduler)
+    parts, deadline = list(_parts(size, stars, equal)), Deadline(time_limit)
+    subject = {"census": size, "stars": stars, "equal": equal}
+    heads = [subject | {"part": part.name} for part in parts]
+    with ExitStack() as stack:
+        journal = stack.enter_context(closing(Journal(store, '{"census": '))) if store else None
+        try:
+            tallies = list(_stored(journal, heads)) if journal else []
+        except OtherJobError as error:
+            raise InputError(f"{store} {error}; store this census in another file") from None
+        shown = stack.enter_context(meter("census", len(parts), is_watched()))
+        shown.done = len(tallies)
+        stack.enter_context(deadline.imposed())
+        results = mapped(_tally, parts[len(tallies) :], jobs, scheduler)
+        for tally in stack.enter_context(closing(results)):
+            if isinstance(tally, StarBattleError):
+                raise tally
+            if journal:
+                journal.append(json.dumps(heads[len(tallies)] | {"tally": tally}))
+            tallies.append(tally)
+            shown.done = len(tallies)
+            if len(tallies) < len(parts):
+                deadline.check()
+    every, merged = _totals(parts, tallies)
+    return Census(size, stars, equal, every, Census(size, stars, equal, merged))
+
+
+def _stored(journal: Journal, heads: list[Record]) -> Iterator[list[int]]:
+    for number, record in enumerate(journal.records()):
+        tally = record.pop("tally", None)
+        if [record] != heads[number : number + 1]:
+            raise OtherJobError("holds another census")
+        if not isinstance(tally, list) or any(type(layouts) is not int for layouts in tally):
+            raise OtherJobError(f"is damaged in line {number + 1}")
+        yield tally
+
+
+def _totals(parts: list[_Part], tallies: list[list[int]]) -> tuple[dict[int, int], dict[int, int]]:
+    """Burnside's lemma: there are as many classes as a symmetry keeps layouts, on average."""
+    every, kept = Counter[int](), Counter[int]()
+    for part, tally in zip(parts, tallies, strict=True):
+        for solutions, layouts in enumerate(tally):
+            every[solutions] += 0 if part.turn else layouts
+            kept[solutions] += layouts * _TURNS.get(part.turn, 1)
+    if any(layouts % 8 for layouts in kept.values()):
+        raise SolverError("the parts of the census do not fit together; is its store damaged?")
+    return dict(+every), {solutions: layouts // 8 for solutions, layouts in (+kept).items()}
