@@ -1,26 +1,61 @@
 """Placements: K stars in every row and column, none touching, with no regions."""
 
 from collections.abc import Iterator
+from math import comb, factorial
 
 import numpy as np
 
-from starbattle.compiled.chance import Chance
+from starbattle.compiled.bits import widened
+from starbattle.compiled.chance import Chance, Stream, below
+from starbattle.compiled.jit import kernel, routine
+from starbattle.compiled.struct import Array
+from starbattle.errors import BudgetError
 from starbattle.generation.options import Seed, a_seed, board
+from starbattle.research import two_stars
 from starbattle.solvers.rows import RowCounts
 from starbattle.support.arguments import board_size, whole
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import Solution
+from starbattle.vocabulary import LARGEST, Solution
+
+_MOST_ENTRIES = 100_000_000
+"""Two tables of this size take 2 GB."""
+_TABLES_UP_TO = {1: 18, 2: 13}
+"""With so few stars, other methods are quicker on larger boards."""
+_DEALS_AT_ONCE, _MOST_ROUNDS = 500_000, 10_000
 
 
-def _counts(size: int, stars: int, deadline: Deadline) -> RowCounts:
-    return RowCounts(np.zeros((size, size), int), stars, None, deadline)
+def _tables(size: int, stars: int, deadline: Deadline) -> RowCounts:
+    return RowCounts(np.zeros((size, size), int), stars, None, _MOST_ENTRIES, deadline)
 
 
 @shows_progress("counting")
 def count_placements(size: int, stars: int, *, time_limit: float | None = None) -> int:
-    """The exact number of placements. Raises `BudgetError` where the tables would be too large."""
-    return _counts(board_size(size), whole("stars", stars, 1, 64), Deadline(time_limit)).total
+    """The exact number of ways to put `stars` stars in each row and column, none touching.
+
+    Raises `BudgetError` beyond the sizes in the manual's page on research.
+
+    >>> count_placements(10, 2)
+    146510
+    """
+    size, stars, deadline = board_size(size), whole("stars", stars, 1, LARGEST), Deadline(time_limit)
+    if stars == 1:
+        return _permutations_apart(size)
+    if stars == 2 and _TABLES_UP_TO[2] < size <= two_stars.LARGEST_SIZE:
+        return two_stars.count_by_differences(size, deadline)
+    return _tables(size, stars, deadline).total()
+
+
+def _permutations_apart(size: int) -> int:
+    """Inclusion and exclusion over the pairs of rows whose stars touch. They form runs, each of
+    which rises or falls, and then moves as one."""
+    return factorial(size) + sum(
+        (-1 if pairs % 2 else 1)
+        * (comb(pairs - 1, runs - 1) * comb(size - pairs, runs) << runs)
+        * factorial(size - pairs)
+        for pairs in range(1, size)
+        for runs in range(1, pairs + 1)
+    )
 
 
 @shows_progress("counting")
@@ -32,8 +67,56 @@ def sample_placements(
     seed: Seed | None = None,
     time_limit: float | None = None,
 ) -> Iterator[Solution]:
-    """Independent and exactly uniform placements, wherever `count_placements` works."""
+    """Independent and exactly uniform placements: `count` of them, each a tuple of cells.
+
+    It works at any size with one or two stars, and otherwise where `count_placements` does.
+
+    >>> next(sample_placements(6, 1, seed=1))
+    ((0, 3), (1, 1), (2, 5), (3, 2), (4, 0), (5, 4))
+    """
     chance, count = Chance(a_seed(seed), "sample"), whole("count", count)
-    deadline = Deadline(time_limit)
-    counts = _counts(*board(None, size, stars), deadline)
-    return (counts.sample(chance, deadline) for _ in range(count))
+    (size, stars), deadline = board(None, size, stars), Deadline(time_limit)
+    if size > _TABLES_UP_TO.get(stars, LARGEST):
+        return (_dealt(size, stars, chance, deadline) for _ in range(count))
+    counts = _tables(size, stars, deadline)
+    tables = list(counts.tables())
+    return (counts.sample(tables, chance) for _ in range(count))
+
+
+def _dealt(size: int, stars: int, chance: Chance, deadline: Deadline) -> Solution:
+    """Shuffle a pack with K cards for each column, and deal K to each row, until no stars touch.
+
+    Equally many deals give each placement. About one in 7 works for one star, and one in two
+    million for two.
+    """
+    stream, pack = Stream(), np.arange(size).repeat(stars)
+    stream.state = chance.bits(62)
+    for _ in range(_MOST_ROUNDS):
+        deadline.check()
+        if _deal_until_apart(stream, pack, stars):
+            return tuple(sorted((at // stars, column) for at, column in enumerate(pack.tolist())))
+    raise BudgetError("no deal of the stars kept them apart")
+
+
+@routine
+def _deal(stream: Stream, pack: Array, stars: int) -> bool:
+    above = row = 0
+    for at in range(len(pack)):
+        number, left = below(stream, 2**31), len(pack) - at
+        drawn = at + number % left
+        pack[at], pack[drawn] = pack[drawn], pack[at]
+        if at % stars == 0:
+            above, row = row, 0
+        # The last few numbers would make some cards likelier than others.
+        if widened(above | row) & 1 << pack[at] or number - number % left + left > 2**31:
+            return False
+        row |= 1 << pack[at]
+    return True
+
+
+@kernel
+def _deal_until_apart(stream: Stream, pack: Array, stars: int) -> bool:
+    for _ in range(_DEALS_AT_ONCE):  # noqa: SIM110
+        if _deal(stream, pack, stars):
+            return True
+    return False

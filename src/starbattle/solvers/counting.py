@@ -20,6 +20,8 @@ from starbattle.vocabulary import BLOCKED, Solution
 
 _MOST_LISTED = 200_000
 """Search lists some solutions before tables are built, whose cost about triples with each size."""
+_MOST_ENTRIES = 12_000_000
+"""Beyond a table of this size, search goes on."""
 
 
 def solutions(
@@ -48,7 +50,7 @@ def count(
     with suppress(TimeLimitError):
         if backtracker.advance(deadline, by=min(most + 1, few)) and most >= few:
             with suppress(BudgetError):
-                total = _tables(puzzle, assumed, deadline).total
+                total = _tables(puzzle, assumed, deadline).total()
                 return Count(min(total, most), total <= most)
             backtracker.advance(deadline, by=most + 1 - few)
         return Count(min(backtracker.search.solutions, most), backtracker.search.solutions <= most)
@@ -59,7 +61,8 @@ def _tables(puzzle: Puzzle, assumed: Assumptions, deadline: Deadline) -> RowCoun
     marks = np.where(puzzle.regions == BLOCKED, -1, 0)
     for cell, is_star in assumed.items():
         marks[cell] = 1 if is_star else -1
-    return RowCounts(marks, puzzle.stars, None if puzzle.regionless else puzzle.regions, deadline)
+    regions = None if puzzle.regionless else puzzle.regions
+    return RowCounts(marks, puzzle.stars, regions, _MOST_ENTRIES, deadline)
 
 
 @shows_progress("counting")
@@ -70,8 +73,8 @@ def shares(
     deadline, limit = Deadline(time_limit), whole("limit", limit, 1, UNLIMITED)
     puzzle, givens = question(puzzle)
     try:
-        tables = _tables(puzzle, givens, deadline)
-        tally, found = tables.by_cell(deadline), Count(tables.total)
+        tally = _tables(puzzle, givens, deadline).by_cell()
+        found = Count(tally[0].sum() // puzzle.stars)
     except BudgetError:
         tally, listing = (
             np.zeros(puzzle.regions.shape),
@@ -82,4 +85,4 @@ def shares(
         found = Count(int(tally[0].sum()) // puzzle.stars, next(listing, None) is None)
     if not found:
         raise NoSolutionError(f"{named(givens)} has no solution, so its cells have no shares")
-    return Shares(tally / found, found, puzzle)
+    return Shares((tally / int(found)).astype(float), found, puzzle)
