@@ -26,8 +26,9 @@ def timed(size, stars, **options):
 @one_core()
 def run():
     heading("K \\ N", *SIZES)
-    timings = {(n, k): timed(n, k) for k in STARS for n in SIZES if n >= 4 * k}
+    timings = {}
     for stars in STARS:
+        timings |= {(size, stars): timed(size, stars) for size in SIZES if size >= 4 * stars}
         cells = (timings.get((size, stars)) for size in SIZES)
         row(stars, *(duration(cell.median) if cell else "" for cell in cells))
     slowest = max(timings, key=lambda board: timings[board].p95)

@@ -22,7 +22,7 @@ LONG_CALLS = {
     "generate": lambda **limit: sb.generate(size=64, stars=10, seed=1, **limit),
     "generate-level": lambda **limit: sb.generate(size=25, stars=6, level=5, seed=1, **limit),
     "generate-cpsat": lambda **limit: sb.generate(
-        size=25, stars=6, strategy="cpsat", seed=1, **limit
+        size=48, stars=10, strategy="cpsat", seed=1, **limit
     ),
     "solve": lambda **limit: sb.solve(hard(), **limit),
     "solve-workers": lambda **limit: sb.solve(hard(), workers=4, **limit),
@@ -32,7 +32,14 @@ LONG_CALLS = {
     "explain": lambda **limit: sb.explain(hard(), **limit),
     "rate": lambda **limit: sb.rate(hard(), **limit),
     "count": lambda **limit: sb.count(stripes(20, 2), **limit),
-    "count_placements": lambda **limit: sb.count_placements(13, 2, **limit),
+    "count_placements": lambda **limit: sb.count_placements(17, 2, **limit),
+    "count_placements-tables": lambda **limit: sb.count_placements(15, 3, **limit),
+    "count_layouts": lambda **limit: sb.count_layouts(8, **limit),
+    "census": lambda **limit: sb.census(6, **limit),
+    "count-model": lambda **limit: sb.count(sb.build_model(stripes(20, 2)), **limit),
+    "unavoidable_sets": lambda **limit: sb.unavoidable_sets(hard().solution, 30, **limit),
+    "fewest_givens": lambda **limit: sb.fewest_givens(hard(), **limit),
+    "repair-fewest": lambda **limit: sb.repair(stripes(10, 2), fewest=True, seed=1, **limit),
     "shares": lambda **limit: sb.shares(hard(), **limit),
     "backbone": lambda **limit: sb.backbone(hard(), **limit),
     "repair": lambda **limit: sb.repair(hard(), seed=1, **limit),

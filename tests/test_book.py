@@ -59,3 +59,9 @@ def test_a_repeated_answer_is_pointed_out(book, caplog):
     assert not caplog.text
     book([one, UNIQUE, sb.reshape(sb.grow(one.solution, seed=1), seed=1, keep_solution=True)])
     assert "The same answer is repeated: 3 is as 1." in caplog.text
+
+
+def test_the_puzzles_to_a_page_follow_their_size(book):
+    sizes = [6] * 6 + [10] * 4 + [14] * 2 + [25] * 2
+    made = book([sb.generate(size=size, seed=seed) for seed, size in enumerate(sizes)])
+    assert [page.extract_text().count("Puzzle") for page in made.pages[1:6]] == [6, 4, 2, 1, 1]

@@ -76,6 +76,10 @@ def test_solving_rating_and_sweeping(cluster, call):
     assert set(table.value) <= {worker.pid for worker in cluster.workers}
 
 
+def test_a_census(cluster):
+    assert sb.census(5, scheduler=cluster.address) == sb.census(5)
+
+
 def test_an_absent_scheduler_gets_a_message(call):
     done = call("generate", "--scheduler", f"tcp://127.0.0.1:{free_port()}")
     assert done.status == 3

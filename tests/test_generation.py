@@ -261,3 +261,10 @@ def test_a_large_roomy_board_has_even_regions_and_keeps_its_limits():
     sizes = sb.shape(sb.generate(size=40, stars=4, seed=1, min_region=9, max_region=60)).sizes
     assert 9 <= min(sizes) <= max(sizes) <= 60
     assert np.std(sizes) < 0.55 * 40
+
+
+@pytest.mark.parametrize("strategy", ["cpsat", "backtrack"])
+def test_rivals_finish_what_logic_begins_on_a_loose_board(strategy):
+    puzzle = sb.generate(size=18, stars=1, strategy=strategy, seed=1)
+    assert sb.solve(puzzle, "backtrack").solutions == (puzzle.solution,)
+    assert sb.regenerate(puzzle.recipe) == puzzle

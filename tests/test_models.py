@@ -160,3 +160,30 @@ def test_the_formula_is_the_rules_and_one_more_clause(tmp_path):
 def test_only_a_unique_puzzle_can_be_proved(puzzle, why):
     with pytest.raises(sb.NotUniqueError, match=why):
         sb.prove(puzzle)
+
+
+@pytest.mark.parametrize("formulation", ["plain", "ladder", "clumps", "probing", "lp"])
+def test_a_model_is_counted_by_boards(formulation):
+    built = sb.build_model(stripes(6, 1), formulation)
+    built.model.add(sum(built.cells[i][i] for i in range(6)) != 1)
+    built.model.maximize(built.model.new_int_var(0, 500, "spare"))
+    expected = [p for p in brute_force(built.puzzle) if sum(r == c for r, c in p) != 1]
+    assert sorted(sb.solutions(built)) == expected
+    assert sb.count(built).to_record() == {"count": len(expected), "exact": True}
+    assert sb.count(built, 5).to_record() == {"count": 5, "exact": False}
+    assert sb.shares(built).grid[0, 0] == sum((0, 0) in p for p in expected) / len(expected)
+
+
+def test_the_backbone_and_the_certificate_of_a_model():
+    built = sb.build_model(stripes(5, 1))
+    built.model.add(built.cells[0][0] == 1)
+    assert sb.backbone(built).stars == ((0, 0),)
+    with pytest.raises(sb.NotUniqueError):
+        sb.prove(built)
+    built.model.add(built.cells[1][2] + built.cells[2][2] != 1)
+    certificate = sb.prove(built)
+    assert certificate.puzzle.solution == sb.backbone(built).stars == sb.solve(built).solutions[0]
+    assert accepted(certificate.cnf, certificate.drat)
+    built.model.add(2 * built.cells[0][0] + 3 * built.cells[4][4] <= 4)
+    with pytest.raises(sb.FormatError, match="cannot encode"):
+        sb.prove(built)

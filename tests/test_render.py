@@ -1,10 +1,21 @@
 import io
 import re
+from itertools import repeat
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from boards import BLOCKED, SPLIT, TWO_WAYS, UNIQUE, UNSOLVABLE, small_boards, stripes
+from boards import (
+    BLOCKED,
+    SPLIT,
+    TWO_WAYS,
+    UNIQUE,
+    UNIQUE_STARS,
+    UNSOLVABLE,
+    frozen,
+    small_boards,
+    stripes,
+)
 from hypothesis import given
 from matplotlib.figure import Figure
 from PIL import Image
@@ -27,6 +38,12 @@ SUBJECTS = {
     "shares": lambda: sb.shares(TWO_WAYS),
     "repair": lambda: sb.repair(TWO_WAYS, seed=1),
     "rival": lambda: next(sb.rivals(TWO_WAYS, seed=1)),
+    "nearest rival": lambda: sb.nearest_rival(TWO_WAYS),
+    "givens": lambda: sb.fewest_givens(TWO_WAYS),
+    "unavoidable sets": lambda: sb.unavoidable_sets(sb.place(10, 2, seed=1)),
+    "no unavoidable sets": lambda: sb.unavoidable_sets(sb.place(4, 1, seed=1)),
+    "essential regions": lambda: sb.essential_regions(UNIQUE),
+    "safe moves": lambda: sb.safe_moves(UNIQUE),
 }
 
 
@@ -77,13 +94,15 @@ def test_colour_is_optional():
 
 
 def test_the_pieces_of_a_split_region_are_named():
-    assert words(sb.draw(UNIQUE).svg) == []
-    assert words(sb.draw(SPLIT).svg) == ["B", "B"]
+    assert words(sb.draw(UNIQUE).svg) == ["1 star per row"]
+    assert words(sb.draw(SPLIT).svg)[:-1] == ["B", "B"]
     assert str(SPLIT).count("B") >= 2
 
 
 def test_coordinates_and_names():
-    assert sorted(words(sb.draw(UNIQUE, coordinates=True, names=True).svg)) == list("11223344ABCD")
+    assert sorted(words(sb.draw(UNIQUE, coordinates=True, names=True).svg)[:-1]) == list(
+        "11223344ABCD"
+    )
 
 
 def test_two_solutions_stand_side_by_side():
@@ -123,3 +142,57 @@ def test_each_tile_and_the_covering_units_are_outlined(colour):
     assert boxes.count("M") == len(step.tiles)
     assert f'stroke="{colours.ACCENT}" stroke-width="0.0600"' in svg
     assert not [fill for fill in colours.REGIONS if fill in svg]
+
+
+def luminance(colour):
+    parts = np.array(list(bytes.fromhex(colour[1:]))) / 255
+    linear = np.where(parts < 0.04045, parts / 12.92, ((parts + 0.055) / 1.055) ** 2.4)
+    return linear @ [0.2126, 0.7152, 0.0722]
+
+
+@pytest.mark.parametrize("size", [8, 18, 64])
+def test_with_a_split_region_no_colour_is_shared_and_notes_stand_out(size):
+    regions = stripes(size, 1).regions.copy()
+    regions[-1, -1] = 0
+    fills = region_colours(regions)
+    assert len(set(fills)) == size
+    assert min(map(luminance, fills)) + 0.05 > 4 * (luminance(colours.CROSS) + 0.05)
+
+
+def test_a_gallery_keeps_its_captions_as_text():
+    captions = ["<b>&amp;</b>", "$x^$ Größe", "two\x00words"]
+    picture = sb.draw([UNIQUE, sb.place(25, 6, seed=1), sb.Game(SPLIT)], captions=captions)
+    shown = [*captions[:2], "two words"]
+    assert set(shown) <= set(words(picture.svg))
+    assert all(text in PdfReader(io.BytesIO(picture.pdf)).pages[0].extract_text() for text in shown)
+    assert pixels(picture).shape[1] > pixels(picture).shape[0]
+    picture.plot(Figure().add_subplot()).figure.savefig(io.BytesIO())
+    assert sb.draw({"one": UNIQUE}).svg == sb.draw(iter([UNIQUE]), captions=["one"]).svg
+
+
+@pytest.mark.parametrize(
+    ("subject", "captions"),
+    [([], None), (repeat(UNIQUE), None), ([UNIQUE], ["a", "b"]), ([(0, 0), (1, 1)], None)],
+)
+def test_a_bad_gallery_or_placement_is_refused(subject, captions):
+    with pytest.raises(sb.InputError):
+        sb.draw(subject, captions=captions)
+
+
+def test_the_solution_is_shown_on_request():
+    assert (
+        sb.draw(UNIQUE, solution=True).svg == sb.draw(sb.Game(UNIQUE).mark(UNIQUE_STARS, "*")).svg
+    )
+    assert sb.draw(TWO_WAYS, solution=True).svg == sb.draw(sb.solve(TWO_WAYS)).svg
+
+
+@pytest.mark.parametrize(
+    "puzzle",
+    [UNIQUE, BLOCKED, TWO_WAYS, UNSOLVABLE, frozen(preset="hard", size=10, stars=2, seed=1)],
+)
+def test_the_effort_of_an_explanation_rises_to_the_rating(puzzle):
+    explanation = sb.explain(puzzle)
+    (line,) = explanation.plot(Figure().add_subplot()).lines
+    efforts = list(line.get_ydata())
+    assert (len(efforts), efforts) == (len(explanation.steps) + 1, sorted(efforts))
+    assert sb.rate(puzzle).effort in (efforts[-1], None)

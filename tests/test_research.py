@@ -18,7 +18,10 @@ from boards import (
 from hypothesis import given, settings
 
 import starbattle as sb
+from starbattle.research.two_stars import count_by_differences
 from starbattle.solvers import counting
+from starbattle.solvers.rows import RowCounts
+from starbattle.support.limits import Deadline
 
 KNOWN = [
     tuple(map(int, line.split(",")))
@@ -185,3 +188,20 @@ def test_rivals_do_not_go_round_in_circles():
         board = sb.grow(sb.place(8, 1, seed=seed), seed=seed)
         *_, last = sb.rivals(board, seed=seed, strategy="backtrack")
         assert sb.solve(last.after, "backtrack").solutions == (board.solution,)
+
+
+@pytest.mark.parametrize("size", [8, 9, 10, 11])
+def test_finite_differences_count_as_the_tables_do(size):
+    assert count_by_differences(size, Deadline()) == sb.count_placements(size, 2)
+
+
+def test_counts_beyond_floating_point_are_exact():
+    tables = RowCounts(np.zeros((20, 20), int), 1, None, 10**8, Deadline())
+    assert tables.total() == sb.count_placements(20, 1) > 2**53
+
+
+@pytest.mark.parametrize(("size", "stars"), [(40, 1), (16, 2), (14, 3)])
+def test_large_samples_are_placements(size, stars):
+    one, other = sb.sample_placements(size, stars, count=2, seed=1)
+    assert one != other
+    assert sb.Game(stripes(size, stars)).mark(one, "*").is_solved

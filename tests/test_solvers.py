@@ -1,4 +1,5 @@
 import random
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -162,3 +163,12 @@ def test_an_order_gives_its_first_solution(formulation, puzzle, seed):
 def test_bad_options_are_refused(options):
     with pytest.raises(sb.InputError):
         sb.solve(UNIQUE, **options)
+
+
+@given(small_boards)
+def test_cells_that_one_formulation_proved_mislead_no_other(puzzle):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(solver, "_BUDGETS", (1e-6, 1e-5, 3e-5, 1e-4, 3e-4))
+        patch.setattr(solver, "LARGE", 0)
+        found = list(islice(solver.CpSat(puzzle, Deadline()).solutions({}), 20))
+    assert len(set(found)) == min(len(brute_force(puzzle)), 20)

@@ -1,8 +1,9 @@
+import json
 import os
 
 import pandas as pd
 import pytest
-from boards import stripes
+from boards import TWO_WAYS, stripes
 
 import starbattle as sb
 
@@ -76,3 +77,47 @@ def test_rates_have_wilson_intervals():
 def test_a_returned_column_is_never_overwritten():
     table = sb.sweep(lambda **_: {"status": "OPTIMAL"}, sizes=[4], stars=[1], seeds=[0])
     assert (table.status[0], table.own_status[0]) == ("ok", "OPTIMAL")
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_sweep_over_puzzles_has_their_own_fields(tmp_path, jobs):
+    own = [{"grade": "easy", "count": 7}, {"grade": "hard", "status": "draft"}]
+    boards = stripes(4, 1), stripes(5, 1)
+    lines = (
+        json.dumps(json.loads(b.to("json")) | more) for b, more in zip(boards, own, strict=True)
+    )
+    (tmp_path / "all.jsonl").write_text("\n".join(lines))
+    puzzles = sb.load_all(tmp_path / "all.jsonl")
+
+    def measure(puzzle, limit):
+        return {"count": int(sb.count(puzzle, limit))}
+
+    how = {"options": {"limit": [3, 99]}, "store": tmp_path / "rows", "jobs": jobs}
+    for _ in range(2):
+        table = sb.sweep(measure, puzzles=puzzles, **how)
+        assert list(table.grade) == ["easy", "easy", "hard", "hard"]
+        assert (list(table.puzzle), list(table["count"])) == ([0, 0, 1, 1], [2, 2, 3, 14])
+        assert (table.record_count[0], table.record_status[3], table.status[3]) == (
+            7,
+            "draft",
+            "ok",
+        )
+    with pytest.raises(sb.InputError, match="another sweep"):
+        sb.sweep(measure, puzzles=[TWO_WAYS, puzzles[1]], **how)
+
+
+@pytest.mark.parametrize("axes", [{}, {"puzzles": "a.jsonl"}, {"puzzles": [], "sizes": [4]}])
+def test_a_sweep_needs_one_kind_of_axes(axes):
+    with pytest.raises(sb.InputError, match="puzzles"):
+        sb.sweep(grown, **axes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,board,grade,work\n007,AAABACBBCCDDCCDD,easy,1.5",
+        '{"id": "007", "grade": "easy", "all": [{"board": "AAABACBBCCDDCCDD", "work": 1.5}]}',
+    ],
+)
+def test_fields_of_other_programs(text):
+    assert sb.parse(text).fields == {"id": "007", "grade": "easy", "work": 1.5}

@@ -39,19 +39,24 @@ from .logic.rating import Rating as Rating, rate as rate
 from .logic.step import Step as Step
 from .puzzle import Puzzle as Puzzle
 from .render.pictures import Picture as Picture, draw as draw
+from .research.ambiguity import nearest_rival as nearest_rival, unavoidable_sets as unavoidable_sets
 from .research.certificate import Certificate as Certificate, prove as prove
 from .research.layouts.census import Census as Census, census as census
 from .research.layouts.space import count_layouts as count_layouts, sample_layouts as sample_layouts
+from .research.minima import essential_regions as essential_regions, fewest_givens as fewest_givens
 from .research.placements import (
     count_placements as count_placements,
     sample_placements as sample_placements,
 )
 from .research.rates import rates as rates
-from .research.results import Backbone as Backbone
+from .research.results import (
+    Backbone as Backbone,
+    Givens as Givens,
+    UnavoidableSet as UnavoidableSet,
+)
 from .research.structure import (
     backbone as backbone,
     difference as difference,
-    essential_regions as essential_regions,
     safe_moves as safe_moves,
 )
 from .research.sweeps import sweep as sweep

@@ -11,7 +11,7 @@ from starbattle.errors import InputError
 from starbattle.regions import numbered, orientations
 from starbattle.support.arguments import board_cell, brief, whole
 from starbattle.support.showing import Drawable, views
-from starbattle.vocabulary import LARGEST, Grid, Record, Solution
+from starbattle.vocabulary import LARGEST, Cell, Grid, Record, Solution
 
 USUAL_STARS = {4: 1, 5: 1, 6: 1, 7: 1, 8: 1, 10: 2, 14: 3, 17: 4, 21: 5, 25: 6}
 
@@ -35,7 +35,7 @@ class Puzzle(Drawable):
     Puzzles are equal when they have the same stars and the same partition.
     """
 
-    __slots__ = ("_cells", "_recipe", "_size", "_solution", "_stars")
+    __slots__ = ("_cells", "_own_fields", "_recipe", "_size", "_solution", "_stars")
 
     def __init__(
         self,
@@ -44,6 +44,7 @@ class Puzzle(Drawable):
         *,
         solution: Iterable[Iterable[int]] | None = None,
         recipe: Mapping[str, Any] | None = None,
+        fields: Mapping[str, Any] | None = None,
     ) -> None:
         grid = numbered(regions)
         self._size, self._cells = len(grid), grid.tobytes()
@@ -55,6 +56,9 @@ class Puzzle(Drawable):
             self._recipe = None if recipe is None else json.dumps({**recipe}, allow_nan=False)
         except (TypeError, ValueError):
             raise InputError(f"a recipe is a JSON object, not {brief(recipe)}") from None
+        if not isinstance(fields, Mapping | None):
+            raise InputError(f"fields are a mapping of names to values, not {brief(fields)}")
+        self._own_fields = dict(fields) if fields else None
 
     def _checked(self, solution: Iterable[Iterable[int]]) -> Solution:
         if not isinstance(solution, Iterable):
@@ -92,6 +96,11 @@ class Puzzle(Drawable):
         """What `regenerate` needs to make this puzzle again, if it was generated."""
         return None if self._recipe is None else dict(json.loads(self._recipe))
 
+    @property
+    def fields(self) -> Record:
+        """What else the puzzle's record or CSV row said, such as a `grade`. `to` leaves it out."""
+        return dict(getattr(self, "_own_fields", None) or {})  # Older pickles have none.
+
     def canonical(self) -> "Puzzle":
         """The same puzzle for all eight rotations and reflections of this one."""
         turned = (Puzzle(grid, self._stars) for grid in orientations(self.regions))
@@ -124,3 +133,16 @@ def a_puzzle(puzzle: object) -> Puzzle:
             "make one with starbattle.Puzzle, parse, load or generate"
         )
     return puzzle
+
+
+def placed(placement: Iterable[Cell]) -> Puzzle:
+    """The blank board that a placement solves."""
+    cells = tuple(sorted({board_cell(cell, LARGEST) for cell in placement}))
+    size = cells[-1][0] + 1 if cells else 0
+    stars = len(cells) // max(size, 1)
+    lines = [sorted(line) for line in zip(*cells, strict=True)]
+    if not stars or lines != [sorted(list(range(size)) * stars)] * 2 or rules.touching(cells):
+        raise InputError(
+            "a placement has equally many stars in every row and column, none touching"
+        )
+    return Puzzle(np.zeros((size, size), int), stars, solution=cells)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from reportlab.pdfgen.canvas import Canvas
 
-from starbattle.books.lettering import printable
 from starbattle.books.pages import PAPERS, Pages
 from starbattle.errors import InputError, TimeLimitError
 from starbattle.logic.rating import Rating, rate
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.render import glyphs
 from starbattle.render.board import Style, board_scene
+from starbattle.render.lettering import printable
 from starbattle.render.scene import INK, Scene
 from starbattle.rules import in_words
 from starbattle.solvers.oracle import Oracle
@@ -25,6 +25,9 @@ from starbattle.vocabulary import Solution, Verdict, counted, listed
 
 _log = logging.getLogger("starbattle")
 _NAMED = 5
+_PER_PAGE = [1, 2, 4, 6]
+_CELL_TO_WRITE_IN, _CELL_TO_READ = 7.5, 3.5
+"""In millimetres."""
 _FLAWS = {
     Verdict.MULTIPLE: "several solutions",
     Verdict.UNSOLVABLE: "no solution",
@@ -46,17 +49,25 @@ def book(
     *,
     title: str = "Star Battle",
     paper: str = "a4",
-    per_page: int = 4,
+    per_page: int | None = None,
     by_level: bool = False,
     time_limit: float | None = None,
 ) -> None:
-    """Write a PDF on `a4` or `letter` paper, with 1, 2, 4 or 6 puzzles a page.
+    """Write a black-and-white PDF for printing. Levels and answers are worked out afresh.
 
-    Levels and answers are worked out afresh. `by_level` puts the easiest first. Without a
-    `time_limit`, a puzzle that takes over 20 seconds is printed unrated.
+    Args:
+        paper: `a4` or `letter`.
+        per_page: 1, 2, 4 or 6 puzzles. By default, as many as leave room to write in the cells.
+        by_level: Put the easiest first.
+        time_limit: Seconds for each puzzle. Without it, one that takes over 20 is printed unrated.
+
+    >>> import starbattle as sb
+    >>> book(sb.generate_many("easy", seed=1, count=6), "book.pdf", title="Six for Sunday")
     """
     size = PAPERS[one_of("paper", str(paper).lower(), PAPERS)]
-    one_of("per_page", str(per_page), ("1", "2", "4", "6"))
+    choices = _PER_PAGE
+    if per_page is not None:
+        choices = [int(one_of("per_page", str(per_page), list(map(str, _PER_PAGE))))]
     title = printable(str(title))
     puzzles = puzzles if isinstance(puzzles, Iterable) else [puzzles]
     entries = [_entry(a_puzzle(puzzle), time_limit) for puzzle in puzzles]
@@ -67,7 +78,6 @@ def book(
             key=lambda entry: (entry.rating.level or 6, entry.puzzle.size, entry.rating.score or 0)
         )
     _warn_of_repeats(entries)
-    largest = max(entry.puzzle.size for entry in entries)
     with whole_file(path) as file:
         pages = Pages(Canvas(file, size, invariant=True), size, title)
         pages.front(len(entries), _rules([entry.puzzle for entry in entries]))
@@ -76,13 +86,14 @@ def book(
                 (_caption(number, entry), _scene(entry.puzzle, ()))
                 for number, entry in enumerate(entries, 1)
             ],
-            int(per_page),
+            choices,
+            _CELL_TO_WRITE_IN,
         )
         answers = [
             (f"Answer {number}{_flaw(entry)}", _scene(entry.puzzle, entry.answer))
             for number, entry in enumerate(entries, 1)
         ]
-        pages.boards(answers, 12 if largest <= 14 else 6 if largest <= 25 else 2)
+        pages.boards(answers, [*_PER_PAGE, 12], _CELL_TO_READ)
         pages.canvas.save()
 
 
@@ -124,7 +135,7 @@ def _caption(number: int, entry: _Entry) -> str:
 
 
 def _scene(puzzle: Puzzle, stars: Solution) -> Scene:
-    return board_scene(puzzle, Style(), over=[glyphs.stars(stars, INK)])
+    return board_scene(puzzle, Style(quota=False), over=[glyphs.stars(stars, INK)])
 
 
 def _rules(puzzles: Sequence[Puzzle]) -> str:

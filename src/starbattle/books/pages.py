@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.lib.units import mm
 from reportlab.lib.utils import simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
-from starbattle.books.lettering import centred
+from starbattle.render.lettering import set_line
 from starbattle.render.pdf import paint
 from starbattle.render.scene import Scene
 from starbattle.vocabulary import counted
@@ -16,6 +17,9 @@ _GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 12: (3, 4)}
 """For so many boards a page: how many across, and how many down."""
 _MARGIN, _CAPTION, _GAP = 50, 16, 14
 
+Board = tuple[str, Scene]
+"""With its caption."""
+
 
 class Pages:
     def __init__(self, canvas: Canvas, size: tuple[float, float], title: str) -> None:
@@ -24,7 +28,7 @@ class Pages:
         canvas.setTitle(title)
 
     def _line(self, text: str, y: float, size: float) -> None:
-        centred(self.canvas, text, self._width / 2, y, size, self._room)
+        set_line(self.canvas, text, self._width / 2, y, size, self._room)
 
     def front(self, puzzles: int, rules: str) -> None:
         self._line(self._title, self._height * 0.68, 34)
@@ -42,22 +46,34 @@ class Pages:
             self._line(line, self._height * 0.45 - 18 * number, 12)
         self.canvas.showPage()
 
-    def boards(self, boards: Sequence[tuple[str, Scene]], per_page: int) -> None:
-        across, down = _GRIDS[per_page]
-        width, height = self._room / across, (self._height - 2 * _MARGIN - 10) / down
-        side = min(width - _GAP, height - _CAPTION - _GAP)
-        for start in range(0, len(boards), per_page):
-            self._line(self._title, self._height - _MARGIN + 10, 10)
-            self._line(str(self.canvas.getPageNumber()), _MARGIN - 20, 10)
-            for place, (caption, scene) in enumerate(boards[start : start + per_page]):
-                middle = _MARGIN + width * (place % across + 0.5)
-                top = (
-                    self._height
-                    - _MARGIN
-                    - 10
-                    - height * (place // across)
-                    - (height - side + _CAPTION) / 2
-                )
-                centred(self.canvas, caption, middle, top + 3, 10, side)
-                paint(self.canvas, scene, middle - side / 2, top, side / scene.width)
-            self.canvas.showPage()
+    def boards(self, boards: Sequence[Board], choices: Sequence[int], least_cell: float) -> None:
+        """A page takes as many as it can of the `choices`, with cells of so many millimetres."""
+        while boards:
+            fitting = (
+                count
+                for count in choices
+                if all(self._side(count) / s.width >= least_cell * mm for _, s in boards[:count])
+            )
+            count = max(fitting, default=min(choices))
+            self._page(boards[:count], count)
+            boards = boards[count:]
+
+    def _slot(self, count: int) -> tuple[float, float]:
+        across, down = _GRIDS[count]
+        return self._room / across, (self._height - 2 * _MARGIN - 10) / down
+
+    def _side(self, count: int) -> float:
+        width, height = self._slot(count)
+        return min(width - _GAP, height - _CAPTION - _GAP)
+
+    def _page(self, boards: Sequence[Board], count: int) -> None:
+        (width, height), side = self._slot(count), self._side(count)
+        self._line(self._title, self._height - _MARGIN + 10, 10)
+        self._line(str(self.canvas.getPageNumber()), _MARGIN - 20, 10)
+        for place, (caption, scene) in enumerate(boards):
+            down, across = divmod(place, _GRIDS[count][0])
+            middle = _MARGIN + width * (across + 0.5)
+            top = self._height - _MARGIN - 10 - height * down - (height - side + _CAPTION) / 2
+            set_line(self.canvas, caption, middle, top + 3, 10, side)
+            paint(self.canvas, scene, middle - side / 2, top, side / scene.width)
+        self.canvas.showPage()

@@ -18,7 +18,7 @@ _GLYPHS = {
     "guiltyStar": glyphs.stars(_CELL, colours.ALARM),
     "ring": glyphs.rings(_CELL, colours.ALARM),
     "newStar": glyphs.hollow_stars(_CELL, colours.ACCENT),
-    "newNote": glyphs.crosses(_CELL, colours.ACCENT, bold=True),
+    "newNote": glyphs.bold_crosses(_CELL, colours.ACCENT),
     "supposedStar": glyphs.hollow_stars(_CELL, colours.ALARM),
     "supposedNote": glyphs.crosses(_CELL, colours.ALARM),
     "trouble": glyphs.tints(_CELL, colours.TROUBLE),

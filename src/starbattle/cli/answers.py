@@ -92,13 +92,15 @@ def repair(options: dict[str, Any], format: str, game: Game) -> Answer:
     summary = f"unique after moving {counted(len(moved), 'cell')}" + (
         f": {cells_named(moved)}" if moved else ""
     )
+    status = Status.LIMIT if options["fewest"] and not repaired.exact else Status.ANSWERED
+    if options["fewest"] and moved:
+        summary += "; no fewer will do" if repaired.exact else "; time ran out, and fewer may do"
     summary += f" (seed {repaired.seed})"
     if format == "text":
-        return Answer(
-            repaired.to_record(), lambda: f"{board_text(puzzle, pointed=moved)}\n{summary}"
-        )
+        board = partial(board_text, puzzle, pointed=moved)
+        return Answer(repaired.to_record(), lambda: f"{board()}\n{summary}", status)
     text = puzzle.to(format)
-    return Answer(repaired.to_record(), lambda: text, remark=summary * (format != "json"))
+    return Answer(repaired.to_record(), lambda: text, status, summary * (format != "json"))
 
 
 def convert(format: str, game: Game) -> Answer:

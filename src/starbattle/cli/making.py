@@ -21,7 +21,7 @@ from starbattle.game import Game
 from starbattle.support.arguments import one_of
 from starbattle.support.files import whole_file
 from starbattle.support.progress import is_watched, meter
-from starbattle.vocabulary import counted
+from starbattle.vocabulary import Record, counted
 
 
 def _make_each(
@@ -116,24 +116,18 @@ def draw(
 
     def make(game: Game, path: Path) -> None:
         subject = _subject(show, game, time_limit)
-        sb.draw(subject, colour=colour, coordinates=coordinates, names=names).save(path)
+        style: Record = {"colour": colour, "coordinates": coordinates, "names": names}
+        sb.draw(subject, solution=show == "solution", time_limit=time_limit, **style).save(path)
 
     return _make_each(make, **given)
 
 
 def _subject(show: str, game: Game, time_limit: float | None) -> object:
-    if show == "solution":
-        result = sb.solve(game.puzzle, time_limit=time_limit)
-        if result.verdict == "unknown":
-            raise sb.TimeLimitError("the time limit ran out")
-        return (
-            Game(game.puzzle).mark(result.solutions[0], "*")
-            if result.verdict == "unique"
-            else result
-        )
     if show == "hint":
         return sb.hint(game, time_limit=time_limit)
-    return game if show == "marks" else getattr(sb, show)(game.puzzle, time_limit=time_limit)
+    if show in ("marks", "solution"):
+        return game
+    return getattr(sb, show)(game.puzzle, time_limit=time_limit)
 
 
 @click.command()
@@ -176,7 +170,9 @@ def play(
     default="a4",
     show_default=True,
 )
-@click.option("--per-page", type=click.Choice([1, 2, 4, 6]), default=4, show_default=True)
+@click.option(
+    "--per-page", type=click.Choice([1, 2, 4, 6]), help="By default, what their size allows."
+)
 @click.option("--by-level", is_flag=True, help="Put the easiest puzzles first.")
 @options.stars
 @options.as_json

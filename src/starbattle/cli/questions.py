@@ -124,6 +124,7 @@ def count(**given: Any) -> Status:
 
 @click.command()
 @options.inputs
+@click.option("--fewest", is_flag=True, help="Prove that no fewer cells will do.")
 @options.seed
 @options.stars
 @_any_format

@@ -1,16 +1,24 @@
 """Finding the boards in parsed data: records, and arrays of rows wherever they stand."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from starbattle.errors import InputError
 from starbattle.formats import lists, records
-from starbattle.formats.transcript import OWN_LAYOUT, Transcript, in_rows, stars_among, unified
+from starbattle.formats.transcript import (
+    OWN_LAYOUT,
+    Transcript,
+    in_rows,
+    own_fields,
+    stars_among,
+    unified,
+)
 from starbattle.regions import numbered
 from starbattle.rules import region_count
-from starbattle.vocabulary import SMALLEST
+from starbattle.vocabulary import SMALLEST, Record
 
 
 def boards_in(data: Any) -> Iterator[Transcript | InputError]:
@@ -49,7 +57,7 @@ def why_none(data: Any) -> InputError:
 
 def _in_object(data: dict[str, Any]) -> Iterator[Transcript | InputError]:
     if krazydad := lists.read_krazydad_record(data):
-        yield krazydad
+        yield replace(krazydad, fields=_beside_boards(data))
     elif isinstance(data.get("format"), int) or _are_rows(data.get("regions")):
         yield records.read(data)
     else:
@@ -57,7 +65,13 @@ def _in_object(data: dict[str, Any]) -> Iterator[Transcript | InputError]:
             if isinstance(board, Transcript):
                 board.stars = board.stars or stars_among(data.items())
                 board.marks = board.marks or data.get("marks")
+                board.fields = _beside_boards(data) | board.fields
             yield board
+
+
+def _beside_boards(data: dict[str, Any]) -> Record:
+    plain = ((name, value) for name, value in data.items() if not isinstance(value, list | dict))
+    return own_fields(pair for pair in plain if not any(boards_in(pair[1])))
 
 
 def _in_array(items: list[Any]) -> Iterator[Transcript | InputError]:

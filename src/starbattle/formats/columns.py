@@ -3,13 +3,24 @@
 A small board on one line looks like a row of a large grid, so whole paragraphs are judged.
 """
 
+import json
+import re
 from collections.abc import Iterator, Sequence
 
 from starbattle.errors import InputError
 from starbattle.formats import lists
 from starbattle.formats.source import Line, unwrapped
 from starbattle.formats.tables import Row, split
-from starbattle.formats.transcript import Found, Transcript, as_number, attempt, stars_among
+from starbattle.formats.transcript import (
+    Found,
+    Transcript,
+    as_number,
+    attempt,
+    own_fields,
+    stars_among,
+)
+
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 
 
 class Columns:
@@ -50,7 +61,10 @@ class Columns:
         if not lists.cells_listed(self._board(text)):
             raise InputError("this line is cut off, or does not list a board as the others do")
         board = lists.read_list(self._board(text))
-        board.stars = stars_among(zip(self.names, self._fields(text), strict=False))
+        named = list(zip(self.names, self._fields(text), strict=False))
+        board.stars = stars_among(named)
+        del named[self.column : self.column + 1]
+        board.fields = own_fields((name, _value(field)) for name, field in named if field)
         return board
 
     def _fields(self, text: str) -> Row:
@@ -62,6 +76,10 @@ class Columns:
     def _is_header(self, row: Row, text: str) -> bool:
         is_wordy = all(as_number(name) is None and not lists.cells_listed(name) for name in row)
         return is_wordy and len(row) > self.column and (len(row) > 1 or len(self._fields(text)) < 2)
+
+
+def _value(field: str) -> str | float:
+    return json.loads(field) if _PLAIN_NUMBER.fullmatch(field) else field
 
 
 def _place_of_board(text: str) -> tuple[str, int] | None:

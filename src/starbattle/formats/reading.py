@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
@@ -94,10 +95,11 @@ def _game(board: Transcript, stars: int | None) -> tuple[Game, list[str], str]:
             )
         assumption += "; --stars sets another number"
     recipe, remarks = board.recipe if isinstance(board.recipe, dict) else None, [board.remark]
+    made = partial(Puzzle, board.labels, stars, recipe=recipe, fields=board.fields)
     try:
-        puzzle = Puzzle(board.labels, stars, solution=board.solution, recipe=recipe)
+        puzzle = made(solution=board.solution)
     except InputError:
-        puzzle = Puzzle(board.labels, stars, recipe=recipe)
+        puzzle = made()
         remarks.append("the stored solution breaks the rules, and is left out")
     return Game(puzzle, board.marks), remarks, assumption
 

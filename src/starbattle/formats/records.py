@@ -10,6 +10,7 @@ from starbattle.formats.transcript import (
     Transcript,
     as_number,
     number,
+    own_fields,
     stars_among,
     unified,
 )
@@ -55,9 +56,8 @@ def read(record: Record) -> Transcript:
             f"the record's size is {given['size']}, but its regions have {len(labels)} rows"
         )
     stars = number("stars", given["stars"]) if "stars" in given else stars_among(given.items())
-    return Transcript(
-        labels, stars, given.get("marks"), _cells(given.get("solution")), given.get("recipe")
-    )
+    solution, fields = _cells(given.get("solution")), own_fields(given.items())
+    return Transcript(labels, stars, given.get("marks"), solution, given.get("recipe"), fields)
 
 
 def labels_in(rows: Any) -> Any:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from math import isqrt
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 from starbattle.errors import InputError
 from starbattle.regions import BLOCKED_LABELS
 from starbattle.support.arguments import board_size, brief
+from starbattle.vocabulary import Record
 
 OWN_LAYOUT = "for a layout of your own, pass its rows to starbattle.Puzzle (see docs/formats.md)"
 
@@ -19,6 +20,7 @@ _TITLED_STARS = re.compile(
     r"\b([1-9])[ -]?(?:stars?\b(?! *battle)|★)|\b(?:stars|k)\W{1,3}([1-9])\b", re.IGNORECASE
 )
 _STAR_COUNT = re.compile(r"k|(n|no|nb|num|number)?(of)?stars(count|per.+)?[0-9]*|star(count|num.*)")
+_BOARD_KEYS = "format", "size", "stars", "regions", "solution", "marks", "recipe"
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Transcript:
     marks: Sequence[str] | None = None
     solution: Any = None
     recipe: Any = None
+    fields: Record = field(default_factory=dict)
+    """Named values that say nothing about the board."""
     titled_stars: int | None = None
     """A number of stars that a title seems to give."""
     remark: str = ""
@@ -76,6 +80,10 @@ def stars_among(values: Iterable[tuple[object, object]]) -> int | None:
     if len(found) > 1:
         raise InputError("several numbers of stars are given, and it is not clear which holds")
     return found.pop() if found else None
+
+
+def own_fields(values: Iterable[tuple[str, object]]) -> Record:
+    return {name: value for name, value in values if name and name not in _BOARD_KEYS}
 
 
 def titled_stars(title: str) -> int | None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from starbattle.compiled.chance import Chance
 from starbattle.deduction.position import Position
-from starbattle.errors import BudgetError, NotUniqueError
+from starbattle.errors import BudgetError, NotUniqueError, TimeLimitError
 from starbattle.generation.anneal import reshape_by_logic
 from starbattle.generation.draft import Draft, cells_to_keep, with_regions
 from starbattle.generation.grow import walk
@@ -28,7 +28,7 @@ from starbattle.generation.results import Repair
 from starbattle.puzzle import Puzzle
 from starbattle.regions import sides
 from starbattle.solvers.backtrack import Backtracker
-from starbattle.support.limits import Deadline
+from starbattle.support.limits import Deadline, clock
 from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import BLOCKED, Cell, Grid, Solution, cells_of, grid_of
 
@@ -44,20 +44,55 @@ def repair(
     *,
     seed: Seed | None = None,
     keep: Iterable[Cell] = (),
+    fewest: bool = False,
     time_limit: float | None = None,
 ) -> Repair:
     """A unique puzzle close to this board. No region is split.
 
-    Blocked cells, and the cells in `keep`, stay where they are.
     Raises `NotUniqueError` if no regions at all could give the board a solution.
+
+    Args:
+        keep: Cells that stay in their regions, as blocked cells do.
+        fewest: Go on until it is proved that no fewer cells will do. If the time limit runs out
+            first, the result is the best found so far, and is not `exact`.
+
+    >>> import starbattle as sb
+    >>> mended = repair(sb.grow(sb.place(6, 1, seed=3), seed=3), fewest=True)
+    >>> sb.solve(mended.puzzle).verdict, mended.exact
+    ('unique', True)
     """
     seed, job = a_seed(seed), Job(Deadline(time_limit))
     kept = cells_to_keep(with_regions(puzzle), keep)
-    repairer = _Repairer(puzzle, kept, Chance(seed, "repair"), job)
-    best = min(repairer.results(), key=lambda draft: len(repairer.moved(draft)), default=None)
-    if best is None:
+    repairer, found = _Repairer(puzzle, kept, Chance(seed, "repair"), job), None
+    if best := min(repairer.results(), key=lambda draft: len(repairer.moved(draft)), default=None):
+        moved = repairer.moved(best)
+        found = Repair(certified(best.puzzle(), job), moved, seed, puzzle, exact=not moved)
+    if fewest:
+        try:
+            return _bettered(found, puzzle, kept, seed, job)
+        except TimeLimitError:
+            if found is None:
+                raise
+    if found is None:
         raise BudgetError("no repair was found; another seed may find one")
-    return Repair(certified(best.puzzle(), job), repairer.moved(best), seed, puzzle)
+    return found
+
+
+def _bettered(
+    found: Repair | None, puzzle: Puzzle, keep: list[Cell], seed: Seed, job: Job
+) -> Repair:
+    with clock.loading():
+        from starbattle.generation.fewest_moves import FewestMoves
+
+    search = FewestMoves(puzzle, keep, job.deadline)
+    for moves in range(len(found.moved) if found else puzzle.size**2 - len(set(keep)) + 1):
+        if unique := search.within(moves):
+            regions, solution = unique
+            mended = certified(Puzzle(regions, puzzle.stars, solution=solution), job)
+            return Repair(mended, cells_of(regions != puzzle.regions), seed, puzzle, exact=True)
+    if found is None:
+        raise NotUniqueError("no moves at all make this board unique")
+    return replace(found, exact=True)
 
 
 class _Repairer:

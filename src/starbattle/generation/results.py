@@ -18,9 +18,12 @@ class Repair(Drawable):
     moved: tuple[Cell, ...]
     seed: Seed
     original: Puzzle = field(repr=False)
+    exact: bool = False
+    """Whether it is proved that no fewer cells will do."""
 
     def to_record(self) -> Record:
-        return record_of(Game(self.puzzle)) | {"moved": self.moved, "seed": self.seed}
+        own = {"moved": self.moved, "seed": self.seed, "exact": self.exact}
+        return record_of(Game(self.puzzle)) | own
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from starbattle import rules
 from starbattle.compiled.chance import Chance
 from starbattle.errors import BudgetError, InputError, NoSolutionError
 from starbattle.generation import grow as growing, pipeline, place as placing
@@ -19,13 +18,13 @@ from starbattle.generation.plans.versions import plan_for
 from starbattle.generation.request import Request
 from starbattle.generation.results import Rival
 from starbattle.generation.rivals import ending_rivals
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, placed
 from starbattle.shapes import shape
 from starbattle.solvers.oracle import Oracle
-from starbattle.support.arguments import board_cell, one_of
+from starbattle.support.arguments import one_of
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import BLOCKED, LARGEST, Cell, Solution, cells_of
+from starbattle.vocabulary import BLOCKED, Cell, Solution, cells_of
 
 _ATTEMPTS = 20
 
@@ -53,14 +52,8 @@ def grow(
     time_limit: float | None = None,
 ) -> Puzzle:
     """Connected regions round a placement, which is then a solution, and seldom the only one."""
-    cells = tuple(sorted({board_cell(cell, LARGEST) for cell in placement}))
-    size = cells[-1][0] + 1 if cells else 0
-    stars = len(cells) // max(size, 1)
-    lines = [sorted(line) for line in zip(*cells, strict=True)]
-    if not stars or lines != [sorted(list(range(size)) * stars)] * 2 or rules.touching(cells):
-        raise InputError(
-            "a placement has equally many stars in every row and column, none touching"
-        )
+    blank = placed(placement)
+    size, stars, cells = blank.size, blank.stars, blank.solution or ()
     request = Request.checked(
         size=size, stars=stars, seed=seed, min_region=min_region, max_region=max_region
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from textwrap import indent
+from typing import Any
 
 from starbattle.deduction.phrases import cells_named
 from starbattle.deduction.rules import full_unit
@@ -12,6 +13,7 @@ from starbattle.logic.covers.lemmas import with_lemmas
 from starbattle.logic.direct import Direct
 from starbattle.logic.ladder import ladder_for
 from starbattle.logic.path import Ladder, Path
+from starbattle.logic.rating import effort_of, rounds_of, work_of
 from starbattle.logic.step import CONTRADICTION, Step
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.backtrack import position_of
@@ -20,7 +22,7 @@ from starbattle.solvers.question import named
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
 from starbattle.support.showing import views
-from starbattle.vocabulary import Mark, Record, Verdict, counted
+from starbattle.vocabulary import BLOCKED, Mark, Record, Verdict, cells_of, counted
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,26 @@ class Explanation:
             "verdict": self.verdict,
             "conclusion": self.conclusion,
         }
+
+    def efforts(self, *, time_limit: float | None = None) -> tuple[float, ...]:
+        """For each step, the effort that `rate` counts until as few cells are open as after it.
+
+        So the last is the puzzle's effort.
+        """
+        games = [*(step.game for step in self.steps if step.game), self.game]
+        if (position := position_of(games[0])) is None:
+            return ()
+        oracle = Oracle(games[0], Deadline(time_limit))
+        rounds, board = rounds_of(position, oracle, _top_level(self.verdict)), self.game.puzzle
+        cells = {*cells_of(board.regions != BLOCKED)}
+        return tuple(
+            effort_of(work_of(each for each in rounds if each.open_cells > left), board.size)
+            for left in (len(cells.difference(game.givens)) for game in games[1:])
+        )
+
+    def plot(self, ax: Any = None, *, time_limit: float | None = None) -> Any:
+        """Plot the `efforts`, with each step's level, on a matplotlib axis; and return that."""
+        return views().plot_efforts(self.steps, self.efforts(time_limit=time_limit), ax)
 
     def __str__(self) -> str:
         steps = (
@@ -73,7 +95,7 @@ def explained(game: Game, deadline: Deadline, in_part: bool) -> Explanation:
     game = game.mark(position.decided(False), Mark.X)
     try:
         verdict, witnesses = oracle.decide({})
-        ladder = ladder_for(position.stars).up_to(5 if verdict == Verdict.UNIQUE else 4)
+        ladder = ladder_for(position.stars).up_to(_top_level(verdict))
         path = Path(position, ladder, deadline, oracle)
         for step in _steps(path):
             steps.append(replace(step, game=game))
@@ -95,6 +117,10 @@ def explained(game: Game, deadline: Deadline, in_part: bool) -> Explanation:
     else:
         conclusion = f"{stop}. A search shows that {puzzle} has no solution."
     return Explanation(tuple(steps), verdict == Verdict.UNIQUE, verdict, conclusion, game)
+
+
+def _top_level(verdict: Verdict) -> int:
+    return 5 if verdict == Verdict.UNIQUE else 4
 
 
 def _steps(path: Path) -> Iterator[Step]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 
+from starbattle.deduction.position import Position
 from starbattle.game import Game, a_game
 from starbattle.logic.ladder import ladder_for
 from starbattle.logic.path import Path, Round
@@ -57,6 +58,11 @@ def effort_of(work: int, size: int) -> float:
     return round(math.log2(1 + work / size**4), 2)
 
 
+def rounds_of(position: Position, oracle: Oracle, level: int = 5) -> list[Round]:
+    ladder = ladder_for(position.stars).up_to(level)
+    return list(Path(position, ladder, oracle.deadline, oracle).rounds())
+
+
 @shows_progress("rating")
 def rate(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Rating:
     """Solve the puzzle in rounds, each being all that the easiest useful technique finds.
@@ -68,7 +74,7 @@ def rate(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Rating:
     verdict, _ = oracle.decide({})
     if verdict != Verdict.UNIQUE or position is None:
         return Rating(verdict)
-    rounds = list(Path(position, ladder_for(position.stars), deadline, oracle).rounds())
+    rounds = rounds_of(position, oracle)
     effort = effort_of(work_of(rounds), position.size)
     used = sorted((each.technique.level, each.technique.name) for each in rounds)
     level = used[-1][0] if used else 1

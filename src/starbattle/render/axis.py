@@ -33,6 +33,7 @@ def plot(scene: Scene, axis: Any = None) -> Any:
                 color=item.colour,
                 ha=anchor,
                 zorder=layer,
+                parse_math=False,
             )
             continue
         if item.width:

@@ -20,6 +20,9 @@ class Style:
     names: bool = False
     """Name every region. A split region is always named, in each of its pieces."""
     faded: bool = False
+    quota: bool = True
+    """Say below the board how many stars each unit takes."""
+    small: bool = False
 
 
 def board_scene(
@@ -27,13 +30,13 @@ def board_scene(
 ) -> Scene:
     """The board, with tints `under` its lines and signs `over` them."""
     size, regions = puzzle.size, puzzle.regions
-    pixels = max(16, min(44, 720 // size))
+    pixels = max(10, min(26, 210 // size)) if style.small else max(16, min(44, 720 // size))
     fills = colours.region_colours(regions) if style.colour and not puzzle.regionless else []
     fills = [colours.faded(fill) if style.faded else fill for fill in fills]
     rulings = [
         line for at in range(1, size) for line in ([(at, 0), (at, size)], [(0, at), (size, at)])
     ]
-    items = [
+    items: list[Item] = [
         *(glyphs.tints(cells_of(regions == region), fill) for region, fill in enumerate(fills)),
         glyphs.tints(() if fills else _drawn(puzzle), colours.DRAWN),
         *under,
@@ -45,12 +48,15 @@ def board_scene(
         *over,
     ]
     margin, gutter = 8 / pixels, (26 if style.coordinates else 8) / pixels
-    side = size + margin + gutter
+    side, foot = size + margin + gutter, style.quota * 14 / pixels
+    if style.quota:
+        quota = f"{counted(puzzle.stars, 'star')} per row"
+        items.append(Label(size / 2, size + 16 / pixels, quota, 12 / pixels, colours.NOTE))
     description = (
         f"A Star Battle board, {size} by {size}, with {counted(puzzle.stars, 'star')} a row"
     )
     drawn = [item for item in items if isinstance(item, Label) or item.outlines]
-    return Scene(drawn, -gutter, -gutter, side, side, pixels, description)
+    return Scene(drawn, -gutter, -gutter, side, side + foot, pixels, description)
 
 
 def _drawn(puzzle: Puzzle) -> tuple[Cell, ...]:

@@ -1,14 +1,19 @@
 """Colours that colour-blind readers can tell apart. None carries meaning without a shape."""
 
+from collections import Counter
+
 import numpy as np
 
+from starbattle.regions import pieces
 from starbattle.vocabulary import BLOCKED, Grid
 
 GRID, NOTE, BLOCK, DRAWN = "#b4b4b4", "#6b6b6b", "#4a4a4a", "#e2e2e2"
+CROSS = "#404040"
+"""It has a contrast of over 4 to 1 with every region's colour."""
 # From Okabe and Ito's palette.
 ACCENT, ALARM = "#0072b2", "#d55e00"
 EVIDENCE, CONTEXT, TROUBLE = "#f7e967", "#e3eef7", "#f9dcc6"
-NEED, TILE = "#fdf6cf", "#882255"
+NEED, TILE, MISTAKE = "#fdf6cf", "#882255", "#6a1b9a"
 
 REGIONS = (
     "#99ddff",
@@ -20,13 +25,19 @@ REGIONS = (
     "#ffaabb",
     "#aaaa00",
     "#bbcc33",
+    "#cc99ee",
+    "#bbbbbb",
+    "#ffbb44",
+    "#aaffcc",
 )
-"""Paul Tol's light scheme, with the colours that differ most first and a paler grey."""
+"""Paul Tol's light scheme, with the colours that differ most first and a paler grey; and four more
+for boards with split regions."""
 
 
-def faded(colour: str) -> str:
-    """So near to white that tints stand out against it."""
-    return "#" + "".join(f"{255 - (255 - part) // 4:02x}" for part in bytes.fromhex(colour[1:]))
+def faded(colour: str, strength: float = 0.25) -> str:
+    """By default, so near to white that tints stand out against it."""
+    parts = (255 - int((255 - part) * strength) for part in bytes.fromhex(colour[1:]))
+    return "#" + bytes(parts).hex()
 
 
 def heat(share: float) -> str:
@@ -40,9 +51,14 @@ def region_colours(regions: Grid) -> list[str]:
     """A colour for each region, unlike those of the regions that it borders.
 
     The region with the fewest neighbours is coloured last, and so on, for which six colours are
-    enough if no region is split. Beyond the palette come darker shades of it.
+    enough. But if a region is split, any two patches of one colour would pass for its pieces, so
+    all colours differ. Beyond the palette come paler shades of it, for regions that are whole.
     """
-    size = len(regions)
+    size, parts = len(regions), Counter(regions.item(piece[0]) for piece in pieces(regions))
+    if parts.total() > size:
+        ranks = sorted(range(size), key=lambda region: -parts[region])
+        places = (divmod(ranks.index(region), len(REGIONS)) for region in range(size))
+        return [faded(REGIONS[colour], 0.6**paleness) for paleness, colour in places]
     borders = np.zeros((size + 1, size + 1), bool)
     for one, other in (regions[1:], regions[:-1]), (regions[:, 1:], regions[:, :-1]):
         borders[one, other] = borders[other, one] = True
@@ -58,10 +74,4 @@ def region_colours(regions: Grid) -> list[str]:
         chosen[region] = min(
             free, key=lambda colour: (max(colour, 5), list(chosen.values()).count(colour))
         )
-    return [_shade(*divmod(chosen[region], len(REGIONS))) for region in range(size)]
-
-
-def _shade(darkness: int, colour: int) -> str:
-    return "#" + "".join(
-        f"{round(part * 0.85**darkness):02x}" for part in bytes.fromhex(REGIONS[colour][1:])
-    )
+    return [REGIONS[chosen[region]] for region in range(size)]

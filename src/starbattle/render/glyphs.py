@@ -19,7 +19,7 @@ def _round(radii: Sequence[float], middle: float = 0.5) -> list[Point]:
 
 
 _STAR = _round([0.37, 0.155] * 5, middle=0.53)
-_RING = _round([0.42] * 32)
+_RING, _DIAMOND = _round([0.42] * 32), _round([0.5] * 4)
 
 
 def _in_each(cells: Iterable[Cell], outlines: Sequence[Sequence[Point]]) -> list[list[Point]]:
@@ -34,10 +34,30 @@ def hollow_stars(cells: Iterable[Cell], colour: str) -> Shapes:
     return Shapes(_in_each(cells, [[*_STAR, *_STAR[:2]]]), colour, 0.05)
 
 
-def crosses(cells: Iterable[Cell], colour: str, bold: bool = False) -> Shapes:
-    near, far = (0.32, 0.68) if bold else (0.38, 0.62)
+def crosses(cells: Iterable[Cell], colour: str, arm: float = 0.13, width: float = 0.05) -> Shapes:
+    near, far = 0.5 - arm, 0.5 + arm
     arms = [(near, near), (far, far)], [(far, near), (near, far)]
-    return Shapes(_in_each(cells, arms), colour, 0.1 if bold else 0.05)
+    return Shapes(_in_each(cells, arms), colour, width)
+
+
+def bold_crosses(cells: Iterable[Cell], colour: str) -> Shapes:
+    return crosses(cells, colour, 0.18, 0.1)
+
+
+def diamonds(cells: Iterable[Cell], colour: str) -> Shapes:
+    """The sign of a mistake, which no ring of a broken rule is to be taken for."""
+    return Shapes(_in_each(cells, [[*_DIAMOND, *_DIAMOND[:2]]]), colour, 0.07)
+
+
+def arrow(cell: Cell, to: Cell) -> list[list[Point]]:
+    """Its lines, which run from the middle of a cell towards a neighbour."""
+    down, across = to[0] - cell[0], to[1] - cell[1]
+
+    def point(along: float, aside: float) -> Point:
+        x, y = across * along + down * aside, down * along + across * aside
+        return cell[1] + 0.5 + x, cell[0] + 0.5 + y
+
+    return [[point(0.08, 0), point(0.4, 0)], [point(0.27, -0.12), point(0.4, 0), point(0.27, 0.12)]]
 
 
 def rings(cells: Iterable[Cell], colour: str) -> Shapes:

@@ -4,6 +4,7 @@ import io
 
 from reportlab.pdfgen.canvas import Canvas
 
+from starbattle.render.lettering import printable, set_line
 from starbattle.render.scene import Label, Scene
 
 _POINTS_A_PIXEL = 0.75
@@ -18,10 +19,8 @@ def paint(canvas: Canvas, scene: Scene, left: float, top: float, scale: float) -
     for item in scene.items:
         canvas.setFillColor(item.colour)
         if isinstance(item, Label):
-            canvas.setFont("Helvetica", item.size)
-            (canvas.drawCentredString if item.centred else canvas.drawString)(
-                item.x, -item.y, item.text
-            )
+            text = printable(item.text)
+            set_line(canvas, text, item.x, -item.y, item.size, scene.width, item.centred)
             continue
         path = canvas.beginPath()
         for (x, y), *rest in item.outlines:

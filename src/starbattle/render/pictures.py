@@ -1,17 +1,25 @@
 """Pictures of puzzles, games and results."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from starbattle.game import Game, a_game
 from starbattle.logic.step import Step
+from starbattle.puzzle import Puzzle
 from starbattle.render.board import Style
-from starbattle.render.overlays import scene_of
 from starbattle.render.scene import Scene
+from starbattle.render.subjects import scene_of, whole_scene
 from starbattle.render.svg import to_svg
+from starbattle.research.results import EssentialRegions
+from starbattle.solvers.result import Result
+from starbattle.solvers.solve import solve
 from starbattle.support.arguments import one_of
 from starbattle.support.files import whole_file
+from starbattle.support.limits import Deadline
+from starbattle.vocabulary import Mark, Verdict
 
 SUFFIXES = ".svg", ".png", ".pdf"
 
@@ -64,14 +72,41 @@ def draw(
     colour: bool = False,
     coordinates: bool | None = None,
     names: bool | None = None,
+    solution: bool = False,
+    captions: Iterable[object] | None = None,
+    time_limit: float | None = None,
 ) -> Picture:
-    """A picture of a `Puzzle`, `Game`, `Result`, `Step`, `Backbone`, `Shares`, `Repair` or `Rival`.
+    """A picture of a board, a placement, a step, or a result that is about a board.
 
-    `colour` fills the regions. `coordinates` and the regions' `names` are shown by default for a
-    step, whose words use them.
+    Args:
+        subject: One of those; or a list of them, or a mapping from captions to them, as a gallery.
+        colour: Fill the regions.
+        coordinates, names: Number the lines, and name the regions. By default that is done where
+            the words under the picture use them.
+        solution: Solve each puzzle or game, and show its stars; or two solutions, if it has more.
+        captions: One for each picture.
+        time_limit: Seconds for the solving.
+
+    >>> import starbattle as sb
+    >>> draw(sb.generate_many("easy", seed=1, count=3), solution=True, captions=["A", "B", "C"])
+    <Picture: 3 Star Battle boards>
     """
-    usual = isinstance(subject, Step)
-    style = Style(
-        colour, usual if coordinates is None else coordinates, usual if names is None else names
-    )
-    return Picture(scene_of(subject, style))
+    deadline = Deadline(time_limit)
+
+    def drawer(each: object, is_small: bool) -> Scene:
+        if solution and isinstance(each, Puzzle | Game):
+            each = _solved(a_game(each).puzzle, deadline)
+        numbered = isinstance(each, Step) if coordinates is None else coordinates
+        named = isinstance(each, Step | EssentialRegions) if names is None else names
+        return scene_of(each, Style(colour, numbered, named, small=is_small))
+
+    return Picture(whole_scene(subject, captions, drawer))
+
+
+def _solved(puzzle: Puzzle, deadline: Deadline) -> Game | Result:
+    with deadline.imposed():
+        result = solve(puzzle)
+    if result.verdict == Verdict.UNKNOWN:
+        raise deadline.error()
+    is_unique = result.verdict == Verdict.UNIQUE
+    return Game(puzzle).mark(result.solutions[0], Mark.STAR) if is_unique else result

@@ -3,6 +3,7 @@
 import io
 from functools import cache
 from itertools import pairwise
+from math import isqrt
 from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
@@ -10,17 +11,29 @@ from PIL import Image, ImageDraw, ImageFont
 from starbattle.render.scene import PAPER, Label, Point, Scene, Shapes
 
 _DENSITY = 2
-_OVERSAMPLING = 3
+_OVERSAMPLING, _MOST_PIXELS = 3, 10**8
 """Pillow does not smooth the edges of shapes, so they are drawn larger and then reduced."""
 
 
 @cache
-def _font(size: int) -> Any:
-    return ImageFont.load_default(size)
+def _font(size: int, file: str | None) -> Any:
+    if file is None:
+        return ImageFont.load_default(size)
+    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+
+
+def _lettered(text: str, size: int) -> tuple[str, Any]:
+    if text.isascii():
+        return text, _font(size, None)
+    from starbattle.render.lettering import as_seen, font_file, printable
+
+    return (seen := as_seen(printable(text))), _font(size, font_file(seen))
 
 
 def to_png(scene: Scene) -> bytes:
-    scale = scene.pixels * _DENSITY * _OVERSAMPLING
+    area = scene.width * scene.height * (scene.pixels * _DENSITY) ** 2
+    oversampling = max(1, min(_OVERSAMPLING, isqrt(int(_MOST_PIXELS / area))))
+    scale = scene.pixels * _DENSITY * oversampling
     image = Image.new("RGB", (round(scene.width * scale), round(scene.height * scale)), PAPER)
     pen = ImageDraw.Draw(image)
 
@@ -29,13 +42,9 @@ def to_png(scene: Scene) -> bytes:
 
     for item in scene.items:
         if isinstance(item, Label):
-            anchor = "ms" if item.centred else "ls"
+            text, font = _lettered(item.text, round(item.size * scale))
             pen.text(
-                placed(item.x, item.y),
-                item.text,
-                item.colour,
-                _font(round(item.size * scale)),
-                anchor,
+                placed(item.x, item.y), text, item.colour, font, "ms" if item.centred else "ls"
             )
         else:
             _paint(
@@ -45,7 +54,7 @@ def to_png(scene: Scene) -> bytes:
                 round(item.width * scale),
             )
     file = io.BytesIO()
-    image.reduce(_OVERSAMPLING).save(file, "PNG")
+    image.reduce(oversampling).save(file, "PNG")
     return file.getvalue()
 
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 Point = tuple[float, float]
 
 PAPER, INK = "#ffffff", "#000000"
+_GAP, _GALLERY_PIXELS = 10, 20
 
 
 @dataclass(frozen=True)
@@ -27,15 +28,16 @@ class Shapes:
             a[0] == b[0] or a[1] == b[1] for line in self.outlines for a, b in pairwise(line)
         )
 
-    def moved(self, across: float) -> "Shapes":
-        return replace(
-            self, outlines=[[(x + across, y) for x, y in line] for line in self.outlines]
-        )
+    def moved(self, across: float, down: float, scale: float) -> "Shapes":
+        lines = [
+            [(x * scale + across, y * scale + down) for x, y in line] for line in self.outlines
+        ]
+        return replace(self, outlines=lines, width=self.width * scale)
 
 
 @dataclass(frozen=True)
 class Label:
-    """Text in ASCII. `y` is its baseline."""
+    """One line of text. `y` is its baseline."""
 
     x: float
     y: float
@@ -44,8 +46,9 @@ class Label:
     colour: str
     centred: bool = True
 
-    def moved(self, across: float) -> "Label":
-        return replace(self, x=self.x + across)
+    def moved(self, across: float, down: float, scale: float) -> "Label":
+        x, y = self.x * scale + across, self.y * scale + down
+        return replace(self, x=x, y=y, size=self.size * scale)
 
 
 Item = Shapes | Label
@@ -65,12 +68,13 @@ class Scene:
     description: str
 
     def beside(self, other: "Scene") -> "Scene":
-        items = [*self.items, *(item.moved(self.width) for item in other.items)]
+        items = [*self.items, *(item.moved(self.width, 0, 1) for item in other.items)]
         return replace(self, items=items, width=self.width + other.width)
 
-    def captioned(self, text: str) -> "Scene":
+    def captioned(self, text: str, letters: int = 60) -> "Scene":
+        """The paper is widened to take so many `letters` in a line."""
         size = 14 / self.pixels
-        width = max(self.width, math.ceil(min(len(text), 60) * size * 0.56 + size))
+        width = max(self.width, math.ceil(min(len(text), letters) * size * 0.56 + size))
         length = int((width - size) / (size * 0.56))
         lines = [
             line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph, length)
@@ -91,3 +95,19 @@ class Scene:
         return replace(
             self, items=[*self.items, *labels], width=width, height=height, description=text
         )
+
+
+def gallery(scenes: Sequence[Scene], width: int, description: str) -> Scene:
+    """The scenes from left to right, in rows of up to so many pixels."""
+    items: list[Item] = []
+    x = y = right = bottom = 0
+    for scene in scenes:
+        wide, high = (round(side * scene.pixels) + _GAP for side in (scene.width, scene.height))
+        if x and x + wide > width:
+            x, y = 0, bottom
+        corner = x - scene.left * scene.pixels, y - scene.top * scene.pixels
+        placing = [each / _GALLERY_PIXELS for each in (*corner, scene.pixels)]
+        items += (item.moved(*placing) for item in scene.items)
+        x, right, bottom = x + wide, max(right, x + wide), max(bottom, y + high)
+    sides = right / _GALLERY_PIXELS, bottom / _GALLERY_PIXELS
+    return Scene(items, 0, 0, sides[0], sides[1], _GALLERY_PIXELS, description)

@@ -1,8 +1,9 @@
 """What values call to write and draw themselves."""
 
 from starbattle.formats.writing import write
+from starbattle.render.efforts import plot_efforts
 from starbattle.render.pictures import draw
 from starbattle.render.stepper import stepper_html
 from starbattle.render.text import board_text, result_text
 
-__all__ = ["board_text", "draw", "result_text", "stepper_html", "write"]
+__all__ = ["board_text", "draw", "plot_efforts", "result_text", "stepper_html", "write"]

@@ -6,20 +6,29 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from starbattle.errors import SolverError
+from starbattle.errors import FormatError, SolverError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.research.structure import the_solution
 from starbattle.solvers.cpsat.cnf import Clause, Formula
+from starbattle.solvers.cpsat.exposed import Model
 from starbattle.solvers.cpsat.model import build
-from starbattle.solvers.cpsat.solver import add_givens, exclude
-from starbattle.solvers.question import question
+from starbattle.solvers.cpsat.solver import add_givens
+from starbattle.solvers.question import board_of, question
 from starbattle.support.extras import extra
 from starbattle.support.files import whole_file
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
 
 FILES = "puzzle.json", "README.txt", "uniqueness.cnf", "uniqueness.drat"
+
+_OF_MODEL = """ under added constraints
+
+The constraints were added to a model of the puzzle, and puzzle.json does not hold them. Their
+clauses stand between parts 4 and 5 of the formula, and sums among them are counted as below. The
+model's other variables follow those of the cells, and the counters' follow those.
+
+"""
 
 _CHUNK = 50_000
 """So many clauses are loaded, and twenty times as many propagations made, between two looks at
@@ -35,11 +44,14 @@ class Certificate:
     drat: str = field(repr=False)
     marks: tuple[str, ...] | None = None
     """The givens, if it is a game that has just one solution."""
+    is_of_model: bool = False
+    """Whether the formula also holds what was added to a `Model`."""
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write `uniqueness.cnf`, `uniqueness.drat`, `puzzle.json` and a README on the encoding."""
         Path(folder).mkdir(parents=True, exist_ok=True)
         readme = files(__package__).joinpath("certificate.txt").read_text("ascii")
+        readme = readme.replace("\n\n", _OF_MODEL, 1) if self.is_of_model else readme
         texts = Game(self.puzzle, self.marks).to("json") + "\n", readme, self.cnf, self.drat
         for name, text in zip(FILES, texts, strict=True):
             with whole_file(Path(folder, name)) as file:
@@ -47,20 +59,36 @@ class Certificate:
 
 
 @shows_progress("proving")
-def prove(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Certificate:
-    """A certificate of uniqueness. Raises `NotUniqueError` if the puzzle is not unique."""
-    deadline = Deadline(time_limit)
+def prove(puzzle: Puzzle | Game | Model, *, time_limit: float | None = None) -> Certificate:
+    """A certificate of uniqueness, which `save` writes to a folder. It needs the `proof` extra.
+
+    Raises `NotUniqueError` if the puzzle is not unique, and `FormatError` if a `Model` has added
+    constraints that are not clauses or counts of Boolean variables.
+
+    >>> import starbattle as sb
+    >>> prove(sb.generate("easy", seed=1)).cnf.startswith("p cnf")
+    True
+    """
+    deadline, (board, givens) = Deadline(time_limit), question(board_of(puzzle))
+    plain, cells = build(board, "plain", deadline)
+    add_givens(plain, cells, dict(sorted(givens.items())))
+    added = (
+        list(puzzle.model.proto.constraints)[puzzle.own_constraints :]
+        if isinstance(puzzle, Model)
+        else []
+    )
+    try:
+        model = puzzle.model if isinstance(puzzle, Model) else plain
+        formula = Formula(model, deadline, [*plain.proto.constraints, *added])
+    except FormatError as error:
+        raise FormatError(f"a certificate cannot encode the added constraints: {error}") from None
     solution = the_solution(puzzle, deadline)
-    marks = puzzle.marks if isinstance(puzzle, Game) else None
-    puzzle, givens = question(puzzle)
-    model, cells = build(puzzle, "plain", deadline)
-    add_givens(model, cells, dict(sorted(givens.items())))
-    exclude(model, cells, solution)
-    formula = Formula(model, deadline)
-    stars = [row * puzzle.size + column + 1 for row, column in solution]
+    stars = [row * board.size + column + 1 for row, column in solution]
+    formula.clauses.append([-star for star in stars])
     proof = _refutation(formula.clauses, stars, deadline)
-    solved = Puzzle(puzzle.regions, puzzle.stars, solution=solution, recipe=puzzle.recipe)
-    return Certificate(solved, str(formula), proof, marks)
+    solved = Puzzle(board.regions, board.stars, solution=solution, recipe=board.recipe)
+    marks = puzzle.marks if isinstance(puzzle, Game) else None
+    return Certificate(solved, str(formula), proof, marks, isinstance(puzzle, Model))
 
 
 def _refutation(clauses: list[Clause], stars: list[int], deadline: Deadline) -> str:

@@ -38,7 +38,11 @@ def count_placements(size: int, stars: int, *, time_limit: float | None = None) 
     >>> count_placements(10, 2)
     146510
     """
-    size, stars, deadline = board_size(size), whole("stars", stars, 1, LARGEST), Deadline(time_limit)
+    size, stars, deadline = (
+        board_size(size),
+        whole("stars", stars, 1, LARGEST),
+        Deadline(time_limit),
+    )
     if stars == 1:
         return _permutations_apart(size)
     if stars == 2 and _TABLES_UP_TO[2] < size <= two_stars.LARGEST_SIZE:

@@ -1,12 +1,18 @@
 """The values that research calls return."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Self, TypeVar
 
+from starbattle.game import Game
 from starbattle.generation.results import Repair, Rival
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.result import Count, Shares
+from starbattle.solvers.trades import distance
 from starbattle.support.showing import Drawable
-from starbattle.vocabulary import Cell
+from starbattle.vocabulary import Cell, Solution
+
+T = TypeVar("T")
 
 __all__ = ["Backbone", "Count", "Repair", "Rival", "Shares"]
 """Stored pickles look for all of these here."""
@@ -20,3 +26,63 @@ class Backbone(Drawable):
     empty: tuple[Cell, ...]
     free: tuple[Cell, ...]
     puzzle: Puzzle = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Givens(Drawable):
+    """Some `stars` of a solution, with which it is the only one."""
+
+    stars: Solution
+    exact: bool
+    """Whether it is proved that no fewer will do."""
+    game: Game = field(repr=False)
+    """The board with those stars on it."""
+    solution: Solution = field(repr=False)
+
+
+@dataclass(frozen=True)
+class UnavoidableSet(Drawable):
+    """Some `stars` that can be rearranged, though no fewer of them can.
+
+    Each of the `replacements` is as many other cells, in the same rows and columns.
+    """
+
+    stars: Solution
+    replacements: tuple[Solution, ...]
+    puzzle: Puzzle = field(repr=False)
+    solution: Solution = field(repr=False)
+
+
+class _Found(Drawable, tuple[T, ...]):
+    """A tuple that knows the board and the solution that it is about, and so can draw itself."""
+
+    puzzle: Puzzle
+    solution: Solution
+    exact: bool
+
+    @classmethod
+    def of(cls, items: Iterable[T], puzzle: Puzzle, solution: Solution, exact: bool = True) -> Self:
+        found = cls(items)
+        found.puzzle, found.solution, found.exact = puzzle, solution, exact
+        return found
+
+
+class NearestRival(_Found[Cell]):
+    """The stars of another solution. If it is `exact`, none is nearer to `solution`."""
+
+    @property
+    def distance(self) -> int:
+        """How many stars have moved."""
+        return distance(self, self.solution)
+
+
+class EssentialRegions(_Found[int]):
+    """Numbers of regions. If it is `exact`, no fewer regions force the solution."""
+
+
+class SafeMoves(_Found[tuple[Cell, int]]):
+    """Cells, each with the number of a region that it may join."""
+
+
+class UnavoidableSets(_Found[UnavoidableSet]):
+    """The smallest come first."""

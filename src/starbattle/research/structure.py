@@ -2,29 +2,24 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
-from starbattle.compiled.chance import Chance
 from starbattle.deduction.engine import settle
 from starbattle.deduction.rules import QUICK
-from starbattle.errors import NoSolutionError, NotUniqueError
+from starbattle.errors import InputError, NoSolutionError, NotUniqueError
 from starbattle.game import Game
-from starbattle.generation.options import Seed, a_seed
 from starbattle.puzzle import Puzzle
 from starbattle.regions import pieces, sides
-from starbattle.research.results import Backbone
-from starbattle.rules import region_count
+from starbattle.research.results import Backbone, SafeMoves
 from starbattle.solvers.backtrack import position_with
 from starbattle.solvers.oracle import Oracle
-from starbattle.solvers.question import named, question
+from starbattle.solvers.question import OpenModel, named, question
 from starbattle.support.arguments import board_cell
-from starbattle.support.limits import Deadline, clock
+from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import BLOCKED, LARGEST, Cell, Solution, Verdict, cells_of
 
 
 @shows_progress("solving")
-def backbone(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Backbone:
+def backbone(puzzle: Puzzle | Game | OpenModel, *, time_limit: float | None = None) -> Backbone:
     """Asks at most one question a cell, so it works where the solutions are too many to list."""
     oracle = Oracle(puzzle, Deadline(time_limit))
     puzzle, stars = oracle.puzzle, set(oracle.find({}) or ())
@@ -50,7 +45,7 @@ def difference(one: Iterable[Cell], other: Iterable[Cell]) -> tuple[Solution, So
     return tuple(sorted(first - second)), tuple(sorted(second - first))
 
 
-def the_solution(puzzle: Puzzle | Game, deadline: Deadline) -> Solution:
+def the_solution(puzzle: Puzzle | Game | OpenModel, deadline: Deadline) -> Solution:
     """The one solution, which is found afresh. Raises `NotUniqueError` if there is not just one."""
     oracle = Oracle(puzzle, deadline)
     verdict, witnesses = oracle.decide({})
@@ -61,36 +56,29 @@ def the_solution(puzzle: Puzzle | Game, deadline: Deadline) -> Solution:
     return witnesses[0]
 
 
-@shows_progress("solving")
-def essential_regions(
-    puzzle: Puzzle | Game, *, seed: Seed = 0, time_limit: float | None = None
-) -> tuple[int, ...]:
-    """Regions whose counts force the solution by themselves, of which none can be spared.
-
-    There are many such sets, and the seed picks one. None holds all N regions, because the count
-    of any one follows from the others.
-    """
-    with clock.loading():
-        from starbattle.solvers.cpsat.solver import CpSat
-
-    deadline = Deadline(time_limit)
-    solution, spared = the_solution(puzzle, deadline), set[int]()
-    puzzle, givens = question(puzzle)
-    regions = np.arange(region_count(puzzle.regions))
-    for region in Chance(a_seed(seed), "essential").shuffled(regions).tolist():
-        if not CpSat(puzzle, deadline, ignored=spared | {region}).find(givens, [solution]):
-            spared.add(region)
-    return tuple(region for region in regions.tolist() if region not in spared)
+def a_solution(oracle: Oracle, solution: Iterable[Cell] | None) -> Solution:
+    """A caller's solution, once it is checked; or the board's own; or else any."""
+    puzzle, givens = oracle.puzzle, oracle.givens
+    stars = (
+        puzzle.solution
+        if solution is None
+        else Puzzle(puzzle.regions, puzzle.stars, solution=solution).solution
+    )
+    if stars and all((cell in stars) == is_star for cell, is_star in givens.items()):
+        return stars
+    if solution is not None:
+        raise InputError("the given solution contradicts the game's marks")
+    if found := oracle.find({}):
+        return found
+    raise NoSolutionError(f"{named(givens)} has no solution")
 
 
 @shows_progress("solving")
-def safe_moves(
-    puzzle: Puzzle | Game, *, time_limit: float | None = None
-) -> tuple[tuple[Cell, int], ...]:
+def safe_moves(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> SafeMoves:
     """Each cell and neighbouring region such that the cell can join that region, splitting none,
     and the solution stays the only one."""
     deadline = Deadline(time_limit)
-    stars, (puzzle, givens) = the_solution(puzzle, deadline), question(puzzle)
+    (puzzle, givens), stars = question(puzzle), the_solution(puzzle, deadline)
     regions = puzzle.regions
     whole, safe = len(pieces(regions)), []
     for cell in sorted(set(cells_of(regions != BLOCKED)) - set(stars)):
@@ -105,4 +93,4 @@ def safe_moves(
                 or not Oracle(Puzzle(moved, puzzle.stars), deadline).find(givens | {cell: True})
             ):
                 safe.append((cell, taker))
-    return tuple(safe)
+    return SafeMoves.of(safe, puzzle, stars)

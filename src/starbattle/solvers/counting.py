@@ -10,7 +10,8 @@ from starbattle.errors import BudgetError, NoSolutionError, TimeLimitError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.backtrack import UNLIMITED, Backtracker, BacktrackSolver, position_with
-from starbattle.solvers.question import Assumptions, named, question
+from starbattle.solvers.oracle import of_model
+from starbattle.solvers.question import Assumptions, OpenModel, board_of, named, question
 from starbattle.solvers.result import Count, Shares
 from starbattle.solvers.rows import RowCounts
 from starbattle.support.arguments import whole
@@ -25,16 +26,27 @@ _MOST_ENTRIES = 12_000_000
 
 
 def solutions(
-    puzzle: Puzzle | Game, *, assume: Assumptions | None = None, time_limit: float | None = None
+    puzzle: Puzzle | Game | OpenModel,
+    *,
+    assume: Assumptions | None = None,
+    time_limit: float | None = None,
 ) -> Iterator[Solution]:
     """Every solution once, each found only when it is asked for."""
-    puzzle, assumed = question(puzzle, assume)
-    return BacktrackSolver(puzzle, Deadline(time_limit)).solutions(assumed)
+    return _listing(puzzle, assume, Deadline(time_limit))
+
+
+def _listing(
+    subject: Puzzle | Game | OpenModel, assume: Assumptions | None, deadline: Deadline
+) -> Iterator[Solution]:
+    puzzle, assumed = question(board_of(subject), assume)
+    if isinstance(subject, OpenModel):
+        return of_model(subject, assumed, deadline)
+    return BacktrackSolver(puzzle, deadline).solutions(assumed)
 
 
 @shows_progress("counting")
 def count(
-    puzzle: Puzzle | Game,
+    puzzle: Puzzle | Game | OpenModel,
     limit: int | None = None,
     *,
     assume: Assumptions | None = None,
@@ -42,6 +54,8 @@ def count(
 ) -> Count:
     """How many solutions there are. Beyond `limit`, or out of time, the count is not exact."""
     most = UNLIMITED if limit is None else whole("limit", limit, 1)
+    if isinstance(puzzle, OpenModel):
+        return _one_by_one(_listing(puzzle, assume, Deadline(time_limit)), most)
     (puzzle, assumed), deadline = question(puzzle, assume), Deadline(time_limit)
     position = position_with(puzzle, assumed)
     if position is None:
@@ -57,6 +71,15 @@ def count(
     return Count(min(backtracker.search.solutions, most), exact=False)
 
 
+def _one_by_one(listing: Iterator[Solution], most: int) -> Count:
+    found = 0
+    with suppress(TimeLimitError):
+        for _ in islice(listing, most):
+            found += 1
+        return Count(found, next(listing, None) is None)
+    return Count(found, exact=False)
+
+
 def _tables(puzzle: Puzzle, assumed: Assumptions, deadline: Deadline) -> RowCounts:
     marks = np.where(puzzle.regions == BLOCKED, -1, 0)
     for cell, is_star in assumed.items():
@@ -67,22 +90,21 @@ def _tables(puzzle: Puzzle, assumed: Assumptions, deadline: Deadline) -> RowCoun
 
 @shows_progress("counting")
 def shares(
-    puzzle: Puzzle | Game, limit: int = 100_000, *, time_limit: float | None = None
+    puzzle: Puzzle | Game | OpenModel, limit: int = 100_000, *, time_limit: float | None = None
 ) -> Shares:
     """Each cell's share of all solutions; where they cannot be counted, of the first `limit`."""
     deadline, limit = Deadline(time_limit), whole("limit", limit, 1, UNLIMITED)
-    puzzle, givens = question(puzzle)
-    try:
-        tally = _tables(puzzle, givens, deadline).by_cell()
-        found = Count(tally[0].sum() // puzzle.stars)
-    except BudgetError:
-        tally, listing = (
-            np.zeros(puzzle.regions.shape),
-            BacktrackSolver(puzzle, deadline).solutions(givens),
-        )
+    board, givens = question(board_of(puzzle))
+    tally, is_exact = None, True
+    if not isinstance(puzzle, OpenModel):
+        with suppress(BudgetError):
+            tally = _tables(board, givens, deadline).by_cell()
+    if tally is None:
+        tally, listing = np.zeros(board.regions.shape, int), _listing(puzzle, None, deadline)
         for solution in islice(listing, limit):
             tally[tuple(zip(*solution, strict=True))] += 1
-        found = Count(int(tally[0].sum()) // puzzle.stars, next(listing, None) is None)
+        is_exact = next(listing, None) is None
+    found = Count(tally[0].sum() // board.stars, is_exact)
     if not found:
         raise NoSolutionError(f"{named(givens)} has no solution, so its cells have no shares")
-    return Shares((tally / int(found)).astype(float), found, puzzle)
+    return Shares((tally / int(found)).astype(float), found, board)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 from starbattle.errors import BudgetError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.backtrack import BacktrackSolver
-from starbattle.solvers.question import Assumptions, question
+from starbattle.solvers.question import Assumptions, OpenModel, board_of, checked, question
 from starbattle.solvers.result import first_two
 from starbattle.support.limits import Deadline, clock
 from starbattle.vocabulary import Solution, Verdict
@@ -19,19 +20,26 @@ BRANCHES = 20_000
 class Oracle:
     """Never answers `unknown`: if the deadline passes, it raises. A game's marks are givens."""
 
-    def __init__(self, subject: Puzzle | Game, deadline: Deadline) -> None:
-        (self.puzzle, self.givens), self.deadline = question(subject), deadline
+    def __init__(self, subject: Puzzle | Game | OpenModel, deadline: Deadline) -> None:
+        (self.puzzle, self.givens), self.deadline = question(board_of(subject)), deadline
+        self._subject = subject
 
     def find(self, assume: Assumptions) -> Solution | None:
-        return next(self._solutions(assume), None)
+        return next(self.solutions(assume), None)
+
+    def find_other(self, assume: Assumptions, solution: Solution) -> Solution | None:
+        return next((other for other in self.solutions(assume) if other != solution), None)
 
     def decide(self, assume: Assumptions) -> tuple[Verdict, tuple[Solution, ...]]:
-        return first_two(iter(list(islice(self._solutions(assume), 2))))
+        return first_two(iter(list(islice(self.solutions(assume), 2))))
 
-    def _solutions(self, assume: Assumptions) -> Iterator[Solution]:
+    def solutions(self, assume: Assumptions) -> Iterator[Solution]:
         if any(self.givens.get(cell, is_star) != is_star for cell, is_star in assume.items()):
             return
         assume, found = {**self.givens, **assume}, []
+        if isinstance(self._subject, OpenModel):
+            yield from of_model(self._subject, assume, self.deadline)
+            return
         try:
             for solution in BacktrackSolver(self.puzzle, self.deadline, BRANCHES).solutions(assume):
                 found.append(solution)
@@ -40,3 +48,9 @@ class Oracle:
             with clock.loading():
                 from starbattle.solvers.cpsat.solver import CpSat
             yield from CpSat(self.puzzle, self.deadline).solutions(assume, excluding=found)
+
+
+def of_model(model: Any, assume: Assumptions, deadline: Deadline) -> Iterator[Solution]:
+    from starbattle.solvers.cpsat.listing import listed
+
+    return (checked(model.puzzle, assume, board) for board in listed(model, assume, deadline))

@@ -1,5 +1,6 @@
 """What both solvers are asked, and the check that their answers must pass."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ from starbattle import rules
 from starbattle.errors import InputError, SolverError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.solvers.result import Result
 from starbattle.support.arguments import board_cell, brief
 from starbattle.vocabulary import Cell, Solution, cell_name
 
@@ -20,6 +22,19 @@ Assumptions = Mapping[Cell, bool]
 
 Constraints = Callable[[Any, Any], object]
 """`add(model, cells)` adds a further rule to a CP-SAT model, over `cells[row][column]`."""
+
+
+class OpenModel(ABC):
+    """A puzzle under further constraints, which only CP-SAT can answer for: a `Model`."""
+
+    puzzle: Puzzle
+
+    @abstractmethod
+    def solve(self, *, workers: int = 1, time_limit: float | None = None) -> Result: ...
+
+
+def board_of(subject: Puzzle | Game | OpenModel) -> Puzzle | Game:
+    return subject.puzzle if isinstance(subject, OpenModel) else subject
 
 
 def question(

@@ -6,12 +6,20 @@ from typing import Protocol
 from starbattle.errors import InputError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
-from starbattle.solvers.question import FORMULATIONS, SOLVERS, Assumptions, question
+from starbattle.solvers.question import (
+    FORMULATIONS,
+    SOLVERS,
+    Assumptions,
+    OpenModel,
+    checked,
+    question,
+)
 from starbattle.solvers.result import Result, Stats, first_two
+from starbattle.solvers.trades import near_pair
 from starbattle.support.arguments import one_of, whole
 from starbattle.support.limits import Deadline, clock
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import Solution
+from starbattle.vocabulary import Solution, Verdict
 
 
 class Solver(Protocol):
@@ -28,7 +36,7 @@ class Solver(Protocol):
 
 @shows_progress("solving")
 def solve(
-    puzzle: Puzzle | Game,
+    puzzle: Puzzle | Game | OpenModel,
     solver: str = "cpsat",
     *,
     assume: Assumptions | None = None,
@@ -38,15 +46,33 @@ def solve(
 ) -> Result:
     """Find a solution, exclude it, and look for another. A stored solution is not used.
 
-    `assume` maps cells to True (a star) or False, as the marks of a game do. `formulation` and
-    `workers` are for CP-SAT. If `time_limit` seconds pass first, the verdict is `unknown`.
+    Of an ambiguous board it gives two solutions that differ little, if a short search finds such.
+
+    Args:
+        puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
+        solver: `cpsat`, or `backtrack`, which is the quicker on most boards up to 14/3.
+        assume: Maps cells to True (a star) or False.
+        formulation: CP-SAT's model: `plain`, `ladder`, `clumps`, `probing` or `lp`.
+        workers: CP-SAT's threads.
+        time_limit: After so many seconds, the verdict is `unknown`.
+
+    >>> result = solve(Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"]))
+    >>> result.verdict, result.solutions
+    ('unique', (((0, 1), (1, 3), (2, 0), (3, 2)),))
     """
+    if isinstance(puzzle, OpenModel):
+        if (solver, assume, formulation) != ("cpsat", None, "auto"):
+            raise InputError("a Model is solved as it stands: give only workers and time_limit")
+        return puzzle.solve(workers=workers, time_limit=time_limit)
     (puzzle, assumed), deadline = question(puzzle, assume), Deadline(time_limit)
     one_of("formulation", formulation, FORMULATIONS)
     whole("workers", workers, 1, 1024)
     with clock.loading():
         chosen = _start(puzzle, one_of("solver", solver, SOLVERS), deadline, formulation, workers)
     verdict, solutions = first_two(chosen.solutions(assumed))
+    if verdict == Verdict.MULTIPLE:
+        near = near_pair(puzzle, assumed, solutions, deadline)
+        solutions = tuple(checked(puzzle, assumed, solution) for solution in near)
     stats = Stats(round(deadline.elapsed, 6), chosen.branches, chosen.conflicts, chosen.formulation)
     return Result(verdict, solutions, stats, puzzle)
 

@@ -6,6 +6,7 @@ a layout if together they connect each region, and have the right number of regi
 solves it if the regions that lack a star in one half are just those that have one in the other.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations_with_replacement, product
 from typing import Annotated, NamedTuple
@@ -132,13 +133,16 @@ def _halves(diagonal: Diagonal, placements: Array, deadline: Deadline) -> Iterat
     for at, region in enumerate(diagonal):
         filling.cells[region] |= mask_of([(at, at)])
     filling.diagonal = int(filling.cells.sum())
-    width, parts = size + 1 + len(placements), []
+    width, seen = size + 1 + len(placements), Counter[bytes]()
+    part = np.empty((_HALVES_AT_ONCE, width), np.uint8)
     while filling.depth >= 0:
         deadline.check()
-        part = np.empty((_HALVES_AT_ONCE, width), np.uint8)
-        parts.append(part[: _fill(filling, order, placements, part)])
-    distinct, times = np.unique(np.concatenate(parts).view(f"V{width}"), return_counts=True)
-    rows = distinct.view(np.uint8).reshape(-1, width)
+        seen.update(
+            part[: _fill(filling, order, placements, part)].view(f"V{width}").ravel().tolist()
+        )
+    distinct = sorted(seen)
+    rows = np.frombuffer(b"".join(distinct), np.uint8).reshape(-1, width)
+    times = np.array([seen[half] for half in distinct])
     kinds = rows[:, : size + 1]
     cuts = np.flatnonzero((kinds[1:] != kinds[:-1]).any(1)) + 1
     for same, how_often in zip(np.split(rows, cuts), np.split(times, cuts), strict=True):

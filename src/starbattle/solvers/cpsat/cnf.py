@@ -1,6 +1,6 @@
 """A Boolean CP-SAT model as clauses. Variable number v of the model is v + 1 in DIMACS."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -16,7 +16,10 @@ _MOST_PAIRED = 16
 
 
 class Formula:
-    def __init__(self, model: CpModel, deadline: Deadline) -> None:
+    def __init__(
+        self, model: CpModel, deadline: Deadline, constraints: Iterable[Any] | None = None
+    ) -> None:
+        """With `constraints`, those stand in the place of the model's own."""
         self._deadline = deadline
         self.variables = len(model.proto.variables)
         self.clauses: list[Clause] = []
@@ -27,7 +30,7 @@ class Formula:
             if domain != [0, 1]:
                 self.clauses.append([number if domain[0] else -number])
         self.clauses += ([literal] for literal in _literals(model.proto.assumptions))
-        for constraint in model.proto.constraints:
+        for constraint in model.proto.constraints if constraints is None else constraints:
             unless = [-literal for literal in _literals(constraint.enforcement_literal)]
             demands = self._clauses_of(constraint)
             self.clauses += (clause + unless for clause in demands)
@@ -43,10 +46,11 @@ class Formula:
             return self._count(_literals(constraint.exactly_one.literals), 1, 1)
         if _is(constraint, "linear"):
             signs, domain = list(constraint.linear.coeffs), list(constraint.linear.domain)
-            if set(signs) <= {1, -1} and len(domain) == 2:
+            if set(signs) <= {1, -1} and domain:
                 terms = zip(signs, _literals(constraint.linear.vars), strict=True)
-                least, most = (bound + signs.count(-1) for bound in domain)
-                return self._count([sign * literal for sign, literal in terms], least, most)
+                literals = [sign * literal for sign, literal in terms]
+                bounds = [bound + signs.count(-1) for bound in domain]
+                return self._count(literals, bounds[0], bounds[-1]) + self._gaps(literals, bounds)
         raise FormatError("DIMACS holds only clauses, and sums whose coefficients are 1 or -1")
 
     def _count(self, literals: Sequence[int], least: int, most: int) -> list[Clause]:
@@ -59,6 +63,15 @@ class Formula:
         reached = self._counter(literals, most + 1)
         enough = [[reached[least - 1]]] if least > 0 else []
         return enough + [[-over] for over in reached[most:]]
+
+    def _gaps(self, literals: Sequence[int], bounds: list[int]) -> list[Clause]:
+        """As in `!=`: a count that passes the end of one interval reaches the next."""
+        clauses = []
+        for end, start in zip(bounds[1:-1:2], bounds[2::2], strict=True):
+            if end < len(literals) and start > 0:
+                reached = self._counter(literals, start)
+                clauses.append(([-reached[end]] if end >= 0 else []) + reached[start - 1 : start])
+        return clauses
 
     def _counter(self, literals: Sequence[int], highest: int) -> list[int]:
         """Define a variable for each i and j: at least j of the first i literals are true.

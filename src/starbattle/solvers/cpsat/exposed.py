@@ -1,7 +1,7 @@
 """The model, opened up for callers to change, and the uniqueness check for any model."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from ortools.sat.python.cp_model import CpModel, IntVar
@@ -13,7 +13,7 @@ from starbattle.solvers.cpsat.cnf import dimacs
 from starbattle.solvers.cpsat.model import build, formulations_for, own_cells
 from starbattle.solvers.cpsat.runner import Runner
 from starbattle.solvers.cpsat.solver import add_givens
-from starbattle.solvers.question import FORMULATIONS, question
+from starbattle.solvers.question import FORMULATIONS, OpenModel, question
 from starbattle.solvers.result import Result, Stats, first_two
 from starbattle.support.arguments import brief, one_of, whole
 from starbattle.support.limits import Deadline
@@ -45,9 +45,15 @@ def check_unique(
     """
     if not isinstance(model, CpModel):
         raise InputError(f"expected an ortools CpModel, not {type(model).__name__}")
+    return _check(
+        model, _own_variables(model, variables), "lp" if lp else "plain", workers, time_limit
+    )
+
+
+def _check(
+    model: CpModel, own: Sequence[Any], formulation: str, workers: int, time_limit: float | None
+) -> Uniqueness:
     runner = Runner(Deadline(time_limit), whole("workers", workers, 1, 1024))
-    own = _own_variables(model, variables)
-    formulation = "lp" if lp else "plain"
     verdict, solutions = first_two(_solutions(model.clone(), own, runner, formulation))
     seconds = round(runner.deadline.elapsed, 6)
     return Uniqueness(
@@ -94,35 +100,33 @@ def _solutions(
 
 
 @dataclass(frozen=True)
-class Model:
-    """A puzzle's CP-SAT model. Add constraints on `cells[row][column]` to `model`, then `solve`."""
+class Model(OpenModel):
+    """A puzzle's CP-SAT model. Add constraints on `cells[row][column]` to `model`, then `solve`.
+
+    `count`, `solutions`, `shares`, `backbone` and `prove` take it in the place of a puzzle.
+    """
 
     puzzle: Puzzle
     formulation: str
     model: CpModel
     cells: Sequence[Sequence[IntVar]]
+    own_constraints: int = field(default=0, repr=False)
+    """So many of the model's constraints, from the first, are the rules of the puzzle."""
 
     @property
     def variables(self) -> list[IntVar]:
         """The cells, in reading order."""
         return [cell for row in self.cells for cell in row]
 
+    @shows_progress("solving")
     def solve(self, *, workers: int = 1, time_limit: float | None = None) -> Result:
         """The uniqueness check, on the model as it now stands."""
-        is_lp = self.formulation == "lp"
-        found = check_unique(
-            self.model, self.variables, lp=is_lp, workers=workers, time_limit=time_limit
-        )
+        found = _check(self.model, self.variables, self.formulation, workers, time_limit)
         solutions = tuple(
             tuple(divmod(index, self.puzzle.size) for index, value in enumerate(values) if value)
             for values in found.solutions
         )
-        return Result(
-            found.verdict,
-            solutions,
-            replace(found.stats, formulation=self.formulation),
-            self.puzzle,
-        )
+        return Result(found.verdict, solutions, found.stats, self.puzzle)
 
     def to(self, format: str) -> str:
         """The model as text: `cpsat` (its protocol buffer) or `dimacs`."""
@@ -135,8 +139,9 @@ def build_model(puzzle: Puzzle | Game, formulation: str = "auto") -> Model:
     if one_of("formulation", formulation, FORMULATIONS) == "auto":
         formulation = formulations_for(puzzle)[0]
     model, cells = build(puzzle, formulation, Deadline())
+    own_constraints = len(model.proto.constraints)
     add_givens(model, cells, givens)
-    return Model(puzzle, formulation, model, own_cells(model, cells))
+    return Model(puzzle, formulation, model, own_cells(model, cells), own_constraints)
 
 
 def export_model(model: CpModel, format: str) -> str:

@@ -75,8 +75,13 @@ def own_cells(model: CpModel, cells: Cells) -> Cells:
 
 
 def constrain(model: CpModel, cells: Cells, add: Constraints) -> None:
-    """Let a caller add constraints. Whatever else it sets would steer or narrow the search."""
+    """Let a caller add constraints."""
     add(model, own_cells(model, cells))
+    without_steering(model)
+
+
+def without_steering(model: CpModel) -> None:
+    """Keep only what a caller demands. Whatever else it set would steer or narrow the search."""
     model.clear_objective()  # type: ignore[no-untyped-call]
     model.clear_hints()  # type: ignore[no-untyped-call]
     model.proto.search_strategy.clear()

@@ -28,6 +28,16 @@ class UnfinishedError(BudgetError):
         return {index: domain[0] for index, domain in first if domain[0] == domain[-1]}
 
 
+class Collector(cp_model.CpSolverSolutionCallback):
+    """Is shown every solution, until it stops the search."""
+
+    has_stopped = False
+
+    def stop(self) -> None:
+        self.has_stopped = True
+        self.stop_search()
+
+
 @dataclass
 class Runner:
     """The settings for a series of calls, and their effort so far."""
@@ -38,25 +48,37 @@ class Runner:
     conflicts: int = 0
 
     def run(
-        self, model: cp_model.CpModel, formulation: str = "plain", budget: float = math.inf
+        self,
+        model: cp_model.CpModel,
+        formulation: str = "plain",
+        budget: float = math.inf,
+        collector: Collector | None = None,
     ) -> cp_model.CpSolver | None:
         """The solver, holding a solution; or None, if the model is proved to have none.
 
         A model with a decision strategy gives the first solution in that order. `budget` is in
         CP-SAT's deterministic seconds, so that no clock decides when a call is given up.
+        A `collector` gets one worker, because several would lose some solutions.
         """
-        solver = self._run(model, formulation, budget, self.workers)
-        if solver is None and self.workers > _TRUSTED_WORKERS:
+        workers = 1 if collector else self.workers
+        solver = self._run(model, formulation, budget, workers, collector)
+        if solver is None and workers > _TRUSTED_WORKERS:
             return self._run(model, formulation, budget, _TRUSTED_WORKERS)
         return solver
 
     def _run(
-        self, model: cp_model.CpModel, formulation: str, budget: float, workers: int
+        self,
+        model: cp_model.CpModel,
+        formulation: str,
+        budget: float,
+        workers: int,
+        collector: Collector | None = None,
     ) -> cp_model.CpSolver | None:
         self.deadline.check()
         solver = cp_model.CpSolver()
         settings = solver.parameters
         settings.num_workers = workers
+        settings.enumerate_all_solutions = collector is not None
         settings.max_time_in_seconds = self.deadline.remaining
         settings.max_deterministic_time = budget
         settings.fill_tightened_domains_in_response = budget < math.inf
@@ -70,11 +92,13 @@ class Runner:
         settings.catch_sigint_signal = False
         if len(model.proto.search_strategy):
             settings.search_branching = cp_model.FIXED_SEARCH
-        status = _solve_interruptibly(solver, model)
+        status = _solve_interruptibly(solver, model, collector)
         self.branches += solver.num_branches
         self.conflicts += solver.num_conflicts
         if status == cp_model.MODEL_INVALID:
             raise InputError(f"CP-SAT refused the model: {model.validate()}")
+        if status == cp_model.FEASIBLE and collector and not collector.has_stopped:
+            raise self.deadline.error()
         if status == cp_model.UNKNOWN:
             if budget == math.inf:
                 raise self.deadline.error()
@@ -83,10 +107,12 @@ class Runner:
         return None if status == cp_model.INFEASIBLE else solver
 
 
-def _solve_interruptibly(solver: cp_model.CpSolver, model: cp_model.CpModel) -> object:
+def _solve_interruptibly(
+    solver: cp_model.CpSolver, model: cp_model.CpModel, collector: Collector | None
+) -> object:
     """Python hears Ctrl-C only in the main thread, so the solver gets a thread of its own."""
     with ThreadPoolExecutor(1, "starbattle-cpsat") as helper:
-        solving = helper.submit(solver.solve, model)
+        solving = helper.submit(solver.solve, model, collector)
         try:
             while not wait([solving], timeout=0.1).done:
                 pass

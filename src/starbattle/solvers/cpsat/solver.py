@@ -144,7 +144,9 @@ def exclude(model: cp_model.CpModel, cells: Cells, solution: Solution) -> None:
     model.add_bool_or([~cells[row][column] for row, column in solution])
 
 
-def read_stars(solver: cp_model.CpSolver, size: int) -> Solution:
+def read_stars(
+    solver: cp_model.CpSolver | cp_model.CpSolverSolutionCallback, size: int
+) -> Solution:
     """The cells are the model's first variables."""
     values = zip(range(size * size), solver.response_proto.solution, strict=False)
     return tuple(divmod(index, size) for index, value in values if value)

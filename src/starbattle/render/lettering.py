@@ -1,4 +1,4 @@
-"""Setting a user's text in a PDF, whatever characters it holds."""
+"""Setting a user's text in a PDF or a PNG, whatever characters it holds."""
 
 import logging
 import os
@@ -45,23 +45,25 @@ def printable(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
     if sign := _NEEDS_SHAPING.search(text):
         script = unicodedata.name(sign[0], "this").split()[0].title()
-        raise InputError(f"a title in {script} script cannot be set: its letters would not join")
+        raise InputError(f"text in {script} script cannot be set: its letters would not join")
     return text
 
 
-def _as_seen(text: str) -> str:
+def as_seen(text: str) -> str:
     """Arabic letters in their joined forms, and right-to-left runs in their order on the page."""
     return str(get_display(_ARABIC.reshape(text)))
 
 
-def centred(canvas: Canvas, text: str, middle: float, y: float, size: float, room: float) -> None:
+def set_line(
+    canvas: Canvas, text: str, x: float, y: float, size: float, room: float, centred: bool = True
+) -> None:
     """Set a line, shrunk to fit the `room`. It can be searched and copied as it was given."""
-    seen = text if text.isascii() else _as_seen(text)
+    seen = text if text.isascii() else as_seen(text)
     runs = [(font, "".join(signs)) for font, signs in groupby(seen, _font_for)]
     runs = [(font, signs) if font else (_PLAIN, "?" * len(signs)) for font, signs in runs]
     width = sum(pdfmetrics.stringWidth(signs, font or _PLAIN, 1) for font, signs in runs)
     size = min(size, room / max(width, 1))
-    line = canvas.beginText(middle - width * size / 2, y)
+    line = canvas.beginText(x - centred * width * size / 2, y)
     for font, signs in runs:
         line.setFont(font or _PLAIN, size)
         line.textOut(signs)
@@ -70,14 +72,26 @@ def centred(canvas: Canvas, text: str, middle: float, y: float, size: float, roo
     canvas.addLiteral("EMC")
 
 
+def font_file(text: str) -> str | None:
+    """An installed font that has all these characters."""
+    font = _installed_with(text)
+    if font is None:
+        logging.getLogger("starbattle").warning("No installed font has all of %r.", text)
+    return str(font.face.filename) if font else None
+
+
+def _installed_with(text: str) -> TTFont | None:
+    fonts = filter(None, map(_load, islice(_installed(), _MOST_FONTS)))
+    return next((f for f in fonts if all(ord(sign) in f.face.charToGlyph for sign in text)), None)
+
+
 @cache
 def _font_for(sign: str) -> str | None:
     if sign.encode("cp1252", "ignore"):
         return _PLAIN
-    for font in filter(None, map(_load, islice(_installed(), _MOST_FONTS))):
-        if ord(sign) in font.face.charToGlyph:
-            pdfmetrics.registerFont(font)
-            return str(font.fontName)
+    if font := _installed_with(sign):
+        pdfmetrics.registerFont(font)
+        return str(font.fontName)
     for encoding, name in _EAST_ASIAN.items():
         if sign.encode(encoding, "ignore"):
             pdfmetrics.registerFont(UnicodeCIDFont(name))

@@ -1,0 +1,167 @@
+"""What is drawn on the board for each kind of result."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from starbattle.generation.results import Repair, Rival
+from starbattle.puzzle import Puzzle
+from starbattle.regions import sides
+from starbattle.render import colours, glyphs
+from starbattle.render.board import Style, board_scene
+from starbattle.render.scene import INK, Item, Label, Scene, Shapes
+from starbattle.research.results import (
+    Backbone,
+    EssentialRegions,
+    Givens,
+    NearestRival,
+    SafeMoves,
+    UnavoidableSet,
+)
+from starbattle.solvers.result import Result, Shares
+from starbattle.vocabulary import Cell, Solution, cells_of, counted, listed, region_name
+
+
+def _solution_scene(
+    puzzle: Puzzle, stars: Collection[Cell], changed: Collection[Cell], style: Style
+) -> Scene:
+    own = sorted(set(stars) & set(changed))
+    over = [
+        glyphs.stars(stars, INK),
+        glyphs.stars(own, colours.ACCENT),
+        glyphs.rings(own, colours.ACCENT),
+    ]
+    return board_scene(puzzle, style, [glyphs.tints(changed, colours.EVIDENCE)], over)
+
+
+def result_scene(result: Result, style: Style) -> Scene:
+    first, *second = (
+        _solution_scene(result.puzzle, stars, result.difference, style)
+        for stars in result.solutions or [()]
+    )
+    if second:
+        return first.beside(second[0]).captioned(f"{result.summary}; the ringed stars differ")
+    return first.captioned(result.summary)
+
+
+def backbone_scene(backbone: Backbone, style: Style) -> Scene:
+    over = [glyphs.stars(backbone.stars, INK), glyphs.crosses(backbone.empty, colours.CROSS)]
+    scene = board_scene(
+        backbone.puzzle, style, [glyphs.tints(backbone.free, colours.EVIDENCE)], over
+    )
+    return scene.captioned(
+        f"The marks hold in every solution; {counted(len(backbone.free), 'cell')} vary."
+    )
+
+
+def shares_scene(shares: Shares, style: Style) -> Scene:
+    """Percentages are written in where the cells are large enough."""
+    cells = cells_of(shares.grid > 0)
+    under = [glyphs.tints([cell], colours.heat(shares.grid[cell])) for cell in cells]
+    over: list[Item] = [glyphs.stars(cells_of(shares.grid == 1), INK)]
+    for row, column in cells if shares.puzzle.size <= 25 else ():
+        if (share := shares.grid[row, column]) < 1:
+            text = "<1" if share < 0.005 else ">99" if share > 0.995 else f"{100 * share:.0f}"
+            over.append(Label(column + 0.5, row + 0.63, text, 0.36, INK))
+    among = (
+        counted(shares.count, "solution")
+        if shares.count.exact
+        else f"the first {shares.count:,d} solutions"
+    )
+    return board_scene(shares.puzzle, style, under, over).captioned(
+        f"Per cent of {among} with a star in each cell."
+    )
+
+
+def repair_scene(repair: Repair, style: Style) -> Scene:
+    moved = [glyphs.tints(repair.moved, colours.EVIDENCE)]
+    rings = glyphs.rings(repair.moved, colours.ACCENT)
+    before = board_scene(repair.original, style, moved, [rings])
+    after = board_scene(
+        repair.puzzle, style, moved, [rings, glyphs.stars(repair.puzzle.solution or (), INK)]
+    )
+    cells, proof = (
+        counted(len(repair.moved), "ringed cell"),
+        "; no fewer will do" * (repair.exact and bool(repair.moved)),
+    )
+    return before.beside(after).captioned(f"Before and after: {cells} moved{proof}.")
+
+
+def rival_scene(rival: Rival, style: Style) -> Scene:
+    solution = rival.before.solution or ()
+    signs = [
+        glyphs.stars(solution, INK),
+        glyphs.hollow_stars(sorted(set(rival.stars) - set(solution)), colours.ALARM),
+    ]
+    moved = [glyphs.tints(rival.moved, colours.EVIDENCE)]
+    before, after = (
+        board_scene(board, style, moved, signs) for board in (rival.before, rival.after)
+    )
+    return before.beside(after).captioned(
+        "The rival's own stars are hollow. The tinted cells change region."
+    )
+
+
+def _trade_scene(
+    puzzle: Puzzle, solution: Solution, rival: Collection[Cell], style: Style
+) -> Scene:
+    taken, put = sorted(set(solution) - set(rival)), sorted(set(rival) - set(solution))
+    over = [
+        glyphs.stars(solution, INK),
+        glyphs.stars(taken, colours.ACCENT),
+        glyphs.rings(taken, colours.ACCENT),
+        glyphs.hollow_stars(put, colours.ALARM),
+    ]
+    return board_scene(puzzle, style, [glyphs.tints(taken + put, colours.EVIDENCE)], over)
+
+
+def nearest_rival_scene(rival: NearestRival, style: Style) -> Scene:
+    proof = "No other solution is nearer." if rival.exact else "A nearer solution may exist."
+    return _trade_scene(rival.puzzle, rival.solution, rival, style).captioned(
+        f"The {rival.distance} ringed stars can move to the hollow ones. {proof}"
+    )
+
+
+def unavoidable_set_scene(found: UnavoidableSet, style: Style) -> Scene:
+    rival = {*found.solution, *found.replacements[0]}.difference(found.stars)
+    ways = counted(len(found.replacements), "other arrangement")
+    caption = f"{len(found.stars)} ringed stars, with {ways}."
+    return _trade_scene(found.puzzle, found.solution, rival, style).captioned(caption, 20)
+
+
+def givens_scene(givens: Givens, style: Style) -> Scene:
+    over = [
+        glyphs.crosses(givens.game.notes, colours.CROSS),
+        glyphs.hollow_stars(sorted(set(givens.solution) - set(givens.game.stars)), colours.CROSS),
+        glyphs.stars(givens.game.stars, INK),
+        glyphs.rings(givens.stars, colours.ACCENT),
+    ]
+    scene = board_scene(givens.game.puzzle, style, over=over)
+    if not givens.stars:
+        return scene.captioned("The solution is unique with no further star given.")
+    proof = "No fewer will do." if givens.exact else "Fewer may do."
+    stars = counted(len(givens.stars), "ringed star")
+    return scene.captioned(f"Given the {stars}, the hollow ones follow. {proof}")
+
+
+def essential_regions_scene(regions: EssentialRegions, style: Style) -> Scene:
+    puzzle = regions.puzzle
+    cells = [cell for region in regions for cell in cells_of(puzzle.regions == region)]
+    under, over = [glyphs.tints(cells, colours.EVIDENCE)], [glyphs.stars(regions.solution, INK)]
+    scene = board_scene(puzzle, replace(style, faded=True), under, over)
+    if not regions:
+        return scene.captioned("The rows and columns force the solution, with no region.")
+    proof = "No fewer will do." if regions.exact else "None can be spared."
+    names = listed([region_name(region) for region in regions])
+    return scene.captioned(f"The solution is forced by the tinted regions: {names}. {proof}")
+
+
+def safe_moves_scene(moves: SafeMoves, style: Style) -> Scene:
+    puzzle, arrows = moves.puzzle, []
+    for cell, region in moves:
+        to = next(near for near in sides(cell, puzzle.size) if puzzle.regions[near] == region)
+        arrows += glyphs.arrow(cell, to)
+    under = [glyphs.tints({cell for cell, _ in moves}, colours.CONTEXT)]
+    over = [glyphs.stars(moves.solution, INK), Shapes(arrows, colours.ACCENT, 0.06)]
+    return board_scene(puzzle, replace(style, faded=True), under, over).captioned(
+        f"{counted(len(moves), 'safe move')}: a cell may join the region that its arrow points to."
+    )

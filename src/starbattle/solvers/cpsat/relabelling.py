@@ -1,0 +1,110 @@
+"""The layouts within a few moves of a board, as a model that learns which of them to rule out."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+from ortools.sat.python import cp_model
+
+from starbattle.puzzle import Puzzle
+from starbattle.regions import pieces, sides
+from starbattle.rules import is_solution
+from starbattle.solvers.cpsat import constraints
+from starbattle.solvers.cpsat.runner import Runner
+from starbattle.support.limits import Deadline
+from starbattle.vocabulary import BLOCKED, Cell, Grid, Solution, cells_of
+
+
+class Relabelling:
+    """Each cell gets a region, and some placement solves the result."""
+
+    def __init__(self, puzzle: Puzzle, keep: Collection[Cell], moves: int) -> None:
+        self._puzzle, self._model = puzzle, cp_model.CpModel()
+        model, regions, size = self._model, puzzle.regions, puzzle.size
+        self._stars = constraints.place_stars(model, size)
+        constraints.count_lines(model, self._stars, puzzle.stars)
+        constraints.keep_stars_apart(model, self._stars)
+        constraints.leave_blocked_cells_empty(model, self._stars, regions)
+        self._joins = [self._reach(region, keep, moves) for region in range(size)]
+        """For each region, the cells that could be in it, and whether they are."""
+        self._moved = {
+            cell: ~self._joins[regions[cell]][cell] for cell in cells_of(regions != BLOCKED)
+        }
+        for cell in self._moved:
+            model.add_exactly_one(joins[cell] for joins in self._joins if cell in joins)
+        model.add(sum(self._moved.values()) <= moves)
+        for joins in self._joins:
+            held = [
+                self._both(self._stars[row][column], joins[row, column]) for row, column in joins
+            ]
+            constraints.count_stars(model, held, puzzle.stars)
+
+    def _reach(
+        self, region: int, keep: Collection[Cell], moves: int
+    ) -> dict[Cell, cp_model.IntVar]:
+        """A whole region that is too large to give up all its cells can only grow from its edge."""
+        regions, size = self._puzzle.regions, self._puzzle.size
+        own, free = set(cells_of(regions == region)), set(cells_of(regions != BLOCKED)) - set(keep)
+        is_rooted = len(own) >= moves and len(pieces(np.where(regions == region, 0, BLOCKED))) == 1
+        joins = {
+            cell: self._model.new_bool_var("") for cell in sorted(own if is_rooted else own | free)
+        }
+        ring = own
+        for _ in range(moves if is_rooted else 0):  # No cell joins without one of the ring inside.
+            inner = [joins[cell] for cell in sorted(ring)]
+            ring = {near for cell in ring for near in sides(cell, size)} & free - set(joins)
+            for cell in sorted(ring):
+                joins[cell] = self._model.new_bool_var("")
+                self._model.add_bool_or([~joins[cell], *inner])
+        for cell in sorted(set(joins) - own) if is_rooted else ():
+            beside = [joins[near] for near in sides(cell, size) if near in joins]
+            self._model.add_bool_or([~joins[cell], *beside])
+        return joins
+
+    def _both(self, one: cp_model.IntVar, other: cp_model.IntVar) -> cp_model.IntVar:
+        both = self._model.new_bool_var("")
+        self._model.add_bool_and([one, other]).only_enforce_if(both)
+        self._model.add_bool_or([~one, ~other, both])
+        return both
+
+    def allow_no_second(self, placement: Solution) -> None:
+        """Either this placement is the solution, or it leaves some region short of stars."""
+        model, quota = self._model, self._puzzle.stars
+        is_it, is_short = model.new_bool_var(""), [model.new_bool_var("") for _ in self._joins]
+        model.add_bool_and([self._stars[r][c] for r, c in placement]).only_enforce_if(is_it)
+        for joins, short in zip(self._joins, is_short, strict=True):
+            held = [joins[star] for star in placement if star in joins]
+            if quota == 1:
+                model.add_bool_and([~star for star in held]).only_enforce_if(short)
+            else:
+                model.add(sum(held) < quota).only_enforce_if(short)
+        model.add_bool_or([is_it, *is_short])
+        if is_solution(self._puzzle.regions, quota, placement):
+            model.add_bool_or([is_it, *(self._moved[star] for star in placement)])
+
+    def allow_no_split(self, region: int, parts: Sequence[Sequence[Cell]]) -> None:
+        """If a region has a cell in each of these pieces, one of them must reach beyond itself."""
+        joins, (_, *others) = self._joins[region], sorted(parts, key=len, reverse=True)
+        inside = {cell for part in others for cell in part}
+        round_them = {near for cell in inside for near in sides(cell, self._puzzle.size)} - inside
+        bridges = [joins[cell] for cell in sorted(round_them) if cell in joins]
+        self._model.add_bool_or([*(~joins[self._anchor(region, part)] for part in parts), *bridges])
+
+    def _anchor(self, region: int, part: Iterable[Cell]) -> Cell:
+        """A cell that was there from the start rules out more."""
+        return min(part, key=lambda cell: self._puzzle.regions[cell] != region)
+
+    def fix_order(self) -> None:
+        """From now on give the first layout in order, which no version of CP-SAT can change."""
+        order = [*self._moved.values(), *(each for joins in self._joins for each in joins.values())]
+        self._model.add_decision_strategy(order, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
+
+    def layout(self, deadline: Deadline) -> Grid | None:
+        """None if it is proved that none is left."""
+        if not (solver := Runner(deadline).run(self._model)):
+            return None
+        regions = self._puzzle.regions.copy()
+        for region, joins in enumerate(self._joins):
+            for cell, is_in in joins.items():
+                if solver.value(is_in):
+                    regions[cell] = region
+        return regions
