@@ -11,13 +11,13 @@ import click
 import starbattle as sb
 
 USUAL = "peers", "grids", "levels", "setting", "logic", "commands", "research"
-ON_REQUEST = "explanations", "depth", "reach", "cross_check", "fuzz"
+ON_REQUEST = "explanations", "depth", "reach", "counts", "cross_check", "fuzz"
 
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(USUAL + ON_REQUEST))
 def main(names):
-    """Without NAMES, all but explanations, depth, reach, cross_check and fuzz are run.
+    """Without NAMES, all but explanations, depth, reach, counts, cross_check and fuzz are run.
 
     Published puzzles come from the folder in STARBATTLE_CORPUS; without it, generated ones stand
     in. If STARBATTLE_KEEP names a file, the puzzles that are timed are added to it.

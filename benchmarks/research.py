@@ -1,6 +1,7 @@
-"""Counting, repairing and certificates."""
+"""Counting, sampling, minima, repairs and certificates."""
 
 import statistics
+from functools import partial
 
 import starbattle as sb
 from benchmarks.boards import ORIGIN, grown, sample
@@ -27,6 +28,18 @@ def repairing():
     row("repair 100 grown 10/2", timings, f"{quick} within a second; {cells}")
 
 
+def proving(name, study, boards):
+    timings = Timings()
+    found = [timings.add(study, board, time_limit=60) for board in boards]
+    row(name, timings, f"{sum(each is None or each.exact for each in found)} proved")
+
+
+def sampling():
+    boards, timings = sb.sample_layouts(7, count=10_000, seed=1), Timings()
+    verdicts = timings.add(lambda: [sb.solve(board, "backtrack").verdict for board in boards])
+    row("10,000 uniform 7/1 layouts, with verdicts", timings, f"{verdicts.count('unique')} unique")
+
+
 @one_core()
 def run():
     heading("Work", "Time", "Result")
@@ -35,10 +48,14 @@ def run():
     assert set(counting("10/2, each row a region", [stripes])) == {146_510}
     counting("10/2, regions of 2 by 5", [blocks])
     counting("20 grown 10/2", [grown(10, 2, seed) for seed in range(20)])
-    for size, stars, known in (12, 2, 6_798_881_226), (14, 1, 11_661_506_218):
-        timings = Timings()
-        assert timings.add(sb.count_placements, size, stars) == known
-        row(f"count the placements of {size}/{stars}", timings, f"{known:,}")
+    sampling()
+    boards = [grown(10, 2, seed) for seed in range(50)]
+    proving("nearest rival of 50 grown 10/2", sb.nearest_rival, boards)
+    proving("fewest givens of 50 grown 10/2", sb.fewest_givens, boards)
+    fewest = partial(sb.essential_regions, fewest=True)
+    proving(f"fewest regions of 10 {ORIGIN} 10/2", fewest, sample(10, 10))
+    fewest = partial(sb.repair, fewest=True, seed=0)
+    proving("fewest moves of 50 grown 7/1", fewest, [grown(7, 1, seed) for seed in range(50)])
     repairing()
     timings = Timings()
     sizes = [len(timings.add(sb.prove, puzzle).drat) / 2**10 for puzzle in sample(14, 10)]

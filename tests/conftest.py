@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
+from player import Player
 
 import starbattle as sb
 from starbattle.cli.main import main
@@ -81,18 +82,50 @@ def call(tmp_path, monkeypatch, capsys, caplog):
     return call
 
 
-@pytest.fixture
-def tab():
-    """A page of the installed Chromium."""
+_PROGRAMS = {
+    "chromium": ("STARBATTLE_BROWSER", "chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("STARBATTLE_FIREFOX", "firefox", "firefox-esr"),
+}
+
+
+@pytest.fixture(scope="module")
+def browser(request):
+    """The installed Chromium; or Firefox, if a test's parameter says so."""
     api = pytest.importorskip("playwright.sync_api", reason="needs playwright, from the dev extra")
-    names = os.environ.get("STARBATTLE_BROWSER", "chromium"), "chromium-browser", "google-chrome"
-    program = next(filter(None, map(shutil.which, names)), None)
+    kind = getattr(request, "param", "chromium")
+    variable, *names = _PROGRAMS[kind]
+    program = next(filter(None, map(shutil.which, [os.environ.get(variable, ""), *names])), None)
     if program is None:
-        pytest.skip("needs Chromium: put it on the PATH, or name it in STARBATTLE_BROWSER")
+        pytest.skip(f"needs {kind}: put it on the PATH, or name it in {variable}")
+    api.expect.set_options(timeout=60_000)
     with api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
-        tab = browser.new_page(viewport={"width": 1400, "height": 1400})
-        tab.set_default_timeout(60_000)
-        api.expect.set_options(timeout=60_000)
-        yield tab
-        browser.close()
+        channel = "moz-firefox" if kind == "firefox" else None
+        with getattr(playwright, kind).launch(executable_path=program, channel=channel) as browser:
+            yield browser
+
+
+@pytest.fixture
+def tab(browser, request):
+    """Its parameter may hold options of Playwright's."""
+    options = {"viewport": {"width": 1400, "height": 1400}} | getattr(request, "param", {})
+    with browser.new_context(**options) as context:
+        context.set_default_timeout(60_000)
+        yield context.new_page()
+
+
+@pytest.fixture
+def opened(tab, tmp_path):
+    """Open a puzzle's page, which may raise no error and ask nothing of the network."""
+    trouble = []
+    tab.on("pageerror", lambda error: trouble.append(error))
+    tab.on(
+        "request", lambda sent: sent.url.startswith(("file:", "data:")) or trouble.append(sent.url)
+    )
+
+    def opened(puzzle, **options):
+        (tmp_path / "page.html").write_text(sb.page(puzzle, **options))
+        tab.goto((tmp_path / "page.html").as_uri())
+        return Player(tab)
+
+    yield opened
+    assert trouble == []

@@ -6,7 +6,7 @@ class Player:
         self.tab = tab
         self.status = tab.locator(".sb-status")
 
-    def _point(self, cell):
+    def point(self, cell):
         return self.tab.locator(".sb-board svg").evaluate(
             """(svg, [row, column]) => {
                 const middle = new DOMPoint(column + 0.5, row + 0.5);
@@ -18,16 +18,27 @@ class Player:
 
     def click(self, *cells):
         for cell in cells:
-            self.tab.mouse.click(*self._point(cell))
+            self.tab.mouse.click(*self.point(cell))
 
     def drag(self, start, end):
-        self.tab.mouse.move(*self._point(start))
+        self.tab.mouse.move(*self.point(start))
         self.tab.mouse.down()
-        self.tab.mouse.move(*self._point(end))
+        self.tab.mouse.move(*self.point(end))
         self.tab.mouse.up()
 
     def press(self, label):
         self.tab.locator(".sb-tools").get_by_text(label, exact=True).click()
+
+    def type(self, *keys):
+        for key in keys:
+            self.tab.keyboard.press(key)
+
+    def sees(self, element):
+        box, screen = element.bounding_box(), self.tab.viewport_size
+        ends = (
+            (box[at], box[side], screen[side]) for at, side in (("x", "width"), ("y", "height"))
+        )
+        return all(start >= 0 and start + length <= room for start, length, room in ends)
 
     def cells_with(self, sign):
         places = self.tab.locator(f".sb-{sign}").evaluate_all(

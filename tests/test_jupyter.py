@@ -75,7 +75,7 @@ def test_the_widget_is_clicked_read_set_and_edited(lab, tab):
         "print('solved', board.game.is_solved)",
         "print('regions', board.puzzle.to('line'))",
     )
-    player, outputs = Player(tab), tab.locator(".jp-OutputArea-output")
+    player, outputs = Player(tab), tab.locator(".jp-RenderedText")
     run_next()
     expect(player.status).to_have_text("0 of 4 stars.")
     player.click((0, 0), (1, 1))
@@ -102,6 +102,74 @@ def test_the_widget_is_clicked_read_set_and_edited(lab, tab):
     expect(player.status).to_have_text("No solution.")
     run_next()
     expect(outputs.last).to_contain_text("regions 4x1.AAABACBDCCDDCCDD")
+
+
+def test_keys_reach_the_board_from_anywhere_and_shift_enter_only_jupyter(lab, tab):
+    from playwright.sync_api import expect
+
+    run_next = lab(f"import starbattle as sb\nsb.play(sb.{UNIQUE!r})", "'second'", "'third'")
+    player, cells = Player(tab), tab.locator(".jp-Notebook .jp-Cell")
+    run_next()
+    player.press("Hint")
+    expect(player.status).to_contain_text("needs")
+    player.type("x", "d", "d", "m")
+    assert player.cells_with("note") == ((0, 0),)
+    player.press("Undo")
+    player.type("z", "y", "ArrowRight")
+    for part in player.status, tab.get_by_label("Dots"), tab.get_by_label("Dots"):
+        part.click()
+        player.type("x", "ArrowDown")
+    assert player.cells_with("note") == ((0, 0), (0, 1), (1, 1), (2, 1))
+    expect(cells).to_have_count(3)
+    tab.evaluate(
+        "jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel.setSource('6 * 7')"
+    )
+    player.type("Shift+Enter")
+    expect(cells.first).to_contain_text("42")
+    expect(cells).to_have_count(3)
+
+
+def test_locked_regions_are_completed(lab, tab):
+    from playwright.sync_api import expect
+
+    run_next = lab(
+        "import starbattle as sb\nfirst = sb.grow(sb.place(10, 2, seed=4), seed=4)\n"
+        "board = sb.play(first, editing=True)\nboard",
+        "same = (board.puzzle.regions == 0) == (first.regions == 0)\n"
+        "print(board.locked, same.all())",
+    )
+    player = Player(tab)
+    run_next()
+    expect(player.status).to_contain_text("in the nearest other")
+    assert len(player.cells_with("supposedStar")) == len(player.cells_with("movingStar")) > 1
+    player.click((0, 0))
+    player.press("Complete the rest")
+    expect(player.status).to_contain_text("Unique")
+    run_next()
+    expect(tab.locator(".jp-RenderedText").last).to_contain_text("(0,) True")
+
+
+def test_without_its_kernel_the_widget_says_so_and_a_picture_is_saved(lab, tab):
+    from playwright.sync_api import expect
+
+    run_next = lab(f"import starbattle as sb\nsb.play(sb.{UNIQUE!r})")
+    player, still = Player(tab), tab.locator(".sb-still img")
+    run_next()
+    expect(still).to_be_attached()
+    expect(still).to_be_hidden()
+    blank = still.get_attribute("src")
+    player.click((0, 1))
+    expect(still).not_to_have_attribute("src", blank)
+    tab.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    player.press("Hint")
+    expect(tab.locator(".sb-notice")).to_contain_text("run this cell again")
+    expect(player.status).to_have_text("1 of 4 stars.")
+    tab.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    tab.reload()
+    expect(tab.get_by_text("model not found")).to_be_attached()
+    expect(tab.get_by_text("model not found")).to_be_hidden()
+    expect(still).to_be_visible()
+    expect(still).not_to_have_attribute("src", blank)
 
 
 def test_a_kernel_survives_ctrl_c_again_and_again():

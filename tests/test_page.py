@@ -1,29 +1,17 @@
-"""The self-contained page, in a real browser."""
+"""The self-contained page, in real browsers."""
 
 import random
 
 import pytest
-from boards import BLOCKED, DATA, TWO_WAYS, UNIQUE
+from boards import BLOCKED, DATA, TWO_WAYS, UNIQUE, UNIQUE_STARS, UNSOLVABLE, stripes
 from player import Player
 
 import starbattle as sb
 
-pytestmark = pytest.mark.heavy
-
-
-@pytest.fixture
-def opened(tab, tmp_path):
-    trouble = []
-    tab.on("pageerror", lambda error: trouble.append(error))
-    tab.on("request", lambda sent: sent.url.startswith("file:") or trouble.append(sent.url))
-
-    def opened(puzzle, **options):
-        (tmp_path / "page.html").write_text(sb.page(puzzle, **options))
-        tab.goto((tmp_path / "page.html").as_uri())
-        return Player(tab)
-
-    yield opened
-    assert trouble == []
+pytestmark = [
+    pytest.mark.heavy,
+    pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True),
+]
 
 
 def test_a_puzzle_is_played_to_the_end_across_a_reload(opened):
@@ -43,7 +31,7 @@ def test_hints_alone_mend_a_mistake_and_solve_it(opened, automatic):
     player.tab.get_by_label("Automatic X").set_checked(automatic)
     player.click(puzzle.solution[0], puzzle.solution[0])
     player.press("Hint")
-    assert player.cells_with("ring") == puzzle.solution[:1]
+    assert player.cells_with("mistake") == puzzle.solution[:1]
     for _ in range(100):
         player.press("Apply hint")
         if player.status.inner_text() == "Solved!":
@@ -141,3 +129,125 @@ def test_colours_fade_behind_a_hint(opened):
     assert faded() == UNIQUE.size
     player.press("Apply hint")
     assert faded() == 0
+
+
+def test_mistakes_are_named_and_right_stars_are_not_ringed(opened):
+    player = opened(sb.generate("hard", seed=1))
+    player.click((0, 6), (0, 8), (1, 1), (1, 3), (3, 0), (0, 0), (9, 9))
+    assert len(player.cells_with("ring")) > 2
+    player.press("Hint")
+    assert player.status.inner_text().startswith("The stars at r1c1 and r10c10 are wrong")
+    assert (player.cells_with("mistake"), player.cells_with("ring")) == (((0, 0), (9, 9)), ())
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "stars", "said"),
+    [
+        (stripes(8, 1), [(0, 0), (1, 1)], "The stars at r1c1 and r2c2 touch"),
+        (stripes(8, 1), [(0, 0), (4, 0)], "too many stars in column 1"),
+        (stripes(4, 1), [(0, 1), (3, 1)], "too many stars in column 2"),
+        (stripes(5, 1), [(0, 0), (2, 2)], "not all together"),
+        (UNSOLVABLE, [], "no solution"),
+    ],
+)
+def test_a_hint_on_a_flawed_board_sees_what_is_wrong(opened, puzzle, stars, said):
+    player = opened(puzzle)
+    player.click(*stars)
+    player.press("Hint")
+    assert said in player.status.inner_text()
+
+
+def test_a_hint_stays_until_its_marks_are_made_or_a_key_applies_it(opened):
+    player = opened(sb.generate("hard", seed=42))
+    player.press("Hint")
+    text, (first, *rest) = player.status.inner_text(), player.cells_with("newNote")
+    player.click(first, first)
+    assert (player.status.inner_text(), player.cells_with("newNote")) == (text, tuple(rest))
+    player.type("a")
+    assert player.cells_with("note") == (first, *rest)
+    assert player.status.inner_text() == "0 of 20 stars."
+    player.type("h", "Escape")
+    assert player.status.inner_text() == "0 of 20 stars."
+
+
+def test_a_second_tab_goes_on_with_the_newer_game(opened):
+    first = opened(UNIQUE)
+    second = Player(first.tab.context.new_page())
+    second.tab.goto(first.tab.url)
+    for player, star in zip([first, second] * 2, UNIQUE_STARS, strict=True):
+        player.tab.bring_to_front()
+        player.click(star)
+    assert second.status.inner_text() == "Solved!"
+    first.tab.reload()
+    assert first.status.inner_text() == "Solved!"
+
+
+def test_undo_and_redo_survive_a_reload(opened):
+    player = opened(UNIQUE)
+    player.click(*UNIQUE_STARS[:2])
+    player.press("Reset")
+    for button, stars in ("Undo", 2), ("Undo", 1), ("Redo", 2):
+        player.tab.reload()
+        player.press(button)
+        assert player.cells_with("star") == UNIQUE_STARS[:stars]
+
+
+@pytest.mark.parametrize(
+    ("stored", "stars"),
+    [
+        ('{"marks":".*.....x........","auto":true}', ((0, 1),)),  # As the first release wrote it.
+        ('{"auto":true}', ()),
+        ('{"marks":".*..............","auto":true,"past":[[[99,"*"]],3],"dots":"a"}', ((0, 1),)),
+    ],
+)
+def test_a_stored_game_opens(opened, stored, stars):
+    player = opened(UNIQUE)
+    player.tab.evaluate("text => localStorage.setItem('starbattle-d35c7ac78d5f37b9', text)", stored)
+    player.tab.reload()
+    player.type("z")
+    assert player.cells_with("star") == stars
+    assert player.tab.get_by_label("Automatic X").is_checked()
+
+
+def test_without_storage_the_game_goes_on_and_says_so(opened):
+    player = opened(UNIQUE)
+    player.tab.evaluate("() => { Storage.prototype.setItem = () => { throw Error() } }")
+    player.click(*UNIQUE_STARS)
+    assert player.status.inner_text() == "Solved!"
+    assert "cannot save" in player.tab.locator(".sb-notice").inner_text()
+
+
+@pytest.mark.parametrize("start", [0.47, 0.1])
+def test_a_click_that_slips_over_a_border_is_a_click(opened, start):
+    player = opened(UNIQUE)
+    player.drag((0, 1 + start), (0, 1.55))
+    assert (player.cells_with("star"), player.cells_with("note")) == (((0, 1),), ())
+
+
+def test_dots_on_edges_and_corners(opened):
+    player = opened(UNIQUE)
+    player.type("r", "ArrowDown", "b")
+    player.tab.get_by_label("Dots").check()
+    player.click((2.45, 2.55), (0, 0.4), (3.1, 1.45))
+    dots = (1.5, 0), (2.5, 2.5), (3, 1.5)
+    player.tab.reload()
+    assert (player.cells_with("dot"), player.cells_with("star")) == (dots, ())
+    player.press("Reset")
+    assert player.cells_with("dot") == ()
+    player.press("Undo")
+    assert player.cells_with("dot") == dots
+
+
+@pytest.mark.parametrize("tab", [{"viewport": {"width": 1366, "height": 650}}], indirect=True)
+def test_a_large_board_fits_a_laptop_with_its_hint_and_its_cursor(opened):
+    player = opened(sb.generate(size=25, seed=1))
+    board = player.tab.locator(".sb-board")
+    before = board.bounding_box()
+    player.press("Hint")
+    assert all(map(player.sees, [board, player.status]))
+    assert board.bounding_box() == before
+    player.type("+", "+", *["ArrowDown", "ArrowRight"] * 24)
+    assert player.tab.locator(".sb-board svg").bounding_box()["width"] > 2 * before["width"]
+    assert player.sees(player.tab.locator(".sb-cursor"))
+    player.click((24, 24))
+    assert player.cells_with("star") == ((24, 24),)

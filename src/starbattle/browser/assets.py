@@ -2,6 +2,8 @@
 
 from importlib.resources import files
 
+import numpy as np
+
 from starbattle.puzzle import Puzzle
 from starbattle.render import colours, glyphs
 from starbattle.render.board import Style, board_scene
@@ -10,11 +12,20 @@ from starbattle.render.svg import element, to_svg
 from starbattle.rules import in_words, region_count
 from starbattle.vocabulary import Record, region_name
 
+SCRIPTS = "game.js", "drawing.js", "pointer.js", "board.js"
+"""What the page and the widget share."""
+
 _CELL = [(0, 0)]
 _GLYPHS = {
     "star": glyphs.stars(_CELL, INK),
-    "note": glyphs.crosses(_CELL, colours.NOTE),
-    "autoNote": glyphs.crosses(_CELL, colours.GRID),
+    "note": glyphs.crosses(_CELL, colours.CROSS),
+    "autoNote": glyphs.crosses(_CELL, colours.CROSS, arm=0.06, width=0.04),
+    "dot": glyphs.dots(_CELL, colours.DOT),
+    "cursor": glyphs.outline(np.ones((1, 1), bool), colours.ACCENT),
+    "mistake": glyphs.diamonds(_CELL, colours.MISTAKE),
+    "movingStar": glyphs.stars(_CELL, colours.ACCENT),
+    "locked": glyphs.tints(_CELL, colours.DRAWN),
+    "padlock": glyphs.padlocks(_CELL, colours.CROSS),
     "guiltyStar": glyphs.stars(_CELL, colours.ALARM),
     "ring": glyphs.rings(_CELL, colours.ALARM),
     "newStar": glyphs.hollow_stars(_CELL, colours.ACCENT),
@@ -40,7 +51,9 @@ def board_data(puzzle: Puzzle, colour: bool) -> Record:
         "regions": puzzle.regions.ravel().tolist(),
         "names": [region_name(region) for region in range(region_count(puzzle.regions))],
         "rules": in_words(puzzle.stars, puzzle.regionless),
-        "svg": to_svg(board_scene(puzzle, Style(colour, coordinates=True, names=True))),
+        "svg": to_svg(
+            board_scene(puzzle, Style(colour, coordinates=True, names=True, quota=False))
+        ),
         "fills": region_count(puzzle.regions) * colour,
         "inks": {"tile": colours.TILE, "cover": colours.ACCENT},
         "glyphs": {name: element(glyph) for name, glyph in _GLYPHS.items()},

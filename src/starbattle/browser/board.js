@@ -1,253 +1,305 @@
-// The playable board. Its `host` keeps the marks and answers requests for hints:
-// changed(marks) and hint(marks, ruledOut). It may also have options(auto, edit) and, if regions
-// can be edited, paint(cell, like) and travel(back).
-
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const MARK_KEYS = { s: STAR, "*": STAR, x: NOTE, Backspace: EMPTY, Delete: EMPTY };
+// The playable board. Its `host` keeps the game and answers requests for hints: changed(view),
+// options(auto, edit) and hint(marks, ruledOut). If regions can be edited, it also has edit(request).
 
 const FRAME = `
   <div class="sb-tools">
     <button data-do="undo">Undo</button><button data-do="redo">Redo</button>
-    <button data-do="reset">Reset</button><button data-do="ask">Hint</button>
-    <button data-do="apply" hidden>Apply hint</button>
-    <label><input type="checkbox" data-set="auto"> Automatic X</label>
-    <label hidden><input type="checkbox" data-set="edit"> Edit regions</label>
+    <button data-do="reset" class="sb-play">Reset</button><button data-do="ask" class="sb-play">Hint</button>
+    <button data-do="apply" class="sb-play">Apply hint</button>
+    <button data-do="complete" class="sb-edit">Complete the rest</button>
+    <button data-do="shrink" class="sb-zoom" aria-label="Zoom out">&minus;</button>
+    <button data-do="enlarge" class="sb-zoom" aria-label="Zoom in">+</button>
+    <label class="sb-play"><input type="checkbox" data-set="dots"> Dots</label>
+    <label class="sb-play"><input type="checkbox" data-set="auto"> Automatic X</label>
+    <label><input type="checkbox" data-set="edit"> Edit regions</label>
   </div>
-  <div class="sb-board" tabindex="0" role="application" data-lm-suppress-shortcuts="true"></div>
-  <p class="sb-status" role="status"></p>
-  <p class="sb-help"></p>`;
-const PLAY_HELP = "Click: star, X, empty. Drag: X notes. Keys: arrows, Space, S, X, Delete, H for a hint, Z and Y to undo and redo.";
-const EDIT_HELP = "Drag from a region over the cells that should join it, or hold Shift with the arrow keys.";
+  <div class="sb-main">
+    <div class="sb-board" tabindex="0" role="application"></div>
+    <div class="sb-side">
+      <p class="sb-status" role="status"></p>
+      <p class="sb-notice" role="alert"></p>
+      <div class="sb-help sb-play">
+        <p class="sb-rules"></p>
+        <p class="sb-mouse">Click: star, X, empty. Drag: X notes. Shift-click an edge or a corner: a dot, for one star among its cells.</p>
+        <p class="sb-mouse">Keys: arrows, Space, S, X and Delete. R, B and C put a dot right, below and on that corner. H gives a hint, A applies it and Esc closes it. Z and Y undo and redo.</p>
+        <p class="sb-touch">Tap: star, X, empty. Hold, then drag: X notes. With Dots on, tap an edge or a corner, for one star among its cells.</p>
+      </div>
+      <div class="sb-help sb-edit">
+        <p class="sb-mouse">Drag from a region over the cells that should join it, or hold Shift with the arrow keys. Click a region, or press L, to lock it.</p>
+        <p class="sb-touch">Hold a region, then drag over the cells that should join it. Tap a region to lock it.</p>
+        <p>Complete the rest makes a unique puzzle round the locked regions.</p>
+      </div>
+    </div>
+  </div>`;
+
+const KEYS = {
+  ArrowUp: (view, event) => view.walk([-1, 0], event.shiftKey),
+  ArrowDown: (view, event) => view.walk([1, 0], event.shiftKey),
+  ArrowLeft: (view, event) => view.walk([0, -1], event.shiftKey),
+  ArrowRight: (view, event) => view.walk([0, 1], event.shiftKey),
+  z: (view, event) => view.travel(!event.shiftKey),
+  y: (view) => view.redo(),
+  "+": (view) => view.enlarge(),
+  "-": (view) => view.shrink(),
+};
+const PLAYING_KEYS = {
+  ...KEYS,
+  " ": (view) => view.cycle(),
+  Enter: (view) => view.cycle(),
+  s: (view) => view.put(view.cursor, STAR),
+  "*": (view) => view.put(view.cursor, STAR),
+  x: (view) => view.put(view.cursor, NOTE),
+  Backspace: (view) => view.put(view.cursor, EMPTY),
+  Delete: (view) => view.put(view.cursor, EMPTY),
+  r: (view) => view.dot(view.cursor, 0),
+  b: (view) => view.dot(view.cursor, 1),
+  c: (view) => view.dot(view.cursor, 2),
+  h: (view) => view.ask(),
+  a: (view) => view.apply(),
+  Escape: (view) => view.show(null),
+};
+const EDITING_KEYS = { ...KEYS, l: (view) => view.host.edit({ do: "lock", cell: view.cursor }) };
+const ZOOM_STEP = 1.5, LARGEST_CELL = 56;
 
 class BoardView {
   history = new History();
   cursor = 0;
+  zoom = 1;
   step = null;
-  verdict = null;
-  drag = null;
+  verdict = {};
 
-  constructor(root, host, board, marks) {
+  constructor(root, host, board, state) {
     Object.assign(this, { root, host });
+    Object.assign(root, { innerHTML: FRAME, tabIndex: -1, onkeydown: (event) => this.key(event) });
     root.classList.add("starbattle");
-    root.innerHTML = FRAME;
     this.surface = this.find(".sb-board");
-    this.find("[data-set=edit]").parentNode.hidden = !host.paint;
+    this.option("edit").parentNode.hidden = !host.edit;
     for (const button of root.querySelectorAll("[data-do]")) button.onclick = () => this[button.dataset.do]();
     for (const box of root.querySelectorAll("[data-set]")) box.onchange = () => this.switched();
-    this.surface.onpointerdown = (event) => this.press(event);
-    this.surface.onpointermove = (event) => this.move(event);
-    this.surface.onpointerup = () => this.release();
-    this.surface.onpointercancel = () => (this.drag = null);
-    this.surface.onkeydown = (event) => this.key(event);
-    this.load(board, marks);
+    this.find(".sb-tools").addEventListener("click", (event) => event.detail && setTimeout(() => this.focus()));
+    new Pointer(this.surface, () => this.board.size, this);
+    this.load(board, state);
   }
 
   find = (selector) => this.root.querySelector(selector);
-  isOn = (option) => this.find(`[data-set=${option}]`).checked;
+  option = (name) => this.find(`[data-set=${name}]`);
+  isOn = (name) => this.option(name).checked;
+  focus = () => this.surface.focus({ preventScroll: true });
+  notify = (text) => (this.find(".sb-notice").textContent = text);
 
   switched() {
-    this.step = null;
-    this.host.options?.(this.isOn("auto"), this.isOn("edit"));
+    this.host.options(this.isOn("auto"), this.isOn("edit"));
     this.draw();
   }
 
-  load(board, marks) {
-    if (board.size !== this.board?.size || !this.isOn("edit")) this.history = new History();
-    Object.assign(this, { board, marks, step: null, cursor: Math.min(this.cursor, marks.length - 1) });
+  load(board, state) {
+    Object.assign(this, { board, state, step: null, cursor: Math.min(this.cursor, board.regions.length - 1) });
+    const { scrollLeft, scrollTop } = this.surface;
     this.surface.innerHTML = board.svg;
     this.svg = this.surface.firstChild;
     this.svg.insertAdjacentHTML("beforeend", '<g class="sb-tints"></g><g class="sb-signs"></g>');
+    this.root.style.setProperty("--sb-width", `${this.svg.getAttribute("width")}px`);
+    this.root.classList.toggle("sb-small", board.size <= 10);
+    this.find(".sb-rules").textContent = board.rules;
+    this.surface.scrollTo(scrollLeft, scrollTop);
     this.draw();
   }
 
   // Moves
 
-  set(marks, { remember = true, tell = true } = {}) {
-    if (marks === undefined || marks === this.marks) return;
-    if (remember) this.history.record(this.marks);
-    Object.assign(this, { marks, step: null });
-    if (tell) this.host.changed(marks);
+  set(state, joins = false) {
+    if (state === this.state) return;
+    this.history.record(this.state, state, joins);
+    this.become(state);
+    this.host.changed(this);
+  }
+
+  become(state) {
+    this.state = state;
+    if (this.step && !this.isAsking()) this.step = null;
     this.draw();
   }
 
-  put(cell, mark, options) {
-    if (this.board.regions[cell] >= 0) this.set(withMark(this.marks, cell, mark), options);
+  put(cell, mark, joins) {
+    if (this.board.regions[cell] >= 0) this.set(withMark(this.state, cell, mark), joins);
   }
 
-  undo() {
-    if (this.isOn("edit")) this.host.travel(true);
-    else this.set(this.history.travel(this.marks, true), { remember: false });
+  cycle() {
+    this.put(this.cursor, NEXT[this.state[this.cursor]]);
   }
 
-  redo() {
-    if (this.isOn("edit")) this.host.travel(false);
-    else this.set(this.history.travel(this.marks, false), { remember: false });
+  dot(cell, spot) {
+    const at = this.board.regions.length + 3 * cell + spot;
+    const isInside = placeOf(this.board, cell).every((line, axis) => line + SPOTS[spot][axis] < this.board.size);
+    if (isInside) this.set(withMark(this.state, at, this.state[at] === DOT ? EMPTY : DOT));
   }
+
+  travel(back) {
+    if (this.isOn("edit")) return this.host.edit({ do: "travel", back });
+    this.step = null;
+    this.become(this.history.travel(this.state, back));
+    this.host.changed(this);
+  }
+
+  undo = () => this.travel(true);
+  redo = () => this.travel(false);
+  complete = () => this.host.edit({ do: "complete" });
 
   reset() {
-    this.set(EMPTY.repeat(this.marks.length));
+    this.show(null);
+    this.set(EMPTY.repeat(this.state.length));
   }
+
+  // Hints
+
+  ruledOut = () => (this.isOn("auto") ? judge(this.board, this.state).ruledOut : []);
 
   ask() {
     this.show({ text: "Thinking..." });
-    this.host.hint(this.marks, this.isOn("auto") ? judge(this.board, this.marks).ruledOut : []);
+    this.host.hint(marksOf(this.state), this.ruledOut());
   }
 
   show(step) {
-    this.step = { stars: [], empty: [], wrong: [], units: [], covering: [], cells: [], tiles: [], chain: [], ...step };
+    const blank = { stars: [], empty: [], wrong: [], units: [], covering: [], cells: [], tiles: [], chain: [] };
+    this.step = step && { ...blank, ...step, state: this.state };
     this.draw();
+    if (this.zoom > 1) this.reveal(".sb-mistake, .sb-newStar, .sb-newNote");
+  }
+
+  // The hint, with only those of its marks that are still to be made. It stays while it has any.
+  rest() {
+    if (!this.step) return null;
+    const { board, state, step } = this, ruledOut = new Set(this.ruledOut());
+    const where = (places, test) => places.filter((place) => test(numberOf(board, place)));
+    return {
+      ...step,
+      stars: where(step.stars, (cell) => state[cell] !== STAR),
+      empty: where(step.empty, (cell) => state[cell] !== NOTE && !ruledOut.has(cell)),
+      wrong: where(step.wrong, (cell) => state[cell] === step.state[cell]),
+    };
+  }
+
+  isAsking(step = this.rest()) {
+    return Boolean(step && step.stars.length + step.empty.length + step.wrong.length);
   }
 
   apply() {
-    let marks = this.marks;
-    for (const [places, mark] of [[this.step.wrong, EMPTY], [this.step.stars, STAR], [this.step.empty, NOTE]]) {
-      for (const place of places) marks = withMark(marks, numberOf(this.board, place), mark);
+    const { wrong = [], stars = [], empty = [] } = this.rest() ?? {};
+    let state = this.state;
+    for (const [places, mark] of [[wrong, EMPTY], [stars, STAR], [empty, NOTE]]) {
+      for (const place of places) state = withMark(state, numberOf(this.board, place), mark);
     }
-    this.set(marks);
-    this.surface.focus();
+    this.set(state);
   }
 
-  // Pointer and keyboard
+  // The pointer
 
-  cellAt({ x, y }) {
-    const point = new DOMPoint(x, y).matrixTransform(this.svg.getScreenCTM().inverse());
-    const place = [Math.floor(point.y), Math.floor(point.x)];
-    return place.every((line) => line >= 0 && line < this.board.size) ? numberOf(this.board, place) : null;
+  tap(point, event) {
+    this.cursor = numberOf(this.board, point.map(Math.floor));
+    if (this.isOn("edit")) this.host.edit({ do: "lock", cell: this.cursor });
+    else if (this.isOn("dots") || event.shiftKey) this.dotNear(point);
+    else this.cycle();
+    this.draw();
   }
 
-  press(event) {
-    const cell = this.cellAt(event);
-    if (cell === null || event.button !== 0) return;
-    this.surface.setPointerCapture(event.pointerId);
+  dotNear(point) {
+    const lines = point.map((at) => Math.max(1, Math.min(this.board.size - 1, Math.round(at))));
+    const gaps = point.map((at, axis) => Math.abs(at - lines[axis]));
+    const spot = Math.max(...gaps) < 0.27 ? 2 : Number(gaps[0] < gaps[1]);
+    this.dot(numberOf(this.board, point.map((at, axis) => (SPOTS[spot][axis] ? lines[axis] - 1 : Math.floor(at)))), spot);
+  }
+
+  start(cell) {
+    const [from, to] = this.state[cell] === NOTE ? [NOTE, EMPTY] : [EMPTY, NOTE];
     this.cursor = cell;
-    const [from, to] = this.marks[cell] === NOTE ? [NOTE, EMPTY] : [EMPTY, NOTE];
-    this.drag = { start: cell, last: cell, x: event.x, y: event.y, from, to, moved: false, before: this.marks };
+    this.stroke = { from, to, before: this.state, isBegun: false };
+    this.enter(cell);
   }
 
-  // A fast pointer skips cells, so the way from its last position is walked in small steps.
-  move({ x, y }) {
-    const drag = this.drag;
-    if (!drag) return;
-    const steps = Math.ceil(Math.hypot(x - drag.x, y - drag.y) / 3);
-    for (let step = 1; step <= steps; step++) {
-      const cell = this.cellAt({ x: drag.x + ((x - drag.x) * step) / steps, y: drag.y + ((y - drag.y) * step) / steps });
-      if (cell !== null && cell !== drag.last) this.dragOver(cell);
-    }
-    Object.assign(drag, { x, y });
+  enter(cell) {
+    const { from, to, before, isBegun } = this.stroke;
+    if (this.isOn("edit")) this.host.edit({ do: "paint", cell, like: this.cursor, joins: isBegun });
+    else if (this.state[cell] === from) this.put(cell, to, this.state !== before);
+    this.stroke.isBegun = true;
   }
 
-  dragOver(cell) {
-    const drag = this.drag;
-    if (this.isOn("edit")) {
-      this.host.paint(cell, drag.start);
-    } else {
-      for (const painted of [drag.start, cell]) {
-        if (this.marks[painted] === drag.from) this.put(painted, drag.to, { remember: this.marks === drag.before });
-      }
-    }
-    Object.assign(drag, { last: cell, moved: true });
-  }
+  // The keyboard
 
-  release() {
-    const drag = this.drag;
-    this.drag = null;
-    if (drag && !drag.moved && !this.isOn("edit")) this.put(drag.start, NEXT[this.marks[drag.start]]);
+  // All plain keys are the board's, even those that do nothing: in a notebook they would edit cells.
+  wants({ key, shiftKey, ctrlKey, metaKey, altKey }) {
+    if (ctrlKey || metaKey || altKey) return !altKey && /^[zy]$/i.test(key);
+    return !(key === "Tab" || (key === "Enter" && shiftKey) || (key === "Escape" && !this.step) || /^F\d/.test(key));
   }
 
   key(event) {
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key, cell = this.cursor;
-    if (key === "z" || key === "y") this[key === "z" && !event.shiftKey ? "undo" : "redo"]();
-    else if (event.ctrlKey || event.metaKey || event.altKey) return;
-    else if (key in ARROWS) this.walk(ARROWS[key], event.shiftKey);
-    else if (this.isOn("edit")) return;
-    else if (key === " " || key === "Enter") this.put(cell, NEXT[this.marks[cell]]);
-    else if (key in MARK_KEYS) this.put(cell, MARK_KEYS[key]);
-    else if (key === "h") this.ask();
-    else return;
-    event.preventDefault();
+    if (!this.wants(event)) return;
     event.stopPropagation();
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const action = (this.isOn("edit") ? EDITING_KEYS : PLAYING_KEYS)[key];
+    if (!action || ([" ", "Enter"].includes(key) && event.target.matches("button, input"))) return;
+    event.preventDefault();
+    action(this, event);
   }
 
   walk(steps, paints) {
     const from = this.cursor, within = (line) => Math.max(0, Math.min(this.board.size - 1, line));
     this.cursor = numberOf(this.board, placeOf(this.board, from).map((line, axis) => within(line + steps[axis])));
-    if (paints && this.isOn("edit")) this.host.paint(this.cursor, from);
+    if (paints && this.isOn("edit")) this.host.edit({ do: "paint", cell: this.cursor, like: from, joins: false });
+    this.focus();
     this.draw();
+    this.reveal(".sb-cursor");
   }
 
-  // Drawing
+  // What is seen
 
-  stamps(layers) {
-    const stamp = (glyph, cell) => {
-      const [row, column] = Array.isArray(cell) ? cell : placeOf(this.board, cell);
-      const shape = this.board.glyphs[glyph] ?? '<rect x=".1" y=".1" width=".8" height=".8"/>';
-      return `<g class="sb-${glyph}" transform="translate(${column} ${row})">${shape}</g>`;
-    };
-    return Object.entries(layers).flatMap(([glyph, cells]) => (cells ?? []).map((cell) => stamp(glyph, cell))).join("");
+  // Firefox's own scrolling stops short of a part of an SVG.
+  reveal(selector) {
+    const sign = this.find(selector), { surface } = this;
+    if (!sign) return;
+    const box = sign.getBoundingClientRect(), frame = surface.getBoundingClientRect();
+    const way = (start, room) => Math.min(0, start - box.width) + Math.max(0, start + 2 * box.width - room);
+    surface.scrollBy(way(box.left - frame.left, surface.clientWidth), way(box.top - frame.top, surface.clientHeight));
+    sign.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  // A box inside each of a step's tiles, and a line within the edge of each unit that covers.
-  outlines({ tiles, covering }) {
-    const path = (kind, moves) => `<path class="sb-${kind}" d="${moves}" fill="none" stroke="${this.board.inks[kind]}" stroke-width=".05"/>`;
-    const boxes = tiles.map((tile) => {
-      const [rows, columns] = [0, 1].map((axis) => tile.map((place) => place[axis]));
-      const [top, left] = [Math.min(...rows), Math.min(...columns)], gap = 0.17 + 0.07 * ((top + left) % 2);
-      return path("tile", `M${left + gap},${top + gap}H${Math.max(...columns) + 1 - gap}V${Math.max(...rows) + 1 - gap}H${left + gap}Z`);
-    });
-    const edges = ["row", "column", "region"].map((kind) => {
-      const places = cellsIn(this.board, covering.filter((unit) => unit.kind === kind)).map((cell) => placeOf(this.board, cell)), inside = new Set(places.map(String));
-      const sides = places.flatMap(([row, column]) => Object.values(ARROWS)
-        .filter(([down, across]) => !inside.has(String([row + down, column + across])))
-        .map(([down, across]) => (down ? `M${column},${row + 0.5 + 0.41 * down}h1` : `M${column + 0.5 + 0.41 * across},${row}v1`)));
-      return path("cover", sides.join(""));
-    });
-    return [...edges, ...boxes].join("");
+  enlarge = () => this.svg.getScreenCTM().a < LARGEST_CELL && this.zoomTo(this.zoom * ZOOM_STEP);
+  shrink = () => this.zoomTo(Math.max(1, this.zoom / ZOOM_STEP));
+
+  zoomTo(zoom) {
+    const { scrollLeft, scrollTop, clientWidth } = this.surface, factor = zoom / this.zoom;
+    this.zoom = zoom;
+    this.root.style.setProperty("--sb-zoom", zoom);
+    this.root.classList.toggle("sb-zoomed", zoom > 1);
+    this.surface.scrollTo(...[scrollLeft, scrollTop].map((at) => (at + clientWidth / 2) * factor - clientWidth / 2));
   }
 
   draw() {
-    const { board, marks, step } = this, state = judge(board, marks), editing = this.isOn("edit");
-    const isSearch = step?.level > 4 && !step.cells.length;
-    const [one, other] = (editing && this.verdict?.solutions) || [];
-    this.find(".sb-tints").innerHTML = this.stamps(editing ? { evidence: this.verdict?.difference } : {
-      trouble: state.crowded,
-      need: cellsIn(board, isSearch ? [] : step?.units ?? []),
-      context: cellsIn(board, step?.covering ?? []),
-      evidence: step?.cells,
-    });
-    this.find(".sb-signs").innerHTML = this.stamps(editing ? { supposedStar: other, star: one, cursor: [this.cursor] } : {
-      autoNote: this.isOn("auto") ? state.ruledOut : [],
-      note: cellsWhere(board, (cell) => marks[cell] === NOTE),
-      star: state.stars,
-      guiltyStar: state.guilty,
-      supposedStar: step?.chain.flatMap((link) => link.stars),
-      supposedNote: step?.chain.flatMap((link) => link.empty),
-      newStar: step?.stars,
-      newNote: step?.empty,
-      ring: [...state.guilty, ...(step?.wrong ?? [])],
-      cursor: [this.cursor],
-    });
+    const { board, state } = this, judged = judge(board, state), editing = this.isOn("edit"), step = editing ? null : this.rest();
+    const [tints, signs] = editing ? editingLayers(board, this.verdict) : playingLayers(board, state, judged, step, this.isOn("auto"));
+    this.find(".sb-tints").innerHTML = tints;
+    this.find(".sb-signs").innerHTML = signs + stamps(board, { cursor: [this.cursor] });
     // The regions' colours are the first paths. They fade, so that a hint's tints stand out.
     for (const fill of [...this.svg.querySelectorAll(":scope > path")].slice(0, board.fills)) {
-      fill.style.fillOpacity = step?.units.length && !editing ? 0.25 : 1;
+      fill.style.fillOpacity = step?.units.length || step?.wrong.length ? 0.25 : 1;
     }
-    if (step && !editing) this.find(".sb-signs").insertAdjacentHTML("afterbegin", this.outlines(step));
-    this.describe(state, editing);
+    this.root.classList.toggle("sb-editing", editing);
+    this.root.classList.toggle("sb-solved", judged.solved && !editing);
+    this.describe(editing ? this.verdict.text ?? "Checking..." : step?.text ?? this.progress(judged));
+    const { past, future } = this.history;
+    for (const [name, isUseful] of [["apply", this.isAsking(step)], ["undo", editing || past.length], ["redo", editing || future.length]]) {
+      this.find(`[data-do=${name}]`).ariaDisabled = !isUseful; // A disabled button would drop the focus.
+    }
   }
 
-  describe(state, editing) {
-    const { board, step, cursor } = this, [row, column] = placeOf(board, cursor);
-    const progress = `${state.stars.length} of ${board.size * board.stars} stars.`;
-    const status = state.solved ? "Solved!" : state.guilty.length ? `${progress} The ringed stars break a rule.` : progress;
-    const mark = { [STAR]: "star", [NOTE]: "X", [EMPTY]: "empty" }[this.marks[cursor]];
-    this.root.classList.toggle("sb-solved", state.solved && !editing);
-    const said = editing ? this.verdict?.text ?? "Checking..." : step?.text ?? status;
-    const line = this.find(".sb-status");
-    if (line.textContent !== said) Object.assign(line, { textContent: said, scrollTop: 0 });
-    this.find(".sb-help").textContent = editing ? EDIT_HELP : `${board.rules}\n${PLAY_HELP}`;
+  progress({ stars, guilty, solved }) {
+    const count = `${stars.length} of ${this.board.size * this.board.stars} stars.`;
+    return solved ? "Solved!" : guilty.length ? `${count} The ringed stars break a rule.` : count;
+  }
+
+  describe(text) {
+    const { board, cursor } = this, [row, column] = placeOf(board, cursor), line = this.find(".sb-status");
+    const mark = { [STAR]: "star", [NOTE]: "X", [EMPTY]: "empty" }[this.state[cursor]];
+    if (line.textContent !== text) Object.assign(line, { textContent: text, scrollTop: 0 });
     this.surface.ariaLabel = `Row ${row + 1}, column ${column + 1}, region ${board.names[board.regions[cursor]] ?? "none"}: ${mark}`;
-    this.find("[data-do=apply]").hidden = !step || !(step.stars.length + step.empty.length + step.wrong.length);
-    this.find("[data-do=undo]").disabled = !editing && !this.history.past.length;
-    this.find("[data-do=redo]").disabled = !editing && !this.history.future.length;
-    this.find("[data-do=reset]").disabled = this.find("[data-do=ask]").disabled = editing;
   }
 }

@@ -1,12 +1,23 @@
-// The rules and the history of a game. Cells are numbered in reading order; marks are one string.
+// The rules and the history of a game. Cells are numbered in reading order. A state is one string:
+// a mark for each cell, and then for each cell its three spots, which may hold a dot.
 
-const EMPTY = ".", STAR = "*", NOTE = "x";
+const EMPTY = ".", STAR = "*", NOTE = "x", DOT = "o";
 const NEXT = { [EMPTY]: STAR, [STAR]: NOTE, [NOTE]: EMPTY };
+const SPOTS = [[0, 1], [1, 0], [1, 1]]; // Towards the right edge, the lower edge, and their corner.
+const MOST_MOVES = 2000;
 
 const cellsWhere = (board, test) => board.regions.map((_, cell) => cell).filter(test);
 const placeOf = (board, cell) => [Math.floor(cell / board.size), cell % board.size];
 const numberOf = (board, [row, column]) => row * board.size + column;
-const withMark = (marks, cell, mark) => marks.slice(0, cell) + mark + marks.slice(cell + 1);
+const withMark = (state, at, mark) => state.slice(0, at) + mark + state.slice(at + 1);
+
+const marksOf = (state) => state.slice(0, state.length / 4);
+const dotsOf = (state) => [...state.slice(state.length / 4)].flatMap((sign, dot) => (sign === DOT ? [dot] : []));
+
+function stateOf(marks, dots) {
+  const held = new Set(dots);
+  return marks + Array.from({ length: 3 * marks.length }, (_, dot) => (held.has(dot) ? DOT : EMPTY)).join("");
+}
 
 function unitsOf(board, cell) {
   const [row, column] = placeOf(board, cell);
@@ -41,25 +52,32 @@ function judge(board, marks) {
   return {
     stars,
     guilty,
+    touching: stars.filter((star) => touched.has(star)),
+    overfull: [...held.keys()].filter((unit) => held.get(unit) > board.stars),
     crowded: cellsWhere(board, (cell) => board.regions[cell] >= 0 && fullest(cell) > board.stars),
     ruledOut: cellsWhere(board, (cell) => isOpen(cell) && (touched.has(cell) || fullest(cell) >= board.stars)),
     solved: stars.length === board.size * board.stars && !guilty.length,
   };
 }
 
+// A move is kept as the signs that it replaced, each with its place, so that it is small to store.
 class History {
-  past = [];
-  future = [];
+  constructor(past = [], future = []) {
+    Object.assign(this, { past, future });
+  }
 
-  record(state) {
-    this.past.push(state);
+  // With `joins`, the change is part of the last move.
+  record(before, after, joins) {
+    const move = [...before].flatMap((sign, at) => (sign === after[at] ? [] : [[at, sign]]));
+    this.past.push([...move, ...(joins ? this.past.pop() ?? [] : [])]);
+    this.past = this.past.slice(-MOST_MOVES);
     this.future = [];
   }
 
-  // Step back or forward from `state`. Returns undefined if there is nowhere to go.
+  // The state one move back, or forward; or the same, if there is nowhere to go.
   travel(state, back) {
-    const [from, to] = back ? [this.past, this.future] : [this.future, this.past];
-    if (from.length) to.push(state);
-    return from.pop();
+    const [from, to] = back ? [this.past, this.future] : [this.future, this.past], move = from.pop();
+    if (move) to.push(move.map(([at]) => [at, state[at]]));
+    return (move ?? []).reduce((now, [at, sign]) => withMark(now, at, sign), state);
   }
 }

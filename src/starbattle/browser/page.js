@@ -1,59 +1,51 @@
-// The page: progress lives in the browser's storage, and hints come from the explanation.
+// The page: the game and its history live in the browser's storage, which all tabs share.
 
 const page = JSON.parse(document.getElementById("puzzle").textContent);
-const cellOf = (place) => numberOf(page.board, place);
+let lastSeen = null;
 
-// Storage may be switched off, and the game must go on without it.
-function stored(change) {
+function save({ state, history, isOn, notify }) {
+  const game = { marks: marksOf(state), dots: dotsOf(state), auto: isOn("auto") };
+  for (const record of [{ ...game, ...history }, game]) {
+    try {
+      const text = JSON.stringify(record);
+      localStorage.setItem(page.key, text);
+      lastSeen = text;
+      return notify("");
+    } catch {} // Storage may be full, or switched off, and the game must go on.
+  }
+  notify("This browser cannot save the game, so keep the page open.");
+}
+
+// What another tab, or an earlier visit, has stored since this one last looked.
+function news() {
   try {
-    const state = { ...JSON.parse(localStorage.getItem(page.key)), ...change };
-    if (change) localStorage.setItem(page.key, JSON.stringify(state));
-    return state;
+    const text = localStorage.getItem(page.key);
+    return text === lastSeen ? null : JSON.parse((lastSeen = text));
   } catch {
-    return {};
+    return null;
   }
 }
 
-// A step's text, after those lemmas of earlier steps on which it rests.
-function withLemmas(step) {
-  const earlier = page.steps.slice(0, page.steps.indexOf(step)).flatMap((other) => other.lemmas);
-  return earlier.reduceRight(
-    (text, lemma, index) => (new RegExp(`lemma ${index + 1}\\b`, "i").test(text) ? `${lemma.text}\n\n${text}` : text),
-    step.text,
-  );
+// The first release stored only `marks` and `auto`.
+function catchUp() {
+  const { marks = page.marks, dots, auto, past, future } = news() ?? { marks: null };
+  if (!new RegExp(`^[.*x]{${page.marks.length}}$`).test(marks)) return;
+  const isChange = (change) => Number.isInteger(change?.[0]) && view.state[change[0]] && [EMPTY, STAR, NOTE, DOT].includes(change[1]);
+  const list = (items, test) => (Array.isArray(items) && items.every(test) ? items : []);
+  const moves = (items) => list(items, (move) => list(move, isChange).length);
+  view.history = new History(moves(past), moves(future));
+  view.option("auto").checked = auto === true;
+  view.step = null;
+  view.become(stateOf(marks, list(dots, Number.isInteger)));
 }
 
-function hintFor(marks, ruledOut) {
-  if (judge(page.board, marks).solved) return { text: "The puzzle is solved." };
-  const at = (mark) => (place) => marks[cellOf(place)] === mark;
-  const wrong = page.steps.flatMap((step) => [...step.stars.filter(at(NOTE)), ...step.empty.filter(at(STAR))]);
-  if (wrong.length) return { wrong, text: wrong.length > 1 ? "The ringed marks are wrong." : "The ringed mark is wrong." };
-  const isUnmarked = (place) => marks[cellOf(place)] === EMPTY;
-  let known = 0;
-  for (const step of page.steps) {
-    const stars = step.stars.filter(isUnmarked);
-    const empty = step.empty.filter((place) => isUnmarked(place) && !ruledOut.includes(cellOf(place)));
-    if (stars.length || empty.length) {
-      const isAhead = marks.replaceAll(EMPTY, "").length + ruledOut.length > known;
-      const aside = isAhead ? "\n(This argument leaves some of your marks aside.)" : "";
-      return { ...step, stars, empty, text: withLemmas(step) + aside };
-    }
-    known += step.stars.length + step.empty.length;
-  }
-  return { text: page.conclusion };
-}
-
-const saved = stored();
-const fits = new RegExp(`^[.*x]{${page.marks.length}}$`).test(saved.marks);
 const view = new BoardView(
   document.getElementById("game"),
-  {
-    changed: (marks) => stored({ marks }),
-    options: (auto) => stored({ auto }),
-    hint: (marks, ruledOut) => view.show(hintFor(marks, ruledOut)),
-  },
+  { changed: save, options: () => save(view), hint: (marks, ruledOut) => view.show(hintFor(page, marks, ruledOut)) },
   page.board,
-  fits ? saved.marks : page.marks,
+  stateOf(page.marks, []),
 );
-view.find("[data-set=auto]").checked = saved.auto === true;
-view.draw();
+// A tab that was asleep hears of no change, so it also looks before each move.
+for (const event of ["storage", "pageshow", "focus", "pointerdown", "keydown"]) addEventListener(event, catchUp, true);
+catchUp();
+view.focus();

@@ -3,16 +3,23 @@
 import hashlib
 import json
 import logging
+from contextlib import suppress
 from html import escape
+from itertools import islice
 from string import Template
 
-from starbattle.browser.assets import board_data, source
+from starbattle.browser.assets import SCRIPTS, board_data, source
+from starbattle.errors import LimitError
 from starbattle.game import Game, a_game
 from starbattle.logic.explanation import explained
 from starbattle.puzzle import Puzzle
+from starbattle.solvers.backtrack import BacktrackSolver
+from starbattle.solvers.oracle import BRANCHES
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import counted
+from starbattle.vocabulary import Verdict, counted
+
+_MOST_SOLUTIONS = 500
 
 
 @shows_progress("explaining")
@@ -25,7 +32,14 @@ def page(
 ) -> str:
     """The HTML of a playable page. Its hints come from the puzzle's explanation, which it holds.
 
-    Without a `time_limit`, the page has the hints that are found in 20 seconds.
+    Args:
+        title: Shown above the board.
+        colour: Fill the regions.
+        time_limit: Seconds for the hints. Without it, the page has those that are found in 20.
+
+    >>> import starbattle as sb
+    >>> page(sb.generate("easy", seed=1), title="Monday").startswith("<!doctype html>")
+    True
     """
     game = a_game(game)
     board, marks = board_data(game.puzzle, colour), "".join(game.marks)
@@ -37,10 +51,21 @@ def page(
         logging.getLogger("starbattle").warning("The page has %s: %s.", found, deadline.error())
     data = explanation.to_record()
     data |= {"board": board, "marks": marks, "key": f"starbattle-{identity}"}
+    if explanation.verdict == Verdict.MULTIPLE:
+        data["solutions"] = _few_solutions(game.puzzle, deadline)
     return Template(source("page.html")).substitute(
         title=escape(str(title)).encode("ascii", "xmlcharrefreplace").decode(),
         rules=board["rules"],
         style=source("board.css"),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        script=source("game.js", "board.js", "page.js"),
+        script=source(*SCRIPTS, "hints.js", "page.js"),
     )
+
+
+def _few_solutions(puzzle: Puzzle, deadline: Deadline) -> list[list[int]] | None:
+    """All of them, if they are few. They show mistakes that logic does not."""
+    with suppress(LimitError):
+        listing = BacktrackSolver(puzzle, deadline, BRANCHES).solutions({})
+        if len(found := list(islice(listing, _MOST_SOLUTIONS + 1))) <= _MOST_SOLUTIONS:
+            return [[row * puzzle.size + column for row, column in stars] for stars in found]
+    return None

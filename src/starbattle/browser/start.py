@@ -13,7 +13,22 @@ if TYPE_CHECKING:
 def play(
     game: Game | Puzzle, *, auto_notes: bool = False, editing: bool = False, colour: bool = False
 ) -> "Widget":
-    """A notebook board, whose `game`, `puzzle`, `auto_notes` and `editing` can be read and set."""
+    """A board in a notebook, to play on or to edit. It needs the `notebook` extra.
+
+    Its `game`, `puzzle`, `auto_notes`, `editing` and `locked` can be read and set.
+
+    Args:
+        auto_notes: Show the X notes that the stars imply.
+        editing: Start by painting regions, with the verdict and the nearest rival shown.
+        colour: Fill the regions.
+
+    >>> import starbattle as sb
+    >>> board = play(sb.generate("easy", seed=1), editing=True)
+    >>> board.locked = [0, 1]
+    >>> board.complete(seed=1)
+    >>> sb.solve(board.puzzle).verdict
+    'unique'
+    """
     extra("anywidget", "notebook")
     from starbattle.browser.widget import Widget
 

@@ -1,37 +1,84 @@
-// The notebook widget: marks are shared with Python, which gives the hints and the verdicts.
+// The notebook widget: the game is shared with Python, which gives the hints and does the editing.
+
+// A kernel that has been restarted says nothing, so a live one first says that it has heard.
+const PATIENCE = { toHear: 3_000, toAnswer: 90_000 };
+const SILENT = "The kernel is busy, or has been restarted. If it was restarted, run this cell again.";
 
 function render({ model, el }) {
+  const asker = Math.random(), edits = [];
+  let isEditing = false, timer;
+
   const save = (changes) => {
     for (const [name, value] of Object.entries(changes)) model.set(name, value);
     model.save_changes();
   };
-  const view = new BoardView(
-    el,
-    {
-      changed: (marks) => save({ _marks: marks }),
-      options: (auto, edit) => save({ auto_notes: auto, editing: edit }),
-      hint: (marks, ruledOut) => model.send({ ask: "hint", marks, ruledOut }),
-      paint: (cell, like) => model.send({ ask: "paint", cell, like }),
-      travel: (back) => model.send({ ask: "travel", back }),
-    },
-    model.get("_board"),
-    model.get("_marks"),
-  );
+  const silent = () => {
+    if (!view.isAsking()) view.show(null);
+    view.notify(SILENT);
+  };
+  const wait = (milliseconds) => {
+    clearTimeout(timer);
+    view.notify("");
+    timer = milliseconds && setTimeout(silent, milliseconds);
+  };
+  const send = (request) => {
+    wait(PATIENCE.toHear);
+    model.send({ ...request, asker });
+  };
+  // Edits that are made while Python judges the last ones go together.
+  const sendEdits = () => {
+    if (isEditing || !edits.length) return;
+    isEditing = true;
+    if (edits.some((edit) => edit.do === "complete")) view.describe("Completing...");
+    send({ edits: edits.splice(0) });
+  };
+  const answered = (answer) => {
+    if (answer.asker !== asker) return;
+    wait(answer.heard ? PATIENCE.toAnswer : 0);
+    if (answer.step && answer.marks === marksOf(view.state)) view.show(answer.step);
+    if (answer.edited) {
+      isEditing = false;
+      view.draw();
+      sendEdits();
+    }
+  };
+
+  const shared = () => stateOf(model.get("_marks"), model.get("_dots"));
+  const host = {
+    changed: ({ state }) => save({ _marks: marksOf(state), _dots: dotsOf(state) }),
+    options: (auto, edit) => save({ auto_notes: auto, editing: edit }),
+    hint: (marks, ruledOut) => send({ marks, ruledOut }),
+    edit: (edit) => edits.push(edit) && sendEdits(),
+  };
+  const view = new BoardView(el, host, model.get("_board"), shared());
   const follow = () => {
-    view.find("[data-set=auto]").checked = model.get("auto_notes");
-    view.find("[data-set=edit]").checked = model.get("editing");
+    const board = model.get("_board");
+    view.option("auto").checked = model.get("auto_notes");
+    view.option("edit").checked = model.get("editing");
     view.verdict = model.get("_verdict");
-    if (view.board !== model.get("_board")) view.load(model.get("_board"), model.get("_marks"));
-    view.set(model.get("_marks"), { tell: false });
+    if (board.serial !== view.board.serial) view.history = new History();
+    if (board !== view.board) view.load(board, shared());
+    if (shared() !== view.state) {
+      view.history.record(view.state, shared());
+      Object.assign(view, { state: shared(), step: null });
+    }
     view.draw();
   };
-  const answered = ({ marks, step }) => marks === view.marks && view.show(step);
-  model.on("change", follow);
+  // One change of the model fires an event for each part of it, and a move sets two parts.
+  const followSoon = () => queueMicrotask(follow);
+  // JupyterLab sees a key first, and leaves it alone only if it is pressed under this attribute.
+  const shield = (event) => el.toggleAttribute("data-lm-suppress-shortcuts", view.wants(event));
+
+  el.insertAdjacentHTML("beforeend", `<style>.${model.get("_still")} { display: none; }</style>`);
+  model.on("change", followSoon);
   model.on("msg:custom", answered);
+  addEventListener("keydown", shield, true);
   follow();
   return () => {
-    model.off("change", follow);
+    clearTimeout(timer);
+    model.off("change", followSoon);
     model.off("msg:custom", answered);
+    removeEventListener("keydown", shield, true);
   };
 }
 

@@ -1,48 +1,50 @@
 """The notebook widget. Importing this needs the `notebook` extra."""
 
+from base64 import b64encode
+from collections.abc import Iterable
+from itertools import count
+from string import Template
 from typing import Any
 
 import anywidget
 import traitlets
 
-from starbattle.browser.assets import board_data, source
-from starbattle.errors import InputError, LimitError
+from starbattle.browser.assets import SCRIPTS, board_data, source
+from starbattle.browser.editor import Editor
+from starbattle.errors import LimitError, StarBattleError
 from starbattle.game import Game, a_game
+from starbattle.generation.options import Seed
 from starbattle.logic.hints import hint
 from starbattle.puzzle import Puzzle
 from starbattle.render.pictures import draw
-from starbattle.solvers.oracle import Oracle
-from starbattle.support.limits import Deadline
-from starbattle.vocabulary import BLOCKED, Mark, Record, Verdict, cells_of
+from starbattle.support.arguments import whole
+from starbattle.vocabulary import BLOCKED, Mark, Record, cells_of
 
-_VERDICT_SECONDS = 1
-_VERDICTS = {
-    Verdict.UNIQUE: "Unique: this is the only solution.",
-    Verdict.MULTIPLE: "More than one solution: another has the hollow stars.",
-    Verdict.UNSOLVABLE: "No solution.",
-    Verdict.UNKNOWN: "Not decided within a second; solve(widget.puzzle) will take its time.",
-}
+_serials = count()
 
 
 class Widget(anywidget.AnyWidget):
-    """A board to play on or to edit. `game` and `puzzle` can be read and set."""
+    """A board to play on or to edit. `game`, `puzzle` and `locked` can be read and set."""
 
-    _esm = source("game.js", "board.js", "widget.js")
+    _esm = source(*SCRIPTS, "widget.js")
     _css = source("board.css")
 
     auto_notes = traitlets.Bool().tag(sync=True)
     editing = traitlets.Bool().tag(sync=True)
     _board = traitlets.Dict().tag(sync=True)
     _marks = traitlets.Unicode().tag(sync=True)
+    _dots = traitlets.List(traitlets.Int()).tag(sync=True)
     _verdict = traitlets.Dict().tag(sync=True)
+    _still = traitlets.Unicode().tag(sync=True)
+    """Names the picture that stands in for this widget, which a live board hides."""
 
     def __init__(self, game: Game, colour: bool) -> None:
         super().__init__()
-        self._colour, self._puzzle = colour, game.puzzle
-        self._earlier: list[Puzzle] = []
-        self._later: list[Puzzle] = []
+        self._colour, self._still, self._is_shown = colour, f"sb-still-{self.model_id}", False
+        self._editor, self._serial = Editor(game.puzzle), next(_serials)
         self.game = game
         self.observe(lambda _: self._judge(), "editing")
+        self.observe(lambda _: self._renew_still(), ["_marks", "_board"])
         self.on_msg(lambda _, request, __: self._answer(request))
 
     @property
@@ -52,86 +54,117 @@ class Widget(anywidget.AnyWidget):
     @game.setter
     def game(self, game: Game | Puzzle) -> None:
         game = a_game(game)
-        with self.hold_sync():
-            self._puzzle, self._marks = game.puzzle, "".join(game.marks)
-            self._board = board_data(game.puzzle, self._colour)
-            self._judge()
+        with self.hold_sync(), self.hold_trait_notifications():
+            if game.puzzle != self.puzzle:
+                self._serial, self._dots = next(_serials), []
+            self._editor, self._marks = Editor(game.puzzle), "".join(game.marks)
+            self._publish()
 
     @property
     def puzzle(self) -> Puzzle:
-        return self._puzzle
+        return self._editor.puzzle
 
     @puzzle.setter
     def puzzle(self, puzzle: Puzzle) -> None:
         self.game = Game(puzzle)
 
+    @property
+    def locked(self) -> tuple[int, ...]:
+        """The numbers of the regions that painting and `complete` leave as they are."""
+        return tuple(sorted({self.puzzle.regions.item(cell) for cell in self._editor.locked}))
+
+    @locked.setter
+    def locked(self, regions: Iterable[int]) -> None:
+        wanted = {whole("a region", region, 0, self.puzzle.size - 1) for region in regions}
+        for region in wanted.symmetric_difference(self.locked):
+            self._editor.lock(int((self.puzzle.regions == region).argmax()))
+        self._judge()
+
+    def complete(self, *, seed: Seed | None = None, time_limit: float | None = None) -> None:
+        """Replace the regions that are not `locked`, so that the puzzle is unique.
+
+        Without a `time_limit`, it gives up after 20 seconds.
+        """
+        self._editor.complete(seed, time_limit)
+        self._publish()
+
     def _game_with(self, marks: str) -> Game:
-        size = self._puzzle.size
-        return Game(
-            self._puzzle, [marks[start : start + size] for start in range(0, size * size, size)]
-        )
+        """A cell that was painted open may have been starred, and then be blocked again."""
+        size, signs = self.puzzle.size, list(marks)
+        for row, column in cells_of(self.puzzle.regions == BLOCKED):
+            signs[row * size + column] = signs[row * size + column].replace(Mark.STAR, Mark.EMPTY)
+        rows = ["".join(signs[start : start + size]) for start in range(0, size * size, size)]
+        return Game(self.puzzle, rows)
+
+    def _publish(self) -> None:
+        with self.hold_sync():
+            self._marks = "".join(self.game.marks)
+            self._board = board_data(self.puzzle, self._colour) | {"serial": self._serial}
+            self._judge()
+
+    def _judge(self) -> None:
+        if self.editing:
+            self._verdict = self._editor.verdict()
 
     def _answer(self, request: Record) -> None:
-        if request["ask"] == "hint":
-            self.send(
-                {
-                    "marks": request["marks"],
-                    "step": self._hint(request["marks"], request["ruledOut"]),
-                }
-            )
-        elif request["ask"] == "paint":
-            self._paint(request["cell"], request["like"])
-        else:
-            taken, given = (
-                (self._earlier, self._later) if request["back"] else (self._later, self._earlier)
-            )
-            if taken:
-                given.append(self._puzzle)
-                self._keeping_marks(taken.pop())
+        answer = {"asker": request["asker"], "edited": "edits" in request}
+        self.send({"asker": request["asker"], "heard": True})
+        try:
+            if "edits" in request:
+                self._edit(request["edits"])
+            else:
+                marks = request["marks"]
+                answer |= {"marks": marks, "step": {"text": "No hint: it was interrupted."}}
+                answer["step"] = self._hint(marks, request["ruledOut"])
+        finally:
+            self.send(answer)
 
     def _hint(self, marks: str, ruled_out: list[int]) -> Record:
         """Automatic X notes count as made, but are never blamed for the star that caused them."""
         game = self._game_with(marks)
-        noted = game.mark((divmod(cell, self._puzzle.size) for cell in ruled_out), Mark.X)
+        noted = game.mark((divmod(cell, self.puzzle.size) for cell in ruled_out), Mark.X)
         try:
             step = hint(noted)
             return (step if step.level or not ruled_out else hint(game)).to_record()
         except LimitError as error:
             return {"text": f"No hint: {error}."}
 
-    def _paint(self, cell: int, like: int) -> None:
-        regions = self._puzzle.regions.copy()
-        if regions.flat[like] in (BLOCKED, regions.flat[cell]):
-            return
-        regions.flat[cell] = regions.flat[like]
-        try:
-            painted = Puzzle(regions, self._puzzle.stars)
-        except InputError:
-            self._verdict = self._verdict | {"text": "A region cannot lose its last cell."}
-            return
-        self._earlier.append(self._puzzle)
-        self._later.clear()
-        self._keeping_marks(painted)
-
-    def _keeping_marks(self, puzzle: Puzzle) -> None:
-        self.game = Game(
-            puzzle, self.game.mark(cells_of(puzzle.regions == BLOCKED), Mark.EMPTY).marks
-        )
-
-    def _judge(self) -> None:
-        if not self.editing:
-            return
-        try:
-            verdict, found = Oracle(self._puzzle, Deadline(_VERDICT_SECONDS)).decide({})
-        except LimitError:
-            verdict, found = Verdict.UNKNOWN, ()
-        differing = sorted(set(found[0]) ^ set(found[-1])) if found else []
-        self._verdict = {"text": _VERDICTS[verdict], "solutions": found, "difference": differing}
+    def _edit(self, edits: list[Record]) -> None:
+        editor, refusal = self._editor, ""
+        actions: Record = {
+            each.__name__: each
+            for each in (editor.paint, editor.lock, editor.travel, editor.complete)
+        }
+        for edit in edits:
+            try:
+                actions[edit.pop("do")](**edit)
+            except StarBattleError as error:
+                refusal = f"Not done: {error}.\n"
+        with self.hold_sync():
+            self._publish()
+            self._verdict = self._verdict | {"text": refusal + self._verdict.get("text", "")}
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        """Where there is no live kernel, a picture stands in."""
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        return data | {
-            "image/svg+xml": draw(self.game, colour=self._colour).svg,
-            "text/plain": str(self.game),
-        }, metadata
+        return self._picture() | data | {"text/plain": str(self.game)}, metadata
+
+    def _ipython_display_(self) -> None:
+        """A saved notebook keeps no widget, so a second output holds a picture of the game."""
+        from IPython.display import display
+
+        data, metadata = super()._repr_mimebundle_() or ({}, {})
+        display(data | {"text/plain": ""}, metadata=metadata, raw=True)
+        display(self._picture(), raw=True, display_id=self._still)
+        self._is_shown = True
+
+    def _renew_still(self) -> None:
+        if self._is_shown:
+            from IPython.display import update_display
+
+            update_display(self._picture(), raw=True, display_id=self._still)
+
+    def _picture(self) -> Record:
+        svg = draw(self.game, colour=self._colour).svg
+        still = Template(source("still.html"))
+        html = still.substitute(name=self._still, svg=b64encode(svg.encode()).decode())
+        return {"text/html": html, "image/svg+xml": svg, "text/plain": str(self.game)}

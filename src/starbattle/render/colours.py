@@ -13,7 +13,7 @@ CROSS = "#404040"
 # From Okabe and Ito's palette.
 ACCENT, ALARM = "#0072b2", "#d55e00"
 EVIDENCE, CONTEXT, TROUBLE = "#f7e967", "#e3eef7", "#f9dcc6"
-NEED, TILE, MISTAKE = "#fdf6cf", "#882255", "#6a1b9a"
+NEED, TILE, MISTAKE, DOT = "#fdf6cf", "#882255", "#6a1b9a", "#00694d"
 
 REGIONS = (
     "#99ddff",

@@ -49,6 +49,18 @@ def diamonds(cells: Iterable[Cell], colour: str) -> Shapes:
     return Shapes(_in_each(cells, [[*_DIAMOND, *_DIAMOND[:2]]]), colour, 0.07)
 
 
+def dots(cells: Iterable[Cell], colour: str) -> Shapes:
+    return Shapes(_in_each(cells, [_round([0.14] * 20)]), colour)
+
+
+def padlocks(cells: Iterable[Cell], colour: str) -> Shapes:
+    """Small ones, in the lower right corner."""
+    body = [(0.66, 0.76), (0.9, 0.76), (0.9, 0.92), (0.66, 0.92)]
+    outer = [(0.69, 0.76), (0.69, 0.67), (0.74, 0.62), (0.82, 0.62), (0.87, 0.67), (0.87, 0.76)]
+    inner = [(0.83, 0.76), (0.83, 0.69), (0.8, 0.66), (0.76, 0.66), (0.73, 0.69), (0.73, 0.76)]
+    return Shapes(_in_each(cells, [body, outer + inner]), colour)
+
+
 def arrow(cell: Cell, to: Cell) -> list[list[Point]]:
     """Its lines, which run from the middle of a cell towards a neighbour."""
     down, across = to[0] - cell[0], to[1] - cell[1]

@@ -1,0 +1,62 @@
+// The page's hints. They come from the explanation, and the solutions, that the `page` holds.
+
+const listed = (words) => [words.slice(0, -1).join(", "), words.at(-1)].filter(Boolean).join(" and ");
+const named = (board, cells) => listed(cells.map((cell) => placeOf(board, cell)).map(([row, column]) => `r${row + 1}c${column + 1}`));
+
+// A step's text, after those lemmas of earlier steps on which it rests.
+function withLemmas(steps, step) {
+  const earlier = steps.slice(0, steps.indexOf(step)).flatMap((other) => other.lemmas);
+  return earlier.reduceRight(
+    (text, lemma, index) => (new RegExp(`lemma ${index + 1}\\b`, "i").test(text) ? `${lemma.text}\n\n${text}` : text),
+    step.text,
+  );
+}
+
+function mistakes({ board, steps, solutions }, marks) {
+  const decided = (kind) => new Set(steps.flatMap((step) => step[kind]).map((place) => numberOf(board, place)));
+  const [never, always] = [decided("empty"), decided("stars")];
+  const inAll = (cell, isStar) => solutions?.every((solution) => solution.includes(cell) === isStar);
+  const stars = cellsWhere(board, (cell) => marks[cell] === STAR && (never.has(cell) || inAll(cell, false)));
+  const notes = cellsWhere(board, (cell) => marks[cell] === NOTE && (always.has(cell) || inAll(cell, true)));
+  const sentence = (cells, one, many, why) =>
+    cells.length ? [`The ${cells.length > 1 ? many : one} at ${named(board, cells)} ${cells.length > 1 ? "are" : "is"} wrong: ${why}.`] : [];
+  const text = [
+    ...sentence(stars, "star", "stars", "no solution has one there"),
+    ...sentence(notes, "X", "X notes", "every solution has a star there"),
+  ].join(" ");
+  return text && { text, wrong: [...stars, ...notes].map((cell) => placeOf(board, cell)) };
+}
+
+// With several solutions, marks that could each be right may still not go together.
+function clash({ board, solutions }, marks) {
+  const { touching, overfull, stars } = judge(board, marks), notes = cellsWhere(board, (cell) => marks[cell] === NOTE);
+  const unitName = ([kind, index]) => `${kind} ${kind === "region" ? board.names[index] : Number(index) + 1}`;
+  const fits = (solution) => stars.every((cell) => solution.includes(cell)) && !notes.some((cell) => solution.includes(cell));
+  if (touching.length) return { text: `The stars at ${named(board, touching)} touch. Remove one of them.` };
+  if (overfull.length) return { text: `There are too many stars in ${listed(overfull.map((unit) => unitName(unit.split(" "))))}.` };
+  if (solutions && !solutions.some(fits)) {
+    return { text: "This puzzle has several solutions. Each of your marks is fine on its own, but not all together." };
+  }
+}
+
+function nextStep({ board, steps, conclusion }, marks, ruledOut) {
+  const isUnmarked = (place) => marks[numberOf(board, place)] === EMPTY;
+  let known = 0;
+  for (const step of steps) {
+    const stars = step.stars.filter(isUnmarked);
+    const empty = step.empty.filter((place) => isUnmarked(place) && !ruledOut.includes(numberOf(board, place)));
+    if (stars.length || empty.length) {
+      const isAhead = marks.replaceAll(EMPTY, "").length + ruledOut.length > known;
+      const aside = isAhead ? "\n(This argument leaves some of your marks aside.)" : "";
+      return { ...step, stars, empty, text: withLemmas(steps, step) + aside };
+    }
+    known += step.stars.length + step.empty.length;
+  }
+  return { text: conclusion };
+}
+
+function hintFor(page, marks, ruledOut) {
+  if (judge(page.board, marks).solved) return { text: "The puzzle is solved." };
+  if (page.verdict === "unsolvable") return { text: "This puzzle has no solution, whatever the marks." };
+  return mistakes(page, marks) || clash(page, marks) || nextStep(page, marks, ruledOut);
+}

@@ -1,0 +1,75 @@
+// What a mouse, a pen or a finger means: a tap, a drag, or nothing. A finger drags only after it
+// has been held still, so that swipes and pinches are left to the browser.
+
+const HOLD_MILLISECONDS = 400;
+const SLIP = { touch: 10, pen: 8, mouse: 6 }; // The pixels that a tap may move.
+
+class Pointer {
+  press = null;
+
+  // `on` has tap(point, event), start(cell) and enter(cell). Points are [row, column], with fractions.
+  constructor(surface, size, on) {
+    Object.assign(this, { surface, size, on });
+    surface.onpointerdown = (event) => this.down(event);
+    surface.onpointermove = (event) => this.move(event);
+    surface.onpointerup = (event) => this.up(event);
+    surface.onpointercancel = () => this.end();
+    surface.oncontextmenu = (event) => void (this.press?.isTouch && event.preventDefault());
+    surface.addEventListener("touchmove", (event) => this.press?.isDrag && event.cancelable && event.preventDefault(), { passive: false });
+  }
+
+  pointAt({ x, y }) {
+    const point = new DOMPoint(x, y).matrixTransform(this.surface.firstChild.getScreenCTM().inverse());
+    return [point.y, point.x].every((line) => line >= 0 && line < this.size()) ? [point.y, point.x] : null;
+  }
+
+  cellAt(event) {
+    const point = this.pointAt(event);
+    return point && Math.floor(point[0]) * this.size() + Math.floor(point[1]);
+  }
+
+  down(event) {
+    this.end();
+    const point = this.pointAt(event), isOnScrollbar = event.target === this.surface;
+    if (!point || isOnScrollbar || event.button !== 0 || !event.isPrimary) return;
+    this.surface.setPointerCapture(event.pointerId);
+    this.press = { point, cell: this.cellAt(event), x: event.x, y: event.y, isTouch: event.pointerType === "touch", isDrag: false };
+    if (this.press.isTouch) this.timer = setTimeout(() => this.begin(), HOLD_MILLISECONDS);
+  }
+
+  begin() {
+    this.press.isDrag = true;
+    this.on.start(this.press.cell);
+  }
+
+  // A fast pointer skips cells, so the way from its last position is walked in small steps.
+  move({ x, y, pointerType }) {
+    const press = this.press, way = press && Math.hypot(x - press.x, y - press.y);
+    if (!press || (!press.isDrag && way <= (SLIP[pointerType] ?? SLIP.mouse))) return;
+    if (press.isTouch && !press.isDrag) return this.end();
+    const steps = Math.ceil(way / 3);
+    for (let step = 1; step <= steps; step++) {
+      const cell = this.cellAt({ x: press.x + ((x - press.x) * step) / steps, y: press.y + ((y - press.y) * step) / steps });
+      if (cell === null || cell === press.cell || !(press.isDrag || this.isWellOutside({ x, y }))) continue;
+      if (!press.isDrag) this.begin();
+      this.on.enter((press.cell = cell));
+    }
+    if (press.isDrag) Object.assign(press, { x, y });
+  }
+
+  // A click that began in the middle of a cell may also slip over its edge.
+  isWellOutside(pointer) {
+    const [row, column] = this.pointAt(pointer) ?? [], [top, left] = this.press.point.map(Math.floor);
+    return !(Math.max(top - row, row - top - 1, left - column, column - left - 1) < 0.25);
+  }
+
+  up(event) {
+    if (this.press && !this.press.isDrag) this.on.tap(this.press.point, event);
+    this.end();
+  }
+
+  end() {
+    clearTimeout(this.timer);
+    this.press = null;
+  }
+}
