@@ -1,6 +1,11 @@
 """Generate, solve, explain and study Star Battle puzzles.
 
 The public names are those of this module, listed in `__init__.pyi`. All submodules are private.
+
+>>> import starbattle as sb
+>>> puzzle = sb.generate("hard", seed=42)
+>>> sb.solve(puzzle).verdict, sb.rate(puzzle).level
+('unique', 4)
 """
 
 import lazy_loader

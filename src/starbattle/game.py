@@ -15,7 +15,17 @@ _NEXT = {Mark.EMPTY: Mark.STAR, Mark.STAR: Mark.X, Mark.X: Mark.EMPTY}
 
 @dataclass(frozen=True, init=False, repr=False)
 class Game(Drawable):
-    """A puzzle and a player's `marks`: one string a row, of `.` empty, `*` star and `x` note."""
+    """A puzzle being played.
+
+    Args:
+        puzzle: The board.
+        marks: One string a row, of `.` empty, `*` star and `x` note.
+
+    >>> import starbattle as sb
+    >>> game = sb.Game(sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"]))
+    >>> game.cycle(0, 1).mark([(0, 0), (0, 2)], "x").marks
+    ('x*x.', '....', '....', '....')
+    """
 
     puzzle: Puzzle
     marks: tuple[str, ...]

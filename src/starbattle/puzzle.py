@@ -29,10 +29,17 @@ def usual_stars(size: int) -> int:
 class Puzzle(Drawable):
     """An N by N grid in N regions, where each row, column and region takes `stars` stars.
 
-    `regions` is rows of any labels: nested lists, strings, a numpy array or a DataFrame. A cell
-    labelled -1, `#` or `@` is blocked. With one label for all other cells, there are no regions.
-    Without `stars`, the usual number for the size is taken.
     Puzzles are equal when they have the same stars and the same partition.
+
+    Args:
+        regions: Rows of any labels: nested lists, strings, a numpy array or a DataFrame. A cell
+            labelled -1, `#` or `@` is blocked. With one label for all others, there are no regions.
+        stars: By default, the usual number for the size.
+        solution, recipe, fields: What is known about the puzzle, to be kept with it.
+
+    >>> import starbattle as sb
+    >>> sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"]).to("line")
+    '4x1.AAABACBBCCDDCCDD'
     """
 
     __slots__ = ("_cells", "_own_fields", "_recipe", "_size", "_solution", "_stars")

@@ -13,6 +13,8 @@ from starbattle.vocabulary import BLOCKED
 
 @dataclass(frozen=True)
 class Shape:
+    """The `sizes` of the regions, the `border` between them, and their `roundness`."""
+
     sizes: tuple[int, ...]
     """The cells of each region."""
     border: int
@@ -25,7 +27,11 @@ class Shape:
 def shape(puzzle: Puzzle) -> Shape:
     """Measure what `style`, `min_region` and `max_region` steer.
 
-    >>> shape(Puzzle(["AABB", "AABB", "CCCC", "DDDD"], stars=1))
+    Args:
+        puzzle: Any board.
+
+    >>> import starbattle as sb
+    >>> sb.shape(sb.Puzzle(["AABB", "AABB", "CCCC", "DDDD"], stars=1))
     Shape(sizes=(4, 4, 4, 4), border=10, roundness=0.889)
     """
     if a_puzzle(puzzle).regionless:

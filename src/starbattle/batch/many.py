@@ -96,10 +96,17 @@ def generate_many(
     time_limit: float | None = None,
     **options: Any,
 ) -> Iterator[Puzzle]:
-    """`count` puzzles, no two alike under rotation or reflection. Takes the options of `generate`.
+    """Puzzles, no two alike under rotation or reflection, and the same however they are made.
 
-    They are made on `jobs` local processes or on the Dask cluster at `scheduler`, and are the same
-    however they are made. `time_limit` is for each puzzle.
+    Args:
+        preset, options: As for `generate`.
+        count: How many.
+        jobs, scheduler: Spread the work over local cores, or over a Dask cluster.
+        time_limit: Seconds for each puzzle.
+
+    >>> import starbattle as sb
+    >>> [puzzle.size for puzzle in sb.generate_many("easy", count=3, seed=1)]
+    [6, 6, 6]
     """
     request, count = (
         Request.checked(preset=preset, index=0, generator=None, **options),

@@ -56,13 +56,16 @@ def book(
     """Write a black-and-white PDF for printing. Levels and answers are worked out afresh.
 
     Args:
+        puzzles: In the order in which they are printed.
+        path: The PDF file.
+        title: On the front, and above each page.
         paper: `a4` or `letter`.
         per_page: 1, 2, 4 or 6 puzzles. By default, as many as leave room to write in the cells.
         by_level: Put the easiest first.
         time_limit: Seconds for each puzzle. Without it, one that takes over 20 is printed unrated.
 
     >>> import starbattle as sb
-    >>> book(sb.generate_many("easy", seed=1, count=6), "book.pdf", title="Six for Sunday")
+    >>> sb.book(sb.generate_many("easy", seed=1, count=6), "book.pdf", title="Six for Sunday")
     """
     size = PAPERS[one_of("paper", str(paper).lower(), PAPERS)]
     choices = _PER_PAGE

@@ -33,12 +33,13 @@ def page(
     """The HTML of a playable page. Its hints come from the puzzle's explanation, which it holds.
 
     Args:
+        game: A puzzle; or a game, whose marks the player starts from.
         title: Shown above the board.
         colour: Fill the regions.
         time_limit: Seconds for the hints. Without it, the page has those that are found in 20.
 
     >>> import starbattle as sb
-    >>> page(sb.generate("easy", seed=1), title="Monday").startswith("<!doctype html>")
+    >>> sb.page(sb.generate("easy", seed=1), title="Monday").startswith("<!doctype html>")
     True
     """
     game = a_game(game)

@@ -18,12 +18,13 @@ def play(
     Its `game`, `puzzle`, `auto_notes`, `editing` and `locked` can be read and set.
 
     Args:
+        game: A puzzle, or a game.
         auto_notes: Show the X notes that the stars imply.
         editing: Start by painting regions, with the verdict and the nearest rival shown.
         colour: Fill the regions.
 
     >>> import starbattle as sb
-    >>> board = play(sb.generate("easy", seed=1), editing=True)
+    >>> board = sb.play(sb.generate("easy", seed=1), editing=True)
     >>> board.locked = [0, 1]
     >>> board.complete(seed=1)
     >>> sb.solve(board.puzzle).verdict

@@ -136,22 +136,64 @@ def _only(found: Iterator[Entry | ParseError]) -> Game:
 
 
 def parse(text: str | bytes, stars: int | None = None) -> Puzzle:
-    """The one puzzle in some text of any known format. `stars` is for formats that do not say."""
+    """The one puzzle in some text.
+
+    Args:
+        text: In any known format: a record, a grid, a puzz.link or Penpa+ link, and others.
+        stars: For formats that do not say how many stars there are.
+
+    >>> import starbattle as sb
+    >>> sb.parse("https://puzz.link/p?starbattle/6/6/1/h4j484f7kng8").size
+    6
+    """
     return parse_game(text, stars).puzzle
 
 
 def parse_game(text: str | bytes, stars: int | None = None) -> Game:
-    """Like `parse`, and with the player's marks."""
+    """Like `parse`, and with the player's marks.
+
+    Args:
+        text: In any known format. Of those, json, pzprv3 and sbn hold marks.
+        stars: For formats that do not say how many stars there are.
+
+    >>> import starbattle as sb
+    >>> puzzle = sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"])
+    >>> sb.parse_game(sb.Game(puzzle).cycle(0, 1).to("pzprv3")).stars
+    ((0, 1),)
+    """
     return _only(entries_in_text(text, None, stars))
 
 
 def load(path: FilePath, stars: int | None = None) -> Puzzle:
-    """The one puzzle in a file of any known format."""
+    """The one puzzle in a file.
+
+    Args:
+        path: A file in any known format.
+        stars: For formats that do not say how many stars there are.
+
+    >>> import starbattle as sb
+    >>> from pathlib import Path
+    >>> _ = Path("one.txt").write_text("4x1.AAABACBBCCDDCCDD")
+    >>> sb.load("one.txt").size
+    4
+    """
     return load_game(path, stars).puzzle
 
 
 def load_game(path: FilePath, stars: int | None = None) -> Game:
-    """Like `load`, and with the player's marks."""
+    """Like `load`, and with the player's marks.
+
+    Args:
+        path: A file in any known format.
+        stars: For formats that do not say how many stars there are.
+
+    >>> import starbattle as sb
+    >>> puzzle = sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"])
+    >>> from pathlib import Path
+    >>> _ = Path("game.json").write_text(sb.Game(puzzle).cycle(0, 1).to("json"))
+    >>> sb.load_game("game.json").stars
+    ((0, 1),)
+    """
     return _only(entries_in_file(path, stars))
 
 
@@ -161,7 +203,20 @@ def load_all(
     *,
     on_error: Callable[[ParseError], object] | None = None,
 ) -> list[Puzzle]:
-    """All the puzzles in a file. A bad one is raised, or else passed to `on_error` and skipped."""
+    r"""All the puzzles in a file.
+
+    Args:
+        path: A file in any known format.
+        stars: For formats that do not say how many stars there are.
+        on_error: Is called with each bad puzzle's `ParseError`, which is otherwise raised.
+
+    >>> import starbattle as sb
+    >>> from pathlib import Path
+    >>> _ = Path("two.txt").write_text("4x1.AAABACBBCCDDCCDD\n4x1.AAAB")
+    >>> len(sb.load_all("two.txt", on_error=print))
+    two.txt, line 2: the code is cut off: size 4 needs 16 cells, not 4
+    1
+    """
     return list(load_each(path, stars, on_error=on_error))
 
 
@@ -171,7 +226,19 @@ def load_each(
     *,
     on_error: Callable[[ParseError], object] | None = None,
 ) -> Iterator[Puzzle]:
-    """Like `load_all`, one puzzle at a time, for files too large to hold."""
+    """Like `load_all`, one puzzle at a time, for files too large to hold.
+
+    Args:
+        path: A file in any known format.
+        stars: For formats that do not say how many stars there are.
+        on_error: Is called with each bad puzzle's `ParseError`, which is otherwise raised.
+
+    >>> import starbattle as sb
+    >>> from pathlib import Path
+    >>> _ = Path("all.txt").write_text("4x1.AAABACBBCCDDCCDD")
+    >>> [sb.solve(puzzle).verdict for puzzle in sb.load_each("all.txt")]
+    ['unique']
+    """
     for entry in entries_in_file(path, stars):
         if isinstance(entry, Entry):
             yield entry.game.puzzle

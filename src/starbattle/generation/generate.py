@@ -40,19 +40,29 @@ def generate(
     Give a preset (`easy`, `medium`, `hard`), a size and stars, or a template.
 
     Args:
+        preset: `easy` is 6 by 6, `medium` 8 by 8, and `hard` 10 by 10 with two stars.
+        size, stars: 4 to 64, and at most a quarter of that. Most sizes have a usual number.
+        seed: A number or any text. Without one, one is drawn and kept in the recipe.
         level: Exactly this level of reasoning, from 1 to 5.
+        strategy: `auto`, `logic`, `backtrack` or `cpsat`.
+        min_region, max_region: In cells.
+        symmetry: `half-turn` or `diagonal`.
         effort: A band `(least, most)` that holds the rating's effort. None leaves an end open.
         technique: The name of a technique that the puzzle needs.
         template: Rows in which `.` is free, `#` is blocked, and each other label is a region.
         style: `round` or `winding`.
-        min_region, max_region: In cells.
-        symmetry: `half-turn` or `diagonal`.
         regionless: Blocked cells are the only clues, and none can be spared.
-        constraints: `add(model, cells)` adds a rule to the CP-SAT model. The puzzle is then
-            unique under that rule, and seldom without it. It has no recipe.
-        strategy: `auto`, `logic`, `backtrack` or `cpsat`.
-        progress: After a second, progress is shown in a terminal or a notebook. This turns that
-            on or off, or is a function that is called with each `Progress`.
+        constraints: `add(model, cells)` adds a rule to the CP-SAT model. The puzzle is then unique
+            under that rule, and seldom without it. It has no recipe.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+        progress: After a second, progress is shown in a terminal or a notebook. This turns that on
+            or off, or is a function that is called with each `Progress`.
+        stats: A `Statistics`, to which the run is added.
+
+    >>> import starbattle as sb
+    >>> puzzle = sb.generate(size=14, stars=3, level=3, seed=1)
+    >>> len(puzzle.solution), sb.rate(puzzle).level
+    (42, 3)
     """
     request = Request.checked(
         preset=preset,
@@ -82,5 +92,15 @@ def generate(
 
 
 def regenerate(recipe: Mapping[str, Any] | None, *, time_limit: float | None = None) -> Puzzle:
-    """The puzzle that a recipe was recorded for. Refuses a recipe that it cannot replay."""
+    """The puzzle that a recipe was recorded for. Refuses a recipe that it cannot replay.
+
+    Args:
+        recipe: As in `puzzle.recipe`.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> puzzle = sb.generate("hard")
+    >>> sb.regenerate(puzzle.recipe) == puzzle
+    True
+    """
     return make(Request.from_recipe(recipe), Job(Deadline(time_limit)))

@@ -52,12 +52,15 @@ def repair(
     Raises `NotUniqueError` if no regions at all could give the board a solution.
 
     Args:
+        puzzle: A board with several solutions, or none.
+        seed: A number or any text. Without one, one is drawn.
         keep: Cells that stay in their regions, as blocked cells do.
         fewest: Go on until it is proved that no fewer cells will do. If the time limit runs out
             first, the result is the best found so far, and is not `exact`.
+        time_limit: In seconds.
 
     >>> import starbattle as sb
-    >>> mended = repair(sb.grow(sb.place(6, 1, seed=3), seed=3), fewest=True)
+    >>> mended = sb.repair(sb.grow(sb.place(6, 1, seed=3), seed=3), fewest=True)
     >>> sb.solve(mended.puzzle).verdict, mended.exact
     ('unique', True)
     """

@@ -32,7 +32,18 @@ _ATTEMPTS = 20
 def place(
     size: int, stars: int, *, seed: Seed | None = None, time_limit: float | None = None
 ) -> Solution:
-    """A placement of stars, as the generator makes them. Not uniform: see `sample_placements`."""
+    """A placement of stars, as the generator makes them. Not uniform: see `sample_placements`.
+
+    Args:
+        size: Cells a side.
+        stars: In each row and column.
+        seed: A number or any text. Without one, one is drawn.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> sb.place(5, 1, seed=1)
+    ((0, 3), (1, 1), (2, 4), (3, 2), (4, 0))
+    """
     request = Request.checked(size=size, stars=stars, seed=seed)
     return placing.place(
         request.size,
@@ -51,7 +62,19 @@ def grow(
     max_region: int | None = None,
     time_limit: float | None = None,
 ) -> Puzzle:
-    """Connected regions round a placement, which is then a solution, and seldom the only one."""
+    """Connected regions round a placement, which is then a solution, and seldom the only one.
+
+    Args:
+        placement: The cells of the stars.
+        seed: A number or any text. Without one, one is drawn.
+        min_region, max_region: Limits on the regions' sizes, in cells.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> stars = sb.place(8, 1, seed=1)
+    >>> sb.grow(stars, seed=1).solution == stars
+    True
+    """
     blank = placed(placement)
     size, stars, cells = blank.size, blank.stars, blank.solution or ()
     request = Request.checked(
@@ -76,8 +99,19 @@ def reshape(
 ) -> Puzzle:
     """Move borders until one solution is left, and certify that. `repair` moves fewer cells.
 
-    Blocked cells, and the cells in `keep`, stay where they are. With `keep_solution`, the solution
-    that is left is the one that the puzzle came with.
+    Args:
+        puzzle: A board that has a solution.
+        seed: A number or any text. Without one, one is drawn.
+        strategy, level: As for `generate`.
+        keep: Cells that stay in their regions, as blocked cells do.
+        keep_solution: Leave the solution that the board came with.
+        min_region, max_region: Limits on the regions' sizes, in cells.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> board = sb.grow(sb.place(8, 1, seed=1), seed=1)
+    >>> sb.solve(sb.reshape(board, seed=1, keep_solution=True)).solutions == (board.solution,)
+    True
     """
     job, kept = Job(Deadline(time_limit)), cells_to_keep(with_regions(puzzle), keep)
     if keep_solution and not puzzle.solution:
@@ -105,7 +139,20 @@ def rivals(
     strategy: str = "cpsat",
     time_limit: float | None = None,
 ) -> Iterator[Rival]:
-    """Reshape a board rival by rival. The last `after` has no rival left."""
+    """Reshape a board rival by rival. The last `after` has no rival left.
+
+    Args:
+        puzzle: A board that has a solution.
+        seed: A number or any text. Without one, one is drawn.
+        strategy: `cpsat` or `backtrack`, which find the same rivals.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> board = sb.grow(sb.place(8, 1, seed=1), seed=1)
+    >>> *_, last = sb.rivals(board, seed=1)
+    >>> sb.solve(last.after).verdict
+    'unique'
+    """
     job = Job(Deadline(time_limit))
     strategy = one_of("strategy", strategy, ("cpsat", "backtrack"))
     plan, chance, solution = _start(with_regions(puzzle), seed, job, strategy)

@@ -79,8 +79,17 @@ class Explanation:
 
 @shows_progress("explaining")
 def explain(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Explanation:
-    """Solve a puzzle, or the rest of a game, by the easiest step each time. If it is not unique,
-    stop where logic does."""
+    """Solve a puzzle by the easiest step each time. If it is not unique, stop where logic does.
+
+    Args:
+        puzzle: A puzzle; or a game, whose marks are givens.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> explanation = sb.explain(sb.generate("easy", seed=20))
+    >>> explanation.solved, explanation.steps[0].technique
+    (True, 'room in a region')
+    """
     return explained(a_game(puzzle), Deadline(time_limit), in_part=False)
 
 

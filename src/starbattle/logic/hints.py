@@ -22,8 +22,15 @@ _WORK = 60_000_000
 def hint(game: Game | Puzzle, *, gentle: bool = False, time_limit: float | None = None) -> Step:
     """The player's mistakes, if there are any; else the easiest next step, with its argument.
 
-    With `gentle`, the step says where to look and keeps the move to itself. Without a
-    `time_limit`, it gives up after 20 seconds.
+    Args:
+        game: A game; or a puzzle, for its first step.
+        gentle: Say where to look, and keep the move back.
+        time_limit: Seconds, after which it raises `TimeLimitError`: 20 by default.
+
+    >>> import starbattle as sb
+    >>> puzzle = sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"])
+    >>> print(sb.hint(sb.Game(puzzle).cycle(0, 0)))
+    The star at r1c1 is wrong: no solution has one there.
     """
     game = a_game(game)
     step = replace(_next_step(game, Deadline.budgeted(time_limit)), game=game)

@@ -65,9 +65,18 @@ def rounds_of(position: Position, oracle: Oracle, level: int = 5) -> list[Round]
 
 @shows_progress("rating")
 def rate(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Rating:
-    """Solve the puzzle in rounds, each being all that the easiest useful technique finds.
+    """A puzzle's level and effort.
 
-    No choice is made along the way, so rotating or reflecting a puzzle changes nothing.
+    It is solved in rounds, each being all that the easiest useful technique finds. No choice is made
+    along the way, so rotating or reflecting a puzzle changes nothing.
+
+    Args:
+        puzzle: A puzzle; or a game, whose marks are givens.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> sb.rate(sb.generate("medium", seed=1)).level
+    3
     """
     game, deadline = a_game(puzzle), Deadline(time_limit)
     oracle, position = Oracle(game, deadline), position_of(game)

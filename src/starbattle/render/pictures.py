@@ -88,7 +88,7 @@ def draw(
         time_limit: Seconds for the solving.
 
     >>> import starbattle as sb
-    >>> draw(sb.generate_many("easy", seed=1, count=3), solution=True, captions=["A", "B", "C"])
+    >>> sb.draw(sb.generate_many("easy", seed=1, count=3), solution=True, captions=["A", "B", "C"])
     <Picture: 3 Star Battle boards>
     """
     deadline = Deadline(time_limit)

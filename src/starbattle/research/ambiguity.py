@@ -36,12 +36,15 @@ def unavoidable_sets(
     A board round the placement is unique only if its regions break them all.
 
     Args:
+        placement: The cells of the stars.
         most_stars: The largest groups to look for. Each further star takes ten times as long.
         board: A board that the placement solves. Then only what it fails to break is listed: the
             groups that can also keep its regions. Some of those join several that it does break.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
 
-    >>> unavoidable_sets([(0, 0), (1, 2), (2, 4), (3, 1), (4, 3)], most_stars=2)[0].stars
-    ((0, 0), (2, 4))
+    >>> import starbattle as sb
+    >>> sb.unavoidable_sets([(0, 0), (1, 2), (2, 4), (3, 1), (4, 3)], most_stars=2)[0].stars
+    ((0, 0), (1, 2))
     """
     most, deadline = whole("most_stars", most_stars, 2), Deadline(time_limit)
     placement = list(placement)
@@ -71,11 +74,12 @@ def nearest_rival(
     Of several as near, it is the first in reading order.
 
     Args:
+        board: A puzzle; or a game, whose marks are givens.
         solution: By default the one that the board came with, or else the first that is found.
         time_limit: When it runs out, the nearest found so far is returned, and is not `exact`.
 
     >>> import starbattle as sb
-    >>> nearest_rival(sb.grow(sb.place(10, 2, seed=4), seed=4)).distance
+    >>> sb.nearest_rival(sb.grow(sb.place(10, 2, seed=4), seed=4)).distance
     2
     """
     oracle = Oracle(a_game(board), Deadline(time_limit))

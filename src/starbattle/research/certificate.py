@@ -65,8 +65,12 @@ def prove(puzzle: Puzzle | Game | Model, *, time_limit: float | None = None) -> 
     Raises `NotUniqueError` if the puzzle is not unique, and `FormatError` if a `Model` has added
     constraints that are not clauses or counts of Boolean variables.
 
+    Args:
+        puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
     >>> import starbattle as sb
-    >>> prove(sb.generate("easy", seed=1)).cnf.startswith("p cnf")
+    >>> sb.prove(sb.generate("easy", seed=1)).cnf.startswith("p cnf")
     True
     """
     deadline, (board, givens) = Deadline(time_limit), question(board_of(puzzle))

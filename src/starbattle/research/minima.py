@@ -34,12 +34,13 @@ def fewest_givens(
     """The fewest stars of a solution that, given at the start, leave no other solution.
 
     Args:
+        board: A puzzle; or a game, whose marks are givens.
         solution: By default the one that the board came with, or else the first that is found.
         time_limit: When it runs out, the best found so far is returned, and is not `exact`.
 
     >>> import starbattle as sb
     >>> board = sb.grow(sb.place(8, 1, seed=1), seed=1)
-    >>> givens = fewest_givens(board)
+    >>> givens = sb.fewest_givens(board)
     >>> givens.exact, sb.count(givens.game)
     (True, Count(1, exact=True))
     """
@@ -65,13 +66,15 @@ def essential_regions(
     No such set holds all N regions, because the count of any one follows from the others.
 
     Args:
+        puzzle: A puzzle or a game that has just one solution.
         seed: Picks one of the many such sets.
         fewest: Find the smallest instead. If the time limit runs out, the result is the best found
             so far, and is not `exact`.
+        time_limit: In seconds.
 
     >>> import starbattle as sb
     >>> puzzle = sb.generate("easy", seed=1)
-    >>> len(essential_regions(puzzle, fewest=True)) <= len(essential_regions(puzzle)) < puzzle.size
+    >>> len(sb.essential_regions(puzzle, fewest=True)) <= len(sb.essential_regions(puzzle)) < puzzle.size
     True
     """
     with clock.loading():

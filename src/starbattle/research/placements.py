@@ -35,7 +35,13 @@ def count_placements(size: int, stars: int, *, time_limit: float | None = None) 
 
     Raises `BudgetError` beyond the sizes in the manual's page on research.
 
-    >>> count_placements(10, 2)
+    Args:
+        size: Cells a side.
+        stars: In each row and column.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> sb.count_placements(10, 2)
     146510
     """
     size, stars, deadline = (
@@ -75,7 +81,15 @@ def sample_placements(
 
     It works at any size with one or two stars, and otherwise where `count_placements` does.
 
-    >>> next(sample_placements(6, 1, seed=1))
+    Args:
+        size: Cells a side.
+        stars: In each row and column.
+        count: How many.
+        seed: A number or any text. Without one, one is drawn.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> next(sb.sample_placements(6, 1, seed=1))
     ((0, 3), (1, 1), (2, 5), (3, 2), (4, 0), (5, 4))
     """
     chance, count = Chance(a_seed(seed), "sample"), whole("count", count)

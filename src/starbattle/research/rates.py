@@ -20,6 +20,19 @@ def rates(
 
     `low` and `high` are Wilson's interval. Runs that gave no value are not in the rate, and are
     counted as `missing`: if there are many, the rate may be biased.
+
+    Args:
+        table: As `sweep` returns it.
+        column: The name of the true-or-false column.
+        by: The columns that make the groups.
+        confidence: Of the interval.
+
+    >>> import starbattle as sb
+    >>> boards = sb.sample_layouts(4, count=200, seed=1)
+    >>> table = sb.sweep(lambda board: sb.count(board) == 1, puzzles=boards)
+    >>> sb.rates(table, "value").round(2)
+       size  stars  runs  missing  rate   low  high
+    0     4      1   200        0  0.16  0.12  0.22
     """
     groups = [by] if isinstance(by, str) else list(by)
     for name in set(groups).union([column]).difference(table.columns):

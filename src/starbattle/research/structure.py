@@ -20,7 +20,20 @@ from starbattle.vocabulary import BLOCKED, LARGEST, Cell, Solution, Verdict, cel
 
 @shows_progress("solving")
 def backbone(puzzle: Puzzle | Game | OpenModel, *, time_limit: float | None = None) -> Backbone:
-    """Asks at most one question a cell, so it works where the solutions are too many to list."""
+    """The cells that are stars in every solution, those that are in none, and the rest.
+
+    It asks at most one question a cell, so it works where the solutions are too many to list.
+
+    Args:
+        puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> board = sb.Puzzle(["AABB", "AABB", "CCDD", "CCDD"])
+    >>> found = sb.backbone(board)
+    >>> len(found.stars), len(found.empty), len(found.free)
+    (0, 8, 8)
+    """
     oracle = Oracle(puzzle, Deadline(time_limit))
     puzzle, stars = oracle.puzzle, set(oracle.find({}) or ())
     position = position_with(puzzle, oracle.givens)
@@ -40,7 +53,15 @@ def backbone(puzzle: Puzzle | Game | OpenModel, *, time_limit: float | None = No
 
 
 def difference(one: Iterable[Cell], other: Iterable[Cell]) -> tuple[Solution, Solution]:
-    """The stars that only the first solution has, and those that only the second has."""
+    """The stars that only the first solution has, and those that only the second has.
+
+    Args:
+        one, other: Each is a solution's cells.
+
+    >>> import starbattle as sb
+    >>> sb.difference([(0, 1), (2, 3)], [(2, 3), (4, 5)])
+    (((0, 1),), ((4, 5),))
+    """
     first, second = ({board_cell(cell, LARGEST) for cell in stars} for stars in (one, other))
     return tuple(sorted(first - second)), tuple(sorted(second - first))
 
@@ -76,7 +97,17 @@ def a_solution(oracle: Oracle, solution: Iterable[Cell] | None) -> Solution:
 @shows_progress("solving")
 def safe_moves(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> SafeMoves:
     """Each cell and neighbouring region such that the cell can join that region, splitting none,
-    and the solution stays the only one."""
+    and the solution stays the only one.
+
+    Args:
+        puzzle: A puzzle or a game that has just one solution.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> puzzle = sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"])
+    >>> sb.safe_moves(puzzle)[0]
+    ((0, 3), 0)
+    """
     deadline = Deadline(time_limit)
     (puzzle, givens), stars = question(puzzle), the_solution(puzzle, deadline)
     regions = puzzle.regions

@@ -51,10 +51,10 @@ def sweep(
 ) -> pd.DataFrame:
     """Call a function for every combination of some values: a table with a row for each.
 
-    The function returns a mapping of columns, or one `value`. A row's `status` is `ok`, `failed`
-    or `timeout`, and `error` says why.
+    A row's `status` is `ok`, `failed` or `timeout`, and `error` says why.
 
     Args:
+        function: Returns a mapping of columns, or one `value`.
         sizes, stars, seeds: The call is `function(size=, stars=, seed=)`.
         puzzles: In the place of sizes and stars: the call is `function(puzzle)`, with `seed=` only
             if there are seeds. The table has each puzzle's place in the list, and its `fields`.
@@ -65,7 +65,7 @@ def sweep(
 
     >>> import starbattle as sb
     >>> boards = sb.sample_layouts(4, count=3, seed=1)
-    >>> list(sweep(lambda board: sb.solve(board).verdict, puzzles=boards).status)
+    >>> list(sb.sweep(lambda board: sb.solve(board).verdict, puzzles=boards).status)
     ['ok', 'ok', 'ok']
     """
     Deadline(time_limit)

@@ -31,7 +31,18 @@ def solutions(
     assume: Assumptions | None = None,
     time_limit: float | None = None,
 ) -> Iterator[Solution]:
-    """Every solution once, each found only when it is asked for."""
+    """Every solution once, each found only when it is asked for.
+
+    Args:
+        puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
+        assume: Maps cells to True (a star) or False.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> board = sb.Puzzle(["AABB", "AABB", "CCDD", "CCDD"])
+    >>> list(sb.solutions(board, assume={(0, 1): True}))
+    [((0, 1), (1, 3), (2, 0), (3, 2))]
+    """
     return _listing(puzzle, assume, Deadline(time_limit))
 
 
@@ -52,7 +63,19 @@ def count(
     assume: Assumptions | None = None,
     time_limit: float | None = None,
 ) -> Count:
-    """How many solutions there are. Beyond `limit`, or out of time, the count is not exact."""
+    """How many solutions there are: an integer that says whether it is `exact`.
+
+    Args:
+        puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
+        limit: Beyond so many, stop with a count that is not exact.
+        assume: Maps cells to True (a star) or False.
+        time_limit: After so many seconds, stop with a count that is not exact.
+
+    >>> import starbattle as sb
+    >>> board = sb.Puzzle(["AABB", "AABB", "CCDD", "CCDD"])
+    >>> sb.count(board), sb.count(board, limit=1)
+    (Count(2, exact=True), Count(1, exact=False))
+    """
     most = UNLIMITED if limit is None else whole("limit", limit, 1)
     if isinstance(puzzle, OpenModel):
         return _one_by_one(_listing(puzzle, assume, Deadline(time_limit)), most)
@@ -92,7 +115,18 @@ def _tables(puzzle: Puzzle, assumed: Assumptions, deadline: Deadline) -> RowCoun
 def shares(
     puzzle: Puzzle | Game | OpenModel, limit: int = 100_000, *, time_limit: float | None = None
 ) -> Shares:
-    """Each cell's share of all solutions; where they cannot be counted, of the first `limit`."""
+    """Each cell's share of the solutions, as a `grid` that draws itself as a heat map.
+
+    Args:
+        puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
+        limit: Where the solutions cannot be counted, the shares are of the first so many.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> board = sb.Puzzle(["AABB", "AABB", "CCDD", "CCDD"])
+    >>> sb.shares(board).grid[0].tolist()
+    [0.0, 0.5, 0.5, 0.0]
+    """
     deadline, limit = Deadline(time_limit), whole("limit", limit, 1, UNLIMITED)
     board, givens = question(board_of(puzzle))
     tally, is_exact = None, True

@@ -56,7 +56,8 @@ def solve(
         workers: CP-SAT's threads.
         time_limit: After so many seconds, the verdict is `unknown`.
 
-    >>> result = solve(Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"]))
+    >>> import starbattle as sb
+    >>> result = sb.solve(sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"]))
     >>> result.verdict, result.solutions
     ('unique', (((0, 1), (1, 3), (2, 0), (3, 2)),))
     """

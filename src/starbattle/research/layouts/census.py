@@ -117,11 +117,15 @@ def census(
     """Count all layouts of a size by their number of solutions: up to size 6, or 7 if `equal`.
 
     Args:
+        size: Cells a side.
+        stars: On boards this small, no layout has a solution with more than one.
         equal: Only layouts in which each region has `size` cells.
         jobs, scheduler: Spread the work over local cores, or over a Dask cluster.
         store: A file that takes each finished part, and from which the same census resumes.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
 
-    >>> found = census(4)
+    >>> import starbattle as sb
+    >>> found = sb.census(4)
     >>> found.layouts, found.unique, found.up_to_symmetry.unique
     (62741, 11760, 1479)
     """

@@ -33,12 +33,17 @@ def layout_graph(size: int, equal: bool, deadline: Deadline) -> Graph:
 
 @shows_progress("counting")
 def count_layouts(size: int, *, equal: bool = False, time_limit: float | None = None) -> int:
-    """The exact number of ways to cut a board into `size` connected regions, up to size 8.
+    """The exact number of ways to cut a board into `size` connected regions.
 
-    Rotations and reflections count as different. With `equal`, each region has `size` cells,
-    and the limit is 7.
+    Rotations and reflections count as different.
 
-    >>> count_layouts(4), count_layouts(4, equal=True)
+    Args:
+        size: Up to 8, or 7 if `equal`.
+        equal: Only layouts in which each region has `size` cells.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> sb.count_layouts(4), sb.count_layouts(4, equal=True)
     (62741, 117)
     """
     return layout_graph(board_size(size), bool(equal), Deadline(time_limit)).total
@@ -58,7 +63,16 @@ def sample_layouts(
 
     Most have no solution.
 
-    >>> [board.size for board in sample_layouts(5, count=2, seed=1)]
+    Args:
+        size: Up to 8, or 7 if `equal`.
+        stars: The boards' number of stars, which has no say in the layouts.
+        count: How many.
+        equal: Only layouts in which each region has `size` cells.
+        seed: A number or any text. Without one, one is drawn.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> [board.size for board in sb.sample_layouts(5, count=2, seed=1)]
     [5, 5]
     """
     size, stars = board_size(size), whole("stars", stars, 1, LARGEST)

@@ -39,9 +39,22 @@ def check_unique(
     workers: int = 1,
     time_limit: float | None = None,
 ) -> Uniqueness:
-    """Solve, exclude, and solve again, on a copy of any CP-SAT model. An objective is ignored.
+    """Solve, exclude, and solve again, on a copy of any CP-SAT model.
 
-    Two solutions count as different only if they differ on `variables`. `lp` adds the relaxation.
+    Args:
+        model: Its objective is ignored.
+        variables: Two solutions count as different only if they differ on these.
+        lp: Add the linear relaxation.
+        workers: CP-SAT's threads.
+        time_limit: After so many seconds, the verdict is `unknown`.
+
+    >>> import starbattle as sb
+    >>> from ortools.sat.python.cp_model import CpModel
+    >>> model = CpModel()
+    >>> x, y = model.new_int_var(0, 9, "x"), model.new_int_var(0, 9, "y")
+    >>> _ = model.add(3 * x + 5 * y == 13)
+    >>> sb.check_unique(model, [x, y]).solutions
+    ((1, 2),)
     """
     if not isinstance(model, CpModel):
         raise InputError(f"expected an ortools CpModel, not {type(model).__name__}")
@@ -134,7 +147,19 @@ class Model(OpenModel):
 
 
 def build_model(puzzle: Puzzle | Game, formulation: str = "auto") -> Model:
-    """A new model of the puzzle: `plain`, `ladder`, `clumps`, `probing`, `lp`, or what suits it."""
+    """A new CP-SAT model of a puzzle, to which constraints can be added.
+
+    Args:
+        puzzle: A puzzle; or a game, whose marks are givens.
+        formulation: `plain`, `ladder`, `clumps`, `probing` or `lp`; by default, what suits it.
+
+    >>> import starbattle as sb
+    >>> board = sb.Puzzle(["AABB", "AABB", "CCDD", "CCDD"])
+    >>> built = sb.build_model(board)
+    >>> _ = built.model.add(built.cells[0][1] == 1)
+    >>> built.solve().verdict
+    'unique'
+    """
     puzzle, givens = question(puzzle)
     if one_of("formulation", formulation, FORMULATIONS) == "auto":
         formulation = formulations_for(puzzle)[0]
@@ -145,7 +170,17 @@ def build_model(puzzle: Puzzle | Game, formulation: str = "auto") -> Model:
 
 
 def export_model(model: CpModel, format: str) -> str:
-    """Any CP-SAT model as `cpsat` text; or as `dimacs`, if it is all Boolean clauses and counts."""
+    """Any CP-SAT model as text.
+
+    Args:
+        model: An ortools `CpModel`.
+        format: `cpsat`; or `dimacs`, if the model is all Boolean clauses and counts.
+
+    >>> import starbattle as sb
+    >>> puzzle = sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"])
+    >>> sb.export_model(sb.build_model(puzzle).model, "dimacs")[:5]
+    'p cnf'
+    """
     return (
         str(model.proto)
         if one_of("format", format, ("cpsat", "dimacs")) == "cpsat"
