@@ -33,6 +33,9 @@ def run():
         row(stars, *(duration(cell.median) if cell else "" for cell in cells))
     slowest = max(timings, key=lambda board: timings[board].p95)
     print(f"\nThe slowest run is at {slowest}: {timings[slowest]}.")
+    small = {(n, k): timed(n, k) for n in range(4, 41) for k in range(1, n // 4 + 1)}
+    slowest = max(small, key=lambda board: small[board].median)
+    print(f"Of all {len(small)} boards up to size 40, the slowest is {slowest}: {small[slowest]}.")
     heading("Board", "Options", "Time")
     for size, stars, options in OTHERS:
         row(f"{size}/{stars}", options, timed(size, stars, **options))

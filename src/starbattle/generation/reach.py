@@ -32,8 +32,10 @@ def _doubt(request: Request) -> str | None:
         return "level 5 is known to work with two stars or more, up to size 17"
     if request.options & _TO_ORDER and not suits_rivals(size, stars):
         return "these options are known to work up to size 14, or 25 on dense boards"
-    if level and level != 2 and size > (49 if dense else 25):
-        return f"level {level} is known to work up to size 25, or 49 on dense boards"
+    if level == 3 and stars == 1 and size > 25:
+        return "with one star, level 3 is known to work up to size 25"
+    if level == 4 and size > max(40, 4 * stars + 7):
+        return "level 4 is known to work up to size 40, or where the size is at most 4K + 7"
     return None
 
 

@@ -67,8 +67,8 @@ def rounds_of(position: Position, oracle: Oracle, level: int = 5) -> list[Round]
 def rate(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Rating:
     """A puzzle's level and effort.
 
-    It is solved in rounds, each being all that the easiest useful technique finds. No choice is made
-    along the way, so rotating or reflecting a puzzle changes nothing.
+    It is solved in rounds, each being all that the easiest useful technique finds. No choice is
+    made along the way, so rotating or reflecting a puzzle changes nothing.
 
     Args:
         puzzle: A puzzle; or a game, whose marks are givens.

@@ -18,19 +18,22 @@ from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import LARGEST, Solution
 
-_MOST_ENTRIES = 100_000_000
-"""Two tables of this size take 2 GB."""
+_ENTRIES_IN_A_GB = 50_000_000
+"""In each of the two tables that a count needs at once."""
 _TABLES_UP_TO = {1: 18, 2: 13}
 """With so few stars, other methods are quicker on larger boards."""
 _DEALS_AT_ONCE, _MOST_ROUNDS = 500_000, 10_000
 
 
-def _tables(size: int, stars: int, deadline: Deadline) -> RowCounts:
-    return RowCounts(np.zeros((size, size), int), stars, None, _MOST_ENTRIES, deadline)
+def _tables(size: int, stars: int, deadline: Deadline, memory: int = 2) -> RowCounts:
+    most = whole("memory", memory, 1) * _ENTRIES_IN_A_GB
+    return RowCounts(np.zeros((size, size), int), stars, None, most, deadline)
 
 
 @shows_progress("counting")
-def count_placements(size: int, stars: int, *, time_limit: float | None = None) -> int:
+def count_placements(
+    size: int, stars: int, *, memory: int = 2, time_limit: float | None = None
+) -> int:
     """The exact number of ways to put `stars` stars in each row and column, none touching.
 
     Raises `BudgetError` beyond the sizes in the manual's page on research.
@@ -38,6 +41,7 @@ def count_placements(size: int, stars: int, *, time_limit: float | None = None) 
     Args:
         size: Cells a side.
         stars: In each row and column.
+        memory: About how many GB the tables may take.
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
     >>> import starbattle as sb
@@ -53,7 +57,7 @@ def count_placements(size: int, stars: int, *, time_limit: float | None = None) 
         return _permutations_apart(size)
     if stars == 2 and _TABLES_UP_TO[2] < size <= two_stars.LARGEST_SIZE:
         return two_stars.count_by_differences(size, deadline)
-    return _tables(size, stars, deadline).total()
+    return _tables(size, stars, deadline, memory).total()
 
 
 def _permutations_apart(size: int) -> int:

@@ -15,8 +15,8 @@ class _Version(NamedTuple):
     plan: Callable[[Request], Plan]
 
 
-_VERSIONS = {1: _Version(released.takes, released.plan), 4: _Version(tuned.takes, tuned.plan)}
-"""Generators 2 and 3 were in no release."""
+_VERSIONS = {1: _Version(released.takes, released.plan), 5: _Version(tuned.takes, tuned.plan)}
+"""Generators 2 to 4 were in no release."""
 
 
 def versioned(request: Request) -> Request:

@@ -11,7 +11,13 @@ from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
 from starbattle.generation.plans.parts import Scheduling
-from starbattle.generation.schedule.moves import cross_stars, give, swap_turns, take_back
+from starbattle.generation.schedule.moves import (
+    cross_stars,
+    give,
+    swap_turns,
+    take_back,
+    trade_stars,
+)
 from starbattle.generation.schedule.state import (
     CORNER,
     DOWN,
@@ -84,6 +90,8 @@ def _pass(schedule: Schedule, costs: Costs, temperature: int, anywhere: int, aim
         )
         if star == NEVER:
             is_kept = give(schedule, costs, cell, other) <= ceiling
+        elif surcharge and own != other and below(stream, 5) < 2:
+            is_kept = trade_stars(schedule, costs, cell, other, ceiling)
         else:
             is_kept = cross_stars(schedule, costs, cell, step, 1 + below(stream, 4) // 3, ceiling)
         kept += is_kept

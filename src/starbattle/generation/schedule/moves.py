@@ -20,6 +20,8 @@ from starbattle.generation.schedule.state import (
 )
 
 _FORBIDDEN = 2**40
+_FAR, _TRIES = 7, 200
+"""A star to trade for is looked for within so many cells, so many times."""
 _HOPE = 300
 """How much the rest of a move is taken to be able to save, so that a bad start ends it."""
 
@@ -155,6 +157,52 @@ def cross_stars(
                 return True
             schedule.full[axis, left], schedule.full[axis, entered] = before
         take_back(schedule, changes)
+    return False
+
+
+@routine
+def _hand_over(schedule: Schedule, costs: Costs, star: int, taker: int) -> int:
+    """Give a star to a region that is beside it."""
+    giver, is_beside = schedule.turn[star], False
+    for step in SIDES:
+        is_beside |= schedule.turn[star + step] == taker
+    if not is_beside:
+        return _FORBIDDEN
+    cost = give(schedule, costs, star, taker)
+    if cost < _FORBIDDEN:
+        cost += _set_star(schedule, costs, star, taker)
+        for step in RING:
+            if schedule.turn[star + step] == giver:
+                cost += _shed(schedule, costs, star + step)
+    return cost
+
+
+@routine
+def _refill_through(schedule: Schedule, costs: Costs, one: int, other: int) -> int:
+    cost = 0
+    for axis in range(2):
+        cost += _refill(schedule, costs, one, axis) + _refill(schedule, costs, other, axis)
+    return cost
+
+
+@routine
+def trade_stars(schedule: Schedule, costs: Costs, star: int, taker: int, ceiling: int) -> bool:
+    """Give a star to another region, and take one of its stars, if that can be done within the
+    ceiling. On a crowded board, where stars can hardly slide, nothing else regroups them."""
+    giver, cost = schedule.turn[star], _hand_over(schedule, costs, star, taker)
+    changes, last = schedule.changed, CORNER + (schedule.size - 1) * (DOWN + 1)
+    for _ in range(_TRIES if cost <= ceiling + 4 * _HOPE else 0):
+        down, across = divmod(below(schedule.stream, (2 * _FAR + 1) ** 2), 2 * _FAR + 1)
+        other = star + (down - _FAR) * DOWN + across - _FAR
+        if CORNER <= other <= last and other != star and schedule.star[other] == taker:
+            both = cost + _hand_over(schedule, costs, other, giver)
+            if both <= ceiling:
+                if both + _refill_through(schedule, costs, star, other) <= ceiling:
+                    return True
+                take_back(schedule, 0)
+                _refill_through(schedule, costs, star, other)
+                return False
+            take_back(schedule, changes)
     return False
 
 
