@@ -2,11 +2,14 @@ import json
 from collections import Counter
 from functools import cache
 
+import numpy as np
 import pytest
-from boards import brute_force, pieces
+from boards import brute_force, pieces, placements
 from processes import STARBATTLE, lines_in, started, wait_until
 
 import starbattle as sb
+from starbattle.research.layouts.space import layout_graph
+from starbattle.research.layouts.tilings import tiled_regions
 from starbattle.research.layouts.walks import tally_joins
 from starbattle.support.limits import Deadline
 
@@ -128,3 +131,12 @@ def test_a_killed_census_goes_on(run, tmp_path):
     assert not (tmp_path / "out").exists()
     assert run(*job, "--jobs", 2).returncode == 0
     assert json.loads((tmp_path / "out").read_text())["layouts"] == 158753814
+
+
+@pytest.mark.parametrize("size", [5, pytest.param(6, marks=pytest.mark.heavy)])
+def test_the_census_of_equal_regions_against_each_layout(size):
+    graph, columns = layout_graph(size, True, Deadline()), np.array(placements(size, 1))[..., 1]
+    layouts = (np.array(tiled_regions(size, graph.path(at))) for at in range(graph.total))
+    held = (np.sort(regions[range(size), columns]) for regions in layouts)
+    solutions = Counter(int(np.diff(each).all(1).sum()) for each in held)
+    assert sb.census(size, equal=True).by_solutions == solutions

@@ -40,8 +40,12 @@ def test_a_count_beyond_the_tables_is_refused():
         sb.count_placements(25, 6)
 
 
-@pytest.mark.parametrize(("size", "stars"), [(6, 1), (9, 2)])
-def test_samples_are_uniform(size, stars):
+@pytest.mark.parametrize(
+    ("size", "stars", "is_dealt"), [(6, 1, False), (6, 1, True), (9, 2, False)]
+)
+def test_samples_are_uniform(size, stars, is_dealt, monkeypatch):
+    if is_dealt:
+        monkeypatch.setattr("starbattle.research.placements._TABLES_UP_TO", {stars: 0})
     every = placements(size, stars)
     seen = Counter(sb.sample_placements(size, stars, count=20 * len(every), seed=1))
     assert set(seen) == set(every)

@@ -34,6 +34,7 @@ def pictures():
     yield "full-unit", sb.draw(sb.hint(step.apply(game)))
     puzzle = sb.generate("hard", seed=42)
     yield "puzzle", sb.draw(sb.Game(puzzle).mark(puzzle.solution, "*"), colour=True)
+    yield "rival", sb.draw(sb.nearest_rival(sb.grow(sb.place(10, 2, seed=4), seed=4)))
     heart = ["..AA.AA...", "..AAAAA...", "...AAA....", "....A.....", "." * 10, "........#."]
     rows = ["." * 10] * 2 + heart + ["." * 10] * 2
     yield "template", sb.draw(sb.generate(template=rows, level=3, style="round", seed=1))
