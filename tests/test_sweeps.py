@@ -116,6 +116,8 @@ def test_a_sweep_needs_one_kind_of_axes(axes):
     "text",
     [
         "id,board,grade,work\n007,AAABACBBCCDDCCDD,easy,1.5",
+        "id;board;grade;work\n007;AAABACBBCCDDCCDD;easy;1,5",
+        "id\tboard\tgrade\twork\n007\tAAABACBBCCDDCCDD\teasy\t1.5E+00",
         '{"id": "007", "grade": "easy", "all": [{"board": "AAABACBBCCDDCCDD", "work": 1.5}]}',
     ],
 )

@@ -5,6 +5,7 @@ A small board on one line looks like a row of a large grid, so whole paragraphs 
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from starbattle.errors import InputError
@@ -20,7 +21,7 @@ from starbattle.formats.transcript import (
     stars_among,
 )
 
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
+_NUMBER = re.compile(r"NaN|-?(0|[1-9][0-9]{0,17})((\.|,(?![0-9]{3}$))[0-9]+)?([Ee][-+]?[0-9]+)?")
 
 
 class Columns:
@@ -79,7 +80,9 @@ class Columns:
 
 
 def _value(field: str) -> str | float:
-    return json.loads(field) if _PLAIN_NUMBER.fullmatch(field) else field
+    """`007` is a name, and `1,234` could be either of two numbers, so both stay text."""
+    number = unicodedata.normalize("NFKC", field)
+    return json.loads(number.replace(",", ".")) if _NUMBER.fullmatch(number) else field
 
 
 def _place_of_board(text: str) -> tuple[str, int] | None:
