@@ -16,7 +16,7 @@ def suits_rivals(size: int, stars: int) -> bool:
 
 def needs_schedule(size: int, stars: int) -> bool:
     """Whether a board has so much room that annealing on logic stalls in the last regions."""
-    return stars > 1 and size > max(30, 4 * stars + 7)
+    return stars > 1 and size > max(30, 4 * stars + 5)
 
 
 def _doubt(request: Request) -> str | None:
@@ -34,8 +34,8 @@ def _doubt(request: Request) -> str | None:
         return "these options are known to work up to size 14, or 25 on dense boards"
     if level == 3 and stars == 1 and size > 25:
         return "with one star, level 3 is known to work up to size 25"
-    if level == 4 and size > max(40, 4 * stars + 7):
-        return "level 4 is known to work up to size 40, or where the size is at most 4K + 7"
+    if level == 4 and size > max(40, 4 * stars + 5):
+        return "level 4 is known to work up to size 40, or where the size is at most 4K + 5"
     return None
 
 
