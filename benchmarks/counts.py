@@ -10,7 +10,7 @@ WORK = [
     *((sb.count_placements, board, {}) for board in ((14, 3), (17, 4), (21, 5), (15, 3))),
     *((sb.count_placements, (size, 2), {}) for size in (15, 16, 17, 18)),
     (sb.count_placements, (18, 4), {}),
-    (sb.count_placements, (16, 3), {"memory": 8}),
+    (sb.count_placements, (16, 3), {"memory": 20}),
     (sb.count_layouts, (8,), {}),
     (sb.census, (5,), {}),
     (sb.census, (7,), {"equal": True}),
