@@ -135,3 +135,9 @@ def test_a_solution_is_checked_and_a_result_pickles(study):
         study(TWO_WAYS, [(0, 0)])
     found = study(TWO_WAYS)
     assert sb.draw(pickle.loads(pickle.dumps(found))).svg == sb.draw(found).svg
+
+
+@pytest.mark.parametrize("subject", [UNIQUE, None, [(0, 0), (1, 1)]])
+def test_unavoidable_sets_are_those_of_a_placement(subject):
+    with pytest.raises(sb.InputError, match="a placement"):
+        sb.unavoidable_sets(subject)

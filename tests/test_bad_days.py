@@ -38,7 +38,7 @@ def test_a_page_is_written_with_the_hints_found_in_its_budget(board, short_budge
 
 
 def test_a_book_leaves_a_slow_puzzle_unrated(short_budget, tmp_path):
-    sb.book([UNIQUE, SLOW], tmp_path / "book.pdf")
+    sb.book([UNIQUE, SLOW], tmp_path / "book.pdf", per_page=2)
     text = PdfReader(tmp_path / "book.pdf").pages[1].extract_text()
     assert "level 1" in text
     assert "no rating in time" in text
@@ -84,8 +84,8 @@ def test_a_proof_that_is_cut_off_is_no_certificate(monkeypatch):
 def test_many_workers_alone_prove_nothing(monkeypatch):
     solve = runner._solve_interruptibly
 
-    def faulty(solver, model):
-        status = solve(solver, model)
+    def faulty(solver, *arguments):
+        status = solve(solver, *arguments)
         return cp_model.INFEASIBLE if solver.parameters.num_workers >= 10 else status
 
     monkeypatch.setattr(runner, "_solve_interruptibly", faulty)
@@ -154,7 +154,7 @@ def test_only_an_interrupt_gives_status_130(call, monkeypatch):
 def test_a_title_that_runs_from_right_to_left(title, seen, tmp_path, monkeypatch):
     from reportlab.pdfgen.textobject import PDFTextObject
 
-    from starbattle.books import lettering
+    from starbattle.render import lettering
 
     set_runs = []
     monkeypatch.setattr(lettering, "_font_for", lambda sign: "Helvetica")

@@ -53,6 +53,11 @@ def test_bad_requests_write_nothing(book, tmp_path, options):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_book_needs_a_path():
+    with pytest.raises(sb.InputError, match="path"):
+        sb.book([UNIQUE], None)
+
+
 def test_a_repeated_answer_is_pointed_out(book, caplog):
     one = sb.generate("hard", seed=1)
     book([one, sb.generate("hard", seed=2)])

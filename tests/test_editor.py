@@ -38,8 +38,9 @@ def test_a_locked_region_is_neither_painted_nor_replaced():
     assert ((board.puzzle.regions == 0) == (TWO_WAYS.regions == 0)).all()
     edit(board, UNDO)
     assert (board.puzzle, board.locked) == (TWO_WAYS, (0,))
-    with pytest.raises(sb.InputError):
-        board.locked = [4]
+    for wrong in [4], 1:
+        with pytest.raises(sb.InputError):
+            board.locked = wrong
 
 
 def test_what_cannot_be_completed_is_explained():

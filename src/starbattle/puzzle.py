@@ -144,6 +144,10 @@ def a_puzzle(puzzle: object) -> Puzzle:
 
 def placed(placement: Iterable[Cell]) -> Puzzle:
     """The blank board that a placement solves."""
+    if not isinstance(placement, Iterable):
+        raise InputError(
+            f"a placement is a list of cells, such as a solution, not {brief(placement)}"
+        )
     cells = tuple(sorted({board_cell(cell, LARGEST) for cell in placement}))
     size = cells[-1][0] + 1 if cells else 0
     stars = len(cells) // max(size, 1)

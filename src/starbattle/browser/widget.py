@@ -11,13 +11,13 @@ import traitlets
 
 from starbattle.browser.assets import SCRIPTS, board_data, source
 from starbattle.browser.editor import Editor
-from starbattle.errors import LimitError, StarBattleError
+from starbattle.errors import InputError, LimitError, StarBattleError
 from starbattle.game import Game, a_game
 from starbattle.generation.options import Seed
 from starbattle.logic.hints import hint
 from starbattle.puzzle import Puzzle
 from starbattle.render.pictures import draw
-from starbattle.support.arguments import whole
+from starbattle.support.arguments import brief, whole
 from starbattle.vocabulary import BLOCKED, Mark, Record, cells_of
 
 _serials = count()
@@ -75,6 +75,8 @@ class Widget(anywidget.AnyWidget):
 
     @locked.setter
     def locked(self, regions: Iterable[int]) -> None:
+        if not isinstance(regions, Iterable):
+            raise InputError(f"locked is a list of regions' numbers, not {brief(regions)}")
         wanted = {whole("a region", region, 0, self.puzzle.size - 1) for region in regions}
         for region in wanted.symmetric_difference(self.locked):
             self._editor.lock(int((self.puzzle.regions == region).argmax()))

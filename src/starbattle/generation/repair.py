@@ -47,7 +47,7 @@ def repair(
     fewest: bool = False,
     time_limit: float | None = None,
 ) -> Repair:
-    """A unique puzzle close to this board. No region is split.
+    """A unique puzzle close to this board. No region ends in more pieces than it had.
 
     Raises `NotUniqueError` if no regions at all could give the board a solution.
 

@@ -76,7 +76,7 @@ def draw(
     captions: Iterable[object] | None = None,
     time_limit: float | None = None,
 ) -> Picture:
-    """A picture of a board, a placement, a step, or a result that is about a board.
+    """A picture of a board, a placement, a step, or a result that shows cells.
 
     Args:
         subject: One of those; or a list of them, or a mapping from captions to them, as a gallery.

@@ -47,9 +47,9 @@ def unavoidable_sets(
     ((0, 0), (1, 2))
     """
     most, deadline = whole("most_stars", most_stars, 2), Deadline(time_limit)
-    placement = list(placement)
-    oracle = Oracle(a_game(placed(placement) if board is None else board), deadline)
-    stars, found = a_solution(oracle, placement), defaultdict[Solution, set[Solution]](set)
+    blank = placed(placement)
+    oracle = Oracle(a_game(blank if board is None else board), deadline)
+    stars, found = a_solution(oracle, blank.solution), defaultdict[Solution, set[Solution]](set)
     for taken, put in Trader(oracle.puzzle, stars, oracle.givens, deadline).trades(most):
         found[taken].add(put)
     least = (
