@@ -19,7 +19,7 @@ def hard():
 
 
 LONG_CALLS = {
-    "generate": lambda **limit: sb.generate(size=64, stars=10, seed=1, **limit),
+    "generate": lambda **limit: sb.generate(size=64, stars=1, level=1, seed=0, **limit),
     "generate-level": lambda **limit: sb.generate(size=25, stars=6, level=5, seed=1, **limit),
     "generate-cpsat": lambda **limit: sb.generate(
         size=48, stars=10, strategy="cpsat", seed=1, **limit
