@@ -120,7 +120,7 @@ def test_kept_cells_stay_among_the_fewest_moves():
 
 
 def test_out_of_time_the_best_so_far_is_not_exact():
-    givens = sb.fewest_givens(grown(25, 2, 1), time_limit=0.3)
+    givens = sb.fewest_givens(grown(64, 6, 1), time_limit=0.3)
     assert not givens.exact
     assert set(givens.stars) <= set(givens.solution)
 
