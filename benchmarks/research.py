@@ -31,7 +31,8 @@ def repairing():
 def proving(name, study, boards):
     timings = Timings()
     found = [timings.add(study, board, time_limit=60) for board in boards]
-    row(name, timings, f"{sum(each is None or each.exact for each in found)} proved")
+    proved = sum(each is None or each.exact for each in found) - timings.timeouts
+    row(name, timings, f"{proved} proved")
 
 
 def sampling():
