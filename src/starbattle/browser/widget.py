@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from collections.abc import Iterable
-from itertools import count
 from string import Template
 from typing import Any
 
@@ -19,8 +18,6 @@ from starbattle.puzzle import Puzzle
 from starbattle.render.pictures import draw
 from starbattle.support.arguments import brief, whole
 from starbattle.vocabulary import BLOCKED, Mark, Record, cells_of
-
-_serials = count()
 
 
 class Widget(anywidget.AnyWidget):
@@ -41,7 +38,7 @@ class Widget(anywidget.AnyWidget):
     def __init__(self, game: Game, colour: bool) -> None:
         super().__init__()
         self._colour, self._still, self._is_shown = colour, f"sb-still-{self.model_id}", False
-        self._editor, self._serial = Editor(game.puzzle), next(_serials)
+        self._editor, self._serial = Editor(game.puzzle), 0
         self.game = game
         self.observe(lambda _: self._judge(), "editing")
         self.observe(lambda _: self._renew_still(), ["_marks", "_board"])
@@ -56,7 +53,7 @@ class Widget(anywidget.AnyWidget):
         game = a_game(game)
         with self.hold_sync(), self.hold_trait_notifications():
             if game.puzzle != self.puzzle:
-                self._serial, self._dots = next(_serials), []
+                self._serial, self._dots = self._serial + 1, []
             self._editor, self._marks = Editor(game.puzzle), "".join(game.marks)
             self._publish()
 

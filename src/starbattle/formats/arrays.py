@@ -61,11 +61,12 @@ def _in_object(data: dict[str, Any]) -> Iterator[Transcript | InputError]:
     elif isinstance(data.get("format"), int) or _are_rows(data.get("regions")):
         yield records.read(data)
     else:
+        fields = _beside_boards(data)
         for _, board in boards_among(data.values()):
             if isinstance(board, Transcript):
                 board.stars = board.stars or stars_among(data.items())
                 board.marks = board.marks or data.get("marks")
-                board.fields = _beside_boards(data) | board.fields
+                board.fields = fields | board.fields
             yield board
 
 

@@ -18,7 +18,7 @@ from starbattle.formats.transcript import Setting, Transcript
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.regions import numbered
-from starbattle.support.arguments import brief, whole
+from starbattle.support.arguments import brief, check_path, whole
 from starbattle.vocabulary import LARGEST, counted
 
 FilePath = str | os.PathLike[str]
@@ -114,8 +114,7 @@ def entries_in_text(
 
 
 def entries_in_file(path: FilePath, stars: int | None) -> Iterator[Entry | ParseError]:
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"expected the path of a file, not {brief(path)}")
+    check_path(path)
     try:
         with Path(path).open("rb") as file:
             yield from entries(file, os.fspath(path), stars)

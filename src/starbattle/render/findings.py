@@ -17,18 +17,20 @@ from starbattle.research.results import (
     SafeMoves,
     UnavoidableSet,
 )
+from starbattle.research.structure import difference
 from starbattle.solvers.result import Result, Shares
 from starbattle.vocabulary import Cell, Solution, cells_of, counted, listed, region_name
 
 
 def _solution_scene(
-    puzzle: Puzzle, stars: Collection[Cell], changed: Collection[Cell], style: Style
+    puzzle: Puzzle, stars: Solution, changed: Collection[Cell], style: Style, hollow: Solution = ()
 ) -> Scene:
     own = sorted(set(stars) & set(changed))
     over = [
         glyphs.stars(stars, INK),
         glyphs.stars(own, colours.ACCENT),
         glyphs.rings(own, colours.ACCENT),
+        glyphs.hollow_stars(hollow, colours.ALARM),
     ]
     return board_scene(puzzle, style, [glyphs.tints(changed, colours.EVIDENCE)], over)
 
@@ -101,31 +103,20 @@ def rival_scene(rival: Rival, style: Style) -> Scene:
     )
 
 
-def _trade_scene(
-    puzzle: Puzzle, solution: Solution, rival: Collection[Cell], style: Style
-) -> Scene:
-    taken, put = sorted(set(solution) - set(rival)), sorted(set(rival) - set(solution))
-    over = [
-        glyphs.stars(solution, INK),
-        glyphs.stars(taken, colours.ACCENT),
-        glyphs.rings(taken, colours.ACCENT),
-        glyphs.hollow_stars(put, colours.ALARM),
-    ]
-    return board_scene(puzzle, style, [glyphs.tints(taken + put, colours.EVIDENCE)], over)
-
-
 def nearest_rival_scene(rival: NearestRival, style: Style) -> Scene:
     proof = "No other solution is nearer." if rival.exact else "A nearer solution may exist."
-    return _trade_scene(rival.puzzle, rival.solution, rival, style).captioned(
+    taken, put = difference(rival.solution, rival)
+    return _solution_scene(rival.puzzle, rival.solution, taken + put, style, put).captioned(
         f"The {rival.distance} ringed stars can move to the hollow ones. {proof}"
     )
 
 
 def unavoidable_set_scene(found: UnavoidableSet, style: Style) -> Scene:
-    rival = {*found.solution, *found.replacements[0]}.difference(found.stars)
+    put = found.replacements[0]
     ways = counted(len(found.replacements), "other arrangement")
     caption = f"{len(found.stars)} ringed stars, with {ways}."
-    return _trade_scene(found.puzzle, found.solution, rival, style).captioned(caption, 20)
+    scene = _solution_scene(found.puzzle, found.solution, found.stars + put, style, put)
+    return scene.captioned(caption, 20)
 
 
 def givens_scene(givens: Givens, style: Style) -> Scene:

@@ -1,6 +1,7 @@
 """Checks of the arguments that many functions share."""
 
 import operator
+import os
 from collections.abc import Collection
 from typing import Any
 
@@ -38,6 +39,11 @@ def board_cell(cell: Any, size: int) -> Cell:
     except (TypeError, ValueError):
         raise InputError(f"a cell is a pair (row, column), not {brief(cell)}") from None
     return whole("a row", row, 0, size - 1), whole("a column", column, 0, size - 1)
+
+
+def check_path(path: object) -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the path of a file, not {brief(path)}")
 
 
 def brief(value: object) -> str:

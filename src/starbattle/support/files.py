@@ -8,15 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from starbattle.errors import InputError
-from starbattle.support.arguments import brief
+from starbattle.support.arguments import check_path
 
 
 @contextmanager
 def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only if the block ends well."""
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"expected the path of a file, not {brief(path)}")
+    check_path(path)
     if Path(path).exists() and not Path(path).is_file():  # A device or a pipe cannot be replaced.
         with Path(path).open("wb") as device:
             yield device
