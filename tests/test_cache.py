@@ -64,3 +64,33 @@ def test_a_cache_that_cannot_be_saved_and_one_that_can_only_be_read(tmp_path):
 def test_with_nowhere_to_write_there_is_no_cache(tmp_path):
     (tmp_path / "file").touch()
     assert "STARBATTLE_CACHE" in notes(tmp_path / "file" / "cache")
+
+
+@pytest.mark.parametrize("locator", ["InTreeCacheLocator", "IPythonCacheLocator", "no.Such"])
+def test_numbas_choice_of_locator_does_not_move_the_cache(locator, tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_LOCATOR_CLASSES", locator)
+    notes(tmp_path)
+    assert list(tmp_path.rglob("*.nbi"))
+    assert notes(tmp_path, LOAD_ONLY) == ""
+
+
+@pytest.mark.parametrize(
+    ("change", "is_kept"),
+    [
+        ("del caching.CompileResultCacheImpl", False),
+        ("caching.FunctionCache.__init__ = lambda self, function, more: None", False),
+        ("del codegen.JITCodeLibrary", True),
+    ],
+)
+def test_a_numba_without_the_private_classes(change, is_kept, tmp_path):
+    said = notes(tmp_path, f"from numba.core import caching, codegen; {change}; ")
+    assert bool(list(tmp_path.rglob("*.nbi"))) == is_kept
+    assert ("cannot be kept" in said) != is_kept
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_with_numba_switched_off_the_command_says_why_it_cannot_work(jobs, run):
+    done = run("generate", "easy", "--jobs", jobs, env={"NUMBA_DISABLE_JIT": "1"})
+    assert done.returncode == 2
+    assert done.stderr.startswith("error: NUMBA_DISABLE_JIT is set")
+    assert done.stderr.count("\n") == 1

@@ -14,11 +14,12 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 from numba import types
-from numba.core import cgutils, codegen, compiler, event
+from numba.core import cgutils, event
 from numba.extending import intrinsic
 
 from starbattle.compiled import cache
 from starbattle.compiled.struct import Struct
+from starbattle.errors import StarBattleError
 from starbattle.support.limits import clock
 from starbattle.support.progress import is_watched
 
@@ -29,27 +30,19 @@ _log = logging.getLogger("starbattle")
 _dispatchers: list[object] = []  # Compiled code lives only as long as these do.
 # Kernels allocate nothing, so they need no reference counts; nor do they ever divide by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-
-class _Unoptimised(codegen.JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_final_module(self) -> None:
-        """A kernel is optimised together with all its routines, so they need not be before that."""
-
-
-class _RoutineCompiler(compiler.Compiler):  # type: ignore[misc]
-    def compile_extra(self, function: Callable[..., Any]) -> Any:
-        self.state.library = _Unoptimised(self.state.targetctx.codegen(), function.__qualname__)
-        return super().compile_extra(function)
+_NUMBA_CHANGED = ImportError, AttributeError, TypeError
+"""What a private class raises once it is gone, or takes other arguments. They only save time."""
 
 
 def routine(function: Callable[P, R]) -> Callable[P, R]:
     """Make a function callable from kernels, and from nowhere else."""
-    compiled: Any = numba.njit(
-        no_cpython_wrapper=True, pipeline_class=_RoutineCompiler, **_OPTIONS
-    )(function)
-    # Left alone, numba would compile it again for each constant that a caller passes.
-    resolve = compiled.get_call_template
-    compiled.get_call_template = lambda args, kws: resolve(tuple(map(types.unliteral, args)), kws)
+    options = _OPTIONS | {"no_cpython_wrapper": True}
+    try:
+        from starbattle.compiled.shortcuts import quick_njit
+
+        compiled = quick_njit(function, **options)
+    except _NUMBA_CHANGED:
+        compiled = numba.njit(function, **options)
     return cast(Callable[P, R], compiled)
 
 
@@ -99,11 +92,26 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+    if numba.config.DISABLE_JIT:
+        raise StarBattleError(
+            "NUMBA_DISABLE_JIT is set, and the solver cannot run as plain Python: "
+            "it is made of machine instructions on 64-bit masks. Unset it, or set it to 0"
+        )
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    compiled._cache = cache.Cache(function)
     _dispatchers.append(compiled)
-    with event.install_listener("numba:compile", _Announcer()), _collector_paused():
+    announcer = _Announcer(is_cached=_add_cache(compiled))
+    with event.install_listener("numba:compile", announcer), _collector_paused():
         return compiled.compile(tuple(map(_type_of, args)))
+
+
+def _add_cache(compiled: Any) -> bool:
+    try:
+        from starbattle.compiled.stored import Cache
+
+        compiled._cache = Cache(compiled.py_func)
+    except _NUMBA_CHANGED:
+        return False
+    return True
 
 
 @contextmanager
@@ -123,18 +131,26 @@ def _type_of(arg: object) -> Any:
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
+    def __init__(self, is_cached: bool) -> None:
+        self._is_cached = is_cached
+
     def on_start(self, event: object) -> None:
-        _announce()
+        _announce(self._is_cached)
 
     def on_end(self, event: object) -> None:
         pass
 
 
 @functools.cache
-def _announce() -> None:
+def _announce(is_cached: bool) -> None:
     """Kernels are compiled as they come to be used. After the first run, that is worth a word only
     to someone who is watching."""
-    if not cache.is_writable():
+    if not is_cached:
+        _log.warning(
+            "Compiling the solver, which takes up to a minute. With numba %s it cannot be kept.",
+            numba.__version__,
+        )
+    elif not cache.is_writable():
         _log.warning(
             "Compiling the solver, which takes up to half a minute. "
             "Set STARBATTLE_CACHE to a writable folder to keep the result."

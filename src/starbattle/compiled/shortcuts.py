@@ -1,0 +1,30 @@
+"""Compiling routines sooner, with numba's private classes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class _Unoptimised(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        """A kernel is optimised together with all its routines, so they need not be before that."""
+
+
+class _RoutineCompiler(Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _Unoptimised(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
+def quick_njit(function: Callable[..., Any], **options: Any) -> Any:
+    """As `numba.njit`, for a function that only compiled code calls."""
+    compiled = numba.njit(function, pipeline_class=_RoutineCompiler, **options)
+    # Left alone, numba would compile it again for each constant that a caller passes.
+    resolve = compiled.get_call_template
+    compiled.get_call_template = lambda args, kws: resolve(
+        tuple(map(numba.types.unliteral, args)), kws
+    )
+    return compiled

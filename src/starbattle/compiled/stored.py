@@ -1,0 +1,52 @@
+"""Loading and saving compiled kernels, with numba's private classes.
+
+A cache that is damaged, full or read-only costs only time.
+"""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
+
+from starbattle.compiled.cache import folder
+
+
+class _Locator:
+    """numba's own locators pass over a folder that cannot be written, however full it is."""
+
+    def ensure_cache_path(self) -> None:
+        folder().mkdir(parents=True, exist_ok=True)
+
+    def get_cache_path(self) -> str:
+        return str(folder())
+
+    def get_source_stamp(self) -> str:
+        return folder().name
+
+
+class _Store(CompileResultCacheImpl):  # type: ignore[misc]
+    locator, filename_base = _Locator(), ""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        """numba's would take a locator from `NUMBA_CACHE_LOCATOR_CLASSES`, and such a one would
+        load a kernel whose routines have since been edited."""
+        name = function.__qualname__.replace("<locals>", "locals")
+        self.filename_base = f"{function.__module__}.{name}.{sys.implementation.cache_tag}"
+
+
+class Cache(FunctionCache):  # type: ignore[misc]
+    _impl_class = _Store
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(Exception):  # It reads the index first, which may be damaged and read-only.
+            super().save_overload(signature, result)
