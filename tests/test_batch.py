@@ -8,6 +8,7 @@ from boards import json_lines
 from processes import STARBATTLE, is_alive, lines_in, started, wait_until
 
 import starbattle as sb
+from starbattle.cli.generating import generate
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
@@ -52,6 +53,40 @@ def test_a_torn_last_line_is_made_again(call, tmp_path, torn):
     (tmp_path / "out.jsonl").write_text(expected(3) + expected(4).splitlines(True)[3][:torn])
     assert call(*job(6)).status == 0
     assert (tmp_path / "out.jsonl").read_text() == expected(6)
+
+
+OPTIONS = [
+    "easy --stats --solution",
+    "medium --level 2",
+    "--size 8 --regionless",
+    "--size 6 --regionless --level 4",
+    "--size 6 --effort 1.5:inf",
+    "--size 6 --effort : --symmetry none",
+    "--size 6 --technique confinement",
+    "--size 6 --symmetry half-turn --strategy cpsat",
+    "--size 6 --stars 1 --style round --min-region 3 --max-region 12",
+    "--template drawing.txt --time-limit 100",
+    "easy --seed 007",
+    "easy --seed étoile\udcff",
+]
+
+
+@pytest.mark.parametrize("options", OPTIONS)
+def test_a_batch_of_any_options_resumes(options, call, tmp_path):
+    (tmp_path / "drawing.txt").write_text("xx....\nx.....\n" + "......\n" * 3 + "....#.\n")
+    command = "generate", "--seed", 1, *options.split(), "--format", "json", "--count", 3, "-o"
+    assert call(*command, "whole.jsonl").status == 0
+    first, second, _ = (tmp_path / "whole.jsonl").read_text().splitlines(True)
+    for torn in "", second[:12], second[:50]:
+        (tmp_path / "part.jsonl").write_text(first + torn)
+        assert "already holds 1 puzzle" in call(*command, "part.jsonl").err
+        assert sb.load_all(tmp_path / "part.jsonl") == sb.load_all(tmp_path / "whole.jsonl")
+
+
+def test_every_option_is_tried_in_resuming():
+    untried = {option.opts[0] for option in generate.params} - set(" ".join(OPTIONS).split())
+    of_the_run = {"--count", "--format", "--output", "--force", "--jobs", "--scheduler"}
+    assert untried == {"preset", *of_the_run}
 
 
 def test_a_drawn_seed_is_read_back(call, tmp_path):

@@ -9,7 +9,8 @@ from starbattle.generation.plans.versions import versioned
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
 
-LINE_START = '{"format": 1, "size": '
+LINE_START = '{"format": '
+"""How a record begins, whatever its format."""
 
 
 def resumed(journal: Journal, request: Request, seed_was_drawn: bool) -> Batch:
