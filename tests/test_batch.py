@@ -8,6 +8,7 @@ from boards import json_lines
 from processes import STARBATTLE, is_alive, lines_in, started, wait_until
 
 import starbattle as sb
+from starbattle.batch import lock
 from starbattle.cli.generating import generate
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
@@ -118,7 +119,8 @@ def test_another_job_is_overwritten_only_by_force(call, tmp_path, other):
 
 
 @posix
-def test_a_killed_run_resumes_and_leaves_no_worker(call, tmp_path):
+def test_a_killed_run_resumes_and_leaves_no_worker(call, tmp_path, monkeypatch):
+    monkeypatch.setattr(lock, "_WAIT", 0.2)
     path = tmp_path / "out.jsonl"
     with started(*STARBATTLE, *job(100_000), "--jobs", 2, cwd=tmp_path) as main:
         wait_until(lambda: lines_in(path) >= 10)

@@ -2,11 +2,14 @@
 
 import json
 import os
-import sys
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
+from starbattle.batch.lock import locked
 from starbattle.errors import InputError
+from starbattle.support.arguments import check_path
+from starbattle.support.files import is_stream, whole_file
 from starbattle.vocabulary import Record
 
 
@@ -15,23 +18,25 @@ class OtherJobError(InputError):
 
 
 class Journal:
-    """The file is not changed until `records` has been read to its end, or `clear` is called."""
+    """A run that appends nothing loses no record and makes no file. A pipe is only written to."""
 
     def __init__(self, path: str | os.PathLike[str], line_start: str) -> None:
         """`line_start` is how every line begins, which tells a torn line from a stranger's."""
+        check_path(path)
         self._path, self._line_start = Path(path), line_start.encode()
-        self._file = self._path.open("a+b", buffering=0)
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                self._file.close()
-                raise InputError(f"{path} is being written by another run") from None
+        self._is_stream, self._replaces = is_stream(path), False
+        with ExitStack() as stack:
+            if not self._is_stream:
+                stack.enter_context(locked(self._path))
+            self._is_new = not self._path.exists()
+            self._file = self._path.open("ab", buffering=0)
+            self._lock = stack.pop_all()
+        self._length = self._size()
 
     def records(self) -> Iterator[Record]:
-        """The stored records. A torn last line is then cut off."""
+        """The stored records. A torn line after them is then cut off."""
+        if self._is_stream:
+            return
         kept, is_open = 0, False
         with self._path.open("rb") as file:
             for line in iter(lambda: file.readline(2**24), b""):
@@ -45,26 +50,56 @@ class Journal:
                 if record is not None:
                     yield record
                     kept, is_open = kept + len(line), is_torn
-        self._file.truncate(kept)
+        if kept:
+            self._length = self._file.truncate(kept)
+        elif self._length:
+            self.start_over()
         if is_open:  # The last record lacks only its line end.
             self.append("")
 
-    def clear(self) -> None:
-        self._file.truncate(0)
+    def start_over(self) -> None:
+        """The next line will replace all that the file holds."""
+        self._replaces = True
 
     def append(self, line: str) -> None:
         """If the disk is full, the file is left ending in a whole line."""
-        length, data = self._file.seek(0, os.SEEK_END), f"{line}\n".encode()
+        data = f"{line}\n".encode()
+        # A run that is suspended loses its lock, and may wake after another has gone on.
+        if self._size() != self._length:
+            raise InputError(f"{self._path} was changed by another run")
+        if self._replaces:
+            self._replace(data)
+        else:
+            self._extend(data)
+        self._length = self._size()
+
+    def close(self) -> None:
+        with self._lock:
+            if self._file.closed:
+                return
+            is_unused = self._is_new and not self._size()
+            self._file.close()
+            if is_unused:
+                self._path.resolve().unlink(missing_ok=True)
+
+    def _size(self) -> int:
+        return 0 if self._is_stream else self._file.seek(0, os.SEEK_END)
+
+    def _replace(self, data: bytes) -> None:
+        self._file.close()  # Windows replaces no file that is open.
+        with whole_file(self._path) as file:
+            file.write(data)
+        self._file, self._replaces = self._path.open("ab", buffering=0), False
+
+    def _extend(self, data: bytes) -> None:
         try:
             while data:
                 data = data[self._file.write(data) :]
         except OSError as error:
-            self._file.truncate(length)
+            if not self._is_stream:
+                self._file.truncate(self._length)
             error.filename = str(self._path)
             raise
-
-    def close(self) -> None:
-        self._file.close()
 
 
 def _parsed(line: bytes) -> Record | None:

@@ -11,6 +11,7 @@ from starbattle.cli import options
 from starbattle.cli.console import Status
 from starbattle.cli.inputs import protect_inputs
 from starbattle.cli.running import printer
+from starbattle.support.files import is_stream
 
 
 @click.command()
@@ -33,7 +34,7 @@ def census(format: str, output: str | None, store: str | None, **given: Any) -> 
     With --output and no --store, the parts are kept beside the output until it is written.
     """
     protect_inputs([store] if store else [], output)
-    beside = Path(f"{output}.parts") if not store and output not in (None, "-") else None
+    beside = Path(f"{output}.parts") if output and not (store or is_stream(output)) else None
     found = sb.census(store=store or beside, **given)
     with printer(output, spaced=False) as show:
         show(json.dumps(found.to_record()) if format == "json" else str(found))

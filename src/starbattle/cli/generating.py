@@ -159,21 +159,21 @@ def _destination(
     from starbattle.batch.many import Batch
     from starbattle.batch.resuming import LINE_START, resumed
 
-    path = Path(output or "-")
-    if format == "json" and str(path) != "-" and (path.is_file() or not path.exists()):
+    path = Path(output) if output else None
+    if path and format == "json":
         with closing(Journal(path, LINE_START)) as journal:
             try:
                 batch = resumed(journal, request, is_drawn)
             except OtherJobError as error:
                 if not force:
                     raise InputError(f"{path} {error}; --force overwrites it") from None
-                journal.clear()
+                journal.start_over()
                 batch = Batch(request)
             if len(batch):
                 note(f"{path} already holds {counted(len(batch), 'puzzle')} of this job")
             yield batch, journal.append
         return
-    if str(path) != "-" and path.is_file() and path.stat().st_size and not force:
+    if path and path.is_file() and path.stat().st_size and not force:
         raise InputError(f"{path} exists, and only JSON can be resumed; --force overwrites it")
     with printer(output, spaced=True) as show:
         yield Batch(request), show

@@ -1,6 +1,23 @@
 """The options that several commands share."""
 
+import os
+from contextlib import suppress
+from pathlib import Path
+
 import click
+
+_STANDARD_OUTPUT = 1
+
+
+def _output(_: object, __: object, name: str | None) -> str | None:
+    """None for standard output under any name, such as /dev/stdout: the shell has opened it."""
+    if name is None or name == "-":
+        return None
+    with suppress(OSError):
+        if os.path.samestat(Path(name).stat(), os.fstat(_STANDARD_OUTPUT)):
+            return None
+    return name
+
 
 inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 stars = click.option(
@@ -34,7 +51,11 @@ seed = click.option(
     "--seed", metavar="S", help="A number or any text. Without one, one is drawn and shown."
 )
 output = click.option(
-    "--output", "-o", metavar="FILE", help="Write here, and not to standard output."
+    "--output",
+    "-o",
+    metavar="FILE",
+    callback=_output,
+    help="Write here, and not to standard output.",
 )
 colour = click.option("--colour", "--color", is_flag=True, help="Fill the regions with colours.")
 title = click.option("--title", default="Star Battle", metavar="TEXT", help="The title.")

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 from starbattle.batch.mapping import mapped
@@ -28,6 +29,14 @@ class Answer:
     status: Status = Status.ANSWERED
     remark: str = ""
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether a limit ran out before anything was found."""
+        found_nothing = (
+            self.record.get("verdict") == Verdict.UNKNOWN or self.record.get("count") == 0
+        )
+        return self.status == Status.LIMIT and found_nothing
+
 
 @dataclass(frozen=True)
 class _Printed:
@@ -35,6 +44,7 @@ class _Printed:
     status: Status
     remark: str
     failed: bool = False
+    is_empty: bool = False
 
 
 @contextmanager
@@ -47,13 +57,16 @@ def printer(output: str | None, spaced: bool) -> Iterator[Callable[[str], None]]
         gap, started = started and spaced and "\n" in text, True
         return "\n" * gap + text
 
-    if output in (None, "-"):
+    if output is None:
         yield lambda text: say(apart(text))
-    else:
-        with whole_file(output or "") as file:
-            yield lambda text: file.writelines(
-                [apart(text).encode(errors="backslashreplace"), b"\n"]
-            )
+        return
+    with whole_file(output) as file:
+
+        def write(text: str) -> None:
+            file.write(f"{apart(text)}\n".encode(errors="backslashreplace"))
+            file.flush()  # It may be a pipe, whose reader is waiting.
+
+        yield write
 
 
 class _NothingToWriteError(Exception):
@@ -78,6 +91,7 @@ def answer_entries(
     # Progress starts with the first puzzle, so that it does not disturb someone who is typing.
     entries = chain(list(islice(entries, 1)), entries)
     status, is_json, answered = Status.ANSWERED, format == "json", False
+    replaces = output is not None and Path(output).is_file() and Path(output).stat().st_size > 0
     results = mapped(partial(_printed, answer, is_json), entries, jobs, scheduler)
     with (
         suppress(_NothingToWriteError),
@@ -97,8 +111,11 @@ def answer_entries(
                 if printed.remark:
                     note(printed.remark)
             progress.done += 1
-            status, answered = status.worse(printed.status), answered or not printed.failed
+            status = status.worse(printed.status)
+            answered |= not (printed.failed or (replaces and printed.is_empty))
         if not answered:
+            if replaces:
+                note(f"nothing was found, so {output} is left as it was")
             raise _NothingToWriteError
     return status
 
@@ -128,6 +145,7 @@ def _printed(
         json.dumps(record) if is_json else given.text(),
         given.status,
         remark and entry.about(remark),
+        is_empty=given.is_empty,
     )
 
 

@@ -1,6 +1,7 @@
 """A proof of uniqueness that anyone can check with a DRAT checker, without trusting us."""
 
 import os
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
@@ -15,6 +16,7 @@ from starbattle.solvers.cpsat.exposed import Model
 from starbattle.solvers.cpsat.model import build
 from starbattle.solvers.cpsat.solver import add_givens
 from starbattle.solvers.question import board_of, question
+from starbattle.support.arguments import check_path
 from starbattle.support.extras import extra
 from starbattle.support.files import whole_file
 from starbattle.support.limits import Deadline
@@ -49,13 +51,16 @@ class Certificate:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write `uniqueness.cnf`, `uniqueness.drat`, `puzzle.json` and a README on the encoding."""
+        check_path(folder)
         Path(folder).mkdir(parents=True, exist_ok=True)
         readme = files(__package__).joinpath("certificate.txt").read_text("ascii")
         readme = readme.replace("\n\n", _OF_MODEL, 1) if self.is_of_model else readme
         texts = Game(self.puzzle, self.marks).to("json") + "\n", readme, self.cnf, self.drat
-        for name, text in zip(FILES, texts, strict=True):
-            with whole_file(Path(folder, name)) as file:
+        with ExitStack() as stack:  # No file is replaced until all are written.
+            for name, text in zip(FILES, texts, strict=True):
+                file = stack.enter_context(whole_file(Path(folder, name)))
                 file.write(text.encode())
+                file.flush()
 
 
 @shows_progress("proving")

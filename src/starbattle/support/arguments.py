@@ -42,7 +42,7 @@ def board_cell(cell: Any, size: int) -> Cell:
 
 
 def check_path(path: object) -> None:
-    if not isinstance(path, str | os.PathLike):
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fsdecode(path):
         raise InputError(f"expected the path of a file, not {brief(path)}")
 
 

@@ -11,16 +11,21 @@ from typing import BinaryIO
 from starbattle.support.arguments import check_path
 
 
+def is_stream(path: str | os.PathLike[str]) -> bool:
+    """Whether it is a pipe or a device, which cannot be replaced, read back or locked."""
+    return Path(path).exists() and not Path(path).is_file()
+
+
 @contextmanager
 def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only if the block ends well."""
     check_path(path)
-    if Path(path).exists() and not Path(path).is_file():  # A device or a pipe cannot be replaced.
+    if is_stream(path):
         with Path(path).open("wb") as device:
             yield device
         return
     target = Path(path).resolve()
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
     try:
         with draft.open("xb") as file:
             yield file
