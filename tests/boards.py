@@ -149,3 +149,11 @@ def pieces(puzzle):
             left -= near
             stack += near
     return count
+
+
+QUEENS = sb.load(DATA / "cases" / "queens-ten.txt", 1)
+SIX = sb.load_game(DATA / "cases" / "sbn-marks-6.txt")
+ROWS = SIX.puzzle.regions.tolist()
+LETTERS = ["".join("ABCDEF"[region] for region in row) for row in ROWS]
+THREE = sb.Puzzle(ROWS, 3)
+"""No reader would assume this number, so it must have been read."""

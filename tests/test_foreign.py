@@ -1,26 +1,17 @@
 """Boards as other sites and programs hold them."""
 
-import base64
 import io
 import json
-import re
-import zlib
 from urllib.parse import quote
 
 import numpy as np
 import pytest
-from boards import DATA, frozen, stripes
+from boards import DATA, LETTERS, QUEENS, ROWS, SIX, THREE, frozen, stripes
 from PIL import Image
 
 import starbattle as sb
 
 CASES = json.loads((DATA / "cases" / "expected.json").read_text())
-QUEENS = sb.load(DATA / "cases" / "queens-ten.txt", 1)
-SIX = sb.load_game(DATA / "cases" / "sbn-marks-6.txt")
-ROWS = SIX.puzzle.regions.tolist()
-LETTERS = ["".join("ABCDEF"[region] for region in row) for row in ROWS]
-THREE = sb.Puzzle(ROWS, 3)
-"""No reader would assume this number, so it must have been read."""
 
 
 def read_all(text, tmp_path, **options):
@@ -111,80 +102,11 @@ def test_variant_rules_get_a_note(caplog):
 
 @pytest.mark.parametrize("query", ["", "type=editor&", "type=player&"])
 @pytest.mark.parametrize("safe", ["/", ""])
-def test_a_duplicated_board(query, safe):
-    file = SIX.to("pzprv3").replace("\n", "/") + '/history:{/ "type": "pzpr"/}/'
+@pytest.mark.parametrize("variant", ["", "v:/"])
+def test_a_duplicated_board(query, safe, variant, caplog):
+    file = variant + SIX.to("pzprv3").replace("\n", "/") + '/history:{/ "type": "pzpr"/}/'
     assert sb.parse_game(f"https://puzz.link/p?{query}{quote(file, safe)}") == SIX
-
-
-# Penpa+
-
-
-def penpa(game, mode="edit", margins=(0, 0, 0, 0), view="0,1,1", grid="square", **question):
-    size, (top, bottom, left, right) = game.puzzle.size, margins
-    regions, width, height = game.puzzle.regions, size + left + right + 4, size + top + bottom + 4
-    point = {(r, c): (r + 2 + top) * width + c + 2 + left for r, c in np.ndindex(size, size)}
-    walls = {}
-    for (r, c), at in point.items():
-        corner = width * height + at
-        if c + 1 < size and regions[r, c] != regions[r, c + 1]:
-            walls[f"{corner - width},{corner}"] = 2
-        if r + 1 < size and regions[r, c] != regions[r + 1, c]:
-            walls[f"{corner - 1},{corner}"] = 21
-    marks = {point[cell]: [2, "star", 1] for cell in game.stars}
-    marks |= {point[cell]: [0, "star", 1] for cell in game.notes}
-    lines = [
-        f"{grid},{width - 4},{height - 4},38,{view},1,1,1,1,0,0,0,0,Title: zE,Author: ",
-        json.dumps(margins),
-        '["1","2","1"]~"combi"~["star",""]',
-        json.dumps({"zE": walls, "zR": {"z_": ["zO"]}} | question),
-        json.dumps({"zY": marks}) if marks else "",
-        json.dumps(np.diff([0, *point.values()]).tolist()),
-    ]
-    return packed(re.sub(r'"(z\w)"', r"\1", "\n".join(lines)), mode)
-
-
-def packed(text, mode="edit"):
-    code = base64.b64encode(zlib.compress(text.encode(), wbits=-15)).decode()
-    return f"https://example.org/penpa-edit/#m={mode}&p={code}" + "&a=AAAA" * (mode == "solve")
-
-
-@pytest.mark.parametrize("mode", ["edit", "solve"])
-@pytest.mark.parametrize("margins", [(0, 0, 0, 0), (1, 0, 2, 3)])
-def test_penpa(mode, margins):
-    assert sb.parse_game(penpa(SIX, mode, margins)) == SIX
-    bare = penpa(sb.Game(QUEENS), mode, margins)
-    assert sb.parse(bare) == sb.parse(bare.replace("#", "?").replace("+", "%2B")) == QUEENS
-
-
-def test_penpa_stars_in_the_margin():
-    options = {"margins": (1, 0, 0, 0), "zN": {"26": ["3", 1, "1"]}}
-    assert sb.parse(penpa(SIX, **options, zY={"27": [2, "star", 2]})) == THREE
-    assert sb.parse(penpa(SIX, **options | {"zN": {"26": ["3★", 1, "8"]}})) == THREE
-    assert sb.parse(penpa(SIX, **options)) == SIX.puzzle
-
-
-def test_penpa_shading_and_turning():
-    assert sb.parse(penpa(SIX, zS={"22": 4})).regions[0, 0] == -1
-    assert sb.parse(penpa(SIX, zS={"47": 1, "57": 1, "23": 2})) == SIX.puzzle
-    assert sb.parse(penpa(SIX, view="90,1,1")) == sb.Puzzle(np.rot90(ROWS, -1))
-    assert sb.parse(penpa(SIX, view="0,-1,1")) == sb.Puzzle(np.fliplr(ROWS))
-
-
-@pytest.mark.parametrize(
-    ("link", "cause"),
-    [
-        (penpa(SIX, grid="hex"), "hexagonal"),
-        (penpa(SIX, grid="tri"), "only square"),
-        (penpa(SIX)[:-20], "cut off"),
-        (penpa(SIX, zE={}, zS={"x": 1}), "does not hold"),
-        (packed("square,99999,99999\n\n\n\n\n[1]"), "from 4 to 64"),
-        (packed("square," * 10**6), "1 MB"),
-    ],
-    ids=lambda value: value[:12],
-)
-def test_penpa_refusals(link, cause):
-    with pytest.raises(sb.ParseError, match=cause):
-        sb.parse(link)
+    assert ("variant rules" in caplog.text) == bool(variant)
 
 
 # Source code
@@ -292,6 +214,8 @@ def test_legup(tmp_path):
     for damaged, cause in (
         (text[:-40], "cut off"),
         (text.replace("StarBattle", "Nurikabe"), "another genre"),
+        (text.replace("<Legup", '<!DOCTYPE a [<!ATTLIST cell z CDATA "z">]><Legup'), "declares"),
+        (text.replace("<Legup", '<!DOCTYPE a [<!ENTITY z "z">]><Legup'), "declares"),
         (text.replace('x="0" y="1"', 'x="0" y="0"'), "r2c1 has no region"),
     ):
         with pytest.raises(sb.ParseError, match=cause):
@@ -390,7 +314,7 @@ def test_a_picture(format):
         ("example.com/puzzle/?id=7", "link holds no board"),
         ("".join(LETTERS), "assuming 1 star"),
         ("old:" + SIX.puzzle.to("sbn"), "exactly one"),
-        (penpa(SIX).partition("#")[2], "assuming 1 star"),
+        ((DATA / "cases" / "penpa.txt").read_text().partition("#")[2], "exactly one"),
         ("missing.txt", "No such file"),
     ],
     ids=lambda value: value[:12],
@@ -398,3 +322,11 @@ def test_a_picture(format):
 def test_typed_in_place(argument, said, call):
     done = call("solve", argument)
     assert said in done.out + done.err
+
+
+@pytest.mark.parametrize(("size", "advice"), [(6, None), (8, "--stars 2"), (10, "--stars 1")])
+def test_only_another_number_of_stars_is_suggested(size, advice, call):
+    names = "ABCDEFGHIJ"[:size]
+    said = call("solve", "\n".join([names, *[names[-1] * size] * (size - 1)])).err
+    assert "no solution with the assumed" in said
+    assert advice in said if advice else "try another" not in said

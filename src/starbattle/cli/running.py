@@ -14,6 +14,7 @@ from starbattle.cli.console import Status, note, say, status_of
 from starbattle.cli.inputs import protect_inputs, read_inputs
 from starbattle.errors import NoSolutionError, ParseError, StarBattleError
 from starbattle.formats.reading import Entry
+from starbattle.formats.stars import possible_stars
 from starbattle.game import Game
 from starbattle.support.files import whole_file
 from starbattle.support.progress import is_watched, meter
@@ -152,8 +153,10 @@ def _printed(
 def _doubt(entry: Entry, unsolvable: bool) -> str:
     if not (unsolvable and entry.stars_assumed):
         return ""
-    stars = counted(entry.game.puzzle.stars, "star")
-    return f" with the assumed {stars}; try another number, as in --stars 1"
+    puzzle = entry.game.puzzle
+    doubt = f" with the assumed {counted(puzzle.stars, 'star')}"
+    others = [stars for stars in possible_stars(puzzle.size) if stars != puzzle.stars]
+    return f"{doubt}; try another number, as in --stars {others[0]}" if others else doubt
 
 
 def _failure(error: StarBattleError, message: str, is_json: bool) -> _Printed:

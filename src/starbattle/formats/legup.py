@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from xml.etree import ElementTree
+from xml.parsers import expat
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def _read(text: str) -> Transcript:
     board = _board(text)
     size = board_size(number("the size", board.get("size")))
     labels, marks = np.full((size, size), None), np.full((size, size), Mark.EMPTY.value)
-    for label, region in enumerate(board.iter("region")):
+    for label, region in enumerate(board.findall("region") or board.findall("*/region")):
         for element in region.iter("cell"):
             cell = board_cell([number(axis, element.get(axis)) for axis in "yx"], size)
             if labels[cell] not in (None, label):
@@ -43,15 +44,27 @@ def _board(text: str) -> ElementTree.Element:
         raise InputError("this is a web page: give the puzzle's own file, link or grid")
     if "<svg" in text[:1000]:
         raise InputError(PICTURE)
-    if "<!ENTITY" in text:
-        raise InputError("XML that declares entities is not read")
-    try:
-        root = ElementTree.fromstring(text.encode(errors="replace").decode())
-    except ElementTree.ParseError as error:
-        raise InputError(f"the XML is cut off or not valid: {error}") from None
+    root = _parsed(text.encode(errors="replace").decode())
     puzzle, board = root.find("puzzle"), root.find("puzzle/board")
     if puzzle is None or board is None:
         raise InputError(f"this XML is not a LEGUP puzzle; {OWN_LAYOUT}")
     if (genre := puzzle.get("name", "")).lower().replace(" ", "") != "starbattle":
         raise InputError(f"this is a puzzle of another genre, {brief(genre)}, not Star Battle")
     return board
+
+
+def _parsed(text: str) -> ElementTree.Element:
+    """Declarations and namespaces are not used: either can copy a long text into each element."""
+
+    def refuse_declarations(_name: str, _system: object, _public: object, has_any: int) -> None:
+        if has_any:
+            raise InputError("XML that declares entities or attributes is not read")
+
+    builder, parser = ElementTree.TreeBuilder(), expat.ParserCreate()
+    parser.StartDoctypeDeclHandler = refuse_declarations
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        raise InputError(f"the XML is cut off or not valid: {error}") from None
+    return builder.close()

@@ -1,33 +1,32 @@
-"""Penpa+ links, which hold a drawing and not a puzzle: its lines, shading, numbers and symbols.
+"""The puzzle in a Penpa+ drawing. A drawing that says more than regions and marks is refused."""
 
-Cells are numbered row by row on a sheet two cells larger on each side. Corners follow them, each
-numbered as the cell above and to its left.
-"""
-
-import base64
-import json
 import re
-import zlib
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
 
 from starbattle.errors import InputError
-from starbattle.formats.source import MOST_CHARACTERS
+from starbattle.formats.penpa_links import Drawing, unpacked
 from starbattle.formats.transcript import Transcript, as_number, square_size, titled_stars
-from starbattle.regions import rooms
-from starbattle.support.arguments import brief
-from starbattle.vocabulary import BLOCKED, Grid, Mark, Record
+from starbattle.regions import numbered, rooms, walls
+from starbattle.vocabulary import BLOCKED, Grid, Mark
 
-LINK = re.compile(r"\bm=(?:edit|solve)&(?:amp;)?p=([\w+/=%]*)")
+LINK = re.compile(r"\bm=(?:edit|solve)&(?:amp;)?p=(?!https?(?::|%3A))([\w+/=%]*)")
+"""In place of its code, a link may hold an address of puzz.link, which is then read as one."""
 
-_SHORT_KEY = re.compile(r'"(?:[^"\\]|\\.)*+"|(z\w)')
-_WALLS, _LONG_WALLS, _NUMBERS, _SYMBOLS, _SHADING = "zE", "z2", "zN", "zY", "zS"
 _GREYS = 1, 3, 4, 8
-_LARGEST_SHEET = 128
+_THICK_EDGES = 2, 3, 5, 6, 8, 9, 21
+_GRID_LINES = 0, 80, 98
+_CLUE_LAYERS = {
+    **dict.fromkeys(("cage", "killercages"), "cages"),
+    **dict.fromkeys(("line", "freeline", "wall", "thermo", "nobulbthermo"), "lines through cells"),
+    **dict.fromkeys(("arrows", "direction"), "arrows"),
+    **dict.fromkeys(("squareframe", "polygon"), "shapes"),
+    "numberS": "small numbers",
+}
+_BLOCKS = "the grey and black cells are taken to be blocked"
 
 
 def read(line: str) -> Iterator[Transcript]:
@@ -35,82 +34,140 @@ def read(line: str) -> Iterator[Transcript]:
 
 
 def _read_link(code: str) -> Transcript:
-    parts = _inflated(unquote(code)).split("\n")
-    header = parts[0].split(",")
-    if header[0] not in ("square", "sudoku"):
-        grid = "hexagonal" if header[0] == "hex" else brief(header[0])
-        raise InputError(f"this Penpa+ grid is {grid}, and only square cells are read")
     try:
-        return _read(header, *(_parsed(parts[at]) for at in (3, 4, 5)))
+        return _Board(unpacked(code)).read()
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         raise InputError("the link does not hold a Penpa+ drawing that can be read") from None
 
 
-def _inflated(code: str) -> str:
-    inflater = zlib.decompressobj(-zlib.MAX_WBITS)
-    try:
-        data = inflater.decompress(base64.b64decode(code + "=="), MOST_CHARACTERS)
-    except (ValueError, zlib.error):
-        data = b""
-    if len(data) == MOST_CHARACTERS:
-        raise InputError("the link unpacks to more than 1 MB, the limit for one puzzle")
-    if not inflater.eof:
-        raise InputError("the Penpa+ link is cut off or damaged")
-    return data.decode(errors="replace")
+class _Board:
+    """The square of a drawing that is in use."""
+
+    def __init__(self, drawing: Drawing) -> None:
+        rows, columns = np.nonzero(drawing.used)
+        self._drawing = drawing
+        self._box = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+        self._points = drawing.sheet[self._box]
+        self._size = square_size(*self._points.shape[::-1])
+        self._names = set(map(str, self._points.ravel()))
+
+    def read(self) -> Transcript:
+        drawing = self._drawing
+        self._refuse_clues()
+        regions, remark = self._regions()
+        symbols = drawing.question.get("symbol", {}) | drawing.answer.get("symbol", {})
+        marks = np.array([[_mark(symbols.get(str(at))) for at in row] for row in self._points])
+        return Transcript(
+            drawing.as_shown(regions),
+            self._stars(),
+            drawing.as_shown(marks).tolist(),
+            titled_stars=titled_stars(unquote(" ".join(drawing.header[10:]))),
+            remark=remark,
+        )
+
+    def _held(self, layer: str, inside: bool) -> list[Any]:
+        """What a layer of the question holds on the board, or else in its margin."""
+        items = self._drawing.question.get(layer, {}).items()
+        return [value for point, value in items if value and (point in self._names) == inside]
+
+    def _refuse_clues(self) -> None:
+        clues = {name for layer, name in _CLUE_LAYERS.items() if _holds(self._drawing, layer)}
+        if any(str(text).strip() for text, *_ in self._held("number", inside=True)):
+            clues.add("numbers or letters in cells")
+        if sum(_number_in(text) is not None for text, *_ in self._held("number", inside=False)) > 1:
+            clues.add("numbers round the board")
+        strange = Mark.EMPTY in map(_mark, self._held("symbol", inside=True))
+        if strange or list(map(_mark, self._held("symbol", inside=False))).count(Mark.EMPTY) > 1:
+            clues.add("symbols")
+        if clues:
+            raise _variant(" and ".join(sorted(clues)))
+
+    def _stars(self) -> int | None:
+        """The number in the margin, if a star stands there too."""
+        texts = [text for text, *_ in self._held("number", inside=False)]
+        has_star = Mark.STAR in map(_mark, self._held("symbol", inside=False))
+        if has_star or re.search("[★☆*]", str(texts)):
+            return next(filter(None, map(_number_in, texts)), None)
+        return None
+
+    def _regions(self) -> tuple[Grid, str]:
+        """The regions, by walls or else by colours, and a remark on the shading."""
+        shades = self._shades()
+        is_grey = np.isin(shades, _GREYS)
+        thick = self._rooms(lambda style: style in _THICK_EDGES)
+        drawn = self._rooms(lambda style: style not in _GRID_LINES)
+        by_walls = self._first_board([thick, drawn], is_grey)
+        by_colours = self._first_board([shades, np.array(rooms(*walls(shades)))], is_grey)
+        if by_walls and by_colours and (numbered(by_walls[0]) != numbered(by_colours[0])).any():
+            raise _variant("colours that make a second set of regions, as twin boards do")
+        is_coloured = ((shades != 0) & ~is_grey).any()
+        if by_walls and is_coloured and not by_colours:
+            return by_walls[0], by_walls[1] or "the colours are taken to mean nothing"
+        if found := by_walls or by_colours:
+            return found
+        # A board without regions, or one with the wrong number of them.
+        regions = self._blocked(drawn, is_grey)
+        if is_coloured and len(np.unique(regions[regions != BLOCKED])) == 1:
+            regions = self._blocked(shades, is_grey)
+        if (regions == regions[0, 0]).all():
+            raise InputError("the drawing has no walls or colours for regions, and no blocked cell")
+        return regions, _BLOCKS if is_grey.any() else ""
+
+    def _first_board(self, readings: list[Grid], is_grey: Grid) -> tuple[Grid, str] | None:
+        """Grey cells are blocked, unless that would cost the board a region."""
+        for labels in readings:
+            for blocked in is_grey, np.zeros_like(is_grey):
+                regions = self._blocked(labels, blocked)
+                if len(np.unique(regions[regions != BLOCKED])) == self._size:
+                    return regions, _BLOCKS if blocked.any() else ""
+        return None
+
+    def _blocked(self, labels: Grid, blocked: Grid) -> Grid:
+        return np.where(blocked | ~self._drawing.used[self._box], BLOCKED, labels)
+
+    def _shades(self) -> Grid:
+        """A number for each cell's colour: Penpa+'s own for a standard one, and 0 for none."""
+        surface = self._drawing.question.get("surface", {})
+        own = self._drawing.own_colours.get("surface", {})
+        colours = {int(at): own.get(at) or shade or 0 for at, shade in surface.items()}
+        shades = [str(colours.get(point, 0)) for point in self._points.ravel().tolist()]
+        numbers = {
+            shade: int(shade) if re.fullmatch("[0-9]{1,2}", shade) else 100 + at
+            for at, shade in enumerate(set(shades))
+        }
+        return np.reshape([numbers[shade] for shade in shades], self._points.shape)
+
+    def _rooms(self, is_wall: Callable[[Any], bool]) -> Grid:
+        """The rooms between the edges of some styles."""
+        sheet, question = self._drawing.sheet, self._drawing.question
+        upright, level = np.zeros((2, *sheet.shape), bool)
+        for ends, style in (question.get("lineE", {}) | question.get("freelineE", {})).items():
+            corners = sorted(int(end) - sheet.size for end in ends.split(","))
+            if len(corners) == 2 and 0 <= corners[0] <= corners[1] < sheet.size and is_wall(style):
+                (top, left), (bottom, right) = (divmod(at, sheet.shape[1]) for at in corners)
+                if left == right:
+                    upright[top + 1 : bottom + 1, left] = True
+                elif top == bottom:
+                    level[top, left + 1 : right + 1] = True
+                else:
+                    raise _variant("diagonal lines")
+        return np.array(rooms(upright[self._box][:, :-1], level[self._box][:-1]))
 
 
-def _parsed(part: str) -> Any:
-    """A link for solving has an empty line where the player's marks would be."""
-    quoted = _SHORT_KEY.sub(lambda token: f'"{token[1]}"' if token[1] else token[0], part)
-    return json.loads(quoted or "{}")
+def _variant(clues: str) -> InputError:
+    return InputError(f"the drawing has {clues}: it is a variant, with clues that are not read")
 
 
-def _read(header: list[str], question: Record, answer: Record, steps: list[int]) -> Transcript:
-    """`steps` lead from each cell of the board to the next."""
-    width, height = int(header[1]) + 4, int(header[2]) + 4
-    if max(width, height) > _LARGEST_SHEET:
-        square_size(width - 4, height - 4)
-    sheet = np.arange(width * height).reshape(height, width)
-    used = np.isin(sheet, list(accumulate(steps)))
-    rows, columns = np.nonzero(used)
-    box = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
-    points = sheet[box]
-    size = square_size(*points.shape[::-1])
-    upright, level = _walls(question, sheet)
-    regions = np.array(rooms(upright[box][:, :-1], level[box][:-1]))
-    regions[~used[box]] = BLOCKED
-    shaded = [int(at) for at, shade in question.get(_SHADING, {}).items() if shade in _GREYS]
-    is_grey = np.isin(points, shaded)
-    # Shading that would cost the board a region is only there for its looks.
-    blocks = is_grey.any() and len(set(regions[~is_grey].tolist()) - {BLOCKED}) in (1, size)
-    regions[is_grey & blocks] = BLOCKED
-    if (regions == regions[0, 0]).all():
-        raise InputError("the drawing has neither walls between regions nor blocked cells")
-    symbols = question.get(_SYMBOLS, {}) | answer.get(_SYMBOLS, {})
-    marks = np.array([[_mark(symbols.get(str(point))) for point in row] for row in points])
-    return Transcript(
-        _as_shown(regions, header),
-        _stars(question, set(map(str, points.ravel()))),
-        _as_shown(marks, header).tolist(),
-        titled_stars=titled_stars(unquote(" ".join(header[10:]))),
-        remark="the grey and black cells are taken to be blocked" * bool(blocks),
-    )
+def _holds(drawing: Drawing, layer: str) -> bool:
+    """What was drawn and rubbed out again leaves empty entries."""
+    entries = drawing.question.get(layer, ())
+    return any(entries.values() if isinstance(entries, dict) else entries)
 
 
-def _walls(question: Record, sheet: Grid) -> tuple[Grid, Grid]:
-    """Which cells have a wall on their right, and which below them."""
-    upright, level = np.zeros((2, *sheet.shape), bool)
-    for ends in *question.get(_WALLS, {}), *question.get(_LONG_WALLS, {}):
-        corners = sorted(int(end) - sheet.size for end in ends.split(","))
-        if len(corners) == 2 and corners[0] >= 0 and corners[1] < sheet.size:
-            (top, left), (bottom, right) = (divmod(at, sheet.shape[1]) for at in corners)
-            if left == right:
-                upright[top + 1 : bottom + 1, left] = True
-            elif top == bottom:
-                level[top, left + 1 : right + 1] = True
-    return upright, level
+def _number_in(text: object) -> int | None:
+    return as_number(str(text).strip("★☆* "))
 
 
 def _mark(symbol: Any) -> str:
@@ -120,20 +177,3 @@ def _mark(symbol: Any) -> str:
         case [_, "star", *_]:
             return Mark.STAR
     return Mark.EMPTY
-
-
-def _stars(question: Record, inside: set[str]) -> int | None:
-    """The one number in the margin, if a star stands there too."""
-    texts, symbols = (
-        [value for point, value in question.get(layer, {}).items() if point not in inside]
-        for layer in (_NUMBERS, _SYMBOLS)
-    )
-    numbers = {as_number(str(text).strip("★☆* ")) for text, *_ in texts} - {None}
-    has_star = Mark.STAR in map(_mark, symbols) or re.search("[★☆*]", str(texts))
-    return numbers.pop() if has_star and len(numbers) == 1 else None
-
-
-def _as_shown(grid: Grid, header: list[str]) -> Grid:
-    """Penpa+ stores a turned or mirrored drawing as it first was."""
-    degrees, across, down = (int(float(value)) for value in header[4:7])
-    return np.rot90(grid, -(degrees // 90))[:: 1 if down > 0 else -1, :: 1 if across > 0 else -1]

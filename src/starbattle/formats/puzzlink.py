@@ -22,8 +22,9 @@ from starbattle.support.arguments import brief
 from starbattle.vocabulary import LARGEST, counted
 
 _LINK = re.compile(
-    r"\?(?:\w{1,9}=\w{0,9}&)*(?:(?P<file>pzprv3\S*)|(?P<genre>[a-z][\w-]{1,30})(?:/|%2F)"
-    r"(?P<board>(?:[\w:/]|%2F|%3A)*))",
+    r"(?:\?|%3F)(?:\w{1,9}=\w{0,9}&){0,9}"
+    r"(?:(?P<variant>v(?::|%3A)(?:/|%2F))?(?P<file>pzprv3\S*)"
+    r"|(?P<genre>[a-z][\w-]{1,30})(?:/|%2F)(?P<board>(?:[\w:/]|%2F|%3A)*+))",
     re.IGNORECASE | re.ASCII,
 )
 _FILE_START = re.compile(r"pzprv3(\.\d+)?", re.IGNORECASE)
@@ -48,9 +49,15 @@ def links_in(line: str) -> list[re.Match[str]]:
 def read_links(line: str) -> Iterator[Transcript | InputError]:
     for link in links_in(line):
         try:
-            yield _read_file([unquote(link["file"])]) if link["file"] else _read_link(link)
+            yield _read_duplicate(link) if link["file"] else _read_link(link)
         except InputError as error:
             yield error
+
+
+def _read_duplicate(link: re.Match[str]) -> Transcript:
+    board = _read_file([unquote(link["file"])])
+    board.remark = _VARIANT if link["variant"] else ""
+    return board
 
 
 def _read_link(link: re.Match[str]) -> Transcript:
@@ -74,7 +81,7 @@ def _read_link(link: re.Match[str]) -> Transcript:
         unpacked(from_digits(part, _BASE_32), 2, 5) for part in (code[:half], code[half:])
     )
     rooms = regions_within(upright[:walls].reshape(size, -1), level[:walls].reshape(-1, size))
-    return Transcript(rooms, number("the stars", parts[2]), remark=_VARIANT * is_variant)
+    return Transcript(rooms, number("the stars", parts[2]), remark=_VARIANT if is_variant else "")
 
 
 def write_link(game: Game) -> str:

@@ -68,7 +68,7 @@ def read(line: str) -> Transcript:
         if not layouts:
             raise InputError("the code has marks outside the board")
         board.marks = [to_digits(row, _MARKS) for row in layouts[0]]
-        board.remark = _EITHER * (len(layouts) > 1)
+        board.remark = _EITHER if len(layouts) > 1 else ""
     return board
 
 

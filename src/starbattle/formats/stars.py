@@ -11,10 +11,15 @@ _BRANCHES_TIMES_CELLS = 4_000_000
 """The budget for trying one number of stars: some tenths of a second, at any size."""
 
 
+def possible_stars(size: int) -> range:
+    """The numbers of stars that fit on a board of this size."""
+    return range(1, size // 4 + 1)
+
+
 def assumed_stars(regions: Grid) -> tuple[int, str]:
     """The number, and the reason for it. Size alone cannot decide: Queens has one star at any."""
     size = len(regions)
-    usual, possible = USUAL_STARS.get(size), range(1, size // 4 + 1)
+    usual, possible = USUAL_STARS.get(size), possible_stars(size)
     if usual is None or (len(possible) > 1 and _solutions(regions, usual, 1) == 0):
         unique = [stars for stars in possible if _solutions(regions, stars, 2) == 1]
         if len(unique) == 1:
