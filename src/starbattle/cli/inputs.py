@@ -8,7 +8,7 @@ from pathlib import Path
 
 from starbattle.errors import InputError, ParseError
 from starbattle.formats.known import format_of
-from starbattle.formats.lists import cells_listed, is_board
+from starbattle.formats.lists import listed_square
 from starbattle.formats.reading import Entry, entries, entries_in_file, entries_in_text
 from starbattle.formats.splitting import LINK
 
@@ -25,7 +25,7 @@ def read_inputs(inputs: Sequence[str], stars: int | None) -> Iterator[Entry | Pa
 
 def _is_typed(argument: str) -> bool:
     """Is this a puzzle or a link, and not the name of a file that is missing?"""
-    is_known = format_of(argument) or LINK.fullmatch(argument) or is_board(cells_listed(argument))
+    is_known = format_of(argument) or LINK.fullmatch(argument) or listed_square(argument)
     return bool(is_known or re.search(r"[\n{\[?]|,.*,", argument))
 
 

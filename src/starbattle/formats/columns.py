@@ -7,19 +7,23 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from starbattle.errors import InputError
 from starbattle.formats import lists
 from starbattle.formats.source import Line, unwrapped
 from starbattle.formats.tables import Row, split
 from starbattle.formats.transcript import (
+    TWINS,
+    Candidate,
     Found,
+    NoBoard,
     Transcript,
     as_number,
     attempt,
-    own_fields,
-    stars_among,
 )
+from starbattle.formats.values import Finder
+from starbattle.vocabulary import SMALLEST
 
 _NUMBER = re.compile(r"NaN|-?(0|[1-9][0-9]{0,17})((\.|,(?![0-9]{3}$))[0-9]+)?([Ee][-+]?[0-9]+)?")
 
@@ -27,9 +31,10 @@ _NUMBER = re.compile(r"NaN|-?(0|[1-9][0-9]{0,17})((\.|,(?![0-9]{3}$))[0-9]+)?([E
 class Columns:
     """A paragraph of such lines. Its `titles` are the lines above them."""
 
-    def __init__(self, lines: Sequence[Line], first: int) -> None:
+    def __init__(self, lines: Sequence[Line], first: int, finder: Finder) -> None:
         """Line number `first` of these holds a board. Above it may be the columns' names."""
-        self.separator, self.column = _place_of_board(lines[first][1]) or ("", 0)
+        self._finder = finder
+        self.separator, self.column = place_of_board(lines[first][1], finder) or ("", 0)
         above = [self._fields(text) for _, text in lines[:first]]
         heads = [at for at, row in enumerate(above) if self._is_header(row, lines[first][1])]
         self.names = max(
@@ -39,17 +44,19 @@ class Columns:
         self.lines = lines[heads[-1] + 1 if heads else first :]
 
     @classmethod
-    def of(cls, lines: Sequence[Line]) -> "Columns | None":
+    def of(cls, lines: Sequence[Line], finder: Finder) -> "Columns | None":
         """None unless most of the lines hold a board, and they have too few labels for a grid."""
-        places = [_place_of_board(text) for _, text in lines]
-        boards = [at for at, place in enumerate(places) if place]
-        if not boards:
+        first = next((at for at, line in enumerate(lines) if place_of_board(line[1], finder)), None)
+        if first is None:
             return None
-        columns = cls(lines, boards[0])
+        columns = cls(lines, first, finder)
         listed = [lists.cells_listed(columns._board(text)) for _, text in lines]
-        is_few = len(set().union(*listed)) < len(listed[boards[0]])
+        if listed[first] and len(set().union(*listed)) >= len(listed[first]):
+            return None
         rows = max(len(columns.lines), sum(map(bool, listed)))
-        return columns if is_few and (rows < 4 or 2 * len(boards) >= rows) else None
+        boards = (text for _, text in lines if _holds_a_board(columns._board(text), finder))
+        needed = 1 if rows < 4 else -(-rows // 2)
+        return columns if len(list(islice(boards, needed))) == needed else None
 
     def is_like(self, other: "Columns") -> bool:
         return (self.separator, self.column) == (other.separator, other.column)
@@ -58,15 +65,19 @@ class Columns:
         for line, text in self.lines:
             yield from attempt(line, self._read, text)
 
-    def _read(self, text: str) -> Transcript:
-        if not lists.cells_listed(self._board(text)):
-            raise InputError("this line is cut off, or does not list a board as the others do")
-        board = lists.read_list(self._board(text))
-        named = list(zip(self.names, self._fields(text), strict=False))
-        board.stars = stars_among(named)
-        del named[self.column : self.column + 1]
-        board.fields = own_fields((name, _value(field)) for name, field in named if field)
-        return board
+    def _read(self, text: str) -> list[Candidate]:
+        values = self._fields(text)
+        names = [*self.names, *[""] * len(values)][: len(values)]
+        found, fields = self._finder.in_record(names, values)
+        boards = [each for _, each in found if isinstance(each, Transcript)]
+        if len(boards) > 1:
+            raise InputError(TWINS)
+        if not boards:
+            faults = (each for at, each in found if at == self.column and isinstance(each, NoBoard))
+            cut = InputError("this line is cut off, or does not list a board as the others do")
+            raise next((each.fault for each in faults), cut)
+        boards[0].fields |= {name: _value(field) for name, field in fields.items() if field}
+        return list(boards)
 
     def _fields(self, text: str) -> Row:
         return split(text, self.separator) if self.separator else [unwrapped(text)]
@@ -85,12 +96,21 @@ def _value(field: str) -> str | float:
     return json.loads(number.replace(",", ".")) if _NUMBER.fullmatch(number) else field
 
 
-def _place_of_board(text: str) -> tuple[str, int] | None:
-    """The separator of a line's fields, if it has any, and the field that lists a board."""
-    if lists.is_board(lists.cells_listed(unwrapped(text))):
+def place_of_board(text: str, finder: Finder) -> tuple[str, int] | None:
+    """The separator of a line's fields, if it has any, and the field that holds a board."""
+    if len(text) < SMALLEST**2:
+        return None
+    alone = lists.listed_square(unwrapped(text))
+    if isinstance(alone, Transcript) and not alone.is_regionless:
         return "", 0
     for separator in "\t,;":
-        for column, field in enumerate(split(text, separator) if separator in text else ()):
-            if len(field) >= 16 and lists.is_board(lists.cells_listed(field)):
+        fields = split(text, separator) if separator in text else []
+        for column, field in enumerate(fields if len(fields) > 1 or "\n" in text else ()):
+            is_whole = " " not in field or '"' in text or lists.cells_listed(field)
+            if is_whole and _holds_a_board(field, finder):
                 return separator, column
     return None
+
+
+def _holds_a_board(field: str, finder: Finder) -> bool:
+    return any(isinstance(each, Transcript) for each in finder.candidates(field))

@@ -1,37 +1,47 @@
-"""Plain grids: a row a line, perhaps under a title, a header and a spreadsheet's headings.
+"""Plain grids: runs of equally long rows, among titles, prose and a spreadsheet's headings.
 
-Every way of finding a square in the lines is tried. A line may be passed over only if it cannot be
-a row of that square, and two squares that differ are a doubt, not a choice.
+Every way of cutting the lines into cells is tried. The line next to a square may be passed over only
+if it cannot be a row of it, and two boards in the same lines are a doubt, not a choice.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
-from starbattle.errors import InputError, ParseError
+from starbattle.errors import InputError
+from starbattle.formats.answers import answer_to
 from starbattle.formats.source import Line
+from starbattle.formats.squares import judged
 from starbattle.formats.tables import (
     COMMENT,
     Row,
+    has_row_headings,
     is_heading,
     looks_like_a_row,
-    numbers_in,
     tables,
     usual_width,
 )
-from starbattle.formats.transcript import OWN_LAYOUT, Transcript, titled_stars, unified
+from starbattle.formats.transcript import TWINS, Candidate, NoBoard, Transcript
 from starbattle.game import Game
-from starbattle.regions import numbered
-from starbattle.vocabulary import BLOCKED, LARGEST, Grid, cell_name, counted
+from starbattle.vocabulary import BLOCKED, LARGEST, SMALLEST
 
-_Table = tuple[list[Line], list[Row]]
+Table = tuple[list[Line], list[Row]]
 
-_RULE = re.compile(r"[|:\s]*+---[-|:\s]*")
-"""The line under the head of a Markdown table."""
+_RULE = re.compile(r"[|:+\s]*+---[-|:+\s]*")
+"""The line under the head of a Markdown table, or between blocks of rows."""
 
 
-class TooFewRowsError(ParseError):
-    """The rest of the grid may follow, after an empty line."""
+class Block(NamedTuple):
+    """The squares that the lines from `first` to `last` hold, each with its first line."""
+
+    first: int
+    last: int
+    squares: list[tuple[int, Candidate]]
+
+    @property
+    def boards(self) -> list[bytes]:
+        return [one.labels.tobytes() for _, one in self.squares if isinstance(one, Transcript)]
 
 
 def write(game: Game) -> str:
@@ -44,133 +54,126 @@ def write(game: Game) -> str:
     return "\n".join([f"{puzzle.size} {puzzle.size} {puzzle.stars}", *map(" ".join, rows)])
 
 
-def read(lines: Sequence[Line], above: Sequence[Line]) -> Transcript:
-    """The grid in a paragraph of `lines`. Its header may be among the lines `above` those."""
-    readings = {}
-    candidates = [
-        found for rows in tables(_texts(lines)) for found in _without_comments(lines, rows)
-    ]
-    for kept, rows in candidates:
-        for regions, first in _squares(rows):
-            readings[regions.tobytes()] = regions, kept[:first], kept[first + len(regions) :]
-    if not readings:
-        raise _fault(*max(candidates, key=lambda candidate: _squareness(candidate[1])))
-    if len(readings) > 1:
-        raise InputError("these lines can be read as a grid in more than one way")
-    ((regions, before, after),) = readings.values()
-    for line, text in after:
-        if numbers_in(text):
-            raise ParseError("these numbers follow the grid; a header goes above it", line=line)
-    top = kept[0][0] if not before else before[-1][0]
-    titles = [text for line, text in (*above, *lines) if line <= top or COMMENT.match(text)]
-    stars = _stars([*above, *before], len(regions))
-    return Transcript(regions, stars, titled_stars=titled_stars("\n".join(titles)))
+def blocks_in(lines: Sequence[Line]) -> list[Block]:
+    """The squares in these lines, in order. Where readings overlap, one with a board holds."""
+    if len(lines) < SMALLEST:
+        return []
+    found = [block for table in readings(lines) for block in _blocks(*table)]
+    blocks: list[Block] = []
+    for block in sorted(found, key=lambda block: block.first):
+        if not blocks or blocks[-1].last < block.first:
+            blocks.append(block)
+        elif block.boards and not blocks[-1].boards and not _is_refused(blocks[-1]):
+            blocks[-1] = block
+        elif block.boards and block.boards != blocks[-1].boards:
+            doubt = InputError("these lines can be read as a grid in more than one way")
+            first, last = blocks[-1].first, max(blocks[-1].last, block.last)
+            blocks[-1] = Block(first, last, [(first, doubt)])
+    return blocks
 
 
-def _texts(lines: Sequence[Line]) -> list[str]:
-    return [text for _, text in lines]
+def _is_refused(block: Block) -> bool:
+    return isinstance(block.squares[0][1], InputError)
 
 
-def _without_comments(lines: Sequence[Line], rows: list[Row]) -> Iterator[_Table]:
-    """`#` starts a comment, unless the line is as wide as a row: then it may be a blocked cell."""
-    pairs = [pair for pair in zip(lines, rows, strict=True) if not _RULE.fullmatch(pair[0][1])]
-    plain = [(line, row) for line, row in pairs if row and not COMMENT.match(line[1])]
-    width = usual_width([row for _, row in plain])
-    fitting = [(line, row) for line, row in pairs if len(row) == width or (line, row) in plain]
-    for kept in [fitting, plain][: 1 + (len(fitting) > width + 1 and plain != fitting)]:
-        yield [line for line, _ in kept], [row for _, row in kept]
+def readings(lines: Sequence[Line]) -> Iterator[Table]:
+    """The lines as rows of cells, in each way. `#` starts a comment, unless the line is as wide as
+    a row: then it may be a blocked cell."""
+    for rows in tables([text for _, text in lines]):
+        pairs = [pair for pair in zip(lines, rows, strict=True) if not _RULE.fullmatch(pair[0][1])]
+        pairs = [(line, row) for line, row in pairs if row]
+        plain = [(line, row) for line, row in pairs if not COMMENT.match(line[1])]
+        widths = {len(row) for _, row in plain}
+        fitting = [pair for pair in pairs if len(pair[1]) in widths]
+        is_doubtful = len(fitting) > max(len(plain), usual_width([row for _, row in plain]) + 1)
+        for kept in (fitting, plain) if is_doubtful else (fitting,):
+            yield [line for line, _ in kept], [row for _, row in kept]
 
 
-def _squares(rows: list[Row]) -> Iterator[tuple[Grid, int]]:
-    """Each valid square and the index of its first row. Row headings are tried first."""
-    width = usual_width(rows)
-    for headed in 1, 0:
-        size, found = width - headed, False
-        for first in range(len(rows) - size + 1 if 0 < size <= LARGEST else 0):
-            square, others = rows[first : first + size], rows[:first] + rows[first + size :]
-            if any(len(row) != width for row in square) or (
-                headed and not _has_row_headings(square)
-            ):
-                continue
-            cells = [row[headed:] for row in square]
-            labels = {label.casefold() for row in cells for label in row}
-            with suppress(InputError):
-                regions = numbered(unified(cells))
-                if not any(row in square or _might_be_a_row(row, labels, size) for row in others):
-                    yield regions, first
-                    found = True
-        if found:
-            return
+def _blocks(lines: list[Line], rows: list[Row]) -> Iterator[Block]:
+    stop = 0
+    for width, run in groupby(rows, len):
+        start, stop = stop, stop + len(list(run))
+        if stop - start >= SMALLEST and width >= SMALLEST:
+            yield from (
+                _stacked(lines, rows, range(start, stop), headings=1)
+                or _stacked(lines, rows, range(start, stop), headings=0)
+                or _side_by_side(lines[start:stop], rows[start:stop])
+            )
 
 
-def _has_row_headings(rows: list[Row]) -> bool:
-    """A first column that equals another is one more column of the grid."""
-    first, *others = zip(*rows, strict=False)
-    return is_heading(first) and first not in others
+def _stacked(lines: list[Line], rows: list[Row], run: range, headings: int) -> list[Block]:
+    """The ways in which a run of rows is a square, or several squares with no line between."""
+    size = len(rows[run.start]) - headings
+    if not SMALLEST <= size <= min(len(run), LARGEST):
+        return []
+    blocks, spare = [], len(run) % size
+    for start in range(run.start, run.start + spare + 1) if spare < SMALLEST else ():
+        stop = start + len(run) - spare
+        starts = range(start, stop, size)
+        if headings and not all(has_row_headings(rows[at : at + size]) for at in starts):
+            continue
+        above = rows[max(min(run.start, start - 1), 0) : start]
+        below = rows[stop : max(run.stop, stop + 1)]
+        if _goes_on(rows[start : start + size], above) or _goes_on(rows[stop - size : stop], below):
+            continue
+        squares = []
+        for at in starts:
+            cells = [row[headings:] for row in rows[at : at + size]]
+            if not _may_be_a_square(cells, lines[at : at + size]):
+                break
+            squares.append((lines[at][0], judged(cells)))
+        else:
+            if _belong_together([square for _, square in squares]):
+                blocks.append(Block(lines[start][0], lines[stop - 1][0], list(squares)))
+    return blocks
 
 
-def _might_be_a_row(row: Row, labels: set[str], size: int) -> bool:
-    if len(row) < 4 or is_heading(row) or is_heading(row[1:]):
-        return False
-    known, repeats = sum(cell.casefold() in labels for cell in row), looks_like_a_row(" ".join(row))
-    if repeats and len(row) in (size, size + 1):
-        return True
-    return 2 * known > max(len(row), size) and (known >= len(row) - 1 or repeats)
+def _side_by_side(lines: list[Line], rows: list[Row]) -> list[Block]:
+    """A board with its answer, or its twin, in the same lines."""
+    size, first = len(rows), lines[0][0]
+    halves = [row[:size] for row in rows], [row[-size:] for row in rows]
+    if len(rows[0]) - 2 * size not in (0, 1) or size > LARGEST:
+        return []
+    left, right = map(judged, halves)
+    if answer_to(left, right) or answer_to(right, left):
+        return [Block(first, lines[-1][0], [(first, left), (first, right)])]
+    if all(isinstance(half, Transcript) and not half.is_regionless for half in (left, right)):
+        return [Block(first, lines[-1][0], [(first, InputError(TWINS))])]
+    return []
 
 
-def _stars(lines: Sequence[Line], size: int) -> int | None:
-    """The header is K, or N and K, or N, N and K. A year, or the size alone, says nothing of K."""
-    header = [
-        (line, found) for line, text in lines if (found := numbers_in(text)) and found[0] <= LARGEST
-    ]
-    numbers = [number for _, found in header for number in found]
-    *sizes, last = numbers or [size]
-    if len(sizes) > 2 or any(number != size for number in sizes):
-        spelt = " ".join(map(str, numbers))
-        raise ParseError(
-            f"the header says {spelt}, but the grid is {size} by {size}", line=header[0][0]
-        )
-    return None if last == size and len(sizes) < 2 else last
+def _may_be_a_square(cells: list[Row], lines: list[Line]) -> bool:
+    """Each region may be spelt in two ways, as when a star is written into its cell."""
+    labels = {label for row in cells for label in row}
+    is_comment = all(COMMENT.match(text) for _, text in lines)
+    return len(labels) <= 3 * len(cells) and "" not in labels and not is_comment
 
 
-def _squareness(rows: list[Row]) -> tuple[int, int]:
-    width = usual_width(rows)
-    regular = sum(len(row) == width for row in rows)
-    return regular * (width > 2), -abs(width - regular)
+def _belong_together(squares: list[Transcript | NoBoard]) -> bool:
+    """Else they are one grid that is not square."""
+    answers = {
+        id(square)
+        for pair in pairwise(squares)
+        for board, square in (pair, pair[::-1])
+        if answer_to(board, square)
+    }
+    boards = [one for one in squares if isinstance(one, Transcript) and not one.is_regionless]
+    return len(squares) == 1 or len(answers | set(map(id, boards))) == len(squares)
 
 
-def _fault(lines: list[Line], rows: list[Row]) -> InputError:
-    """Why the likeliest reading is not a puzzle."""
-    if any(re.match(r"\s*(┌───|\+---)", text) for _, text in lines):
-        return InputError("this is a board drawn for people: write it with --format json instead")
-    width = usual_width(rows)
-    wanted = [
-        len(row) == width or looks_like_a_row(text)
-        for (_, text), row in zip(lines, rows, strict=True)
-    ]
-    if not any(wanted):
-        return InputError(f"this is not a puzzle in any known format; {OWN_LAYOUT}")
-    first = wanted.index(True)
-    if is_heading(rows[first]) or is_heading(rows[first][1:]):
-        first += rows[first] not in rows[first + 1 :] and first + 1 < len(rows)
-    lines, rows = lines[first:], rows[first:]
-    if all(rows) and _has_row_headings(rows):
-        rows, width = [row[1:] for row in rows], width - 1
-    for at, ((line, text), row) in enumerate(zip(lines, rows, strict=True)):
-        cells = list(text.replace(" ", "\0")) if len(text) == width != len(row) else row
-        for column, cell in enumerate(cells if len(cells) == width else ()):
-            if cell in ("", "\0"):
-                return ParseError(f"cell {cell_name((at, column))} has no region", line=line)
-        if len(row) != width:
-            widths = f"this row has {counted(len(row), 'cell')}, and most have {width}"
-            return ParseError(f"the grid is ragged: {widths}", line=line)
-    if len(rows) != width:
-        kind = TooFewRowsError if len(rows) < width <= LARGEST else ParseError
-        shape = f"{counted(len(rows), 'row')} of {width} cells"
-        return kind(f"the grid is not square: it has {shape}", line=lines[0][0])
-    try:
-        numbered(unified(rows))
-    except InputError as error:
-        is_foreign = 2 * len({label for row in rows for label in row}) > 3 * width
-        return ParseError(f"{error}; {OWN_LAYOUT}" if is_foreign else str(error), line=lines[0][0])
-    return ParseError("the line above the grid may be one more row of it", line=lines[0][0])
+def _goes_on(square: list[Row], others: list[Row]) -> bool:
+    """Might one of the `others`, next to the square, be one more row of it?"""
+    size, labels = len(square), {label.casefold() for row in square for label in row}
+    for row in others:
+        if row in square:
+            return True
+        if len(row) < SMALLEST or is_heading(row) or is_heading(row[1:]):
+            continue
+        known = sum(cell.casefold() in labels for cell in row)
+        repeats = looks_like_a_row(" ".join(row))
+        if repeats and len(row) in (size, size + 1):
+            return True
+        if 2 * known > max(len(row), size) and (known >= len(row) - 1 or repeats):
+            return True
+    return False

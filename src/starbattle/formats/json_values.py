@@ -7,12 +7,12 @@ from contextlib import suppress
 from typing import Any
 
 from starbattle.errors import InputError
-from starbattle.formats import snippets
-from starbattle.formats.arrays import boards_in, why_none
+from starbattle.formats.literals import literals_in, without_comments
 from starbattle.formats.source import Source
-from starbattle.formats.transcript import Found, Transcript, attempt
+from starbattle.formats.transcript import Found, NoBoard, Transcript
+from starbattle.formats.values import Finder, why_none
 from starbattle.support.arguments import brief
-from starbattle.vocabulary import Record
+from starbattle.vocabulary import LARGEST, Record
 
 START = re.compile(r'\s*(?:\{\s*(?:["\'}]|$)|\[\s*(?:[{\["\]]|$))')
 
@@ -20,49 +20,70 @@ _KEYS = {"format", "size", "stars", "regions", "marks", "puzz", "layout"}
 
 
 def take(source: Source) -> Iterator[Found]:
-    opening, line = source.skip(""), source.line
+    opening, line, finder = source.skip(""), source.line, Finder(source.search)
     if opening == "[":
         source.text = source.text[1:]
         if source.skip("") in ("{", "]"):
-            yield from _elements(source, line)
+            yield from _in_stream(_elements(source, line), finder)
             return
         source.text = "[" + source.text
-    yield from attempt(line, _read, source.take_json())
+    yield from _in_value(line, _parsed(source.take_json()), finder)
     source.text = source.text.lstrip(";,")
 
 
-def _elements(source: Source, line: int) -> Iterator[Found]:
+def _elements(source: Source, line: int) -> Iterator[tuple[int, Any]]:
     while (opening := source.skip(",")) not in ("]", ""):
         if opening in '{["':
-            yield from attempt(source.line, _read, source.take_json())
+            yield source.line, _parsed(source.take_json())
         else:
-            yield source.line, InputError("this element of the array is not a record")
+            yield source.line, NoBoard(InputError("this element of the array is not a record"))
             source.text = re.sub(r"^[^,\]]*", "", source.text)
     source.text = source.text[1:]
     if not opening:
         yield line, InputError("the JSON array that starts here is cut off")
 
 
-def _read(text: str) -> list[Transcript | InputError]:
-    data = _parsed(text)
-    return list(boards_in(data)) or [why_none(data)]
+def _in_stream(elements: Iterator[tuple[int, Any]], finder: Finder) -> Iterator[Found]:
+    """Each element is a record; or, if none holds a board, they may be the rows or cells of one."""
+    first, found = [], []
+    for line, data in elements:
+        first.append(data)
+        found += _in_value(line, data, finder)
+        if len(first) > LARGEST**2 or not isinstance(found[-1][1], NoBoard):
+            break
+    else:
+        if first and (whole := finder.candidates(first)) and isinstance(whole[0], Transcript):
+            found = [(found[0][0], whole[0])]
+    yield from found
+    for line, data in elements:
+        yield from _in_value(line, data, finder)
+
+
+def _in_value(line: int, data: Any, finder: Finder) -> list[Found]:
+    if isinstance(data, NoBoard | InputError):
+        return [(line, data)]
+    found = finder.candidates(data) or [why_none(data)]
+    if all(isinstance(each, NoBoard) and not each.is_damaged for each in found):
+        return [(line, found[0])]
+    return [(line, each) for each in found]
 
 
 def _parsed(text: str) -> Any:
-    """What is nearly JSON is taken for a literal of Python or JavaScript."""
+    """The value, or its fault. What is nearly JSON is taken for Python or JavaScript."""
     try:
         return json.loads(text, object_pairs_hook=_without_doubt)
-    except InputError:
-        raise
+    except InputError as error:
+        return error
     except json.JSONDecodeError as error:
         with suppress(InputError):
-            if data := snippets.data_of(text):
+            _, data = next(literals_in(without_comments(text)), (0, None))
+            if data:
                 return data
         is_cut_off = error.pos >= len(text.rstrip())
         fault = "is cut off" if is_cut_off else f"is not valid: {error.msg.lower()}"
-        raise InputError(f"the JSON {fault}") from None
+        return NoBoard(InputError(f"the JSON {fault}"), is_damaged='"regions"' in text)
     except ValueError:
-        raise InputError("the JSON holds a number that is far too long") from None
+        return InputError("the JSON holds a number that is far too long")
 
 
 def _without_doubt(pairs: list[tuple[str, Any]]) -> Record:

@@ -1,13 +1,23 @@
 """The formats that list every cell on one line: line, task, bare letters and Krazydad's."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from math import isqrt
 from string import ascii_uppercase
 from typing import Any
 
 from starbattle.errors import FormatError, InputError
-from starbattle.formats.transcript import Transcript, in_rows, number, square_size, unified
+from starbattle.formats.squares import judged, resemble_regions
+from starbattle.formats.tables import cells_in
+from starbattle.formats.transcript import (
+    NoBoard,
+    Transcript,
+    in_rows,
+    number,
+    own_fields,
+    square_size,
+    unified,
+)
 from starbattle.formats.walls import refuse_blocked, to_digits
 from starbattle.game import Game
 from starbattle.vocabulary import LARGEST, SMALLEST
@@ -18,7 +28,10 @@ KRAZYDAD = re.compile(
     r'"?([A-Za-z]{16,})"?(?: *[,;\t] *"?([01]*).*|\s*#.*)?'
 )
 _TASK = re.compile(r"[0-9][0-9.Ee+]{0,20}(?: *[,;] *[0-9][0-9.Ee+]{0,20}){15,}")
-_LETTERS = re.compile(r"[A-Za-z0-9]{16,}")
+_LETTERS = re.compile(r"[A-Za-z0-9#@*]{16,}")
+_SIGNS = re.compile(r"[^\s,;|/]{16,}")
+_STARRED = re.compile(r"([1-9]) ?[*★][ :]*(?=[A-Za-z0-9,; |/]*$)")
+"""The number of stars, as in `2*1,1,2`."""
 
 
 def read_line(text: str) -> Transcript:
@@ -35,28 +48,60 @@ def write_line(game: Game) -> str:
 
 
 def cells_listed(text: str) -> list[str]:
-    """The cells of a task or of a bare string of letters. Any other text has none."""
+    """The cells of a task, of a string of letters or signs, or of N rows with a sign between."""
+    if starred := _STARRED.match(text):
+        text = text[starred.end() :]
     if _TASK.fullmatch(text):
         return re.split(" *[,;] *", text)
-    return list(text) if _LETTERS.fullmatch(text) else []
+    if _LETTERS.fullmatch(text) or (_SIGNS.fullmatch(text) and 1 < len(set(text)) < SMALLEST):
+        return list(text)
+    return next(filter(None, (_in_bars(text, bar) for bar in "|/;, ")), [])
 
 
-def is_board(cells: Sequence[str]) -> bool:
-    """Are these N² cells with N labels?"""
+def _in_bars(text: str, bar: str) -> list[str]:
+    size = text.strip(bar).count(bar) + 1
+    if not SMALLEST <= size <= LARGEST or len(text) < size * size or "\n" in text:
+        return []
+    cells: list[str] = []
+    for part in text.strip(bar).split(bar):
+        if len(part) < size or len(row := cells_in(part.strip())) != size:
+            return []
+        cells += row
+    return cells
+
+
+def listed_square(text: str) -> Transcript | NoBoard | None:
+    """The square that this text lists. None if it is a name, a hash or words."""
+    cells = cells_listed(text)
     size = isqrt(len(cells))
-    if size**2 != len(cells) or not SMALLEST <= size <= LARGEST:
-        return False
-    return len({label for row in unified(in_rows(cells)) for label in row}) == size
+    is_square = size**2 == len(cells) and SMALLEST <= size <= LARGEST
+    if not is_square or not 1 < len(set(cells)) <= 2 * size:
+        is_torn = len(cells) >= SMALLEST**2 and resemble_regions([cells])
+        return _torn(cells) if is_torn else None
+    found = judged(in_rows(cells))
+    if isinstance(found, Transcript) and (starred := _STARRED.match(text)):
+        found.stars = int(starred[1])
+    return found
+
+
+def _torn(cells: list[str]) -> NoBoard | None:
+    try:
+        in_rows(cells)
+    except InputError as error:
+        return NoBoard(error, is_damaged=True)
+    return None
 
 
 def is_long_list(text: str) -> bool:
-    """Is this too long for a row of a grid, and so a board by itself, or a damaged one?"""
+    """Is this too long for a row of a grid, and so a square by itself, or a damaged one?"""
+    if len(text) <= LARGEST + 2:
+        return False
     cells = cells_listed(text)
     return len(cells) > LARGEST + 2 and 4 * len(set(cells)) < len(cells)
 
 
-def read_list(text: str) -> Transcript:
-    return Transcript(unified(in_rows(cells_listed(text))))
+def read_list(text: str) -> list[Transcript | NoBoard]:
+    return [listed_square(text) or judged(in_rows(cells_listed(text)))]
 
 
 def write_task(game: Game) -> str:
@@ -75,7 +120,9 @@ def read_krazydad_record(record: Mapping[str, Any]) -> Transcript | None:
         ("puzz_data", "gw", "gh", "stars", "layout", "answer"),
     ):
         if isinstance(data := record.get(wrapper), Mapping):
-            return _krazydad(*(data.get(key) for key in keys))
+            board = _krazydad(*(data.get(key) for key in keys))
+            board.fields = own_fields(pair for pair in record.items() if pair[0] != wrapper)
+            return board
     return None
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from starbattle.errors import InputError, ParseError
-from starbattle.formats.source import Source, UnreadableError, decoded
-from starbattle.formats.splitting import Splitter
-from starbattle.formats.stars import assumed_stars
-from starbattle.formats.transcript import Setting, Transcript
+from starbattle.formats.source import UnreadableError, decoded
+from starbattle.formats.splitting import found_in
+from starbattle.formats.stars import assumed_stars, stars_of_solution
+from starbattle.formats.transcript import NoBoard, Setting, Transcript
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.regions import numbered
@@ -47,21 +47,23 @@ def entries(
     line, setting = 0, None
     try:
         text = stream if isinstance(stream, io.StringIO) else decoded(stream)
-        for start, found in Splitter(Source(text)):
+        for start, found in found_in(text):
             if isinstance(found, Setting):
                 setting = found.stars
                 continue
             line = start
             try:
-                if isinstance(found, InputError):
-                    raise found
+                if not isinstance(found, Transcript):
+                    raise found.fault if isinstance(found, NoBoard) else found
                 found.stars = setting if found.stars is None else found.stars
                 game, remarks, assumption = _game(found, stars)
             except InputError as error:
                 yield _placed(error, name, line)
                 continue
             entry = Entry(game, name, line, bool(assumption))
-            for remark in filter(None, [*remarks, assumption * (assumption not in said)]):
+            if assumption not in said:
+                remarks.append(assumption)
+            for remark in filter(None, remarks):
                 logging.getLogger("starbattle").warning("%s", entry.about(remark))
             said.add(assumption)
             yield entry
@@ -86,11 +88,14 @@ def _game(board: Transcript, stars: int | None) -> tuple[Game, list[str], str]:
         )
     stars, assumption = board.stars if stars is None else stars, ""
     if stars is None:
+        stars = stars_of_solution(board)
+    if stars is None:
         stars, reason = assumed_stars(numbered(board.labels))
         assumption = f"assuming {counted(stars, 'star')}, {reason}"
-        if board.titled_stars not in (None, stars):
+        titled = [number for number in board.titled_stars if 2 * number <= len(board.labels)]
+        if titled and stars not in titled:
             raise InputError(
-                f"the title suggests {counted(board.titled_stars or 0, 'star')}, against "
+                f"the title suggests {counted(min(titled), 'star')}, against "
                 f"{assumption}: say which with --stars"
             )
         assumption += "; --stars sets another number"
@@ -152,7 +157,8 @@ def parse_game(text: str | bytes, stars: int | None = None) -> Game:
     """Like `parse`, and with the player's marks.
 
     Args:
-        text: In any known format. Of those, json, pzprv3 and sbn hold marks.
+        text: In any known format. Of those, json, pzprv3 and sbn hold marks, and so does a grid
+            with its answer beside it.
         stars: For formats that do not say how many stars there are.
 
     >>> import starbattle as sb

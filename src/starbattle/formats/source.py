@@ -10,12 +10,16 @@ from typing import Any, BinaryIO, TextIO, cast
 import filetype
 
 from starbattle.errors import ParseError
+from starbattle.formats.transcript import Candidate
 
 MOST_CHARACTERS = 1_000_000
 MOST_DEPTH = 32
 
 Line = tuple[int, str]
 """A line's number and its text."""
+
+Search = Callable[[str], list[Candidate]]
+"""Finds the candidates in a string, such as a field of a record."""
 
 _PIECE = 1 << 16
 _TOO_LARGE = "one puzzle may take at most 1 MB"
@@ -30,6 +34,9 @@ _INVISIBLE = str.maketrans(
 )
 _ANOTHER = re.compile(r'\s*(?:\{"|(?!true|false|null|NaN|\w+ ?:[^/])[0-9]*[A-Za-z]\w)')
 """A line that starts a record, a link or a code, and so does not go on with a torn JSON value."""
+_FIELD = r'(?: *+"(?:[^"]|"")*+(?:" *+|\Z)|[^"\t,;\n]*+)'
+_ROW = re.compile(rf"{_FIELD}(?:[\t,;]{_FIELD})*+\n?\Z")
+_FIELDS = re.compile(r'" *[\t,;]|[\t,;] *"')
 _JSON_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'|[\[\]{}]""")
 
 
@@ -61,9 +68,13 @@ def unwrapped(line: str) -> str:
 class Source:
     """`text` is what is left of the current line; a very long line comes in pieces."""
 
-    def __init__(self, stream: TextIO) -> None:
+    def __init__(self, stream: TextIO, search: Search = lambda _: []) -> None:
         self._stream = stream
+        self._returned: list[str] = []
+        self.search = search
         self._is_whole = True
+        self._unquoted = 0
+        """Up to this line, no quotation mark is left open."""
         self.line = 0
         self.text = ""
 
@@ -71,7 +82,7 @@ class Source:
         """Move on to the next line, or the next piece of this one. False at the end."""
         self.line += self._is_whole
         try:
-            piece = self._stream.readline(_PIECE)
+            piece = self._returned.pop() if self._returned else self._stream.readline(_PIECE)
         except UnicodeError:
             raise UnreadableError(BINARY, line=self.line) from None
         self._is_whole = piece.endswith("\n") or len(piece) < _PIECE
@@ -111,6 +122,23 @@ class Source:
             if (length := length + len(lines[-1])) > MOST_CHARACTERS:
                 raise UnreadableError(_TOO_LARGE, line=first)
         return lines
+
+    def take_row(self) -> str:
+        """This line; with the next ones, if they are the rest of a quoted field of a table."""
+        first, lines = self.line, [self.take_line()]
+        if first <= self._unquoted or lines[0].count('"') % 2 == 0 or not _ROW.match(lines[0]):
+            return lines[0]
+        length = 0
+        while length < _PIECE and self.next_piece():
+            lines.append(self.take_line())
+            length += len(lines[-1])
+            if lines[-1].count('"') % 2:
+                if _ROW.fullmatch(row := "".join(lines)) and _FIELDS.search(row):
+                    return row
+                break
+        self._unquoted, self.line, self._is_whole = self.line - 2, first, True
+        self._returned += [line.removesuffix("\n") + "\n" for line in lines[:0:-1]]
+        return lines[0]
 
     def skip(self, characters: str) -> str:
         """Pass over white space and these characters, and return the next one; none at the end."""

@@ -1,42 +1,73 @@
-"""Telling where each puzzle of a stream starts."""
+"""Listing the candidates of a text, in order. `choosing` then says which are its puzzles."""
 
-import logging
+import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import groupby, takewhile
+from typing import TextIO
 
-from starbattle.errors import InputError
-from starbattle.formats import grids
-from starbattle.formats.columns import Columns
+from starbattle.errors import InputError, ParseError
+from starbattle.formats.choosing import MOST_STRAYS, Chooser, Sighting
+from starbattle.formats.columns import Columns, place_of_board
+from starbattle.formats.grid_faults import damaged_grid
+from starbattle.formats.grids import Block, blocks_in
 from starbattle.formats.known import format_of
-from starbattle.formats.source import BINARY, BadLineError, Line, Source, unwrapped
-from starbattle.formats.tables import COMMENT, looks_like_a_row, numbers_in
-from starbattle.formats.transcript import OWN_LAYOUT, Found, Transcript
+from starbattle.formats.lists import listed_square
+from starbattle.formats.source import BINARY, MOST_CHARACTERS, BadLineError, Line, Source, unwrapped
+from starbattle.formats.tables import COMMENT, numbers_in
+from starbattle.formats.transcript import OWN_LAYOUT, Candidate, Found, NoBoard, Setting, Transcript
+from starbattle.formats.values import Finder
 from starbattle.support.arguments import brief
 from starbattle.vocabulary import LARGEST, SMALLEST
 
 LINK = re.compile(r"https?://\S+|(www\.)?\w[\w.-]*\.(com|org|net|io|app|link|jp|de|at)/\S*")
 
 _HEADER = re.compile(r"([0-9]{1,2}) \1 [0-9]{1,2}")
-_WORDS = re.compile(r"[^\W\d]\w* \S")
 _FENCE = re.compile(r"\s*```[a-z]*\s*")
 _ROW_OF_SIGNS = re.compile(r"\S( \S){3,}")
+_BEFORE_DATA = re.compile(r"""[^\W\d]{3}[^"\[{]*[ :](?=[\[{]\s*(?:[\[{"']|$))""")
+"""Words that lead up to an array or an object in the same line."""
+_CODE = re.compile(r"[0-9]{1,2}(?:, ?[0-9]{1,2}){15,}+|[^\s\"'`=()<>]{16,}+")
+"""What may be a board in the middle of a sentence."""
+_MAY_HOLD_A_BOARD = re.compile(
+    r"\n.*+\n.*+\n|\[|[0-9][xX][0-9]+\.|starbattle|[#?&]\w+=|\w{9}|\d,\d"
+)
 _LONGEST_PARAGRAPH = 3 * LARGEST
+_MOST_NESTING = 3
+"""A text may be a string in a record, and hold a record with strings in turn; but not for ever."""
 
 
-class Splitter:
-    """Lines of no known format gather into a paragraph: a grid, a list of boards, or a title."""
+def found_in(stream: TextIO, nesting: int = 0) -> Iterator[Found]:
+    """The puzzles of a text, good and bad, each with its line."""
+    return iter(Chooser(_Splitter(Source(stream, partial(_in_string, nesting + 1)))))
+
+
+def _in_string(nesting: int, text: str) -> list[Candidate]:
+    if nesting > _MOST_NESTING or not _MAY_HOLD_A_BOARD.search(text):
+        return []
+    try:
+        found = [each for _, each in found_in(io.StringIO(text, None), nesting)]
+    except InputError:
+        return []
+    candidates = [each for each in found if not isinstance(each, Setting)]
+    return [each for each in candidates if not (isinstance(each, NoBoard) and each.text)]
+
+
+class _Splitter:
+    """Lines of no known format gather into paragraphs, which may hold grids or a table. The other
+    lines wait, as they may be the pieces of a grid with empty lines in it."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
+        self._finder = Finder(source.search)
         self._paragraph: list[Line] = []
-        self._prose: list[Line] = []
-        self._unfinished: list[Line] = []
-        self._faults: list[Found] = []
-        """A grid that lacks rows, which may follow after an empty line; and what to say if not."""
+        self._waiting: list[Line] = []
+        self._waiting_length = 0
         self._columns: Columns | None = None
-        self._is_first, self._has_titles = True, False
+        self._is_first = True
 
-    def __iter__(self) -> Iterator[Found]:
+    def __iter__(self) -> Iterator[Sighting]:
         while True:  # Each turn uses up a line at least.
             try:
                 yield from self._rest()
@@ -45,110 +76,150 @@ class Splitter:
                 if self._is_first and error.cause == BINARY:
                     raise
                 bad = error.line or 0, InputError(error.cause)
-            yield from self._interrupt([bad])
+            yield from self._interrupt([bad], "line")
             self._source.drop_line()
 
-    def _rest(self) -> Iterator[Found]:
+    def _rest(self) -> Iterator[Sighting]:
         source = self._source
         while source.text or source.next_piece():
-            if format := format_of(source.text):
-                yield from self._interrupt(format.take(source))
+            line, format = source.line, format_of(source.text)
+            if format and not self._is_table_row(format.name):
+                yield from self._interrupt(format.take(source), format.name)
                 continue
-            line, raw = source.line, source.take_line().rstrip("\n").strip(" ")
-            is_blank = not (unwrapped(raw) or _ROW_OF_SIGNS.fullmatch(raw)) or _FENCE.fullmatch(raw)
-            if len(self._paragraph) > SMALLEST and _HEADER.fullmatch(unwrapped(raw)):
+            if not format and (words := _BEFORE_DATA.match(source.text)):
+                text, source.text = words[0], source.text[words.end() :]
+            else:
+                text = source.take_row().rstrip("\n").strip(" ")
+            is_blank = not (unwrapped(text) or _ROW_OF_SIGNS.fullmatch(text))
+            if is_blank or _FENCE.fullmatch(text):
                 yield from self._end_paragraph()
-            if not is_blank:
-                self._paragraph.append((line, raw))
-            if is_blank or len(self._paragraph) >= _LONGEST_PARAGRAPH:
+                continue
+            if len(self._paragraph) > SMALLEST and _HEADER.fullmatch(unwrapped(text)):
                 yield from self._end_paragraph()
-        yield from self._end_paragraph()
-        yield from self._give_up()
-        yield from self._strays(at_end=True)
+            self._paragraph.append((line, text))
+            if len(self._paragraph) >= _LONGEST_PARAGRAPH:
+                yield from self._end_paragraph(goes_on=True)
+        yield from self._interrupt([], "")
 
-    def _interrupt(self, puzzles: Iterable[Found]) -> Iterator[Found]:
-        if self._paragraph or self._prose or self._faults:
+    def _is_table_row(self, format: str) -> bool:
+        """A link in a column is read with its row, which may name its fields."""
+        text, is_link = self._source.text, format in ("puzzlink", "penpa", "sbn")
+        if not is_link or not (self._paragraph or self._columns) or unwrapped(text) == "":
+            return False
+        return text.count('"') % 2 == 1 or bool(place_of_board(text.strip(), self._finder))
+
+    def _interrupt(self, puzzles: Iterable[Found], format: str) -> Iterator[Sighting]:
+        if self._paragraph or self._waiting:
             yield from self._end_paragraph()
-            yield from self._give_up()
-            yield from self._strays(at_end=False)
+            yield from self._end_waiting()
         self._is_first = False
-        yield from puzzles
+        for line, found in puzzles:
+            yield Sighting(line, found, format)
 
-    def _end_paragraph(self) -> Iterator[Found]:
+    def _end_paragraph(self, goes_on: bool = False) -> Iterator[Sighting]:
         lines, self._paragraph = self._paragraph, []
+        if not lines:
+            return
         content = [(line, text) for line, text in lines if not COMMENT.match(text)]
-        if not content and not self._unfinished:
-            self._prose += lines
-        elif columns := Columns.of(content):
+        if columns := Columns.of(content, self._finder):
             if not columns.names and self._columns and columns.is_like(self._columns):
                 columns.names = self._columns.names
-            self._prose += columns.titles
+            self._waiting += columns.titles
             self._columns = columns
-            yield from self._interrupt(columns.read())
-        elif lines:
-            yield from self._grid(lines, content)
-        if len(self._prose) > _LONGEST_PARAGRAPH:
-            yield from self._strays(at_end=True)
-
-    def _grid(self, lines: list[Line], content: list[Line]) -> Iterator[Found]:
-        """The paragraph's own grid; or else one that it makes with the pieces before it."""
-        is_prose = len(content) < 4 and not any(looks_like_a_row(text) for _, text in content)
-        first, pieces = (content or lines)[0][0], self._unfinished or self._prose
-        alone = None if is_prose and len(lines) < 4 else _attempt(lines, self._prose)
-        joined = None
-        if pieces and not isinstance(alone, Transcript) and (self._unfinished or not is_prose):
-            joined = _attempt([*pieces, *lines], [])
-        if isinstance(joined, Transcript):
-            first = self._faults[0][0] if self._faults else first
-            self._unfinished, self._faults, alone = [], [], joined
-        elif self._unfinished and isinstance(joined, grids.TooFewRowsError):
-            self._unfinished += lines
-            self._faults += [(first, alone)] if alone and not is_prose else []
-            return
-        yield from self._give_up()
-        if alone is None or (is_prose and isinstance(alone, InputError)):
-            self._prose += lines
-            return
-        above, self._prose, self._is_first = self._prose, [], False
-        if isinstance(alone, grids.TooFewRowsError):
-            self._unfinished, self._faults = [*above, *lines], [(first, alone)]
+            yield from self._interrupt(columns.read(), "table")
+        elif not goes_on and not self._continues(lines) and (blocks := blocks_in(lines)):
+            yield from self._end_waiting()
+            yield from self._around(blocks, lines)
         else:
-            yield first, alone
+            self._waiting += lines
+            self._waiting_length += sum(len(text) for _, text in lines)
+            if len(self._waiting) >= MOST_STRAYS or self._waiting_length > MOST_CHARACTERS:
+                yield from self._end_waiting()
 
-    def _give_up(self) -> Iterator[Found]:
-        faults, self._unfinished, self._faults = self._faults, [], []
-        return iter(faults)
+    def _continues(self, lines: list[Line]) -> bool:
+        return bool(self._waiting) and self._waiting[-1][0] + 1 == lines[0][0]
 
-    def _strays(self, at_end: bool) -> Iterator[Found]:
-        """Prose is a title if it heads a grid or the whole input, or if the input has titles.
-        Elsewhere it is a bad puzzle."""
-        prose, self._prose = self._prose, []
-        for line, text in prose:
+    def _end_waiting(self) -> Iterator[Sighting]:
+        lines, self._waiting, self._waiting_length = self._waiting, [], 0
+        return self._around(blocks_in(lines), lines)
+
+    def _around(self, blocks: list[Block], lines: list[Line]) -> Iterator[Sighting]:
+        """The squares of these lines, and what the other lines are."""
+        self._is_first &= not blocks
+        others: list[Line] = []
+        ahead = blocks[::-1]
+        for at, (line, text) in enumerate(lines):
+            if not ahead or line < ahead[-1].first:
+                others.append((line, text))
+            elif line == ahead[-1].last:
+                block = ahead.pop()
+                yield from self._without_squares(others)
+                others = []
+                if not ahead and _is_misplaced_header(line, lines[at + 1 : at + 1 + SMALLEST]):
+                    cause = "these numbers follow the grid; a header goes above it"
+                    yield Sighting(block.first, ParseError(cause, line=line + 1), "grid")
+                else:
+                    yield from (Sighting(*square, "grid") for square in block.squares)
+        yield from self._without_squares(others)
+
+    def _without_squares(self, lines: list[Line]) -> Iterator[Sighting]:
+        content = [(line, text) for line, text in lines if not COMMENT.match(text)]
+        faults = {}
+        for group in _paragraphs(content):
+            if damaged := damaged_grid(group):
+                span, fault = damaged
+                faults |= dict.fromkeys(span) | {span.start: fault}
+        for line, text in lines:
             if COMMENT.match(text):
-                continue
-            if (
-                (self._is_first or (self._has_titles and _WORDS.match(text)))
-                and not at_end
-                and not numbers_in(text)
-                and not re.search(r"[{}]|\]\]", text)
-            ):
-                self._has_titles = True
-                logging.getLogger("starbattle").warning("Line %d is taken for a title.", line)
-            else:
-                yield line, _unknown(text)
+                yield Sighting(line, _prose(text), "comment")
+            elif line not in faults:
+                yield from self._in_sentence(line, text)
+            elif faults[line]:
+                yield Sighting(line, faults[line], "grid")
+
+    def _in_sentence(self, line: int, text: str) -> Iterator[Sighting]:
+        words = [word.strip(",;:") for word in _CODE.findall(text)]
+        words += [word[:-1] for word in words if word.endswith((".", "!", "?"))]
+        found = [each for word in words for each in self._in_word(word, text)]
+        squares = [each for each in found if isinstance(each, Transcript)]
+        if squares or not (found and words[0] == unwrapped(text)):
+            yield Sighting(line, _prose(text), "comment" if squares else "prose")
+        else:
+            yield Sighting(line, found[0], "prose")
+        yield from (Sighting(line, square, "sentence") for square in squares)
+
+    def _in_word(self, word: str, sentence: str) -> list[Candidate]:
+        if word != sentence:
+            return self._finder.candidates(word)
+        listed = listed_square(word)
+        return [listed] if listed else []
 
 
-def _attempt(lines: list[Line], above: list[Line]) -> Transcript | InputError:
-    try:
-        return grids.read(lines, above)
-    except InputError as error:
-        return error
+def _paragraphs(lines: list[Line]) -> list[list[Line]]:
+    """The runs of lines with no empty one between; but lines that each stand alone stay together."""
+    runs: list[list[Line]] = []
+    for line, text in lines:
+        if runs and runs[-1][-1][0] + 1 == line:
+            runs[-1].append((line, text))
+        else:
+            runs.append([(line, text)])
+    groups: list[list[Line]] = []
+    for is_alone, neighbours in groupby(runs, lambda run: len(run) == 1):
+        groups += [[run[0] for run in neighbours]] if is_alone else neighbours
+    return groups
 
 
-def _unknown(text: str) -> InputError:
+def _is_misplaced_header(last: int, below: Sequence[Line]) -> bool:
+    numbers = list(takewhile(lambda line: numbers_in(line[1]), below))
+    return 0 < len(numbers) < SMALLEST and numbers[0][0] == last + 1
+
+
+def _prose(text: str) -> NoBoard:
     if LINK.fullmatch(unwrapped(text)):
-        return InputError(
+        cause = (
             "this link holds no board, only an address or an id, and nothing is fetched: open it, "
             "and give the puzzle as a grid, or as a full link of puzz.link or Penpa+"
         )
-    return InputError(f"{brief(text)} is not a puzzle in any known format; {OWN_LAYOUT}")
+    else:
+        cause = f"{brief(text)} is not a puzzle in any known format; {OWN_LAYOUT}"
+    return NoBoard(InputError(cause), text=text)

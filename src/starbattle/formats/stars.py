@@ -3,7 +3,9 @@
 from itertools import islice
 
 from starbattle.errors import BudgetError, InputError
+from starbattle.formats.transcript import Transcript
 from starbattle.puzzle import USUAL_STARS, Puzzle
+from starbattle.regions import numbered
 from starbattle.support.limits import Deadline, clock
 from starbattle.vocabulary import Grid, counted
 
@@ -14,6 +16,17 @@ _BRANCHES_TIMES_CELLS = 4_000_000
 def possible_stars(size: int) -> range:
     """The numbers of stars that fit on a board of this size."""
     return range(1, size // 4 + 1)
+
+
+def stars_of_solution(board: Transcript) -> int | None:
+    """The number of stars with which the board's own solution solves it, if it has one."""
+    if not isinstance(board.solution, list):
+        return None
+    try:
+        stars = len(board.solution) // len(numbered(board.labels))
+        return Puzzle(board.labels, stars, solution=board.solution).stars
+    except InputError:
+        return None
 
 
 def assumed_stars(regions: Grid) -> tuple[int, str]:

@@ -4,11 +4,11 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from string import ascii_uppercase
 
 from starbattle.formats.transcript import as_number
-from starbattle.vocabulary import region_name
+from starbattle.vocabulary import SMALLEST, region_name
 
 Row = list[str]
 
@@ -18,12 +18,20 @@ _NUMBERED = re.compile(r"(\D{0,12}?)([0-9]{1,3})(?:\.0+)?[.:)]?")
 
 
 def tables(lines: Sequence[str]) -> Iterator[list[Row]]:
-    """The lines as rows of cells, for each separator that most of them might be using."""
+    """The lines as rows of cells, for each separator that the rows among them might be using."""
+    enough = min(len(lines) / 2, SMALLEST)
     for separator in _SEPARATORS:
-        if separator == " " or 2 * sum(separator in line for line in lines) >= len(lines):
+        if separator == " " or sum(separator in line for line in lines) >= enough:
             yield _spelt_out(_trimmed([split(line, separator) for line in lines]))
     if any(sign in line for line in lines for sign in ",;|\"'"):  # These may be labels too.
         yield _spelt_out([line.split() for line in lines])
+    blocks = [line.replace("|", " ").split() for line in lines]
+    spaced = [
+        len(row) > 1 and (len(row[0]) > 2 or "|" in line)
+        for row, line in zip(blocks, lines, strict=True)
+    ]
+    if sum(spaced) >= SMALLEST:  # Blocks of cells, set apart for the eye.
+        yield [_characters("".join(row)) if len(set(map(len, row))) <= 2 else row for row in blocks]
 
 
 def _trimmed(rows: list[Row]) -> list[Row]:
@@ -40,16 +48,22 @@ def _trimmed(rows: list[Row]) -> list[Row]:
 
 
 def _spelt_out(rows: list[Row]) -> list[Row]:
-    """A row may be one run of characters, perhaps after its heading."""
-    width = usual_width([row for row in rows if row and not COMMENT.match(row[0])] or rows)
+    """A row may be one run of characters, perhaps after its heading, if its neighbours are too."""
+    short = [len(row) if 0 < len(row) <= 2 else 0 for row in rows]
+    usual = usual_width([row for row in rows if row and not COMMENT.match(row[0])] or rows)
+    in_runs: list[bool] = []
+    for width, run in groupby(short):
+        length = len(list(run))
+        in_runs += [width > 0 and (width == usual or length >= SMALLEST)] * length
     return [
-        [*row[:-1], *_characters(row[-1])] if 0 < len(row) == width <= 2 else row for row in rows
+        [*row[:-1], *_characters(row[-1])] if is_run else row
+        for row, is_run in zip(rows, in_runs, strict=True)
     ]
 
 
 def cells_in(line: str) -> Row:
     """The cells of a row that stands alone."""
-    return next(tables([line]))[0]
+    return list(line) if line.isascii() and line.isalnum() else next(tables([line]))[0]
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -60,6 +74,8 @@ def usual_width(rows: Sequence[Row]) -> int:
 def split(line: str, separator: str) -> Row:
     if separator == " ":
         cells = line.strip(_SEPARATORS).split()
+    elif '"' not in line:
+        cells = line.split(separator)
     else:
         try:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
@@ -91,6 +107,14 @@ def is_heading(cells: Sequence[str]) -> bool:
         and steps[0][1] < 4
         and all(b == (a[0], a[1] + 1) for a, b in pairwise(steps))
     )
+
+
+def has_row_headings(rows: Sequence[Row]) -> bool:
+    """A first column that equals another is one more column of the grid."""
+    if not is_heading([row[0] for row in rows]):
+        return False
+    first, *others = zip(*rows, strict=False)
+    return first not in others
 
 
 def numbers_in(line: str) -> list[int] | None:

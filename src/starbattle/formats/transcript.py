@@ -14,6 +14,10 @@ from starbattle.support.arguments import board_size, brief
 from starbattle.vocabulary import Record
 
 OWN_LAYOUT = "for a layout of your own, pass its rows to starbattle.Puzzle (see docs/formats.md)"
+TWINS = (
+    "these are two boards for one answer, and twin puzzles are not supported: "
+    "give each board by itself"
+)
 
 _NUMBER = re.compile(r"[-+]?0*\d{1,9}(?:[.,]\d{0,20})?(?:[Ee][-+]0?[0-9])?")
 _TITLED_STARS = re.compile(
@@ -21,6 +25,15 @@ _TITLED_STARS = re.compile(
 )
 _STAR_COUNT = re.compile(r"k|(n|no|nb|num|number)?(of)?stars(count|per.+)?[0-9]*|star(count|num.*)")
 _BOARD_KEYS = "format", "size", "stars", "regions", "solution", "marks", "recipe"
+
+
+class Spelling:
+    """A square of labels as it was written, row after row."""
+
+    def __init__(self, rows: Sequence[Sequence[str]]) -> None:
+        self.size = len(rows)
+        self.cells = [label for row in rows for label in row]
+        self.labels = frozenset(self.cells)
 
 
 @dataclass
@@ -32,10 +45,28 @@ class Transcript:
     recipe: Any = None
     fields: Record = field(default_factory=dict)
     """Named values that say nothing about the board."""
-    titled_stars: int | None = None
-    """A number of stars that a title seems to give."""
+    titled_stars: frozenset[int] = frozenset()
+    """The numbers of stars that the words round the board speak of."""
     remark: str = ""
     """What the user should know about how it was read."""
+    spelling: Spelling | None = None
+    is_regionless: bool = False
+
+    def add_remark(self, remark: str) -> None:
+        self.remark = f"{self.remark}; {remark}" if self.remark else remark
+
+
+@dataclass
+class NoBoard:
+    """Something that was looked at, and is no board: prose, other data, or perhaps an answer."""
+
+    fault: InputError
+    """What to say if it was meant as a board."""
+    spelling: Spelling | None = None
+    is_damaged: bool = False
+    """Whether it is so like a board that it may not be passed over."""
+    text: str = ""
+    """The line, if it is one of prose."""
 
 
 @dataclass
@@ -45,12 +76,14 @@ class Setting:
     stars: int
 
 
-Found = tuple[int, Transcript | Setting | InputError]
+Candidate = Transcript | NoBoard | InputError
+
+Found = tuple[int, Candidate | Setting]
 """What starts at a line."""
 
 
 def attempt(
-    line: int, read: Callable[..., Transcript | Iterable[Transcript | InputError]], *text: Any
+    line: int, read: Callable[..., Transcript | Iterable[Candidate]], *text: Any
 ) -> Iterator[Found]:
     """What a reader makes of some text. Its error ends that text, and nothing after it."""
     try:
@@ -86,9 +119,8 @@ def own_fields(values: Iterable[tuple[str, object]]) -> Record:
     return {name: value for name, value in values if name and name not in _BOARD_KEYS}
 
 
-def titled_stars(title: str) -> int | None:
-    named = _TITLED_STARS.search(title)
-    return int(named[1] or named[2]) if named else None
+def titled_stars(title: str) -> frozenset[int]:
+    return frozenset(int(before or after) for before, after in _TITLED_STARS.findall(title))
 
 
 def number(name: str, value: object) -> int:
@@ -131,6 +163,8 @@ def unified(rows: Sequence[Sequence[str]]) -> list[list[str]]:
 
 
 def _plain(label: str) -> str:
+    if len(label) == 1 and "!" <= label <= "~":
+        return label
     value = as_number(label)
     if value is not None:
         return str(value)

@@ -1,0 +1,96 @@
+"""Reading a square that stands beside a board as its answer, or as a player's marks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from starbattle import rules
+from starbattle.formats.transcript import NoBoard, Spelling, Transcript
+from starbattle.regions import numbered
+from starbattle.vocabulary import BLOCKED, Cell, Mark
+
+STAR_SIGNS = frozenset([*"*★☆⭐♛♕👑qs1", "true"])
+_X_SIGNS = frozenset("x×✗✕❌")  # noqa: RUF001
+SIGNS = STAR_SIGNS | _X_SIGNS | {*"#.·_-=+o0", "", "false"}
+"""What people draw an answer with."""
+_MOST_SIGNS = 3
+
+
+@dataclass
+class Answer:
+    stars: list[Cell]
+    notes: list[Cell]
+    is_complete: bool
+
+    def solves(self, board: Transcript) -> bool:
+        regions = numbered(board.labels)
+        return self.is_complete and rules.is_solution(
+            regions, len(self.stars) // len(regions), self.stars
+        )
+
+    def marks(self, board: Transcript) -> list[str]:
+        regions = numbered(board.labels)
+        notes = [cell for cell in self.notes if regions[cell] != BLOCKED]
+        marked = dict.fromkeys(notes, Mark.X) | dict.fromkeys(self.stars, Mark.STAR)
+        lines = range(len(regions))
+        return ["".join(marked.get((row, at), Mark.EMPTY) for at in lines) for row in lines]
+
+
+def answer_to(board: object, square: object) -> Answer | None:
+    """The answer that `square` draws, on a copy of the board or on an empty grid.
+
+    Any sign is a star if its cells make a whole placement. Fewer stars need a sign that says so.
+    """
+    if not isinstance(board, Transcript) or not isinstance(square, Transcript | NoBoard):
+        return None
+    spelling = square.spelling
+    if not spelling or spelling.size != len(board.labels):
+        return None
+    signs = _drawn_over(board.spelling, spelling)
+    may_be_partial = isinstance(square, NoBoard)
+    if signs is None:
+        if len(spelling.labels) > _MOST_SIGNS or (board.is_regionless and not may_be_partial):
+            return None
+        signs, may_be_partial = spelling.cells, not board.is_regionless
+    cells = cells_by_sign(signs, spelling.size)
+    if len(cells) > _MOST_SIGNS:
+        return None
+    star = placed = placed_sign(cells, spelling.size)
+    if star is None and may_be_partial:
+        few = (sign for sign in cells if 3 * len(cells[sign]) <= len(signs))
+        star = next((sign for sign in few if sign in STAR_SIGNS), None)
+    if star is None:
+        return None
+    notes = [cell for sign in _X_SIGNS - {star} for cell in cells.get(sign, ())]
+    return Answer(cells[star], notes, is_complete=placed is not None)
+
+
+def _drawn_over(board: Spelling | None, square: Spelling) -> list[str] | None:
+    """What was added to each cell, if `square` is the board with new signs in some cells."""
+    if not board or square.labels <= board.labels or square.labels.isdisjoint(board.labels):
+        return None
+    signs = []
+    for label, cell in zip(board.cells, square.cells, strict=True):
+        if cell != label and cell in board.labels:
+            return None
+        signs.append("other case" if cell == label.swapcase() != label else cell.replace(label, ""))
+    return signs
+
+
+def cells_by_sign(signs: Iterable[str], size: int) -> dict[str, list[Cell]]:
+    cells = defaultdict(list)
+    for index, sign in enumerate(signs):
+        cells[sign.casefold().replace("\ufe0f", "")].append(divmod(index, size))
+    return cells
+
+
+def placed_sign(cells: Mapping[str, list[Cell]], size: int) -> str | None:
+    """The sign that stands equally often in every row and column, and never touches itself."""
+    for sign, stars in cells.items():
+        if len(stars) % size == 0 and 4 * len(stars) <= size * size:
+            counts = {
+                count for line in zip(*stars, strict=True) for count in Counter(line).values()
+            }
+            if counts == {len(stars) // size} and not rules.touching(stars):
+                return sign
+    return None

@@ -1,0 +1,175 @@
+"""Choosing among the candidates of a text: what is a puzzle, an answer, a fault, or just words."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from starbattle.errors import InputError
+from starbattle.formats.answers import Answer, answer_to
+from starbattle.formats.headers import header_in, stars_in
+from starbattle.formats.transcript import (
+    Candidate,
+    Found,
+    NoBoard,
+    Setting,
+    Transcript,
+    titled_stars,
+)
+
+MOST_STRAYS = 5_000
+"""So many lines without a board are a fault, whatever may follow."""
+
+_WORDS = re.compile(r"\W*\w\S* +\S.*[^\W\d]|[^\W\d]\w* \S|\w+[.:!?]$")
+_AMONG_WORDS = "grid", "source code"
+"""These formats usually have other text round them. The others come in lists, one after another."""
+
+
+class Sighting(NamedTuple):
+    line: int
+    found: Candidate | Setting
+    format: str
+    """The name of a format; or else `prose`, or `comment`."""
+
+
+class _Stray(NamedTuple):
+    """What is no board, and is a fault only if it stands where a board should."""
+
+    line: int
+    found: NoBoard
+    format: str
+
+
+class Chooser:
+    """A grid is held back until it is known whether its answer follows."""
+
+    def __init__(self, sightings: Iterable[Sighting]) -> None:
+        self._sightings = sightings
+        self._strays: list[_Stray] = []
+        self._last: Sighting | None = None
+        """The latest puzzle, good or bad."""
+        self._is_held = self._is_answered = self._has_titles = self._is_list = False
+
+    def __iter__(self) -> Iterator[Found]:
+        for sighting in self._sightings:
+            line, found, format = sighting
+            if isinstance(found, Setting):
+                yield from self._release()
+                yield line, found
+            elif self._last and format in (*_AMONG_WORDS, "prose") and self._is_answer(sighting):
+                continue
+            elif isinstance(found, NoBoard) and not found.is_damaged:
+                self._strays.append(_Stray(line, found, format))
+                if len(self._strays) >= MOST_STRAYS:
+                    yield from self._end_strays(is_too_long=True)
+            else:
+                yield from self._puzzle(sighting)
+        yield from self._end_strays(is_too_long=False)
+
+    def _is_answer(self, sighting: Sighting) -> bool:
+        """Give the latest board this answer. A second answer may still belong to the next board."""
+        line, found, format = sighting
+        board = self._last.found if self._last else None
+        answer = answer_to(board, found)
+        if not answer or not isinstance(board, Transcript) or not hasattr(found, "spelling"):
+            return False
+        if self._is_answered:
+            spare = NoBoard(InputError("this is a second answer"), found.spelling)
+            self._strays.append(_Stray(line, spare, "comment"))
+        elif self._is_held:
+            self._note_titles(board)
+            _mark(board, answer)
+        if not self._is_answered:
+            self._strays, self._is_answered = [], True
+        return True
+
+    def _puzzle(self, sighting: Sighting) -> Iterator[Found]:
+        answer = self._answer_above(sighting)
+        yield from self._release()
+        if isinstance(board := sighting.found, Transcript):
+            self._note_titles(board)
+            if answer:
+                _mark(board, answer)
+            sighting = self._headed(sighting, board)
+        yield from self._faults(sighting)
+        self._is_list = self._last is not None
+        self._last, self._is_held, self._is_answered = sighting, True, answer is not None
+        if sighting.format != "grid":
+            yield from self._release()
+
+    def _answer_above(self, sighting: Sighting) -> Answer | None:
+        for stray in reversed(self._strays):
+            if answer := answer_to(sighting.found, stray.found):
+                self._strays.remove(stray)
+                return answer
+        if self._last and self._is_held and not self._is_answered:
+            answer = answer_to(sighting.found, self._last.found)
+            self._is_held = answer is None
+            return answer
+        return None
+
+    def _headed(self, sighting: Sighting, board: Transcript) -> Sighting:
+        """The board with the stars of its header, if it gives none itself."""
+        above = [(line, found.text) for line, found, _ in self._strays if found.text]
+        header = header_in(above) if board.stars is None else []
+        self._strays = [stray for stray in self._strays if stray.line not in dict(header)]
+        try:
+            board.stars = stars_in(header, len(board.labels)) if header else board.stars
+        except InputError as error:
+            return sighting._replace(found=error)
+        return sighting
+
+    def _note_titles(self, board: Transcript) -> None:
+        if self._strays:
+            board.titled_stars |= titled_stars(
+                "\n".join(stray.found.text for stray in self._strays)
+            )
+
+    def _release(self) -> Iterator[Found]:
+        if self._last and self._is_held:
+            self._is_held = False
+            yield self._last.line, self._last.found
+
+    def _end_strays(self, is_too_long: bool) -> Iterator[Found]:
+        if self._last and self._is_held and isinstance(self._last.found, Transcript):
+            self._note_titles(self._last.found)
+        strays = [stray for stray in self._strays if stray.format != "comment"]
+        faults = self._faults(None)
+        if strays and not faults and (is_too_long or not self._last):
+            likeliest = next((stray for stray in strays if stray.format != "prose"), strays[0])
+            faults = [(likeliest.line, likeliest.found)]
+        yield from self._release()
+        yield from faults
+
+    def _faults(self, after: Sighting | None) -> list[Found]:
+        """The strays that stand in a list of puzzles. Any other is passed over: with a remark, if
+        it is more than words."""
+        strays = [stray for stray in self._strays if stray.format != "comment"]
+        self._strays = []
+        if not strays:
+            return []
+        neighbours = [each for each in (after, self._last) if each]
+        formats = {each.format for each in neighbours}
+        is_record = all(stray.format == "json" for stray in strays)
+        is_between = self._last and (after or self._is_list)
+        faults = []
+        if formats and formats.isdisjoint(_AMONG_WORDS) and (is_record or is_between):
+            faults = [stray for stray in strays if not (self._has_titles and _is_words(stray))]
+        elif not self._last:
+            self._has_titles = True
+        passed = [stray for stray in strays if stray.format in ("json", "grid") and not faults]
+        if passed and neighbours and isinstance(board := neighbours[0].found, Transcript):
+            board.add_remark(
+                f"what starts at line {passed[0].line} is no board, and is passed over"
+            )
+        return [(line, replace(found, is_damaged=True)) for line, found, _ in faults]
+
+
+def _is_words(stray: _Stray) -> bool:
+    return stray.format == "source code" or bool(_WORDS.match(stray.found.text))
+
+
+def _mark(board: Transcript, answer: Answer) -> None:
+    board.marks = board.marks or answer.marks(board)
+    if answer.solves(board):
+        board.solution = answer.stars

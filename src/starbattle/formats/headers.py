@@ -1,0 +1,34 @@
+"""The numbers above a board: K; or N and K; or N, N and K."""
+
+from collections.abc import Sequence
+
+from starbattle.errors import ParseError
+from starbattle.formats.source import Line
+from starbattle.formats.tables import numbers_in
+from starbattle.vocabulary import LARGEST
+
+_MOST_LINES = 3
+_REACH = 8
+"""How many lines of titles and comments may stand between a header and its board."""
+
+
+def header_in(above: Sequence[Line]) -> list[Line]:
+    """The last lines of numbers. A year is no header, nor is a long list, such as of cells."""
+    header: list[Line] = []
+    for line, text in reversed(above[-_REACH:]):
+        numbers = numbers_in(text)
+        if numbers and numbers[0] <= LARGEST and (not header or header[0][0] == line + 1):
+            header.insert(0, (line, text))
+    return header if len(header) <= _MOST_LINES else []
+
+
+def stars_in(header: Sequence[Line], size: int) -> int | None:
+    """The size alone says nothing of the stars."""
+    numbers = [number for _, text in header for number in numbers_in(text) or ()]
+    *sizes, last = numbers or [size]
+    if len(sizes) > 2 or any(number != size for number in sizes):
+        spelt = " ".join(map(str, numbers))
+        raise ParseError(
+            f"the header says {spelt}, but the grid is {size} by {size}", line=header[0][0]
+        )
+    return None if last == size and len(sizes) < 2 else last

@@ -1,0 +1,41 @@
+"""Judging a square of labels by the rules: is it a board?"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from starbattle.errors import InputError
+from starbattle.formats.answers import SIGNS, STAR_SIGNS, cells_by_sign, placed_sign
+from starbattle.formats.transcript import OWN_LAYOUT, NoBoard, Spelling, Transcript, unified
+from starbattle.regions import BLOCKED_LABELS, numbered
+
+Rows = Sequence[Sequence[str]]
+
+_MAY_BLOCK = frozenset("x*■█⬛")
+"""With one other label, these mark the blocked cells of a board without regions."""
+
+
+def judged(rows: Rows) -> Transcript | NoBoard:
+    """The board that these rows of labels make, or why they make none."""
+    spelling, cells, remark = Spelling(rows), unified(rows), ""
+    labels = {label for row in cells for label in row}
+    if len(labels) == 2 and labels.isdisjoint(BLOCKED_LABELS):
+        if placed_sign(cells_by_sign(spelling.cells, len(rows)), len(rows)) is not None:
+            cause = "this grid shows the stars of an answer, and no board goes with it"
+            return NoBoard(InputError(cause), spelling)
+        if len(blocking := labels & _MAY_BLOCK) == 1 and (labels - blocking).isdisjoint(STAR_SIGNS):
+            cells = [["#" if label in blocking else label for label in row] for row in cells]
+            remark = f"the board has no regions, and each {min(blocking)} is a blocked cell"
+    try:
+        regions = numbered(cells)
+    except InputError as error:
+        fault = InputError(f"{error}; {OWN_LAYOUT}") if 2 * len(labels) > 3 * len(rows) else error
+        return NoBoard(fault, spelling, resemble_regions(rows))
+    is_regionless = len(labels) < len(rows)
+    return Transcript(regions, remark=remark, spelling=spelling, is_regionless=is_regionless)
+
+
+def resemble_regions(rows: Rows) -> bool:
+    """Regions repeat their labels side by side, which prose and most data do not."""
+    labels = {label.casefold() for row in rows for label in row}
+    repeats = sum(one == other for row in rows for one, other in pairwise(row))
+    return 4 * repeats >= sum(map(len, rows)) and not labels <= SIGNS

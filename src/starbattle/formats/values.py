@@ -1,0 +1,232 @@
+"""Finding the boards in a tree of values: in its records, arrays and strings, wherever they are."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from math import isqrt
+from operator import itemgetter
+from typing import Any
+
+from starbattle.errors import InputError
+from starbattle.formats import lists, records
+from starbattle.formats.answers import answer_to
+from starbattle.formats.source import Search
+from starbattle.formats.squares import Rows, judged, resemble_regions
+from starbattle.formats.tables import cells_in
+from starbattle.formats.transcript import (
+    OWN_LAYOUT,
+    TWINS,
+    Candidate,
+    NoBoard,
+    Transcript,
+    in_rows,
+    own_fields,
+    stars_among,
+    unified,
+)
+from starbattle.regions import numbered, square
+from starbattle.vocabulary import LARGEST, SMALLEST, Record
+
+_Placed = list[tuple[int, Candidate]]
+"""Candidates, each with the number of the value that holds it."""
+
+_NEAR = 3
+"""How many candidates away from its board an answer may stand."""
+_MOST_FIELDS = 1_000_000
+"""Each board gets a copy of the fields round it, up to this many in all."""
+_TWIN = re.compile(r"twin.*|second.*|(board|regions?|grid|layout)[ _-]?(2|b)", re.IGNORECASE)
+_COORDINATES = ("row", "col"), ("row", "column"), ("r", "c"), ("y", "x")
+
+
+class Finder:
+    """Other data, such as a palette, is passed over; a damaged board is not."""
+
+    def __init__(self, search: Search) -> None:
+        self._search = search
+
+    def candidates(self, data: Any) -> list[Candidate]:
+        try:
+            if isinstance(data, dict):
+                return self._in_object(data)
+            if isinstance(data, list):
+                return self._in_array(data)
+            return self._in_string(data) if isinstance(data, str) else []
+        except InputError as error:
+            return [error]
+
+    def among(self, values: Sequence[Any]) -> _Placed:
+        """The candidates of values that stand together, with each answer given to its board."""
+        found = [(at, each) for at, value in enumerate(values) for each in self.candidates(value)]
+        if len(found) < 2:
+            return found
+        found = _with_answers(found)
+        holders = {at for at, each in found if isinstance(each, Transcript)}
+        if 2 * len(holders) > len(values):  # A list of boards, in which each value should be one.
+            return [(at, each) for at, each in map(_as_listed, found) if _is_puzzle(each)]
+        return [(at, each) for at, each in found if _is_puzzle(each)] or found
+
+    def in_record(self, names: Sequence[str], values: Sequence[Any]) -> tuple[_Placed, Record]:
+        """The candidates among named values, with their stars; and the values that are no board."""
+        found = self.among(values)
+        boards = [(at, each) for at, each in found if isinstance(each, Transcript)]
+        if not boards:
+            return found, {}
+        if len(found) == len(boards) == len(dict(boards)) > 1:
+            if all(_is_same(boards[0][1], board) for _, board in boards[1:]):
+                found = [max(boards, key=lambda pair: pair[1].stars is not None)]
+            elif len(boards) == 2 and any(_TWIN.fullmatch(names[at]) for at, _ in boards):
+                raise InputError(TWINS)
+        if starless := [board for _, board in boards if not board.stars]:
+            stars = stars_among(zip(names, values, strict=True))
+            for board in starless:
+                board.stars = stars
+        taken = {at for at, _ in (*found, *boards)}
+        pairs = enumerate(zip(names, values, strict=True))
+        return found, own_fields(pair for at, pair in pairs if at not in taken)
+
+    def _in_object(self, data: Record) -> list[Candidate]:
+        if krazydad := lists.read_krazydad_record(data):
+            return [krazydad]
+        if isinstance(data.get("format"), int) or _are_rows(data.get("regions")):
+            record = records.read(data)
+            for name in filter(_TWIN.fullmatch, record.fields):
+                if any(isinstance(each, Transcript) for each in self.candidates(data[name])):
+                    raise InputError(TWINS)
+            return [record]
+        found, fields = self.in_record(list(data), list(data.values()))
+        boards = [each for _, each in found if isinstance(each, Transcript)]
+        if len(boards) * len(fields) > _MOST_FIELDS:
+            boards[0].add_remark("the fields round these boards are too many to give to each")
+            fields = {}
+        for board in boards:
+            board.marks = board.marks or data.get("marks")
+            board.fields = fields | board.fields
+        return [each for _, each in found]
+
+    def _in_array(self, items: list[Any]) -> list[Candidate]:
+        own = _as_square(items)
+        if isinstance(own, Transcript):
+            return [own]
+        found = [each for _, each in self.among(items)]
+        boards = [each for each in found if isinstance(each, Transcript)]
+        if own and len(boards) < len(items) and (own.spelling or own.is_damaged or not boards):
+            return [own]
+        if len(items) == 2 and len(boards) == 1 and type(items[1]) is int:  # As in (rows, 2).
+            boards[0].stars = boards[0].stars or items[1]
+        return found if any(map(_is_puzzle, found)) else _in_objects(items) or found
+
+    def _in_string(self, text: str) -> list[Candidate]:
+        """A string is other data, unless it holds a board or stands in a list of them."""
+        if len(text) < SMALLEST**2:
+            return []
+        listed = lists.listed_square(text)
+        return [_as_stray(each) for each in ([listed] if listed else self._search(text))]
+
+
+def why_none(data: Any) -> NoBoard:
+    """The fault of data in which no candidate was found."""
+    try:
+        numbered(records.read(data).labels if isinstance(data, dict) else records.labels_in(data))
+    except InputError as error:
+        return NoBoard(error)
+    return NoBoard(InputError(f"there is no array of rows here; {OWN_LAYOUT}"))
+
+
+def _is_puzzle(candidate: Candidate) -> bool:
+    return not isinstance(candidate, NoBoard) or candidate.is_damaged
+
+
+def _as_stray(candidate: Candidate) -> Candidate:
+    if isinstance(candidate, InputError):
+        return NoBoard(candidate)
+    return replace(candidate, is_damaged=False) if isinstance(candidate, NoBoard) else candidate
+
+
+def _as_listed(placed: tuple[int, Candidate]) -> tuple[int, Candidate]:
+    at, each = placed
+    return (at, replace(each, is_damaged=True)) if isinstance(each, NoBoard) else placed
+
+
+def _is_same(one: Transcript, other: Transcript) -> bool:
+    stars = {one.stars, other.stars} - {None}
+    return len(stars) < 2 and numbered(one.labels).tolist() == numbered(other.labels).tolist()
+
+
+def _with_answers(found: _Placed) -> _Placed:
+    """Without the answers. Beside a board with regions, a square with none is a blank to fill."""
+    boards = [each for _, each in found if isinstance(each, Transcript)]
+    sizes = {len(board.labels) for board in boards if not board.is_regionless}
+    kept, answers = [], []
+    for place, (at, each) in enumerate(found):
+        if isinstance(each, InputError) or not each.spelling:
+            kept.append((at, each))
+            continue
+        near = found[max(place - _NEAR, 0) : place][::-1] + found[place + 1 : place + 1 + _NEAR]
+        drawn = [(board, answer) for _, board in near if (answer := answer_to(board, each))]
+        for board, answer in drawn:
+            if isinstance(board, Transcript) and not board.solution and answer.solves(board):
+                board.solution = answer.stars
+                answers.append(answer)
+        is_blank = len(each.spelling.labels) < SMALLEST and each.spelling.size in sizes
+        if not drawn and not is_blank:
+            kept.append((at, each))
+    if len(answers) == len(kept) == 2 and answers[0] == answers[1] and len(found) == 3:
+        one, other = (each for _, each in kept if isinstance(each, Transcript))
+        if not _is_same(one, other):
+            return [(kept[0][0], InputError(TWINS))]
+    return kept
+
+
+def _are_labels(items: Any) -> bool:
+    return isinstance(items, list) and not any(isinstance(item, list | dict) for item in items)
+
+
+def _are_rows(items: Any) -> bool:
+    return isinstance(items, list) and all(isinstance(r, str) or _are_labels(r) for r in items)
+
+
+def _spelt(labels: list[Any]) -> list[str]:
+    return ["" if label is None or label != label else str(label) for label in labels]
+
+
+def _as_square(items: list[Any]) -> Transcript | NoBoard | None:
+    """An array of rows, or of N² cells, as a square. None if it has another shape."""
+    size = isqrt(len(items))
+    if size**2 == len(items) and SMALLEST <= size <= LARGEST and _are_labels(items):
+        flat = judged(in_rows(_spelt(items)))
+        if flat.spelling and 1 < len(flat.spelling.labels) <= size + 1:
+            return flat if isinstance(flat, Transcript) else replace(flat, is_damaged=False)
+    if not 2 < len(items) <= 2 * LARGEST or not _are_rows(items):
+        return None
+    if any(len(row) > LARGEST**2 for row in items):
+        return None
+    rows: Rows = [cells_in(row) if isinstance(row, str) else _spelt(row) for row in items]
+    if 2 * sum(abs(len(row) - len(rows)) <= 1 for row in rows) <= len(rows):
+        return None
+    labels = {label for row in rows for label in row}
+    is_damaged = SMALLEST <= len(labels) <= len(rows) + 2 and resemble_regions(rows)
+    if not all(len(row) == len(rows) for row in rows):
+        try:
+            square(unified(rows))
+        except InputError as error:
+            return NoBoard(error, is_damaged=is_damaged)
+    found = judged(rows)
+    return found if isinstance(found, Transcript) else replace(found, is_damaged=is_damaged)
+
+
+def _in_objects(items: list[Any]) -> list[Candidate]:
+    """The board whose rows or cells are objects, with the labels under one of their keys."""
+    is_nested = all(isinstance(row, list) and len(row) == len(items) for row in items)
+    objects = [cell for row in items for cell in row] if is_nested else items
+    if len(objects) < SMALLEST or not all(isinstance(each, dict) for each in objects):
+        return []
+    keys = set(objects[0]).intersection(*objects)
+    for down, across in _COORDINATES:
+        if all(type(each.get(key)) is int for each in objects for key in (down, across)):
+            objects = sorted(objects, key=itemgetter(down, across))
+            keys -= {down, across}
+    squares = [_as_square([each[key] for each in objects]) for key in objects[0] if key in keys]
+    boards = [each for each in squares if isinstance(each, Transcript) and not each.is_regionless]
+    if any(not _is_same(boards[0], board) for board in boards[1:]):
+        raise InputError(f"several keys of these objects could give the regions; {OWN_LAYOUT}")
+    return list(boards[:1])
