@@ -78,9 +78,9 @@ class Game(Drawable):
         """Whether the stars keep every rule. X notes do not matter."""
         return rules.is_solution(self.puzzle.regions, self.puzzle.stars, self.stars)
 
-    def to(self, format: str) -> str:
+    def to(self, format: str, *, keep_fields: bool = False) -> str:
         """The game as text. Of the formats of `Puzzle.to`, json, pzprv3 and sbn hold marks."""
-        return str(views().write(self, format))
+        return str(views().write(self, format, keep_fields))
 
     def __repr__(self) -> str:
         return f"Game({self.puzzle!r}, marks={list(self.marks)})"

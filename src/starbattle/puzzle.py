@@ -105,7 +105,7 @@ class Puzzle(Drawable):
 
     @property
     def fields(self) -> Record:
-        """What else the puzzle's record or CSV row said, such as a `grade`. `to` leaves it out."""
+        """What else the puzzle's record or CSV row said, such as a `grade`."""
         return dict(getattr(self, "_own_fields", None) or {})  # Older pickles have none.
 
     def canonical(self) -> "Puzzle":
@@ -113,9 +113,12 @@ class Puzzle(Drawable):
         turned = (Puzzle(grid, self._stars) for grid in orientations(self.regions))
         return min(turned, key=lambda puzzle: puzzle.regions.tolist())
 
-    def to(self, format: str) -> str:
-        """The puzzle as text: json, grid, line, task, puzzlink, pzprv3 or sbn."""
-        return str(views().write(self, format))
+    def to(self, format: str, *, keep_fields: bool = False) -> str:
+        """The puzzle as text: json, grid, line, task, puzzlink, pzprv3 or sbn.
+
+        With `keep_fields`, a JSON record has the puzzle's `fields` too.
+        """
+        return str(views().write(self, format, keep_fields))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Puzzle):

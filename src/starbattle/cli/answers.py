@@ -103,7 +103,7 @@ def repair(options: dict[str, Any], format: str, game: Game) -> Answer:
     return Answer(repaired.to_record(), lambda: text, status, summary * (format != "json"))
 
 
-def convert(format: str, game: Game) -> Answer:
-    text = str(game) if format == "text" else game.to(format)
+def convert(format: str, keep_fields: bool, game: Game) -> Answer:
+    text = str(game) if format == "text" else game.to(format, keep_fields=keep_fields)
     remark = "" if format == "text" else losses(game, format)
-    return Answer(record_of(game), lambda: text, remark=remark)
+    return Answer(record_of(game, keep_fields), lambda: text, remark=remark)

@@ -9,7 +9,7 @@ import click
 from starbattle.cli import answers, options
 from starbattle.cli.console import Status
 from starbattle.cli.running import answer_each
-from starbattle.formats.writing import WRITERS
+from starbattle.formats.writing import WRITERS, check_holds_fields
 from starbattle.game import Game
 from starbattle.generation.options import a_seed
 from starbattle.solvers.question import FORMULATIONS, SOLVERS
@@ -140,6 +140,11 @@ def repair(seed: str | None, **given: Any) -> Status:
 @options.stars
 @_any_format
 @options.output
-def convert(**given: Any) -> Status:
+@click.option(
+    "--keep-fields", is_flag=True, help="With --format json, keep each record's own fields."
+)
+def convert(keep_fields: bool, **given: Any) -> Status:
     """Write each puzzle in another format."""
-    return answer_each(partial(answers.convert, given["format"]), **given)
+    if keep_fields:
+        check_holds_fields(given["format"])
+    return answer_each(partial(answers.convert, given["format"], keep_fields), **given)

@@ -68,19 +68,19 @@ class Chooser:
 
     def _is_answer(self, sighting: Sighting) -> bool:
         """Give the latest board this answer. A second answer may still belong to the next board."""
-        line, found, format = sighting
-        board = self._last.found if self._last else None
-        answer = answer_to(board, found)
-        if not answer or not isinstance(board, Transcript) or not hasattr(found, "spelling"):
+        board, square = self._last.found if self._last else None, sighting.found
+        if not isinstance(board, Transcript) or not isinstance(square, Transcript | NoBoard):
+            return False
+        if not (answer := answer_to(board, square)):
             return False
         if self._is_answered:
-            spare = NoBoard(InputError("this is a second answer"), found.spelling)
-            self._strays.append(_Stray(line, spare, "comment"))
-        elif self._is_held:
-            self._note_titles(board)
+            spare = NoBoard(InputError("this is a second answer"), square.spelling)
+            self._strays = [_Stray(sighting.line, spare, "comment")]
+            return True
+        self._note_titles(board)
+        if self._is_held:
             _mark(board, answer)
-        if not self._is_answered:
-            self._strays, self._is_answered = [], True
+        self._strays, self._is_answered = [], True
         return True
 
     def _puzzle(self, sighting: Sighting) -> Iterator[Found]:
@@ -109,10 +109,12 @@ class Chooser:
         return None
 
     def _headed(self, sighting: Sighting, board: Transcript) -> Sighting:
-        """The board with the stars of its header, if it gives none itself."""
-        above = [(line, found.text) for line, found, _ in self._strays if found.text]
-        header = header_in(above) if board.stars is None else []
+        """The board with the stars of its header, if it gives none. A grid starts at its title."""
+        above = {line: found.text for line, found, format in self._strays if format == "prose"}
+        header = header_in(list(above.items())) if board.stars is None else []
         self._strays = [stray for stray in self._strays if stray.line not in dict(header)]
+        while sighting.format == "grid" and sighting.line - 1 in above:
+            sighting = sighting._replace(line=sighting.line - 1)
         try:
             board.stars = stars_in(header, len(board.labels)) if header else board.stars
         except InputError as error:
@@ -159,9 +161,7 @@ class Chooser:
             self._has_titles = True
         passed = [stray for stray in strays if stray.format in ("json", "grid") and not faults]
         if passed and neighbours and isinstance(board := neighbours[0].found, Transcript):
-            board.add_remark(
-                f"what starts at line {passed[0].line} is no board, and is passed over"
-            )
+            board.add_remark(f"line {passed[0].line} starts no board, and is passed over")
         return [(line, replace(found, is_damaged=True)) for line, found, _ in faults]
 
 

@@ -26,6 +26,7 @@ from starbattle.formats.values import Finder
 from starbattle.vocabulary import SMALLEST
 
 _NUMBER = re.compile(r"NaN|-?(0|[1-9][0-9]{0,17})((\.|,(?![0-9]{3}$))[0-9]+)?([Ee][-+]?[0-9]+)?")
+_GAP = re.compile(r"[\s,;]")
 
 
 class Columns:
@@ -106,7 +107,8 @@ def place_of_board(text: str, finder: Finder) -> tuple[str, int] | None:
     for separator in "\t,;":
         fields = split(text, separator) if separator in text else []
         for column, field in enumerate(fields if len(fields) > 1 or "\n" in text else ()):
-            is_whole = " " not in field or '"' in text or lists.cells_listed(field)
+            is_quoted = f'"{field[:1]}' in text
+            is_whole = is_quoted or not _GAP.search(field) or lists.cells_listed(field)
             if is_whole and _holds_a_board(field, finder):
                 return separator, column
     return None

@@ -1,6 +1,6 @@
 """Plain grids: runs of equally long rows, among titles, prose and a spreadsheet's headings.
 
-Every way of cutting the lines into cells is tried. The line next to a square may be passed over only
+Every way of cutting the lines into cells is tried. The line next to a square is passed over only
 if it cannot be a row of it, and two boards in the same lines are a doubt, not a choice.
 """
 

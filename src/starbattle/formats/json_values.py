@@ -9,7 +9,7 @@ from typing import Any
 from starbattle.errors import InputError
 from starbattle.formats.literals import literals_in, without_comments
 from starbattle.formats.source import Source
-from starbattle.formats.transcript import Found, NoBoard, Transcript
+from starbattle.formats.transcript import Found, Key, NoBoard, Transcript
 from starbattle.formats.values import Finder, why_none
 from starbattle.support.arguments import brief
 from starbattle.vocabulary import LARGEST, Record
@@ -90,6 +90,13 @@ def _without_doubt(pairs: list[tuple[str, Any]]) -> Record:
     record: Record = {}
     for key, value in pairs:
         name = key.strip().lower()
-        if record.setdefault(name, value) is not value and record[name] != value and name in _KEYS:
-            raise InputError(f"the record gives {brief(name)} twice, with different values")
+        if name in record and record[name] != value:
+            if name in _KEYS:
+                raise InputError(f"the record gives {brief(name)} twice, with different values")
+            record.setdefault(key, value)
+        elif name == key:
+            record[key] = value
+        else:
+            lowered = Key(name)
+            lowered.spelt, record[lowered] = key, value
     return record

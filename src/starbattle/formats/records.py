@@ -3,9 +3,10 @@
 import json
 from typing import Any
 
-from starbattle.errors import InputError
+from starbattle.errors import FormatError, InputError
 from starbattle.formats.tables import cells_in
 from starbattle.formats.transcript import (
+    BOARD_KEYS,
     OWN_LAYOUT,
     Transcript,
     as_number,
@@ -22,7 +23,8 @@ FORMAT = 2
 """The newest. It adds boards without regions; all others are still written as format 1."""
 
 
-def record_of(game: Game) -> Record:
+def record_of(game: Game, fields: bool = False) -> Record:
+    """With `fields`, the puzzle's own fields follow the keys of the format."""
     puzzle = game.puzzle
     record = {
         "format": 2 if puzzle.regionless else 1,
@@ -33,11 +35,24 @@ def record_of(game: Game) -> Record:
         "marks": game.marks if game.stars or game.notes else None,
         "recipe": puzzle.recipe,
     }
-    return {key: value for key, value in record.items() if value is not None}
+    own = _as_spelt(puzzle.fields) if fields else {}
+    return {key: value for key, value in record.items() if value is not None} | {
+        f"own_{name}" if str(name).lower() in BOARD_KEYS else name: value
+        for name, value in own.items()
+    }
 
 
-def write(game: Game) -> str:
-    return json.dumps(record_of(game))
+def _as_spelt(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {getattr(key, "spelt", key): _as_spelt(value) for key, value in data.items()}
+    return list(map(_as_spelt, data)) if isinstance(data, list) else data
+
+
+def write(game: Game, fields: bool = False) -> str:
+    try:
+        return json.dumps(record_of(game, fields))
+    except TypeError as error:
+        raise FormatError(f"json cannot hold the puzzle's fields: {error}") from None
 
 
 def read(record: Record) -> Transcript:

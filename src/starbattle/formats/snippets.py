@@ -86,4 +86,8 @@ def _settings(code: str, boards: list[int]) -> dict[int, set[tuple[str, str]]]:
     parts = [{pair for pair in part if stars_among([pair]) is not None} for part in parts]
     if not parts[0]:
         starts, parts = starts[::-1], parts[::-1]
-    return dict(zip(starts, accumulate(parts, lambda latest, part: part or latest), strict=False))
+    settings: dict[int, set[tuple[str, str]]] = {}
+    latest = parts[0]
+    for start, part in zip(starts, parts, strict=False):
+        latest = settings[start] = part or latest
+    return settings

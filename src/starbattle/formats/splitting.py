@@ -30,9 +30,7 @@ _BEFORE_DATA = re.compile(r"""[^\W\d]{3}[^"\[{]*[ :](?=[\[{]\s*(?:[\[{"']|$))"""
 """Words that lead up to an array or an object in the same line."""
 _CODE = re.compile(r"[0-9]{1,2}(?:, ?[0-9]{1,2}){15,}+|[^\s\"'`=()<>]{16,}+")
 """What may be a board in the middle of a sentence."""
-_MAY_HOLD_A_BOARD = re.compile(
-    r"\n.*+\n.*+\n|\[|[0-9][xX][0-9]+\.|starbattle|[#?&]\w+=|\w{9}|\d,\d"
-)
+_MAY_HOLD_A_BOARD = re.compile(r"(\n.*+){3}|\[[^\[]*+\[|\S{16}|(\d, ?){15}")
 _LONGEST_PARAGRAPH = 3 * LARGEST
 _MOST_NESTING = 3
 """A text may be a string in a record, and hold a record with strings in turn; but not for ever."""
@@ -164,7 +162,7 @@ class _Splitter:
 
     def _without_squares(self, lines: list[Line]) -> Iterator[Sighting]:
         content = [(line, text) for line, text in lines if not COMMENT.match(text)]
-        faults = {}
+        faults: dict[int, NoBoard | None] = {}
         for group in _paragraphs(content):
             if damaged := damaged_grid(group):
                 span, fault = damaged
@@ -174,8 +172,8 @@ class _Splitter:
                 yield Sighting(line, _prose(text), "comment")
             elif line not in faults:
                 yield from self._in_sentence(line, text)
-            elif faults[line]:
-                yield Sighting(line, faults[line], "grid")
+            elif found := faults[line]:
+                yield Sighting(line, found, "grid")
 
     def _in_sentence(self, line: int, text: str) -> Iterator[Sighting]:
         words = [word.strip(",;:") for word in _CODE.findall(text)]
@@ -196,7 +194,7 @@ class _Splitter:
 
 
 def _paragraphs(lines: list[Line]) -> list[list[Line]]:
-    """The runs of lines with no empty one between; but lines that each stand alone stay together."""
+    """The runs of lines with no empty one between. Lines that each stand alone stay together."""
     runs: list[list[Line]] = []
     for line, text in lines:
         if runs and runs[-1][-1][0] + 1 == line:
@@ -205,7 +203,8 @@ def _paragraphs(lines: list[Line]) -> list[list[Line]]:
             runs.append([(line, text)])
     groups: list[list[Line]] = []
     for is_alone, neighbours in groupby(runs, lambda run: len(run) == 1):
-        groups += [[run[0] for run in neighbours]] if is_alone else neighbours
+        alike = list(neighbours)
+        groups += [[run[0] for run in alike]] if is_alone else alike
     return groups
 
 

@@ -14,6 +14,8 @@ Row = list[str]
 
 COMMENT = re.compile(r"#|//|%|;;")
 _SEPARATORS = "\t,;| "
+_IN_BLOCKS = re.compile(r"[^\s,;|]{2,}+(?:[\s|]++[^\s,;|]{2,}+)+|(?:[^\s|] ){2,}+\|(?: \S)+")
+"""A row whose cells are set apart in blocks, for the eye."""
 _NUMBERED = re.compile(r"(\D{0,12}?)([0-9]{1,3})(?:\.0+)?[.:)]?")
 
 
@@ -25,13 +27,8 @@ def tables(lines: Sequence[str]) -> Iterator[list[Row]]:
             yield _spelt_out(_trimmed([split(line, separator) for line in lines]))
     if any(sign in line for line in lines for sign in ",;|\"'"):  # These may be labels too.
         yield _spelt_out([line.split() for line in lines])
-    blocks = [line.replace("|", " ").split() for line in lines]
-    spaced = [
-        len(row) > 1 and (len(row[0]) > 2 or "|" in line)
-        for row, line in zip(blocks, lines, strict=True)
-    ]
-    if sum(spaced) >= SMALLEST:  # Blocks of cells, set apart for the eye.
-        yield [_characters("".join(row)) if len(set(map(len, row))) <= 2 else row for row in blocks]
+    if sum(bool(_IN_BLOCKS.fullmatch(line)) for line in lines) >= SMALLEST:
+        yield [_characters(re.sub(r"[\s|]", "", line)) for line in lines]
 
 
 def _trimmed(rows: list[Row]) -> list[Row]:

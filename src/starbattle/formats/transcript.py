@@ -24,7 +24,13 @@ _TITLED_STARS = re.compile(
     r"\b([1-9])[ -]?(?:stars?\b(?! *battle)|★)|\b(?:stars|k)\W{1,3}([1-9])\b", re.IGNORECASE
 )
 _STAR_COUNT = re.compile(r"k|(n|no|nb|num|number)?(of)?stars(count|per.+)?[0-9]*|star(count|num.*)")
-_BOARD_KEYS = "format", "size", "stars", "regions", "solution", "marks", "recipe"
+BOARD_KEYS = "format", "size", "stars", "regions", "solution", "marks", "recipe"
+
+
+class Key(str):
+    """A key of a JSON object, in lower case. It remembers how it was spelt."""
+
+    spelt: str
 
 
 class Spelling:
@@ -116,7 +122,7 @@ def stars_among(values: Iterable[tuple[object, object]]) -> int | None:
 
 
 def own_fields(values: Iterable[tuple[str, object]]) -> Record:
-    return {name: value for name, value in values if name and name not in _BOARD_KEYS}
+    return {name: value for name, value in values if name and name not in BOARD_KEYS}
 
 
 def titled_stars(title: str) -> frozenset[int]:

@@ -21,11 +21,18 @@ WRITERS: dict[str, Callable[[Game], str]] = {
 WITH_MARKS = "json", "pzprv3", "sbn"
 
 
-def write(subject: Game | Puzzle, format: str) -> str:
+def write(subject: Game | Puzzle, format: str, fields: bool = False) -> str:
     game, writer = a_game(subject), WRITERS[one_of("format", format, WRITERS)]
     if game.puzzle.regionless and format not in ("json", "grid"):
         raise FormatError(f"{format} cannot hold a board without regions; json and grid can")
-    return writer(game)
+    if fields:
+        check_holds_fields(format)
+    return records.write(game, fields=True) if fields else writer(game)
+
+
+def check_holds_fields(format: str) -> None:
+    if format != "json":
+        raise FormatError(f"{format} cannot hold a record's own fields; json can")
 
 
 def losses(game: Game, format: str) -> str:
