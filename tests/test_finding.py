@@ -149,6 +149,8 @@ def test_rows_of_a_large_board_are_not_small_boards():
         "\n".join(" ".join(f"{row[:3]}|{row[3:]}") for row in LETTERS),
         "\n".join(f"Row {at}: {' '.join(row)}" for at, row in enumerate(LETTERS, 1)),
         "\n".join(map(str, ROWS)),
+        "\n".join(str(list(row)) for row in LETTERS),
+        "\n".join(json.dumps(list(row)) for row in LETTERS),
         str(ROWS),
         f"```\n{GRID}\n```",
     ],

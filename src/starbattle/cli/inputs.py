@@ -9,8 +9,8 @@ from pathlib import Path
 from starbattle.errors import InputError, ParseError
 from starbattle.formats.known import format_of
 from starbattle.formats.lists import listed_square
+from starbattle.formats.prose import LINK
 from starbattle.formats.reading import Entry, entries, entries_in_file, entries_in_text
-from starbattle.formats.splitting import LINK
 
 
 def read_inputs(inputs: Sequence[str], stars: int | None) -> Iterator[Entry | ParseError]:

@@ -56,11 +56,11 @@ class Chooser:
             if isinstance(found, Setting):
                 yield from self._release()
                 yield line, found
-            elif self._last and format in (*_AMONG_WORDS, "prose") and self._is_answer(sighting):
+            elif self._last and format != "json" and self._is_answer(sighting):
                 continue
             elif isinstance(found, NoBoard) and not found.is_damaged:
                 self._strays.append(_Stray(line, found, format))
-                if len(self._strays) >= MOST_STRAYS:
+                if max(len(self._strays), line - self._strays[0].line) >= MOST_STRAYS:
                     yield from self._end_strays(is_too_long=True)
             else:
                 yield from self._puzzle(sighting)

@@ -11,9 +11,11 @@ from itertools import islice
 
 from starbattle.errors import InputError
 from starbattle.formats import lists
+from starbattle.formats.prose import prose
 from starbattle.formats.source import Line, unwrapped
 from starbattle.formats.tables import Row, split
 from starbattle.formats.transcript import (
+    SHORTEST,
     TWINS,
     Candidate,
     Found,
@@ -23,7 +25,6 @@ from starbattle.formats.transcript import (
     attempt,
 )
 from starbattle.formats.values import Finder
-from starbattle.vocabulary import SMALLEST
 
 _NUMBER = re.compile(r"NaN|-?(0|[1-9][0-9]{0,17})((\.|,(?![0-9]{3}$))[0-9]+)?([Ee][-+]?[0-9]+)?")
 _GAP = re.compile(r"[\s,;]")
@@ -37,7 +38,7 @@ class Columns:
         self._finder = finder
         self.separator, self.column = place_of_board(lines[first][1], finder) or ("", 0)
         above = [self._fields(text) for _, text in lines[:first]]
-        heads = [at for at, row in enumerate(above) if self._is_header(row, lines[first][1])]
+        heads = [at for at, row in enumerate(above) if self._is_header(row)]
         self.names = max(
             (above[at] for at in heads), key=lambda row: sum(map(bool, row)), default=[]
         )
@@ -73,6 +74,8 @@ class Columns:
         boards = [each for _, each in found if isinstance(each, Transcript)]
         if len(boards) > 1:
             raise InputError(TWINS)
+        if not found and not self.names:
+            return [prose(text)]
         if not boards:
             faults = (each for at, each in found if at == self.column and isinstance(each, NoBoard))
             cut = InputError("this line is cut off, or does not list a board as the others do")
@@ -86,9 +89,9 @@ class Columns:
     def _board(self, text: str) -> str:
         return "".join(self._fields(text)[self.column : self.column + 1])
 
-    def _is_header(self, row: Row, text: str) -> bool:
+    def _is_header(self, row: Row) -> bool:
         is_wordy = all(as_number(name) is None and not lists.cells_listed(name) for name in row)
-        return is_wordy and len(row) > self.column and (len(row) > 1 or len(self._fields(text)) < 2)
+        return is_wordy and len(row) > max(self.column, 1)
 
 
 def _value(field: str) -> str | float:
@@ -99,7 +102,7 @@ def _value(field: str) -> str | float:
 
 def place_of_board(text: str, finder: Finder) -> tuple[str, int] | None:
     """The separator of a line's fields, if it has any, and the field that holds a board."""
-    if len(text) < SMALLEST**2:
+    if len(text) < SHORTEST:
         return None
     alone = lists.listed_square(unwrapped(text))
     if isinstance(alone, Transcript) and not alone.is_regionless:
@@ -107,9 +110,8 @@ def place_of_board(text: str, finder: Finder) -> tuple[str, int] | None:
     for separator in "\t,;":
         fields = split(text, separator) if separator in text else []
         for column, field in enumerate(fields if len(fields) > 1 or "\n" in text else ()):
-            is_quoted = f'"{field[:1]}' in text
-            is_whole = is_quoted or not _GAP.search(field) or lists.cells_listed(field)
-            if is_whole and _holds_a_board(field, finder):
+            is_set_off = separator == "\t" or f'"{field[:1]}' in text or not _GAP.search(field)
+            if (is_set_off or lists.cells_listed(field)) and _holds_a_board(field, finder):
                 return separator, column
     return None
 

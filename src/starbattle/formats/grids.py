@@ -56,7 +56,7 @@ def write(game: Game) -> str:
 
 def blocks_in(lines: Sequence[Line]) -> list[Block]:
     """The squares in these lines, in order. Where readings overlap, one with a board holds."""
-    if len(lines) < SMALLEST:
+    if len(lines) < SMALLEST or all(COMMENT.match(text) for _, text in lines):
         return []
     found = [block for table in readings(lines) for block in _blocks(*table)]
     blocks: list[Block] = []

@@ -93,10 +93,6 @@ def _without_doubt(pairs: list[tuple[str, Any]]) -> Record:
         if name in record and record[name] != value:
             if name in _KEYS:
                 raise InputError(f"the record gives {brief(name)} twice, with different values")
-            record.setdefault(key, value)
-        elif name == key:
-            record[key] = value
-        else:
-            lowered = Key(name)
-            lowered.spelt, record[lowered] = key, value
+            name = f"{name} {len(record)}"
+        record[key if name == key else Key.of(name, key)] = value
     return record

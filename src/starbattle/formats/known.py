@@ -1,5 +1,6 @@
 """The formats that can be told from their first line. All other lines are left to paragraphs."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -7,6 +8,11 @@ from starbattle.formats import json_values, legup, lists, penpa, puzzlink, sbn, 
 from starbattle.formats.source import Source, unwrapped
 from starbattle.formats.tables import COMMENT
 from starbattle.formats.transcript import Found, attempt
+from starbattle.vocabulary import SMALLEST
+
+_PRINTED_ROW = re.compile(r"""\s*\[(?: ?["'][^"']{1,3}["'],?){4,64}\],?\s*""")
+"""One row of a grid, though it starts as JSON or code does."""
+_CELL_COUNTS = [size * size for size in range(SMALLEST, 9)]
 
 
 class Format(NamedTuple):
@@ -44,4 +50,6 @@ FORMATS = [
 
 
 def format_of(line: str) -> Format | None:
+    if _PRINTED_ROW.fullmatch(line) and line.count(",") + 1 not in _CELL_COUNTS:
+        return None
     return next((format for format in FORMATS if format.recognises(line)), None)

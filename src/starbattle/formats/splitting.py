@@ -13,24 +13,16 @@ from starbattle.formats.columns import Columns, place_of_board
 from starbattle.formats.grid_faults import damaged_grid
 from starbattle.formats.grids import Block, blocks_in
 from starbattle.formats.known import format_of
-from starbattle.formats.lists import listed_square
+from starbattle.formats.prose import BEFORE_DATA, in_sentence, prose
 from starbattle.formats.source import BINARY, MOST_CHARACTERS, BadLineError, Line, Source, unwrapped
 from starbattle.formats.tables import COMMENT, numbers_in
-from starbattle.formats.transcript import OWN_LAYOUT, Candidate, Found, NoBoard, Setting, Transcript
+from starbattle.formats.transcript import Candidate, Found, NoBoard, Setting
 from starbattle.formats.values import Finder
-from starbattle.support.arguments import brief
 from starbattle.vocabulary import LARGEST, SMALLEST
-
-LINK = re.compile(r"https?://\S+|(www\.)?\w[\w.-]*\.(com|org|net|io|app|link|jp|de|at)/\S*")
 
 _HEADER = re.compile(r"([0-9]{1,2}) \1 [0-9]{1,2}")
 _FENCE = re.compile(r"\s*```[a-z]*\s*")
 _ROW_OF_SIGNS = re.compile(r"\S( \S){3,}")
-_BEFORE_DATA = re.compile(r"""[^\W\d]{3}[^"\[{]*[ :](?=[\[{]\s*(?:[\[{"']|$))""")
-"""Words that lead up to an array or an object in the same line."""
-_CODE = re.compile(r"[0-9]{1,2}(?:, ?[0-9]{1,2}){15,}+|[^\s\"'`=()<>]{16,}+")
-"""What may be a board in the middle of a sentence."""
-_MAY_HOLD_A_BOARD = re.compile(r"(\n.*+){3}|\[[^\[]*+\[|\S{16}|(\d, ?){15}")
 _LONGEST_PARAGRAPH = 3 * LARGEST
 _MOST_NESTING = 3
 """A text may be a string in a record, and hold a record with strings in turn; but not for ever."""
@@ -42,7 +34,7 @@ def found_in(stream: TextIO, nesting: int = 0) -> Iterator[Found]:
 
 
 def _in_string(nesting: int, text: str) -> list[Candidate]:
-    if nesting > _MOST_NESTING or not _MAY_HOLD_A_BOARD.search(text):
+    if nesting > _MOST_NESTING:
         return []
     try:
         found = [each for _, each in found_in(io.StringIO(text, None), nesting)]
@@ -80,11 +72,15 @@ class _Splitter:
     def _rest(self) -> Iterator[Sighting]:
         source = self._source
         while source.text or source.next_piece():
+            if source.text == "\n":
+                source.text = ""
+                yield from self._end_paragraph() if self._paragraph else ()
+                continue
             line, format = source.line, format_of(source.text)
             if format and not self._is_table_row(format.name):
                 yield from self._interrupt(format.take(source), format.name)
                 continue
-            if not format and (words := _BEFORE_DATA.match(source.text)):
+            if not format and (words := BEFORE_DATA.match(source.text)):
                 text, source.text = words[0], source.text[words.end() :]
             else:
                 text = source.take_row().rstrip("\n").strip(" ")
@@ -112,7 +108,8 @@ class _Splitter:
             yield from self._end_waiting()
         self._is_first = False
         for line, found in puzzles:
-            yield Sighting(line, found, format)
+            is_prose = isinstance(found, NoBoard) and found.text
+            yield Sighting(line, found, "prose" if is_prose else format)
 
     def _end_paragraph(self, goes_on: bool = False) -> Iterator[Sighting]:
         lines, self._paragraph = self._paragraph, []
@@ -132,14 +129,18 @@ class _Splitter:
             self._waiting += lines
             self._waiting_length += sum(len(text) for _, text in lines)
             if len(self._waiting) >= MOST_STRAYS or self._waiting_length > MOST_CHARACTERS:
-                yield from self._end_waiting()
+                yield from self._end_waiting(goes_on=True)
 
     def _continues(self, lines: list[Line]) -> bool:
         return bool(self._waiting) and self._waiting[-1][0] + 1 == lines[0][0]
 
-    def _end_waiting(self) -> Iterator[Sighting]:
+    def _end_waiting(self, goes_on: bool = False) -> Iterator[Sighting]:
+        """If the text goes on, the lines after the last square may start another."""
         lines, self._waiting, self._waiting_length = self._waiting, [], 0
-        return self._around(blocks_in(lines), lines)
+        blocks = blocks_in(lines)
+        if goes_on and blocks:
+            self._waiting = [line for line in lines if line[0] > blocks[-1].last]
+        return self._around(blocks, lines[: len(lines) - len(self._waiting)])
 
     def _around(self, blocks: list[Block], lines: list[Line]) -> Iterator[Sighting]:
         """The squares of these lines, and what the other lines are."""
@@ -169,28 +170,17 @@ class _Splitter:
                 faults |= dict.fromkeys(span) | {span.start: fault}
         for line, text in lines:
             if COMMENT.match(text):
-                yield Sighting(line, _prose(text), "comment")
+                yield Sighting(line, prose(text), "comment")
             elif line not in faults:
                 yield from self._in_sentence(line, text)
             elif found := faults[line]:
                 yield Sighting(line, found, "grid")
 
     def _in_sentence(self, line: int, text: str) -> Iterator[Sighting]:
-        words = [word.strip(",;:") for word in _CODE.findall(text)]
-        words += [word[:-1] for word in words if word.endswith((".", "!", "?"))]
-        found = [each for word in words for each in self._in_word(word, text)]
-        squares = [each for each in found if isinstance(each, Transcript)]
-        if squares or not (found and words[0] == unwrapped(text)):
-            yield Sighting(line, _prose(text), "comment" if squares else "prose")
-        else:
-            yield Sighting(line, found[0], "prose")
-        yield from (Sighting(line, square, "sentence") for square in squares)
-
-    def _in_word(self, word: str, sentence: str) -> list[Candidate]:
-        if word != sentence:
-            return self._finder.candidates(word)
-        listed = listed_square(word)
-        return [listed] if listed else []
+        """The words round a board are its title."""
+        found = in_sentence(text, self._finder)
+        yield Sighting(line, prose(text), "comment" if found else "prose")
+        yield from (Sighting(line, each, "list") for each in found)
 
 
 def _paragraphs(lines: list[Line]) -> list[list[Line]]:
@@ -211,14 +201,3 @@ def _paragraphs(lines: list[Line]) -> list[list[Line]]:
 def _is_misplaced_header(last: int, below: Sequence[Line]) -> bool:
     numbers = list(takewhile(lambda line: numbers_in(line[1]), below))
     return 0 < len(numbers) < SMALLEST and numbers[0][0] == last + 1
-
-
-def _prose(text: str) -> NoBoard:
-    if LINK.fullmatch(unwrapped(text)):
-        cause = (
-            "this link holds no board, only an address or an id, and nothing is fetched: open it, "
-            "and give the puzzle as a grid, or as a full link of puzz.link or Penpa+"
-        )
-    else:
-        cause = f"{brief(text)} is not a puzzle in any known format; {OWN_LAYOUT}"
-    return NoBoard(InputError(cause), text=text)

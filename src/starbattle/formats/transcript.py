@@ -14,6 +14,8 @@ from starbattle.support.arguments import board_size, brief
 from starbattle.vocabulary import Record
 
 OWN_LAYOUT = "for a layout of your own, pass its rows to starbattle.Puzzle (see docs/formats.md)"
+SHORTEST = 11
+"""The fewest characters that can hold a board: an SBN code of size 5."""
 TWINS = (
     "these are two boards for one answer, and twin puzzles are not supported: "
     "give each board by itself"
@@ -31,6 +33,12 @@ class Key(str):
     """A key of a JSON object, in lower case. It remembers how it was spelt."""
 
     spelt: str
+
+    @classmethod
+    def of(cls, name: str, spelt: str) -> "Key":
+        key = cls(name)
+        key.spelt = spelt
+        return key
 
 
 class Spelling:

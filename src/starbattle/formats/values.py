@@ -15,6 +15,7 @@ from starbattle.formats.squares import Rows, judged, resemble_regions
 from starbattle.formats.tables import cells_in
 from starbattle.formats.transcript import (
     OWN_LAYOUT,
+    SHORTEST,
     TWINS,
     Candidate,
     NoBoard,
@@ -34,6 +35,13 @@ _NEAR = 3
 """How many candidates away from its board an answer may stand."""
 _MOST_FIELDS = 1_000_000
 """Each board gets a copy of the fields round it, up to this many in all."""
+_MOST_VAIN_SEARCHES = 1_000
+"""After so many texts in a row that hold no board, only strings of labels are still looked at."""
+_MAY_HOLD_A_BOARD = re.compile(
+    r"(\n++.{4}.*+){3}|\[[^\[]*+\[|(\d, ?){15}|(\w)\3\d[We]|\d[xX]\d+\.|\?\w|[#&]p="
+    r"|pzprv3|<Legup|(\S)\4\S{14}"
+)
+"""Some lines, arrays in an array, or the start of a code, a link or a string of labels."""
 _TWIN = re.compile(r"twin.*|second.*|(board|regions?|grid|layout)[ _-]?(2|b)", re.IGNORECASE)
 _COORDINATES = ("row", "col"), ("row", "column"), ("r", "c"), ("y", "x")
 
@@ -43,6 +51,7 @@ class Finder:
 
     def __init__(self, search: Search) -> None:
         self._search = search
+        self._vain_searches = 0
 
     def candidates(self, data: Any) -> list[Candidate]:
         try:
@@ -56,7 +65,12 @@ class Finder:
 
     def among(self, values: Sequence[Any]) -> _Placed:
         """The candidates of values that stand together, with each answer given to its board."""
-        found = [(at, each) for at, value in enumerate(values) for each in self.candidates(value)]
+        found = [
+            (at, each)
+            for at, value in enumerate(values)
+            if isinstance(value, str | list | dict)
+            for each in self.candidates(value)
+        ]
         if len(found) < 2:
             return found
         found = _with_answers(found)
@@ -104,6 +118,8 @@ class Finder:
         return [each for _, each in found]
 
     def _in_array(self, items: list[Any]) -> list[Candidate]:
+        if len(items) < SMALLEST and all(type(item) in (int, float) for item in items):
+            return []
         own = _as_square(items)
         if isinstance(own, Transcript):
             return [own]
@@ -117,10 +133,20 @@ class Finder:
 
     def _in_string(self, text: str) -> list[Candidate]:
         """A string is other data, unless it holds a board or stands in a list of them."""
-        if len(text) < SMALLEST**2:
+        if len(text) < SHORTEST:
             return []
         listed = lists.listed_square(text)
-        return [_as_stray(each) for each in ([listed] if listed else self._search(text))]
+        found: list[Candidate] = [listed] if listed else []
+        if (
+            not listed
+            and self._vain_searches < _MOST_VAIN_SEARCHES
+            and _MAY_HOLD_A_BOARD.search(text)
+        ):
+            found = self._search(text)
+            self._vain_searches += 1
+        if any(isinstance(each, Transcript) for each in found):
+            self._vain_searches = 0
+        return list(map(_as_stray, found))
 
 
 def why_none(data: Any) -> NoBoard:
