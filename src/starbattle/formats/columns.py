@@ -110,11 +110,16 @@ def place_of_board(text: str, finder: Finder) -> tuple[str, int] | None:
     for separator in "\t,;":
         fields = split(text, separator) if separator in text else []
         for column, field in enumerate(fields if len(fields) > 1 or "\n" in text else ()):
-            is_set_off = separator == "\t" or f'"{field[:1]}' in text or not _GAP.search(field)
-            if (is_set_off or lists.cells_listed(field)) and _holds_a_board(field, finder):
+            if _holds_a_board(field, finder) and _is_field(field, separator, text):
                 return separator, column
     return None
 
 
+def _is_field(field: str, separator: str, text: str) -> bool:
+    """Words between two commas are part of a sentence, unless they are in quotes."""
+    return separator != "," or not _GAP.search(field) or f'"{field[:1]}' in text
+
+
 def _holds_a_board(field: str, finder: Finder) -> bool:
-    return any(isinstance(each, Transcript) for each in finder.candidates(field))
+    found = finder.candidates(field) if len(field) >= SHORTEST else []
+    return any(isinstance(each, Transcript) for each in found)

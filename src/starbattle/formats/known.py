@@ -30,7 +30,7 @@ def _one_line(name: str, recognises: Callable[[str], object], read: Callable[[st
 
     return Format(
         name,
-        lambda line: not COMMENT.match(text := unwrapped(line)) and recognises(text),
+        lambda line: recognises(unwrapped(line)),
         lambda source: attempt(source.line, read_whole, unwrapped(source.take_line())),
     )
 
@@ -50,6 +50,8 @@ FORMATS = [
 
 
 def format_of(line: str) -> Format | None:
+    if not (text := unwrapped(line)) or COMMENT.match(text):
+        return None
     if _PRINTED_ROW.fullmatch(line) and line.count(",") + 1 not in _CELL_COUNTS:
         return None
     return next((format for format in FORMATS if format.recognises(line)), None)

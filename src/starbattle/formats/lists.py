@@ -29,7 +29,8 @@ KRAZYDAD = re.compile(
 )
 _TASK = re.compile(r"[0-9][0-9.Ee+]{0,20}(?: *[,;] *[0-9][0-9.Ee+]{0,20}){15,}")
 _LETTERS = re.compile(r"[A-Za-z0-9#@*]{16,}")
-_SIGNS = re.compile(r"[^\s,;|/]{16,}")
+_SIGNS = re.compile(r"[^\s,;|/=~-]{16,}")
+"""Not those with which people rule a line."""
 _STARRED = re.compile(r"([1-9]) ?[*★][ :]*(?=[A-Za-z0-9,; |/]*$)")
 """The number of stars, as in `2*1,1,2`."""
 

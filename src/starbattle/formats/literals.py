@@ -19,10 +19,11 @@ _STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
 _COMMENT = r"(?:#|//|%|\$).*|/\*(?s:.*?)(?:\*/|\Z)|; *int\([^()]*\)"
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|({_COMMENT})")
 _TOKEN = re.compile(
-    rf"(?P<string>{_STRING})|(?P<range>\w++\.\.\w+)"
-    r"|(?P<number>-?[0-9]{1,18}+(?:\.[0-9]*+)?(?:[Ee][-+]?[0-9]{1,3})?(?!\w))"
-    r"|(?P<callee>[\w.]++(?=[\[(]))|(?P<name>[\w.]++)|(?P<open>[\[({])|(?P<close>[\])}])|\S"
+    r"(?:(?P<number>-?[0-9]{1,18}+(?:\.[0-9]*+)?(?:[Ee][-+]?[0-9]{1,3})?(?![\w.]))"
+    rf"|(?P<string>{_STRING})|(?P<range>\w++\.\.\w+)|(?P<callee>[\w.]++(?=[\[(]))"
+    r"|(?P<name>[\w.]++)|(?P<close>[\])}]))(?:\s*+,)?|(?P<open>[\[({])|(?P<sign>\S)"
 )
+"""A value takes the comma after it along, so a comma by itself marks a gap."""
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
 _NOTHING = "null", "undefined", "None"
 
@@ -38,7 +39,7 @@ def opened_by(line: str) -> int:
     return sum(map(bare.count, "[({")) - sum(map(bare.count, "])}"))
 
 
-@dataclass
+@dataclass(slots=True)
 class _Brackets:
     start: int
     opening: str
@@ -59,9 +60,9 @@ class _Brackets:
         else:
             self.named[self.name], self.name = value, None
 
-    def punctuate(self, sign: str, previous: str) -> None:
+    def punctuate(self, sign: str) -> None:
         if sign == ",":
-            self.has_gap |= previous == ","
+            self.has_gap = self.items[-1:] != [None]
         elif self.opening == "[" and sign in "|;":
             self.rows += [self.items] if self.items else []
             self.items = []
@@ -84,9 +85,9 @@ class _Brackets:
 def literals_in(code: str) -> Iterator[Literal]:
     """Each outermost literal in brackets, in code without comments."""
     stack: list[_Brackets] = []
-    previous = ""
     for token in _TOKEN.finditer(code):
-        kind, text = token.lastgroup, token[0]
+        kind = token.lastgroup or ""
+        text = token[kind]
         if kind == "open":
             if len(stack) == MOST_DEPTH:
                 raise InputError(f"brackets may be nested at most {MOST_DEPTH} deep")
@@ -102,11 +103,10 @@ def literals_in(code: str) -> Iterator[Literal]:
             stack[-1].within += found
             stack[-1].is_code |= inner.is_code and bool(found)
             stack[-1].add(None if inner.is_code else found[0][1])
-        elif kind is None:
-            stack[-1].punctuate(text, previous)
+        elif kind == "sign":
+            stack[-1].punctuate(text)
         elif kind not in ("range", "callee"):
             stack[-1].add(_scalar(kind, text))
-        previous = text
     if stack:
         raise InputError("the code is cut off: a bracket is never closed")
 

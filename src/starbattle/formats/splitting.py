@@ -13,10 +13,11 @@ from starbattle.formats.columns import Columns, place_of_board
 from starbattle.formats.grid_faults import damaged_grid
 from starbattle.formats.grids import Block, blocks_in
 from starbattle.formats.known import format_of
+from starbattle.formats.lists import listed_square
 from starbattle.formats.prose import BEFORE_DATA, in_sentence, prose
 from starbattle.formats.source import BINARY, MOST_CHARACTERS, BadLineError, Line, Source, unwrapped
 from starbattle.formats.tables import COMMENT, numbers_in
-from starbattle.formats.transcript import Candidate, Found, NoBoard, Setting
+from starbattle.formats.transcript import Candidate, Found, NoBoard, Setting, Transcript
 from starbattle.formats.values import Finder
 from starbattle.vocabulary import LARGEST, SMALLEST
 
@@ -169,7 +170,7 @@ class _Splitter:
                 span, fault = damaged
                 faults |= dict.fromkeys(span) | {span.start: fault}
         for line, text in lines:
-            if COMMENT.match(text):
+            if COMMENT.match(text) and not _lists_a_board(text):
                 yield Sighting(line, prose(text), "comment")
             elif line not in faults:
                 yield from self._in_sentence(line, text)
@@ -196,6 +197,11 @@ def _paragraphs(lines: list[Line]) -> list[list[Line]]:
         alike = list(neighbours)
         groups += [[run[0] for run in alike]] if is_alone else alike
     return groups
+
+
+def _lists_a_board(text: str) -> bool:
+    """A board on one line starts as a comment does, if its first cell is blocked."""
+    return " " not in text and isinstance(listed_square(text), Transcript)
 
 
 def _is_misplaced_header(last: int, below: Sequence[Line]) -> bool:

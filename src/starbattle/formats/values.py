@@ -23,7 +23,6 @@ from starbattle.formats.transcript import (
     in_rows,
     own_fields,
     stars_among,
-    unified,
 )
 from starbattle.regions import numbered, square
 from starbattle.vocabulary import LARGEST, SMALLEST, Record
@@ -42,6 +41,7 @@ _MAY_HOLD_A_BOARD = re.compile(
     r"|pzprv3|<Legup|(\S)\4\S{14}"
 )
 """Some lines, arrays in an array, or the start of a code, a link or a string of labels."""
+_SCALARS = frozenset([int, float, bool, type(None)])
 _TWIN = re.compile(r"twin.*|second.*|(board|regions?|grid|layout)[ _-]?(2|b)", re.IGNORECASE)
 _COORDINATES = ("row", "col"), ("row", "column"), ("r", "c"), ("y", "x")
 
@@ -107,6 +107,8 @@ class Finder:
                 if any(isinstance(each, Transcript) for each in self.candidates(data[name])):
                     raise InputError(TWINS)
             return [record]
+        if _SCALARS.issuperset(map(type, data.values())):
+            return []
         found, fields = self.in_record(list(data), list(data.values()))
         boards = [each for _, each in found if isinstance(each, Transcript)]
         if len(boards) * len(fields) > _MOST_FIELDS:
@@ -118,11 +120,9 @@ class Finder:
         return [each for _, each in found]
 
     def _in_array(self, items: list[Any]) -> list[Candidate]:
-        if len(items) < SMALLEST and all(type(item) in (int, float) for item in items):
-            return []
-        own = _as_square(items)
-        if isinstance(own, Transcript):
-            return [own]
+        own = _as_square(items) if len(items) > 2 else None
+        if isinstance(own, Transcript) or _SCALARS.issuperset(map(type, items)):
+            return [own] if own else []
         found = [each for _, each in self.among(items)]
         boards = [each for each in found if isinstance(each, Transcript)]
         if own and len(boards) < len(items) and (own.spelling or own.is_damaged or not boards):
@@ -181,6 +181,9 @@ def _is_same(one: Transcript, other: Transcript) -> bool:
 def _with_answers(found: _Placed) -> _Placed:
     """Without the answers. Beside a board with regions, a square with none is a blank to fill."""
     boards = [each for _, each in found if isinstance(each, Transcript)]
+    labels = {board.spelling and board.spelling.labels for board in boards}
+    if len(boards) == len(found) and len(labels) == 1:  # None has a sign that the others lack.
+        return found
     sizes = {len(board.labels) for board in boards if not board.is_regionless}
     kept, answers = [], []
     for place, (at, each) in enumerate(found):
@@ -222,22 +225,21 @@ def _as_square(items: list[Any]) -> Transcript | NoBoard | None:
         flat = judged(in_rows(_spelt(items)))
         if flat.spelling and 1 < len(flat.spelling.labels) <= size + 1:
             return flat if isinstance(flat, Transcript) else replace(flat, is_damaged=False)
-    if not 2 < len(items) <= 2 * LARGEST or not _are_rows(items):
+    if len(items) > 2 * LARGEST or not _are_rows(items):
         return None
     if any(len(row) > LARGEST**2 for row in items):
         return None
     rows: Rows = [cells_in(row) if isinstance(row, str) else _spelt(row) for row in items]
     if 2 * sum(abs(len(row) - len(rows)) <= 1 for row in rows) <= len(rows):
         return None
-    labels = {label for row in rows for label in row}
-    is_damaged = SMALLEST <= len(labels) <= len(rows) + 2 and resemble_regions(rows)
-    if not all(len(row) == len(rows) for row in rows):
-        try:
-            square(unified(rows))
-        except InputError as error:
-            return NoBoard(error, is_damaged=is_damaged)
-    found = judged(rows)
-    return found if isinstance(found, Transcript) else replace(found, is_damaged=is_damaged)
+    try:
+        found = judged(rows if all(len(row) == len(rows) for row in rows) else square(rows))
+    except InputError as error:
+        found = NoBoard(error)
+    if isinstance(found, NoBoard):
+        labels = {label for row in rows for label in row}
+        found.is_damaged = SMALLEST <= len(labels) <= len(rows) + 2 and resemble_regions(rows)
+    return found
 
 
 def _in_objects(items: list[Any]) -> list[Candidate]:
