@@ -1,20 +1,26 @@
-"""Damage texts of every format for some minutes. Only `ParseError` may come out, and soon."""
+"""Damage texts of every format for some minutes. Only `ParseError` may come out, and each text
+must be read or refused within the limits on time and memory."""
 
 import logging
 import random
+import resource
+import signal
 import time
 from pathlib import Path
 
 import starbattle as sb
+from benchmarks import hostile
 from benchmarks.measure import duration
 
 SECONDS = 300
+MOST_SECONDS, MOST_MEGABYTES = 2, 200
 DATA = Path(__file__).parent.parent / "tests" / "data"
 FILLERS = [
     *(bytes([byte]) for byte in b'\n\n\r,;/ "[]{}#@.:x0129Ae-\t\\|?~\0\xff'),
     *(word.encode() for word in ["null", "true", "NaN", "1e999", "-1", "é", "²", "٣", "\ufeff"]),
     *(b"[[", b"{}", b"[]", b"history:{", b"pzprv3"),
     *(b"", b"", b"\n\n", b"9" * 30),
+    *(b'\\"', b'""', b"-60000", b"60000", b"[1],", b"{}\n", b"'", b"/*", b"<a>"),
 ]
 
 
@@ -31,29 +37,66 @@ def samples():
 
 
 def damaged(texts, chance):
+    """A compressed link is usually damaged inside, where a reader would not otherwise be tried."""
     text = chance.choice(texts)
+    if b"penpa" in text and b"starbattle/" not in text and chance.random() < 0.8:
+        address, inside = hostile.unpacked(text)
+        return hostile.packed(address, _mutated(inside, texts, chance))
+    return _mutated(text, texts, chance)
+
+
+def _mutated(text, texts, chance):
     for _ in range(chance.choice([1, 1, 2, 3, 8])):
         start = chance.randrange(len(text) + 1)
         stop = start + chance.choice([0, 0, 1, 1, 3, 10, 40, 400])
         borrowed = chance.choice(texts)[chance.randrange(60) :][: chance.randrange(200)]
         filler = borrowed if chance.random() < 0.15 else chance.choice(FILLERS)
-        text = text[:start] + filler * chance.choice([1] * 30 + [2, 70, 3000]) + text[stop:]
+        times = chance.choices([1, 2, 70, 3000, 40_000], [600, 20, 20, 10, 1])[0]
+        text = text[:start] + (filler * times)[:100_000] + text[stop:]
     return text
+
+
+def _peak_megabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def _hung(*_):
+    raise TimeoutError
+
+
+def _read(text):
+    """Whether the text was refused, and the processor time that it took."""
+    started = time.process_time()
+    signal.alarm(10 * MOST_SECONDS)
+    try:
+        game = sb.parse_game(text)
+        assert sb.parse_game(game.to("json", keep_fields=True)) == game
+    except sb.ParseError:
+        return True, time.process_time() - started
+    except BaseException:
+        print(f"The input was {text[:5000]!r}")
+        raise
+    finally:
+        signal.alarm(0)
+    return False, time.process_time() - started
 
 
 def run():
     logging.getLogger("starbattle").setLevel(logging.ERROR)
-    texts, chance, end = samples(), random.Random(0), time.perf_counter() + SECONDS
+    signal.signal(signal.SIGALRM, _hung)
+    texts, made, chance = samples(), hostile.texts(), random.Random(0)
+    for text in texts:  # Loads the solver that chooses the stars.
+        _read(text)
+    memory, end = _peak_megabytes(), time.perf_counter() + SECONDS
+    times = {name: _read(text)[1] for name, text in made.items()}
+    for name in sorted(times, key=times.get)[:-6:-1]:
+        print(f"{name}: {duration(times[name])}")
     tried = refused = slowest = 0
-    while (started := time.perf_counter()) < end:
-        text = damaged(texts, chance)
-        try:
-            game = sb.parse_game(text)
-            assert sb.parse_game(game.to("json")) == game
-        except sb.ParseError:
-            refused += 1
-        except BaseException:
-            print(f"The input was {text!r}")
-            raise
-        tried, slowest = tried + 1, max(slowest, time.perf_counter() - started)
+    while time.perf_counter() < end:
+        is_refused, seconds = _read(text := damaged(texts, chance))
+        assert seconds < MOST_SECONDS, f"{duration(seconds)} for {text[:5000]!r}"
+        assert _peak_megabytes() - memory < MOST_MEGABYTES, f"Too much memory for {text[:5000]!r}"
+        tried, refused, slowest = tried + 1, refused + is_refused, max(slowest, seconds)
     print(f"\n{tried:,} texts, {refused:,} refused; the slowest took {duration(slowest)}")
+    print(f"The peak of memory rose by {_peak_megabytes() - memory:.0f} MB")
+    assert max(times.values()) < MOST_SECONDS

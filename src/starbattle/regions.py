@@ -67,7 +67,7 @@ def _rows(labels: Any) -> list[list[Any]]:
 
 
 def _in_order(items: Any) -> list[Any]:
-    if isinstance(items, Mapping | Set):
+    if type(items) is not list and isinstance(items, Mapping | Set):
         raise TypeError
     return list(items)
 

@@ -24,6 +24,7 @@ from starbattle.vocabulary import LARGEST, SMALLEST
 _HEADER = re.compile(r"([0-9]{1,2}) \1 [0-9]{1,2}")
 _FENCE = re.compile(r"\s*```[a-z]*\s*")
 _ROW_OF_SIGNS = re.compile(r"\S( \S){3,}")
+_COMMENT = InputError("this line is a comment")
 _LONGEST_PARAGRAPH = 3 * LARGEST
 _MOST_NESTING = 3
 """A text may be a string in a record, and hold a record with strings in turn; but not for ever."""
@@ -171,7 +172,7 @@ class _Splitter:
                 faults |= dict.fromkeys(span) | {span.start: fault}
         for line, text in lines:
             if COMMENT.match(text) and not _lists_a_board(text):
-                yield Sighting(line, prose(text), "comment")
+                yield Sighting(line, NoBoard(_COMMENT, text=text), "comment")
             elif line not in faults:
                 yield from self._in_sentence(line, text)
             elif found := faults[line]:
