@@ -10,6 +10,7 @@ import pytest
 from boards import LETTERS, QUEENS, SIX, frozen
 
 import starbattle as sb
+from benchmarks import hostile
 
 PUZZLE = sb.Puzzle(LETTERS, 1)
 STARS = sb.solve(PUZZLE).solutions[0]
@@ -20,6 +21,14 @@ LINK = PUZZLE.to("puzzlink")
 TWIN = sb.grow(STARS, seed=1)
 TWIN_ROWS = ["".join("ABCDEF"[region] for region in row) for row in TWIN.regions]
 HOLES = sb.Puzzle(["...#..", "......", "...#..", "..##..", "..###.", "...#.."], 1)
+HOSTILE = {
+    "escaped quotes": "cut off",
+    "escaped quotes in a link": "Penpa",
+    "keys and boards": "second puzzle",
+    "a negative size": "from 4 to 64",
+    "cells as a string": "Penpa",
+    "a default attribute": "declares",
+}
 
 
 def answer(star, empty=None, gap="", stars=STARS):
@@ -184,6 +193,25 @@ def test_inside_a_sentence(sentence, board):
 @pytest.mark.parametrize("text", ["site\n3\n{}", "3*{}", "6 6 3\n{}", "stars = 3\n{}"])
 def test_the_stars_before_a_task(text):
     assert sb.parse(text.format(PUZZLE.to("task"))).stars == 3
+
+
+@pytest.mark.parametrize("sign", [*"*-=_.~#+", "*-", "-="])
+@pytest.mark.parametrize("width", [16, 36, 80, 100])
+def test_a_ruled_line_is_no_board(sign, width):
+    rule = (sign * width)[:width]
+    assert sb.parse(f"{rule}\n{GRID}\n{rule}") == PUZZLE
+
+
+def test_a_piece_of_a_damaged_task_is_no_board():
+    for gap in ",", ", ":
+        with pytest.raises(sb.ParseError):
+            sb.parse("See " + gap.join([*"1111111122133114", "-1"]))
+
+
+@pytest.mark.parametrize("name", HOSTILE)
+def test_a_hostile_text_is_refused(name):
+    with pytest.raises(sb.ParseError, match=HOSTILE[name]):
+        sb.parse(hostile.texts()[name])
 
 
 def test_a_damaged_grid_among_good_ones_is_reported(read_all):

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from starbattle.errors import FormatError, InputError
+from starbattle.formats.answers import SIGNS
 from starbattle.formats.squares import judged, resemble_regions
 from starbattle.formats.tables import cells_in
 from starbattle.formats.transcript import (
@@ -77,7 +78,7 @@ def listed_square(text: str) -> Transcript | NoBoard | None:
     size = isqrt(len(cells))
     is_square = size**2 == len(cells) and SMALLEST <= size <= LARGEST
     if not is_square or not 1 < len(set(cells)) <= 2 * size:
-        is_torn = len(cells) >= SMALLEST**2 and resemble_regions([cells])
+        is_torn = len(set(cells)) > 1 and resemble_regions([cells])
         return _torn(cells) if is_torn else None
     found = judged(in_rows(cells))
     if isinstance(found, Transcript) and (starred := _STARRED.match(text)):
@@ -98,7 +99,11 @@ def is_long_list(text: str) -> bool:
     if len(text) <= LARGEST + 2:
         return False
     cells = cells_listed(text)
-    return len(cells) > LARGEST + 2 and 4 * len(set(cells)) < len(cells)
+    return len(cells) > LARGEST + 2 and 4 * len(set(cells)) < len(cells) and not _is_rule(cells)
+
+
+def _is_rule(cells: list[str]) -> bool:
+    return len(set(cells)) == 1 or (set(cells) <= SIGNS and isqrt(len(cells)) ** 2 != len(cells))
 
 
 def read_list(text: str) -> list[Transcript | NoBoard]:

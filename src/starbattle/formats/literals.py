@@ -21,7 +21,7 @@ _STRING_OR_COMMENT = re.compile(rf"{_STRING}|({_COMMENT})")
 _TOKEN = re.compile(
     r"(?:(?P<number>-?[0-9]{1,18}+(?:\.[0-9]*+)?(?:[Ee][-+]?[0-9]{1,3})?(?![\w.]))"
     rf"|(?P<string>{_STRING})|(?P<range>\w++\.\.\w+)|(?P<callee>[\w.]++(?=[\[(]))"
-    r"|(?P<name>[\w.]++)|(?P<close>[\])}]))(?:\s*+,)?|(?P<open>[\[({])|(?P<sign>\S)"
+    r"|(?P<name>[\w.]++)|(?P<close>[\])}]))(?:\s*+,)?|(?P<open>[\[({])|(?P<sign>[^\s\\])"
 )
 """A value takes the comma after it along, so a comma by itself marks a gap."""
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")

@@ -14,8 +14,10 @@ BEFORE_DATA = re.compile(r"""[^\W\d]{3}[^"\[{]*[ :](?=\[\s*(?:[\[{"']|$)|\{\s*(?
 """Words that lead up to an array or an object in the same line."""
 
 _CODE = re.compile(
-    rf"""\[\[[^"]*+|[0-9]{{1,2}}(?:, ?[0-9]{{1,2}}){{15,}}+|[^\s"'`=()<>]{{{SHORTEST},}}+"""
+    r"""(?<=[\s"'`=(<:])(?:\[\[[^"]*+|(?<!\d, )\d{1,2}(?:, \d{1,2}){15,}+(?!,? ?[-\w]*\d)"""
+    rf"""|[^\s"'`=()<>:]{{{SHORTEST},}}+)"""
 )
+"""What may be a whole board, and no piece of a longer code."""
 
 
 def prose(text: str) -> NoBoard:
@@ -34,8 +36,8 @@ def in_sentence(text: str, finder: Finder) -> list[Candidate]:
     if whole := listed_square(unwrapped(text)):
         return [whole]
     boards: list[Candidate] = []
-    for word in _CODE.findall(text):
-        bare = word.rstrip(",;:.!?")
+    for word in _CODE.findall(f" {text}" if " " in text else text):
+        bare = word.rstrip(",;.!?")
         found = finder.candidates(bare) if bare != text else []
         boards += [each for each in found if isinstance(each, Transcript)]
     return boards
