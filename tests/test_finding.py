@@ -248,6 +248,11 @@ def test_a_board_in_a_field(board, drawn, read_all):
         assert (puzzles[2].solution, puzzles[2].fields["note"]) == (STARS, record["note"])
 
 
+def test_a_table_with_a_tab_in_a_note_and_a_total(read_all):
+    text = table(["note", "link", "time"], ["a\tb", LINK, 1], ["c", LINK, 2], ["Total", "", 3])
+    assert [puzzle.fields["time"] for puzzle in read_all(text)] == [1, 2]
+
+
 def test_lines_are_counted_past_a_quoted_line_break(read_all):
     errors = []
     text = table(["note", "board"], ["a\nb", FLAT], ["c\nd", FLAT[1:]], ["e", FLAT])

@@ -1,4 +1,4 @@
-"""Lines that each list a board's cells: alone, or as one column of a CSV file.
+"""Lines that each hold a board: alone, or in one column of a table.
 
 A small board on one line looks like a row of a large grid, so whole paragraphs are judged.
 """
@@ -63,8 +63,10 @@ class Columns:
     def is_like(self, other: "Columns") -> bool:
         return (self.separator, self.column) == (other.separator, other.column)
 
-    def read(self) -> Iterator[Found]:
-        for line, text in self.lines:
+    def read(self, is_last: bool) -> Iterator[Found]:
+        """A last line with nothing in the column of boards is the table's footer."""
+        has_footer = self.separator and self.lines and not self._board(self.lines[-1][1])
+        for line, text in self.lines[:-1] if has_footer and is_last else self.lines:
             yield from attempt(line, self._read, text)
 
     def _read(self, text: str) -> list[Candidate]:
@@ -107,12 +109,14 @@ def place_of_board(text: str, finder: Finder) -> tuple[str, int] | None:
     alone = lists.listed_square(unwrapped(text))
     if isinstance(alone, Transcript) and not alone.is_regionless:
         return "", 0
+    places = {}
     for separator in "\t,;":
         fields = split(text, separator) if separator in text else []
         for column, field in enumerate(fields if len(fields) > 1 or "\n" in text else ()):
             if _holds_a_board(field, finder) and _is_field(field, separator, text):
-                return separator, column
-    return None
+                places[separator, column] = len(field)
+                break
+    return min(places, key=places.__getitem__, default=None)  # A wrong separator cuts too little.
 
 
 def _is_field(field: str, separator: str, text: str) -> bool:

@@ -123,7 +123,7 @@ class _Splitter:
                 columns.names = self._columns.names
             self._waiting += columns.titles
             self._columns = columns
-            yield from self._interrupt(columns.read(), "table")
+            yield from self._interrupt(columns.read(is_last=not goes_on), "table")
         elif not goes_on and not self._continues(lines) and (blocks := blocks_in(lines)):
             yield from self._end_waiting()
             yield from self._around(blocks, lines)
