@@ -78,10 +78,11 @@ ANSWERS = [
         "{grid}\n\n{answer}",
         "{grid}\n{answer}",
         "{answer}\n\n{grid}",
+        "{grid}\nStars:\n{answer}",
         "Board:\n{grid}\nSolution found:\n{answer}\nTook 2 ms\nSteps: 311",
         "Input\n\n{grid}\n\n==========\n\nOutput\n\n{answer}\n\nThat is all, thanks.",
     ],
-    ids=["below", "touching", "above", "log", "report"],
+    ids=["below", "touching", "above", "wide-label", "log", "report"],
 )
 def test_a_grid_with_its_answer_is_that_game(layout, drawn, read_all):
     text = layout.format(grid=GRID, answer=drawn)
@@ -106,6 +107,25 @@ def test_a_game_in_progress():
     assert sb.parse_game(GRID + "\n\n" + "\n".join(game.marks)) == game
 
 
+def test_the_steps_of_a_solver_are_one_game():
+    steps = [answer("#", stars=STARS[:count]) for count in (1, 2, 6)]
+    assert sb.parse_game("\n\nStep:\n".join([GRID, answer(".", "."), *steps])) == SOLVED
+    assert sb.parse_game(f"{GRID}\n\n{steps[1]}").stars == STARS[:2]
+
+
+def test_answers_at_the_end_are_no_puzzles(read_all):
+    twin = "\n".join(TWIN_ROWS)
+    assert read_all(f"{GRID}\n\n{twin}\n\nAnswers\n\n{answer('#')}") == [PUZZLE, TWIN]
+
+
+def test_boards_with_and_without_regions_in_one_file(read_all):
+    blank = sb.Puzzle(["." * 6] * 6, 1)
+    holes = HOLES.to("grid").partition("\n")[2].replace("@", "#")
+    assert read_all("\n\n".join([GRID, holes, GRID, blank.to("grid")])) == [
+        *(PUZZLE, HOLES, PUZZLE, blank)
+    ]
+
+
 def test_a_wrong_answer_is_marks_and_no_solution():
     wrong = [(0, 0), (1, 2), (2, 4), (3, 1), (4, 3), (5, 5)]
     game = sb.parse_game(f"{GRID}\n\n{answer('Q', '.', stars=wrong)}")
@@ -122,8 +142,9 @@ def test_the_answer_gives_the_stars(caplog):
 def test_an_answer_is_never_a_second_puzzle():
     assert sb.parse(f"{LINK}\n{answer('#', '.')}") == PUZZLE
     assert sb.parse(f"{GRID}\n\n{answer('#')}\n\n{answer('#', '.')}\n\n{answer('#')}") == PUZZLE
-    with pytest.raises(sb.ParseError, match="no board goes with it"):
-        sb.parse(answer("Q", "."))
+    for drawn in answer("Q", "."), answer("#", "."), answer("#"):
+        with pytest.raises(sb.ParseError, match="no board goes with it"):
+            sb.parse(drawn)
 
 
 # Boards without regions
@@ -162,6 +183,16 @@ def test_rows_of_a_large_board_are_not_small_boards():
         "\n".join(json.dumps(list(row)) for row in LETTERS),
         str(ROWS),
         f"```\n{GRID}\n```",
+        *(
+            "\n".join(frame.format(" ".join(row)) for row in LETTERS)
+            for frame in ("  - {}", "> {}", "12:00:01 INFO solver: {}", "[DEBUG] {}", "`{}`")
+        ),
+        *(frame.format(GRID) for frame in ("<grid>{}</grid>", "Board: {}", 'GRID = """{}"""')),
+        "Queens\n======\n" + GRID,
+        "\n".join("".join(f"\x1b[41m{label} \x1b[0m" for label in row) for row in LETTERS),
+        "\n".join(",".join(f"#{label * 5}0" for label in row) for row in LETTERS),
+        "let grid = vec![\n" + "".join(f"  vec!{row},\n" for row in ROWS) + "];",
+        "grid = [" + ", ".join(f"list({row!r})" for row in LETTERS) + "]",
     ],
     ids=lambda text: ascii(text[:16]),
 )
@@ -193,6 +224,37 @@ def test_inside_a_sentence(sentence, board):
 @pytest.mark.parametrize("text", ["site\n3\n{}", "3*{}", "6 6 3\n{}", "stars = 3\n{}"])
 def test_the_stars_before_a_task(text):
     assert sb.parse(text.format(PUZZLE.to("task"))).stars == 3
+
+
+def test_the_stars_under_each_grid(read_all):
+    entry = '[[puzzle]]\ngrid = """\n{}\n"""\nstars = {}\n\n'
+    puzzles = read_all("".join(entry.format(GRID, stars) for stars in (1, 3, 2)))
+    assert [puzzle.stars for puzzle in puzzles] == [1, 3, 2]
+
+
+@pytest.mark.parametrize(
+    "words", ["Stars per row: 2", "Put two stars in each row.", "**Stars:** 2", "A 2★ puzzle"]
+)
+def test_the_stars_that_the_words_give(words, caplog):
+    puzzle = frozen(size=9, stars=2, seed=1)
+    assert sb.parse(f"{words}\n{puzzle.to('task')}") == puzzle
+    assert "as the words round the board say" in caplog.text
+
+
+def test_numbers_that_are_not_the_stars(caplog):
+    for text in f"k = 0\ngrid = {ROWS}", f"fit(k=3)\ngrid = {ROWS}", f"No 2 stars touch.\n{GRID}":
+        assert sb.parse(text) == PUZZLE
+    assert sb.parse(f"3\n6 1\n{GRID}") == PUZZLE
+    assert sb.parse(json.dumps({"grid": ROWS, "k": 5})).stars == 5
+    assert "5 is read as the number of stars" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [{"size": "6x6"}, {"format": "queens"}, {"stars": STARS}, {"num_stars": 6, "stars_per_row": 1}],
+)
+def test_our_keys_with_other_meanings(keys):
+    assert sb.parse(json.dumps({"regions": ROWS} | keys)) == PUZZLE
 
 
 @pytest.mark.parametrize("sign", [*"*-=_.~#+", "*-", "-="])
@@ -276,12 +338,15 @@ def cells():
     "data",
     [
         [{"n": at, "colours": row} for at, row in enumerate(ROWS)],
-        [{"text": row} for row in LETTERS],
+        [{"text": row, "type": "my.Row"} for row in LETTERS],
+        [{"row": at, "cells": row} for at, row in enumerate(ROWS)][::-1],
+        [{"id": f"r{cell['row']}c{cell['col']}", "zone": cell["zone"]} for cell in cells()][::-1],
+        {f"row{at}": row for at, row in enumerate(LETTERS)},
         cells(),
         sorted(cells(), key=lambda cell: cell["col"]),
         np.reshape(cells(), (6, 6)).tolist(),
     ],
-    ids=["rows", "strings", "cells", "by-column", "nested"],
+    ids=["rows", "strings", "reversed", "named", "keyed", "cells", "by-column", "nested"],
 )
 def test_rows_and_cells_as_objects(data):
     assert sb.parse(json.dumps(data)) == sb.parse(json.dumps({"game": {"all": data}})) == PUZZLE
@@ -322,6 +387,10 @@ def test_a_damaged_link_in_a_list_is_reported(read_all):
 def test_twins_are_refused(text, read_all):
     with pytest.raises(sb.ParseError, match="twin"):
         read_all(text)
+
+
+def test_a_string_beside_an_array_in_code(read_all):
+    assert read_all(f"easy = {ROWS}\nhard = {''.join(TWIN_ROWS)!r}") == [PUZZLE, TWIN]
 
 
 def test_two_puzzles_in_an_object_are_two(read_all):

@@ -188,7 +188,7 @@ def test_each_board_in_code_has_its_own_stars(tmp_path):
         assert read_all(text.format(ROWS), tmp_path) == [SIX.puzzle, THREE]
     assert sb.parse_game(repr(SIX)) == SIX
     with pytest.raises(sb.ParseError, match="title suggests 2 stars"):
-        sb.parse(f"grid = {ROWS}  # 2 stars")
+        sb.parse(f"grid = {QUEENS.regions.tolist()}  # 2 stars")
 
 
 def test_code_is_never_run(tmp_path):

@@ -11,7 +11,8 @@ from starbattle.vocabulary import BLOCKED, Cell, Mark
 
 STAR_SIGNS = frozenset([*"*★☆⭐♛♕👑qs1", "true"])
 _X_SIGNS = frozenset("x×✗✕❌")  # noqa: RUF001
-SIGNS = STAR_SIGNS | _X_SIGNS | {*"#.·_-=+o0", "", "false"}
+_EMPTY_SIGNS = frozenset([*".·_-=+o0", "", "false"])
+SIGNS = STAR_SIGNS | _X_SIGNS | _EMPTY_SIGNS | {"#"}
 """What people draw an answer with."""
 _MOST_SIGNS = 3
 
@@ -39,7 +40,7 @@ class Answer:
 def answer_to(board: object, square: object) -> Answer | None:
     """The answer that `square` draws, on a copy of the board or on an empty grid.
 
-    Any sign is a star if its cells make a whole placement. Fewer stars need a sign that says so.
+    Any sign is a star if its cells make a whole placement. Other marks need signs that say so.
     """
     if not isinstance(board, Transcript) or not isinstance(square, Transcript | NoBoard):
         return None
@@ -47,22 +48,29 @@ def answer_to(board: object, square: object) -> Answer | None:
     if not spelling or spelling.size != len(board.labels):
         return None
     signs = _drawn_over(board.spelling, spelling)
-    may_be_partial = isinstance(square, NoBoard)
     if signs is None:
-        if len(spelling.labels) > _MOST_SIGNS or (board.is_regionless and not may_be_partial):
+        if len(spelling.labels) > _MOST_SIGNS:
             return None
-        signs, may_be_partial = spelling.cells, not board.is_regionless
+        signs = spelling.cells
     cells = cells_by_sign(signs, spelling.size)
-    if len(cells) > _MOST_SIGNS:
+    if len(cells) > _MOST_SIGNS or "@" in cells:
         return None
-    star = placed = placed_sign(cells, spelling.size)
-    if star is None and may_be_partial:
-        few = (sign for sign in cells if 3 * len(cells[sign]) <= len(signs))
-        star = next((sign for sign in few if sign in STAR_SIGNS), None)
-    if star is None:
-        return None
+    star = placed_sign(cells, spelling.size)
+    is_complete = star is not None
+    if not is_complete:
+        star = next((sign for sign in cells if _are_stars(sign, cells[sign], spelling.size)), None)
+        is_another_board = board.is_regionless and isinstance(square, Transcript)
+        if is_another_board or (star is None and not cells.keys() <= _X_SIGNS | _EMPTY_SIGNS):
+            return None
     notes = [cell for sign in _X_SIGNS - {star} for cell in cells.get(sign, ())]
-    return Answer(cells[star], notes, is_complete=placed is not None)
+    return Answer([] if star is None else cells[star], notes, is_complete)
+
+
+def _are_stars(sign: str, cells: list[Cell], size: int) -> bool:
+    """`#` may mark blocked cells too, but those are more than a row could hold in stars."""
+    if sign == "#":
+        return 4 * max(Counter(row for row, _ in cells).values()) <= size
+    return sign in STAR_SIGNS and 3 * len(cells) <= size * size
 
 
 def _drawn_over(board: Spelling | None, square: Spelling) -> list[str] | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from starbattle.errors import InputError
 from starbattle.formats.answers import Answer, answer_to
 from starbattle.formats.headers import header_in, stars_in
+from starbattle.formats.source import Line
 from starbattle.formats.transcript import (
     Candidate,
     Found,
@@ -21,6 +22,7 @@ MOST_STRAYS = 5_000
 """So many lines without a board are a fault, whatever may follow."""
 
 _WORDS = re.compile(r"\W*\w\S* +\S.*[^\W\d]|[^\W\d]\w* \S|\w+[.:!?]$")
+_SPEAKS_OF_TWINS = re.compile(r"\btwins?\b", re.IGNORECASE)
 _AMONG_WORDS = "grid", "source code"
 """These formats usually have other text round them. The others come in lists, one after another."""
 
@@ -29,7 +31,7 @@ class Sighting(NamedTuple):
     line: int
     found: Candidate | Setting
     format: str
-    """The name of a format; or else `prose`, or `comment`."""
+    """The name of a format; or `prose`, `comment`, or `footer` for a setting under a grid."""
 
 
 class _Stray(NamedTuple):
@@ -49,13 +51,13 @@ class Chooser:
         self._last: Sighting | None = None
         """The latest puzzle, good or bad."""
         self._is_held = self._is_answered = self._has_titles = self._is_list = False
+        self._has_settings = False
 
     def __iter__(self) -> Iterator[Found]:
         for sighting in self._sightings:
             line, found, format = sighting
             if isinstance(found, Setting):
-                yield from self._release()
-                yield line, found
+                yield from self._setting(line, found, follows_a_grid=format == "footer")
             elif self._last and format != "json" and self._is_answer(sighting):
                 continue
             elif isinstance(found, NoBoard) and not found.is_damaged:
@@ -66,12 +68,23 @@ class Chooser:
                 yield from self._puzzle(sighting)
         yield from self._end_strays(is_too_long=False)
 
+    def _setting(self, line: int, setting: Setting, follows_a_grid: bool) -> Iterator[Found]:
+        """Settings hold for the boards below them, unless the first one hangs on a grid."""
+        board = self._last.found if self._last and self._is_held else None
+        if follows_a_grid and not self._has_settings and isinstance(board, Transcript):
+            board.stars = board.stars or setting.stars
+            return
+        self._has_settings = True
+        yield from self._release()
+        yield line, setting
+
     def _is_answer(self, sighting: Sighting) -> bool:
         """Give the latest board this answer. A second answer may still belong to the next board."""
         board, square = self._last.found if self._last else None, sighting.found
         if not isinstance(board, Transcript) or not isinstance(square, Transcript | NoBoard):
             return False
-        if not (answer := answer_to(board, square)):
+        answer = answer_to(board, square)
+        if not answer or (not answer.is_complete and header_in(self._words())):
             return False
         if self._is_answered:
             spare = NoBoard(InputError("this is a second answer"), square.spelling)
@@ -80,8 +93,11 @@ class Chooser:
         self._note_titles(board)
         if self._is_held:
             _mark(board, answer)
-        self._strays, self._is_answered = [], True
+        self._strays, self._is_answered = [], answer.is_complete
         return True
+
+    def _words(self) -> list[Line]:
+        return [(line, found.text) for line, found, format in self._strays if format == "prose"]
 
     def _puzzle(self, sighting: Sighting) -> Iterator[Found]:
         answer = self._answer_above(sighting)
@@ -94,24 +110,25 @@ class Chooser:
         yield from self._faults(sighting)
         self._is_list = self._last is not None
         self._last, self._is_held, self._is_answered = sighting, True, answer is not None
-        if sighting.format != "grid":
+        if sighting.format not in _AMONG_WORDS:
             yield from self._release()
 
     def _answer_above(self, sighting: Sighting) -> Answer | None:
         for stray in reversed(self._strays):
-            if answer := answer_to(sighting.found, stray.found):
+            if (answer := answer_to(sighting.found, stray.found)) and answer.is_complete:
                 self._strays.remove(stray)
                 return answer
         if self._last and self._is_held and not self._is_answered:
             answer = answer_to(sighting.found, self._last.found)
-            self._is_held = answer is None
-            return answer
+            if answer and answer.is_complete:
+                self._is_held = False
+                return answer
         return None
 
     def _headed(self, sighting: Sighting, board: Transcript) -> Sighting:
         """The board with the stars of its header, if it gives none. A grid starts at its title."""
-        above = {line: found.text for line, found, format in self._strays if format == "prose"}
-        header = header_in(list(above.items())) if board.stars is None else []
+        above = dict(self._words())
+        header = header_in(self._words()) if board.stars is None else []
         self._strays = [stray for stray in self._strays if stray.line not in dict(header)]
         while sighting.format == "grid" and sighting.line - 1 in above:
             sighting = sighting._replace(line=sighting.line - 1)
@@ -122,10 +139,12 @@ class Chooser:
         return sighting
 
     def _note_titles(self, board: Transcript) -> None:
-        if self._strays:
-            board.titled_stars |= titled_stars(
-                "\n".join(stray.found.text for stray in self._strays)
-            )
+        if not self._strays:
+            return
+        titles = "\n".join(stray.found.text for stray in self._strays)
+        board.titled_stars |= titled_stars(titles)
+        if _SPEAKS_OF_TWINS.search(titles):
+            board.add_remark("the text speaks of twins, but each board is read by itself")
 
     def _release(self) -> Iterator[Found]:
         if self._last and self._is_held:
@@ -170,6 +189,6 @@ def _is_words(stray: _Stray) -> bool:
 
 
 def _mark(board: Transcript, answer: Answer) -> None:
-    board.marks = board.marks or answer.marks(board)
+    board.marks = answer.marks(board)
     if answer.solves(board):
         board.solution = answer.stars

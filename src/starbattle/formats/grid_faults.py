@@ -18,7 +18,9 @@ _DRAWN = re.compile(r"\s*(┌───|\+---)")
 def damaged_grid(lines: Sequence[Line]) -> tuple[range, NoBoard] | None:
     """The numbers of the lines that are most like a grid, and its fault. None if all are prose."""
     if drawn := [line for line, text in lines if _DRAWN.match(text)]:
-        fault = InputError("this is a board drawn for people: write it with --format json instead")
+        fault = InputError(
+            "a drawing's walls are not read: give a label a cell, or use --format json"
+        )
         return range(drawn[0], lines[-1][0] + 1), NoBoard(fault)
     if len(lines) < 2:
         return None

@@ -6,7 +6,7 @@ if it cannot be a row of it, and two boards in the same lines are a doubt, not a
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from starbattle.errors import InputError
@@ -20,6 +20,7 @@ from starbattle.formats.tables import (
     is_heading,
     looks_like_a_row,
     tables,
+    unframed,
     usual_width,
 )
 from starbattle.formats.transcript import TWINS, Candidate, NoBoard, Transcript
@@ -28,8 +29,8 @@ from starbattle.vocabulary import BLOCKED, LARGEST, SMALLEST
 
 Table = tuple[list[Line], list[Row]]
 
-_RULE = re.compile(r"[|:+\s]*+---[-|:+\s]*")
-"""The line under the head of a Markdown table, or between blocks of rows."""
+_RULE = re.compile(r"[|:+\s]*+(?:---|===)[-=|:+\s]*|[┌├└]─[─┬┼┴┐┤┘]*")
+"""The line under a title or the head of a table, or between rows."""
 
 
 class Block(NamedTuple):
@@ -79,7 +80,9 @@ def _is_refused(block: Block) -> bool:
 def readings(lines: Sequence[Line]) -> Iterator[Table]:
     """The lines as rows of cells, in each way. `#` starts a comment, unless the line is as wide as
     a row: then it may be a blocked cell."""
-    for rows in tables([text for _, text in lines]):
+    texts = [text for _, text in lines]
+    bare = list(map(unframed, texts))
+    for rows in chain(tables(texts), tables(bare) if bare != texts else ()):
         pairs = [pair for pair in zip(lines, rows, strict=True) if not _RULE.fullmatch(pair[0][1])]
         pairs = [(line, row) for line, row in pairs if row]
         plain = [(line, row) for line, row in pairs if not COMMENT.match(line[1])]

@@ -24,6 +24,8 @@ def header_in(above: Sequence[Line]) -> list[Line]:
 
 def stars_in(header: Sequence[Line], size: int) -> int | None:
     """The size alone says nothing of the stars."""
+    if len(header) > 1 and (numbers_in(header[1][1]) or [])[:1] == [size]:
+        header = header[1:] if numbers_in(header[0][1]) != [size] else header  # A count of boards.
     numbers = [number for _, text in header for number in numbers_in(text) or ()]
     *sizes, last = numbers or [size]
     if len(sizes) > 2 or any(number != size for number in sizes):

@@ -13,14 +13,16 @@ from starbattle.formats.source import MOST_DEPTH
 from starbattle.vocabulary import SMALLEST
 
 Literal = tuple[int, Any]
-"""Where a pair of brackets starts, and its value."""
+"""Where a literal starts, and its value."""
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
 _COMMENT = r"(?:#|//|%|\$).*|/\*(?s:.*?)(?:\*/|\Z)|; *int\([^()]*\)"
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|({_COMMENT})")
+_CALLEE = r"new [\w<>]++|[\w.]++!?(?=[\[(])|\[,?\](?= ?[\w{\[])"
+"""Or the type of an array."""
 _TOKEN = re.compile(
     r"(?:(?P<number>-?[0-9]{1,18}+(?:\.[0-9]*+)?(?:[Ee][-+]?[0-9]{1,3})?(?![\w.]))"
-    rf"|(?P<string>{_STRING})|(?P<range>\w++\.\.\w+)|(?P<callee>[\w.]++(?=[\[(]))"
+    rf"|(?P<string>{_STRING})|(?P<range>\w++\.\.\w+)|(?P<callee>{_CALLEE})"
     r"|(?P<name>[\w.]++)|(?P<close>[\])}]))(?:\s*+,)?|(?P<open>[\[({])|(?P<sign>[^\s\\])"
 )
 """A value takes the comma after it along, so a comma by itself marks a gap."""
@@ -79,11 +81,13 @@ class _Brackets:
             raise InputError("the array is not valid: look at its commas and quotes")
         if self.named:
             return ({"": self.items} if self.items else {}) | self.named
+        if self.opening == "(" and len(self.items) == 1 and isinstance(self.items[0], str):
+            return self.items[0]
         return [*self.rows, self.items] if self.rows and self.items else self.rows or self.items
 
 
 def literals_in(code: str) -> Iterator[Literal]:
-    """Each outermost literal in brackets, in code without comments."""
+    """Each outermost string or literal in brackets, in code without comments."""
     stack: list[_Brackets] = []
     for token in _TOKEN.finditer(code):
         kind = token.lastgroup or ""
@@ -93,7 +97,8 @@ def literals_in(code: str) -> Iterator[Literal]:
                 raise InputError(f"brackets may be nested at most {MOST_DEPTH} deep")
             stack.append(_Brackets(token.start(), text))
         elif not stack:
-            continue
+            if kind == "string":
+                yield token.start(), _scalar(kind, text)
         elif kind == "close":
             inner = stack.pop()
             found = inner.within if inner.is_code else [(inner.start, inner.value())]

@@ -33,7 +33,8 @@ def prose(text: str) -> NoBoard:
 
 def in_sentence(text: str, finder: Finder) -> list[Candidate]:
     """The boards in a line. A line that is one string of labels may be an answer, too."""
-    if whole := listed_square(unwrapped(text)):
+    whole = listed_square(unwrapped(text))
+    if whole and (isinstance(whole, Transcript) or ": " not in text):
         return [whole]
     boards: list[Candidate] = []
     for word in _CODE.findall(f" {text}" if " " in text else text):

@@ -13,7 +13,7 @@ from typing import BinaryIO
 from starbattle.errors import InputError, ParseError
 from starbattle.formats.source import UnreadableError, decoded
 from starbattle.formats.splitting import found_in
-from starbattle.formats.stars import assumed_stars, stars_of_solution
+from starbattle.formats.stars import assumed_stars, possible_stars, stars_of_solution
 from starbattle.formats.transcript import NoBoard, Setting, Transcript
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
@@ -90,15 +90,10 @@ def _game(board: Transcript, stars: int | None) -> tuple[Game, list[str], str]:
     if stars is None:
         stars = stars_of_solution(board)
     if stars is None:
-        stars, reason = assumed_stars(numbered(board.labels))
-        assumption = f"assuming {counted(stars, 'star')}, {reason}"
-        titled = [number for number in board.titled_stars if 2 * number <= len(board.labels)]
-        if titled and stars not in titled:
-            raise InputError(
-                f"the title suggests {counted(min(titled), 'star')}, against "
-                f"{assumption}: say which with --stars"
-            )
-        assumption += "; --stars sets another number"
+        stars, reason = assumed_stars(numbered(board.labels), board.titled_stars)
+        assumption = f"assuming {counted(stars, 'star')}, {reason}; --stars sets another number"
+    elif board.spelling and board.stars and stars not in possible_stars(board.spelling.size):
+        board.add_remark(f"{stars} is read as the number of stars, but so many cannot fit")
     recipe, remarks = board.recipe if isinstance(board.recipe, dict) else None, [board.remark]
     made = partial(Puzzle, board.labels, stars, recipe=recipe, fields=board.fields)
     try:

@@ -29,7 +29,9 @@ _MORE_CODE = re.compile(
     r"\s*(?:$|(?:#+|//|%|\$|/?\*+) .*[a-z]{2}|[a-z_][\w. ]*(?:[(\[]| [-+]?= |[:;]$)"
     r"|(?:return|if|elif|for|while|pass|break|continue|assert)\b)"
 )
-_NUMBERED = re.compile(r"""\b(\w++)["']? *+(?:: *+\w++ *+=|[:=]|(?<= )be ) *+([0-9]++)\b""")
+_NUMBERED = re.compile(r"""\b(\w++)["']? *+(?:: *+\w++ *+=|[:=]|(?<= )be ) *+(0*+[1-9][0-9]*+)\b""")
+_OTHER_K = re.compile(r"(?<=\()(?:\w+ )?k *=")
+"""The counter of a loop, or the first argument of some call."""
 
 
 def starts(line: str) -> object:
@@ -59,6 +61,7 @@ def _read(text: str, finder: Finder) -> Iterator[Found]:
     """Lines count from 0."""
     code = without_comments(text)
     literals = list(literals_in(code))
+    code = _OTHER_K.sub(lambda found: " " * len(found[0]), code)
     found = [(literals[at][0], each) for at, each in finder.among([data for _, data in literals])]
     puzzles = [(at, each) for at, each in found if not isinstance(each, NoBoard) or each.is_damaged]
     if not puzzles:
@@ -66,8 +69,8 @@ def _read(text: str, finder: Finder) -> Iterator[Found]:
             yield 0, Setting(stars)
         if found:
             yield 0, found[0][1]
-        elif literals:
-            yield 0, why_none(max((data for _, data in literals), key=len))
+        elif arrays := [data for _, data in literals if not isinstance(data, str)]:
+            yield 0, why_none(max(arrays, key=len))
         return
     settings, titled = _settings(code, [start for start, _ in puzzles]), titled_stars(text)
     line_ends = list(accumulate(len(line) + 1 for line in code.split("\n")))

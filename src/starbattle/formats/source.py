@@ -29,6 +29,7 @@ PICTURE = (
     "a row a line, or draw it on puzz.link and give that link"
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = str.maketrans(
     "\xa0\u202f\u2007\u3000\x0c", "     ", "\ufeff\u200b\u200e\u200f\u2060\x1a"
 )
@@ -86,6 +87,8 @@ class Source:
         except UnicodeError:
             raise UnreadableError(BINARY, line=self.line) from None
         self._is_whole = piece.endswith("\n") or len(piece) < _PIECE
+        if "\x1b" in piece:
+            piece = _COLOUR_CODE.sub("", piece) or "\n"
         if _CONTROL.search(piece):
             raise BadLineError(BINARY, line=self.line)
         self.text = (

@@ -58,6 +58,8 @@ class _Splitter:
         self._waiting_length = 0
         self._columns: Columns | None = None
         self._is_first = True
+        self._empty_line = self._grid_line = 0
+        """The latest of each."""
 
     def __iter__(self) -> Iterator[Sighting]:
         while True:  # Each turn uses up a line at least.
@@ -75,7 +77,7 @@ class _Splitter:
         source = self._source
         while source.text or source.next_piece():
             if source.text == "\n":
-                source.text = ""
+                source.text, self._empty_line = "", source.line
                 yield from self._end_paragraph() if self._paragraph else ()
                 continue
             line, format = source.line, format_of(source.text)
@@ -110,15 +112,19 @@ class _Splitter:
             yield from self._end_waiting()
         self._is_first = False
         for line, found in puzzles:
-            is_prose = isinstance(found, NoBoard) and found.text
-            yield Sighting(line, found, "prose" if is_prose else format)
+            if isinstance(found, Setting) and self._grid_line > self._empty_line:
+                yield Sighting(line, found, "footer")
+            else:
+                is_prose = isinstance(found, NoBoard) and found.text
+                yield Sighting(line, found, "prose" if is_prose else format)
 
     def _end_paragraph(self, goes_on: bool = False) -> Iterator[Sighting]:
         lines, self._paragraph = self._paragraph, []
         if not lines:
             return
         content = [(line, text) for line, text in lines if not COMMENT.match(text)]
-        if columns := Columns.of(content, self._finder):
+        columns = Columns.of(content, self._finder)
+        if columns and not _is_a_grid_of_words(columns, lines):
             if not columns.names and self._columns and columns.is_like(self._columns):
                 columns.names = self._columns.names
             self._waiting += columns.titles
@@ -153,7 +159,7 @@ class _Splitter:
             if not ahead or line < ahead[-1].first:
                 others.append((line, text))
             elif line == ahead[-1].last:
-                block = ahead.pop()
+                block, self._grid_line = ahead.pop(), line
                 yield from self._without_squares(others)
                 others = []
                 if not ahead and _is_misplaced_header(line, lines[at + 1 : at + 1 + SMALLEST]):
@@ -198,6 +204,12 @@ def _paragraphs(lines: list[Line]) -> list[list[Line]]:
         alike = list(neighbours)
         groups += [[run[0] for run in alike]] if is_alone else alike
     return groups
+
+
+def _is_a_grid_of_words(columns: Columns, lines: list[Line]) -> bool:
+    """Seven labels of seven letters each look like a board on one line."""
+    is_doubtful = not columns.separator and len(lines) <= 2 * LARGEST
+    return is_doubtful and any(block.boards for block in blocks_in(lines))
 
 
 def _lists_a_board(text: str) -> bool:

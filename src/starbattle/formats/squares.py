@@ -12,19 +12,25 @@ Rows = Sequence[Sequence[str]]
 
 _MAY_BLOCK = frozenset("x*■█⬛")
 """With one other label, these mark the blocked cells of a board without regions."""
+_NEVER_OPEN = STAR_SIGNS.union(map(str, BLOCKED_LABELS))
+_ONLY_AN_ANSWER = (
+    "this grid shows the stars of an answer, and no board goes with it; "
+    "if they are blocked cells, write them as @"
+)
 
 
 def judged(rows: Rows) -> Transcript | NoBoard:
     """The board that these rows of labels make, or why they make none."""
     spelling, cells, remark = Spelling(rows), unified(rows), ""
     labels = {label for row in cells for label in row}
-    if len(labels) == 2 and labels.isdisjoint(BLOCKED_LABELS):
-        if placed_sign(cells_by_sign(spelling.cells, len(rows)), len(rows)) is not None:
-            cause = "this grid shows the stars of an answer, and no board goes with it"
-            return NoBoard(InputError(cause), spelling)
-        if len(blocking := labels & _MAY_BLOCK) == 1 and (labels - blocking).isdisjoint(STAR_SIGNS):
-            cells = [["#" if label in blocking else label for label in row] for row in cells]
-            remark = f"the board has no regions, and each {min(blocking)} is a blocked cell"
+    if len(labels) == 2 or "#" in labels:
+        star = placed_sign(cells_by_sign(spelling.cells, len(rows)), len(rows))
+        if star == "#" or (star is not None and labels.isdisjoint(BLOCKED_LABELS)):
+            return NoBoard(InputError(_ONLY_AN_ANSWER), spelling)
+    blocking = labels & _MAY_BLOCK
+    if len(labels) == 2 and len(blocking) == 1 and (labels - blocking).isdisjoint(_NEVER_OPEN):
+        cells = [["#" if label in blocking else label for label in row] for row in cells]
+        remark = f"the board has no regions, and each {min(blocking)} is a blocked cell"
     try:
         regions = numbered(cells)
     except InputError as error:
@@ -37,5 +43,5 @@ def judged(rows: Rows) -> Transcript | NoBoard:
 def resemble_regions(rows: Rows) -> bool:
     """Regions repeat their labels side by side, which prose and most data do not."""
     labels = {label.casefold() for row in rows for label in row}
-    repeats = sum(one == other for row in rows for one, other in pairwise(row))
+    repeats = sum(one == other for row in rows for one, other in pairwise(row) if one not in "|.")
     return 4 * repeats >= sum(map(len, rows)) and not labels <= SIGNS

@@ -1,5 +1,6 @@
 """How many stars to assume for a board whose text does not say."""
 
+from collections.abc import Set
 from itertools import islice
 
 from starbattle.errors import BudgetError, InputError
@@ -29,8 +30,24 @@ def stars_of_solution(board: Transcript) -> int | None:
         return None
 
 
-def assumed_stars(regions: Grid) -> tuple[int, str]:
-    """The number, and the reason for it. Size alone cannot decide: Queens has one star at any."""
+def assumed_stars(regions: Grid, titled: Set[int]) -> tuple[int, str]:
+    """The number, and the reason for it. The words round the board speak of `titled` stars."""
+    suggested = [stars for stars in possible_stars(len(regions)) if stars in titled]
+    if suggested and suggested != [USUAL_STARS.get(len(regions))]:
+        unique = [stars for stars in suggested if _solutions(regions, stars, 2) == 1]
+        if len(unique) == 1:
+            return unique[0], "as the words round the board say"
+    stars, reason = _by_the_board(regions)
+    if suggested and stars not in suggested:
+        raise InputError(
+            f"the title suggests {counted(suggested[0], 'star')}, against assuming "
+            f"{counted(stars, 'star')}, {reason}: say which with --stars"
+        )
+    return stars, reason
+
+
+def _by_the_board(regions: Grid) -> tuple[int, str]:
+    """Size alone cannot decide: Queens has one star at any."""
     size = len(regions)
     usual, possible = USUAL_STARS.get(size), possible_stars(size)
     if usual is None or (len(possible) > 1 and _solutions(regions, usual, 1) == 0):

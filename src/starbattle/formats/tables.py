@@ -12,18 +12,22 @@ from starbattle.vocabulary import SMALLEST, region_name
 
 Row = list[str]
 
-COMMENT = re.compile(r"#|//|%|;;")
+COMMENT = re.compile(r"#(?![0-9A-Fa-f]{6}\W)|//|%|;;")
+"""A colour such as #ffc992 starts none."""
 _SEPARATORS = "\t,;| "
 _IN_BLOCKS = re.compile(r"[^\s,;|]{2,}+(?:[\s|]++[^\s,;|]{2,}+)+|(?:[^\s|] ){2,}+\|(?: \S)+")
 """A row whose cells are set apart in blocks, for the eye."""
-_ROW_NAME = r"[A-Za-z]{3,6} [0-9]{1,2}: *"
-_PRINTED = re.compile(rf"(?:{_ROW_NAME})?\[([\w'\" ][^\[\]]*)\],?|{_ROW_NAME}(.+)")
+_FRAME = re.compile(
+    r"^.*\w[:=](?: |$)|^.*? = |^(?:[->] )+"  # A name, a time, a bullet or a quotation's mark.
+    r"|</?\w+>|\[/?[A-Za-z]{3,}\]|\*\*(?=\w)|(?<=\w)\*\*|\\n"  # Markup.
+    r"""|\b\w++!?(?=\(["']|\[\w+,)|[(){}`"'&\\|│;]| -> |[,+]$"""
+    r"|\[(?!\w\w?\])|(?<!\[\w)(?<!\[\w\w)\]"  # Brackets round one label mark a star.
+)
 _NUMBERED = re.compile(r"(\D{0,12}?)([0-9]{1,3})(?:\.0+)?[.:)]?")
 
 
 def tables(lines: Sequence[str]) -> Iterator[list[Row]]:
     """The lines as rows of cells, for each separator that the rows among them might be using."""
-    lines = [_bare(line) for line in lines]
     enough = min(len(lines) / 2, SMALLEST)
     for separator in _SEPARATORS:
         if separator == " " or sum(separator in line for line in lines) >= enough:
@@ -34,10 +38,9 @@ def tables(lines: Sequence[str]) -> Iterator[list[Row]]:
         yield [_characters(re.sub(r"[\s|]", "", line)) for line in lines]
 
 
-def _bare(line: str) -> str:
-    """Without the name and the brackets with which a program prints a row."""
-    printed = _PRINTED.fullmatch(line) if ":" in line or "[" in line else None
-    return printed[1] or printed[2] if printed else line
+def unframed(line: str) -> str:
+    """The line without what a program, a page or a letter puts round a row."""
+    return _FRAME.sub(" ", line).strip()
 
 
 def _trimmed(rows: list[Row]) -> list[Row]:

@@ -23,9 +23,15 @@ TWINS = (
 
 _NUMBER = re.compile(r"[-+]?0*\d{1,9}(?:[.,]\d{0,20})?(?:[Ee][-+]0?[0-9])?")
 _TITLED_STARS = re.compile(
-    r"\b([1-9])[ -]?(?:stars?\b(?! *battle)|★)|\b(?:stars|k)\W{1,3}([1-9])\b", re.IGNORECASE
+    r"\b([1-9])[ -]?(?:stars?\b(?! *battle)|★)"
+    r"|\b(one|two|three|[1-9]) (?:star|queen)s? (?:per|in (?:each|every))\b"
+    r"|\b(?:(?:stars|queens)(?:[ _]?per[ _]?[a-z]+)|stars|star_\w+|k)\W{1,5}([1-9])\b",
+    re.IGNORECASE,
 )
-_STAR_COUNT = re.compile(r"k|(n|no|nb|num|number)?(of)?stars(count|per.+)?[0-9]*|star(count|num.*)")
+_SPELT_OUT = {"one": "1", "two": "2", "three": "3"}
+_STAR_COUNT = re.compile(
+    r"k|(n|no|nb|num|number)?(of)?stars(count|per.+)?[0-9]*|star(count|num.*)|queensper.+"
+)
 BOARD_KEYS = "format", "size", "stars", "regions", "solution", "marks", "recipe"
 
 
@@ -119,11 +125,14 @@ def as_number(value: object) -> int | None:
 
 def stars_among(values: Iterable[tuple[object, object]]) -> int | None:
     """The number of stars, if one of these named values is called something like it."""
-    found = {
-        as_number(value)
-        for name, value in values
-        if _STAR_COUNT.fullmatch(re.sub(r"[\W_]", "", str(name).lower()))
-    } - {None}
+    named = [
+        ("per" in name, number)
+        for key, value in values
+        if (number := as_number(value)) is not None
+        and _STAR_COUNT.fullmatch(name := re.sub(r"[\W_]", "", str(key).lower()))
+    ]
+    per_unit = {number for is_per_unit, number in named if is_per_unit}
+    found = per_unit or {number for _, number in named}
     if len(found) > 1:
         raise InputError("several numbers of stars are given, and it is not clear which holds")
     return found.pop() if found else None
@@ -134,7 +143,8 @@ def own_fields(values: Iterable[tuple[str, object]]) -> Record:
 
 
 def titled_stars(title: str) -> frozenset[int]:
-    return frozenset(int(before or after) for before, after in _TITLED_STARS.findall(title))
+    numbers = ("".join(groups).lower() for groups in _TITLED_STARS.findall(title))
+    return frozenset(int(_SPELT_OUT.get(number, number)) for number in numbers)
 
 
 def number(name: str, value: object) -> int:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from math import isqrt
-from operator import itemgetter
 from typing import Any
 
 from starbattle.errors import InputError
@@ -20,6 +19,7 @@ from starbattle.formats.transcript import (
     Candidate,
     NoBoard,
     Transcript,
+    as_number,
     in_rows,
     own_fields,
     stars_among,
@@ -42,7 +42,8 @@ _MAY_HOLD_A_BOARD = re.compile(
 )
 """Some lines, arrays in an array, or the start of a code, a link or a string of labels."""
 _SCALARS = frozenset([int, float, bool, type(None)])
-_TWIN = re.compile(r"twin.*|second.*|(board|regions?|grid|layout)[ _-]?(2|b)", re.IGNORECASE)
+_DIGITS = re.compile(r"(?<![0-9])[0-9]{1,4}(?![0-9])")
+_TWIN = re.compile(r"twin.*|second.*|right|(board|regions?|grid|layout)[ _-]?(2|b)", re.IGNORECASE)
 _COORDINATES = ("row", "col"), ("row", "column"), ("r", "c"), ("y", "x")
 
 
@@ -91,7 +92,11 @@ class Finder:
             elif len(boards) == 2 and any(_TWIN.fullmatch(names[at]) for at, _ in boards):
                 raise InputError(TWINS)
         if starless := [board for _, board in boards if not board.stars]:
+            holders = dict(boards)
+            inner = (v for at, v in enumerate(values) if isinstance(v, dict) and at not in holders)
             stars = stars_among(zip(names, values, strict=True))
+            if stars is None:
+                stars = stars_among(pair for value in inner for pair in value.items())
             for board in starless:
                 board.stars = stars
         taken = {at for at, _ in (*found, *boards)}
@@ -101,7 +106,7 @@ class Finder:
     def _in_object(self, data: Record) -> list[Candidate]:
         if krazydad := lists.read_krazydad_record(data):
             return [krazydad]
-        if isinstance(data.get("format"), int) or _are_rows(data.get("regions")):
+        if _is_record(data):
             record = records.read(data)
             for name in filter(_TWIN.fullmatch, record.fields):
                 if any(isinstance(each, Transcript) for each in self.candidates(data[name])):
@@ -110,6 +115,8 @@ class Finder:
         if _SCALARS.issuperset(map(type, data.values())):
             return []
         found, fields = self.in_record(list(data), list(data.values()))
+        if not found and isinstance(rows := _as_square(list(data.values())), Transcript):
+            return [] if _is_striped(rows) else [rows]
         boards = [each for _, each in found if isinstance(each, Transcript)]
         if len(boards) * len(fields) > _MOST_FIELDS:
             boards[0].add_remark("the fields round these boards are too many to give to each")
@@ -156,6 +163,18 @@ def why_none(data: Any) -> NoBoard:
     except InputError as error:
         return NoBoard(error)
     return NoBoard(InputError(f"there is no array of rows here; {OWN_LAYOUT}"))
+
+
+def _is_record(data: Record) -> bool:
+    """Is this a record of ours, or one that means the same by the same keys?"""
+    rows: Any = data.get("regions")
+    if "format" in data and as_number(data["format"]) is not None:
+        return isinstance(data["format"], int) or _are_rows(rows)
+    is_foreign = data.get("format") or isinstance(data.get("stars"), list)
+    if is_foreign or "x" in str(data.get("size")) or not _are_rows(rows):
+        return False
+    found = _as_square(rows) if all(isinstance(row, str) for row in rows) else None
+    return not found or _is_puzzle(found)  # Else they are the names of the regions.
 
 
 def _is_puzzle(candidate: Candidate) -> bool:
@@ -249,12 +268,30 @@ def _in_objects(items: list[Any]) -> list[Candidate]:
     if len(objects) < SMALLEST or not all(isinstance(each, dict) for each in objects):
         return []
     keys = set(objects[0]).intersection(*objects)
-    for down, across in _COORDINATES:
-        if all(type(each.get(key)) is int for each in objects for key in (down, across)):
-            objects = sorted(objects, key=itemgetter(down, across))
-            keys -= {down, across}
+    objects = _in_reading_order(objects, [key for key in objects[0] if key in keys])
+    keys -= {key for pair in _COORDINATES for key in pair if keys.issuperset(pair)}
     squares = [_as_square([each[key] for each in objects]) for key in objects[0] if key in keys]
-    boards = [each for each in squares if isinstance(each, Transcript) and not each.is_regionless]
+    boards = [each for each in squares if isinstance(each, Transcript) and not _is_striped(each)]
     if any(not _is_same(boards[0], board) for board in boards[1:]):
-        raise InputError(f"several keys of these objects could give the regions; {OWN_LAYOUT}")
+        doubt = f"several keys of these objects could give the regions; {OWN_LAYOUT}"
+        return [NoBoard(InputError(doubt))]
     return list(boards[:1])
+
+
+def _is_striped(board: Transcript) -> bool:
+    """As a key makes it that numbers the rows or the columns, or is the same in all of them."""
+    regions = board.labels
+    return bool(
+        board.is_regionless or (regions == regions[0]).all() or (regions.T[0] == regions.T).all()
+    )
+
+
+def _in_reading_order(objects: list[Record], keys: list[str]) -> list[Record]:
+    """By their row and column; or else by the numbers in a key that tells them all apart."""
+    for names in (*_COORDINATES, *([key] for key in keys)):
+        if set(names) <= set(keys) and all(isinstance(objects[0][n], int | str) for n in names):
+            places = [_DIGITS.findall(str([each[name] for name in names])) for each in objects]
+            numbers = [tuple(map(int, place)) for place in places]
+            if len(set(numbers)) == len(objects) and {len(place) for place in places} in ({1}, {2}):
+                return [each for _, each in sorted(zip(numbers, objects, strict=True))]
+    return objects
