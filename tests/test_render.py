@@ -196,3 +196,10 @@ def test_the_effort_of_an_explanation_rises_to_the_rating(puzzle):
     efforts = list(line.get_ydata())
     assert (len(efforts), efforts) == (len(explanation.steps) + 1, sorted(efforts))
     assert sb.rate(puzzle).effort in (efforts[-1], None)
+
+
+@pytest.mark.parametrize("ax", [3, 0, "left", Figure(), Figure().subplots(2)])
+@pytest.mark.parametrize("make", [sb.draw, sb.explain])
+def test_only_an_axis_is_plotted_on(make, ax):
+    with pytest.raises(sb.InputError, match="one matplotlib axis"):
+        make(UNIQUE).plot(ax)

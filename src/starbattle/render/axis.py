@@ -2,14 +2,28 @@
 
 from typing import Any
 
+from matplotlib import collections
+from matplotlib.axes import Axes
+
+from starbattle.errors import InputError
 from starbattle.render.scene import PAPER, Label, Scene
-from starbattle.support.extras import extra
+from starbattle.support.arguments import brief
+
+
+def an_axis(axis: object) -> Any:
+    """The argument, if it is an axis. None is the current one."""
+    if axis is None:
+        from matplotlib import pyplot
+
+        return pyplot.gca()
+    if not isinstance(axis, Axes):
+        raise InputError(f"ax must be one matplotlib axis, not {brief(axis)}")
+    return axis
 
 
 def plot(scene: Scene, axis: Any = None) -> Any:
     """One unit of the axis is one cell, and cell (0, 0) has its top left corner at the origin."""
-    collections = extra("matplotlib.collections", "plot")
-    axis = axis or extra("matplotlib.pyplot", "plot").gca()
+    axis = an_axis(axis)
     right, bottom = scene.left + scene.width, scene.top + scene.height
     axis.set(
         xlim=(scene.left, right),
@@ -36,6 +50,7 @@ def plot(scene: Scene, axis: Any = None) -> Any:
                 parse_math=False,
             )
             continue
+        shapes: collections.Collection
         if item.width:
             shapes = collections.LineCollection(
                 item.outlines, linewidths=item.width * points, capstyle="projecting"

@@ -6,7 +6,6 @@ from typing import Any
 from starbattle.logic.step import Step
 from starbattle.render import colours
 from starbattle.render.scene import INK
-from starbattle.support.extras import extra
 
 _MARKERS = {
     1: (".", colours.NOTE),
@@ -18,7 +17,9 @@ _MARKERS = {
 
 
 def plot_efforts(steps: Sequence[Step], efforts: Sequence[float], axis: Any = None) -> Any:
-    axis = axis or extra("matplotlib.pyplot", "plot").gca()
+    from starbattle.render.axis import an_axis  # matplotlib loads slowly.
+
+    axis = an_axis(axis)
     axis.plot(range(len(efforts) + 1), [0, *efforts], color=colours.GRID, zorder=1)
     for level in sorted({step.level for step in steps} & set(_MARKERS)):
         numbers = [number for number, step in enumerate(steps, 1) if step.level == level]

@@ -1,13 +1,10 @@
 """Setting a user's text in a PDF or a PNG, whatever characters it holds."""
 
 import logging
-import os
 import unicodedata
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import groupby, islice
-from pathlib import Path
+from itertools import groupby
 
 import regex
 from arabic_reshaper import ArabicReshaper
@@ -18,18 +15,9 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from starbattle.errors import InputError
+from starbattle.render.fonts import Font, fonts_with
 
 _PLAIN = "Helvetica"
-_FOLDERS = (
-    "/usr/share/fonts",
-    "~/.local/share/fonts",
-    "~/.fonts",
-    "/Library/Fonts",
-    "/System/Library/Fonts",
-    "$WINDIR/Fonts",
-)
-_FAVOURITES = "DejaVuSans", "NotoSans-Regular", "Arial Unicode", "arial"
-_MOST_FONTS = 200
 # Every PDF reader has fonts for these encodings, so they need not be installed here.
 _EAST_ASIAN = {"shift_jis": "HeiseiKakuGo-W5", "gbk": "STSong-Light", "euc_kr": "HYGothic-Medium"}
 _ARABIC = ArabicReshaper({"delete_harakat": False, "shift_harakat_position": True})
@@ -72,24 +60,11 @@ def set_line(
     canvas.addLiteral("EMC")
 
 
-def font_file(text: str) -> str | None:
-    """An installed font that has all these characters."""
-    font = _installed_with(text)
-    if font is None:
-        logging.getLogger("starbattle").warning("No installed font has all of %r.", text)
-    return str(font.face.filename) if font else None
-
-
-def _installed_with(text: str) -> TTFont | None:
-    fonts = filter(None, map(_load, islice(_installed(), _MOST_FONTS)))
-    return next((f for f in fonts if all(ord(sign) in f.face.charToGlyph for sign in text)), None)
-
-
 @cache
 def _font_for(sign: str) -> str | None:
     if sign.encode("cp1252", "ignore"):
         return _PLAIN
-    if font := _installed_with(sign):
+    if font := next(filter(None, map(_embeddable, fonts_with(sign))), None):
         pdfmetrics.registerFont(font)
         return str(font.fontName)
     for encoding, name in _EAST_ASIAN.items():
@@ -102,16 +77,9 @@ def _font_for(sign: str) -> str | None:
     return None
 
 
-def _installed() -> Iterator[Path]:
-    folders = (Path(os.path.expanduser(os.path.expandvars(folder))) for folder in _FOLDERS)  # noqa: PTH111
-    paths = (path for folder in folders for path in folder.rglob("*.ttf"))
-    return iter(
-        sorted(paths, key=lambda path: (path.stem not in _FAVOURITES, "Bold" in path.stem, path))
-    )
-
-
 @cache
-def _load(path: Path) -> TTFont | None:
-    with suppress(Exception):  # Colour fonts, damaged files and others that cannot be embedded.
-        return TTFont(f"starbattle-{path.stem}", str(path))
+def _embeddable(font: Font) -> TTFont | None:
+    with suppress(Exception):  # PostScript outlines, a licence that forbids it, or damage.
+        name = f"starbattle-{font.path.stem}-{font.number}"
+        return TTFont(name, str(font.path), subfontIndex=font.number)
     return None

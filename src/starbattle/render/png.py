@@ -1,6 +1,7 @@
 """A scene as PNG, with twice the pixels of a plain screen."""
 
 import io
+import logging
 from functools import cache
 from itertools import pairwise
 from math import isqrt
@@ -16,18 +17,22 @@ _OVERSAMPLING, _MOST_PIXELS = 3, 10**8
 
 
 @cache
-def _font(size: int, file: str | None) -> Any:
-    if file is None:
-        return ImageFont.load_default(size)
-    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+def _plain_font(size: int) -> Any:
+    return ImageFont.load_default(size)
 
 
 def _lettered(text: str, size: int) -> tuple[str, Any]:
     if text.isascii():
-        return text, _font(size, None)
-    from starbattle.render.lettering import as_seen, font_file, printable
+        return text, _plain_font(size)
+    from starbattle.render.fonts import fonts_with
+    from starbattle.render.lettering import as_seen, printable
 
-    return (seen := as_seen(printable(text))), _font(size, font_file(seen))
+    seen = as_seen(printable(text))
+    if font := next(fonts_with(seen), None):
+        layout = ImageFont.Layout.BASIC
+        return seen, ImageFont.truetype(font.path, size, font.number, layout_engine=layout)
+    logging.getLogger("starbattle").warning("No installed font has all of %r.", text)
+    return seen, _plain_font(size)
 
 
 def to_png(scene: Scene) -> bytes:

@@ -1,0 +1,46 @@
+"""Finding an installed font that has some characters."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from fontTools.ttLib import TTCollection, TTFont
+from matplotlib.font_manager import findSystemFonts
+
+_FAVOURITES = "DejaVuSans", "NotoSans-Regular", "Arial Unicode", "arial"
+
+
+class Font(NamedTuple):
+    path: Path
+    number: int
+    """Its place in the file, which may be a collection."""
+
+
+def fonts_with(text: str) -> Iterator[Font]:
+    """The installed fonts that have all these characters, the plainest first."""
+    wanted = set(map(ord, text))
+    for path in _installed():
+        for number, characters in enumerate(_characters(path)):
+            if wanted <= characters:
+                yield Font(path, number)
+
+
+@cache
+def _installed() -> list[Path]:
+    paths = map(Path, findSystemFonts())
+    return sorted(paths, key=lambda path: (path.stem not in _FAVOURITES, "Bold" in path.stem, path))
+
+
+@cache
+def _characters(path: Path) -> list[frozenset[int]]:
+    """For each font in the file. One that has bitmaps and no outlines counts as having none."""
+    with suppress(Exception), path.open("rb") as file:  # A damaged file can raise anything.
+        is_collection = path.suffix.lower() == ".ttc"
+        fonts = TTCollection(file, lazy=True) if is_collection else [TTFont(file, lazy=True)]
+        return [
+            frozenset(font.getBestCmap() or () if "glyf" in font or "CFF " in font else ())
+            for font in fonts
+        ]
+    return []
