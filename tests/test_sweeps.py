@@ -123,3 +123,72 @@ def test_a_sweep_needs_one_kind_of_axes(axes):
 )
 def test_fields_of_other_programs(text):
     assert sb.parse(text).fields == {"id": "007", "grade": "easy", "work": 1.5}
+
+
+def test_no_column_takes_the_place_of_another():
+    returned = {"size": 9, "stars": 8, "seed": 7, "own_seed": 6, "error": 5}
+    options = {"function": [min], "seconds": [3]}
+    table = sb.sweep(lambda **_: returned, sizes=[4], stars=[1], seeds=[0], options=options)
+    assert table.loc[0, :"status"].to_dict() == {
+        "size": 4,
+        "stars": 1,
+        "option_function": min,
+        "option_seconds": 3,
+        "seed": 0,
+        "own_size": 9,
+        "own_stars": 8,
+        "own_own_seed": 7,
+        "own_seed": 6,
+        "own_error": 5,
+        "status": "ok",
+    }
+    board = sb.Puzzle(TWO_WAYS.regions, fields={"size": "big", "record_size": "huge"})
+    row = sb.sweep(lambda _, size: {"size": 2}, puzzles=[board], options={"size": [1]}).iloc[0]
+    names = "size", "option_size", "own_size", "record_size", "record_record_size"
+    assert [row[name] for name in names] == [TWO_WAYS.size, 1, 2, "huge", "big"]
+    with pytest.raises(sb.InputError, match="seed is given twice"):
+        sb.sweep(grown, sizes=[4], stars=[1], seeds=[0], options={"seed": [1]})
+
+
+@pytest.mark.parametrize("count", [31714093249071901, 2**63 + 1, 10**400])
+@pytest.mark.parametrize("other", [None, 0.5, float("nan"), -1, "fails"])
+def test_a_whole_number_keeps_its_digits(count, other):
+    def measure(puzzle, given):
+        return 1 / 0 if given == "fails" else given
+
+    boards = [sb.Puzzle(TWO_WAYS.regions, fields={"id": count}), TWO_WAYS]
+    table = sb.sweep(measure, puzzles=boards, options={"given": [count, other]})
+    assert [str(table[name][0]) for name in ("value", "given", "id")] == [str(count)] * 3
+
+
+def test_an_empty_sweep_has_its_columns():
+    table = sb.sweep(grown, sizes=[], stars=[1], seeds=[0])
+    assert (len(table), list(table)[:4]) == (0, ["size", "stars", "seed", "status"])
+
+
+def test_rates_by_no_column_and_by_awkward_ones():
+    bands = [(7, None), None, [7, 9], (7, 9)]
+    won = [True, pd.NA, False, True]
+    table = pd.DataFrame({"won": won, "band": bands, "rate": [1, 1, 2, 2], "how": [min, max] * 2})
+    (whole,) = sb.rates(table, "won", by=[]).to_dict("records")
+    assert list(whole) == ["runs", "missing", "rate", "low", "high"]
+    assert (whole["runs"], whole["missing"], whole["rate"]) == (3, 1, 2 / 3)
+    assert list(sb.rates(table[:0], "won", by=[]).runs) == [0]
+    assert sorted(sb.rates(table, "won", by="band").runs) == [0, 1, 2]
+    assert len(sb.rates(table, "won", by=["band", "how"])) == 4
+    assert list(sb.rates(table, "won", by=["rate", "rate"]).by_rate) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        *({"by": by} for by in (None, 3, [["size"]], "notes")),
+        *({"column": column} for column in (["won"], "notes")),
+        *({"confidence": confidence} for confidence in ("high", None, 1)),
+        {"table": [True]},
+    ],
+)
+def test_rates_refuses_in_words(wrong):
+    table = pd.DataFrame({"won": [True], "size": [4], "notes": [{}]})
+    with pytest.raises(sb.InputError):
+        sb.rates(**{"table": table, "column": "won", "by": "size"} | wrong)

@@ -48,7 +48,6 @@ from .research.placements import (
     count_placements as count_placements,
     sample_placements as sample_placements,
 )
-from .research.rates import rates as rates
 from .research.results import (
     Backbone as Backbone,
     Givens as Givens,
@@ -59,7 +58,8 @@ from .research.structure import (
     difference as difference,
     safe_moves as safe_moves,
 )
-from .research.sweeps import sweep as sweep
+from .research.sweeps.rates import rates as rates
+from .research.sweeps.sweep import sweep as sweep
 from .rules import Conflicts as Conflicts
 from .shapes import Shape as Shape, shape as shape
 from .solvers.counting import count as count, shares as shares, solutions as solutions

@@ -12,6 +12,8 @@ from starbattle.support.arguments import check_path
 from starbattle.support.files import is_stream, whole_file
 from starbattle.vocabulary import Record
 
+LONGEST_LINE = 2**24
+
 
 class OtherJobError(InputError):
     """The file holds something other than this job's results. The message follows its name."""
@@ -39,7 +41,7 @@ class Journal:
             return
         kept, is_open = 0, False
         with self._path.open("rb") as file:
-            for line in iter(lambda: file.readline(2**24), b""):
+            for line in iter(lambda: file.readline(LONGEST_LINE), b""):
                 is_torn = not line.endswith(b"\n") and not file.peek(1)
                 start = line.rstrip(b"\0")[: len(self._line_start)]
                 if not self._line_start.startswith(start):

@@ -53,7 +53,7 @@ class UnavoidableSet(Drawable):
     solution: Solution = field(repr=False)
 
 
-class _Found(Drawable, tuple[T, ...]):
+class Found(Drawable, tuple[T, ...]):
     """A tuple that knows the board and the solution that it is about, and so can draw itself."""
 
     puzzle: Puzzle
@@ -67,7 +67,7 @@ class _Found(Drawable, tuple[T, ...]):
         return found
 
 
-class NearestRival(_Found[Cell]):
+class NearestRival(Found[Cell]):
     """The stars of another solution. If it is `exact`, none is nearer to `solution`."""
 
     @property
@@ -76,13 +76,13 @@ class NearestRival(_Found[Cell]):
         return distance(self, self.solution)
 
 
-class EssentialRegions(_Found[int]):
+class EssentialRegions(Found[int]):
     """Numbers of regions. If it is `exact`, no fewer regions force the solution."""
 
 
-class SafeMoves(_Found[tuple[Cell, int]]):
+class SafeMoves(Found[tuple[Cell, int]]):
     """Cells, each with the number of a region that it may join."""
 
 
-class UnavoidableSets(_Found[UnavoidableSet]):
+class UnavoidableSets(Found[UnavoidableSet]):
     """The smallest come first."""

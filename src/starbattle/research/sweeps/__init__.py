@@ -1,0 +1,1 @@
+"""Experiments: one function, run over many puzzles or settings, into a table."""

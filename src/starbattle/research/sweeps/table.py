@@ -1,0 +1,49 @@
+"""The rows of a sweep as a DataFrame, in which no whole number loses a digit."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from starbattle.game import a_game
+from starbattle.research.sweeps.runs import LAST_COLUMNS, Columns, Run, renamed
+
+_EXACT_IN_A_FLOAT = 2**53
+
+
+def table_of(
+    runs: Sequence[Run], labels: Sequence[str], outcomes: Sequence[Columns]
+) -> pd.DataFrame:
+    """The columns are the labels, the puzzles' fields, what was returned, and how it went."""
+    fields = [a_game(run.board).puzzle.fields if run.board else {} for run in runs]
+    returned = [name for name in _names(outcomes) if name not in LAST_COLUMNS]
+    own = renamed(_names(fields), "record_", {*labels, *returned, *LAST_COLUMNS})
+    rows = [run.label | outcome for run, outcome in zip(runs, outcomes, strict=True)]
+    return pd.DataFrame(
+        {name: _column(rows, name) for name in labels}
+        | {new: _column(fields, name) for new, name in own.items()}
+        | {name: _column(rows, name) for name in (*returned, *LAST_COLUMNS)}
+    )
+
+
+def _names(rows: Sequence[Columns]) -> Columns:
+    return {name: name for row in rows for name in row}
+
+
+def _column(rows: Sequence[Columns], name: Any) -> "pd.Series[Any]":
+    """Left to itself, pandas makes floats of whole numbers that stand beside a gap or a float."""
+    values = [row.get(name, np.nan) for row in rows]
+    given = [row[name] for row in rows if row.get(name) is not None and row[name] is not pd.NA]
+    whole = [int(value) for value in given if _is_whole(value)]
+    largest = max(map(abs, whole), default=0)
+    if whole and len(whole) == len(given) and largest < 2**63:
+        numbers = [int(value) if _is_whole(value) else None for value in values]
+        return pd.Series(numbers, dtype="int64" if len(whole) == len(rows) else "Int64")
+    if largest > _EXACT_IN_A_FLOAT or not rows:
+        return pd.Series(values, dtype=object)
+    return pd.DataFrame([{0: value} for value in values])[0]
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool | np.timedelta64)
