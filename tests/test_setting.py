@@ -87,10 +87,10 @@ def test_a_hard_puzzle_is_hard_in_several_places(seed):
 
 def test_a_band_out_of_reach_names_the_range_that_was_seen():
     seen = r"efforts seen ran from about \d\.\d to \d\.\d"
-    with pytest.raises(sb.BudgetError, match=f"effort of 20 to 30 .*{seen}"):
-        sb.generate(size=4, effort=(20, 30), seed=1)
+    with pytest.raises(sb.BudgetError, match=f"effort of 9 to 10 .*{seen}"):
+        sb.generate(size=4, effort=(9, 10), seed=1)
     with pytest.raises(sb.TimeLimitError, match=seen):
-        sb.generate(size=10, effort=(20, 30), seed=1, time_limit=0.5)
+        sb.generate(size=10, effort=(13, 30), seed=1, time_limit=0.5)
 
 
 @pytest.mark.parametrize(

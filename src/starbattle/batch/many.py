@@ -11,7 +11,7 @@ from starbattle.batch.mapping import check_workers, mapped
 from starbattle.errors import BudgetError, StarBattleError
 from starbattle.generation.job import Job, Progress, Statistics
 from starbattle.generation.pipeline import make
-from starbattle.generation.reach import warn_if_uncharted
+from starbattle.generation.reach import check_reach
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
 from starbattle.support.arguments import whole
@@ -114,5 +114,5 @@ def generate_many(
     )
     check_workers(jobs, scheduler)
     Deadline(time_limit)
-    warn_if_uncharted(request)
+    check_reach(request)
     return (puzzle for puzzle, _ in Batch(request).up_to(count, time_limit, jobs, scheduler))

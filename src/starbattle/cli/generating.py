@@ -19,7 +19,7 @@ from starbattle.formats.writing import WRITERS, losses
 from starbattle.game import Game
 from starbattle.generation.job import Statistics
 from starbattle.generation.options import PRESETS, STRATEGIES, STYLES
-from starbattle.generation.reach import warn_if_uncharted
+from starbattle.generation.reach import check_reach
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
 from starbattle.render.text import board_text
@@ -112,7 +112,7 @@ def generate(
     """
     request, is_drawn = Request.checked(**asked), asked["seed"] is None
     _try_format(request, format, output)
-    warn_if_uncharted(request)
+    check_reach(request)
     with (
         _destination(request, is_drawn, format, output, force) as (batch, write),
         meter("generating", count, is_watched()) as progress,

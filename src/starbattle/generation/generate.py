@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from starbattle.generation.impossible import refuse_if_impossible
 from starbattle.generation.job import Job, Progress, Statistics
 from starbattle.generation.options import Seed
 from starbattle.generation.pipeline import make
-from starbattle.generation.reach import warn_if_uncharted
+from starbattle.generation.reach import check_reach
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.question import Constraints
@@ -51,7 +52,8 @@ def generate(
         technique: The name of a technique that the puzzle needs.
         template: Rows in which `.` is free, `#` is blocked, and each other label is a region.
         style: `round` or `winding`.
-        regionless: Blocked cells are the only clues, and none can be spared.
+        regionless: Blocked cells are the only clues, and none can be spared. Unless you ask
+            for a level, it may have any.
         constraints: `add(model, cells)` adds a rule to the CP-SAT model. The puzzle is then unique
             under that rule, and seldom without it. It has no recipe.
         time_limit: Seconds, after which it raises `TimeLimitError`.
@@ -81,7 +83,7 @@ def generate(
         regionless=regionless,
         constraints=constraints,
     )
-    warn_if_uncharted(request)
+    check_reach(request)
     if callable(progress):
         return make(request, Job(Deadline(time_limit), stats, progress))
     with meter("generating", 1, is_watched() if progress is None else progress) as shown:
@@ -103,4 +105,6 @@ def regenerate(recipe: Mapping[str, Any] | None, *, time_limit: float | None = N
     >>> sb.regenerate(puzzle.recipe) == puzzle
     True
     """
-    return make(Request.from_recipe(recipe), Job(Deadline(time_limit)))
+    request = Request.from_recipe(recipe)
+    refuse_if_impossible(request)
+    return make(request, Job(Deadline(time_limit)))

@@ -3,6 +3,7 @@
 import warnings
 
 from starbattle.errors import UnchartedWarning
+from starbattle.generation.impossible import refuse_if_impossible
 from starbattle.generation.request import Request
 from starbattle.vocabulary import is_dense
 
@@ -39,7 +40,9 @@ def _doubt(request: Request) -> str | None:
     return None
 
 
-def warn_if_uncharted(request: Request) -> None:
+def check_reach(request: Request) -> None:
+    """Refuse a request that is proved hopeless, and warn of one that is off the map."""
+    refuse_if_impossible(request)
     if doubt := _doubt(request):
         advice = "may take many minutes and then give up; a time limit will bound it"
         warnings.warn(f"{doubt}, so {request} {advice}", UnchartedWarning, stacklevel=3)

@@ -10,6 +10,7 @@ from starbattle.compiled.chance import Chance
 from starbattle.errors import BudgetError, InputError, NoSolutionError
 from starbattle.generation import grow as growing, pipeline, place as placing
 from starbattle.generation.draft import Draft, cells_to_keep, with_regions
+from starbattle.generation.impossible import refuse_if_impossible
 from starbattle.generation.job import Job
 from starbattle.generation.options import Seed, region_limits
 from starbattle.generation.plans import released
@@ -19,6 +20,7 @@ from starbattle.generation.request import Request
 from starbattle.generation.results import Rival
 from starbattle.generation.rivals import ending_rivals
 from starbattle.puzzle import Puzzle, placed
+from starbattle.regions import pieces
 from starbattle.shapes import shape
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.arguments import one_of
@@ -179,6 +181,8 @@ def _start(
     least, most = region_limits(int((puzzle.regions != BLOCKED).sum()), puzzle.size, *limits)
     request = Request.checked(puzzle.size, puzzle.stars, seed, strategy=strategy, level=level)
     request = replace(request, min_region=least, max_region=most)
+    if (puzzle.regions != BLOCKED).all() and len(pieces(puzzle.regions)) == puzzle.size:
+        refuse_if_impossible(request)  # Its proofs are about whole boards of connected regions.
     plan, sizes = plan_for(request), np.array(shape(puzzle).sizes)
     squares = 100**2 * puzzle.size * int(sizes @ sizes) // int(sizes.sum()) ** 2
     wider = replace(

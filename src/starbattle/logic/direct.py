@@ -17,10 +17,10 @@ class Direct(Technique):
     def __init__(self, rule: Rule) -> None:
         self.rule, self.name, self.level = rule, rule.name, rule.level
         self.quick_rules = rule_set(rule.name) & QUICK
-        self._effort = 0 if rule is full_unit.RULE else _EFFORTS[rule.level]
+        self.most_effort = 0 if rule is full_unit.RULE else _EFFORTS[rule.level]
 
     def advance(self, path: Path) -> int | None:
-        return self._effort if apply(path.position, self.rule) else None
+        return self.most_effort if apply(path.position, self.rule) else None
 
     def offer(self, path: Path, under: Cost) -> Offer | None:
         found = findings(path.position, self.rule) if under > NO_COST else []

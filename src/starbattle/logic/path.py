@@ -49,6 +49,8 @@ class Technique(ABC):
 
     name: str
     level: int
+    most_effort: int
+    """The most that `advance` returns."""
     quick_rules = 0
     """Those of the engine's quick rules that do the same."""
 

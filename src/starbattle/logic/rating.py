@@ -58,6 +58,19 @@ def effort_of(work: int, size: int) -> float:
     return round(math.log2(1 + work / size**4), 2)
 
 
+def effort_bounds(
+    size: int, stars: int, level: int, fewest_open: int, most_open: int
+) -> tuple[float, float]:
+    """No puzzle with so many open cells, of this level or a lower one, has an effort outside these.
+
+    Only a full unit costs nothing, and an empty board has none, so the first round costs at least
+    1. Every round decides a cell, so at worst the dearest technique decides them one at a time.
+    """
+    dearest = max(each.most_effort for each in ladder_for(stars).up_to(level).techniques)
+    most = sum(dearest * cells**2 for cells in range(most_open + 1))
+    return effort_of(fewest_open**2, size), effort_of(most, size)
+
+
 def rounds_of(position: Position, oracle: Oracle, level: int = 5) -> list[Round]:
     ladder = ladder_for(position.stars).up_to(level)
     return list(Path(position, ladder, oracle.deadline, oracle).rounds())

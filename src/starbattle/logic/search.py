@@ -8,11 +8,12 @@ from starbattle.rules import home_of
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import Cell, cell_name, cells_of
 
-_TRIES, _EFFORT = 40, 400
+_TRIES = 40
 
 
 class Search(Technique):
     name, level = "search", 5
+    most_effort = 400
 
     def advance(self, path: Path) -> int | None:
         """On a unique puzzle: give away the stars of the units that have the fewest open cells."""
@@ -23,7 +24,7 @@ class Search(Technique):
         left = {unit: position.open_in([unit]).sum() for unit in position.open_units()}
         tightest = position.open_in(unit for unit in left if left[unit] == min(left.values()))
         position.mark(star for star in solution if tightest[star])
-        return _EFFORT
+        return self.most_effort
 
     def offer(self, path: Path, under: Cost) -> Offer | None:
         oracle = path.oracle

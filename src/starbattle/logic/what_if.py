@@ -28,6 +28,7 @@ class WhatIf(Technique):
 
     def __init__(self, rules: int, rounds: int) -> None:
         self._rules, self._rounds = rules, rounds
+        self.most_effort = self.effort(rounds)
 
     def _soonest(self, path: Path) -> tuple[tuple[Cell, ...], int, int]:
         """The cells with the easiest what-ifs, the rounds that these take, and their rules.

@@ -34,6 +34,7 @@ class Covers(Technique):
     def __init__(self, name: str, level: int, lightest: int, heaviest: int) -> None:
         self.name, self.level = name, level
         self._tiers = [tier for tier in TIERS if lightest <= tier <= heaviest]
+        self.most_effort = _EFFORT * max(self._tiers)
 
     def advance(self, path: Path) -> int | None:
         if path.position.open_cells > _MOST_CELLS:

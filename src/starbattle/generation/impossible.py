@@ -1,0 +1,44 @@
+"""Requests that are well formed, and that a count or a bound proves no puzzle can meet."""
+
+from starbattle.errors import ImpossibleError
+from starbattle.generation.request import Request
+from starbattle.vocabulary import BLOCKED
+
+_NO_EQUAL_PUZZLE = {(7, 1): 158_753_814}
+"""The boards on which `census(equal=True)` finds no unique layout, and how many it counts."""
+
+
+def refuse_if_impossible(request: Request) -> None:
+    layouts = _NO_EQUAL_PUZZLE.get((request.size, request.stars))
+    if layouts and _has_equal_regions(request) and not request.constraints:
+        raise ImpossibleError(
+            f"no puzzle of size {request.size} has regions all of one size: a census of all "
+            f"{layouts:,} such layouts finds none that is unique. Allow other sizes of region"
+        )
+    if request.effort:
+        (least, most), (lowest, highest) = request.effort, _effort_bounds(request)
+        if least > highest or (most is not None and most < lowest):
+            bound = f"above {highest:g}" if least > highest else f"below {lowest:g}"
+            raise ImpossibleError(
+                f"there is no puzzle of {request}: no such board can have an effort {bound}"
+            )
+
+
+def _has_equal_regions(request: Request) -> bool:
+    """Whether it allows only regions of one size that fill the board."""
+    size, (cells, regions) = request.size, request.free
+    drawn = request.template.regions if request.template else []
+    return (
+        size in (request.min_region, request.max_region)
+        and cells == size * regions
+        and all(len(region) == size for region in drawn)
+    )
+
+
+def _effort_bounds(request: Request) -> tuple[float, float]:
+    from starbattle.logic.rating import effort_bounds  # The command's help needs no numba.
+
+    size, stars, template = request.size, request.stars, request.template
+    most_open = int((template.grid != BLOCKED).sum()) if template else size**2
+    fewest_open = size * stars if request.regionless else most_open
+    return effort_bounds(size, stars, request.level or 5, fewest_open, most_open)
