@@ -41,6 +41,21 @@ def test_a_title_is_text(book, title):
     assert title.encode("utf-16-be").hex().encode() in made.pages[0].get_contents().get_data()
 
 
+@pytest.mark.parametrize(
+    ("title", "kept"),
+    [
+        *((f"a{sign}b", "a b") for sign in "\ufffe\uffff\ufdd0\U0010ffff"),
+        *((text, text) for text in ("a\u0378", "\u05ff\u05d0", "\U0001fae9", "\u2067\u05d0\u2069")),
+    ],
+    ids=ascii,
+)
+def test_characters_that_have_no_direction_or_no_shape(book, title, kept):
+    assert book([UNIQUE], title=title).metadata.title == kept
+    picture = sb.draw(UNIQUE, captions=[title])
+    assert picture.png.startswith(b"\x89PNG")
+    assert picture.pdf.startswith(b"%PDF")
+
+
 def test_a_flawed_puzzle_is_labelled(book, caplog):
     assert "several solutions" in book([TWO_WAYS]).pages[1].extract_text()
     assert "Puzzle 1 has several solutions" in caplog.text

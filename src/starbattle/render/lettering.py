@@ -21,6 +21,9 @@ _PLAIN = "Helvetica"
 # Every PDF reader has fonts for these encodings, so they need not be installed here.
 _EAST_ASIAN = {"shift_jis": "HeiseiKakuGo-W5", "gbk": "STSong-Light", "euc_kr": "HYGothic-Medium"}
 _ARABIC = ArabicReshaper({"delete_harakat": False, "shift_harakat_position": True})
+_NOT_IN_BIDI = {"": "\N{REPLACEMENT CHARACTER}"} | dict.fromkeys(["LRI", "RLI", "FSI", "PDI"], "")
+"""Stand-ins, by class, for what python-bidi fails on: unassigned characters, and isolates."""
+_NOT_TEXT = regex.compile(r"[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}]")
 _NEEDS_SHAPING = regex.compile(
     r"[\p{InSC=Virama}\p{InSC=Invisible_Stacker}\p{InPC=Left}\p{InPC=Left_And_Right}"
     r"\p{Syriac}\p{Nko}\p{Mongolian}]"
@@ -29,8 +32,7 @@ _NEEDS_SHAPING = regex.compile(
 
 def printable(text: str) -> str:
     """The text on one line, without control characters. Refuses what would be printed wrongly."""
-    kept = (" " if unicodedata.category(sign) in ("Cc", "Cs") else sign for sign in text)
-    text = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
+    text = " ".join(unicodedata.normalize("NFC", _NOT_TEXT.sub(" ", text)).split())
     if sign := _NEEDS_SHAPING.search(text):
         script = unicodedata.name(sign[0], "this").split()[0].title()
         raise InputError(f"text in {script} script cannot be set: its letters would not join")
@@ -39,7 +41,8 @@ def printable(text: str) -> str:
 
 def as_seen(text: str) -> str:
     """Arabic letters in their joined forms, and right-to-left runs in their order on the page."""
-    return str(get_display(_ARABIC.reshape(text)))
+    known = (_NOT_IN_BIDI.get(unicodedata.bidirectional(sign), sign) for sign in text)
+    return str(get_display(_ARABIC.reshape("".join(known))))
 
 
 def set_line(
