@@ -351,3 +351,9 @@ def test_what_cannot_be_kept_is_refused():
         sb.repair(TWO_WAYS, keep=[(4, 0)])
     with pytest.raises(sb.BudgetError):
         sb.reshape(TWO_WAYS, keep=np.ndindex(4, 4))
+
+
+def test_without_regions_a_level_must_be_asked_for():
+    options = {"size": 8, "regionless": True, "seed": 153}
+    assert sb.rate(sb.generate(**options)).level == 4
+    assert sb.rate(sb.generate(**options, level=1)).level == 1
