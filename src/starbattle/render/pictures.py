@@ -59,6 +59,9 @@ class Picture:
 
         return plot(self._scene, ax)
 
+    def __hash__(self) -> int:
+        return hash(self._scene.description)
+
     def __repr__(self) -> str:
         return f"<Picture: {self._scene.description}>"
 

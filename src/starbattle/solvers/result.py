@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field
 from itertools import islice
 from typing import Self, TypeVar
 
+import numpy as np
+
 from starbattle.errors import LimitError
 from starbattle.puzzle import Puzzle
 from starbattle.support.showing import Drawable, views
@@ -37,7 +39,7 @@ class Result(Drawable):
 
     verdict: Verdict
     solutions: tuple[Solution, ...]
-    stats: Stats
+    stats: Stats = field(compare=False)
     puzzle: Puzzle = field(repr=False)
 
     @property
@@ -101,3 +103,15 @@ class Shares(Drawable):
     count: Count
     """How many solutions that is. If it is not exact they are the first found: no fair sample."""
     puzzle: Puzzle = field(repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Shares):
+            return NotImplemented
+        return self._key == other._key and np.array_equal(self.grid, other.grid)
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    @property
+    def _key(self) -> tuple[Puzzle, int, bool]:
+        return self.puzzle, self.count, self.count.exact

@@ -35,7 +35,7 @@ class Census:
     size: int
     stars: int
     equal: bool
-    by_solutions: Mapping[int, int] = field(repr=False)
+    by_solutions: Mapping[int, int] = field(repr=False, hash=False)
     """For each number of solutions that occurs, how many layouts have it."""
     up_to_symmetry: "Census | None" = field(default=None, repr=False)
     """The same, with all rotations and reflections of a layout counted as one."""

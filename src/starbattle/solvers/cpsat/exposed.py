@@ -27,7 +27,7 @@ class Uniqueness:
 
     verdict: Verdict
     solutions: tuple[tuple[int, ...], ...]
-    stats: Stats
+    stats: Stats = field(compare=False)
 
 
 @shows_progress("solving")
@@ -112,7 +112,7 @@ def _solutions(
         model.add_bool_or(differences)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model(OpenModel):
     """A puzzle's CP-SAT model. Add constraints on `cells[row][column]` to `model`, then `solve`.
 
