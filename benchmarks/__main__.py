@@ -10,7 +10,7 @@ import click
 
 import starbattle as sb
 
-USUAL = "peers", "grids", "levels", "setting", "logic", "commands", "research"
+USUAL = "peers", "solvers", "grids", "levels", "setting", "logic", "commands", "research"
 ON_REQUEST = "explanations", "depth", "reach", "counts", "cross_check", "fuzz"
 
 

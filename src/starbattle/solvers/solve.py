@@ -50,7 +50,8 @@ def solve(
 
     Args:
         puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
-        solver: `cpsat`, or `backtrack`, which is the quicker on most boards up to 14/3.
+        solver: `cpsat`, or `backtrack`, which is the quicker on published puzzles of every size,
+            but can stall on a large board that is far from unique.
         assume: Maps cells to True (a star) or False.
         formulation: CP-SAT's model: `plain`, `ladder`, `clumps`, `probing` or `lp`.
         workers: CP-SAT's threads.
