@@ -29,8 +29,8 @@ from starbattle.vocabulary import BLOCKED, LARGEST, SMALLEST
 
 Table = tuple[list[Line], list[Row]]
 
-_RULE = re.compile(r"[|:+\s]*+(?:---|===)[-=|:+\s]*|[┌├└]─[─┬┼┴┐┤┘]*")
-"""The line under a title or the head of a table, or between rows."""
+_NO_ROW = re.compile(r"[|:+\s]*+(?:---|===)[-=|:+\s]*|[┌├└]─[─┬┼┴┐┤┘]*|[A-Za-z][a-z]{2,}:")
+"""A ruled line, or a label such as `Answer:`, which may be as wide as the grid."""
 
 
 class Block(NamedTuple):
@@ -83,7 +83,9 @@ def readings(lines: Sequence[Line]) -> Iterator[Table]:
     texts = [text for _, text in lines]
     bare = list(map(unframed, texts))
     for rows in chain(tables(texts), tables(bare) if bare != texts else ()):
-        pairs = [pair for pair in zip(lines, rows, strict=True) if not _RULE.fullmatch(pair[0][1])]
+        pairs = [
+            pair for pair in zip(lines, rows, strict=True) if not _NO_ROW.fullmatch(pair[0][1])
+        ]
         pairs = [(line, row) for line, row in pairs if row]
         plain = [(line, row) for line, row in pairs if not COMMENT.match(line[1])]
         widths = {len(row) for _, row in plain}
