@@ -360,6 +360,7 @@ def test_other_data_is_no_board():
         "odds": np.linspace(0, 1, 36).reshape(6, 6).tolist(),
         "state": np.zeros((6, 6), int).tolist(),
         "see": "https://puzz.link/p?nurikabe/5/5/g5k2o1k3g",
+        "steps": [{"level": level} for level in "1112132233443344"],
         "board": ROWS,
         "link": LINK,
     }
@@ -391,6 +392,11 @@ def test_twins_are_refused(text, read_all):
 
 def test_a_string_beside_an_array_in_code(read_all):
     assert read_all(f"easy = {ROWS}\nhard = {''.join(TWIN_ROWS)!r}") == [PUZZLE, TWIN]
+
+
+def test_records_with_and_without_regions_in_one_list(read_all):
+    records = [{"id": 1, "grid": ROWS}, {"id": 2, "grid": HOLES.regions.tolist()}]
+    assert read_all(json.dumps({"all": records})) == [PUZZLE, HOLES]
 
 
 def test_two_puzzles_in_an_object_are_two(read_all):

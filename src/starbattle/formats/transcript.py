@@ -71,6 +71,8 @@ class Transcript:
     """What the user should know about how it was read."""
     spelling: Spelling | None = None
     is_regionless: bool = False
+    is_guess: bool = False
+    """Whether it was pieced together from objects, which other data may resemble by chance."""
 
     def add_remark(self, remark: str) -> None:
         self.remark = f"{self.remark}; {remark}" if self.remark else remark

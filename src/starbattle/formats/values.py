@@ -3,15 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from math import isqrt
 from typing import Any
 
 from starbattle.errors import InputError
 from starbattle.formats import lists, records
 from starbattle.formats.answers import answer_to
+from starbattle.formats.arrays import are_rows, as_square, in_objects, is_same, is_striped
 from starbattle.formats.source import Search
-from starbattle.formats.squares import Rows, judged, resemble_regions
-from starbattle.formats.tables import cells_in
 from starbattle.formats.transcript import (
     OWN_LAYOUT,
     SHORTEST,
@@ -20,12 +18,11 @@ from starbattle.formats.transcript import (
     NoBoard,
     Transcript,
     as_number,
-    in_rows,
     own_fields,
     stars_among,
 )
-from starbattle.regions import numbered, square
-from starbattle.vocabulary import LARGEST, SMALLEST, Record
+from starbattle.regions import numbered
+from starbattle.vocabulary import SMALLEST, Record
 
 _Placed = list[tuple[int, Candidate]]
 """Candidates, each with the number of the value that holds it."""
@@ -42,9 +39,7 @@ _MAY_HOLD_A_BOARD = re.compile(
 )
 """Some lines, arrays in an array, or the start of a code, a link or a string of labels."""
 _SCALARS = frozenset([int, float, bool, type(None)])
-_DIGITS = re.compile(r"(?<![0-9])[0-9]{1,4}(?![0-9])")
 _TWIN = re.compile(r"twin.*|second.*|right|(board|regions?|grid|layout)[ _-]?(2|b)", re.IGNORECASE)
-_COORDINATES = ("row", "col"), ("row", "column"), ("r", "c"), ("y", "x")
 
 
 class Finder:
@@ -74,7 +69,7 @@ class Finder:
         ]
         if len(found) < 2:
             return found
-        found = _with_answers(found)
+        found = _with_answers(_without_guesses(found))
         holders = {at for at, each in found if isinstance(each, Transcript)}
         if 2 * len(holders) > len(values):  # A list of boards, in which each value should be one.
             return [(at, each) for at, each in map(_as_listed, found) if _is_puzzle(each)]
@@ -87,7 +82,7 @@ class Finder:
         if not boards:
             return found, {}
         if len(found) == len(boards) == len(dict(boards)) > 1:
-            if all(_is_same(boards[0][1], board) for _, board in boards[1:]):
+            if all(is_same(boards[0][1], board) for _, board in boards[1:]):
                 found = [max(boards, key=lambda pair: pair[1].stars is not None)]
             elif len(boards) == 2 and any(_TWIN.fullmatch(names[at]) for at, _ in boards):
                 raise InputError(TWINS)
@@ -115,8 +110,8 @@ class Finder:
         if _SCALARS.issuperset(map(type, data.values())):
             return []
         found, fields = self.in_record(list(data), list(data.values()))
-        if not found and isinstance(rows := _as_square(list(data.values())), Transcript):
-            return [] if _is_striped(rows) else [rows]
+        if not found and isinstance(rows := as_square(list(data.values())), Transcript):
+            return [] if is_striped(rows) else [replace(rows, is_guess=True)]
         boards = [each for _, each in found if isinstance(each, Transcript)]
         if len(boards) * len(fields) > _MOST_FIELDS:
             boards[0].add_remark("the fields round these boards are too many to give to each")
@@ -127,7 +122,7 @@ class Finder:
         return [each for _, each in found]
 
     def _in_array(self, items: list[Any]) -> list[Candidate]:
-        own = _as_square(items) if len(items) > 2 else None
+        own = as_square(items) if len(items) > 2 else None
         if isinstance(own, Transcript) or _SCALARS.issuperset(map(type, items)):
             return [own] if own else []
         found = [each for _, each in self.among(items)]
@@ -136,7 +131,7 @@ class Finder:
             return [own]
         if len(items) == 2 and len(boards) == 1 and type(items[1]) is int:  # As in (rows, 2).
             boards[0].stars = boards[0].stars or items[1]
-        return found if any(map(_is_puzzle, found)) else _in_objects(items) or found
+        return found if any(map(_is_puzzle, found)) else in_objects(items) or found
 
     def _in_string(self, text: str) -> list[Candidate]:
         """A string is other data, unless it holds a board or stands in a list of them."""
@@ -169,11 +164,11 @@ def _is_record(data: Record) -> bool:
     """Is this a record of ours, or one that means the same by the same keys?"""
     rows: Any = data.get("regions")
     if "format" in data and as_number(data["format"]) is not None:
-        return isinstance(data["format"], int) or _are_rows(rows)
+        return isinstance(data["format"], int) or are_rows(rows)
     is_foreign = data.get("format") or isinstance(data.get("stars"), list)
-    if is_foreign or "x" in str(data.get("size")) or not _are_rows(rows):
+    if is_foreign or "x" in str(data.get("size")) or not are_rows(rows):
         return False
-    found = _as_square(rows) if all(isinstance(row, str) for row in rows) else None
+    found = as_square(rows) if all(isinstance(row, str) for row in rows) else None
     return not found or _is_puzzle(found)  # Else they are the names of the regions.
 
 
@@ -192,9 +187,15 @@ def _as_listed(placed: tuple[int, Candidate]) -> tuple[int, Candidate]:
     return (at, replace(each, is_damaged=True)) if isinstance(each, NoBoard) else placed
 
 
-def _is_same(one: Transcript, other: Transcript) -> bool:
-    stars = {one.stars, other.stars} - {None}
-    return len(stars) < 2 and numbered(one.labels).tolist() == numbered(other.labels).tolist()
+def _without_guesses(found: _Placed) -> _Placed:
+    """A list of objects is taken for a board only where there is no plainer one."""
+    guesses = {at for at, each in found if isinstance(each, Transcript) and each.is_guess}
+    others = [(at, each) for at, each in found if at not in guesses]
+    return others if any(_has_regions(each) for _, each in others) else found
+
+
+def _has_regions(candidate: Candidate) -> bool:
+    return isinstance(candidate, Transcript) and not candidate.is_regionless
 
 
 def _with_answers(found: _Placed) -> _Placed:
@@ -215,83 +216,15 @@ def _with_answers(found: _Placed) -> _Placed:
             if isinstance(board, Transcript) and not board.solution and answer.solves(board):
                 board.solution = answer.stars
                 answers.append(answer)
-        is_blank = len(each.spelling.labels) < SMALLEST and each.spelling.size in sizes
-        if not drawn and not is_blank:
+        if isinstance(each, Transcript) and each.fields:  # A record of its own.
+            is_kept = not any(answer.is_complete for _, answer in drawn)
+        else:
+            is_blank = len(each.spelling.labels) < SMALLEST and each.spelling.size in sizes
+            is_kept = not drawn and not is_blank
+        if is_kept:
             kept.append((at, each))
     if len(answers) == len(kept) == 2 and answers[0] == answers[1] and len(found) == 3:
         one, other = (each for _, each in kept if isinstance(each, Transcript))
-        if not _is_same(one, other):
+        if not is_same(one, other):
             return [(kept[0][0], InputError(TWINS))]
     return kept
-
-
-def _are_labels(items: Any) -> bool:
-    return isinstance(items, list) and not any(isinstance(item, list | dict) for item in items)
-
-
-def _are_rows(items: Any) -> bool:
-    return isinstance(items, list) and all(isinstance(r, str) or _are_labels(r) for r in items)
-
-
-def _spelt(labels: list[Any]) -> list[str]:
-    return ["" if label is None or label != label else str(label) for label in labels]
-
-
-def _as_square(items: list[Any]) -> Transcript | NoBoard | None:
-    """An array of rows, or of N² cells, as a square. None if it has another shape."""
-    size = isqrt(len(items))
-    if size**2 == len(items) and SMALLEST <= size <= LARGEST and _are_labels(items):
-        flat = judged(in_rows(_spelt(items)))
-        if flat.spelling and 1 < len(flat.spelling.labels) <= size + 1:
-            return flat if isinstance(flat, Transcript) else replace(flat, is_damaged=False)
-    if len(items) > 2 * LARGEST or not _are_rows(items):
-        return None
-    if any(len(row) > LARGEST**2 for row in items):
-        return None
-    rows: Rows = [cells_in(row) if isinstance(row, str) else _spelt(row) for row in items]
-    if 2 * sum(abs(len(row) - len(rows)) <= 1 for row in rows) <= len(rows):
-        return None
-    try:
-        found = judged(rows if all(len(row) == len(rows) for row in rows) else square(rows))
-    except InputError as error:
-        found = NoBoard(error)
-    if isinstance(found, NoBoard):
-        labels = {label for row in rows for label in row}
-        found.is_damaged = SMALLEST <= len(labels) <= len(rows) + 2 and resemble_regions(rows)
-    return found
-
-
-def _in_objects(items: list[Any]) -> list[Candidate]:
-    """The board whose rows or cells are objects, with the labels under one of their keys."""
-    is_nested = all(isinstance(row, list) and len(row) == len(items) for row in items)
-    objects = [cell for row in items for cell in row] if is_nested else items
-    if len(objects) < SMALLEST or not all(isinstance(each, dict) for each in objects):
-        return []
-    keys = set(objects[0]).intersection(*objects)
-    objects = _in_reading_order(objects, [key for key in objects[0] if key in keys])
-    keys -= {key for pair in _COORDINATES for key in pair if keys.issuperset(pair)}
-    squares = [_as_square([each[key] for each in objects]) for key in objects[0] if key in keys]
-    boards = [each for each in squares if isinstance(each, Transcript) and not _is_striped(each)]
-    if any(not _is_same(boards[0], board) for board in boards[1:]):
-        doubt = f"several keys of these objects could give the regions; {OWN_LAYOUT}"
-        return [NoBoard(InputError(doubt))]
-    return list(boards[:1])
-
-
-def _is_striped(board: Transcript) -> bool:
-    """As a key makes it that numbers the rows or the columns, or is the same in all of them."""
-    regions = board.labels
-    return bool(
-        board.is_regionless or (regions == regions[0]).all() or (regions.T[0] == regions.T).all()
-    )
-
-
-def _in_reading_order(objects: list[Record], keys: list[str]) -> list[Record]:
-    """By their row and column; or else by the numbers in a key that tells them all apart."""
-    for names in (*_COORDINATES, *([key] for key in keys)):
-        if set(names) <= set(keys) and all(isinstance(objects[0][n], int | str) for n in names):
-            places = [_DIGITS.findall(str([each[name] for name in names])) for each in objects]
-            numbers = [tuple(map(int, place)) for place in places]
-            if len(set(numbers)) == len(objects) and {len(place) for place in places} in ({1}, {2}):
-                return [each for _, each in sorted(zip(numbers, objects, strict=True))]
-    return objects
