@@ -1,4 +1,4 @@
-"""The widget in a live JupyterLab, Ctrl-C in a real kernel, and the notebooks."""
+"""The widget in a live JupyterLab and Notebook 7, Ctrl-C in a real kernel, and the notebooks."""
 
 import os
 import secrets
@@ -20,28 +20,38 @@ RUN_CELL = """index => {
     jupyterapp.shell.currentWidget.content.activeCellIndex = index;
     return jupyterapp.commands.execute("notebook:run-cell");
 }"""
+SOURCES = """() => jupyterapp.shell.currentWidget.content.widgets.map(
+    cell => [cell.model.type, cell.model.sharedModel.getSource()]
+)"""
+IS_IDLE = """() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status
+    === "idle"
+"""
+FRONT_ENDS = {
+    "jupyterlab": (
+        "lab/tree",
+        "--expose-app-in-browser",
+        "--LabApp.news_url=None",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ),
+    "notebook": ("notebooks", "--JupyterNotebookApp.expose_app_in_browser=True"),
+}
+"""For each module, the address of its notebooks and its options."""
 
 
-@pytest.fixture
-def lab(tab, tmp_path):
-    """A function that runs the next of some cells, in a notebook that is open in the browser."""
+@pytest.fixture(params=FRONT_ENDS)
+def jupyter(request, tab, tmp_path):
+    """A function that opens a notebook of some cells, and gives one that runs the next of them."""
+    pytest.importorskip(request.param, reason="needs the dev extra")
     port, token = free_port(), secrets.token_hex()
+    address, *options = FRONT_ENDS[request.param]
     own = {
         f"JUPYTER{name}_DIR": str(tmp_path / name)
         for name in ("_CONFIG", "_RUNTIME", "LAB_WORKSPACES")
     }
     command = [
-        *(
-            sys.executable,
-            "-m",
-            "jupyterlab",
-            "--no-browser",
-            "--allow-root",
-            "--expose-app-in-browser",
-        ),
+        *(sys.executable, "-m", request.param, "--no-browser", "--allow-root", *options),
         *("--ip=127.0.0.1", f"--port={port}", f"--IdentityProvider.token={token}"),
-        *("--LabApp.news_url=None", "--LabApp.extension_manager=readonly"),
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
 
     def answers():
@@ -52,8 +62,8 @@ def lab(tab, tmp_path):
         notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python"}
         nbformat.write(notebook, tmp_path / "test.ipynb")
-        tab.goto(f"http://127.0.0.1:{port}/lab/tree/test.ipynb?token={token}")
-        tab.get_by_text("| Idle").wait_for()
+        tab.goto(f"http://127.0.0.1:{port}/{address}/test.ipynb?token={token}")
+        tab.wait_for_function(IS_IDLE)
         indices = count()
         return lambda: tab.evaluate(RUN_CELL, next(indices))
 
@@ -65,10 +75,10 @@ def lab(tab, tmp_path):
         yield open_with
 
 
-def test_the_widget_is_clicked_read_set_and_edited(lab, tab):
+def test_the_widget_is_clicked_read_set_and_edited(jupyter, tab):
     from playwright.sync_api import expect
 
-    run_next = lab(
+    run_next = jupyter(
         f"import starbattle as sb\nboard = sb.play(sb.{UNIQUE!r})\nboard",
         "print('marks', *board.game.marks)",
         f"board.game = sb.Game(board.puzzle).mark({UNIQUE_STARS[:3]}, '*')",
@@ -104,10 +114,10 @@ def test_the_widget_is_clicked_read_set_and_edited(lab, tab):
     expect(outputs.last).to_contain_text("regions 4x1.AAABACBDCCDDCCDD")
 
 
-def test_keys_reach_the_board_from_anywhere_and_shift_enter_only_jupyter(lab, tab):
+def test_keys_reach_the_board_from_anywhere_and_shift_enter_only_jupyter(jupyter, tab):
     from playwright.sync_api import expect
 
-    run_next = lab(f"import starbattle as sb\nsb.play(sb.{UNIQUE!r})", "'second'", "'third'")
+    run_next = jupyter(f"import starbattle as sb\nsb.play(sb.{UNIQUE!r})", "'second'", "'third'")
     player, cells = Player(tab), tab.locator(".jp-Notebook .jp-Cell")
     run_next()
     player.press("Hint")
@@ -129,10 +139,58 @@ def test_keys_reach_the_board_from_anywhere_and_shift_enter_only_jupyter(lab, ta
     expect(cells).to_have_count(3)
 
 
-def test_locked_regions_are_completed(lab, tab):
+@pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+def test_the_notebook_has_its_keys_only_outside_the_widget(jupyter, tab):
     from playwright.sync_api import expect
 
-    run_next = lab(
+    run_next = jupyter("import starbattle as sb", f"sb.play(sb.{UNIQUE!r})", "'last'")
+    player, cells = Player(tab), tab.locator(".jp-Notebook .jp-Cell")
+    run_next()
+    run_next()
+    expect(player.status).to_have_text("0 of 4 stars.")
+    sources = tab.evaluate(SOURCES)
+
+    def shift_click():
+        tab.keyboard.down("Shift")
+        player.click((2, 2))
+        tab.keyboard.up("Shift")
+
+    def right_click():
+        tab.mouse.click(*player.point((2, 2)), button="right")
+        expect(tab.locator(".lm-Menu")).to_have_count(0)
+
+    def tab_to_the_tools():
+        player.click((2, 2))
+        player.type("Shift+Tab")
+
+    # The browser's own menu would take the keys.
+    tab.locator(".starbattle").evaluate("root => root.oncontextmenu = () => false")
+    ways_in = shift_click, tab_to_the_tools, right_click, player.status.click
+    for editing in False, True:
+        tab.get_by_label("Edit regions").set_checked(editing)
+        for enter in ways_in:
+            cells.last.locator(".cm-content").click()
+            enter()
+            player.type("x", "Escape", "Escape", "d", "d", "m", "b", "Shift+M", "Control+a")
+            player.type("Control+Backspace", "Control+Shift+ArrowDown", "Control+Shift+M")
+            expect(tab.locator(".starbattle:focus-within")).to_have_count(1)
+            expect(tab.locator(".jp-mod-multiSelected")).to_have_count(0)
+            assert tab.evaluate(SOURCES) == sources
+    player.type("Control+s")
+    tab.wait_for_function("() => !jupyterapp.shell.currentWidget.context.model.dirty")
+    cells.first.locator(".jp-InputPrompt").click()
+    player.type("b")
+    expect(cells).to_have_count(4)
+    player.type("x")
+    expect(cells).to_have_count(3)
+    cells.last.locator(".jp-InputPrompt").click(button="right")
+    expect(tab.locator(".lm-Menu")).to_be_visible()
+
+
+def test_locked_regions_are_completed(jupyter, tab):
+    from playwright.sync_api import expect
+
+    run_next = jupyter(
         "import starbattle as sb\nfirst = sb.grow(sb.place(10, 2, seed=4), seed=4)\n"
         "board = sb.play(first, editing=True)\nboard",
         "same = (board.puzzle.regions == 0) == (first.regions == 0)\n"
@@ -149,10 +207,10 @@ def test_locked_regions_are_completed(lab, tab):
     expect(tab.locator(".jp-RenderedText").last).to_contain_text("(0,) True")
 
 
-def test_without_its_kernel_the_widget_says_so_and_a_picture_is_saved(lab, tab):
+def test_without_its_kernel_the_widget_says_so_and_a_picture_is_saved(jupyter, tab):
     from playwright.sync_api import expect
 
-    run_next = lab(f"import starbattle as sb\nsb.play(sb.{UNIQUE!r})")
+    run_next = jupyter(f"import starbattle as sb\nsb.play(sb.{UNIQUE!r})")
     player, still = Player(tab), tab.locator(".sb-still img")
     run_next()
     expect(still).to_be_attached()

@@ -77,6 +77,7 @@ class BoardView {
     for (const button of root.querySelectorAll("[data-do]")) button.onclick = () => this[button.dataset.do]();
     for (const box of root.querySelectorAll("[data-set]")) box.onchange = () => this.switched();
     this.find(".sb-tools").addEventListener("click", (event) => event.detail && setTimeout(() => this.focus()));
+    this.surface.addEventListener("pointerdown", this.focus);
     new Pointer(this.surface, () => this.board.size, this);
     this.load(board, state);
   }
@@ -225,15 +226,14 @@ class BoardView {
 
   // The keyboard
 
-  // All plain keys are the board's, even those that do nothing: in a notebook they would edit cells.
+  // Other combinations are the browser's, or the notebook's.
   wants({ key, shiftKey, ctrlKey, metaKey, altKey }) {
     if (ctrlKey || metaKey || altKey) return !altKey && /^[zy]$/i.test(key);
-    return !(key === "Tab" || (key === "Enter" && shiftKey) || (key === "Escape" && !this.step) || /^F\d/.test(key));
+    return !(key === "Enter" && shiftKey);
   }
 
   key(event) {
     if (!this.wants(event)) return;
-    event.stopPropagation();
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const action = (this.isOn("edit") ? EDITING_KEYS : PLAYING_KEYS)[key];
     if (!action || ([" ", "Enter"].includes(key) && event.target.matches("button, input"))) return;

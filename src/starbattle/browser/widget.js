@@ -5,7 +5,7 @@ const PATIENCE = { toHear: 3_000, toAnswer: 90_000 };
 const SILENT = "The kernel is busy, or has been restarted. If it was restarted, run this cell again.";
 
 function render({ model, el }) {
-  const asker = Math.random(), edits = [];
+  const asker = Math.random(), edits = [], listening = new AbortController();
   let isEditing = false, timer;
 
   const save = (changes) => {
@@ -66,19 +66,17 @@ function render({ model, el }) {
   };
   // One change of the model fires an event for each part of it, and a move sets two parts.
   const followSoon = () => queueMicrotask(follow);
-  // JupyterLab sees a key first, and leaves it alone only if it is pressed under this attribute.
-  const shield = (event) => el.toggleAttribute("data-lm-suppress-shortcuts", view.wants(event));
 
   el.insertAdjacentHTML("beforeend", `<style>.${model.get("_still")} { display: none; }</style>`);
   model.on("change", followSoon);
   model.on("msg:custom", answered);
-  addEventListener("keydown", shield, true);
+  shield(el, listening.signal);
   follow();
   return () => {
     clearTimeout(timer);
     model.off("change", followSoon);
     model.off("msg:custom", answered);
-    removeEventListener("keydown", shield, true);
+    listening.abort();
   };
 }
 

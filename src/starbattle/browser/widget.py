@@ -23,7 +23,7 @@ from starbattle.vocabulary import BLOCKED, Mark, Record, cells_of
 class Widget(anywidget.AnyWidget):
     """A board to play on or to edit. `game`, `puzzle` and `locked` can be read and set."""
 
-    _esm = source(*SCRIPTS, "widget.js")
+    _esm = source(*SCRIPTS, "shield.js", "widget.js")
     _css = source("board.css")
 
     auto_notes = traitlets.Bool().tag(sync=True)

@@ -1,0 +1,19 @@
+// Keeps what is typed and clicked in the widget from the notebook, where it would cut, move and
+// merge cells.
+
+// The keys that Jupyter may have: run the cell, save, open the command palette, and function keys.
+function isForJupyter({ key, shiftKey, ctrlKey, metaKey, altKey }) {
+  const isCommand = ctrlKey || metaKey;
+  if (key === "Enter") return isCommand || shiftKey || altKey;
+  return /^F\d/.test(key) || (isCommand && !altKey && key.toLowerCase() === (shiftKey ? "c" : "s"));
+}
+
+function shield(root, signal) {
+  // Jupyter may see a key before the widget does. Its shortcuts match the focused element itself,
+  // so the attribute that turns them off does nothing on an ancestor.
+  const mark = (event) => root.contains(event.target) && event.target.toggleAttribute("data-lm-suppress-shortcuts", !isForJupyter(event));
+  addEventListener("keydown", mark, { capture: true, signal });
+  root.addEventListener("keydown", (event) => isForJupyter(event) || event.stopPropagation(), { signal });
+  // After a press with Shift, or of the right button, Jupyter would take the focus for the cell.
+  for (const type of ["mousedown", "contextmenu"]) root.addEventListener(type, (event) => event.stopPropagation(), { signal });
+}
