@@ -5,6 +5,7 @@ class Player:
     def __init__(self, tab):
         self.tab = tab
         self.status = tab.locator(".sb-status")
+        self.hint = tab.locator(".sb-hint p")
 
     def point(self, cell):
         return self.tab.locator(".sb-board svg").evaluate(

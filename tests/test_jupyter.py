@@ -64,6 +64,7 @@ def jupyter(request, tab, tmp_path):
         nbformat.write(notebook, tmp_path / "test.ipynb")
         tab.goto(f"http://127.0.0.1:{port}/{address}/test.ipynb?token={token}")
         tab.wait_for_function(IS_IDLE)
+        tab.evaluate("jupyterapp.restored.then(() => {})")
         indices = count()
         return lambda: tab.evaluate(RUN_CELL, next(indices))
 
@@ -93,7 +94,7 @@ def test_the_widget_is_clicked_read_set_and_edited(jupyter, tab):
     tab.keyboard.press("x")
     player.drag((3, 0), (3, 1))
     player.press("Hint")
-    expect(player.status).to_contain_text("The star at r1c1 is wrong")
+    expect(player.hint).to_contain_text("The star at r1c1 is wrong")
     run_next()
     expect(outputs.last).to_contain_text("marks *... .x.. .... xx..")
     run_next()
@@ -121,7 +122,7 @@ def test_keys_reach_the_board_from_anywhere_and_shift_enter_only_jupyter(jupyter
     player, cells = Player(tab), tab.locator(".jp-Notebook .jp-Cell")
     run_next()
     player.press("Hint")
-    expect(player.status).to_contain_text("needs")
+    expect(player.hint).to_contain_text("needs")
     player.type("x", "d", "d", "m")
     assert player.cells_with("note") == ((0, 0),)
     player.press("Undo")
@@ -185,6 +186,24 @@ def test_the_notebook_has_its_keys_only_outside_the_widget(jupyter, tab):
     expect(cells).to_have_count(3)
     cells.last.locator(".jp-InputPrompt").click(button="right")
     expect(tab.locator(".lm-Menu")).to_be_visible()
+
+
+def test_a_hint_that_is_closed_before_it_comes_stays_closed(jupyter, tab):
+    from playwright.sync_api import expect
+
+    run_next = jupyter(
+        f"import starbattle as sb\nboard = sb.play(sb.{UNIQUE!r})\n"
+        "held, board.send = [], lambda answer: held.append(answer)\nboard",
+        "del board.send\nboard.send(held[-1])\nboard.auto_notes = True",
+    )
+    player = Player(tab)
+    run_next()
+    expect(player.status).to_have_text("0 of 4 stars.")
+    player.press("Hint")
+    player.type("Escape")
+    run_next()
+    expect(tab.get_by_label("Automatic X")).to_be_checked()
+    assert player.hint.is_hidden()
 
 
 def test_locked_regions_are_completed(jupyter, tab):

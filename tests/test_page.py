@@ -102,7 +102,7 @@ def test_a_hint_brings_the_earlier_lemmas_that_it_cites(opened):
     player = opened(step.game.puzzle)
     for _ in range(100):
         player.press("Hint")
-        if step.text in (text := player.status.inner_text()):
+        if step.text in (text := player.hint.inner_text()):
             break
         player.press("Apply hint")
     assert text.startswith("Lemma 1.")
@@ -136,8 +136,9 @@ def test_mistakes_are_named_and_right_stars_are_not_ringed(opened):
     player.click((0, 6), (0, 8), (1, 1), (1, 3), (3, 0), (0, 0), (9, 9))
     assert len(player.cells_with("ring")) > 2
     player.press("Hint")
-    assert player.status.inner_text().startswith("The stars at r1c1 and r10c10 are wrong")
+    assert player.hint.inner_text().startswith("The stars at r1c1 and r10c10 are wrong")
     assert (player.cells_with("mistake"), player.cells_with("ring")) == (((0, 0), (9, 9)), ())
+    assert player.status.inner_text() == "7 of 20 stars."
 
 
 @pytest.mark.parametrize(
@@ -154,20 +155,46 @@ def test_a_hint_on_a_flawed_board_sees_what_is_wrong(opened, puzzle, stars, said
     player = opened(puzzle)
     player.click(*stars)
     player.press("Hint")
-    assert said in player.status.inner_text()
+    assert said in player.hint.inner_text()
 
 
 def test_a_hint_stays_until_its_marks_are_made_or_a_key_applies_it(opened):
     player = opened(sb.generate("hard", seed=42))
     player.press("Hint")
-    text, (first, *rest) = player.status.inner_text(), player.cells_with("newNote")
+    text, (first, *rest) = player.hint.inner_text(), player.cells_with("newNote")
     player.click(first, first)
-    assert (player.status.inner_text(), player.cells_with("newNote")) == (text, tuple(rest))
+    assert (player.hint.inner_text(), player.cells_with("newNote")) == (text, tuple(rest))
     player.type("a")
     assert player.cells_with("note") == (first, *rest)
-    assert player.status.inner_text() == "0 of 20 stars."
+    assert player.hint.is_hidden()
     player.type("h", "Escape")
-    assert player.status.inner_text() == "0 of 20 stars."
+    assert player.hint.is_hidden()
+
+
+def test_an_open_hint_hides_neither_the_count_nor_the_end(opened):
+    player = opened(UNIQUE)
+    player.press("Hint")
+    assert player.cells_with("newNote")
+    player.click(*UNIQUE_STARS[:3])
+    assert player.hint.is_visible()
+    assert player.status.inner_text() == "3 of 4 stars."
+    player.click(UNIQUE_STARS[3])
+    for _ in range(2):
+        assert player.status.inner_text() == "Solved!"
+        assert (player.hint.is_visible(), player.cells_with("newNote")) == (False, ())
+        player.type("h")
+
+
+@pytest.mark.parametrize("puzzle", [UNIQUE, UNSOLVABLE], ids=["a step", "only words"])
+@pytest.mark.parametrize("key", [None, "Enter", "Escape"])
+def test_a_hint_is_closed_and_the_board_has_the_keys_again(opened, puzzle, key):
+    player = opened(puzzle)
+    player.press("Hint")
+    button = player.tab.get_by_label("Close hint")
+    button.press(key) if key else button.click()
+    assert (player.hint.is_visible(), player.cells_with("newNote")) == (False, ())
+    player.type("Space")
+    assert player.cells_with("star") == ((0, 0),)
 
 
 def test_a_second_tab_goes_on_with_the_newer_game(opened):
@@ -244,7 +271,7 @@ def test_a_large_board_fits_a_laptop_with_its_hint_and_its_cursor(opened):
     board = player.tab.locator(".sb-board")
     before = board.bounding_box()
     player.press("Hint")
-    assert all(map(player.sees, [board, player.status]))
+    assert all(map(player.sees, [board, player.status, player.hint]))
     assert board.bounding_box() == before
     player.type("+", "+", *["ArrowDown", "ArrowRight"] * 24)
     assert player.tab.locator(".sb-board svg").bounding_box()["width"] > 2 * before["width"]

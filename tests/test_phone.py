@@ -41,6 +41,14 @@ def test_a_hint_does_not_move_the_board(player):
     assert player.cells_with("star") == ((3, 3),)
 
 
+def test_a_hint_is_closed_with_a_tap(player):
+    player.tab.get_by_text("Hint", exact=True).tap()
+    close = player.tab.get_by_label("Close hint")
+    assert all(map(player.sees, [player.status, close]))
+    close.tap()
+    assert player.hint.is_hidden()
+
+
 def test_a_pinch_zooms_and_a_swipe_scrolls_and_neither_marks(player):
     stroke(player, [(12, 10), (12, 3)], [(12, 14), (12, 21)])
     assert player.tab.evaluate("visualViewport.scale") > 1.5

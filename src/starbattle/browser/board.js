@@ -18,6 +18,9 @@ const FRAME = `
     <div class="sb-side">
       <p class="sb-status" role="status"></p>
       <p class="sb-notice" role="alert"></p>
+      <div aria-live="polite">
+        <div class="sb-hint" hidden><p></p><button data-do="close" aria-label="Close hint" title="Close hint">&times;</button></div>
+      </div>
       <div class="sb-help sb-play">
         <p class="sb-rules"></p>
         <p class="sb-mouse">Click: star, X, empty. Drag: X notes. Shift-click an edge or a corner: a dot, for one star among its cells.</p>
@@ -56,7 +59,7 @@ const PLAYING_KEYS = {
   c: (view) => view.dot(view.cursor, 2),
   h: (view) => view.ask(),
   a: (view) => view.apply(),
-  Escape: (view) => view.show(null),
+  Escape: (view) => view.close(),
 };
 const EDITING_KEYS = { ...KEYS, l: (view) => view.host.edit({ do: "lock", cell: view.cursor }) };
 const ZOOM_STEP = 1.5, LARGEST_CELL = 56;
@@ -66,6 +69,7 @@ class BoardView {
   cursor = 0;
   zoom = 1;
   step = null;
+  isHintWanted = false; // An answer may come after its question has been closed.
   verdict = {};
 
   constructor(root, host, board, state) {
@@ -117,7 +121,7 @@ class BoardView {
 
   become(state) {
     this.state = state;
-    if (this.step && !this.isAsking()) this.step = null;
+    if (this.step && (!this.isAsking() || this.isSolved())) this.step = null;
     this.draw();
   }
 
@@ -147,17 +151,25 @@ class BoardView {
   complete = () => this.host.edit({ do: "complete" });
 
   reset() {
-    this.show(null);
+    this.close();
     this.set(EMPTY.repeat(this.state.length));
   }
 
   // Hints
 
   ruledOut = () => (this.isOn("auto") ? judge(this.board, this.state).ruledOut : []);
+  isSolved = () => judge(this.board, this.state).solved;
 
   ask() {
+    if (this.isSolved()) return;
+    this.isHintWanted = true;
     this.show({ text: "Thinking..." });
     this.host.hint(marksOf(this.state), this.ruledOut());
+  }
+
+  close() {
+    this.isHintWanted = false;
+    this.show(null);
   }
 
   show(step) {
@@ -274,6 +286,7 @@ class BoardView {
   }
 
   draw() {
+    const focused = this.root.getRootNode().activeElement;
     const { board, state } = this, judged = judge(board, state), editing = this.isOn("edit"), step = editing ? null : this.rest();
     const [tints, signs] = editing ? editingLayers(board, this.verdict) : playingLayers(board, state, judged, step, this.isOn("auto"));
     this.find(".sb-tints").innerHTML = tints;
@@ -284,22 +297,34 @@ class BoardView {
     }
     this.root.classList.toggle("sb-editing", editing);
     this.root.classList.toggle("sb-solved", judged.solved && !editing);
-    this.describe(editing ? this.verdict.text ?? "Checking..." : step?.text ?? this.progress(judged));
+    this.describe(editing ? this.verdict.text ?? "Checking..." : this.progress(judged, step));
+    this.find(".sb-hint").hidden = !step;
+    this.write(".sb-hint p", step?.text ?? "");
     const { past, future } = this.history;
-    for (const [name, isUseful] of [["apply", this.isAsking(step)], ["undo", editing || past.length], ["redo", editing || future.length]]) {
+    const uses = { ask: !judged.solved, apply: this.isAsking(step), undo: editing || past.length, redo: editing || future.length };
+    for (const [name, isUseful] of Object.entries(uses)) {
       this.find(`[data-do=${name}]`).ariaDisabled = !isUseful; // A disabled button would drop the focus.
     }
+    // So would a hidden one, and the next key would go to the notebook.
+    if (this.root.contains(focused) && !focused.getClientRects().length) this.focus();
   }
 
-  progress({ stars, guilty, solved }) {
+  progress(judged, step) {
+    const { stars, solved } = judged;
     const count = `${stars.length} of ${this.board.size * this.board.stars} stars.`;
-    return solved ? "Solved!" : guilty.length ? `${count} The ringed stars break a rule.` : count;
+    return solved ? "Solved!" : ringed(judged, step).length ? `${count} The ringed stars break a rule.` : count;
+  }
+
+  // Text that is written again would be read aloud again, and lose its scrolling.
+  write(selector, text) {
+    const line = this.find(selector);
+    if (line.textContent !== text) Object.assign(line, { textContent: text, scrollTop: 0 });
   }
 
   describe(text) {
-    const { board, cursor } = this, [row, column] = placeOf(board, cursor), line = this.find(".sb-status");
+    const { board, cursor } = this, [row, column] = placeOf(board, cursor);
     const mark = { [STAR]: "star", [NOTE]: "X", [EMPTY]: "empty" }[this.state[cursor]];
-    if (line.textContent !== text) Object.assign(line, { textContent: text, scrollTop: 0 });
+    this.write(".sb-status", text);
     this.surface.ariaLabel = `Row ${row + 1}, column ${column + 1}, region ${board.names[board.regions[cursor]] ?? "none"}: ${mark}`;
   }
 }

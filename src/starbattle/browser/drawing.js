@@ -32,8 +32,10 @@ function outlines(board, { tiles, covering }) {
 const placeOfDot = (board, dot) => placeOf(board, Math.floor(dot / 3)).map((line, axis) => line + SPOTS[dot % 3][axis] / 2);
 
 // A conflict also rings right stars, so none is shown beside a hint that points out mistakes.
+const ringed = (judged, step) => (step?.wrong.length ? [] : judged.guilty);
+
 function playingLayers(board, state, judged, step, isAutomatic) {
-  const guilty = step?.wrong.length ? [] : judged.guilty, isSearch = step?.level > 4 && !step.cells.length;
+  const guilty = ringed(judged, step), isSearch = step?.level > 4 && !step.cells.length;
   const tints = {
     trouble: guilty.length ? judged.crowded : [],
     need: cellsIn(board, isSearch ? [] : step?.units ?? []),

@@ -56,7 +56,6 @@ function nextStep({ board, steps, conclusion }, marks, ruledOut) {
 }
 
 function hintFor(page, marks, ruledOut) {
-  if (judge(page.board, marks).solved) return { text: "The puzzle is solved." };
   if (page.verdict === "unsolvable") return { text: "This puzzle has no solution, whatever the marks." };
   return mistakes(page, marks) || clash(page, marks) || nextStep(page, marks, ruledOut);
 }

@@ -35,7 +35,7 @@ function render({ model, el }) {
   const answered = (answer) => {
     if (answer.asker !== asker) return;
     wait(answer.heard ? PATIENCE.toAnswer : 0);
-    if (answer.step && answer.marks === marksOf(view.state)) view.show(answer.step);
+    if (answer.step && view.isHintWanted && answer.marks === marksOf(view.state)) view.show(answer.step);
     if (answer.edited) {
       isEditing = false;
       view.draw();
