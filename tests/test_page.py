@@ -61,6 +61,16 @@ def test_the_keyboard(opened):
     assert (player.cells_with("star"), player.cells_with("note")) == (((0, 1),), ((0, 0),))
 
 
+def test_the_keys_work_after_a_click_anywhere(opened):
+    player = opened(UNIQUE)
+    title, rules = (player.tab.locator(name).bounding_box() for name in ("h1", ".sb-rules"))
+    for x, y in (2, 300), (700, 1300), *((box["x"] + 5, box["y"] + 5) for box in (title, rules)):
+        player.tab.mouse.click(x, y)
+        assert player.tab.locator(".sb-cursor").is_visible()
+        player.type("x", "ArrowRight")
+    assert player.cells_with("note") == ((0, 0), (0, 1), (0, 2), (0, 3))
+
+
 def test_conflicts_are_those_that_the_library_sees(opened):
     puzzle, chance = sb.generate("hard", seed=2), random.Random(0)
     player, game = opened(puzzle), sb.Game(puzzle)

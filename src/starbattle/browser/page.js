@@ -47,5 +47,7 @@ const view = new BoardView(
 );
 // A tab that was asleep hears of no change, so it also looks before each move.
 for (const event of ["storage", "pageshow", "focus", "pointerdown", "keydown"]) addEventListener(event, catchUp, true);
+// The board is all that the page has, so a key is its own wherever the focus may be.
+addEventListener("keydown", (event) => view.root.contains(event.target) || view.key(event));
 catchUp();
 view.focus();
