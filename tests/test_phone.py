@@ -60,3 +60,11 @@ def test_a_pinch_zooms_and_a_swipe_scrolls_and_neither_marks(player):
 def test_a_held_finger_drags(player):
     stroke(player, [(2, 2), (5, 2)], hold=900)
     assert player.cells_with("note") == ((2, 2), (3, 2), (4, 2), (5, 2))
+
+
+def test_every_control_is_large_enough_for_a_finger(player):
+    player.type("h")
+    boxes = [each.bounding_box() for each in player.tab.locator("button, label").all()]
+    sides = [min(box["width"], box["height"]) for box in boxes if box]
+    assert len(sides) == 10
+    assert min(sides) >= 44
