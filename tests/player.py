@@ -41,6 +41,26 @@ class Player:
         )
         return all(start >= 0 and start + length <= room for start, length, room in ends)
 
+    def coordinates(self):
+        """The rows and the columns whose numbers are in sight, and in line with their cells."""
+        return self.tab.locator(".sb-board svg").evaluate(
+            """svg => {
+                const { offsetLeft, offsetTop, width, height } = visualViewport, seen = [[], []];
+                for (const text of svg.querySelectorAll("text")) {
+                    const box = text.getBoundingClientRect(), line = text.textContent - 1;
+                    const middle = new DOMPoint(box.x + box.width / 2, box.y + box.height / 2);
+                    const [x, y] = [middle.x - offsetLeft, middle.y - offsetTop];
+                    if (x < 0 || y < 0 || x > width || y > height) continue;
+                    if (document.elementFromPoint(middle.x, middle.y) !== text) continue;
+                    const at = middle.matrixTransform(svg.getScreenCTM().inverse());
+                    [at.y, at.x].forEach((place, axis) => {
+                        if (Math.abs(place - line - 0.5) < 0.2) seen[axis].push(line);
+                    });
+                }
+                return seen;
+            }"""
+        )
+
     def cells_with(self, sign):
         places = self.tab.locator(f".sb-{sign}").evaluate_all(
             "signs => signs.map(sign => sign.transform.baseVal[0].matrix).map(at => [at.f, at.e])"

@@ -1,10 +1,12 @@
 """The self-contained page, in real browsers."""
 
 import random
+from operator import contains
 
 import pytest
 from boards import BLOCKED, DATA, TWO_WAYS, UNIQUE, UNIQUE_STARS, UNSOLVABLE, stripes
 from player import Player
+from processes import wait_until
 
 import starbattle as sb
 
@@ -288,3 +290,23 @@ def test_a_large_board_fits_a_laptop_with_its_hint_and_its_cursor(opened):
     assert player.sees(player.tab.locator(".sb-cursor"))
     player.click((24, 24))
     assert player.cells_with("star") == ((24, 24),)
+
+
+def test_a_zoomed_board_keeps_its_coordinates_and_hidden_cells_take_no_marks(opened):
+    player = opened(sb.generate(size=25, seed=1))
+    board = player.tab.locator(".sb-board")
+    player.type("+", "+")
+    for keys, (row, column) in (
+        (["ArrowDown", "ArrowRight"] * 24, (24, 24)),
+        (["ArrowUp"] * 24, (0, 24)),
+        (["ArrowDown", "ArrowLeft"] * 14, (14, 10)),
+    ):
+        player.type(*keys)
+        wait_until(lambda at=(row, column): all(map(contains, player.coordinates(), at)))
+    frame, (_, y) = board.bounding_box(), player.point((14, 10))
+    player.tab.mouse.click(frame["x"] + 10, y)
+    assert player.cells_with("star") == ()
+    player.drag((14, 11), (14, 7))
+    assert {(14, 10), (14, 11)} <= set(player.cells_with("note")) <= {(14, 9), (14, 10), (14, 11)}
+    player.type("-", "-")
+    assert player.coordinates() == [list(range(25))] * 2

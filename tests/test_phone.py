@@ -1,6 +1,7 @@
 """The page under fingers, on a phone that Chromium emulates."""
 
 import pytest
+from processes import wait_until
 
 import starbattle as sb
 
@@ -55,6 +56,12 @@ def test_a_pinch_zooms_and_a_swipe_scrolls_and_neither_marks(player):
     stroke(player, [(6, 6), (2, 6)])
     assert player.tab.evaluate("visualViewport.pageTop") > 0
     assert player.cells_with("note") + player.cells_with("star") == ()
+
+
+def test_a_pinched_board_keeps_its_coordinates(player):
+    stroke(player, [(14, 12), (14, 4)], [(14, 16), (14, 24)])
+    assert player.tab.evaluate("visualViewport.pageLeft") > player.point((0, 0))[0]
+    wait_until(lambda: all(14 in lines for lines in player.coordinates()))
 
 
 def test_a_held_finger_drags(player):

@@ -7,12 +7,12 @@ import numpy as np
 from starbattle.puzzle import Puzzle
 from starbattle.render import colours, glyphs
 from starbattle.render.board import Style, board_scene
-from starbattle.render.scene import INK
+from starbattle.render.scene import INK, PAPER
 from starbattle.render.svg import element, to_svg
 from starbattle.rules import in_words, region_count
 from starbattle.vocabulary import Record, region_name
 
-SCRIPTS = "game.js", "drawing.js", "pointer.js", "board.js"
+SCRIPTS = "game.js", "drawing.js", "pointer.js", "rulers.js", "board.js"
 """What the page and the widget share."""
 
 _CELL = [(0, 0)]
@@ -55,6 +55,11 @@ def board_data(puzzle: Puzzle, colour: bool) -> Record:
             board_scene(puzzle, Style(colour, coordinates=True, names=True, quota=False))
         ),
         "fills": region_count(puzzle.regions) * colour,
-        "inks": {"tile": colours.TILE, "cover": colours.ACCENT},
+        "inks": {
+            "tile": colours.TILE,
+            "cover": colours.ACCENT,
+            "paper": PAPER,
+            "coordinates": colours.NOTE,
+        },
         "glyphs": {name: element(glyph) for name, glyph in _GLYPHS.items()},
     }

@@ -1,5 +1,6 @@
 // The playable board. Its `host` keeps the game and answers requests for hints: changed(view),
 // options(auto, edit) and hint(marks, ruledOut). If regions can be edited, it also has edit(request).
+// If the board may be taken away, its `signal` says when.
 
 const FRAME = `
   <div class="sb-tools">
@@ -83,6 +84,7 @@ class BoardView {
     this.find(".sb-tools").addEventListener("click", (event) => event.detail && setTimeout(() => this.focus()));
     this.surface.addEventListener("pointerdown", this.focus);
     new Pointer(this.surface, () => this.board.size, this);
+    this.rulers = new Rulers(this.surface, () => this.board, host.signal);
     this.load(board, state);
   }
 
@@ -102,11 +104,12 @@ class BoardView {
     const { scrollLeft, scrollTop } = this.surface;
     this.surface.innerHTML = board.svg;
     this.svg = this.surface.firstChild;
-    this.svg.insertAdjacentHTML("beforeend", '<g class="sb-tints"></g><g class="sb-signs"></g>');
+    this.svg.insertAdjacentHTML("beforeend", '<g class="sb-tints"></g><g class="sb-signs"></g><g class="sb-rulers"></g>');
     this.root.style.setProperty("--sb-width", `${this.svg.getAttribute("width")}px`);
     this.root.classList.toggle("sb-small", board.size <= 10);
     this.find(".sb-rules").textContent = board.rules;
     this.surface.scrollTo(scrollLeft, scrollTop);
+    this.rulers.draw();
     this.draw();
   }
 
@@ -269,7 +272,7 @@ class BoardView {
     const sign = this.find(selector), { surface } = this;
     if (!sign) return;
     const box = sign.getBoundingClientRect(), frame = surface.getBoundingClientRect();
-    const way = (start, room) => Math.min(0, start - box.width) + Math.max(0, start + 2 * box.width - room);
+    const way = (start, room) => Math.min(0, start - box.width - RULER.thickness) + Math.max(0, start + 2 * box.width - room);
     surface.scrollBy(way(box.left - frame.left, surface.clientWidth), way(box.top - frame.top, surface.clientHeight));
     sign.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
@@ -283,6 +286,7 @@ class BoardView {
     this.root.style.setProperty("--sb-zoom", zoom);
     this.root.classList.toggle("sb-zoomed", zoom > 1);
     this.surface.scrollTo(...[scrollLeft, scrollTop].map((at) => (at + clientWidth / 2) * factor - clientWidth / 2));
+    this.rulers.draw();
   }
 
   draw() {

@@ -28,10 +28,14 @@ class Pointer {
     return point && Math.floor(point[0]) * this.size() + Math.floor(point[1]);
   }
 
+  // A cell may lie under a ruler or a scroll bar, or outside the frame of a zoomed board.
+  isOnBoard = (element) => element?.closest("svg, .sb-rulers") === this.surface.firstChild;
+  isSeen = ({ x, y }) => this.isOnBoard(this.surface.getRootNode().elementFromPoint(x, y));
+
   down(event) {
     this.end();
-    const point = this.pointAt(event), isOnScrollbar = event.target === this.surface;
-    if (!point || isOnScrollbar || event.button !== 0 || !event.isPrimary) return;
+    const point = this.pointAt(event);
+    if (!point || !this.isOnBoard(event.target) || event.button !== 0 || !event.isPrimary) return;
     this.surface.setPointerCapture(event.pointerId);
     this.press = { point, cell: this.cellAt(event), x: event.x, y: event.y, isTouch: event.pointerType === "touch", isDrag: false };
     if (this.press.isTouch) this.timer = setTimeout(() => this.begin(), HOLD_MILLISECONDS);
@@ -49,8 +53,8 @@ class Pointer {
     if (press.isTouch && !press.isDrag) return this.end();
     const steps = Math.ceil(way / 3);
     for (let step = 1; step <= steps; step++) {
-      const cell = this.cellAt({ x: press.x + ((x - press.x) * step) / steps, y: press.y + ((y - press.y) * step) / steps });
-      if (cell === null || cell === press.cell || !(press.isDrag || this.isWellOutside({ x, y }))) continue;
+      const at = { x: press.x + ((x - press.x) * step) / steps, y: press.y + ((y - press.y) * step) / steps }, cell = this.cellAt(at);
+      if (cell === null || cell === press.cell || !this.isSeen(at) || !(press.isDrag || this.isWellOutside({ x, y }))) continue;
       if (!press.isDrag) this.begin();
       this.on.enter((press.cell = cell));
     }

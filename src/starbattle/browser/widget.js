@@ -49,6 +49,7 @@ function render({ model, el }) {
     options: (auto, edit) => save({ auto_notes: auto, editing: edit }),
     hint: (marks, ruledOut) => send({ marks, ruledOut }),
     edit: (edit) => edits.push(edit) && sendEdits(),
+    signal: listening.signal,
   };
   const view = new BoardView(el, host, model.get("_board"), shared());
   const follow = () => {
