@@ -20,7 +20,7 @@ const FRAME = `
       <p class="sb-status" role="status"></p>
       <p class="sb-notice" role="alert"></p>
       <div aria-live="polite">
-        <div class="sb-hint" hidden><p></p><button data-do="close" aria-label="Close hint" title="Close hint">&times;</button></div>
+        <div class="sb-hint" hidden><p></p><button data-do="close" aria-label="Close hint">Close</button></div>
       </div>
       <div class="sb-help sb-play">
         <p class="sb-rules"></p>
