@@ -113,6 +113,8 @@ def test_the_widget_is_clicked_read_set_and_edited(jupyter, tab):
     expect(player.status).to_have_text("No solution.")
     run_next()
     expect(outputs.last).to_contain_text("regions 4x1.AAABACBDCCDDCCDD")
+    expect(tab.locator(".sb-warning")).to_contain_text("Region B is in 2 pieces")
+    assert player.cells_with("mistake") == ((1, 2),)
 
 
 def test_keys_reach_the_board_from_anywhere_and_shift_enter_only_jupyter(jupyter, tab):

@@ -18,6 +18,7 @@ const FRAME = `
     <div class="sb-board" tabindex="0" role="application"></div>
     <div class="sb-side">
       <p class="sb-status" role="status"></p>
+      <p class="sb-warning sb-edit" role="status"></p>
       <p class="sb-notice" role="alert"></p>
       <div aria-live="polite">
         <div class="sb-hint" hidden><p></p><button data-do="close" aria-label="Close hint">Close</button></div>
@@ -302,6 +303,7 @@ class BoardView {
     this.root.classList.toggle("sb-editing", editing);
     this.root.classList.toggle("sb-solved", judged.solved && !editing);
     this.describe(editing ? this.verdict.text ?? "Checking..." : this.progress(judged, step));
+    this.write(".sb-warning", this.verdict.warning ?? "");
     this.find(".sb-hint").hidden = !step;
     this.write(".sb-hint p", step?.text ?? "");
     const { past, future } = this.history;

@@ -58,10 +58,10 @@ function playingLayers(board, state, judged, step, isAutomatic) {
   return [stamps(board, tints), (step ? outlines(board, step) : "") + stamps(board, signs)];
 }
 
-function editingLayers(board, { solution, taken = [], put = [], locked = [] }) {
+function editingLayers(board, { solution, taken = [], put = [], locked = [], strays }) {
   const padlocks = locked.filter((cell) => board.regions.lastIndexOf(board.regions[cell]) === cell);
   return [
     stamps(board, { locked, evidence: [...taken, ...put] }),
-    stamps(board, { star: solution, movingStar: taken, supposedStar: put, padlock: padlocks }),
+    stamps(board, { star: solution, movingStar: taken, supposedStar: put, mistake: strays, padlock: padlocks }),
   ];
 }

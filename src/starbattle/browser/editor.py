@@ -1,12 +1,12 @@
 """Editing regions in the widget: painting, locking, completing, and the verdict on the result."""
 
-import warnings
 from typing import NamedTuple
 
 import numpy as np
 
-from starbattle.errors import InputError, LimitError, UnchartedWarning
-from starbattle.generation.generate import generate
+from starbattle.browser.completion import completed
+from starbattle.browser.splits import in_words, splits
+from starbattle.errors import InputError, LimitError
 from starbattle.generation.options import Seed
 from starbattle.puzzle import Puzzle
 from starbattle.research.ambiguity import nearest_rival
@@ -67,37 +67,33 @@ class Editor:
             self._become(self.puzzle, self.locked ^ own)
 
     def complete(self, seed: Seed | None = None, time_limit: float | None = None) -> None:
-        template = np.where(self.puzzle.regions == BLOCKED, "#", ".").astype(object)
-        for cell in self.locked:
-            template.flat[cell] = self.puzzle.regions.item(cell)
-        with warnings.catch_warnings(action="ignore", category=UnchartedWarning):
-            seconds = Deadline.budgeted(time_limit).seconds
-            made = generate(
-                template=template,
-                stars=self.puzzle.stars,
-                seed=seed,
-                time_limit=seconds,
-                progress=False,
-            )
-        self._become(made, self.locked)
+        self._become(completed(self.puzzle, self.locked, seed, time_limit), self.locked)
 
     def verdict(self) -> Record:
+        """What the board shows: its solutions, its locks, and a warning of split regions."""
+        split = splits(self.puzzle.regions)
+        return self._solutions() | {
+            "locked": sorted(self.locked),
+            "strays": [cell for each in split for piece in each.strays for cell in piece],
+            "warning": in_words(split),
+        }
+
+    def _solutions(self) -> Record:
         """The solution that was shown last is shown for as long as it holds."""
-        puzzle, locked = self.puzzle, {"locked": sorted(self.locked)}
+        puzzle = self.puzzle
         try:
             with Deadline(_VERDICT_SECONDS).imposed():
                 if not is_solution(puzzle.regions, puzzle.stars, self._solution):
                     self._solution = Oracle(puzzle, Deadline()).find({}) or ()
                 if not self._solution:
-                    return locked | {"text": "No solution."}
+                    return {"text": "No solution."}
                 rival = nearest_rival(puzzle, self._solution)
         except LimitError:
-            text = "Not decided within a second; solve(widget.puzzle) will take its time."
-            return locked | {"text": text}
+            return {"text": "Not decided within a second; solve(widget.puzzle) will take its time."}
         taken, put = difference(self._solution, rival or self._solution)
         text = "Unique: this is the only solution."
         if rival:
             which = "the nearest other" if rival.exact else "another"
             moves = f"the {len(taken)} blue stars move to the hollow ones"
             text = f"More than one solution: in {which}, {moves}."
-        return locked | {"text": text, "solution": self._solution, "taken": taken, "put": put}
+        return {"text": text, "solution": self._solution, "taken": taken, "put": put}

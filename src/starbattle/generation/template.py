@@ -3,7 +3,7 @@
 import string
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,13 @@ from starbattle.vocabulary import BLOCKED, Cell, Grid, Unit, cell_name, counted
 FREE = -2
 _LABELS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+=.#"
 """Region numbers as characters. From the end, they are `BLOCKED` and `FREE`."""
+
+
+class Obstacle(NamedTuple):
+    fact: str
+    """In words that also suit the widget's editor, whose user locks regions."""
+    remedy: str
+    """For the author of a template."""
 
 
 @dataclass(frozen=True)
@@ -65,25 +72,33 @@ class Template:
 
     def check(self, stars: int) -> None:
         """Refuse a drawing that plainly cannot be completed."""
+        if obstacle := self.obstacle(stars):
+            raise ImpossibleError(f"{obstacle.fact}: {obstacle.remedy}")
+
+    def obstacle(self, stars: int) -> Obstacle | None:
+        """What plainly keeps the drawing from being completed, if anything."""
         size, left = len(self.rows), self.free[1]
         for cells in self.regions:
             if (room := self._room(cells, stars)) < stars:
-                raise ImpossibleError(
+                return Obstacle(
                     f"the region drawn at {cell_name(cells[0])} has room for "
-                    f"{counted(room, 'star')}, and needs {stars}: make it larger"
+                    f"{counted(room, 'star')}, and needs {stars}",
+                    "make it larger",
                 )
         for cells in self.areas:
             if (room := self._room(cells, stars)) < stars:
-                raise ImpossibleError(
-                    f"the free cells at {cell_name(cells[0])} are walled in, with room for "
-                    f"{counted(room, 'star')}, and a region needs {stars}: "
-                    "block them with #, or add them to a drawn region"
+                return Obstacle(
+                    f"the cells at {cell_name(cells[0])} are walled in, with room for "
+                    f"{counted(room, 'star')}, and a region needs {stars}",
+                    "block them with #, or add them to a drawn region",
                 )
         if len(self.areas) > left or (left and not self.areas):
-            raise ImpossibleError(
-                f"the drawing has {len(self.regions)} of the {size} regions, and leaves "
-                f"{counted(len(self.areas), 'separate area')} for the other {left}"
+            return Obstacle(
+                f"with {len(self.regions)} of the {size} regions fixed, the board has "
+                f"{counted(len(self.areas), 'separate area')} for the other {left}",
+                "join areas, or draw fewer regions" if self.areas else "leave some cells free",
             )
+        return None
 
     def _room(self, cells: list[Cell], stars: int) -> int:
         """How many stars fit in these cells, up to so many."""

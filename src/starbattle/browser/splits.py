@@ -1,0 +1,38 @@
+"""Regions that lie in several pieces, of which the editor warns."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from starbattle.regions import named_pieces
+from starbattle.vocabulary import Cell, Grid, cell_name, counted, region_name
+
+_MOST_NAMED = 3
+
+
+class Split(NamedTuple):
+    region: int
+    body: list[Cell]
+    """The largest piece."""
+    strays: list[list[Cell]]
+    """The other pieces."""
+
+    def __str__(self) -> str:
+        return (
+            f"{region_name(self.region)} is in {1 + len(self.strays)} pieces, and "
+            f"{cell_name(self.strays[0][0])} is cut off from {cell_name(self.body[0])}"
+        )
+
+
+def splits(regions: Grid) -> list[Split]:
+    found = defaultdict(list)
+    for piece in sorted(named_pieces(regions), key=len, reverse=True):
+        found[regions.item(piece[0])].append(piece)
+    return [Split(region, body, rest) for region, (body, *rest) in sorted(found.items()) if rest]
+
+
+def in_words(split: list[Split]) -> str:
+    """A line for each of the first few. No text at all if no region is split."""
+    lines = [f"Region {each}." for each in split[:_MOST_NAMED]]
+    if more := len(split[_MOST_NAMED:]):
+        lines.append(f"Diamonds mark the stray cells of {counted(more, 'more region')}.")
+    return "\n".join(lines)
