@@ -235,6 +235,11 @@ def test_undo_and_redo_survive_a_reload(opened):
     ("stored", "stars"),
     [
         ('{"marks":".*.....x........","auto":true}', ((0, 1),)),  # As the first release wrote it.
+        (  # As the second release wrote it.
+            '{"marks":".*.....*........","dots":[],"auto":true,'
+            '"past":[[[1,"."]],[[7,"."]]],"future":[]}',
+            ((0, 1),),
+        ),
         ('{"auto":true}', ()),
         ('{"marks":".*..............","auto":true,"past":[[[99,"*"]],3],"dots":"a"}', ((0, 1),)),
     ],

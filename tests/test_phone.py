@@ -1,5 +1,7 @@
 """The page under fingers, on a phone that Chromium emulates."""
 
+from operator import contains
+
 import pytest
 from processes import wait_until
 
@@ -61,7 +63,9 @@ def test_a_pinch_zooms_and_a_swipe_scrolls_and_neither_marks(player):
 def test_a_pinched_board_keeps_its_coordinates(player):
     stroke(player, [(14, 12), (14, 4)], [(14, 16), (14, 24)])
     assert player.tab.evaluate("visualViewport.pageLeft") > player.point((0, 0))[0]
-    wait_until(lambda: all(14 in lines for lines in player.coordinates()))
+    player.tab.touchscreen.tap(40, 80)
+    (star,) = wait_until(lambda: player.cells_with("star"))
+    wait_until(lambda: all(map(contains, player.coordinates(), star)))
 
 
 def test_a_held_finger_drags(player):
