@@ -8,8 +8,8 @@ class Player:
         self.hint = tab.locator(".sb-hint p")
 
     def point(self, cell):
-        return self.tab.locator(".sb-board svg").evaluate(
-            """(svg, [row, column]) => {
+        return self.tab.locator(".sb-board").evaluate(
+            """({ firstChild: svg }, [row, column]) => {
                 const middle = new DOMPoint(column + 0.5, row + 0.5);
                 const { x, y } = middle.matrixTransform(svg.getScreenCTM());
                 return [x, y];

@@ -138,7 +138,7 @@ def test_keys_reach_the_board_from_anywhere_and_shift_enter_only_jupyter(jupyter
         "jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel.setSource('6 * 7')"
     )
     player.type("Shift+Enter")
-    expect(cells.first).to_contain_text("42")
+    expect(cells.first.locator(".jp-OutputArea-output")).to_have_text("42")
     expect(cells).to_have_count(3)
 
 
@@ -179,6 +179,11 @@ def test_the_notebook_has_its_keys_only_outside_the_widget(jupyter, tab):
             expect(tab.locator(".starbattle:focus-within")).to_have_count(1)
             expect(tab.locator(".jp-mod-multiSelected")).to_have_count(0)
             assert tab.evaluate(SOURCES) == sources
+    player.type("Control+Shift+C")
+    expect(tab.locator(".lm-CommandPalette-input")).to_be_focused()
+    player.type("Escape")
+    player.click((2, 2))
+    tab.evaluate("jupyterapp.shell.currentWidget.context.model.dirty = true")
     player.type("Control+s")
     tab.wait_for_function("() => !jupyterapp.shell.currentWidget.context.model.dirty")
     cells.first.locator(".jp-InputPrompt").click()

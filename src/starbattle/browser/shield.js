@@ -1,6 +1,8 @@
 // Keeps what is typed and clicked in the widget from the notebook, where it would cut, move and
 // merge cells.
 
+const NO_SHORTCUTS = "data-lm-suppress-shortcuts";
+
 // The keys that Jupyter may have: run the cell, save, open the command palette, and function keys.
 function isForJupyter({ key, shiftKey, ctrlKey, metaKey, altKey }) {
   const isCommand = ctrlKey || metaKey;
@@ -9,9 +11,14 @@ function isForJupyter({ key, shiftKey, ctrlKey, metaKey, altKey }) {
 }
 
 function shield(root, signal) {
-  // Jupyter may see a key before the widget does. Its shortcuts match the focused element itself,
-  // so the attribute that turns them off does nothing on an ancestor.
-  const mark = (event) => root.contains(event.target) && event.target.toggleAttribute("data-lm-suppress-shortcuts", !isForJupyter(event));
+  // Jupyter may see a key before the widget does. Some shortcuts match the focused element itself,
+  // so that is where the attribute goes. Left on an ancestor, it would turn off the others for good.
+  let marked;
+  const mark = (event) => {
+    marked?.removeAttribute(NO_SHORTCUTS);
+    marked = root.contains(event.target) && !isForJupyter(event) ? event.target : null;
+    marked?.setAttribute(NO_SHORTCUTS, "");
+  };
   addEventListener("keydown", mark, { capture: true, signal });
   root.addEventListener("keydown", (event) => isForJupyter(event) || event.stopPropagation(), { signal });
   // After a press with Shift, or of the right button, Jupyter would take the focus for the cell.
