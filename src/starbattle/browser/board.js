@@ -1,5 +1,6 @@
 // The playable board. Its `host` keeps the game and answers requests for hints: changed(view),
 // options(auto, edit) and hint(marks, ruledOut). If regions can be edited, it also has edit(request).
+// If the board may be taken away, its `signal` says when.
 
 const FRAME = `
   <div class="sb-tools">
@@ -17,7 +18,11 @@ const FRAME = `
     <div class="sb-board" tabindex="0" role="application"></div>
     <div class="sb-side">
       <p class="sb-status" role="status"></p>
+      <p class="sb-warning sb-edit" role="status"></p>
       <p class="sb-notice" role="alert"></p>
+      <div aria-live="polite">
+        <div class="sb-hint" hidden><p></p><button data-do="close" aria-label="Close hint">Close</button></div>
+      </div>
       <div class="sb-help sb-play">
         <p class="sb-rules"></p>
         <p class="sb-mouse">Click: star, X, empty. Drag: X notes. Shift-click an edge or a corner: a dot, for one star among its cells.</p>
@@ -56,7 +61,7 @@ const PLAYING_KEYS = {
   c: (view) => view.dot(view.cursor, 2),
   h: (view) => view.ask(),
   a: (view) => view.apply(),
-  Escape: (view) => view.show(null),
+  Escape: (view) => view.close(),
 };
 const EDITING_KEYS = { ...KEYS, l: (view) => view.host.edit({ do: "lock", cell: view.cursor }) };
 const ZOOM_STEP = 1.5, LARGEST_CELL = 56;
@@ -66,6 +71,7 @@ class BoardView {
   cursor = 0;
   zoom = 1;
   step = null;
+  isHintWanted = false; // An answer may come after its question has been closed.
   verdict = {};
 
   constructor(root, host, board, state) {
@@ -77,7 +83,9 @@ class BoardView {
     for (const button of root.querySelectorAll("[data-do]")) button.onclick = () => this[button.dataset.do]();
     for (const box of root.querySelectorAll("[data-set]")) box.onchange = () => this.switched();
     this.find(".sb-tools").addEventListener("click", (event) => event.detail && setTimeout(() => this.focus()));
+    this.surface.addEventListener("pointerdown", this.focus);
     new Pointer(this.surface, () => this.board.size, this);
+    this.rulers = new Rulers(this.surface, () => this.board, host.signal);
     this.load(board, state);
   }
 
@@ -97,11 +105,12 @@ class BoardView {
     const { scrollLeft, scrollTop } = this.surface;
     this.surface.innerHTML = board.svg;
     this.svg = this.surface.firstChild;
-    this.svg.insertAdjacentHTML("beforeend", '<g class="sb-tints"></g><g class="sb-signs"></g>');
+    this.svg.insertAdjacentHTML("beforeend", '<g class="sb-tints"></g><g class="sb-signs"></g><g class="sb-rulers"></g>');
     this.root.style.setProperty("--sb-width", `${this.svg.getAttribute("width")}px`);
     this.root.classList.toggle("sb-small", board.size <= 10);
     this.find(".sb-rules").textContent = board.rules;
     this.surface.scrollTo(scrollLeft, scrollTop);
+    this.rulers.draw();
     this.draw();
   }
 
@@ -116,7 +125,7 @@ class BoardView {
 
   become(state) {
     this.state = state;
-    if (this.step && !this.isAsking()) this.step = null;
+    if (this.step && (!this.isAsking() || this.isSolved())) this.step = null;
     this.draw();
   }
 
@@ -146,17 +155,25 @@ class BoardView {
   complete = () => this.host.edit({ do: "complete" });
 
   reset() {
-    this.show(null);
+    this.close();
     this.set(EMPTY.repeat(this.state.length));
   }
 
   // Hints
 
   ruledOut = () => (this.isOn("auto") ? judge(this.board, this.state).ruledOut : []);
+  isSolved = () => judge(this.board, this.state).solved;
 
   ask() {
+    if (this.isSolved()) return;
+    this.isHintWanted = true;
     this.show({ text: "Thinking..." });
     this.host.hint(marksOf(this.state), this.ruledOut());
+  }
+
+  close() {
+    this.isHintWanted = false;
+    this.show(null);
   }
 
   show(step) {
@@ -225,15 +242,14 @@ class BoardView {
 
   // The keyboard
 
-  // All plain keys are the board's, even those that do nothing: in a notebook they would edit cells.
+  // Other combinations are the browser's, or the notebook's.
   wants({ key, shiftKey, ctrlKey, metaKey, altKey }) {
     if (ctrlKey || metaKey || altKey) return !altKey && /^[zy]$/i.test(key);
-    return !(key === "Tab" || (key === "Enter" && shiftKey) || (key === "Escape" && !this.step) || /^F\d/.test(key));
+    return !(key === "Enter" && shiftKey);
   }
 
   key(event) {
     if (!this.wants(event)) return;
-    event.stopPropagation();
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const action = (this.isOn("edit") ? EDITING_KEYS : PLAYING_KEYS)[key];
     if (!action || ([" ", "Enter"].includes(key) && event.target.matches("button, input"))) return;
@@ -257,7 +273,7 @@ class BoardView {
     const sign = this.find(selector), { surface } = this;
     if (!sign) return;
     const box = sign.getBoundingClientRect(), frame = surface.getBoundingClientRect();
-    const way = (start, room) => Math.min(0, start - box.width) + Math.max(0, start + 2 * box.width - room);
+    const way = (start, room) => Math.min(0, start - box.width - RULER.thickness) + Math.max(0, start + 2 * box.width - room);
     surface.scrollBy(way(box.left - frame.left, surface.clientWidth), way(box.top - frame.top, surface.clientHeight));
     sign.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
@@ -271,9 +287,11 @@ class BoardView {
     this.root.style.setProperty("--sb-zoom", zoom);
     this.root.classList.toggle("sb-zoomed", zoom > 1);
     this.surface.scrollTo(...[scrollLeft, scrollTop].map((at) => (at + clientWidth / 2) * factor - clientWidth / 2));
+    this.rulers.draw();
   }
 
   draw() {
+    const focused = this.root.getRootNode().activeElement;
     const { board, state } = this, judged = judge(board, state), editing = this.isOn("edit"), step = editing ? null : this.rest();
     const [tints, signs] = editing ? editingLayers(board, this.verdict) : playingLayers(board, state, judged, step, this.isOn("auto"));
     this.find(".sb-tints").innerHTML = tints;
@@ -284,22 +302,35 @@ class BoardView {
     }
     this.root.classList.toggle("sb-editing", editing);
     this.root.classList.toggle("sb-solved", judged.solved && !editing);
-    this.describe(editing ? this.verdict.text ?? "Checking..." : step?.text ?? this.progress(judged));
+    this.describe(editing ? this.verdict.text ?? "Checking..." : this.progress(judged, step));
+    this.write(".sb-warning", this.verdict.warning ?? "");
+    this.find(".sb-hint").hidden = !step;
+    this.write(".sb-hint p", step?.text ?? "");
     const { past, future } = this.history;
-    for (const [name, isUseful] of [["apply", this.isAsking(step)], ["undo", editing || past.length], ["redo", editing || future.length]]) {
+    const uses = { ask: !judged.solved, apply: this.isAsking(step), undo: editing || past.length, redo: editing || future.length };
+    for (const [name, isUseful] of Object.entries(uses)) {
       this.find(`[data-do=${name}]`).ariaDisabled = !isUseful; // A disabled button would drop the focus.
     }
+    // So would a hidden one, and the next key would go to the notebook.
+    if (this.root.contains(focused) && !focused.getClientRects().length) this.focus();
   }
 
-  progress({ stars, guilty, solved }) {
+  progress(judged, step) {
+    const { stars, solved } = judged;
     const count = `${stars.length} of ${this.board.size * this.board.stars} stars.`;
-    return solved ? "Solved!" : guilty.length ? `${count} The ringed stars break a rule.` : count;
+    return solved ? "Solved!" : ringed(judged, step).length ? `${count} The ringed stars break a rule.` : count;
+  }
+
+  // Text that is written again would be read aloud again, and lose its scrolling.
+  write(selector, text) {
+    const line = this.find(selector);
+    if (line.textContent !== text) Object.assign(line, { textContent: text, scrollTop: 0 });
   }
 
   describe(text) {
-    const { board, cursor } = this, [row, column] = placeOf(board, cursor), line = this.find(".sb-status");
+    const { board, cursor } = this, [row, column] = placeOf(board, cursor);
     const mark = { [STAR]: "star", [NOTE]: "X", [EMPTY]: "empty" }[this.state[cursor]];
-    if (line.textContent !== text) Object.assign(line, { textContent: text, scrollTop: 0 });
+    this.write(".sb-status", text);
     this.surface.ariaLabel = `Row ${row + 1}, column ${column + 1}, region ${board.names[board.regions[cursor]] ?? "none"}: ${mark}`;
   }
 }
