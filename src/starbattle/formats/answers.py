@@ -47,6 +47,8 @@ def answer_to(board: object, square: object) -> Answer | None:
     spelling = square.spelling
     if not spelling or spelling.size != len(board.labels):
         return None
+    if board.spelling and spelling.labels <= board.spelling.labels and board.is_regionless:
+        return None
     signs = _drawn_over(board.spelling, spelling)
     if signs is None:
         if len(spelling.labels) > _MOST_SIGNS:

@@ -18,7 +18,7 @@ from starbattle.formats.transcript import (
     titled_stars,
 )
 
-MOST_STRAYS = 5_000
+MOST_STRAYS = 2_000
 """So many lines without a board are a fault, whatever may follow."""
 
 _WORDS = re.compile(r"\W*\w\S* +\S.*[^\W\d]|[^\W\d]\w* \S|\w+[.:!?]$")

@@ -27,6 +27,7 @@ from starbattle.formats.transcript import (
 from starbattle.formats.values import Finder
 
 _NUMBER = re.compile(r"NaN|-?(0|[1-9][0-9]{0,17})((\.|,(?![0-9]{3}$))[0-9]+)?([Ee][-+]?[0-9]+)?")
+_MOST_COLUMNS = 20_000
 _GAP = re.compile(r"[\s,;]")
 
 
@@ -111,7 +112,7 @@ def place_of_board(text: str, finder: Finder) -> tuple[str, int] | None:
         return "", 0
     places = {}
     for separator in "\t,;":
-        fields = split(text, separator) if separator in text else []
+        fields = split(text, separator) if 0 < text.count(separator) < _MOST_COLUMNS else []
         for column, field in enumerate(fields if len(fields) > 1 or "\n" in text else ()):
             if _holds_a_board(field, finder) and _is_field(field, separator, text):
                 places[separator, column] = len(field)

@@ -54,7 +54,7 @@ def cells_listed(text: str) -> list[str]:
     if starred := _STARRED.match(text):
         text = text[starred.end() :]
     if _TASK.fullmatch(text):
-        return re.split(" *[,;] *", text)
+        return text.replace(" ", "").replace(";", ",").split(",")
     if _LETTERS.fullmatch(text) or (_SIGNS.fullmatch(text) and 1 < len(set(text)) < SMALLEST):
         return list(text)
     return next(filter(None, (_in_bars(text, bar) for bar in "|/;, ")), [])

@@ -65,7 +65,7 @@ def _read(text: str, finder: Finder) -> Iterator[Found]:
     found = [(literals[at][0], each) for at, each in finder.among([data for _, data in literals])]
     puzzles = [(at, each) for at, each in found if not isinstance(each, NoBoard) or each.is_damaged]
     if not puzzles:
-        if (stars := stars_among(_NUMBERED.findall(code))) is not None:
+        if (stars := stars_among(set(_NUMBERED.findall(code)))) is not None:
             yield 0, Setting(stars)
         if found:
             yield 0, found[0][1]

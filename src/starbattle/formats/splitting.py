@@ -123,6 +123,8 @@ class _Splitter:
         if not lines:
             return
         content = [(line, text) for line, text in lines if not COMMENT.match(text)]
+        if goes_on and not content:  # Too many comments to be the title of a board.
+            return
         columns = Columns.of(content, self._finder)
         if columns and not _is_a_grid_of_words(columns, lines):
             if not columns.names and self._columns and columns.is_like(self._columns):
