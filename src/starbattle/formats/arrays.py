@@ -46,9 +46,11 @@ def as_square(items: list[Any]) -> Transcript | NoBoard | None:
         flat = judged(in_rows(_spelt(items)))
         if flat.spelling and 1 < len(flat.spelling.labels) <= size + 1:
             return flat if isinstance(flat, Transcript) else replace(flat, is_damaged=False)
-    if len(items) > 2 * LARGEST or not are_rows(items):
-        return None
-    if any(len(row) > LARGEST**2 for row in items):
+    if (
+        not 0 < len(items) <= 2 * LARGEST
+        or not are_rows(items)
+        or max(map(len, items)) > LARGEST**2
+    ):
         return None
     rows: Rows = [cells_in(row) if isinstance(row, str) else _spelt(row) for row in items]
     if 2 * sum(abs(len(row) - len(rows)) <= 1 for row in rows) <= len(rows):
@@ -82,7 +84,7 @@ def in_objects(items: list[Any]) -> list[Candidate]:
 
 def is_striped(board: Transcript) -> bool:
     """As a key makes it that numbers the rows or the columns, or is the same in all of them."""
-    regions = board.labels
+    regions = numbered(board.labels)
     return bool(
         board.is_regionless or (regions == regions[0]).all() or (regions.T[0] == regions.T).all()
     )

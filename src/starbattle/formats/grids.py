@@ -25,6 +25,7 @@ from starbattle.formats.tables import (
 )
 from starbattle.formats.transcript import TWINS, Candidate, NoBoard, Transcript
 from starbattle.game import Game
+from starbattle.regions import numbered
 from starbattle.vocabulary import BLOCKED, LARGEST, SMALLEST
 
 Table = tuple[list[Line], list[Row]]
@@ -42,7 +43,8 @@ class Block(NamedTuple):
 
     @property
     def boards(self) -> list[bytes]:
-        return [one.labels.tobytes() for _, one in self.squares if isinstance(one, Transcript)]
+        boards = (one for _, one in self.squares if isinstance(one, Transcript))
+        return [numbered(board.labels).tobytes() for board in boards]
 
 
 def write(game: Game) -> str:

@@ -21,7 +21,8 @@ _STRING_OR_COMMENT = re.compile(rf"{_STRING}|({_COMMENT})")
 _CALLEE = r"new [\w<>]++|[\w.]++!?(?=[\[(])|\[,?\](?= ?[\w{\[])"
 """Or the type of an array."""
 _TOKEN = re.compile(
-    r"(?:(?P<number>-?[0-9]{1,18}+(?:\.[0-9]*+)?(?:[Ee][-+]?[0-9]{1,3})?(?![\w.]))"
+    r"(?:(?P<row>\[(?: ?(?:0|[1-9][0-9]?),)*+ ?(?:0|[1-9][0-9]?)\])"
+    r"|(?P<number>-?[0-9]{1,18}+(?:\.[0-9]*+)?(?:[Ee][-+]?[0-9]{1,3})?(?![\w.]))"
     rf"|(?P<string>{_STRING})|(?P<range>\w++\.\.\w+)|(?P<callee>{_CALLEE})"
     r"|(?P<name>[\w.]++)|(?P<close>[\])}]))(?:\s*+,)?|(?P<open>[\[({])|(?P<sign>[^\s\\])"
 )
@@ -96,6 +97,13 @@ def literals_in(code: str) -> Iterator[Literal]:
             if len(stack) == MOST_DEPTH:
                 raise InputError(f"brackets may be nested at most {MOST_DEPTH} deep")
             stack.append(_Brackets(token.start(), text))
+        elif kind == "row":  # Most of a board's text, so it is taken in one step.
+            row = token.start(), list(map(int, text[1:-1].split(",")))
+            if not stack:
+                yield row
+                continue
+            stack[-1].within.append(row)
+            stack[-1].add(row[1])
         elif not stack:
             if kind == "string":
                 yield token.start(), _scalar(kind, text)

@@ -7,6 +7,7 @@ from starbattle.errors import InputError
 from starbattle.formats.answers import SIGNS, STAR_SIGNS, cells_by_sign, placed_sign
 from starbattle.formats.transcript import OWN_LAYOUT, NoBoard, Spelling, Transcript, unified
 from starbattle.regions import BLOCKED_LABELS, numbered
+from starbattle.vocabulary import LARGEST, SMALLEST
 
 Rows = Sequence[Sequence[str]]
 
@@ -31,13 +32,19 @@ def judged(rows: Rows) -> Transcript | NoBoard:
     if len(labels) == 2 and len(blocking) == 1 and (labels - blocking).isdisjoint(_NEVER_OPEN):
         cells = [["#" if label in blocking else label for label in row] for row in cells]
         remark = f"the board has no regions, and each {min(blocking)} is a blocked cell"
+        labels = labels - blocking
+    count = len(labels.difference(BLOCKED_LABELS))
+    if count not in (1, len(rows)) or "" in labels or not SMALLEST <= len(rows) <= LARGEST:
+        return NoBoard(_fault(cells, count), spelling, resemble_regions(rows))
+    return Transcript(cells, remark=remark, spelling=spelling, is_regionless=count == 1)
+
+
+def _fault(cells: Rows, regions: int) -> InputError:
     try:
-        regions = numbered(cells)
+        numbered(cells)
     except InputError as error:
-        fault = InputError(f"{error}; {OWN_LAYOUT}") if 2 * len(labels) > 3 * len(rows) else error
-        return NoBoard(fault, spelling, resemble_regions(rows))
-    is_regionless = len(labels) < len(rows)
-    return Transcript(regions, remark=remark, spelling=spelling, is_regionless=is_regionless)
+        return InputError(f"{error}; {OWN_LAYOUT}") if 2 * regions > 3 * len(cells) else error
+    raise AssertionError("these cells make a board")
 
 
 def resemble_regions(rows: Rows) -> bool:

@@ -14,6 +14,7 @@ Row = list[str]
 
 COMMENT = re.compile(r"#(?![0-9A-Fa-f]{6}\W)|//|%|;;")
 """A colour such as #ffc992 starts none."""
+_ROUND_A_CELL = " \t\n\"'“”‘’"  # noqa: RUF001
 _SEPARATORS = "\t,;| "
 _IN_BLOCKS = re.compile(r"[^\s,;|]{2,}+(?:[\s|]++[^\s,;|]{2,}+)+|(?:[^\s|] ){2,}+\|(?: \S)+")
 """A row whose cells are set apart in blocks, for the eye."""
@@ -90,7 +91,7 @@ def split(line: str, separator: str) -> Row:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
         except csv.Error:
             cells = [line]
-    return [cell.strip().strip("\"'“”‘’").strip() for cell in cells]  # noqa: RUF001
+    return [cell.strip(_ROUND_A_CELL) for cell in cells]
 
 
 def _characters(text: str) -> Row:

@@ -32,6 +32,7 @@ _SPELT_OUT = {"one": "1", "two": "2", "three": "3"}
 _STAR_COUNT = re.compile(
     r"k|(n|no|nb|num|number)?(of)?stars(count|per.+)?[0-9]*|star(count|num.*)|queensper.+"
 )
+_NOT_IN_A_NAME = re.compile(r"[\W_]")
 BOARD_KEYS = "format", "size", "stars", "regions", "solution", "marks", "recipe"
 
 
@@ -56,7 +57,7 @@ class Spelling:
         self.labels = frozenset(self.cells)
 
 
-@dataclass
+@dataclass(slots=True)
 class Transcript:
     labels: Any
     stars: int | None = None
@@ -130,8 +131,8 @@ def stars_among(values: Iterable[tuple[object, object]]) -> int | None:
     named = [
         ("per" in name, number)
         for key, value in values
-        if (number := as_number(value)) is not None
-        and _STAR_COUNT.fullmatch(name := re.sub(r"[\W_]", "", str(key).lower()))
+        if _STAR_COUNT.fullmatch(name := _NOT_IN_A_NAME.sub("", str(key).lower()))
+        and (number := as_number(value)) is not None
     ]
     per_unit = {number for is_per_unit, number in named if is_per_unit}
     found = per_unit or {number for _, number in named}
@@ -181,8 +182,7 @@ def unified(rows: Sequence[Sequence[str]]) -> list[list[str]]:
 
     Letters of different case stay apart if that gives the right number of regions.
     """
-    labels = {label for row in rows for label in row}
-    names = {label: _plain(label) for label in labels}
+    names = {label: _plain(label) for label in set().union(*rows)}
     if len(set(names.values()).difference(BLOCKED_LABELS)) != len(rows):
         names = {label: name.casefold() for label, name in names.items()}
     return [[names[label] for label in row] for row in rows]

@@ -22,7 +22,8 @@ from starbattle.formats.transcript import (
     stars_among,
 )
 from starbattle.regions import numbered
-from starbattle.vocabulary import SMALLEST, Record
+from starbattle.support.arguments import board_size
+from starbattle.vocabulary import LARGEST, SMALLEST, Record
 
 _Placed = list[tuple[int, Candidate]]
 """Candidates, each with the number of the value that holds it."""
@@ -154,6 +155,8 @@ class Finder:
 def why_none(data: Any) -> NoBoard:
     """The fault of data in which no candidate was found."""
     try:
+        if isinstance(data, list) and len(data) > LARGEST and are_rows(data[:1]):
+            board_size(len(data))
         numbered(records.read(data).labels if isinstance(data, dict) else records.labels_in(data))
     except InputError as error:
         return NoBoard(error)
