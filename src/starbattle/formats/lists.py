@@ -28,7 +28,7 @@ KRAZYDAD = re.compile(
     r'([0-9.]{1,9})"? *[,;\t] *"?([0-9.]{1,9})"? *[,;\t] *"?([0-9.]{1,9})"? *[,;\t] *'
     r'"?([A-Za-z]{16,})"?(?: *[,;\t] *"?([01]*).*|\s*#.*)?'
 )
-_TASK = re.compile(r"[0-9][0-9.Ee+]{0,20}(?: *[,;] *[0-9][0-9.Ee+]{0,20}){15,}")
+_TASK = re.compile(r"[0-9][0-9.Ee+]{0,20}(?: *[,;] *[0-9][0-9.Ee+]{0,20}){15,}+")
 _LETTERS = re.compile(r"[A-Za-z0-9#@*]{16,}")
 _SIGNS = re.compile(r"[^\s,;|/=~-]{16,}")
 """Not those with which people rule a line."""
