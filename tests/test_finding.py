@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import pickle
 
 import numpy as np
@@ -11,6 +12,7 @@ from boards import LETTERS, QUEENS, SIX, frozen
 
 import starbattle as sb
 from benchmarks import hostile
+from starbattle.formats.reading import entries
 
 PUZZLE = sb.Puzzle(LETTERS, 1)
 STARS = sb.solve(PUZZLE).solutions[0]
@@ -145,6 +147,24 @@ def test_an_answer_is_never_a_second_puzzle():
     for drawn in answer("Q", "."), answer("#", "."), answer("#"):
         with pytest.raises(sb.ParseError, match="no board goes with it"):
             sb.parse(drawn)
+
+
+def test_a_typed_grid_is_answered_before_the_input_ends():
+    reader, writer = os.pipe()
+    with os.fdopen(reader, "rb") as stream, os.fdopen(writer, "wb", buffering=0) as typed:
+        found = entries(stream, None, 1)
+        for _ in range(2):
+            typed.write(f"{GRID}\n\n".encode())
+            assert next(found).game.puzzle == PUZZLE
+        typed.write(f"{GRID}\n\n{answer('*', '.')}\n".encode())
+        typed.close()
+        assert [entry.game for entry in found] == [SOLVED]
+
+
+def test_a_grid_before_unreadable_input_is_kept(read_all):
+    errors = []
+    assert read_all(f"{GRID}\n\n" + "[\n" * 40, on_error=errors.append) == [PUZZLE]
+    assert "32 deep" in errors[0].cause
 
 
 # Boards without regions

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from starbattle.errors import InputError
 from starbattle.formats.answers import Answer, answer_to
 from starbattle.formats.headers import header_in, stars_in
-from starbattle.formats.source import Line
+from starbattle.formats.source import Line, UnreadableError
 from starbattle.formats.transcript import (
     Candidate,
     Found,
@@ -43,30 +43,40 @@ class _Stray(NamedTuple):
 
 
 class Chooser:
-    """A grid is held back until it is known whether its answer follows."""
+    """A grid is held back until it is known whether its answer follows. Among the sightings, None
+    means that the writer has paused, and may be waiting for a reply."""
 
-    def __init__(self, sightings: Iterable[Sighting]) -> None:
+    def __init__(self, sightings: Iterable[Sighting | None]) -> None:
         self._sightings = sightings
         self._strays: list[_Stray] = []
         self._last: Sighting | None = None
         """The latest puzzle, good or bad."""
-        self._is_held = self._is_answered = self._has_titles = self._is_list = False
-        self._has_settings = False
+        self._is_held = self._is_answered = False
+        """Whether it is still to be handed over, and whether it has a whole answer."""
+        self._has_titles = self._has_settings = self._is_list = False
+        """What the text has had so far; a list has had two puzzles."""
 
     def __iter__(self) -> Iterator[Found]:
-        for sighting in self._sightings:
-            line, found, format = sighting
-            if isinstance(found, Setting):
-                yield from self._setting(line, found, follows_a_grid=format == "footer")
-            elif self._last and format != "json" and self._is_answer(sighting):
-                continue
-            elif isinstance(found, NoBoard) and not found.is_damaged:
-                self._strays.append(_Stray(line, found, format))
-                if max(len(self._strays), line - self._strays[0].line) >= MOST_STRAYS:
-                    yield from self._end_strays(is_too_long=True)
-            else:
-                yield from self._puzzle(sighting)
+        try:
+            for sighting in self._sightings:
+                yield from self._take(sighting) if sighting else self._release()
+        except UnreadableError:
+            yield from self._release()
+            raise
         yield from self._end_strays(is_too_long=False)
+
+    def _take(self, sighting: Sighting) -> Iterator[Found]:
+        line, found, format = sighting
+        if isinstance(found, Setting):
+            yield from self._setting(line, found, follows_a_grid=format == "footer")
+        elif self._last and format != "json" and self._is_answer(sighting):
+            return
+        elif isinstance(found, NoBoard) and not found.is_damaged:
+            self._strays.append(_Stray(line, found, format))
+            if max(len(self._strays), line - self._strays[0].line) >= MOST_STRAYS:
+                yield from self._end_strays(is_too_long=True)
+        else:
+            yield from self._puzzle(sighting)
 
     def _setting(self, line: int, setting: Setting, follows_a_grid: bool) -> Iterator[Found]:
         """Settings hold for the boards below them, unless the first one hangs on a grid."""
@@ -86,6 +96,10 @@ class Chooser:
         answer = answer_to(board, square)
         if not answer or (not answer.is_complete and header_in(self._words())):
             return False
+        if not answer.is_complete and isinstance(square, Transcript):
+            if self._is_answered or not self._is_held:
+                return False
+            board.add_remark(f"the grid at line {sighting.line} is read as marks on this board")
         if self._is_answered:
             spare = NoBoard(InputError("this is a second answer"), square.spelling)
             self._strays = [_Stray(sighting.line, spare, "comment")]

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import select
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, BinaryIO, TextIO, cast
@@ -72,6 +73,8 @@ class Source:
     def __init__(self, stream: TextIO, search: Search = lambda _: []) -> None:
         self._stream = stream
         self._returned: list[str] = []
+        self._patience = 0.1
+        """The seconds to wait for a writer that has never yet paused."""
         self.search = search
         self._is_whole = True
         self._unquoted = 0
@@ -95,6 +98,14 @@ class Source:
             piece if piece.isascii() and "\x1a" not in piece else piece.translate(_INVISIBLE)
         )
         return bool(piece)
+
+    def has_paused(self) -> bool:
+        """Is this a terminal or an open pipe, to which nothing is being written?"""
+        with suppress(OSError):
+            is_ready = select.select([self._stream], [], [], self._patience)[0]
+            self._patience = self._patience if is_ready else 0
+            return not is_ready
+        return False
 
     def _extend(self) -> None:
         """Add the line's next piece to `text`."""

@@ -61,7 +61,7 @@ class _Splitter:
         self._empty_line = self._grid_line = 0
         """The latest of each."""
 
-    def __iter__(self) -> Iterator[Sighting]:
+    def __iter__(self) -> Iterator[Sighting | None]:
         while True:  # Each turn uses up a line at least.
             try:
                 yield from self._rest()
@@ -73,12 +73,14 @@ class _Splitter:
             yield from self._interrupt([bad], "line")
             self._source.drop_line()
 
-    def _rest(self) -> Iterator[Sighting]:
+    def _rest(self) -> Iterator[Sighting | None]:
         source = self._source
         while source.text or source.next_piece():
             if source.text == "\n":
                 source.text, self._empty_line = "", source.line
                 yield from self._end_paragraph() if self._paragraph else ()
+                if self._grid_line == source.line - 1 and source.has_paused():
+                    yield None
                 continue
             line, format = source.line, format_of(source.text)
             if format and not self._is_table_row(format.name):
