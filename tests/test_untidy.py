@@ -117,6 +117,13 @@ def test_rows_and_columns_in_order_are_not_headings():
         )
 
 
+@pytest.mark.parametrize("size", [5, 8, 16])
+def test_a_first_row_and_column_in_order_are_not_headings(size):
+    regions = [[(row + column) % size + 1 for column in range(size)] for row in range(size)]
+    text = "\n".join(" ".join(map(str, row)) for row in regions)
+    assert sb.parse(text, 1) == sb.Puzzle(regions, 1)
+
+
 def test_a_large_grid_is_not_a_list_of_small_tasks():
     regions = [[row // 4 * 4 + column // 4 + 1 for column in range(16)] for row in range(16)]
     assert sb.parse("\n".join(",".join(map(str, row)) for row in regions), 3) == sb.Puzzle(

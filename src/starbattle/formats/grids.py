@@ -102,11 +102,10 @@ def _blocks(lines: list[Line], rows: list[Row]) -> Iterator[Block]:
     for width, run in groupby(rows, len):
         start, stop = stop, stop + len(list(run))
         if stop - start >= SMALLEST and width >= SMALLEST:
-            yield from (
-                _stacked(lines, rows, range(start, stop), headings=1)
-                or _stacked(lines, rows, range(start, stop), headings=0)
-                or _side_by_side(lines[start:stop], rows[start:stop])
-            )
+            found = _stacked(lines, rows, range(start, stop), headings=1)
+            if not any(isinstance(one, Transcript) for block in found for _, one in block.squares):
+                found += _stacked(lines, rows, range(start, stop), headings=0)
+            yield from found or _side_by_side(lines[start:stop], rows[start:stop])
 
 
 def _stacked(lines: list[Line], rows: list[Row], run: range, headings: int) -> list[Block]:
