@@ -398,15 +398,16 @@ def test_a_damaged_link_in_a_list_is_reported(read_all):
     "text",
     [
         table(["left", "right"], [FLAT, "".join(TWIN_ROWS)]),
+        table(["a", "b", "c"], [FLAT, "".join(TWIN_ROWS), answer("x", ".").replace("\n", "")]),
         json.dumps({"board_1": LETTERS, "board_2": TWIN_ROWS}),
         json.dumps({"regions": LETTERS, "twin": TWIN_ROWS}),
         json.dumps({"boards": [LETTERS, TWIN_ROWS], "answer": answer("*", ".").split()}),
         "\n".join(map("  ".join, zip(LETTERS, TWIN_ROWS, strict=True))),
     ],
-    ids=["table", "names", "record", "one-answer", "side-by-side"],
+    ids=["table", "solved", "names", "record", "one-answer", "side-by-side"],
 )
 def test_twins_are_refused(text, read_all):
-    with pytest.raises(sb.ParseError, match="twin"):
+    with pytest.raises(sb.ParseError, match="twin puzzles are not"):
         read_all(text)
 
 

@@ -33,7 +33,7 @@ def test_cases(name):
     case, path = CASES[name], DATA / "cases" / name
     if case["wants"] == "refusal" or name in REFUSED:
         with pytest.raises(sb.ParseError, match=case.get("message") or r"starbattle\.Puzzle"):
-            sb.load(path)
+            sb.parse(path.read_bytes())  # A message that named the file might match by its name.
         return
     game = sb.load_game(path)
     assert game.puzzle == sb.Puzzle(case["regions"], case["stars"])

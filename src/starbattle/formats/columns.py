@@ -77,6 +77,8 @@ class Columns:
         boards = [each for _, each in found if isinstance(each, Transcript)]
         if len(boards) > 1:
             raise InputError(TWINS)
+        if errors := [each for _, each in found if isinstance(each, InputError)]:
+            raise errors[0]
         if not found and not self.names:
             return [prose(text)]
         if not boards:
