@@ -153,10 +153,8 @@ def placed(placement: Iterable[Cell]) -> Puzzle:
         )
     cells = tuple(sorted({board_cell(cell, LARGEST) for cell in placement}))
     size = cells[-1][0] + 1 if cells else 0
-    stars = len(cells) // max(size, 1)
-    lines = [sorted(line) for line in zip(*cells, strict=True)]
-    if not stars or lines != [sorted(list(range(size)) * stars)] * 2 or rules.touching(cells):
+    if not rules.is_placement(cells, size):
         raise InputError(
             "a placement has equally many stars in every row and column, none touching"
         )
-    return Puzzle(np.zeros((size, size), int), stars, solution=cells)
+    return Puzzle(np.zeros((size, size), int), len(cells) // size, solution=cells)

@@ -43,6 +43,13 @@ def touching(stars: Collection[Cell]) -> tuple[Cell, ...]:
     return tuple(sorted(found))
 
 
+def is_placement(stars: Collection[Cell], size: int) -> bool:
+    """Are there equally many stars in every row and column, none touching?"""
+    each = sorted(list(range(size)) * (len(stars) // max(size, 1)))
+    lines = [sorted(line) for line in zip(*stars, strict=True)]
+    return lines == [each, each] and not touching(stars)
+
+
 def overfull(regions: Grid, quota: int, stars: Collection[Cell]) -> tuple[Unit, ...]:
     homes = zip(*((row, column, regions.item(row, column)) for row, column in stars), strict=True)
     return tuple(

@@ -96,11 +96,5 @@ def cells_by_sign(signs: Iterable[str], size: int) -> dict[str, list[Cell]]:
 
 def placed_sign(cells: Mapping[str, list[Cell]], size: int) -> str | None:
     """The sign that stands equally often in every row and column, and never touches itself."""
-    for sign, stars in cells.items():
-        if len(stars) % size == 0 and 4 * len(stars) <= size * size:
-            counts = {
-                count for line in zip(*stars, strict=True) for count in Counter(line).values()
-            }
-            if counts == {len(stars) // size} and not rules.touching(stars):
-                return sign
-    return None
+    few = (sign for sign, stars in cells.items() if 4 * len(stars) <= size * size)
+    return next((sign for sign in few if rules.is_placement(cells[sign], size)), None)

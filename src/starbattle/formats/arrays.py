@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from math import isqrt
 from typing import Any
 
 from starbattle.errors import InputError
@@ -14,6 +13,7 @@ from starbattle.formats.transcript import (
     NoBoard,
     Transcript,
     in_rows,
+    side_of,
 )
 from starbattle.regions import numbered, square
 from starbattle.vocabulary import LARGEST, SMALLEST, Record
@@ -41,8 +41,7 @@ def _spelt(labels: list[Any]) -> list[str]:
 
 def as_square(items: list[Any]) -> Transcript | NoBoard | None:
     """An array of rows, or of N² cells, as a square. None if it has another shape."""
-    size = isqrt(len(items))
-    if size**2 == len(items) and SMALLEST <= size <= LARGEST and _are_labels(items):
+    if (size := side_of(len(items))) and _are_labels(items):
         flat = judged(in_rows(_spelt(items)))
         if flat.spelling and 1 < len(flat.spelling.labels) <= size + 1:
             return flat if isinstance(flat, Transcript) else replace(flat, is_damaged=False)

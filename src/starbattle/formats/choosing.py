@@ -141,9 +141,10 @@ class Chooser:
 
     def _headed(self, sighting: Sighting, board: Transcript) -> Sighting:
         """The board with the stars of its header, if it gives none. A grid starts at its title."""
-        above = dict(self._words())
-        header = header_in(self._words()) if board.stars is None else []
-        self._strays = [stray for stray in self._strays if stray.line not in dict(header)]
+        words = self._words()
+        header = header_in(words) if board.stars is None else []
+        above, used = dict(words), dict(header)
+        self._strays = [stray for stray in self._strays if stray.line not in used]
         while sighting.format == "grid" and sighting.line - 1 in above:
             sighting = sighting._replace(line=sighting.line - 1)
         try:

@@ -23,6 +23,7 @@ from starbattle.formats.transcript import (
     Transcript,
     as_number,
     attempt,
+    has_regions,
 )
 from starbattle.formats.values import Finder
 
@@ -110,7 +111,7 @@ def place_of_board(text: str, finder: Finder) -> tuple[str, int] | None:
     if len(text) < SHORTEST:
         return None
     alone = lists.listed_square(unwrapped(text))
-    if isinstance(alone, Transcript) and not alone.is_regionless:
+    if alone and has_regions(alone):
         return "", 0
     places = {}
     for separator in "\t,;":
@@ -128,5 +129,4 @@ def _is_field(field: str, separator: str, text: str) -> bool:
 
 
 def _holds_a_board(field: str, finder: Finder) -> bool:
-    found = finder.candidates(field) if len(field) >= SHORTEST else []
-    return any(isinstance(each, Transcript) for each in found)
+    return any(isinstance(each, Transcript) for each in finder.candidates(field))

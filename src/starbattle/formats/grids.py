@@ -6,7 +6,7 @@ if it cannot be a row of it, and two boards in the same lines are a doubt, not a
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, pairwise
+from itertools import chain, compress, groupby, pairwise
 from typing import NamedTuple
 
 from starbattle.errors import InputError
@@ -23,7 +23,7 @@ from starbattle.formats.tables import (
     unframed,
     usual_width,
 )
-from starbattle.formats.transcript import TWINS, Candidate, NoBoard, Transcript
+from starbattle.formats.transcript import TWINS, Candidate, NoBoard, Transcript, has_regions
 from starbattle.game import Game
 from starbattle.regions import numbered
 from starbattle.vocabulary import BLOCKED, LARGEST, SMALLEST
@@ -84,11 +84,9 @@ def readings(lines: Sequence[Line]) -> Iterator[Table]:
     a row: then it may be a blocked cell."""
     texts = [text for _, text in lines]
     bare = list(map(unframed, texts))
+    may_be_rows = [not _NO_ROW.fullmatch(text) for text in texts]
     for rows in chain(tables(texts), tables(bare) if bare != texts else ()):
-        pairs = [
-            pair for pair in zip(lines, rows, strict=True) if not _NO_ROW.fullmatch(pair[0][1])
-        ]
-        pairs = [(line, row) for line, row in pairs if row]
+        pairs = [pair for pair in compress(zip(lines, rows, strict=True), may_be_rows) if pair[1]]
         plain = [(line, row) for line, row in pairs if not COMMENT.match(line[1])]
         widths = {len(row) for _, row in plain}
         fitting = [pair for pair in pairs if len(pair[1]) in widths]
@@ -138,13 +136,12 @@ def _stacked(lines: list[Line], rows: list[Row], run: range, headings: int) -> l
 def _side_by_side(lines: list[Line], rows: list[Row]) -> list[Block]:
     """A board with its answer, or its twin, in the same lines."""
     size, first = len(rows), lines[0][0]
-    halves = [row[:size] for row in rows], [row[-size:] for row in rows]
     if len(rows[0]) - 2 * size not in (0, 1) or size > LARGEST:
         return []
-    left, right = map(judged, halves)
+    left, right = judged([row[:size] for row in rows]), judged([row[-size:] for row in rows])
     if answer_to(left, right) or answer_to(right, left):
         return [Block(first, lines[-1][0], [(first, left), (first, right)])]
-    if all(isinstance(half, Transcript) and not half.is_regionless for half in (left, right)):
+    if has_regions(left) and has_regions(right):
         return [Block(first, lines[-1][0], [(first, InputError(TWINS))])]
     return []
 
@@ -164,7 +161,7 @@ def _belong_together(squares: list[Transcript | NoBoard]) -> bool:
         for board, square in (pair, pair[::-1])
         if answer_to(board, square)
     }
-    boards = [one for one in squares if isinstance(one, Transcript) and not one.is_regionless]
+    boards = filter(has_regions, squares)
     return len(squares) == 1 or len(answers | set(map(id, boards))) == len(squares)
 
 

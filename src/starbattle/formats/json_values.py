@@ -9,7 +9,7 @@ from typing import Any
 from starbattle.errors import InputError
 from starbattle.formats.literals import literals_in, without_comments
 from starbattle.formats.source import Source
-from starbattle.formats.transcript import Found, Key, NoBoard, Transcript
+from starbattle.formats.transcript import Found, Key, NoBoard, Transcript, is_stray
 from starbattle.formats.values import Finder, why_none
 from starbattle.support.arguments import brief
 from starbattle.vocabulary import LARGEST, Record
@@ -63,7 +63,7 @@ def _in_value(line: int, data: Any, finder: Finder) -> list[Found]:
     if isinstance(data, NoBoard | InputError):
         return [(line, data)]
     found = finder.candidates(data) or [why_none(data)]
-    if all(isinstance(each, NoBoard) and not each.is_damaged for each in found):
+    if all(map(is_stray, found)):
         return [(line, found[0])]
     return [(line, each) for each in found]
 

@@ -16,6 +16,7 @@ from starbattle.formats.transcript import (
     in_rows,
     number,
     own_fields,
+    side_of,
     square_size,
     unified,
 )
@@ -75,9 +76,8 @@ def _in_bars(text: str, bar: str) -> list[str]:
 def listed_square(text: str) -> Transcript | NoBoard | None:
     """The square that this text lists. None if it is a name, a hash or words."""
     cells = cells_listed(text)
-    size = isqrt(len(cells))
-    is_square = size**2 == len(cells) and SMALLEST <= size <= LARGEST
-    if not is_square or not 1 < len(set(cells)) <= 2 * size:
+    size = side_of(len(cells))
+    if not size or not 1 < len(set(cells)) <= 2 * size:
         is_torn = len(set(cells)) > 1 and resemble_regions([cells])
         return _torn(cells) if is_torn else None
     found = judged(in_rows(cells))

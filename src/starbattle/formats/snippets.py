@@ -10,9 +10,9 @@ from starbattle.formats.literals import literals_in, opened_by, without_comments
 from starbattle.formats.source import Source
 from starbattle.formats.transcript import (
     Found,
-    NoBoard,
     Setting,
     Transcript,
+    is_stray,
     stars_among,
     titled_stars,
 )
@@ -63,7 +63,7 @@ def _read(text: str, finder: Finder) -> Iterator[Found]:
     literals = list(literals_in(code))
     code = _OTHER_K.sub(lambda found: " " * len(found[0]), code)
     found = [(literals[at][0], each) for at, each in finder.among([data for _, data in literals])]
-    puzzles = [(at, each) for at, each in found if not isinstance(each, NoBoard) or each.is_damaged]
+    puzzles = [(at, each) for at, each in found if not is_stray(each)]
     if not puzzles:
         if (stars := stars_among(set(_NUMBERED.findall(code)))) is not None:
             yield 0, Setting(stars)

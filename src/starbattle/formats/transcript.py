@@ -11,7 +11,7 @@ from typing import Any
 from starbattle.errors import InputError
 from starbattle.regions import BLOCKED_LABELS
 from starbattle.support.arguments import board_size, brief
-from starbattle.vocabulary import Record
+from starbattle.vocabulary import LARGEST, SMALLEST, Record
 
 OWN_LAYOUT = "for a layout of your own, pass its rows to starbattle.Puzzle (see docs/formats.md)"
 SHORTEST = 11
@@ -105,6 +105,15 @@ Found = tuple[int, Candidate | Setting]
 """What starts at a line."""
 
 
+def is_stray(found: Candidate | Setting) -> bool:
+    """Is this no board, and not so like one that it must be reported?"""
+    return isinstance(found, NoBoard) and not found.is_damaged
+
+
+def has_regions(found: Candidate) -> bool:
+    return isinstance(found, Transcript) and not found.is_regionless
+
+
 def attempt(
     line: int, read: Callable[..., Transcript | Iterable[Candidate]], *text: Any
 ) -> Iterator[Found]:
@@ -162,6 +171,12 @@ def square_size(width: object, height: object) -> int:
     if across != down:
         raise InputError(f"the board is not square: it is {across} by {down}")
     return board_size(across)
+
+
+def side_of(cells: int) -> int | None:
+    """The size of the board that has so many cells, if there is one."""
+    size = isqrt(cells)
+    return size if size * size == cells and SMALLEST <= size <= LARGEST else None
 
 
 def in_rows(cells: Sequence[Any], size: int | None = None) -> list[Sequence[Any]]:

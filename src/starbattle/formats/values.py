@@ -18,6 +18,8 @@ from starbattle.formats.transcript import (
     NoBoard,
     Transcript,
     as_number,
+    has_regions,
+    is_stray,
     own_fields,
     stars_among,
 )
@@ -73,8 +75,8 @@ class Finder:
         found = _with_answers(_without_guesses(found))
         holders = {at for at, each in found if isinstance(each, Transcript)}
         if 2 * len(holders) > len(values):  # A list of boards, in which each value should be one.
-            return [(at, each) for at, each in map(_as_listed, found) if _is_puzzle(each)]
-        return [(at, each) for at, each in found if _is_puzzle(each)] or found
+            return list(map(_as_listed, found))
+        return [(at, each) for at, each in found if not is_stray(each)] or found
 
     def in_record(self, names: Sequence[str], values: Sequence[Any]) -> tuple[_Placed, Record]:
         """The candidates among named values, with their stars; and the values that are no board."""
@@ -132,7 +134,7 @@ class Finder:
             return [own]
         if len(items) == 2 and len(boards) == 1 and type(items[1]) is int:  # As in (rows, 2).
             boards[0].stars = boards[0].stars or items[1]
-        return found if any(map(_is_puzzle, found)) else in_objects(items) or found
+        return found if not all(map(is_stray, found)) else in_objects(items) or found
 
     def _in_string(self, text: str) -> list[Candidate]:
         """A string is other data, unless it holds a board or stands in a list of them."""
@@ -172,11 +174,7 @@ def _is_record(data: Record) -> bool:
     if is_foreign or "x" in str(data.get("size")) or not are_rows(rows):
         return False
     found = as_square(rows) if all(isinstance(row, str) for row in rows) else None
-    return not found or _is_puzzle(found)  # Else they are the names of the regions.
-
-
-def _is_puzzle(candidate: Candidate) -> bool:
-    return not isinstance(candidate, NoBoard) or candidate.is_damaged
+    return not found or not is_stray(found)  # Else they are the names of the regions.
 
 
 def _as_stray(candidate: Candidate) -> Candidate:
@@ -194,11 +192,7 @@ def _without_guesses(found: _Placed) -> _Placed:
     """A list of objects is taken for a board only where there is no plainer one."""
     guesses = {at for at, each in found if isinstance(each, Transcript) and each.is_guess}
     others = [(at, each) for at, each in found if at not in guesses]
-    return others if any(_has_regions(each) for _, each in others) else found
-
-
-def _has_regions(candidate: Candidate) -> bool:
-    return isinstance(candidate, Transcript) and not candidate.is_regionless
+    return others if any(has_regions(each) for _, each in others) else found
 
 
 def _with_answers(found: _Placed) -> _Placed:
