@@ -330,9 +330,17 @@ def test_a_board_in_a_field(board, drawn, read_all):
         assert (puzzles[2].solution, puzzles[2].fields["note"]) == (STARS, record["note"])
 
 
-def test_a_table_with_a_tab_in_a_note_and_a_total(read_all):
+def test_a_table_with_a_tab_in_a_note_and_a_total(read_all, caplog):
     text = table(["note", "link", "time"], ["a\tb", LINK, 1], ["c", LINK, 2], ["Total", "", 3])
     assert [puzzle.fields["time"] for puzzle in read_all(text)] == [1, 2]
+    assert "line 4 has no board" in caplog.text
+
+
+def test_a_table_cut_off_before_its_last_board(read_all):
+    errors = []
+    text = table(["id", "size", "board"], [1, 6, FLAT], [2, 6, FLAT], [3, 6])
+    assert read_all(text, on_error=errors.append) == [PUZZLE] * 2
+    assert [(error.line, "cut off" in error.cause) for error in errors] == [(4, True)]
 
 
 def test_lines_are_counted_past_a_quoted_line_break(read_all):
@@ -444,6 +452,8 @@ def test_fields_are_kept_on_request(call, tmp_path):
 def test_a_kept_column_cannot_pass_for_a_key_of_the_record():
     puzzle = sb.parse(table(["Format", "board"], ["daily", FLAT]))
     assert sb.parse(puzzle.to("json", keep_fields=True)).fields == {"own_format": "daily"}
+    both = sb.Puzzle(ROWS, fields={"size": "large", "own_size": 3}).to("json", keep_fields=True)
+    assert sb.parse(both).fields == {"own_own_size": "large", "own_size": 3}
 
 
 def test_only_json_keeps_fields(call):

@@ -66,10 +66,15 @@ class Columns:
         return (self.separator, self.column) == (other.separator, other.column)
 
     def read(self, is_last: bool) -> Iterator[Found]:
-        """A last line with nothing in the column of boards is the table's footer."""
-        has_footer = self.separator and self.lines and not self._board(self.lines[-1][1])
-        for line, text in self.lines[:-1] if has_footer and is_last else self.lines:
-            yield from attempt(line, self._read, text)
+        """A last row whose field for the board is empty is the table's footer, such as a total."""
+        footer = self.lines[-1] if is_last and len(self.lines) > 1 else None
+        if footer and self._fields(footer[1])[self.column : self.column + 1] != [""]:
+            footer = None
+        rows = self.lines[:-1] if footer else self.lines
+        found = [each for line, text in rows for each in attempt(line, self._read, text)]
+        if footer and isinstance(board := found[-1][1], Transcript):
+            board.add_remark(f"line {footer[0]} has no board, and is taken for the table's footer")
+        return iter(found)
 
     def _read(self, text: str) -> list[Candidate]:
         values = self._fields(text)

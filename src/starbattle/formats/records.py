@@ -17,6 +17,7 @@ from starbattle.formats.transcript import (
 )
 from starbattle.game import Game
 from starbattle.support.arguments import brief
+from starbattle.support.names import renamed
 from starbattle.vocabulary import Record
 
 FORMAT = 2
@@ -36,10 +37,9 @@ def record_of(game: Game, fields: bool = False) -> Record:
         "recipe": puzzle.recipe,
     }
     own = _as_spelt(puzzle.fields) if fields else {}
-    return {key: value for key, value in record.items() if value is not None} | {
-        f"own_{name}" if str(name).lower() in BOARD_KEYS else name: value
-        for name, value in own.items()
-    }
+    taken = {name for name in own if str(name).lower() in BOARD_KEYS}
+    known = {key: value for key, value in record.items() if value is not None}
+    return known | renamed(own, "own_", taken)
 
 
 def _as_spelt(data: Any) -> Any:

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from starbattle.errors import InputError
-from starbattle.research.sweeps.runs import renamed
 from starbattle.support.arguments import brief
+from starbattle.support.names import renamed
 
 _FIGURES = "runs", "missing", "rate", "low", "high"
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from starbattle.errors import InputError
 from starbattle.game import Game, a_game
 from starbattle.puzzle import Puzzle
 from starbattle.support.arguments import brief
+from starbattle.support.names import renamed
 from starbattle.vocabulary import Record
 
 PACKAGES = "starbattle", "ortools", "numpy", "numba"
@@ -33,17 +34,6 @@ class Run(NamedTuple):
     def label(self) -> Columns:
         """The first columns of its row."""
         return self.about | renamed(self.options, "option_", {*self.about, *LAST_COLUMNS})
-
-
-def renamed(columns: Mapping[Any, Any], prefix: str, taken: Container[Any]) -> Columns:
-    """The columns, with the prefix on each name that is taken, as often as makes it new."""
-    result = {}
-    for name, value in columns.items():
-        new = name
-        while new in taken or new in result or (new is not name and new in columns):
-            new = f"{prefix}{new}"
-        result[new] = value
-    return result
 
 
 def runs_of(

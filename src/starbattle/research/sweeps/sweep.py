@@ -17,11 +17,12 @@ from starbattle.batch.mapping import mapped
 from starbattle.errors import InputError, StarBattleError, TimeLimitError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
-from starbattle.research.sweeps.runs import LAST_COLUMNS, PACKAGES, Columns, Run, renamed, runs_of
+from starbattle.research.sweeps.runs import LAST_COLUMNS, PACKAGES, Columns, Run, runs_of
 from starbattle.research.sweeps.store import Store
 from starbattle.research.sweeps.table import table_of
 from starbattle.support.arguments import brief
 from starbattle.support.limits import Deadline
+from starbattle.support.names import renamed
 from starbattle.support.progress import is_watched, meter
 from starbattle.vocabulary import Record, counted
 

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from starbattle.game import a_game
-from starbattle.research.sweeps.runs import LAST_COLUMNS, Columns, Run, renamed
+from starbattle.research.sweeps.runs import LAST_COLUMNS, Columns, Run
+from starbattle.support.names import renamed
 
 _EXACT_IN_A_FLOAT = 2**53
 
