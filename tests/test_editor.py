@@ -97,7 +97,7 @@ def test_giving_up_advises_only_what_the_editor_offers(monkeypatch, error):
     def give_up(**_):
         raise error("try another strategy")
 
-    monkeypatch.setattr("starbattle.browser.completion.generate", give_up)
+    monkeypatch.setattr("starbattle.editing.completion.generate", give_up)
     board = sb.play(TWO_WAYS, editing=True)
     board.locked = [0]
     with pytest.raises(error, match=r"^no unique puzzle was found.*, or unlock a region$"):

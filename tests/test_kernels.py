@@ -81,7 +81,7 @@ def test_revising_after_moves_equals_deducing_afresh(size, stars, level):
         for _ in range(25):
             anneal(position, draft, plan.solving, 5 * size, size**2 + 1, job)
             fresh = Position(draft.regions, stars)
-            assert settle(fresh, plan.solving.rules)
+            assert settle(fresh, plan.solving.propagators)
             assert (position.decided(True), position.decided(False)) == (
                 fresh.decided(True),
                 fresh.decided(False),

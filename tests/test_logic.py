@@ -9,9 +9,9 @@ from hypothesis import given, settings, strategies as st
 import starbattle as sb
 from starbattle.deduction.engine import confirm, findings, settle
 from starbattle.deduction.position import Position
-from starbattle.deduction.rules import QUICK, RULES, up_to_level
-from starbattle.logic.ladder import ladder_for
-from starbattle.logic.path import Ladder, Path
+from starbattle.deduction.propagators import PROPAGATORS, QUICK, up_to_level
+from starbattle.logic.path import Path, Techniques
+from starbattle.logic.techniques import techniques_for
 from starbattle.logic.what_if import WhatIf
 from starbattle.support.limits import Deadline
 
@@ -26,12 +26,12 @@ def test_every_rule_is_sound_in_any_position(puzzle, seed):
     chance, position = random.Random(seed), Position(puzzle.regions, puzzle.stars)
     solutions = brute_force(puzzle)
     for _ in range(6):
-        for rule in RULES:
-            for finding in findings(position, rule):
+        for propagator in PROPAGATORS:
+            for finding in findings(position, propagator):
                 assert finding.cells or not solutions
                 assert all(holds(finding.stars, finding.empty, solution) for solution in solutions)
-                if rule is RULES[0] or not findings(position, RULES[0]):
-                    assert rule.argue(position, finding).text.endswith(".")
+                if propagator is PROPAGATORS[0] or not findings(position, PROPAGATORS[0]):
+                    assert propagator.argue(position, finding).text.endswith(".")
         if settle(position, QUICK) if chance.random() < 0.3 else True:
             cell = chance.randrange(puzzle.size), chance.randrange(puzzle.size)
             is_star = chance.random() < 0.2
@@ -58,7 +58,7 @@ def test_every_step_holds_in_every_solution(puzzle):
 @pytest.mark.parametrize("seed", range(2))
 def test_a_level_solves_and_the_one_below_is_stuck(level, seed):
     puzzle = sb.generate(size=10, level=level, seed=seed)
-    ladders = (ladder_for(2).up_to(own) for own in (1, 2, 3, 4))
+    ladders = (techniques_for(2).up_to(own) for own in (1, 2, 3, 4))
     solved = [not Path(Position(puzzle.regions, 2), each, Deadline()).finish() for each in ladders]
     assert solved == [own >= level for own in (1, 2, 3, 4)]
     rating, explanation = sb.rate(puzzle), sb.explain(puzzle)
@@ -89,9 +89,11 @@ def test_a_stored_solution_changes_nothing():
 def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
     puzzle = sb.generate("hard", seed=seed)
     position = Position(puzzle.regions, 2)
-    Path(position, ladder_for(2).up_to(3), Deadline()).finish()
+    Path(position, techniques_for(2).up_to(3), Deadline()).finish()
     game = sb.Game(puzzle).mark(position.decided(True), "*").mark(position.decided(False), "x")
-    step = replace(Path(position, Ladder(WhatIf(up_to_level(3), 1)), Deadline()).step(), game=game)
+    step = replace(
+        Path(position, Techniques(WhatIf(up_to_level(3), 1)), Deadline()).step(), game=game
+    )
     supposed, *links, end = step.chain
     assert (supposed.stars, end.technique) == (step.empty, "contradiction")
     assert step.text.count("\n") == len(links) + 2
@@ -100,12 +102,14 @@ def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
         position.mark(step.game.stars, step.game.notes)
         position.mark(supposed.stars)
         for link in kept:
-            rule = next(rule for rule in RULES if rule.name == link.technique)
-            confirm(position, rule, link.stars, link.empty)
+            propagator = next(
+                propagator for propagator in PROPAGATORS if propagator.name == link.technique
+            )
+            confirm(position, propagator, link.stars, link.empty)
         broken = [
-            rule
-            for rule in RULES
-            if rule.level <= end.level and not confirm(position, rule, (), ())
+            propagator
+            for propagator in PROPAGATORS
+            if propagator.level <= end.level and not confirm(position, propagator, (), ())
         ]
         assert bool(broken) == (kept is links)
 

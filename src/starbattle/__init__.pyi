@@ -4,6 +4,8 @@ from .batch.many import generate_many as generate_many
 from .books.contents import book as book
 from .browser.page import page as page
 from .browser.start import play as play
+from .editing.repair import repair as repair
+from .editing.results import Repair as Repair
 from .errors import (
     BudgetError as BudgetError,
     FormatError as FormatError,
@@ -30,9 +32,8 @@ from .formats.reading import (
 from .game import Game as Game
 from .generation.generate import generate as generate, regenerate as regenerate
 from .generation.job import Progress as Progress, Statistics as Statistics
-from .generation.repair import repair as repair
-from .generation.results import Repair as Repair, Rival as Rival
-from .generation.stages import grow as grow, place as place, reshape as reshape, rivals as rivals
+from .generation.results import Rival as Rival
+from .generation.stepwise import grow as grow, place as place, reshape as reshape, rivals as rivals
 from .logic.explanation import Explanation as Explanation, explain as explain
 from .logic.hints import hint as hint
 from .logic.rating import Rating as Rating, rate as rate

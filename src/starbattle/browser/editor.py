@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from starbattle.browser.completion import completed
-from starbattle.browser.splits import in_words, splits
+from starbattle.editing.completion import completed
+from starbattle.editing.splits import in_words, splits
 from starbattle.errors import InputError, LimitError
 from starbattle.generation.options import Seed
 from starbattle.puzzle import Puzzle

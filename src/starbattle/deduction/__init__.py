@@ -1,1 +1,1 @@
-"""A position, and the rules of levels 1 to 3 that decide its cells, each with its argument."""
+"""A position, and the compiled propagators that decide its cells and say why."""

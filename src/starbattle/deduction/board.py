@@ -1,7 +1,7 @@
 """A position while it is being solved: which cells are open, and what decided the others.
 
-Rules only *find* facts. `commit` makes the found facts part of the position, so every rule in a
-round sees the same board, whatever order they run in. `rewind` takes facts back.
+Propagators only *find* facts. `commit` makes the found facts part of the position, so every
+propagator in a round sees the same board, whatever order they run in. `rewind` takes facts back.
 """
 
 from typing import Annotated, NamedTuple
@@ -16,8 +16,8 @@ ROW, COLUMN, REGION = range(3)
 INSIDE, OUTSIDE = range(2)
 """The two forms of a count: it concludes about cells inside its lines, or outside them."""
 TOUCH, GIVEN = -1, -2
-"""In the place of a rule's number: next to a star, and decided from outside."""
-MOST_RULES = 12
+"""In the place of a propagator's number: next to a star, and decided from outside."""
+MOST_PROPAGATORS = 12
 
 SIDE = 64
 CELLS = SIDE * SIDE
@@ -37,11 +37,11 @@ class Reason(NamedTuple):
     stars: int
     """How many more stars the cells under discussion must take."""
     form: int
-    """Which of its arguments the rule used, if it has several."""
+    """Which of its arguments the propagator used, if it has several."""
 
 
 class Stale(NamedTuple):
-    """The units that have changed since a rule last looked."""
+    """The units that have changed since a propagator last looked."""
 
     rows: Mask
     columns: Mask
@@ -66,7 +66,7 @@ class Fact(Struct):
     row: Annotated[int, np.int8]
     column: Annotated[int, np.int8]
     is_star: Annotated[int, np.int8]
-    rule: Annotated[int, np.int8]
+    propagator: Annotated[int, np.int8]
     axis: Annotated[int, np.int8]
     stars: Annotated[int, np.int16]
     form: Annotated[int, np.int8]
@@ -119,17 +119,17 @@ class Board(Struct):
     """How many more stars each row, column and region takes."""
     left: Annotated[Array, int, SIDE]
     """How many open cells each region has."""
-    stale: Annotated[Array, int, (3, MOST_RULES)]
-    """The rows, columns and regions that have changed since each rule last looked."""
-    rule: int
-    """The number of the rule that is looking."""
+    stale: Annotated[Array, int, (3, MOST_PROPAGATORS)]
+    """The rows, columns and regions that have changed since each propagator last looked."""
+    propagator: int
+    """The number of the propagator that is looking."""
 
     cells: int
     """How many cells are not blocked: the number of facts in a solved position."""
     committed: int
     found: int
     broken: int
-    """Whether a rule has found a contradiction."""
+    """Whether a propagator has found a contradiction."""
     contradiction: Fact
     work: int
     """Grows with the time spent, so that callers can bound it without a clock."""
@@ -137,7 +137,7 @@ class Board(Struct):
     reach: Annotated[Array, int, (2, SIDE)]
     """The rows, and the columns, in which each region has open cells; see `survey`."""
     true_reach: Annotated[Array, int, SIDE]
-    """Where a rule keeps `reach` while it tries another."""
+    """Where a propagator keeps `reach` while it tries another."""
     patch: Patch
     matching: Matching
     facts: Annotated[Array, Fact, CELLS]
@@ -146,8 +146,8 @@ class Board(Struct):
 
 
 @routine
-def _note(fact: Fact, rule: int, reason: Reason) -> None:
-    fact.rule = rule
+def _note(fact: Fact, propagator: int, reason: Reason) -> None:
+    fact.propagator = propagator
     fact.axis, fact.lines, fact.regions, fact.stars, fact.form = reason
 
 
@@ -155,7 +155,7 @@ def _note(fact: Fact, rule: int, reason: Reason) -> None:
 def _claim(board: Board, row: int, column: int, is_star: bool, reason: Reason) -> None:
     fact = board.facts[board.found]
     fact.row, fact.column, fact.is_star = row, column, is_star
-    _note(fact, board.rule, reason)
+    _note(fact, board.propagator, reason)
     board.found += 1
     board.unclaimed[row] &= ~(1 << column)
 
@@ -164,7 +164,7 @@ def _claim(board: Board, row: int, column: int, is_star: bool, reason: Reason) -
 def find_empty(board: Board, axis: int, line: int, cells: Mask, reason: Reason) -> None:
     """Find that these cells of a line are empty. The first fact about a cell stands.
 
-    If a later fact disagrees, its rule reports the contradiction once the first is committed.
+    If a later fact disagrees, its propagator reports the contradiction once the first is committed.
     """
     for position in each(cells & board.open[axis, line]):
         row, column = (line, position) if axis == ROW else (position, line)
@@ -179,10 +179,10 @@ def find_stars(board: Board, axis: int, line: int, cells: Mask, reason: Reason) 
         row, column = (line, position) if axis == ROW else (position, line)
         if board.unclaimed[row] & 1 << column:
             _claim(board, row, column, True, reason)
-            rule, board.rule = board.rule, TOUCH
+            propagator, board.propagator = board.propagator, TOUCH
             for near in range(row - 1, row + 2):
                 find_empty(board, ROW, near, widened(1 << column), Reason(ROW, 0, 0, 0, 0))
-            board.rule = rule
+            board.propagator = propagator
 
 
 @routine
@@ -197,13 +197,13 @@ def find_in_region(board: Board, region: int, axis: int, lines: Mask, reason: Re
 def contradict(board: Board, reason: Reason) -> None:
     if not board.broken:
         board.broken = 1
-        _note(board.contradiction, board.rule, reason)
+        _note(board.contradiction, board.propagator, reason)
 
 
 @routine
 def decide(board: Board, row: int, column: int, is_star: bool) -> None:
     """Decide an open cell for no reason: a player's mark, an assumption or a branch."""
-    board.rule, given = GIVEN, Reason(ROW, 0, 0, 0, 0)
+    board.propagator, given = GIVEN, Reason(ROW, 0, 0, 0, 0)
     if is_star:
         find_stars(board, ROW, row, 1 << column, given)
     else:
@@ -229,10 +229,10 @@ def _flip(board: Board, first: int, stop: int, step: int) -> None:
         rows |= 1 << row
         columns |= 1 << column
         regions |= 1 << region
-    for rule in range(MOST_RULES):
-        board.stale[ROW, rule] |= rows
-        board.stale[COLUMN, rule] |= columns
-        board.stale[REGION, rule] |= regions if board.regions else 0
+    for propagator in range(MOST_PROPAGATORS):
+        board.stale[ROW, propagator] |= rows
+        board.stale[COLUMN, propagator] |= columns
+        board.stale[REGION, propagator] |= regions if board.regions else 0
     board.work += stop - first
 
 
@@ -245,15 +245,20 @@ def commit(board: Board) -> None:
 
 @routine
 def rewind(board: Board, facts: int, stale: Mask) -> None:
-    """Keep only the first `facts` facts. `stale` is 0 if no rule had more to say then, else -1."""
+    """Keep only the first `facts` facts.
+
+    `stale` is 0 if no propagator had more to say at that point, and otherwise -1.
+    """
     _flip(board, facts, board.committed, 1)
     board.committed = board.found = facts
     board.broken = 0
     for row in range(board.size):
         board.unclaimed[row] = board.open[ROW, row]
-    for rule in range(MOST_RULES):
-        board.stale[ROW, rule] = board.stale[COLUMN, rule] = stale & up_to(board.size - 1)
-        board.stale[REGION, rule] = stale & up_to(board.regions - 1) if board.regions else 0
+    for propagator in range(MOST_PROPAGATORS):
+        board.stale[ROW, propagator] = board.stale[COLUMN, propagator] = stale & up_to(
+            board.size - 1
+        )
+        board.stale[REGION, propagator] = stale & up_to(board.regions - 1) if board.regions else 0
 
 
 @routine

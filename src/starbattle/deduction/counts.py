@@ -21,7 +21,7 @@ from starbattle.deduction.board import (
 )
 from starbattle.deduction.phrases import agree, capital, cells_named, needs, those, units_named
 from starbattle.deduction.position import Position
-from starbattle.deduction.rule import Argument, Finding
+from starbattle.deduction.propagator import Argument, Finding
 from starbattle.vocabulary import cells_of
 
 

@@ -43,7 +43,7 @@ class Position:
 
     @property
     def is_broken(self) -> bool:
-        """Whether a rule has found a contradiction."""
+        """Whether a propagator has found a contradiction."""
         return bool(self.board.broken)
 
     @property

@@ -13,7 +13,7 @@ from starbattle.deduction.phrases import (
     units_named,
 )
 from starbattle.deduction.position import Position
-from starbattle.deduction.rule import Argument, Finding, Tile
+from starbattle.deduction.propagator import Argument, Finding, Tile
 from starbattle.vocabulary import Cell, Grid, cell_name, cells_of, counted, touch
 
 _EFFORT = 200

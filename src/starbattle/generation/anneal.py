@@ -11,9 +11,9 @@ from starbattle.deduction.engine import settle_board
 from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
-from starbattle.generation.energy import Annealing, doubt_of
+from starbattle.generation.energy import Annealing, open_cost
 from starbattle.generation.job import Job
-from starbattle.generation.layout import Layout, is_star, strain_of, undo
+from starbattle.generation.layout import Layout, is_star, shape_cost, undo
 from starbattle.generation.moves import give_away, swap_stars
 from starbattle.generation.plans.parts import Plan
 from starbattle.generation.revise import follow, sure_facts, unfollow
@@ -46,10 +46,10 @@ def _starting_cell(board: Board, layout: Layout, annealing: Annealing) -> tuple[
 
 @routine
 def _accepts(
-    board: Board, layout: Layout, annealing: Annealing, most_doubt: int, saved: Array
+    board: Board, layout: Layout, annealing: Annealing, most_cost: int, saved: Array
 ) -> bool:
     """Follow the layout's move on the board, if the doubt that it leaves is small enough."""
-    if most_doubt < 0:
+    if most_cost < 0:
         return False
     facts, sure = board.committed, sure_facts(board, layout)
     if (
@@ -58,8 +58,8 @@ def _accepts(
     ):
         return False
     follow(board, layout, sure, saved)
-    settle_board(board, annealing.rules)
-    if doubt_of(board, annealing) <= most_doubt:
+    settle_board(board, annealing.propagators)
+    if open_cost(board, annealing) <= most_cost:
         return True
     unfollow(board, layout, sure, facts, saved)
     return False
@@ -70,8 +70,8 @@ def _anneal(
     board: Board, layout: Layout, annealing: Annealing, proposals: int, goal: int, saved: Array
 ) -> None:
     """Go on until `layout.proposed` is `proposals`, or there are `goal` facts, or for a chunk."""
-    settle_board(board, annealing.rules)
-    doubt, stop = doubt_of(board, annealing), board.work + CHUNK
+    settle_board(board, annealing.propagators)
+    open_energy, stop = open_cost(board, annealing), board.work + CHUNK
     while layout.proposed < proposals and board.committed < goal and board.work < stop:
         layout.proposed += 1
         board.work += board.size // 4
@@ -80,15 +80,15 @@ def _anneal(
             if is_star(layout, row, column) and board.open[ROW, row] & 1 << column:
                 swap_stars(layout, row, column)
         ceiling = (
-            doubt
-            + strain_of(layout, annealing.strain)
+            open_energy
+            + shape_cost(layout, annealing.shape_costs)
             + tolerance(layout.stream, annealing.temperature)
         )
         moved = give_away(layout, row, column, annealing.corridor)
         if moved and _accepts(
-            board, layout, annealing, ceiling - strain_of(layout, annealing.strain), saved
+            board, layout, annealing, ceiling - shape_cost(layout, annealing.shape_costs), saved
         ):
-            doubt = doubt_of(board, annealing)
+            open_energy = open_cost(board, annealing)
             layout.accepted += 1
         else:
             undo(layout)
@@ -119,7 +119,9 @@ def reshape_by_logic(draft: Draft, plan: Plan, job: Job) -> None:
         if before <= position.open_cells <= plan.endgame:
             # The last ambiguity may need a move that costs more than annealing would accept.
             job.stats.solver_calls += 1
-            if rival := first_rival(Backtracker(position, plan.rivals.rules), draft, job.deadline):
+            if rival := first_rival(
+                Backtracker(position, plan.rivals.propagators), draft, job.deadline
+            ):
                 end_rival(draft, rival, plan.rivals, job)
             position.restart(draft.regions)
     raise BudgetError("logic stayed stuck")

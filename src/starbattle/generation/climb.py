@@ -20,7 +20,7 @@ def climb(draft: Draft, climbing: Climbing, plan: Plan, chance: Chance, job: Job
         before = draft.regions.copy()
         if plan.limits.regionless:
             reblock(draft, plan, chance, job)
-        elif not nudge(draft.layout, climbing.strain, climbing.tries):
+        elif not nudge(draft.layout, climbing.shape_costs, climbing.tries):
             break
         job.stats.proposals += 1
         stalled += 1

@@ -9,13 +9,13 @@ from starbattle.compiled.bits import count
 from starbattle.compiled.chance import ONE
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import CELLS, REGION, Board
-from starbattle.generation.layout import Strain
+from starbattle.generation.layout import ShapeCosts
 
 _ROOT = np.array([math.isqrt(number * ONE * ONE) for number in range(CELLS + 1)])
 
 
 class Annealing(NamedTuple):
-    rules: int
+    propagators: int
     temperature: int
     """Half of the time, a move that raises the energy by this much is accepted."""
     per_cell: int
@@ -23,7 +23,7 @@ class Annealing(NamedTuple):
     region_slope: int
     line_slope: int
     """The energy of the square root of a region's, or a line's, open cells beyond its stars."""
-    strain: Strain
+    shape_costs: ShapeCosts
     focus: int
     """How many of 256 moves start from an open cell."""
     corridor: int
@@ -38,7 +38,7 @@ class Annealing(NamedTuple):
 
 
 @routine
-def doubt_of(board: Board, annealing: Annealing) -> int:
+def open_cost(board: Board, annealing: Annealing) -> int:
     """Square roots favour finishing one unit, which gives a slope before anything is deducible."""
     in_regions = in_lines = 0
     for unit in range(board.size):

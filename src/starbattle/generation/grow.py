@@ -11,14 +11,14 @@ from starbattle.errors import BudgetError, ImpossibleError
 from starbattle.generation.draft import Draft
 from starbattle.generation.layout import (
     Layout,
-    Strain,
+    ShapeCosts,
     beside,
     can_grow,
     excess,
     is_pinned,
     is_star,
+    shape_cost,
     shift,
-    strain_of,
     undo,
 )
 from starbattle.generation.plans.parts import Growth, Plan
@@ -59,7 +59,7 @@ def _flood(layout: Layout, speeds: Array, steps: int) -> None:
 
 
 @kernel
-def walk(layout: Layout, strain: Strain, pressure: int, steps: int) -> bool:
+def walk(layout: Layout, shape_costs: ShapeCosts, pressure: int, steps: int) -> bool:
     """Move borders at random, leaning towards K stars a region, short borders and allowed sizes.
 
     With `pressure`, a region also presses into neighbours that have more stars than it has.
@@ -68,11 +68,11 @@ def walk(layout: Layout, strain: Strain, pressure: int, steps: int) -> bool:
     for _ in range(steps):
         if not layout.imbalance and not excess(layout):
             return True
-        ceiling = strain_of(layout, strain) + tolerance(layout.stream, ONE // 2)
+        ceiling = shape_cost(layout, shape_costs) + tolerance(layout.stream, ONE // 2)
         row, column, taker = _somewhere(layout)
         ceiling += pressure * (layout.held[layout.region_of[row, column]] - layout.held[taker])
         layout.shifted = 0
-        if not shift(layout, row, column, taker) or strain_of(layout, strain) > ceiling:
+        if not shift(layout, row, column, taker) or shape_cost(layout, shape_costs) > ceiling:
             undo(layout)
     return False
 
@@ -103,7 +103,7 @@ def fit(draft: Draft, growth: Growth, deadline: Deadline) -> bool:
     """Walk until the draft keeps the rules and its limits. False if it does not get there."""
     for pressure in growth.pressures:
         deadline.check()
-        if walk(draft.layout, growth.strain, pressure, growth.walk_steps * draft.size**2):
+        if walk(draft.layout, growth.shape_costs, pressure, growth.walk_steps * draft.size**2):
             return True
     return False
 

@@ -21,7 +21,7 @@ _RING_ROWS = np.array([-1, -1, 0, 1, 1, 1, 0, -1, -1])
 _RING_COLUMNS = np.array([0, 1, 1, 1, 0, -1, -1, -1, 0])
 
 
-class Strain(NamedTuple):
+class ShapeCosts(NamedTuple):
     """What a layout's shape costs, in 256ths of an open cell."""
 
     border: int
@@ -189,11 +189,11 @@ def excess(layout: Layout) -> int:
 
 
 @routine
-def strain_of(layout: Layout, strain: Strain) -> int:
-    uneven = strain.unevenness * layout.squares + strain.rounds_up * (layout.size - 1)
-    misfit = strain.misfit * (layout.imbalance + excess(layout)) if strain.misfit else 0
-    cramped = strain.cramped * layout.cramped // 2
-    return strain.border * layout.border + uneven // layout.size + misfit + cramped
+def shape_cost(layout: Layout, shape_costs: ShapeCosts) -> int:
+    uneven = shape_costs.unevenness * layout.squares + shape_costs.rounds_up * (layout.size - 1)
+    misfit = shape_costs.misfit * (layout.imbalance + excess(layout)) if shape_costs.misfit else 0
+    cramped = shape_costs.cramped * layout.cramped // 2
+    return shape_costs.border * layout.border + uneven // layout.size + misfit + cramped
 
 
 @routine

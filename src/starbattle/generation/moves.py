@@ -10,13 +10,13 @@ from starbattle.compiled.struct import Array
 from starbattle.generation.layout import (
     LONGEST,
     Layout,
-    Strain,
+    ShapeCosts,
     beside,
     excess,
     is_pinned,
     is_star,
+    shape_cost,
     shift,
-    strain_of,
     undo,
 )
 
@@ -131,27 +131,29 @@ def swap_stars(layout: Layout, row: int, column: int) -> None:
 
 
 @routine
-def _move(layout: Layout, row: int, column: int, longest: int, strain: Strain, slack: int) -> bool:
+def _move(
+    layout: Layout, row: int, column: int, longest: int, shape_costs: ShapeCosts, slack: int
+) -> bool:
     """Give a cell away, unless that adds much more strain than `slack`."""
-    ceiling = strain_of(layout, strain) + tolerance(layout.stream, ONE) + slack
-    if give_away(layout, row, column, longest) and strain_of(layout, strain) <= ceiling:
+    ceiling = shape_cost(layout, shape_costs) + tolerance(layout.stream, ONE) + slack
+    if give_away(layout, row, column, longest) and shape_cost(layout, shape_costs) <= ceiling:
         return True
     undo(layout)
     return False
 
 
 @kernel
-def nudge(layout: Layout, strain: Strain, tries: int) -> bool:
+def nudge(layout: Layout, shape_costs: ShapeCosts, tries: int) -> bool:
     """Make one random move."""
     for _ in range(tries):
         row, column = below(layout.stream, layout.size), below(layout.stream, layout.size)
-        if _move(layout, row, column, 1, strain, 0):
+        if _move(layout, row, column, 1, shape_costs, 0):
             return True
     return False
 
 
 @kernel
-def evict(layout: Layout, cells: Array, strain: Strain, tries: int) -> bool:
+def evict(layout: Layout, cells: Array, shape_costs: ShapeCosts, tries: int) -> bool:
     """Move one of these starless cells to another region.
 
     The longer none will go, the longer the corridors, and the more nearby borders are stirred.
@@ -160,9 +162,9 @@ def evict(layout: Layout, cells: Array, strain: Strain, tries: int) -> bool:
         patience = attempt // (8 * len(cells))
         chosen = below(layout.stream, len(cells))
         row, column = cells[chosen, 0], cells[chosen, 1]
-        if _move(layout, row, column, min(1 + patience, LONGEST), strain, patience * ONE):
+        if _move(layout, row, column, min(1 + patience, LONGEST), shape_costs, patience * ONE):
             return True
         if patience > 3:
             row, column = nearby(layout, row, column)
-            _move(layout, row, column, 1, strain, 0)
+            _move(layout, row, column, 1, shape_costs, 0)
     return False

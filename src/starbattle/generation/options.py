@@ -128,7 +128,7 @@ def level_of(technique: str) -> int:
 
 def _technique_levels() -> dict[str, int]:
     """The ladder is loaded late, so that the command's help does not wait for numba."""
-    from starbattle.logic.ladder import technique_levels
+    from starbattle.logic.techniques import technique_levels
 
     return technique_levels()
 

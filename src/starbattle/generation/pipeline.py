@@ -81,7 +81,7 @@ def reshape(draft: Draft, plan: Plan, chance: Chance, job: Job) -> None:
             reshape_by_counting(draft, plan.recutting, chance, job)
         elif plan.strategy == "logic":
             if plan.scheduling:
-                reshape_by_schedule(draft, plan.scheduling, plan.solving.rules, chance, job)
+                reshape_by_schedule(draft, plan.scheduling, plan.solving.propagators, chance, job)
             reshape_by_logic(draft, plan, job)
         elif plan.relay:
             reshape_in_relay(draft, plan, chance, job)

@@ -50,7 +50,7 @@ def place_among(
     for _ in range(placing.restarts):
         with suppress(BudgetError):
             order = chance.shuffled(cells if lines is None else lines)
-            search = Backtracker(position, placing.rules, order, plan.limits.symmetry)
+            search = Backtracker(position, placing.propagators, order, plan.limits.symmetry)
             return position.decided(True) if search.advance(deadline, placing.branches) else None
         position.rewind(0)
     raise BudgetError(f"no placement of the stars was found in {placing.restarts:,} tries")

@@ -20,7 +20,7 @@ from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
-from starbattle.generation.layout import Layout, excess, strain_of, undo
+from starbattle.generation.layout import Layout, excess, shape_cost, undo
 from starbattle.generation.moves import corridor
 from starbattle.generation.plans.parts import Recutting
 from starbattle.solvers.backtrack import Backtracker
@@ -101,10 +101,12 @@ def _anneal(layout: Layout, merged: Merged, patterns: Patterns, how: Recutting, 
     while merged.step < stop:
         merged.step += 1
         temperature = how.temperature * (how.steps - merged.step) // how.steps + ONE // 12
-        ceiling = energy + strain_of(layout, how.strain) + tolerance(layout.stream, temperature)
+        ceiling = (
+            energy + shape_cost(layout, how.shape_costs) + tolerance(layout.stream, temperature)
+        )
         place, layout.shifted = merged.places[below(layout.stream, merged.cells)], 0
         if corridor(layout, place[0], place[1], 2) and merged.mask_of[layout.shifts[0].taker]:
-            ceiling -= strain_of(layout, how.strain)
+            ceiling -= shape_cost(layout, how.shape_costs)
             _toggle(merged, layout)
             solutions = _solutions(merged, patterns, layout.stars) if ceiling >= ONE else ONE
             if _energy(solutions) <= ceiling:

@@ -1,29 +1,11 @@
-"""What `repair` and `rivals` return."""
+"""What `rivals` returns."""
 
 from dataclasses import dataclass, field
+from importlib import import_module
 
-from starbattle.formats.records import record_of
-from starbattle.game import Game
-from starbattle.generation.options import Seed
 from starbattle.puzzle import Puzzle
 from starbattle.support.showing import Drawable
-from starbattle.vocabulary import Cell, Record, Solution
-
-
-@dataclass(frozen=True)
-class Repair(Drawable):
-    """A puzzle that CP-SAT has proved unique, and the cells that changed region."""
-
-    puzzle: Puzzle
-    moved: tuple[Cell, ...]
-    seed: Seed
-    original: Puzzle = field(repr=False)
-    exact: bool = False
-    """Whether it is proved that no fewer cells will do."""
-
-    def to_record(self) -> Record:
-        own = {"moved": self.moved, "seed": self.seed, "exact": self.exact}
-        return record_of(Game(self.puzzle)) | own
+from starbattle.vocabulary import Cell, Solution
 
 
 @dataclass(frozen=True)
@@ -34,3 +16,10 @@ class Rival(Drawable):
     stars: Solution
     moved: tuple[Cell, ...]
     after: Puzzle = field(repr=False)
+
+
+def __getattr__(name: str) -> object:
+    """Find `Repair`, which stored pickles and sweeps look for in this module."""
+    if name != "Repair":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module("starbattle").Repair

@@ -5,7 +5,16 @@ This covers the quick rules.
 
 from starbattle.compiled.jit import routine
 from starbattle.compiled.struct import Array
-from starbattle.deduction.board import MOST_RULES, REGION, ROW, Board, Change, Fact, commit, rewind
+from starbattle.deduction.board import (
+    MOST_PROPAGATORS,
+    REGION,
+    ROW,
+    Board,
+    Change,
+    Fact,
+    commit,
+    rewind,
+)
 from starbattle.deduction.engine import is_shaken
 from starbattle.generation.layout import Layout, Shift
 
@@ -27,7 +36,7 @@ def sure_facts(board: Board, layout: Layout) -> int:
             fact = board.facts[index]
             is_own = fact.row == shift.row and fact.column == shift.column
             if (is_own and fact.is_star) or (
-                fact.regions and is_shaken(fact.rule, (fact, _change(fact, shift, is_own)))
+                fact.regions and is_shaken(fact.propagator, (fact, _change(fact, shift, is_own)))
             ):
                 sure = index
                 break
@@ -45,8 +54,8 @@ def _reassign(board: Board, row: int, column: int, taker: int) -> None:
         board.extent[region] &= ~(1 << row)
         board.extent[region] |= (board.region_rows[region, row] != 0) << row
         board.left[region] += step * is_open
-        for rule in range(MOST_RULES):
-            board.stale[REGION, rule] |= is_open << region
+        for propagator in range(MOST_PROPAGATORS):
+            board.stale[REGION, propagator] |= is_open << region
 
 
 @routine

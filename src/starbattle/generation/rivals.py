@@ -33,7 +33,7 @@ def _first_in(order: Grid, draft: Draft, plan: Plan, deadline: Deadline) -> Solu
         cells = [divmod(number, draft.size) for number in order.tolist()]
         solver = CpSat(draft.puzzle(), deadline, constraints=plan.limits.constraints)
         return solver.find({}, excluding=[draft.solution], order=cells)
-    search = Backtracker(Position(draft.regions, draft.stars), plan.rivals.rules, order)
+    search = Backtracker(Position(draft.regions, draft.stars), plan.rivals.propagators, order)
     return first_rival(search, draft, deadline)
 
 
@@ -55,7 +55,7 @@ def end_rival(
     if not (wrong := [cell for cell in wrong if not pinned[cell]]):
         raise BudgetError("a second solution lay within the cells that must stay")
     cells = [cell for cell in wrong if cell not in spared] or wrong
-    job.stats.moves += evict(draft.layout, np.array(cells), ending.strain, ending.tries)
+    job.stats.moves += evict(draft.layout, np.array(cells), ending.shape_costs, ending.tries)
 
 
 def ending_rivals(draft: Draft, plan: Plan, chance: Chance, job: Job) -> Iterator[Solution]:
@@ -77,7 +77,11 @@ def ending_rivals(draft: Draft, plan: Plan, chance: Chance, job: Job) -> Iterato
             ),
             None,
         )
-        now = ending._replace(strain=ending.strain._replace(unevenness=0)) if rival else ending
+        now = (
+            ending._replace(shape_costs=ending.shape_costs._replace(unevenness=0))
+            if rival
+            else ending
+        )
         if rival is None:
             job.stats.solver_calls += 1
             rival = _first_in(_order(draft, ties), draft, plan, job.deadline)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from starbattle.deduction.engine import apply, findings
 from starbattle.deduction.phrases import units_named
 from starbattle.deduction.position import Position
-from starbattle.deduction.rule import Finding, Rule
-from starbattle.deduction.rules import QUICK, full_unit, rule_set, rules_in
+from starbattle.deduction.propagator import Finding, Propagator
+from starbattle.deduction.propagators import QUICK, full_unit, propagator_set, propagators_in
 from starbattle.logic.path import NO_COST, Cost, Offer, Path, Technique
 from starbattle.logic.step import CONTRADICTION, Step
 
@@ -14,19 +14,21 @@ _EFFORTS = {1: 1, 2: 4, 3: 12}
 
 
 class Direct(Technique):
-    def __init__(self, rule: Rule) -> None:
-        self.rule, self.name, self.level = rule, rule.name, rule.level
-        self.quick_rules = rule_set(rule.name) & QUICK
-        self.most_effort = 0 if rule is full_unit.RULE else _EFFORTS[rule.level]
+    def __init__(self, propagator: Propagator) -> None:
+        self.propagator, self.name, self.level = propagator, propagator.name, propagator.level
+        self.quick_propagators = propagator_set(propagator.name) & QUICK
+        self.most_effort = 0 if propagator is full_unit.PROPAGATOR else _EFFORTS[propagator.level]
 
     def advance(self, path: Path) -> int | None:
-        return self.most_effort if apply(path.position, self.rule) else None
+        return self.most_effort if apply(path.position, self.propagator) else None
 
     def offer(self, path: Path, under: Cost) -> Offer | None:
-        found = findings(path.position, self.rule) if under > NO_COST else []
+        found = findings(path.position, self.propagator) if under > NO_COST else []
         if not found:
             return None
-        if self.rule is full_unit.RULE:  # They are cleared together, and before all else.
+        if (
+            self.propagator is full_unit.PROPAGATOR
+        ):  # They are cleared together, and before all else.
             lines, regions, empty = (
                 sum((getattr(each, part) for each in found), ())
                 for part in ("lines", "regions", "empty")
@@ -37,18 +39,18 @@ class Direct(Technique):
         return Offer(_cost(easiest), lambda: worded(path.position, easiest))
 
 
-def direct(rules: int) -> list[Direct]:
+def direct(propagators: int) -> list[Direct]:
     """The techniques of a set of rules."""
-    return [Direct(rule) for rule in rules_in(rules)]
+    return [Direct(propagator) for propagator in propagators_in(propagators)]
 
 
 def worded(position: Position, finding: Finding) -> Step:
     """A step for those of a finding's cells that its words account for."""
-    rule, argument = finding.rule, finding.rule.argue(position, finding)
+    propagator, argument = finding.propagator, finding.propagator.argue(position, finding)
     finding = argument.finding
     step = Step(
         CONTRADICTION,
-        rule.level,
+        propagator.level,
         argument.text,
         units=tuple(dict.fromkeys(finding.units + argument.covering + argument.others)),
         cells=argument.cells,
@@ -58,11 +60,11 @@ def worded(position: Position, finding: Finding) -> Step:
     if not finding.cells:
         return step
     names = {"units": finding.units, "lines": finding.lines, "regions": finding.regions}
-    pointer = rule.pointer.format_map(
+    pointer = propagator.pointer.format_map(
         {key: units_named(some) for key, some in names.items() if some}
     )
     return replace(
-        step, technique=rule.name, stars=finding.stars, empty=finding.empty, pointer=pointer
+        step, technique=propagator.name, stars=finding.stars, empty=finding.empty, pointer=pointer
     )
 
 

@@ -6,15 +6,15 @@ from textwrap import indent
 from typing import Any
 
 from starbattle.deduction.phrases import cells_named
-from starbattle.deduction.rules import full_unit
+from starbattle.deduction.propagators import full_unit
 from starbattle.errors import TimeLimitError
 from starbattle.game import Game, a_game
 from starbattle.logic.covers.lemmas import with_lemmas
 from starbattle.logic.direct import Direct
-from starbattle.logic.ladder import ladder_for
-from starbattle.logic.path import Ladder, Path
+from starbattle.logic.path import Path, Techniques
 from starbattle.logic.rating import effort_of, rounds_of, work_of
 from starbattle.logic.step import CONTRADICTION, Step
+from starbattle.logic.techniques import techniques_for
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.backtrack import position_of
 from starbattle.solvers.oracle import Oracle
@@ -104,8 +104,8 @@ def explained(game: Game, deadline: Deadline, in_part: bool) -> Explanation:
     game = game.mark(position.decided(False), Mark.X)
     try:
         verdict, witnesses = oracle.decide({})
-        ladder = ladder_for(position.stars).up_to(_top_level(verdict))
-        path = Path(position, ladder, deadline, oracle)
+        techniques = techniques_for(position.stars).up_to(_top_level(verdict))
+        path = Path(position, techniques, deadline, oracle)
         for step in _steps(path):
             steps.append(replace(step, game=game))
             game = step.apply(game)
@@ -134,7 +134,7 @@ def _top_level(verdict: Verdict) -> int:
 
 def _steps(path: Path) -> Iterator[Step]:
     """A step with stars also clears the units that they fill."""
-    clearing = Path(path.position, Ladder(Direct(full_unit.RULE)), path.deadline)
+    clearing = Path(path.position, Techniques(Direct(full_unit.PROPAGATOR)), path.deadline)
     while step := path.step():
         after = clearing.step() if step.stars else None
         if after and after.technique != CONTRADICTION:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from starbattle.deduction.phrases import agree, cells_named
 from starbattle.deduction.position import Position
 from starbattle.game import Game, a_game
-from starbattle.logic.ladder import ladder_for
 from starbattle.logic.mistakes import what_is_wrong
 from starbattle.logic.path import Path
 from starbattle.logic.step import Step
+from starbattle.logic.techniques import techniques_for
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
@@ -48,7 +48,7 @@ def _next_step(game: Game, deadline: Deadline) -> Step:
         return what_is_wrong(game, oracle)
     step = (
         _take_marks(position, game)
-        or Path(position, ladder_for(position.stars), deadline, oracle, _WORK).step()
+        or Path(position, techniques_for(position.stars), deadline, oracle, _WORK).step()
     )
     assert step, "search always has a step"
     return step

@@ -51,7 +51,7 @@ class Technique(ABC):
     level: int
     most_effort: int
     """The most that `advance` returns."""
-    quick_rules = 0
+    quick_propagators = 0
     """Those of the engine's quick rules that do the same."""
 
     @abstractmethod
@@ -63,16 +63,16 @@ class Technique(ABC):
         """Its easiest step, or a contradiction. It need not look for any that costs more."""
 
 
-class Ladder:
+class Techniques:
     """Some techniques, the easiest first."""
 
     def __init__(self, *techniques: Technique) -> None:
         self.techniques = techniques
-        self.quick_rules = sum(technique.quick_rules for technique in techniques)
-        self.slow = tuple(technique for technique in techniques if not technique.quick_rules)
+        self.quick_propagators = sum(technique.quick_propagators for technique in techniques)
+        self.slow = tuple(technique for technique in techniques if not technique.quick_propagators)
 
-    def up_to(self, level: int) -> "Ladder":
-        return Ladder(*(each for each in self.techniques if each.level <= level))
+    def up_to(self, level: int) -> "Techniques":
+        return Techniques(*(each for each in self.techniques if each.level <= level))
 
 
 class Path:
@@ -81,12 +81,17 @@ class Path:
     def __init__(
         self,
         position: Position,
-        ladder: Ladder,
+        techniques: Techniques,
         deadline: Deadline,
         oracle: Oracle | None = None,
         work: float = math.inf,
     ) -> None:
-        self.position, self.ladder, self.deadline, self.oracle = position, ladder, deadline, oracle
+        self.position, self.techniques, self.deadline, self.oracle = (
+            position,
+            techniques,
+            deadline,
+            oracle,
+        )
         self._work, self._most_work = work, math.inf
         self.memory: dict[object, Any] = {}
         """What each technique has learnt, and may use again further along."""
@@ -101,7 +106,9 @@ class Path:
         together with the quick rules after it. One that leads nowhere must be followed by more."""
         position, facts = self.position, self.position.facts
         position.mark(stars, empty)
-        decided = position.open_cells if not settle(position, self.ladder.quick_rules) else 0
+        decided = (
+            position.open_cells if not settle(position, self.techniques.quick_propagators) else 0
+        )
         decided += position.facts - facts
         position.rewind(facts)
         return round(weight - decided.bit_length(), 1), -decided
@@ -115,21 +122,23 @@ class Path:
         return None
 
     def rounds(self) -> Iterator[Round]:
-        while self.position.open_cells and (taken := self._round(self.ladder.techniques)):
+        while self.position.open_cells and (taken := self._round(self.techniques.techniques)):
             yield taken
 
     def finish(self, enough: int = 0) -> int:
         """Go where `rounds` does, but sooner, or until `enough` cells are open. Returns those."""
-        position, ladder = self.position, self.ladder
-        while settle(position, ladder.quick_rules) and position.open_cells > max(enough, 0):
-            if not self._round(ladder.slow):
+        position, techniques = self.position, self.techniques
+        while settle(position, techniques.quick_propagators) and position.open_cells > max(
+            enough, 0
+        ):
+            if not self._round(techniques.slow):
                 break
         return position.open_cells
 
     def step(self) -> Step | None:
         """Take the cheapest step of the lowest level that has any."""
         self.deadline.check()
-        for _, techniques in groupby(self.ladder.techniques, lambda each: each.level):
+        for _, techniques in groupby(self.techniques.techniques, lambda each: each.level):
             best = None
             for technique in techniques:
                 self._most_work = self.position.work + self._work

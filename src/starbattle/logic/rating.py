@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, field
 
 from starbattle.deduction.position import Position
 from starbattle.game import Game, a_game
-from starbattle.logic.ladder import ladder_for
 from starbattle.logic.path import Path, Round
+from starbattle.logic.techniques import techniques_for
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.backtrack import position_of
 from starbattle.solvers.oracle import Oracle
@@ -66,14 +66,14 @@ def effort_bounds(
     Only a full unit costs nothing, and an empty board has none, so the first round costs at least
     1. Every round decides a cell, so at worst the dearest technique decides them one at a time.
     """
-    dearest = max(each.most_effort for each in ladder_for(stars).up_to(level).techniques)
+    dearest = max(each.most_effort for each in techniques_for(stars).up_to(level).techniques)
     most = sum(dearest * cells**2 for cells in range(most_open + 1))
     return effort_of(fewest_open**2, size), effort_of(most, size)
 
 
 def rounds_of(position: Position, oracle: Oracle, level: int = 5) -> list[Round]:
-    ladder = ladder_for(position.stars).up_to(level)
-    return list(Path(position, ladder, oracle.deadline, oracle).rounds())
+    techniques = techniques_for(position.stars).up_to(level)
+    return list(Path(position, techniques, oracle.deadline, oracle).rounds())
 
 
 @shows_progress("rating")

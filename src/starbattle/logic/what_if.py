@@ -7,8 +7,8 @@ link that the contradiction does not need is dropped.
 from starbattle.deduction.engine import confirm, findings, refuted
 from starbattle.deduction.phrases import units_named
 from starbattle.deduction.position import Position
-from starbattle.deduction.rule import Finding, Rule
-from starbattle.deduction.rules import QUICK, rules_in
+from starbattle.deduction.propagator import Finding, Propagator
+from starbattle.deduction.propagators import QUICK, propagators_in
 from starbattle.errors import SolverError
 from starbattle.logic.covers.relaxation import TILE_WEIGHT
 from starbattle.logic.direct import worded
@@ -26,8 +26,8 @@ _CANDIDATES = 4
 class WhatIf(Technique):
     name, level = "what-if", 4
 
-    def __init__(self, rules: int, rounds: int) -> None:
-        self._rules, self._rounds = rules, rounds
+    def __init__(self, propagators: int, rounds: int) -> None:
+        self._propagators, self._rounds = propagators, rounds
         self.most_effort = self.effort(rounds)
 
     def _soonest(self, path: Path) -> tuple[tuple[Cell, ...], int, int]:
@@ -35,11 +35,11 @@ class WhatIf(Technique):
 
         Chains that need only quick rules count as easier than any other.
         """
-        for rules in sorted({self._rules & QUICK, self._rules}):
-            cells, rounds = refuted(path.position, rules, self._rounds, path.check)
+        for propagators in sorted({self._propagators & QUICK, self._propagators}):
+            cells, rounds = refuted(path.position, propagators, self._rounds, path.check)
             if cells:
                 break
-        return cells, rounds, rules
+        return cells, rounds, propagators
 
     def advance(self, path: Path) -> int | None:
         cells, rounds, _ = self._soonest(path)
@@ -52,8 +52,8 @@ class WhatIf(Technique):
     def offer(self, path: Path, under: Cost) -> Offer | None:
         if under[0] <= _SUPPOSING + _LINK:
             return None
-        cells, _, rules = self._soonest(path)
-        chains = [_Chain(path, rules).against(cell) for cell in cells[:_CANDIDATES]]
+        cells, _, propagators = self._soonest(path)
+        chains = [_Chain(path, propagators).against(cell) for cell in cells[:_CANDIDATES]]
         chain = min(chains, key=_weight, default=None)
         if chain is None or _weight(chain) > READABLE:
             return None
@@ -93,9 +93,9 @@ def _weight(chain: list[Step]) -> float:
 
 
 class _Chain:
-    def __init__(self, path: Path, rules: int) -> None:
+    def __init__(self, path: Path, propagators: int) -> None:
         self._position, self._deadline = path.position, path.deadline
-        self._rules = rules_in(rules)
+        self._propagators = propagators_in(propagators)
 
     def against(self, cell: Cell) -> list[Step]:
         """The steps from a star in this cell to a contradiction. The position is left as it was."""
@@ -106,10 +106,10 @@ class _Chain:
         # One pass is enough, unless two rules disagree about a cell and trimming loses one of them.
         for _ in range(position.open_cells + 1):
             start = position.facts
-            links, last_rule = self._play()
-            links = self._needed(start, links, last_rule)
+            links, last_propagator = self._play()
+            links = self._needed(start, links, last_propagator)
             single = [link.only({cell}) for link in links for cell in link.cells]
-            needed = {link.cells[0] for link in self._needed(start, single, last_rule)}
+            needed = {link.cells[0] for link in self._needed(start, single, last_propagator)}
             position.rewind(start)
             steps += self._told([link.only(needed) for link in links])
             if steps[-1].technique == CONTRADICTION:
@@ -117,15 +117,19 @@ class _Chain:
                 return steps
         raise SolverError("a what-if lost its contradiction when it was trimmed")
 
-    def _play(self) -> tuple[list[Finding], Rule]:
+    def _play(self) -> tuple[list[Finding], Propagator]:
         """Every finding, round by round, and the rule that ends them with a contradiction."""
         links: list[Finding] = []
         for _ in range(self._position.open_cells + 1):
             self._deadline.check()
-            found = [link for rule in self._rules for link in findings(self._position, rule)]
+            found = [
+                link
+                for propagator in self._propagators
+                for link in findings(self._position, propagator)
+            ]
             for link in found:
                 if not link.cells:
-                    return links, link.rule
+                    return links, link.propagator
             links += [link for link in map(self._mark, found) if link.cells]
         raise SolverError("a what-if did not end in its contradiction")
 
@@ -134,7 +138,9 @@ class _Chain:
         decide = self._position.decide
         return link.only({cell for cell in link.cells if decide(cell, cell in link.stars)})
 
-    def _needed(self, start: int, links: list[Finding], last_rule: Rule) -> list[Finding]:
+    def _needed(
+        self, start: int, links: list[Finding], last_propagator: Propagator
+    ) -> list[Finding]:
         """From the last link back, drop each one without which the contradiction still comes."""
         self._position.rewind(start)
         starts = []
@@ -145,35 +151,39 @@ class _Chain:
         for link, facts in zip(links[::-1], starts[::-1], strict=True):
             self._deadline.check()
             self._position.rewind(facts)
-            if not self._contradicts(kept, last_rule):
+            if not self._contradicts(kept, last_propagator):
                 kept.insert(0, link)
         return kept
 
-    def _contradicts(self, links: list[Finding], last_rule: Rule) -> bool:
+    def _contradicts(self, links: list[Finding], last_propagator: Propagator) -> bool:
         for link in links:
-            if not confirm(self._position, link.rule, link.stars, link.empty):
+            if not confirm(self._position, link.propagator, link.stars, link.empty):
                 return True
-        enders = (rule for rule in self._rules if rule.level <= last_rule.level)
-        return not all(confirm(self._position, rule, (), ()) for rule in enders)
+        enders = (
+            propagator
+            for propagator in self._propagators
+            if propagator.level <= last_propagator.level
+        )
+        return not all(confirm(self._position, propagator, (), ()) for propagator in enders)
 
     def _told(self, links: list[Finding]) -> list[Step]:
         """Argue each link afresh, because it now stands on fewer marks than when it was found."""
         steps = []
         for link in links:
             for _ in link.cells:
-                found = self._easiest(set(link.cells), link.rule)
+                found = self._easiest(set(link.cells), link.propagator)
                 if found is None:
                     break
                 steps.append(made(self._position, worded(self._position, found)))
                 if not found.cells:
                     return steps
-        end = self._easiest(set(), self._rules[-1])
+        end = self._easiest(set(), self._propagators[-1])
         return [*steps, worded(self._position, end)] if end else steps
 
-    def _easiest(self, cells: set[Cell], hardest: Rule) -> Finding | None:
+    def _easiest(self, cells: set[Cell], hardest: Propagator) -> Finding | None:
         """The easiest contradiction, or argument for some of these cells."""
-        for rule in self._rules[: self._rules.index(hardest) + 1]:
-            found = findings(self._position, rule)
+        for propagator in self._propagators[: self._propagators.index(hardest) + 1]:
+            found = findings(self._position, propagator)
             if found and not found[0].cells:
                 return found[0]
             parts = (

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from starbattle.generation.results import Repair, Rival
+from starbattle.editing.results import Repair
+from starbattle.generation.results import Rival
 from starbattle.puzzle import Puzzle
 from starbattle.regions import sides
 from starbattle.render import colours, glyphs

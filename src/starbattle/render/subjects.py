@@ -7,9 +7,10 @@ from itertools import islice
 from numbers import Integral
 from typing import Any
 
+from starbattle.editing.results import Repair
 from starbattle.errors import InputError
 from starbattle.game import Game
-from starbattle.generation.results import Repair, Rival
+from starbattle.generation.results import Rival
 from starbattle.logic.step import Step
 from starbattle.puzzle import Puzzle, placed
 from starbattle.render import findings

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self, TypeVar
 
+from starbattle.editing.results import Repair
 from starbattle.game import Game
-from starbattle.generation.results import Repair, Rival
+from starbattle.generation.results import Rival
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.result import Count, Shares
 from starbattle.solvers.trades import distance

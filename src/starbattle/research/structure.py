@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from starbattle.deduction.engine import settle
-from starbattle.deduction.rules import QUICK
+from starbattle.deduction.propagators import QUICK
 from starbattle.errors import InputError, NoSolutionError, NotUniqueError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from starbattle.deduction.position import Position
-from starbattle.deduction.rules import QUICK
+from starbattle.deduction.propagators import QUICK
 from starbattle.errors import BudgetError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
@@ -23,13 +23,13 @@ class Backtracker:
     def __init__(
         self,
         position: Position,
-        rules: int = QUICK,
+        propagators: int = QUICK,
         order: Grid | None = None,
         symmetry: int = ASYMMETRIC,
     ) -> None:
         self.position = position
         self.search = SearchState()
-        self.search.rules, self.search.symmetry = rules, symmetry
+        self.search.propagators, self.search.symmetry = propagators, symmetry
         if order is not None:
             self.search.ordered = True
             self.search.order[: order.size] = order.ravel()

@@ -28,7 +28,7 @@ _INVERSE_SQUARE = 2**24 // np.maximum(np.arange(CELLS + 1), 1) ** 2
 
 
 class SearchState(Struct):
-    rules: int
+    propagators: int
     symmetry: int
     """Only solutions with this symmetry are wanted. The regions must not break it."""
     ordered: int
@@ -42,7 +42,7 @@ class SearchState(Struct):
     depth: int
     splits: Annotated[Array, int, (CELLS, 2)]
     """The splits whose second half is still to come: how many facts preceded each, and its cell."""
-    trouble: Annotated[Array, int, (3, SIDE)]
+    conflicts_in: Annotated[Array, int, (3, SIDE)]
     """How many contradictions each row, column and region has had a part in."""
 
 
@@ -50,12 +50,12 @@ class SearchState(Struct):
 def _blame(board: Board, search: SearchState) -> None:
     why = board.contradiction
     for unit in range(board.size):
-        search.trouble[why.axis, unit] += why.lines >> unit & 1
-        search.trouble[REGION, unit] += why.regions >> unit & 1
+        search.conflicts_in[why.axis, unit] += why.lines >> unit & 1
+        search.conflicts_in[REGION, unit] += why.regions >> unit & 1
 
 
 @routine
-def _most_troubled(board: Board, search: SearchState) -> int:
+def _most_urgent(board: Board, search: SearchState) -> int:
     """The open cell whose units have the most trouble for the least freedom.
 
     Released plans depend on this choice, so a better one must be an option of `SearchState`.
@@ -65,13 +65,13 @@ def _most_troubled(board: Board, search: SearchState) -> int:
         for column in each(board.open[ROW, row]):
             region = board.region_of[row, column]
             units = (
-                (search.trouble[ROW, row], count(board.open[ROW, row])),
-                (search.trouble[COLUMN, column], count(board.open[COLUMN, column])),
-                (search.trouble[REGION, region], board.left[region]),
+                (search.conflicts_in[ROW, row], count(board.open[ROW, row])),
+                (search.conflicts_in[COLUMN, column], count(board.open[COLUMN, column])),
+                (search.conflicts_in[REGION, region], board.left[region]),
             )
             urgency = 0
-            for trouble, freedom in units:
-                urgency += (trouble + 1) * _INVERSE_SQUARE[freedom]
+            for conflicts_in, freedom in units:
+                urgency += (conflicts_in + 1) * _INVERSE_SQUARE[freedom]
             cleared = 2
             for near in range(row - 1, row + 2):
                 cleared += count(board.open[ROW, near] & widened(1 << column))
@@ -113,7 +113,7 @@ def next_solution(board: Board, search: SearchState, solutions: int, branches: i
             search.depth -= 1
             rewind(board, search.splits[search.depth, 0], 0)
             search.retreating = not _take_half(board, search, search.splits[search.depth, 1], False)
-        elif not settle_board(board, search.rules):
+        elif not settle_board(board, search.propagators):
             search.conflicts += 1
             search.retreating = True
             _blame(board, search)
@@ -123,9 +123,7 @@ def next_solution(board: Board, search: SearchState, solutions: int, branches: i
             if search.solutions >= solutions:
                 return FOUND
         else:
-            cell = (
-                _first_in_order(board, search) if search.ordered else _most_troubled(board, search)
-            )
+            cell = _first_in_order(board, search) if search.ordered else _most_urgent(board, search)
             search.splits[search.depth, 0], search.splits[search.depth, 1] = board.committed, cell
             search.depth += 1
             search.branches += 1

@@ -12,10 +12,10 @@ from functools import cached_property
 from typing import Protocol
 
 from starbattle.deduction.position import Position
-from starbattle.deduction.rules import QUICK
+from starbattle.deduction.propagators import QUICK
 from starbattle.generation.goals import Score
 from starbattle.generation.goals.level import is_unique
-from starbattle.logic.path import Ladder, Path, Round
+from starbattle.logic.path import Path, Round, Techniques
 from starbattle.logic.search import Search
 from starbattle.logic.what_if import WhatIf
 from starbattle.puzzle import Puzzle
@@ -47,7 +47,7 @@ class Trial:
 
     position: Position
     sketch: Rounds
-    allowed: Ladder
+    allowed: Techniques
     deadline: Deadline
     is_too_hard: bool = False
 
@@ -76,9 +76,9 @@ class Wish(Protocol):
 class Rated:
     wishes: Sequence[Wish]
     """They are tried in this order, until one fails."""
-    allowed: Ladder
+    allowed: Techniques
     """A part of the rater's ladder, from its first technique on, that must solve the puzzle."""
-    sketching: Ladder
+    sketching: Techniques
     branches: int
     """If a sketch may search, a layout that is not shown unique within so many is thrown out."""
     pause: int

@@ -59,10 +59,10 @@ class Opens:
 
     def holds(self, trial: Trial) -> bool:
         path = trial.start()
-        is_stuck = Path(path.position, path.ladder.up_to(3), path.deadline).finish()
+        is_stuck = Path(path.position, path.techniques.up_to(3), path.deadline).finish()
         cells = path.position.open_grid().tobytes()
         if not is_stuck or cells in self._tried:
             return False
         self._tried |= {cells}
-        step = Path(path.position, path.ladder.up_to(4), path.deadline).step()
+        step = Path(path.position, path.techniques.up_to(4), path.deadline).step()
         return step is not None and step.technique == self.form

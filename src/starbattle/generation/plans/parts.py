@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from starbattle.generation.energy import Annealing
 from starbattle.generation.goals import Goal
-from starbattle.generation.layout import Strain
+from starbattle.generation.layout import ShapeCosts
 from starbattle.generation.schedule.state import Costs
 from starbattle.generation.template import Template
-from starbattle.logic.path import Ladder
+from starbattle.logic.path import Techniques
 from starbattle.solvers.question import Constraints
 
 
@@ -30,7 +30,7 @@ class Limits:
 
 
 class Placing(NamedTuple):
-    rules: int
+    propagators: int
     branches: int
     restarts: int
     """A large search that goes wrong early stays wrong for long, so it starts again."""
@@ -47,14 +47,14 @@ class Growth(NamedTuple):
     """For each cell."""
     pressures: tuple[int, ...]
     """One for each walk. Where stars are far apart, a border seldom reaches them by chance."""
-    strain: Strain
+    shape_costs: ShapeCosts
 
 
 class Rivals(NamedTuple):
     most: int
     """How many may be ended before the attempt is given up."""
-    rules: int
-    strain: Strain
+    propagators: int
+    shape_costs: ShapeCosts
     tries: int
     spared_moves: int
     remembered: int
@@ -81,7 +81,7 @@ class Recutting(NamedTuple):
     """A sample that leaves fewer solutions than this is widened."""
     steps: int
     temperature: int
-    strain: Strain
+    shape_costs: ShapeCosts
     most_rise: int
     """How much energy a cut may add. Each doubling of the solutions is 256."""
 
@@ -92,7 +92,7 @@ class Climbing:
     moves: int
     most_drop: int
     """How much height a move may give up."""
-    strain: Strain
+    shape_costs: ShapeCosts
     tries: int
     work: float = math.inf
     """The work after which the attempt is given up: what-ifs on a large board are slow."""
@@ -119,7 +119,7 @@ class Plan:
     polishing: Annealing
     polish: int
     """How many moves are proposed afterwards, to shorten borders and even out sizes."""
-    allowed: Ladder | None
+    allowed: Techniques | None
     """What must solve the puzzle. None allows search."""
     climbing: Climbing | None
     recutting: Recutting | None = None

@@ -8,31 +8,31 @@ import math
 from dataclasses import replace
 from functools import cache
 
-from starbattle.deduction.rules import rule_set
+from starbattle.deduction.propagators import propagator_set
 from starbattle.generation.energy import Annealing
 from starbattle.generation.goals.level import Level
-from starbattle.generation.layout import Strain
+from starbattle.generation.layout import ShapeCosts
 from starbattle.generation.plans.parts import Climbing, Growth, Limits, Placing, Plan, Rivals
 from starbattle.generation.request import Request
 from starbattle.logic.direct import direct
-from starbattle.logic.path import Ladder
+from starbattle.logic.path import Techniques
 from starbattle.logic.what_if import WhatIf
 from starbattle.solvers.backtrack import UNLIMITED
 from starbattle.solvers.symmetry import ASYMMETRIC, DIAGONAL, HALF_TURN
 
-_LEVEL_1 = rule_set("full unit", "room in a line", "room in a region", "confinement")
-_LEVEL_2 = _LEVEL_1 | rule_set("squeeze", "counting")
-_LEVEL_3 = _LEVEL_2 | rule_set("crowding", "remainder", "finned count")
+_LEVEL_1 = propagator_set("full unit", "room in a line", "room in a region", "confinement")
+_LEVEL_2 = _LEVEL_1 | propagator_set("squeeze", "counting")
+_LEVEL_3 = _LEVEL_2 | propagator_set("crowding", "remainder", "finned count")
 _SYMMETRIES = {None: ASYMMETRIC, "half-turn": HALF_TURN, "diagonal": DIAGONAL}
 PRESET_LEVELS = {"easy": 2, "medium": 3, "hard": 4}
 
 _SOLVING = Annealing(
-    rules=_LEVEL_2,
+    propagators=_LEVEL_2,
     temperature=1200,
     per_cell=256,
     region_slope=1300,
     line_slope=250,
-    strain=Strain(border=600),
+    shape_costs=ShapeCosts(border=600),
     focus=140,
     corridor=2,
     swaps=2,
@@ -42,21 +42,23 @@ _EASY = Plan(
     attempts=1000,
     limits=Limits(smallest=3, largest=12, spread=55, symmetry=ASYMMETRIC),
     bends=(0, 0, 1, 3),
-    placing=Placing(rule_set("full unit", "room in a line", "squeeze"), UNLIMITED, restarts=20_000),
+    placing=Placing(
+        propagator_set("full unit", "room in a line", "squeeze"), UNLIMITED, restarts=20_000
+    ),
     growth=Growth(
         sowings=20,
         slowest=64,
         flood_steps=8,
         walk_steps=100,
         pressures=(0, 0, *[384] * 12),
-        strain=Strain(border=100, misfit=512),
+        shape_costs=ShapeCosts(border=100, misfit=512),
     ),
     strategy="logic",
     # Small regions decide their stars, so cells had better go from them to large ones.
     rivals=Rivals(
         most=0,
-        rules=_LEVEL_2,
-        strain=Strain(border=100, unevenness=-1500, rounds_up=True),
+        propagators=_LEVEL_2,
+        shape_costs=ShapeCosts(border=100, unevenness=-1500, rounds_up=True),
         tries=4096,
         spared_moves=4,
         remembered=32,
@@ -73,10 +75,14 @@ _EASY = Plan(
 
 
 @cache
-def _ladders(stars: int) -> tuple[Ladder | None, ...]:
+def _ladders(stars: int) -> tuple[Techniques | None, ...]:
     """What each level allows."""
-    plain = (Ladder(*direct(rules)) for rules in (_LEVEL_1, _LEVEL_2, _LEVEL_3))
-    return *plain, Ladder(*direct(_LEVEL_3), WhatIf(_LEVEL_3, rounds=max(1, 4 * stars - 7))), None
+    plain = (Techniques(*direct(propagators)) for propagators in (_LEVEL_1, _LEVEL_2, _LEVEL_3))
+    return (
+        *plain,
+        Techniques(*direct(_LEVEL_3), WhatIf(_LEVEL_3, rounds=max(1, 4 * stars - 7))),
+        None,
+    )
 
 
 def _goal(stars: int, level: int, stuck_cells: int) -> Level:
@@ -84,8 +90,11 @@ def _goal(stars: int, level: int, stuck_cells: int) -> Level:
 
 
 def _preset(stars: int, level: int, stuck_cells: int, limits: Limits) -> Plan:
-    goal, strain = _goal(stars, level, stuck_cells), Strain(100, unevenness=600, rounds_up=True)
-    climbing = Climbing(goal, moves=1000, most_drop=6, strain=strain, tries=4096)
+    goal, shape_costs = (
+        _goal(stars, level, stuck_cells),
+        ShapeCosts(100, unevenness=600, rounds_up=True),
+    )
+    climbing = Climbing(goal, moves=1000, most_drop=6, shape_costs=shape_costs, tries=4096)
     return replace(_EASY, limits=limits, allowed=goal.allowed, climbing=climbing)
 
 
@@ -109,10 +118,10 @@ def plan(request: Request) -> Plan:
     climbs = level > 1 if request.level else level in (3, 4)
     limits, attempts = _limits(request), max(8, 8000 // size**2)
     solving = _SOLVING._replace(
-        rules=_LEVEL_1 if level == 1 else _LEVEL_2,
+        propagators=_LEVEL_1 if level == 1 else _LEVEL_2,
         # Where no region may be small, a deduction is rare, and more heat would melt it away.
         temperature=600 if 4 * limits.smallest > 3 * size else 1900,
-        strain=Strain(border=600, unevenness=150),
+        shape_costs=ShapeCosts(border=600, unevenness=150),
         most_rechecked=30,
     )
     return replace(
@@ -127,7 +136,11 @@ def plan(request: Request) -> Plan:
         proposals=50 * size**2,
         endgame=size // 4,
         polishing=solving._replace(
-            temperature=400, per_cell=2**20, strain=Strain(600, 200), corridor=1, most_rechecked=8
+            temperature=400,
+            per_cell=2**20,
+            shape_costs=ShapeCosts(600, 200),
+            corridor=1,
+            most_rechecked=8,
         ),
         polish=10 * size**2,
         allowed=_ladders(stars)[level - 1],
@@ -135,7 +148,7 @@ def plan(request: Request) -> Plan:
             _goal(stars, level, stuck_cells=size**2 // 8),
             moves=3000,
             most_drop=3 * (level - 1),
-            strain=Strain(border=50, unevenness=300 * (level - 1), rounds_up=True),
+            shape_costs=ShapeCosts(border=50, unevenness=300 * (level - 1), rounds_up=True),
             tries=4096,
             work=1_500_000_000 if level == 5 else math.inf,
         )

@@ -7,8 +7,8 @@ import json
 from dataclasses import replace
 from functools import reduce
 
-from starbattle.deduction.rules import rule_set
-from starbattle.generation.layout import Strain
+from starbattle.deduction.propagators import propagator_set
+from starbattle.generation.layout import ShapeCosts
 from starbattle.generation.plans import released
 from starbattle.generation.plans.climbs import with_goal
 from starbattle.generation.plans.parts import Plan, Recutting, Scheduling
@@ -24,7 +24,7 @@ _RECUTTING = Recutting(
     sample=300,
     steps=50_000,
     temperature=200,
-    strain=Strain(border=0, misfit=200),
+    shape_costs=ShapeCosts(border=0, misfit=200),
     most_rise=100,
 )
 _SCHEDULING = Scheduling(
@@ -39,7 +39,7 @@ _SCHEDULING = Scheduling(
         growth=90,
         decay=10,
         most_surcharge=8000,
-        insulation=70,
+        surcharge_per_degree=70,
     ),
     passes=1500,
     hottest=240,
@@ -102,7 +102,7 @@ def _with_room(plan: Plan, request: Request, is_fussy: bool) -> Plan:
     if request.stars > 2 or request.min_region:
         return plan
     solving, polishing = (
-        each._replace(strain=each.strain._replace(cramped=cost))
+        each._replace(shape_costs=each.shape_costs._replace(cramped=cost))
         for each, cost in ((plan.solving, 2000), (plan.polishing, 12_000))
     )
     return replace(plan, solving=solving, polishing=polishing, polish=2 * plan.polish)
@@ -130,8 +130,8 @@ def _with_style(plan: Plan, request: Request, is_fussy: bool) -> Plan:
         return replace(
             plan,
             limits=replace(limits, compactness=(None, 10 if is_fussy else 25)),
-            growth=plan.growth._replace(strain=plan.growth.strain._replace(border=0)),
-            solving=plan.solving._replace(strain=Strain(border=0, unevenness=150)),
+            growth=plan.growth._replace(shape_costs=plan.growth.shape_costs._replace(border=0)),
+            solving=plan.solving._replace(shape_costs=ShapeCosts(border=0, unevenness=150)),
             polish=0,
         )
     if request.style != "round":
@@ -147,7 +147,7 @@ def _with_style(plan: Plan, request: Request, is_fussy: bool) -> Plan:
     return replace(
         plan,
         limits=limits,
-        growth=plan.growth._replace(slowest=250, strain=Strain(border=250, misfit=512)),
+        growth=plan.growth._replace(slowest=250, shape_costs=ShapeCosts(border=250, misfit=512)),
         polishing=plan.polishing._replace(temperature=250),
         polish=20 * plan.polish,
     )
@@ -165,16 +165,18 @@ def _with_method(plan: Plan, request: Request, is_fussy: bool) -> Plan:
     if plan.strategy != "logic":
         if suits_rivals(size, stars) or (is_dense(size, stars) and size <= 33):
             return plan
-        strain = plan.rivals.strain._replace(unevenness=-300)
-        return replace(plan, relay=_RELAY, rivals=plan.rivals._replace(most=100, strain=strain))
+        shape_costs = plan.rivals.shape_costs._replace(unevenness=-300)
+        return replace(
+            plan, relay=_RELAY, rivals=plan.rivals._replace(most=100, shape_costs=shape_costs)
+        )
     if needs_schedule(size, stars) and not request.options & {"template", "symmetry", "style"}:
         # CP-SAT is slow to confirm what counts across many regions have shown.
-        rules = plan.solving.rules & ~rule_set("counting")
+        propagators = plan.solving.propagators & ~propagator_set("counting")
         return replace(
             plan,
             attempts=60,
             scheduling=_SCHEDULING,
-            solving=plan.solving._replace(rules=rules),
-            polishing=plan.polishing._replace(rules=rules),
+            solving=plan.solving._replace(propagators=propagators),
+            polishing=plan.polishing._replace(propagators=propagators),
         )
     return plan

@@ -27,8 +27,8 @@ from starbattle.generation.schedule.state import (
     SIDES,
     Costs,
     Schedule,
-    total_trouble,
-    trouble,
+    total_violation_cost,
+    violation_cost,
 )
 from starbattle.regions import orientations
 from starbattle.vocabulary import Grid, cells_of, grid_of
@@ -46,7 +46,7 @@ def _somewhere(schedule: Schedule, is_aimed: bool) -> tuple[int, int]:
     if not is_aimed:
         return CORNER + below(stream, schedule.size) * DOWN + below(stream, schedule.size), 0
     down, across = below(stream, 2 * _REACH + 1) - _REACH, below(stream, 2 * _REACH + 1) - _REACH
-    aim, last = schedule.troubles[below(stream, schedule.troubled)], schedule.size - 1
+    aim, last = schedule.violations[below(stream, schedule.violation_count)], schedule.size - 1
     cell = min(max(aim + down * DOWN + across, CORNER), CORNER + last * (DOWN + 1))
     return cell, schedule.surcharge[aim]
 
@@ -54,23 +54,23 @@ def _somewhere(schedule: Schedule, is_aimed: bool) -> tuple[int, int]:
 @routine
 def _survey(schedule: Schedule, costs: Costs) -> None:
     """List the cells that make trouble, and raise their cost."""
-    schedule.troubled = 0
+    schedule.violation_count = 0
     for row in range(schedule.size):
         for cell in range(CORNER + row * DOWN, CORNER + row * DOWN + schedule.size):
             schedule.surcharge[cell] = max(0, schedule.surcharge[cell] - costs.decay)
-            if not trouble(schedule, costs, cell):
+            if not violation_cost(schedule, costs, cell):
                 schedule.suspect[cell] = False
             elif not schedule.decided[cell]:
                 schedule.surcharge[cell] += costs.growth
                 schedule.surcharge[cell] %= costs.most_surcharge
-                schedule.troubles[schedule.troubled] = cell
-                schedule.troubled += 1
+                schedule.violations[schedule.violation_count] = cell
+                schedule.violation_count += 1
 
 
 @kernel
 def _pass(schedule: Schedule, costs: Costs, temperature: int, anywhere: int, aimed: int) -> int:
     """Propose so many moves anywhere, and so many for each trouble. Returns how many were kept."""
-    stream, total, kept = schedule.stream, total_trouble(schedule, costs), 0
+    stream, total, kept = schedule.stream, total_violation_cost(schedule, costs), 0
     for _ in range(_SWAPS):
         turn = below(stream, schedule.size - 1)
         ceiling = total + tolerance(stream, temperature)
@@ -78,14 +78,14 @@ def _pass(schedule: Schedule, costs: Costs, temperature: int, anywhere: int, aim
         if total > ceiling:
             total = swap_turns(schedule, costs, turn)
     _survey(schedule, costs)
-    for move in range(anywhere + min(aimed * schedule.troubled, 10 * schedule.size**2)):
+    for move in range(anywhere + min(aimed * schedule.violation_count, 10 * schedule.size**2)):
         cell, surcharge = _somewhere(schedule, move >= anywhere)
         step = SIDES[below(stream, 4)]
         own, other, star = schedule.turn[cell], schedule.turn[cell + step], schedule.star[cell]
         if OUTSIDE in (own, other) or (own == other and star == NEVER):
             continue
         ceiling, schedule.changed = (
-            tolerance(stream, temperature + surcharge // costs.insulation),
+            tolerance(stream, temperature + surcharge // costs.surcharge_per_degree),
             0,
         )
         if star == NEVER:
@@ -101,7 +101,7 @@ def _pass(schedule: Schedule, costs: Costs, temperature: int, anywhere: int, aim
 
 
 def reshape_by_schedule(
-    draft: Draft, how: Scheduling, rules: int, chance: Chance, job: Job
+    draft: Draft, how: Scheduling, propagators: int, chance: Chance, job: Job
 ) -> None:
     """Cool the schedule, and then aim at its last troubles until the `rules` get past them."""
     schedule, area = _first_schedule(draft, chance), draft.size**2
@@ -114,11 +114,11 @@ def reshape_by_schedule(
         costs = how.costs if is_late else how.costs._replace(growth=0)
         anywhere, aimed = area * (_COLD_MOVES if is_cold else _MOVES), how.aimed * is_late
         job.stats.moves += _pass(schedule, costs, temperature >> 16, anywhere, aimed)
-        job.stats.proposals += anywhere + min(aimed * schedule.troubled, 10 * area)
-        job.report(schedule.troubled)
+        job.stats.proposals += anywhere + min(aimed * schedule.violation_count, 10 * area)
+        job.report(schedule.violation_count)
         if is_late and not number % 4:
             position.restart(turns)
-            settle(position, rules)
+            settle(position, propagators)
             if not position.open_cells:
                 draft.regions[:] = turns
                 draft.place(cells_of(stars != NEVER))
@@ -152,10 +152,10 @@ def _first_schedule(draft: Draft, chance: Chance) -> Schedule:
 
 def _aim(schedule: Schedule, open_cells: Grid) -> None:
     """If the rules stop at a region with no known trouble, its open cells are to blame."""
-    size, troubled = schedule.size, np.zeros(schedule.turn.shape, bool)
+    size, violation_count = schedule.size, np.zeros(schedule.turn.shape, bool)
     turns, decided = _board(schedule.turn, size), _board(schedule.decided, size)
     first = open_cells & (turns == turns[open_cells].min())
-    troubled[schedule.troubles[: schedule.troubled]] = True
-    if not (_board(troubled, size) | decided)[first].any():
+    violation_count[schedule.violations[: schedule.violation_count]] = True
+    if not (_board(violation_count, size) | decided)[first].any():
         _board(schedule.suspect, size)[first] = True
     decided[:] = ~open_cells

@@ -15,8 +15,8 @@ from starbattle.generation.schedule.state import (
     Schedule,
     last_turn,
     line_through,
-    total_trouble,
-    trouble,
+    total_violation_cost,
+    violation_cost,
 )
 
 _FORBIDDEN = 2**40
@@ -66,10 +66,10 @@ def give(schedule: Schedule, costs: Costs, cell: int, taker: int) -> int:
     for step in SIDES:
         near = schedule.turn[cell + step]
         cost += costs.border * ((near == giver) - (near == taker))
-    cost -= trouble(schedule, costs, cell)
+    cost -= violation_cost(schedule, costs, cell)
     _note(schedule, cell)
     _assign(schedule, cell, taker)
-    return int(cost + trouble(schedule, costs, cell))
+    return int(cost + violation_cost(schedule, costs, cell))
 
 
 @routine
@@ -77,9 +77,9 @@ def _set_star(schedule: Schedule, costs: Costs, cell: int, star: int) -> int:
     _note(schedule, cell)
     cost = 0
     for sign in -1, 1:
-        cost += sign * trouble(schedule, costs, cell)
+        cost += sign * violation_cost(schedule, costs, cell)
         for step in RING:
-            cost += sign * trouble(schedule, costs, cell + step)
+            cost += sign * violation_cost(schedule, costs, cell + step)
         schedule.star[cell] = star
     return cost
 
@@ -87,7 +87,7 @@ def _set_star(schedule: Schedule, costs: Costs, cell: int, star: int) -> int:
 @routine
 def _shed(schedule: Schedule, costs: Costs, cell: int) -> int:
     """If a cell makes trouble, offer it to the latest region beside it."""
-    if not trouble(schedule, costs, cell):
+    if not violation_cost(schedule, costs, cell):
         return 0
     taker, changes = OUTSIDE, schedule.changed
     for step in SIDES:
@@ -127,7 +127,7 @@ def _refill(schedule: Schedule, costs: Costs, cell: int, axis: int) -> int:
     turn, cost = last_turn(schedule, first, step), 0
     for sign in range(-1, 2 if turn != schedule.full[axis, number] else -1, 2):
         for place in range(schedule.size):
-            cost += sign * trouble(schedule, costs, first + place * step)
+            cost += sign * violation_cost(schedule, costs, first + place * step)
         schedule.full[axis, number] = turn
     return cost
 
@@ -215,4 +215,4 @@ def swap_turns(schedule: Schedule, costs: Costs, turn: int) -> int:
             schedule.turn[cell] += step
             schedule.star[cell] += step * (schedule.star[cell] != NEVER)
     schedule.cells[turn], schedule.cells[turn + 1] = schedule.cells[turn + 1], schedule.cells[turn]
-    return total_trouble(schedule, costs)
+    return total_violation_cost(schedule, costs)

@@ -42,7 +42,7 @@ class Costs(NamedTuple):
     decay: int
     most_surcharge: int
     """A cell that keeps making trouble costs more and more, until some move pays to end that."""
-    insulation: int
+    surcharge_per_degree: int
     """Such a surcharge also heats the moves near it, by one part in so many. At its limit it starts
     again from nothing, so that what has melted can set another way."""
 
@@ -72,15 +72,15 @@ class Schedule(Struct):
     """The cells that lie between two stars, and that the rules have left open even so."""
     decided: Annotated[Array, np.int8, AREA]
     """The cells that the rules were last seen to decide, so that their trouble can be let be."""
-    troubled: int
-    troubles: Annotated[Array, int, CELLS]
+    violation_count: int
+    violations: Annotated[Array, int, CELLS]
 
     changed: int
     changes: Annotated[Array, Change, 32]
 
 
 @routine
-def trouble(schedule: Schedule, costs: Costs, cell: int) -> int:
+def violation_cost(schedule: Schedule, costs: Costs, cell: int) -> int:
     turn = schedule.turn[cell]
     known = min(schedule.full[ROW, cell // DOWN], schedule.full[COLUMN, cell % DOWN])
     if known < turn or turn == OUTSIDE or schedule.star[cell] != NEVER:
@@ -112,7 +112,7 @@ def last_turn(schedule: Schedule, first: int, step: int) -> int:
 
 
 @routine
-def total_trouble(schedule: Schedule, costs: Costs) -> int:
+def total_violation_cost(schedule: Schedule, costs: Costs) -> int:
     """Works out `full` afresh."""
     for line in range(schedule.size):
         for axis in range(2):
@@ -121,5 +121,5 @@ def total_trouble(schedule: Schedule, costs: Costs) -> int:
     total = 0
     for row in range(schedule.size):
         for column in range(schedule.size):
-            total += trouble(schedule, costs, CORNER + row * DOWN + column)
+            total += violation_cost(schedule, costs, CORNER + row * DOWN + column)
     return total

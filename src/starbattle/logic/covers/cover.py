@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from starbattle.deduction.rule import Tile
+from starbattle.deduction.propagator import Tile
 from starbattle.errors import SolverError
 from starbattle.logic.covers.relaxation import TILE_WEIGHT, Relaxation
 from starbattle.vocabulary import Cell, Grid, Unit, corners

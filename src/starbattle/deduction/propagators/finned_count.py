@@ -8,7 +8,7 @@ from starbattle.deduction.board import COLUMN, REGION, ROW, Board, Stale, find_e
 from starbattle.deduction.counts import share_out, shortage, smaller_side
 from starbattle.deduction.phrases import are_empty, capital, cells_named, units_named
 from starbattle.deduction.position import Position
-from starbattle.deduction.rule import Argument, Finding, Rule
+from starbattle.deduction.propagator import Argument, Finding, Propagator
 from starbattle.vocabulary import Cell, Unit, cells_of, counted
 
 
@@ -98,4 +98,4 @@ def _case(
 
 
 _POINTER = "Look for a cell where a star would leave {regions} too few rows or columns."
-RULE = Rule("finned count", 3, _sweep, _argue, _POINTER)
+PROPAGATOR = Propagator("finned count", 3, _sweep, _argue, _POINTER)

@@ -4,7 +4,7 @@ from starbattle.compiled.bits import count, each
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import INSIDE, OUTSIDE, Board, Stale, survey
 from starbattle.deduction.counts import argue_count, compare, count_is_shaken
-from starbattle.deduction.rule import Rule
+from starbattle.deduction.propagator import Propagator
 
 
 @routine
@@ -28,6 +28,6 @@ def _sweep(board: Board, stale: Stale) -> None:
         _confine(board, axis)
 
 
-RULE = Rule(
+PROPAGATOR = Propagator(
     "confinement", 1, _sweep, argue_count, "Compare {regions} with {lines}.", count_is_shaken
 )

@@ -2,26 +2,26 @@
 
 from functools import cache
 
-from starbattle.deduction.rules import up_to_level
+from starbattle.deduction.propagators import up_to_level
 from starbattle.logic.covers.technique import Covers
 from starbattle.logic.covers.words import FORMS
 from starbattle.logic.direct import direct
-from starbattle.logic.path import Ladder
+from starbattle.logic.path import Techniques
 from starbattle.logic.search import Search
 from starbattle.logic.what_if import LongWhatIf, WhatIf
 
 
 @cache
-def ladder_for(stars: int) -> Ladder:
+def techniques_for(stars: int) -> Techniques:
     """With more stars, all arguments are larger, so level 4 reaches further."""
-    rules = up_to_level(3)
+    propagators = up_to_level(3)
     weight, rounds = (14, 1) if stars <= 2 else (20, 2)
-    return Ladder(
-        *direct(rules),
+    return Techniques(
+        *direct(propagators),
         Covers("cover", 4, lightest=0, heaviest=weight),
-        WhatIf(rules, rounds),
+        WhatIf(propagators, rounds),
         Covers("heavy cover", 5, lightest=weight + 1, heaviest=2 * weight),
-        LongWhatIf(rules, 3 * rounds),
+        LongWhatIf(propagators, 3 * rounds),
         Search(),
     )
 
@@ -29,6 +29,6 @@ def ladder_for(stars: int) -> Ladder:
 @cache
 def technique_levels() -> dict[str, int]:
     """Each name that a rating may give, and each form of cover; the easiest first."""
-    rated = (each for each in ladder_for(1).techniques if not isinstance(each, LongWhatIf))
+    rated = (each for each in techniques_for(1).techniques if not isinstance(each, LongWhatIf))
     levels = {each.name: each.level for each in rated} | dict.fromkeys(FORMS, 4)
     return dict(sorted(levels.items(), key=lambda item: item[1]))

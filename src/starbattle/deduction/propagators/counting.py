@@ -8,7 +8,7 @@ from starbattle.compiled.bits import Mask, count, each
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import INSIDE, OUTSIDE, Board, Stale, contradict, survey
 from starbattle.deduction.counts import argue_count, compare, count_is_shaken, share_out, shortage
-from starbattle.deduction.rule import Rule
+from starbattle.deduction.propagator import Propagator
 
 
 @routine
@@ -65,4 +65,6 @@ def _sweep(board: Board, stale: Stale) -> None:
         _match(board, axis)
 
 
-RULE = Rule("counting", 2, _sweep, argue_count, "Count {regions} against {lines}.", count_is_shaken)
+PROPAGATOR = Propagator(
+    "counting", 2, _sweep, argue_count, "Count {regions} against {lines}.", count_is_shaken
+)

@@ -3,8 +3,8 @@
 from starbattle.compiled.bits import each, widened
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import REGION, ROW, Board, Reason, Stale, survey
+from starbattle.deduction.propagator import Propagator
 from starbattle.deduction.room import gather, keep_room
-from starbattle.deduction.rule import Rule
 from starbattle.deduction.tiles import argue_room
 
 
@@ -31,4 +31,4 @@ def _sweep(board: Board, stale: Stale) -> None:
                 keep_room(board, need, Reason(ROW, 0, pair, need, 0))
 
 
-RULE = Rule("crowding", 3, _sweep, argue_room)
+PROPAGATOR = Propagator("crowding", 3, _sweep, argue_room)

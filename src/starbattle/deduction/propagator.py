@@ -1,4 +1,4 @@
-"""What a rule is, and what it finds."""
+"""What a propagator is, and what it finds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -18,13 +18,13 @@ def _always(fact: Fact, change: Change) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class Propagator:
     """A compiled technique. None assumes that the solution is unique, or reads a stored one."""
 
     name: str
     level: int
     sweep: Callable[[Board, Stale], None]
-    """A routine that finds all that the rule says about the units that have changed."""
+    """A routine that finds all that the propagator says about the units that have changed."""
     argue: Callable[[Position, "Finding"], "Argument"]
     """Words for a contradiction, or for at least one of a finding's cells. It deduces nothing,
     and may take it that full units have been cleared."""
@@ -38,7 +38,7 @@ class Rule:
 class Finding:
     """One argument, and the cells that it decides. With no cells, it is a contradiction."""
 
-    rule: Rule
+    propagator: Propagator
     lines: tuple[Unit, ...]
     regions: tuple[Unit, ...]
     need: int

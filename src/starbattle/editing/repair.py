@@ -13,6 +13,7 @@ import numpy as np
 
 from starbattle.compiled.chance import Chance
 from starbattle.deduction.position import Position
+from starbattle.editing.results import Repair
 from starbattle.errors import BudgetError, NotUniqueError, TimeLimitError
 from starbattle.generation.anneal import reshape_by_logic
 from starbattle.generation.draft import Draft, cells_to_keep, with_regions
@@ -24,7 +25,6 @@ from starbattle.generation.pipeline import certified
 from starbattle.generation.place import place_among
 from starbattle.generation.plans import released
 from starbattle.generation.request import Request
-from starbattle.generation.results import Repair
 from starbattle.puzzle import Puzzle
 from starbattle.regions import sides
 from starbattle.solvers.backtrack import Backtracker
@@ -85,7 +85,7 @@ def _bettered(
     found: Repair | None, puzzle: Puzzle, keep: list[Cell], seed: Seed, job: Job
 ) -> Repair:
     with clock.loading():
-        from starbattle.generation.fewest_moves import FewestMoves
+        from starbattle.editing.fewest_moves import FewestMoves
 
     search = FewestMoves(puzzle, keep, job.deadline)
     for moves in range(len(found.moved) if found else puzzle.size**2 - len(set(keep)) + 1):
@@ -155,7 +155,7 @@ class _Repairer:
             )
             if walk(
                 draft.layout,
-                self._plan.growth.strain._replace(border=300),
+                self._plan.growth.shape_costs._replace(border=300),
                 0,
                 1000 * size**2 // max(1, size // 8),
             ):

@@ -16,7 +16,7 @@ from starbattle.deduction.board import (
 )
 from starbattle.deduction.phrases import are_empty, capital, units_named
 from starbattle.deduction.position import Position
-from starbattle.deduction.rule import Argument, Finding, Rule
+from starbattle.deduction.propagator import Argument, Finding, Propagator
 from starbattle.vocabulary import counted
 
 
@@ -53,4 +53,4 @@ def _argue(position: Position, finding: Finding) -> Argument:
     return Argument(f"{capital(units_named(units))} {text}", finding, ())
 
 
-RULE = Rule("full unit", 1, _sweep, _argue, "Count the stars in {units}.", _is_shaken)
+PROPAGATOR = Propagator("full unit", 1, _sweep, _argue, "Count the stars in {units}.", _is_shaken)

@@ -3,8 +3,8 @@
 from starbattle.compiled.bits import each
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import REGION, ROW, Board, Change, Fact, Reason, Stale
+from starbattle.deduction.propagator import Propagator
 from starbattle.deduction.room import gather, keep_room
-from starbattle.deduction.rule import Rule
 from starbattle.deduction.tiles import argue_room
 
 
@@ -22,4 +22,4 @@ def _is_shaken(fact: Fact, change: Change) -> bool:
     return change.joined
 
 
-RULE = Rule("room in a region", 1, _sweep, argue_room, is_shaken=_is_shaken)
+PROPAGATOR = Propagator("room in a region", 1, _sweep, argue_room, is_shaken=_is_shaken)

@@ -2,7 +2,7 @@
 
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import COLUMN, ROW, Board, Stale
-from starbattle.deduction.rule import Rule
+from starbattle.deduction.propagator import Propagator
 from starbattle.deduction.strips import tight_lines
 from starbattle.deduction.tiles import argue_room
 
@@ -13,4 +13,4 @@ def _sweep(board: Board, stale: Stale) -> None:
     tight_lines(board, COLUMN, stale.columns, 1)
 
 
-RULE = Rule("room in a line", 1, _sweep, argue_room)
+PROPAGATOR = Propagator("room in a line", 1, _sweep, argue_room)

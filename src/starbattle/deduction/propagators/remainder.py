@@ -18,8 +18,8 @@ from starbattle.deduction.board import (
 from starbattle.deduction.counts import other_side
 from starbattle.deduction.phrases import are_empty, capital, needs, those, units_named
 from starbattle.deduction.position import Position
+from starbattle.deduction.propagator import Argument, Finding, Propagator
 from starbattle.deduction.room import capacity, gather, keep_room
-from starbattle.deduction.rule import Argument, Finding, Rule
 from starbattle.deduction.tiles import short_of_room
 from starbattle.vocabulary import Record, cells_of, counted
 
@@ -148,4 +148,6 @@ def _told(position: Position, finding: Finding) -> Argument:
     return replace(short_of_room(text, "its", part, finding, where), **roles)
 
 
-RULE = Rule("remainder", 3, _sweep, _argue, "Count how many stars each region can put in {lines}.")
+PROPAGATOR = Propagator(
+    "remainder", 3, _sweep, _argue, "Count how many stars each region can put in {lines}."
+)

@@ -7,7 +7,7 @@ import warnings
 
 import numpy as np
 
-from starbattle.browser.splits import splits
+from starbattle.editing.splits import splits
 from starbattle.errors import (
     BudgetError,
     ImpossibleError,

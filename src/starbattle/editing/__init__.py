@@ -1,0 +1,1 @@
+"""Changing a board that someone has drawn: repairing it, or completing it round locked regions."""
