@@ -7,7 +7,7 @@ import starbattle as sb
 from benchmarks.boards import grown
 from starbattle.deduction.position import Position
 from starbattle.logic.path import Path
-from starbattle.logic.techniques import techniques_for
+from starbattle.logic.techniques import RATER
 from starbattle.support.limits import Deadline
 
 BOARDS = 100_000
@@ -36,7 +36,7 @@ def by_logic(board, in_words):
         game = sb.explain(board).game
         return game.stars, game.notes
     position = Position(board.regions, board.stars)
-    Path(position, techniques_for(board.stars).up_to(4), Deadline()).finish()
+    Path(position, RATER.techniques(board.stars).up_to(4), Deadline()).finish()
     return position.decided(True), position.decided(False)
 
 

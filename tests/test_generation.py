@@ -6,7 +6,7 @@ import pytest
 from boards import DATA, brute_force, pieces
 
 import starbattle as sb
-from starbattle.generation import pipeline
+from starbattle.generation.stages.anneal import Anneal
 
 
 def assert_fit(puzzle):
@@ -240,7 +240,7 @@ def test_progress_and_statistics_do_not_steer():
 
 
 def test_nothing_is_returned_without_certification(monkeypatch):
-    monkeypatch.setattr(pipeline, "reshape", lambda *_: None)
+    monkeypatch.setattr(Anneal, "run", lambda *_: None)
     with pytest.raises(sb.SolverError, match="does not agree"):
         sb.generate(size=14, seed=1)
 

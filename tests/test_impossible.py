@@ -4,7 +4,7 @@ import pytest
 
 import starbattle as sb
 from starbattle.generation.impossible import _NO_EQUAL_PUZZLE
-from starbattle.logic.rating import effort_bounds
+from starbattle.logic.techniques import RATER
 
 pytestmark = pytest.mark.filterwarnings("ignore::starbattle.UnchartedWarning")
 
@@ -17,6 +17,7 @@ HOPELESS = [
     ({"size": 10, "effort": (13.73, 20)}, "above 13.72"),
     ({"size": 10, "effort": (6, None), "level": 1}, "above 5.12"),
     ({"size": 64, "stars": 8, "effort": (20, None)}, "above 19.06"),
+    ({"size": 10, "technique": "tiling", "level": 3}, "tiling is of level 4"),
     ({"size": 10, "effort": (None, 0.99)}, "below 1"),
     ({"size": 10, "effort": (0, 0.05), "regionless": True}, "below 0.06"),
 ]
@@ -76,5 +77,5 @@ def test_ratings_keep_within_the_bounds(options):
     for seed in range(5):
         puzzle = sb.generate(**options, seed=seed)
         rating, cells = sb.rate(puzzle), int((puzzle.regions >= 0).sum())
-        least, most = effort_bounds(puzzle.size, puzzle.stars, rating.level, cells, cells)
+        least, most = RATER.effort_bounds(puzzle.size, puzzle.stars, rating.level, cells, cells)
         assert least <= rating.effort <= most

@@ -9,12 +9,11 @@ from starbattle.compiled.chance import Chance, Stream, coin
 from starbattle.compiled.jit import kernel
 from starbattle.deduction.engine import settle
 from starbattle.deduction.position import Position
-from starbattle.generation.anneal import anneal
-from starbattle.generation.grow import grow
+from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
-from starbattle.generation.place import place
-from starbattle.generation.plans.versions import plan_for
+from starbattle.generation.plans import generator_5
 from starbattle.generation.request import Request
+from starbattle.generation.stages.anneal import anneal
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Unit
 
@@ -71,17 +70,17 @@ def test_room_is_exact(corner):
 )
 @pytest.mark.parametrize("level", [1, 2])
 def test_revising_after_moves_equals_deducing_afresh(size, stars, level):
-    plan, job = plan_for(Request(size, stars, 0, level=level)), Job(Deadline())
+    planner = generator_5.Planner(Request(size, stars, 0, level=level), is_strict=True)
+    job, solving = Job(Deadline()), planner.anneal().solving
     for seed in range(4):
-        chance = Chance(seed)
-        draft = grow(
-            size, place(size, stars, plan, chance, job.deadline), plan, chance, job.deadline
-        )
+        draft = Draft(size, stars, planner.limits(), Chance(seed))
+        for stage in planner.place(), planner.grow():
+            stage.run(draft, job)
         position = Position(draft.regions, stars)
         for _ in range(25):
-            anneal(position, draft, plan.solving, 5 * size, size**2 + 1, job)
+            anneal(position, draft, solving, 5 * size, size**2 + 1, job)
             fresh = Position(draft.regions, stars)
-            assert settle(fresh, plan.solving.propagators)
+            assert settle(fresh, solving.propagators)
             assert (position.decided(True), position.decided(False)) == (
                 fresh.decided(True),
                 fresh.decided(False),

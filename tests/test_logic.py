@@ -9,9 +9,9 @@ from hypothesis import given, settings, strategies as st
 import starbattle as sb
 from starbattle.deduction.engine import confirm, findings, settle
 from starbattle.deduction.position import Position
-from starbattle.deduction.propagators import PROPAGATORS, QUICK, up_to_level
+from starbattle.deduction.propagators import BY_NAME, PROPAGATORS, QUICK
 from starbattle.logic.path import Path, Techniques
-from starbattle.logic.techniques import techniques_for
+from starbattle.logic.techniques import HINT_ORDER, RATER
 from starbattle.logic.what_if import WhatIf
 from starbattle.support.limits import Deadline
 
@@ -22,7 +22,7 @@ def holds(stars, empty, solution):
 
 @given(small_boards, st.integers(0, 10**6))
 @settings(max_examples=400)
-def test_every_rule_is_sound_in_any_position(puzzle, seed):
+def test_every_propagator_is_sound_in_any_position(puzzle, seed):
     chance, position = random.Random(seed), Position(puzzle.regions, puzzle.stars)
     solutions = brute_force(puzzle)
     for _ in range(6):
@@ -58,8 +58,8 @@ def test_every_step_holds_in_every_solution(puzzle):
 @pytest.mark.parametrize("seed", range(2))
 def test_a_level_solves_and_the_one_below_is_stuck(level, seed):
     puzzle = sb.generate(size=10, level=level, seed=seed)
-    ladders = (techniques_for(2).up_to(own) for own in (1, 2, 3, 4))
-    solved = [not Path(Position(puzzle.regions, 2), each, Deadline()).finish() for each in ladders]
+    levels = (RATER.techniques(2).up_to(own) for own in (1, 2, 3, 4))
+    solved = [not Path(Position(puzzle.regions, 2), each, Deadline()).finish() for each in levels]
     assert solved == [own >= level for own in (1, 2, 3, 4)]
     rating, explanation = sb.rate(puzzle), sb.explain(puzzle)
     assert rating.level == level == max(step.level for step in explanation.steps)
@@ -89,11 +89,11 @@ def test_a_stored_solution_changes_nothing():
 def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
     puzzle = sb.generate("hard", seed=seed)
     position = Position(puzzle.regions, 2)
-    Path(position, techniques_for(2).up_to(3), Deadline()).finish()
+    Path(position, RATER.techniques(2).up_to(3), Deadline()).finish()
     game = sb.Game(puzzle).mark(position.decided(True), "*").mark(position.decided(False), "x")
-    step = replace(
-        Path(position, Techniques(WhatIf(up_to_level(3), 1)), Deadline()).step(), game=game
-    )
+    direct = RATER.techniques(2).up_to(3)
+    path = Path(position, Techniques([WhatIf("what-if", 4, direct, rounds=1)]), Deadline())
+    step = replace(path.step(HINT_ORDER), game=game)
     supposed, *links, end = step.chain
     assert (supposed.stars, end.technique) == (step.empty, "contradiction")
     assert step.text.count("\n") == len(links) + 2
@@ -102,15 +102,9 @@ def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
         position.mark(step.game.stars, step.game.notes)
         position.mark(supposed.stars)
         for link in kept:
-            propagator = next(
-                propagator for propagator in PROPAGATORS if propagator.name == link.technique
-            )
-            confirm(position, propagator, link.stars, link.empty)
-        broken = [
-            propagator
-            for propagator in PROPAGATORS
-            if propagator.level <= end.level and not confirm(position, propagator, (), ())
-        ]
+            confirm(position, BY_NAME[link.technique], link.stars, link.empty)
+        enders = direct.up_to(end.level)
+        broken = [each for each in enders if not confirm(position, each.propagator, (), ())]
         assert bool(broken) == (kept is links)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from starbattle.batch.journal import Journal, OtherJobError
 from starbattle.batch.many import Batch
 from starbattle.errors import InputError
-from starbattle.generation.plans.versions import versioned
+from starbattle.generation.plans import versioned
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
 

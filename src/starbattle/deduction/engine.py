@@ -26,9 +26,7 @@ from starbattle.deduction.propagator import Finding, Propagator
 from starbattle.deduction.propagators import PROPAGATORS, QUICK, RUN_ORDER
 from starbattle.vocabulary import KINDS, Cell, Unit, cells_of
 
-_ALL = tuple(
-    PROPAGATORS.index(propagator) for propagator in sorted(PROPAGATORS, key=RUN_ORDER.__getitem__)
-)
+_ALL = tuple(map(PROPAGATORS.index, sorted(PROPAGATORS, key=RUN_ORDER.__getitem__)))
 _QUICK = tuple(number for number in _ALL if QUICK >> number & 1)
 _REASON = ["axis", "lines", "regions", "stars", "form"]
 

@@ -19,15 +19,14 @@ def _always(fact: Fact, change: Change) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Propagator:
-    """A compiled technique. None assumes that the solution is unique, or reads a stored one."""
+    """One kind of deduction, compiled. It never assumes a unique solution or reads a stored one."""
 
     name: str
-    level: int
     sweep: Callable[[Board, Stale], None]
     """A routine that finds all that the propagator says about the units that have changed."""
     argue: Callable[[Position, "Finding"], "Argument"]
-    """Words for a contradiction, or for at least one of a finding's cells. It deduces nothing,
-    and may take it that full units have been cleared."""
+    """Puts a finding into words: its contradiction, or at least one of its cells. It deduces
+    nothing, and may assume that full units have been cleared."""
     pointer: str = "Look at where the stars of {units} can fit."
     """Where to look, in terms of the finding's `units`, `lines` and `regions`."""
     is_shaken: Callable[[Fact, Change], bool] = _always

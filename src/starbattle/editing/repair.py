@@ -12,19 +12,18 @@ from itertools import islice
 import numpy as np
 
 from starbattle.compiled.chance import Chance
+from starbattle.compiled.jit import kernel
 from starbattle.deduction.position import Position
 from starbattle.editing.results import Repair
 from starbattle.errors import BudgetError, NotUniqueError, TimeLimitError
-from starbattle.generation.anneal import reshape_by_logic
-from starbattle.generation.draft import Draft, cells_to_keep, with_regions
-from starbattle.generation.grow import walk
+from starbattle.generation.draft import Draft, Limits, cells_to_keep, with_regions
 from starbattle.generation.job import Job
-from starbattle.generation.layout import hand_over, take_back_move
+from starbattle.generation.layout import Layout, ShapeCosts, shift, undo
 from starbattle.generation.options import Seed, a_seed
 from starbattle.generation.pipeline import certified
-from starbattle.generation.place import place_among
-from starbattle.generation.plans import released
+from starbattle.generation.plans import generator_1
 from starbattle.generation.request import Request
+from starbattle.generation.stages.grow import walk
 from starbattle.puzzle import Puzzle
 from starbattle.regions import sides
 from starbattle.solvers.backtrack import Backtracker
@@ -47,8 +46,9 @@ def repair(
     fewest: bool = False,
     time_limit: float | None = None,
 ) -> Repair:
-    """A unique puzzle close to this board. No region ends in more pieces than it had.
+    """Make a board unique by moving few cells to neighbouring regions.
 
+    No region ends in more pieces than it had.
     Raises `NotUniqueError` if no regions at all could give the board a solution.
 
     Args:
@@ -57,7 +57,7 @@ def repair(
         keep: Cells that stay in their regions, as blocked cells do.
         fewest: Go on until it is proved that no fewer cells will do. If the time limit runs out
             first, the result is the best found so far, and is not `exact`.
-        time_limit: In seconds.
+        time_limit: Seconds, after which it raises `TimeLimitError` if it has found no repair.
 
     >>> import starbattle as sb
     >>> mended = sb.repair(sb.grow(sb.place(6, 1, seed=3), seed=3), fewest=True)
@@ -98,30 +98,46 @@ def _bettered(
     return replace(found, exact=True)
 
 
+@kernel
+def _hand_over(layout: Layout, row: int, column: int, taker: int) -> bool:
+    """Give one cell to a region beside it. If that cannot be, change nothing and return False."""
+    layout.shifted = 0
+    return shift(layout, row, column, taker)
+
+
+@kernel
+def _take_back(layout: Layout) -> None:
+    undo(layout)
+
+
 class _Repairer:
     def __init__(self, puzzle: Puzzle, keep: list[Cell], chance: Chance, job: Job) -> None:
         self._puzzle, self._keep, self._chance, self._job = puzzle, keep, chance, job
         size = puzzle.size
-        plan = released.plan(Request(size, puzzle.stars, 0))
-        limits = replace(plan.limits, smallest=1, largest=size**2, spread=100 * size)
-        self._plan = replace(plan, limits=limits, polish=0)
+        self._limits = Limits(smallest=1, largest=size**2, spread=100 * size)
+        self._anneal = replace(generator_1.annealing(Request(size, puzzle.stars, 0)), polish=0)
 
     def moved(self, draft: Draft) -> tuple[Cell, ...]:
         return cells_of(draft.regions != self._puzzle.regions)
 
     def results(self) -> Iterator[Draft]:
-        """Unique drafts. It stops early at one that cannot be bettered by much."""
+        """Yield unique drafts, and stop early at one that moves no more than one cell."""
         for draft in islice(self._solvable(), _RUNS):
             with suppress(BudgetError):
                 if not self._move_greedily(draft):
-                    reshape_by_logic(draft, self._plan, self._job)
+                    self._anneal.run(draft, self._job)
                 self._restore(draft)
                 yield draft
                 if len(self.moved(draft)) <= 1:
                     return
 
     def _draft(self, regions: Grid, solution: Solution) -> Draft:
-        return Draft.of(regions, solution, self._plan, self._chance, self._keep)
+        draft = self._empty_draft()
+        draft.load(regions, solution, self._keep)
+        return draft
+
+    def _empty_draft(self) -> Draft:
+        return Draft(self._puzzle.size, self._puzzle.stars, self._limits, self._chance)
 
     def _search(self, regions: Grid) -> Backtracker:
         return Backtracker(Position(regions, self._puzzle.stars))
@@ -153,20 +169,13 @@ class _Repairer:
                 (self._draft(regions, self._placement()) for _ in range(20)),
                 key=lambda d: d.layout.imbalance,
             )
-            if walk(
-                draft.layout,
-                self._plan.growth.shape_costs._replace(border=300),
-                0,
-                1000 * size**2 // max(1, size // 8),
-            ):
+            steps = 1000 * size**2 // max(1, size // 8)
+            if walk(draft.layout, ShapeCosts(border=300, misfit=512), 0, steps):
                 yield draft
 
     def _placement(self) -> Solution:
-        allowed = self._puzzle.regions != BLOCKED
-        return (
-            place_among(allowed, self._puzzle.stars, self._plan, self._chance, self._job.deadline)
-            or ()
-        )
+        place, allowed = generator_1.placing(self._puzzle.size), self._puzzle.regions != BLOCKED
+        return place.among(allowed, self._empty_draft(), self._job) or ()
 
     def _after_one_move(self, probe: Draft) -> Iterator[Draft]:
         options = []
@@ -184,14 +193,14 @@ class _Repairer:
             for taker in sorted(
                 {draft.regions.item(near) for near in sides(cell, draft.size)} - {BLOCKED}
             ):
-                if hand_over(draft.layout, *cell, taker):
+                if _hand_over(draft.layout, *cell, taker):
                     try:
                         yield cell, taker
                     finally:
-                        take_back_move(draft.layout)
+                        _take_back(draft.layout)
 
     def _move_greedily(self, draft: Draft) -> bool:
-        """False if single moves are not enough."""
+        """Make the best single move until the draft is unique. False if that is not enough."""
         size, stars = draft.size, grid_of(draft.solution, draft.size)
         for _ in range(3 * size):
             found = self._sample(draft.regions)
@@ -208,7 +217,7 @@ class _Repairer:
             if not left:
                 break
             cell, taker = min(left, key=left.__getitem__)
-            hand_over(draft.layout, *cell, taker)
+            _hand_over(draft.layout, *cell, taker)
         return False
 
     def _restore(self, draft: Draft) -> None:
@@ -217,9 +226,9 @@ class _Repairer:
         for _ in self.moved(draft):
             before = self.moved(draft)
             for cell in before:
-                if hand_over(draft.layout, *cell, home.item(cell)) and (
+                if _hand_over(draft.layout, *cell, home.item(cell)) and (
                     draft.layout.imbalance or self._count(draft.regions, 2) > 1
                 ):
-                    take_back_move(draft.layout)
+                    _take_back(draft.layout)
             if self.moved(draft) == before:
                 return

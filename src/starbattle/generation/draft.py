@@ -1,7 +1,8 @@
 """A puzzle in the making: regions that can change, round a solution that stays valid."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,41 +10,67 @@ from starbattle.compiled.chance import Chance
 from starbattle.compiled.struct import Array
 from starbattle.errors import InputError
 from starbattle.generation.layout import Layout, measure
-from starbattle.generation.plans.parts import Plan
+from starbattle.generation.template import Template
 from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.solvers.question import Constraints
+from starbattle.solvers.symmetry import ASYMMETRIC, DIAGONAL, HALF_TURN
 from starbattle.support.arguments import board_cell, brief
 from starbattle.vocabulary import BLOCKED, Cell, Grid, Record, Solution, cells_of, grid_of
 
+_SYMMETRIES = {None: ASYMMETRIC, "half-turn": HALF_TURN, "diagonal": DIAGONAL}
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What the regions must keep to, from the end of growing on."""
+
+    smallest: int
+    largest: int
+    spread: int
+    """The most that region sizes may deviate from their mean, in per cent (root mean square)."""
+    symmetry: str | None = None
+    compactness: tuple[int | None, int | None] = None, None
+    """The least and the most, from 0 if all regions are trees to 100 if all are equal squares."""
+    template: Template | None = None
+    constraints: Constraints | None = None
+    keeps_solution: bool = False
+    """Whether annealing may not swap the solution for another of the same layout."""
+
 
 class Draft:
-    """Starts with no cell in any region."""
+    """What the stages work on. It starts with no stars, and with no cell in any region."""
 
-    def __init__(self, size: int, solution: Solution, plan: Plan, chance: Chance) -> None:
-        self.size, self.stars, self._limits = size, len(solution) // size, plan.limits
+    def __init__(self, size: int, stars: int, limits: Limits, chance: Chance) -> None:
+        self.size, self.stars, self.limits, self.chance = size, stars, limits, chance
         layout = self.layout = Layout()
-        layout.bends[:] = plan.bends
-        layout.size, layout.stars, layout.symmetry = size, self.stars, plan.limits.symmetry
-        layout.smallest, layout.largest = plan.limits.smallest, plan.limits.largest
-        layout.stream.state = chance.bits(62)
-        self.place(solution)
-        layout.partner[:size] = np.arange(size)
-        layout.region_of[:] = -1
+        """The same draft, as kernels take it."""
+        layout.size, layout.stars, layout.symmetry = size, stars, _SYMMETRIES[limits.symmetry]
+        layout.smallest, layout.largest = limits.smallest, limits.largest
+        layout.region_of[:] = BLOCKED
         self.regions: Grid = layout.region_of[:size, :size]
 
-    @classmethod
-    def of(
-        cls,
-        regions: Grid,
-        solution: Solution,
-        plan: Plan,
-        chance: Chance,
-        keep: Collection[Cell] = (),
-    ) -> "Draft":
-        draft = cls(len(regions), solution, plan, chance)
-        draft.regions[:] = regions
-        draft.pin([*keep, *cells_of(regions == BLOCKED)])
-        draft.measure()
-        return draft
+    def clear(self) -> None:
+        """Take every cell out of its region, and seed the kernels' random numbers afresh."""
+        layout = self.layout
+        self.regions[:], layout.partner[: self.size] = BLOCKED, np.arange(self.size)
+        layout.pinned[:] = layout.held[:] = layout.finished = 0
+        layout.stream.state = self.chance.bits(62)
+
+    def load(self, regions: Grid, solution: Solution, keep: Collection[Cell] = ()) -> None:
+        """Start from a board. Its blocked cells, and those in `keep`, stay where they are."""
+        self.clear()
+        self.regions[:] = regions
+        self.place(solution)
+        self.pin([*keep, *cells_of(regions == BLOCKED)])
+        self.measure()
+
+    def restore(self, regions: Grid) -> None:
+        """Go back to a copy of the regions from before some moves."""
+        self.regions[:] = regions
+        measure(self.layout)
+
+    def shuffled(self, cells: Sequence[Cell]) -> list[Cell]:
+        return [cells[index] for index in self.chance.shuffled(np.arange(len(cells))).tolist()]
 
     @property
     def solution(self) -> Solution:
@@ -58,18 +85,18 @@ class Draft:
         self.layout.solution[: self.size] = self._packed(solution)
 
     def pin(self, cells: Collection[Cell]) -> None:
-        """These cells stay where they are."""
+        """Keep these cells where they are."""
         self.layout.pinned[: self.size] |= self._packed(cells)
 
     def finish(self, region: int, cells: Collection[Cell]) -> None:
-        """A region is these cells, for good."""
+        """Make a region of just these cells, which no move may change."""
         self.regions[grid_of(cells, self.size)] = region
         self.pin(cells)
         self.layout.finished |= int(np.int64(1) << region)
 
     def measure(self) -> None:
-        """Once every cell is in place: fit the limits to the part that can change, and total up."""
-        layout, limits = self.layout, self._limits
+        """Work out the layout's totals and limits. Call it after writing to `regions`."""
+        layout, limits = self.layout, self.limits
         free = (self.regions >= 0) & (layout.finished >> self.regions.clip(0) & 1 == 0)
         cells, regions = int(free.sum()), len(np.unique(self.regions[free]))
         even = -(-(cells**2) // max(regions, 1))

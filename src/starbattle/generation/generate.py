@@ -36,24 +36,26 @@ def generate(
     progress: bool | Callable[[Progress], object] | None = None,
     stats: Statistics | None = None,
 ) -> Puzzle:
-    """A puzzle that CP-SAT has proved unique. The same arguments give the same puzzle.
+    """Make a puzzle that CP-SAT has proved unique. The same arguments give the same puzzle.
 
     Give a preset (`easy`, `medium`, `hard`), a size and stars, or a template.
 
     Args:
         preset: `easy` is 6 by 6, `medium` 8 by 8, and `hard` 10 by 10 with two stars.
-        size, stars: 4 to 64, and at most a quarter of that. Most sizes have a usual number.
+        size: The cells along a side, from 4 to 64.
+        stars: The stars in each row, column and region: at most a quarter of the size. Most sizes
+            have a usual number, which is the default.
         seed: A number or any text. Without one, one is drawn and kept in the recipe.
         level: Exactly this level of reasoning, from 1 to 5.
-        strategy: `auto`, `logic`, `backtrack` or `cpsat`.
-        min_region, max_region: In cells.
-        symmetry: `half-turn` or `diagonal`.
+        strategy: How the board is made unique: `auto`, `logic`, `backtrack` or `cpsat`.
+        min_region, max_region: The fewest and the most cells in a region.
+        symmetry: A symmetry of the regions: `half-turn` or `diagonal`.
         effort: A band `(least, most)` that holds the rating's effort. None leaves an end open.
         technique: The name of a technique that the puzzle needs.
         template: Rows in which `.` is free, `#` is blocked, and each other label is a region.
-        style: `round` or `winding`.
-        regionless: Blocked cells are the only clues, and none can be spared. Unless you ask
-            for a level, it may have any.
+        style: The look of the regions: `round` or `winding`.
+        regionless: Make a puzzle whose only clues are blocked cells, each of them needed. Unless
+            you ask for a level, it may be of any level.
         constraints: `add(model, cells)` adds a rule to the CP-SAT model. The puzzle is then unique
             under that rule, and seldom without it. It has no recipe.
         time_limit: Seconds, after which it raises `TimeLimitError`.
@@ -94,7 +96,7 @@ def generate(
 
 
 def regenerate(recipe: Mapping[str, Any] | None, *, time_limit: float | None = None) -> Puzzle:
-    """The puzzle that a recipe was recorded for. Refuses a recipe that it cannot replay.
+    """Make the puzzle of a recipe again. Raises `InputError` for a recipe that it cannot replay.
 
     Args:
         recipe: As in `puzzle.recipe`.

@@ -15,17 +15,30 @@ def refuse_if_impossible(request: Request) -> None:
             f"no puzzle of size {request.size} has regions all of one size: a census of all "
             f"{layouts:,} such layouts finds none that is unique. Allow other sizes of region"
         )
-    if request.effort:
-        (least, most), (lowest, highest) = request.effort, _effort_bounds(request)
-        if least > highest or (most is not None and most < lowest):
-            bound = f"above {highest:g}" if least > highest else f"below {lowest:g}"
-            raise ImpossibleError(
-                f"there is no puzzle of {request}: no such board can have an effort {bound}"
-            )
+    if request.effort or request.technique:
+        _refuse_what_no_rating_gives(request)
+
+
+def _refuse_what_no_rating_gives(request: Request) -> None:
+    from starbattle.generation.plans import version_of  # The command's help needs no numba.
+
+    rater, size, stars = version_of(request).RATER, request.size, request.stars
+    name, level, template = request.technique, request.level or 5, request.template
+    if name and (its := rater.counted_as(name, stars).level) > level:
+        raise ImpossibleError(f"{name} is of level {its}, so no puzzle of level {level} needs it")
+    most_open = int((template.grid != BLOCKED).sum()) if template else size**2
+    fewest_open = size * stars if request.regionless else most_open
+    lowest, highest = rater.effort_bounds(size, stars, level, fewest_open, most_open)
+    least, most = request.effort or (0, None)
+    if least > highest or (most is not None and most < lowest):
+        bound = f"above {highest:g}" if least > highest else f"below {lowest:g}"
+        raise ImpossibleError(
+            f"there is no puzzle of {request}: no such board can have an effort {bound}"
+        )
 
 
 def _has_equal_regions(request: Request) -> bool:
-    """Whether it allows only regions of one size that fill the board."""
+    """Whether the request allows only regions of one size that fill the board."""
     size, (cells, regions) = request.size, request.free
     drawn = request.template.regions if request.template else []
     return (
@@ -33,12 +46,3 @@ def _has_equal_regions(request: Request) -> bool:
         and cells == size * regions
         and all(len(region) == size for region in drawn)
     )
-
-
-def _effort_bounds(request: Request) -> tuple[float, float]:
-    from starbattle.logic.rating import effort_bounds  # The command's help needs no numba.
-
-    size, stars, template = request.size, request.stars, request.template
-    most_open = int((template.grid != BLOCKED).sum()) if template else size**2
-    fewest_open = size * stars if request.regionless else most_open
-    return effort_bounds(size, stars, request.level or 5, fewest_open, most_open)

@@ -1,4 +1,4 @@
-"""One run of the generator: its sources of chance and of time, and what it reports."""
+"""One run of the generator: its deadline, and what it reports."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,36 +12,43 @@ from starbattle.vocabulary import counted
 
 @dataclass(frozen=True)
 class Progress:
-    """Where a generation stands."""
+    """How far a call of `generate` has got. It is passed to a `progress` function."""
 
     phase: str
     """`place`, `grow`, `reshape`, `harden` or `certify`."""
     open_cells: int
-    """While reshaping: the cells that logic leaves open, or where the latest rival differs; on a
-    large board with much room, those that do not yet suit the planned solve.
-    While hardening: the cells that the level below leaves open."""
+    """While reshaping, a count of the cells that are still ambiguous, which falls towards 0.
+    While hardening, the cells that the level below leaves open, which rises."""
     restarts: int
+    """How many attempts have been given up."""
     seconds: float
+    """The time since the call began."""
     effort: float | None = None
-    """While hardening towards a band: an estimate."""
+    """While hardening towards a band of effort, an estimate of the effort so far."""
 
     def __str__(self) -> str:
-        cells = f", {counted(self.open_cells, 'cell')} open" * bool(self.open_cells)
+        parts = [self.phase]
         if self.effort is not None:
-            cells = f", effort about {self.effort:.1f}"
-        return self.phase + cells + f", attempt {self.restarts + 1}" * bool(self.restarts)
+            parts.append(f"effort about {self.effort:.1f}")
+        elif self.open_cells:
+            parts.append(f"{counted(self.open_cells, 'cell')} open")
+        if self.restarts:
+            parts.append(f"attempt {self.restarts + 1}")
+        return ", ".join(parts)
 
 
 @dataclass
 class Statistics:
-    """Pass one to `generate` as `stats`, and the run is added to it, also if it fails."""
+    """Totals of the generator's work. Pass one to `generate` as `stats`, to have a run added."""
 
     seconds: dict[str, float] = field(default_factory=dict)
     """The time in each phase."""
     proposals: int = 0
+    """The changes to regions that were tried."""
     moves: int = 0
-    """The changes of regions that were tried, and those that were kept."""
+    """The changes that were kept."""
     restarts: int = 0
+    """The attempts that were given up. Their work counts too, as does that of a failed call."""
     solver_calls: int = 0
     """The searches for a rival, and the two calls of CP-SAT that certify."""
 

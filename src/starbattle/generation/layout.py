@@ -25,7 +25,7 @@ class ShapeCosts(NamedTuple):
     """What a layout's shape costs, in 256ths of an open cell."""
 
     border: int
-    """For each length of border."""
+    """For each side of a cell that is a border."""
     unevenness: int = 0
     """For uneven sizes. Below 0, it favours cells going from small regions to large ones."""
     misfit: int = 0
@@ -54,8 +54,6 @@ class Layout(Struct):
     longest: int
     """The limits on `border`, which make a style."""
     stream: Stream
-    bends: Annotated[Array, int, 4]
-    """The right angles by which a corridor may turn at each cell, all equally likely."""
 
     solution: Annotated[Array, int, PADDED]
     region_of: Annotated[Array, int, (PADDED, PADDED)]
@@ -77,7 +75,7 @@ class Layout(Struct):
     misfit: int
     """By how many cells the regions are too small or too large, in all."""
     cramped: int
-    """See `Strain.cramped`; in halves."""
+    """See `ShapeCosts.cramped`; in halves."""
     imbalance: int
     """The sum of the squares of the stars that each region has too many or too few."""
 
@@ -121,8 +119,10 @@ def _sides(layout: Layout, row: int, column: int, region: int) -> int:
 
 @routine
 def is_one_run(ring: int) -> bool:
-    """Of the cells round a cell, clockwise from above and with that one again at the end: do those
-    at its sides all hang together?"""
+    """Whether the set cells at the four sides of a cell are joined up round it.
+
+    `ring` has a bit for each of its eight neighbours, clockwise from above, and the first again.
+    """
     loose_ends = ring & ~(ring >> 1 & ring >> 2) & 0b01010101
     return loose_ends != 0 and not loose_ends & loose_ends - 1
 
@@ -152,7 +152,7 @@ def _assign(layout: Layout, row: int, column: int, taker: int) -> None:
     for region, step in ((giver, -1), (taker, 1)):
         _weigh(layout, region, -1)
         layout.cells[region] += step
-        layout.held[region] += step * is_star(layout, row, column)
+        layout.held[region] += step if is_star(layout, row, column) else 0
         layout.border -= step * _sides(layout, row, column, region)
         _weigh(layout, region, 1)
     layout.region_of[row, column] = taker
@@ -189,11 +189,11 @@ def excess(layout: Layout) -> int:
 
 
 @routine
-def shape_cost(layout: Layout, shape_costs: ShapeCosts) -> int:
-    uneven = shape_costs.unevenness * layout.squares + shape_costs.rounds_up * (layout.size - 1)
-    misfit = shape_costs.misfit * (layout.imbalance + excess(layout)) if shape_costs.misfit else 0
-    cramped = shape_costs.cramped * layout.cramped // 2
-    return shape_costs.border * layout.border + uneven // layout.size + misfit + cramped
+def shape_cost(layout: Layout, costs: ShapeCosts) -> int:
+    uneven = costs.unevenness * layout.squares + (layout.size - 1 if costs.rounds_up else 0)
+    misfit = costs.misfit * (layout.imbalance + excess(layout)) if costs.misfit else 0
+    cramped = costs.cramped * layout.cramped // 2
+    return costs.border * layout.border + uneven // layout.size + misfit + cramped
 
 
 @routine
@@ -230,16 +230,3 @@ def undo(layout: Layout) -> None:
         layout.shifted -= 1
         last = layout.shifts[layout.shifted]
         _assign(layout, last.row, last.column, last.giver)
-
-
-@kernel
-def take_back_move(layout: Layout) -> None:
-    """`undo`, for Python."""
-    undo(layout)
-
-
-@kernel
-def hand_over(layout: Layout, row: int, column: int, taker: int) -> bool:
-    """A move of one shift, for Python. False, and nothing has changed, if it cannot be made."""
-    layout.shifted = 0
-    return _shift_one(layout, row, column, taker)

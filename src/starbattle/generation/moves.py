@@ -20,6 +20,9 @@ from starbattle.generation.layout import (
     undo,
 )
 
+_BENDS = 0, 0, 1, 3
+"""The right angles by which a corridor may turn at each cell, all equally likely."""
+
 
 @routine
 def nearby(layout: Layout, row: int, column: int) -> tuple[int, int]:
@@ -44,7 +47,7 @@ def corridor(layout: Layout, row: int, column: int, longest: int) -> bool:
             ):
                 length -= 1
             return length < 0
-        direction = (direction + layout.bends[below(layout.stream, 4)]) % 4
+        direction = (direction + _BENDS[below(layout.stream, 4)]) % 4
     return False
 
 
@@ -132,28 +135,28 @@ def swap_stars(layout: Layout, row: int, column: int) -> None:
 
 @routine
 def _move(
-    layout: Layout, row: int, column: int, longest: int, shape_costs: ShapeCosts, slack: int
+    layout: Layout, row: int, column: int, longest: int, costs: ShapeCosts, slack: int
 ) -> bool:
-    """Give a cell away, unless that adds much more strain than `slack`."""
-    ceiling = shape_cost(layout, shape_costs) + tolerance(layout.stream, ONE) + slack
-    if give_away(layout, row, column, longest) and shape_cost(layout, shape_costs) <= ceiling:
+    """Give a cell away, unless that raises the cost of the shape by much more than `slack`."""
+    ceiling = shape_cost(layout, costs) + tolerance(layout.stream, ONE) + slack
+    if give_away(layout, row, column, longest) and shape_cost(layout, costs) <= ceiling:
         return True
     undo(layout)
     return False
 
 
 @kernel
-def nudge(layout: Layout, shape_costs: ShapeCosts, tries: int) -> bool:
+def nudge(layout: Layout, costs: ShapeCosts, tries: int) -> bool:
     """Make one random move."""
     for _ in range(tries):
         row, column = below(layout.stream, layout.size), below(layout.stream, layout.size)
-        if _move(layout, row, column, 1, shape_costs, 0):
+        if _move(layout, row, column, 1, costs, 0):
             return True
     return False
 
 
 @kernel
-def evict(layout: Layout, cells: Array, shape_costs: ShapeCosts, tries: int) -> bool:
+def evict(layout: Layout, cells: Array, costs: ShapeCosts, tries: int) -> bool:
     """Move one of these starless cells to another region.
 
     The longer none will go, the longer the corridors, and the more nearby borders are stirred.
@@ -162,9 +165,9 @@ def evict(layout: Layout, cells: Array, shape_costs: ShapeCosts, tries: int) -> 
         patience = attempt // (8 * len(cells))
         chosen = below(layout.stream, len(cells))
         row, column = cells[chosen, 0], cells[chosen, 1]
-        if _move(layout, row, column, min(1 + patience, LONGEST), shape_costs, patience * ONE):
+        if _move(layout, row, column, min(1 + patience, LONGEST), costs, patience * ONE):
             return True
         if patience > 3:
             row, column = nearby(layout, row, column)
-            _move(layout, row, column, 1, shape_costs, 0)
+            _move(layout, row, column, 1, costs, 0)
     return False

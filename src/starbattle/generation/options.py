@@ -61,7 +61,7 @@ def band(effort: Any) -> Band:
 
 
 def a_seed(seed: Seed | None) -> Seed:
-    """The seed in its one spelling. Without one, a new one is drawn."""
+    """Check a seed, or draw one. A text of digits is the same seed as that number."""
     if seed is None:
         return secrets.randbelow(2**53)
     if not isinstance(seed, str):
@@ -76,7 +76,7 @@ def a_seed(seed: Seed | None) -> Seed:
 
 
 def board(preset: str | None, size: int | None, stars: int | None) -> tuple[int, int]:
-    """The size and the stars that these arguments mean, if such a board exists."""
+    """Work out the size and the stars, and refuse a board that has no placement."""
     if preset is not None:
         chosen = PRESETS[one_of("a preset", preset, PRESETS)]
         if size not in (None, chosen[0]) or stars not in (None, chosen[1]):
@@ -101,7 +101,7 @@ def board(preset: str | None, size: int | None, stars: int | None) -> tuple[int,
 
 
 def region_limits(cells: int, regions: int, least: Any, most: Any) -> tuple[int | None, int | None]:
-    """`min_region` and `max_region`, if so many regions could keep them."""
+    """Check `min_region` and `max_region` against the cells that the regions must share."""
     least, most = optional(whole, "min_region", least, 1), optional(whole, "max_region", most, 1)
     is_crowded = (least or 0) * regions > cells
     if is_crowded or (most or cells) * regions < cells:
@@ -122,16 +122,7 @@ def a_symmetry(symmetry: str | None) -> str | None:
     return None if symmetry in (None, "none") else one_of("symmetry", symmetry, SYMMETRIES)
 
 
-def level_of(technique: str) -> int:
-    return _technique_levels()[technique]
+def a_technique(name: Any) -> str:
+    from starbattle.logic.techniques import TECHNIQUE_NAMES  # The command's help needs no numba.
 
-
-def _technique_levels() -> dict[str, int]:
-    """The ladder is loaded late, so that the command's help does not wait for numba."""
-    from starbattle.logic.techniques import technique_levels
-
-    return technique_levels()
-
-
-def a_technique(name: Any) -> str | None:
-    return None if name is None else one_of("technique", name, _technique_levels())
+    return one_of("technique", name, TECHNIQUE_NAMES)

@@ -10,17 +10,8 @@ from starbattle.vocabulary import is_dense
 _TO_ORDER = {"effort", "technique", "style", "template", "regionless", "constraints"}
 
 
-def suits_rivals(size: int, stars: int) -> bool:
-    """Whether search is quick on every layout of such a board."""
-    return size <= (25 if is_dense(size, stars) else 14)
-
-
-def needs_schedule(size: int, stars: int) -> bool:
-    """Whether a board has so much room that annealing on logic stalls in the last regions."""
-    return stars > 1 and size > max(30, 4 * stars + 5)
-
-
-def _doubt(request: Request) -> str | None:
+def _known_reach(request: Request) -> str | None:
+    """Say how far the map reaches, if the request lies beyond it."""
     size, stars, level = request.size, request.stars, request.level
     dense = is_dense(size, stars)
     if request.strategy in ("cpsat", "backtrack") and size > (33 if dense else 25):
@@ -31,7 +22,7 @@ def _doubt(request: Request) -> str | None:
         return "regions of one size are known to work with 2 to 4 stars, at the usual sizes"
     if level == 5 and (stars == 1 or size > 17):
         return "level 5 is known to work with two stars or more, up to size 17"
-    if request.options & _TO_ORDER and not suits_rivals(size, stars):
+    if request.options & _TO_ORDER and size > (25 if dense else 14):
         return "these options are known to work up to size 14, or 25 on dense boards"
     if level == 3 and stars == 1 and size > 25:
         return "with one star, level 3 is known to work up to size 25"
@@ -43,6 +34,6 @@ def _doubt(request: Request) -> str | None:
 def check_reach(request: Request) -> None:
     """Refuse a request that is proved hopeless, and warn of one that is off the map."""
     refuse_if_impossible(request)
-    if doubt := _doubt(request):
+    if reach := _known_reach(request):
         advice = "may take many minutes and then give up; a time limit will bound it"
-        warnings.warn(f"{doubt}, so {request} {advice}", UnchartedWarning, stacklevel=3)
+        warnings.warn(f"{reach}, so {request} {advice}", UnchartedWarning, stacklevel=3)

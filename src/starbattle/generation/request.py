@@ -16,7 +16,6 @@ from starbattle.generation.options import (
     band,
     board,
     flag,
-    level_of,
     optional,
     region_limits,
     size_of,
@@ -44,7 +43,7 @@ _CLASHES = (
 
 @dataclass(frozen=True)
 class Request:
-    """Build one with `checked`. None is an option that was not given."""
+    """The arguments of `generate`. Build one with `checked`. An option not given is None."""
 
     size: int
     stars: int
@@ -89,7 +88,7 @@ class Request:
             strategy=one_of("strategy", asked.strategy, STRATEGIES),
             symmetry=a_symmetry(asked.symmetry),
             effort=None if asked.effort is None else band(asked.effort),
-            technique=a_technique(asked.technique),
+            technique=None if asked.technique is None else a_technique(asked.technique),
             template=template,
             style=optional(one_of, "style", asked.style, STYLES),
             regionless=flag("regionless", asked.regionless),
@@ -113,10 +112,6 @@ class Request:
             raise InputError("only CP-SAT knows the constraints, so the strategy must be cpsat")
         if self.regionless and (self.level == 3 or self.technique in _ABOUT_REGIONS):
             raise ImpossibleError(f"without regions, no puzzle needs {self.technique or 'level 3'}")
-        if self.technique and (least := level_of(self.technique)) > (self.level or 5):
-            raise ImpossibleError(
-                f"{self.technique} is of level {least}, so no puzzle of level {self.level} needs it"
-            )
 
     @classmethod
     def from_recipe(cls, recipe: Mapping[str, Any] | None) -> "Request":
@@ -146,7 +141,7 @@ class Request:
 
     @property
     def is_even(self) -> bool:
-        """Whether its limits leave the regions all, or nearly all, of one size."""
+        """Whether the regions must be all, or nearly all, of one size. Generator 5 reads this."""
         cells, regions = self.free
         least, most = self.min_region or 0, self.max_region or 2 * cells
         return (least + 1) * regions > cells or (most - 1) * regions < cells
@@ -162,10 +157,10 @@ class Request:
 
     @property
     def options(self) -> set[str]:
-        """What it asks for besides a board and a seed."""
+        """The names of the options given, besides the board and the seed."""
         return self.given.keys() - {"generator", "size", "stars", "seed", "index", "preset"}
 
     @property
     def recipe(self) -> Record | None:
-        """None if it holds a function, which JSON cannot."""
+        """The request as JSON; None if it has constraints, which JSON cannot hold."""
         return None if self.constraints else {"generator": self.generator} | self.given

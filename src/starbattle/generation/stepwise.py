@@ -1,24 +1,26 @@
-"""The generator's stages, one at a time, so that boards can be studied before they are unique."""
+"""The generator's work one call at a time, so that boards can be studied before they are unique."""
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from starbattle.compiled.chance import Chance
-from starbattle.errors import BudgetError, InputError, NoSolutionError
-from starbattle.generation import grow as growing, pipeline, place as placing
-from starbattle.generation.draft import Draft, cells_to_keep, with_regions
+from starbattle.errors import InputError, NoSolutionError
+from starbattle.generation import pipeline
+from starbattle.generation.draft import Draft, Limits, cells_to_keep, with_regions
 from starbattle.generation.impossible import refuse_if_impossible
 from starbattle.generation.job import Job
 from starbattle.generation.options import Seed, region_limits
-from starbattle.generation.plans import released
-from starbattle.generation.plans.parts import Plan
-from starbattle.generation.plans.versions import plan_for
+from starbattle.generation.plans import Plan, generator_1
+from starbattle.generation.plans.generator_5 import Planner
 from starbattle.generation.request import Request
 from starbattle.generation.results import Rival
-from starbattle.generation.rivals import ending_rivals
+from starbattle.generation.stages import Stage
+from starbattle.generation.stages.grow import Grow
+from starbattle.generation.stages.recut import Recut
+from starbattle.generation.stages.schedule.cooling import Schedule
 from starbattle.puzzle import Puzzle, placed
 from starbattle.regions import pieces
 from starbattle.shapes import shape
@@ -34,11 +36,11 @@ _ATTEMPTS = 20
 def place(
     size: int, stars: int, *, seed: Seed | None = None, time_limit: float | None = None
 ) -> Solution:
-    """A placement of stars, as the generator makes them. Not uniform: see `sample_placements`.
+    """Place stars as the generator does. For uniform placements, use `sample_placements`.
 
     Args:
-        size: Cells a side.
-        stars: In each row and column.
+        size: The cells along a side.
+        stars: The stars in each row and column.
         seed: A number or any text. Without one, one is drawn.
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
@@ -47,13 +49,9 @@ def place(
     ((0, 3), (1, 1), (2, 4), (3, 2), (4, 0))
     """
     request = Request.checked(size=size, stars=stars, seed=seed)
-    return placing.place(
-        request.size,
-        request.stars,
-        released.plan(request),
-        Chance(request.seed, "place"),
-        Deadline(time_limit),
-    )
+    job, draft = Job(Deadline(time_limit)), _draft(request, "place", generator_1.limits(request))
+    generator_1.placing(request.size).run(draft, job)
+    return draft.solution
 
 
 def grow(
@@ -64,7 +62,7 @@ def grow(
     max_region: int | None = None,
     time_limit: float | None = None,
 ) -> Puzzle:
-    """Connected regions round a placement, which is then a solution, and seldom the only one.
+    """Grow connected regions round a placement. It is then a solution, but seldom the only one.
 
     Args:
         placement: The cells of the stars.
@@ -82,8 +80,10 @@ def grow(
     request = Request.checked(
         size=size, stars=stars, seed=seed, min_region=min_region, max_region=max_region
     )
-    plan, chance = released.plan(request), Chance(request.seed, "grow")
-    return growing.grow(size, cells, plan, chance, Deadline(time_limit)).puzzle()
+    draft = _draft(request, "grow", generator_1.limits(request))
+    draft.place(cells)
+    generator_1.GROW.run(draft, Job(Deadline(time_limit)))
+    return draft.puzzle()
 
 
 @shows_progress("reshaping")
@@ -106,7 +106,7 @@ def reshape(
         seed: A number or any text. Without one, one is drawn.
         strategy, level: As for `generate`.
         keep: Cells that stay in their regions, as blocked cells do.
-        keep_solution: Leave the solution that the board came with.
+        keep_solution: Keep the solution that the board came with.
         min_region, max_region: Limits on the regions' sizes, in cells.
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
@@ -118,19 +118,22 @@ def reshape(
     job, kept = Job(Deadline(time_limit)), cells_to_keep(with_regions(puzzle), keep)
     if keep_solution and not puzzle.solution:
         raise InputError("the board has no solution to keep: give one with Puzzle(solution=)")
-    plan, chance, solution = _start(puzzle, seed, job, strategy, level, (min_region, max_region))
-    if keep_solution:
-        solving, polishing = (each._replace(swaps=0) for each in (plan.solving, plan.polishing))
-        plan = replace(plan, solving=solving, polishing=polishing, recutting=None)
-
-    def start(plan: Plan) -> Draft:
-        draft = Draft.of(puzzle.regions, solution, plan, chance, kept)
-        if not growing.fit(draft, plan.growth, job.deadline):
-            raise BudgetError("the regions would not take the allowed sizes")
-        return draft
-
-    plan = replace(plan, attempts=min(plan.attempts, _ATTEMPTS))
-    draft = pipeline.finished(start, plan, chance, job, "reshaping this board")
+    request, solution = _request(puzzle, seed, job, strategy, level, (min_region, max_region))
+    planner = Planner(request, is_strict=True)
+    stages: list[Stage] = [_Load(puzzle, solution, kept)]
+    for stage in planner.stages():
+        if isinstance(stage, Grow):
+            stages.append(stage.fit)
+        elif isinstance(stage, Recut) and keep_solution:
+            stages.append(planner.anneal() if strategy in ("auto", "logic") else planner.rivals())
+        elif not isinstance(stage, Schedule):  # A schedule would leave nothing of the board.
+            stages.append(stage)
+    limits = replace(_widened(planner, puzzle), keeps_solution=keep_solution)
+    plan, chance = (
+        Plan(limits, min(planner.attempts(), _ATTEMPTS), stages),
+        Chance(request.seed, "reshape"),
+    )
+    draft = pipeline.follow([plan], request, chance, job, "reshaping this board")
     return pipeline.certified(draft.puzzle(), job)
 
 
@@ -141,7 +144,7 @@ def rivals(
     strategy: str = "cpsat",
     time_limit: float | None = None,
 ) -> Iterator[Rival]:
-    """Reshape a board rival by rival. The last `after` has no rival left.
+    """Reshape a board by ending one rival at a time, and yield each. The last `after` is unique.
 
     Args:
         puzzle: A board that has a solution.
@@ -157,24 +160,39 @@ def rivals(
     """
     job = Job(Deadline(time_limit))
     strategy = one_of("strategy", strategy, ("cpsat", "backtrack"))
-    plan, chance, solution = _start(with_regions(puzzle), seed, job, strategy)
-    draft = Draft.of(puzzle.regions, solution, plan, chance)
+    request, solution = _request(with_regions(puzzle), seed, job, strategy)
+    planner = Planner(request, is_strict=True)
+    draft, stage = _draft(request, "reshape", _widened(planner, puzzle)), planner.rivals()
+    draft.load(puzzle.regions, solution)
     regions, before = draft.regions.copy(), draft.puzzle()
-    plan = replace(plan, rivals=plan.rivals._replace(most=_ATTEMPTS * plan.rivals.most))
-    for stars in ending_rivals(draft, plan, chance, job):
+    for stars in replace(stage, most=_ATTEMPTS * stage.most).ended(draft, job):
         yield Rival(before, stars, cells_of(regions != draft.regions), after := draft.puzzle())
         regions, before = draft.regions.copy(), after
 
 
-def _start(
+@dataclass(frozen=True)
+class _Load(Stage):
+    puzzle: Puzzle
+    solution: Solution
+    keep: list[Cell]
+
+    def run(self, draft: Draft, job: Job) -> None:
+        draft.load(self.puzzle.regions, self.solution, self.keep)
+
+
+def _draft(request: Request, key: str, limits: Limits) -> Draft:
+    return Draft(request.size, request.stars, limits, Chance(request.seed, key))
+
+
+def _request(
     puzzle: Puzzle,
     seed: Seed | None,
     job: Job,
     strategy: str,
     level: int | None = None,
     limits: tuple[int | None, int | None] = (None, None),
-) -> tuple[Plan, Chance, Solution]:
-    """The generator's plan, with its own limits on sizes widened to admit the board as it is."""
+) -> tuple[Request, Solution]:
+    """Check the arguments for reshaping a board, and find a solution to reshape it round."""
     solution = puzzle.solution or Oracle(puzzle, job.deadline).find({})
     if solution is None:
         raise NoSolutionError("the board has no solution to reshape it round; it can be repaired")
@@ -183,13 +201,15 @@ def _start(
     request = replace(request, min_region=least, max_region=most)
     if (puzzle.regions != BLOCKED).all() and len(pieces(puzzle.regions)) == puzzle.size:
         refuse_if_impossible(request)  # Its proofs are about whole boards of connected regions.
-    plan, sizes = plan_for(request), np.array(shape(puzzle).sizes)
+    return request, solution
+
+
+def _widened(planner: Planner, puzzle: Puzzle) -> Limits:
+    """The planner's limits, widened to admit the board's sizes where the caller set none."""
+    request, limits, sizes = planner.request, planner.limits(), np.array(shape(puzzle).sizes)
     squares = 100**2 * puzzle.size * int(sizes @ sizes) // int(sizes.sum()) ** 2
-    wider = replace(
-        plan.limits,
-        smallest=request.min_region or min(plan.limits.smallest, int(sizes.min())),
-        largest=request.max_region or max(plan.limits.largest, int(sizes.max())),
-        spread=max(plan.limits.spread, math.isqrt(squares - 100**2) + 2),
+    return Limits(
+        smallest=request.min_region or min(limits.smallest, int(sizes.min())),
+        largest=request.max_region or max(limits.largest, int(sizes.max())),
+        spread=max(limits.spread, math.isqrt(squares - 100**2) + 2),
     )
-    # A schedule would leave nothing of the board.
-    return replace(plan, limits=wider, scheduling=None), Chance(request.seed, "reshape"), solution

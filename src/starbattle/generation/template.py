@@ -27,11 +27,11 @@ class Obstacle(NamedTuple):
 @dataclass(frozen=True)
 class Template:
     rows: tuple[str, ...]
-    """In their one spelling: the regions are named in order of first appearance."""
+    """The regions are named in order of first appearance."""
 
     @classmethod
     def read(cls, drawing: Any) -> "Template":
-        """From rows of any labels, or from their text."""
+        """Read a template from rows of any labels, or from their text."""
         rows = square(template_rows(drawing) if isinstance(drawing, str) else drawing)
         numbers = dict.fromkeys(BLOCKED_LABELS, BLOCKED) | dict.fromkeys(".· ", FREE)
         names = dict.fromkeys(label for row in rows for label in row if label not in numbers)
@@ -101,7 +101,7 @@ class Template:
         return None
 
     def _room(self, cells: list[Cell], stars: int) -> int:
-        """How many stars fit in these cells, up to so many."""
+        """How many stars fit in these cells, counting no further than `stars`."""
         from starbattle.deduction.position import Position  # The command's help needs no numba.
 
         regions = np.ones_like(self.grid)

@@ -1,56 +1,60 @@
-"""The techniques of levels 1 to 3: one compiled rule, applied once."""
+"""The techniques of levels 1 to 3: one propagator, applied once."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from starbattle.deduction.engine import apply, findings
 from starbattle.deduction.phrases import units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Finding, Propagator
-from starbattle.deduction.propagators import QUICK, full_unit, propagator_set, propagators_in
-from starbattle.logic.path import NO_COST, Cost, Offer, Path, Technique
+from starbattle.deduction.propagators import BY_NAME, QUICK, full_unit, propagator_set
+from starbattle.logic.path import NO_COST, Cost, Offer, Path, StepOrder, Technique
 from starbattle.logic.step import CONTRADICTION, Step
 
-_EFFORTS = {1: 1, 2: 4, 3: 12}
 
-
+@dataclass(frozen=True)
 class Direct(Technique):
-    def __init__(self, propagator: Propagator) -> None:
-        self.propagator, self.name, self.level = propagator, propagator.name, propagator.level
-        self.quick_propagators = propagator_set(propagator.name) & QUICK
-        self.most_effort = 0 if propagator is full_unit.PROPAGATOR else _EFFORTS[propagator.level]
+    """The propagator of the same name, as a technique."""
+
+    effort: int
+
+    @property
+    def most_effort(self) -> int:
+        return self.effort
+
+    @property
+    def propagator(self) -> Propagator:
+        return BY_NAME[self.name]
+
+    @property
+    def quick_propagator(self) -> int:
+        return propagator_set(self.name) & QUICK if self.level <= 2 else 0
 
     def advance(self, path: Path) -> int | None:
-        return self.most_effort if apply(path.position, self.propagator) else None
+        return self.effort if apply(path.position, self.propagator) else None
 
-    def offer(self, path: Path, under: Cost) -> Offer | None:
+    def offer(self, path: Path, order: StepOrder, under: Cost) -> Offer | None:
         found = findings(path.position, self.propagator) if under > NO_COST else []
         if not found:
             return None
-        if (
-            self.propagator is full_unit.PROPAGATOR
-        ):  # They are cleared together, and before all else.
+        # Full units are all cleared in one step, which comes before any other.
+        if self.propagator is full_unit.PROPAGATOR:
             lines, regions, empty = (
                 sum((getattr(each, part) for each in found), ())
                 for part in ("lines", "regions", "empty")
             )
             every = replace(found[0], lines=lines, regions=regions, empty=empty)
-            return Offer(NO_COST, lambda: worded(path.position, every))
+            return Offer(NO_COST, lambda: worded(path.position, every, self.level))
         easiest = min(found, key=_cost)
-        return Offer(_cost(easiest), lambda: worded(path.position, easiest))
+        return Offer(_cost(easiest), lambda: worded(path.position, easiest, self.level))
 
 
-def direct(propagators: int) -> list[Direct]:
-    """The techniques of a set of rules."""
-    return [Direct(propagator) for propagator in propagators_in(propagators)]
-
-
-def worded(position: Position, finding: Finding) -> Step:
-    """A step for those of a finding's cells that its words account for."""
+def worded(position: Position, finding: Finding, level: int) -> Step:
+    """Turn a finding into a step, which marks only the cells that its words account for."""
     propagator, argument = finding.propagator, finding.propagator.argue(position, finding)
     finding = argument.finding
     step = Step(
         CONTRADICTION,
-        propagator.level,
+        level,
         argument.text,
         units=tuple(dict.fromkeys(finding.units + argument.covering + argument.others)),
         cells=argument.cells,
@@ -69,11 +73,11 @@ def worded(position: Position, finding: Finding) -> Step:
 
 
 def _cost(finding: Finding) -> Cost:
-    """Contradictions first; then arguments about few stars and few units, that decide much."""
+    """Put contradictions first, and then arguments about few stars and units that decide much."""
     units = max(len(finding.lines), len(finding.regions))
     return (
         bool(finding.cells),
-        finding.need + units - 2 * bool(finding.stars),
+        finding.need + units - (2 if finding.stars else 0),
         not finding.stars,
         -len(finding.cells),
     )

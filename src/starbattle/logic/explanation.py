@@ -6,15 +6,13 @@ from textwrap import indent
 from typing import Any
 
 from starbattle.deduction.phrases import cells_named
-from starbattle.deduction.propagators import full_unit
 from starbattle.errors import TimeLimitError
 from starbattle.game import Game, a_game
 from starbattle.logic.covers.lemmas import with_lemmas
-from starbattle.logic.direct import Direct
 from starbattle.logic.path import Path, Techniques
-from starbattle.logic.rating import effort_of, rounds_of, work_of
+from starbattle.logic.rating import rounds_of
 from starbattle.logic.step import CONTRADICTION, Step
-from starbattle.logic.techniques import techniques_for
+from starbattle.logic.techniques import FULL_UNIT, HINT_ORDER, RATER
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.backtrack import position_of
 from starbattle.solvers.oracle import Oracle
@@ -27,17 +25,21 @@ from starbattle.vocabulary import BLOCKED, Mark, Record, Verdict, cells_of, coun
 
 @dataclass(frozen=True)
 class Explanation:
-    """Steps in order, each of which holds in every solution."""
+    """A puzzle solved step by step, as `explain` gives it. Print it to read the steps."""
 
     steps: tuple[Step, ...]
+    """The steps in order. Each holds in every solution."""
     solved: bool
+    """Whether the steps place every star."""
     verdict: Verdict
+    """Whether the puzzle has one solution, several or none."""
     conclusion: str
-    """That the puzzle is solved, or why the steps stop."""
+    """A sentence that says that the puzzle is solved, or why the steps stop."""
     game: Game = field(repr=False)
     """The position after the last step."""
 
     def to_record(self) -> Record:
+        """The explanation as a dictionary that JSON can hold."""
         steps = [step.to_record() for step in self.steps]
         return {
             "steps": steps,
@@ -47,9 +49,9 @@ class Explanation:
         }
 
     def efforts(self, *, time_limit: float | None = None) -> tuple[float, ...]:
-        """For each step, the effort that `rate` counts until as few cells are open as after it.
+        """The effort spent by the end of each step. The last is the puzzle's whole effort.
 
-        So the last is the puzzle's effort.
+        It is what `rate` has counted by the time that it leaves as few cells open as the step does.
         """
         games = [*(step.game for step in self.steps if step.game), self.game]
         if (position := position_of(games[0])) is None:
@@ -58,7 +60,7 @@ class Explanation:
         rounds, board = rounds_of(position, oracle, _top_level(self.verdict)), self.game.puzzle
         cells = {*cells_of(board.regions != BLOCKED)}
         return tuple(
-            effort_of(work_of(each for each in rounds if each.open_cells > left), board.size)
+            RATER.effort(RATER.work(each for each in rounds if each.open_cells > left), board.size)
             for left in (len(cells.difference(game.givens)) for game in games[1:])
         )
 
@@ -94,7 +96,7 @@ def explain(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Explan
 
 
 def explained(game: Game, deadline: Deadline, in_part: bool) -> Explanation:
-    """With `in_part`, the deadline ends the steps and raises nothing."""
+    """Explain a game. With `in_part`, return the steps found so far when the time runs out."""
     oracle, position = Oracle(game, deadline), position_of(game)
     if position is None:
         text = "Two of the stars touch, so the puzzle has no solution with these marks."
@@ -104,7 +106,7 @@ def explained(game: Game, deadline: Deadline, in_part: bool) -> Explanation:
     game = game.mark(position.decided(False), Mark.X)
     try:
         verdict, witnesses = oracle.decide({})
-        techniques = techniques_for(position.stars).up_to(_top_level(verdict))
+        techniques = RATER.techniques(position.stars).up_to(_top_level(verdict))
         path = Path(position, techniques, deadline, oracle)
         for step in _steps(path):
             steps.append(replace(step, game=game))
@@ -133,10 +135,10 @@ def _top_level(verdict: Verdict) -> int:
 
 
 def _steps(path: Path) -> Iterator[Step]:
-    """A step with stars also clears the units that they fill."""
-    clearing = Path(path.position, Techniques(Direct(full_unit.PROPAGATOR)), path.deadline)
-    while step := path.step():
-        after = clearing.step() if step.stars else None
+    """Take the path's steps. One that places stars also clears the units that they fill."""
+    clearing = Path(path.position, Techniques([FULL_UNIT]), path.deadline)
+    while step := path.step(HINT_ORDER):
+        after = clearing.step(HINT_ORDER) if step.stars else None
         if after and after.technique != CONTRADICTION:
             empty = tuple(sorted(step.empty + after.empty))
             step, after = replace(step, text=f"{step.text} {after.text}", empty=empty), None

@@ -8,7 +8,7 @@ from starbattle.game import Game, a_game
 from starbattle.logic.mistakes import what_is_wrong
 from starbattle.logic.path import Path
 from starbattle.logic.step import Step
-from starbattle.logic.techniques import techniques_for
+from starbattle.logic.techniques import HINT_ORDER, RATER
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
@@ -20,7 +20,7 @@ _WORK = 60_000_000
 
 @shows_progress("thinking")
 def hint(game: Game | Puzzle, *, gentle: bool = False, time_limit: float | None = None) -> Step:
-    """The player's mistakes, if there are any; else the easiest next step, with its argument.
+    """Point out the player's mistakes or, if there are none, argue the easiest next step.
 
     Args:
         game: A game; or a puzzle, for its first step.
@@ -46,22 +46,21 @@ def _next_step(game: Game, deadline: Deadline) -> Step:
     )
     if oracle.find(game.givens) is None:
         return what_is_wrong(game, oracle)
-    step = (
-        _take_marks(position, game)
-        or Path(position, techniques_for(position.stars), deadline, oracle, _WORK).step()
-    )
+    path = Path(position, RATER.techniques(position.stars), deadline, oracle, _WORK)
+    step = _take_marks(position, game) or path.step(HINT_ORDER)
     assert step, "search always has a step"
     return step
 
 
 def _take_marks(position: Position, game: Game) -> Step | None:
-    """Put the player's marks on the position. The step is the X notes missing round the stars."""
+    """Put the player's marks on the position. If Xs are missing round a star, return that step."""
     position.mark(empty=game.notes)
     before, stars = position.facts, []
     for star in game.stars:
         facts = position.facts
         position.mark([star])
-        stars += [star] * (position.facts > facts + 1)
+        if position.facts > facts + 1:
+            stars.append(star)
     if not stars:
         return None
     which = f"the {agree(stars, 'star', 'stars')} at {cells_named(stars)}"

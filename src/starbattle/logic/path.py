@@ -1,13 +1,15 @@
-"""The one solving path: a position, and the easiest technique that moves it on, again and again.
+"""The one solving path: apply the easiest technique that makes progress, again and again.
 
-Ratings read its rounds, hints and explanations its steps, and the generator where it ends.
+Ratings read the path's rounds, hints and explanations take its steps, and the generator asks where
+it ends. The techniques and their numbers are given to it, so a released generator can keep its own.
 """
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -25,14 +27,43 @@ Cost = tuple[float, ...]
 
 ANY_COST: Cost = (math.inf,)
 NO_COST: Cost = (-math.inf,)
-READABLE = 60
-"""A step that weighs more than this is not shown."""
+
+
+class StepOrder(NamedTuple):
+    """The numbers that choose among the steps above level 3.
+
+    A step's weight says how much a reader must keep in mind. Each unit that it names weighs 1.
+    """
+
+    tile: float
+    """The weight of a tile."""
+    repeat: int
+    """The weight of counting a unit or a tile of a cover once more."""
+    assumption: int
+    link: int
+    """The weights of a what-if's assumption, and of each link of its chain."""
+    reward: int
+    """What is taken off the weight for each doubling of the cells that the step leads to."""
+    heaviest: int
+    """A step that weighs more than this is not shown."""
+    covers_compared: int
+    what_ifs_compared: int
+    """How many candidates are worked out in full, to show the best."""
+    wider_limits: tuple[int, ...]
+    """Covers are also looked for under these multiples of their limit on weight. That favours
+    covers with no room to spare, whose weights are more often whole numbers."""
+    largest_multiple: int
+    """A cover is dropped if its weights need a larger multiple than this to become whole."""
+    most_cases: int
+    """A cover with room to spare needs a clause for each way to waste it, and keeps this many."""
 
 
 class Offer(NamedTuple):
+    """A step that a technique could take."""
+
     cost: Cost
     step: Callable[[], Step]
-    """Puts it into words, and leaves the position as it is."""
+    """Puts the step into words, and leaves the position as it is."""
 
 
 class Round(NamedTuple):
@@ -40,43 +71,60 @@ class Round(NamedTuple):
 
     technique: "Technique"
     effort: int
-    """What it takes to find that on an empty board."""
+    """What it would take to find that on an empty board."""
     open_cells: int
 
 
+@dataclass(frozen=True)
 class Technique(ABC):
-    """A way to decide cells, which may take it that the easier ones have nothing to say."""
+    """A way to decide cells. It may assume that the easier techniques have found all they can."""
 
     name: str
     level: int
-    most_effort: int
-    """The most that `advance` returns."""
-    quick_propagators = 0
-    """Those of the engine's quick rules that do the same."""
+
+    @property
+    @abstractmethod
+    def most_effort(self) -> int:
+        """The most that `advance` returns."""
+
+    @property
+    def quick_propagator(self) -> int:
+        """The quick propagator that decides the same cells, as a set; 0 if there is none."""
+        return 0
 
     @abstractmethod
     def advance(self, path: "Path") -> int | None:
-        """Mark all that it finds, whatever the board's orientation. Returns the effort of that."""
+        """Mark every cell that it finds, and return the effort of that; None if it finds none.
+
+        What it finds must not depend on how the board is turned.
+        """
 
     @abstractmethod
-    def offer(self, path: "Path", under: Cost) -> Offer | None:
-        """Its easiest step, or a contradiction. It need not look for any that costs more."""
+    def offer(self, path: "Path", order: StepOrder, under: Cost) -> Offer | None:
+        """Find its easiest step, or a contradiction. It may skip any that cost `under` or more."""
 
 
-class Techniques:
+class Techniques(tuple[Technique, ...]):
     """Some techniques, the easiest first."""
 
-    def __init__(self, *techniques: Technique) -> None:
-        self.techniques = techniques
-        self.quick_propagators = sum(technique.quick_propagators for technique in techniques)
-        self.slow = tuple(technique for technique in techniques if not technique.quick_propagators)
+    @cached_property
+    def quick(self) -> int:
+        """The set of quick propagators, which apply their techniques in one compiled call."""
+        return sum(each.quick_propagator for each in self)
+
+    @cached_property
+    def slow(self) -> list[Technique]:
+        return [each for each in self if not each.quick_propagator]
 
     def up_to(self, level: int) -> "Techniques":
-        return Techniques(*(each for each in self.techniques if each.level <= level))
+        return Techniques(each for each in self if each.level <= level)
 
 
 class Path:
-    """Only search needs the `oracle`. A technique may spend so much `work` on finding a step."""
+    """A position, and the techniques that may be used on it.
+
+    Only search needs the `oracle`. `work` bounds what a technique may spend on finding one step.
+    """
 
     def __init__(
         self,
@@ -86,12 +134,8 @@ class Path:
         oracle: Oracle | None = None,
         work: float = math.inf,
     ) -> None:
-        self.position, self.techniques, self.deadline, self.oracle = (
-            position,
-            techniques,
-            deadline,
-            oracle,
-        )
+        self.position, self.techniques = position, techniques
+        self.deadline, self.oracle = deadline, oracle
         self._work, self._most_work = work, math.inf
         self.memory: dict[object, Any] = {}
         """What each technique has learnt, and may use again further along."""
@@ -101,19 +145,19 @@ class Path:
         if self.position.work > self._most_work:
             raise BudgetError("no step was found within the budget")
 
-    def cost(self, weight: float, stars: Sequence[Cell], empty: Sequence[Cell]) -> Cost:
-        """Above level 3: a step's weight, less 1 for each doubling of the cells that it decides,
-        together with the quick rules after it. One that leads nowhere must be followed by more."""
+    def cost(
+        self, order: StepOrder, weight: float, stars: Sequence[Cell], empty: Sequence[Cell]
+    ) -> Cost:
+        """The cost of a step above level 3: its weight, less a reward for the cells that it and
+        the quick techniques after it decide. A step that leads nowhere needs another after it."""
         position, facts = self.position, self.position.facts
         position.mark(stars, empty)
-        decided = (
-            position.open_cells if not settle(position, self.techniques.quick_propagators) else 0
-        )
+        decided = 0 if settle(position, self.techniques.quick) else position.open_cells
         decided += position.facts - facts
         position.rewind(facts)
-        return round(weight - decided.bit_length(), 1), -decided
+        return round(weight - order.reward * decided.bit_length(), 1), -decided
 
-    def _round(self, techniques: tuple[Technique, ...]) -> Round | None:
+    def _round(self, techniques: Iterable[Technique]) -> Round | None:
         self.deadline.check()
         open_cells = self.position.open_cells
         for technique in techniques:
@@ -122,29 +166,30 @@ class Path:
         return None
 
     def rounds(self) -> Iterator[Round]:
-        while self.position.open_cells and (taken := self._round(self.techniques.techniques)):
+        while self.position.open_cells and (taken := self._round(self.techniques)):
             yield taken
 
     def finish(self, enough: int = 0) -> int:
-        """Go where `rounds` does, but sooner, or until `enough` cells are open. Returns those."""
+        """Reach the position where `rounds` would end, more quickly, and return its open cells.
+
+        It stops early once no more than `enough` cells are open.
+        """
         position, techniques = self.position, self.techniques
-        while settle(position, techniques.quick_propagators) and position.open_cells > max(
-            enough, 0
-        ):
+        while settle(position, techniques.quick) and position.open_cells > max(enough, 0):
             if not self._round(techniques.slow):
                 break
         return position.open_cells
 
-    def step(self) -> Step | None:
+    def step(self, order: StepOrder) -> Step | None:
         """Take the cheapest step of the lowest level that has any."""
         self.deadline.check()
-        for _, techniques in groupby(self.techniques.techniques, lambda each: each.level):
+        for _, techniques in groupby(self.techniques, lambda each: each.level):
             best = None
             for technique in techniques:
                 self._most_work = self.position.work + self._work
                 with suppress(BudgetError):
                     under = best.cost if best else ANY_COST
-                    if (offer := technique.offer(self, under)) and offer.cost < under:
+                    if (offer := technique.offer(self, order, under)) and offer.cost < under:
                         best = offer
             if best:
                 return made(self.position, best.step())

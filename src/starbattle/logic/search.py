@@ -1,8 +1,10 @@
 """The last resort: ask a solver, and say that this is what happened."""
 
+from dataclasses import dataclass
+
 from starbattle.deduction.phrases import are_empty, are_stars
 from starbattle.deduction.position import Position
-from starbattle.logic.path import ANY_COST, READABLE, Cost, Offer, Path, Technique
+from starbattle.logic.path import ANY_COST, Cost, Offer, Path, StepOrder, Technique
 from starbattle.logic.step import Step
 from starbattle.rules import home_of
 from starbattle.solvers.oracle import Oracle
@@ -11,9 +13,13 @@ from starbattle.vocabulary import Cell, cell_name, cells_of
 _TRIES = 40
 
 
+@dataclass(frozen=True)
 class Search(Technique):
-    name, level = "search", 5
-    most_effort = 400
+    effort: int
+
+    @property
+    def most_effort(self) -> int:
+        return self.effort
 
     def advance(self, path: Path) -> int | None:
         """On a unique puzzle: give away the stars of the units that have the fewest open cells."""
@@ -24,16 +30,16 @@ class Search(Technique):
         left = {unit: position.open_in([unit]).sum() for unit in position.open_units()}
         tightest = position.open_in(unit for unit in left if left[unit] == min(left.values()))
         position.mark(star for star in solution if tightest[star])
-        return self.most_effort
+        return self.effort
 
-    def offer(self, path: Path, under: Cost) -> Offer | None:
+    def offer(self, path: Path, order: StepOrder, under: Cost) -> Offer | None:
         oracle = path.oracle
         if not oracle or under < ANY_COST or not path.position.open_cells:
             return None
-        return Offer((READABLE,), lambda: self._step(path.position, oracle))
+        return Offer((order.heaviest,), lambda: self._step(path.position, oracle))
 
     def _step(self, position: Position, oracle: Oracle) -> Step:
-        """A move that holds in every solution from here; failing that, one from any of them."""
+        """Find a move that every solution from here shares, or else a move of one of them."""
         marks = _marks(position)
         stars, free = set(oracle.find(marks) or ()), set[Cell]()
         homes = {cell: home_of(position.regions, cell) for cell in cells_of(position.open_grid())}

@@ -1,34 +1,66 @@
-"""The table of techniques: the five levels of reasoning."""
+"""Today's table of techniques, with their levels and efforts, and today's order of hints.
 
-from functools import cache
+Released generators keep their own numbers, so a change here leaves their recipes as they are.
+"""
 
-from starbattle.deduction.propagators import up_to_level
 from starbattle.logic.covers.technique import Covers
 from starbattle.logic.covers.words import FORMS
-from starbattle.logic.direct import direct
-from starbattle.logic.path import Techniques
+from starbattle.logic.direct import Direct
+from starbattle.logic.path import StepOrder, Techniques
+from starbattle.logic.rater import Rater
 from starbattle.logic.search import Search
 from starbattle.logic.what_if import LongWhatIf, WhatIf
 
+FULL_UNIT = Direct("full unit", level=1, effort=0)
+_DIRECT = (
+    FULL_UNIT,
+    Direct("room in a line", level=1, effort=1),
+    Direct("room in a region", level=1, effort=1),
+    Direct("confinement", level=1, effort=1),
+    Direct("squeeze", level=2, effort=4),
+    Direct("counting", level=2, effort=4),
+    Direct("crowding", level=3, effort=12),
+    Direct("remainder", level=3, effort=12),
+    Direct("finned count", level=3, effort=12),
+)
 
-@cache
-def techniques_for(stars: int) -> Techniques:
-    """With more stars, all arguments are larger, so level 4 reaches further."""
-    propagators = up_to_level(3)
-    weight, rounds = (14, 1) if stars <= 2 else (20, 2)
-    return Techniques(
-        *direct(propagators),
-        Covers("cover", 4, lightest=0, heaviest=weight),
-        WhatIf(propagators, rounds),
-        Covers("heavy cover", 5, lightest=weight + 1, heaviest=2 * weight),
-        LongWhatIf(propagators, 3 * rounds),
-        Search(),
+
+def _techniques(tiers: tuple[int, ...], heavy_tiers: tuple[int, ...], rounds: int) -> Techniques:
+    efforts = tuple(50 * (1 + taken) for taken in range(rounds + 1))
+    harder = (
+        Covers("cover", 4, tiers, effort=5, tile_weight=0.3, most_cells=640),
+        WhatIf("what-if", 4, _DIRECT, rounds, efforts),
+        Covers("heavy cover", 5, heavy_tiers, effort=5, tile_weight=0.3, most_cells=640),
+        LongWhatIf("long what-if", 5, _DIRECT, 3 * rounds),
+        Search("search", 5, effort=400),
     )
+    return Techniques(_DIRECT + harder)
 
 
-@cache
-def technique_levels() -> dict[str, int]:
-    """Each name that a rating may give, and each form of cover; the easiest first."""
-    rated = (each for each in techniques_for(1).techniques if not isinstance(each, LongWhatIf))
-    levels = {each.name: each.level for each in rated} | dict.fromkeys(FORMS, 4)
-    return dict(sorted(levels.items(), key=lambda item: item[1]))
+RATER = Rater(
+    version=3,  # Raise it whenever a level or an effort changes.
+    by_stars={
+        1: _techniques(tiers=(3, 5, 7, 10, 14), heavy_tiers=(20, 28), rounds=1),
+        # With more stars all arguments are larger, so level 4 reaches further.
+        3: _techniques(tiers=(3, 5, 7, 10, 14, 20), heavy_tiers=(28, 40), rounds=2),
+    },
+    exponent=2,
+)
+
+HINT_ORDER = StepOrder(
+    tile=0.3,
+    repeat=2,
+    assumption=4,
+    link=3,
+    reward=1,
+    heaviest=60,
+    covers_compared=12,
+    what_ifs_compared=4,
+    wider_limits=(2, 4, 32),
+    largest_multiple=12,
+    most_cases=3,
+)
+
+_RATED = {each.name: each.level for each in RATER.techniques(1) if not isinstance(each, LongWhatIf)}
+TECHNIQUE_NAMES = sorted([*_RATED, *FORMS], key=lambda name: _RATED.get(name, _RATED["cover"]))
+"""Each name that a rating may give, and each form of cover, the easiest first."""

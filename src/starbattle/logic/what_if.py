@@ -1,63 +1,69 @@
-"""Steps of level 4: suppose a star, and follow the rules to a contradiction.
+"""Steps of level 4: suppose a star, and follow the easier techniques to a contradiction.
 
 The kernel only says which cells are refuted. Here the rounds are played again, and then every
 link that the contradiction does not need is dropped.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
 from starbattle.deduction.engine import confirm, findings, refuted
 from starbattle.deduction.phrases import units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Finding, Propagator
-from starbattle.deduction.propagators import QUICK, propagators_in
+from starbattle.deduction.propagators import propagator_set
 from starbattle.errors import SolverError
-from starbattle.logic.covers.relaxation import TILE_WEIGHT
-from starbattle.logic.direct import worded
-from starbattle.logic.path import READABLE, Cost, Offer, Path, Technique, made
+from starbattle.logic.direct import Direct, worded
+from starbattle.logic.path import Cost, Offer, Path, StepOrder, Technique, made
 from starbattle.logic.step import CONTRADICTION, Step
 from starbattle.rules import home_of
 from starbattle.vocabulary import Cell, cell_name
 
-_SUPPOSING, _LINK = 4, 3
-"""What a what-if weighs besides its units and tiles: marks that must be held in the head."""
-_CANDIDATES = 4
-"""How many equally quick what-ifs are worked out, to show the shortest."""
 
-
+@dataclass(frozen=True)
 class WhatIf(Technique):
-    name, level = "what-if", 4
+    by: tuple[Direct, ...]
+    """The techniques that a chain may use."""
+    rounds: int
+    """The most rounds of them between the assumption and the contradiction."""
+    efforts: tuple[int, ...] = ()
+    """The effort of a what-if that takes 0 rounds, 1 round, and so on. Only ratings need it."""
 
-    def __init__(self, propagators: int, rounds: int) -> None:
-        self._propagators, self._rounds = propagators, rounds
-        self.most_effort = self.effort(rounds)
+    @property
+    def most_effort(self) -> int:
+        return max(self.efforts, default=0)
 
-    def _soonest(self, path: Path) -> tuple[tuple[Cell, ...], int, int]:
-        """The cells with the easiest what-ifs, the rounds that these take, and their rules.
+    @cached_property
+    def _choices(self) -> dict[int, Sequence[Direct]]:
+        """The sets of propagators to try. A chain of quick ones is easier than any other."""
+        quick = [each for each in self.by if each.quick_propagator]
+        return {propagator_set(*(each.name for each in by)): by for by in (quick, self.by)}
 
-        Chains that need only quick rules count as easier than any other.
-        """
-        for propagators in sorted({self._propagators & QUICK, self._propagators}):
-            cells, rounds = refuted(path.position, propagators, self._rounds, path.check)
+    def _soonest(self, path: Path) -> tuple[tuple[Cell, ...], int, Sequence[Direct]]:
+        """Find the cells with the easiest what-ifs, and the rounds and techniques of those."""
+        for propagators in self._choices:
+            cells, rounds = refuted(path.position, propagators, self.rounds, path.check)
             if cells:
                 break
-        return cells, rounds, propagators
+        return cells, rounds, self._choices[propagators]
 
     def advance(self, path: Path) -> int | None:
         cells, rounds, _ = self._soonest(path)
         path.position.mark(empty=cells)
-        return self.effort(rounds) if cells else None
-
-    def effort(self, rounds: int) -> int:
-        return 50 * (1 + rounds)
-
-    def offer(self, path: Path, under: Cost) -> Offer | None:
-        if under[0] <= _SUPPOSING + _LINK:
+        if not cells:
             return None
-        cells, _, propagators = self._soonest(path)
-        chains = [_Chain(path, propagators).against(cell) for cell in cells[:_CANDIDATES]]
-        chain = min(chains, key=_weight, default=None)
-        if chain is None or _weight(chain) > READABLE:
+        return self.efforts[rounds] if self.efforts else 0
+
+    def offer(self, path: Path, order: StepOrder, under: Cost) -> Offer | None:
+        if under[0] <= order.assumption + order.link:
             return None
-        cost = path.cost(_weight(chain), (), chain[0].stars)
+        cells, _, by = self._soonest(path)
+        chains = [_Chain(path, by).against(cell) for cell in cells[: order.what_ifs_compared]]
+        chain = min(chains, key=lambda chain: _weight(chain, order), default=None)
+        if chain is None or (weight := _weight(chain, order)) > order.heaviest:
+            return None
+        cost = path.cost(order, weight, (), chain[0].stars)
         return Offer(cost, lambda: self._worded(path.position, chain))
 
     def _worded(self, position: Position, chain: list[Step]) -> Step:
@@ -79,23 +85,22 @@ class WhatIf(Technique):
 
 
 class LongWhatIf(WhatIf):
-    """It may be easier to read than a search, but is no easier to find."""
-
-    name, level = "long what-if", 5
+    """A what-if that ratings pass over. It is easier to read than a search, but not to find."""
 
     def advance(self, path: Path) -> None:
         return None
 
 
-def _weight(chain: list[Step]) -> float:
-    links = (_LINK + len(link.units) + TILE_WEIGHT * len(link.tiles) for link in chain[1:])
-    return _SUPPOSING + sum(links)
+def _weight(chain: list[Step], order: StepOrder) -> float:
+    links = (order.link + len(link.units) + order.tile * len(link.tiles) for link in chain[1:])
+    return order.assumption + sum(links)
 
 
 class _Chain:
-    def __init__(self, path: Path, propagators: int) -> None:
+    def __init__(self, path: Path, by: Sequence[Direct]) -> None:
         self._position, self._deadline = path.position, path.deadline
-        self._propagators = propagators_in(propagators)
+        self._levels = {each.propagator: each.level for each in by}
+        self._propagators = list(self._levels)
 
     def against(self, cell: Cell) -> list[Step]:
         """The steps from a star in this cell to a contradiction. The position is left as it was."""
@@ -103,13 +108,13 @@ class _Chain:
         position.mark([cell])
         text = f"Suppose that {cell_name(cell)} is a star, and so the cells around it are empty."
         steps = [Step("assumption", 0, text, (cell,), position.decided(False, before))]
-        # One pass is enough, unless two rules disagree about a cell and trimming loses one of them.
+        # One pass is enough, unless two findings disagree about a cell and trimming loses one.
         for _ in range(position.open_cells + 1):
             start = position.facts
-            links, last_propagator = self._play()
-            links = self._needed(start, links, last_propagator)
+            links, last = self._play()
+            links = self._needed(start, links, last)
             single = [link.only({cell}) for link in links for cell in link.cells]
-            needed = {link.cells[0] for link in self._needed(start, single, last_propagator)}
+            needed = {link.cells[0] for link in self._needed(start, single, last)}
             position.rewind(start)
             steps += self._told([link.only(needed) for link in links])
             if steps[-1].technique == CONTRADICTION:
@@ -118,15 +123,11 @@ class _Chain:
         raise SolverError("a what-if lost its contradiction when it was trimmed")
 
     def _play(self) -> tuple[list[Finding], Propagator]:
-        """Every finding, round by round, and the rule that ends them with a contradiction."""
+        """List the findings round by round, and the propagator that meets the contradiction."""
         links: list[Finding] = []
         for _ in range(self._position.open_cells + 1):
             self._deadline.check()
-            found = [
-                link
-                for propagator in self._propagators
-                for link in findings(self._position, propagator)
-            ]
+            found = [link for each in self._propagators for link in findings(self._position, each)]
             for link in found:
                 if not link.cells:
                     return links, link.propagator
@@ -138,9 +139,7 @@ class _Chain:
         decide = self._position.decide
         return link.only({cell for cell in link.cells if decide(cell, cell in link.stars)})
 
-    def _needed(
-        self, start: int, links: list[Finding], last_propagator: Propagator
-    ) -> list[Finding]:
+    def _needed(self, start: int, links: list[Finding], last: Propagator) -> list[Finding]:
         """From the last link back, drop each one without which the contradiction still comes."""
         self._position.rewind(start)
         starts = []
@@ -151,20 +150,16 @@ class _Chain:
         for link, facts in zip(links[::-1], starts[::-1], strict=True):
             self._deadline.check()
             self._position.rewind(facts)
-            if not self._contradicts(kept, last_propagator):
+            if not self._contradicts(kept, last):
                 kept.insert(0, link)
         return kept
 
-    def _contradicts(self, links: list[Finding], last_propagator: Propagator) -> bool:
+    def _contradicts(self, links: list[Finding], last: Propagator) -> bool:
         for link in links:
             if not confirm(self._position, link.propagator, link.stars, link.empty):
                 return True
-        enders = (
-            propagator
-            for propagator in self._propagators
-            if propagator.level <= last_propagator.level
-        )
-        return not all(confirm(self._position, propagator, (), ()) for propagator in enders)
+        enders = (each for each, level in self._levels.items() if level <= self._levels[last])
+        return not all(confirm(self._position, each, (), ()) for each in enders)
 
     def _told(self, links: list[Finding]) -> list[Step]:
         """Argue each link afresh, because it now stands on fewer marks than when it was found."""
@@ -174,14 +169,17 @@ class _Chain:
                 found = self._easiest(set(link.cells), link.propagator)
                 if found is None:
                     break
-                steps.append(made(self._position, worded(self._position, found)))
+                steps.append(made(self._position, self._worded(found)))
                 if not found.cells:
                     return steps
         end = self._easiest(set(), self._propagators[-1])
-        return [*steps, worded(self._position, end)] if end else steps
+        return [*steps, self._worded(end)] if end else steps
+
+    def _worded(self, finding: Finding) -> Step:
+        return worded(self._position, finding, self._levels[finding.propagator])
 
     def _easiest(self, cells: set[Cell], hardest: Propagator) -> Finding | None:
-        """The easiest contradiction, or argument for some of these cells."""
+        """Find the easiest contradiction, or the easiest argument for some of these cells."""
         for propagator in self._propagators[: self._propagators.index(hardest) + 1]:
             found = findings(self._position, propagator)
             if found and not found[0].cells:

@@ -1,7 +1,6 @@
 """The table of propagators. A propagator's place here is its number."""
 
 from starbattle.deduction.board import MOST_PROPAGATORS
-from starbattle.deduction.propagator import Propagator
 from starbattle.deduction.propagators import (
     confinement,
     counting,
@@ -27,28 +26,18 @@ RUN_ORDER = {
     finned_count.PROPAGATOR: 9,
 }
 PROPAGATORS = tuple(RUN_ORDER)
-"""The easiest first."""
 
 assert len(PROPAGATORS) <= MOST_PROPAGATORS, "make room on the board for more"
-_NUMBERS = {propagator.name: number for number, propagator in enumerate(PROPAGATORS)}
+BY_NAME = {each.name: each for each in PROPAGATORS}
 
 
 def propagator_set(*names: str) -> int:
-    """These propagators, as kernels take them."""
-    return sum(1 << _NUMBERS[name] for name in names)
+    """These propagators as one mask, which is how kernels take them."""
+    return sum(1 << PROPAGATORS.index(BY_NAME[name]) for name in names)
 
 
-def propagators_in(propagators: int) -> list[Propagator]:
-    return [
-        propagator for number, propagator in enumerate(PROPAGATORS) if propagators >> number & 1
-    ]
-
-
-def up_to_level(level: int) -> int:
-    return propagator_set(
-        *(propagator.name for propagator in PROPAGATORS if propagator.level <= level)
-    )
-
-
-QUICK = up_to_level(2)
-"""The propagators that are quick enough to run after every move or branch."""
+QUICK = propagator_set(
+    "full unit", "room in a line", "room in a region", "confinement", "squeeze", "counting"
+)
+"""The propagators that are quick enough to run after every move or branch. Released plans run
+these six, so the set may only grow."""

@@ -29,5 +29,5 @@ def _sweep(board: Board, stale: Stale) -> None:
 
 
 PROPAGATOR = Propagator(
-    "confinement", 1, _sweep, argue_count, "Compare {regions} with {lines}.", count_is_shaken
+    "confinement", _sweep, argue_count, "Compare {regions} with {lines}.", count_is_shaken
 )

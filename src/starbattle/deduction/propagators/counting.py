@@ -66,5 +66,5 @@ def _sweep(board: Board, stale: Stale) -> None:
 
 
 PROPAGATOR = Propagator(
-    "counting", 2, _sweep, argue_count, "Count {regions} against {lines}.", count_is_shaken
+    "counting", _sweep, argue_count, "Count {regions} against {lines}.", count_is_shaken
 )

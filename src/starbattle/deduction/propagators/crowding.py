@@ -31,4 +31,4 @@ def _sweep(board: Board, stale: Stale) -> None:
                 keep_room(board, need, Reason(ROW, 0, pair, need, 0))
 
 
-PROPAGATOR = Propagator("crowding", 3, _sweep, argue_room)
+PROPAGATOR = Propagator("crowding", _sweep, argue_room)

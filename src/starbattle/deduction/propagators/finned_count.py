@@ -98,4 +98,4 @@ def _case(
 
 
 _POINTER = "Look for a cell where a star would leave {regions} too few rows or columns."
-PROPAGATOR = Propagator("finned count", 3, _sweep, _argue, _POINTER)
+PROPAGATOR = Propagator("finned count", _sweep, _argue, _POINTER)

@@ -53,4 +53,4 @@ def _argue(position: Position, finding: Finding) -> Argument:
     return Argument(f"{capital(units_named(units))} {text}", finding, ())
 
 
-PROPAGATOR = Propagator("full unit", 1, _sweep, _argue, "Count the stars in {units}.", _is_shaken)
+PROPAGATOR = Propagator("full unit", _sweep, _argue, "Count the stars in {units}.", _is_shaken)

@@ -149,5 +149,5 @@ def _told(position: Position, finding: Finding) -> Argument:
 
 
 PROPAGATOR = Propagator(
-    "remainder", 3, _sweep, _argue, "Count how many stars each region can put in {lines}."
+    "remainder", _sweep, _argue, "Count how many stars each region can put in {lines}."
 )

@@ -13,4 +13,4 @@ def _sweep(board: Board, stale: Stale) -> None:
     tight_lines(board, COLUMN, stale.columns, 1)
 
 
-PROPAGATOR = Propagator("room in a line", 1, _sweep, argue_room)
+PROPAGATOR = Propagator("room in a line", _sweep, argue_room)

@@ -22,4 +22,4 @@ def _is_shaken(fact: Fact, change: Change) -> bool:
     return change.joined
 
 
-PROPAGATOR = Propagator("room in a region", 1, _sweep, argue_room, is_shaken=_is_shaken)
+PROPAGATOR = Propagator("room in a region", _sweep, argue_room, is_shaken=_is_shaken)

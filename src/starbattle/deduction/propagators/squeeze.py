@@ -14,4 +14,4 @@ def _sweep(board: Board, stale: Stale) -> None:
         tight_lines(board, axis, (lines | down(lines)) & up_to(board.size - 2), 2)
 
 
-PROPAGATOR = Propagator("squeeze", 2, _sweep, argue_room)
+PROPAGATOR = Propagator("squeeze", _sweep, argue_room)

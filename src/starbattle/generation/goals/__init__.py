@@ -1,23 +1,43 @@
-"""Wishes beyond uniqueness. A goal scores a layout, and `climb` follows the score."""
+"""Goals: what a puzzle should be, besides unique. A goal scores layouts, and `Climb` follows it."""
 
-from typing import NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from typing import NamedTuple, Self
 
 from starbattle.deduction.position import Position
+from starbattle.errors import BudgetError
+from starbattle.solvers.backtrack import Backtracker
 from starbattle.support.limits import Deadline
 
 
 class Score(NamedTuple):
     height: int
-    """Higher is nearer to the goal."""
+    """Higher is nearer to the goal. A climb starts at 0, so a height should not be negative."""
     is_met: bool
-    open_cells: int
+    open_cells: int = 0
     effort: float | None = None
-    """These two are for showing progress."""
+    """These last two are only shown as progress."""
 
 
-class Goal(Protocol):
-    def fresh(self) -> "Goal":
-        """The goal for one climb, on which it may learn."""
-
+class Goal(ABC):
+    @abstractmethod
     def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
-        """None if the layout is lower than `floor`, or is not unique, or will not do at all."""
+        """Score a layout, which is given as a position with no cell decided.
+
+        Return None to have the move undone: if the height is below `floor`, or if the layout is
+        not unique. A move may let in a second solution, and only the goal checks for that.
+        """
+
+    def fresh(self) -> Self:
+        """The goal for a new climb. One that learns as it goes returns a copy."""
+        return self
+
+
+def is_unique(position: Position, propagators: int, branches: int, deadline: Deadline) -> bool:
+    """Whether backtracking shows, within `branches`, that there is no second solution."""
+    facts, backtracker = position.facts, Backtracker(position, propagators)
+    try:
+        return not backtracker.advance(deadline, branches, by=2)
+    except BudgetError:
+        return False
+    finally:
+        position.rewind(facts)

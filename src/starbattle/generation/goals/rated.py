@@ -1,7 +1,8 @@
-"""The goal of wishes about a puzzle's whole solving path.
+"""The goal of meeting criteria about a puzzle's whole solving path, such as its effort.
 
-Rating a hard puzzle takes a hundred times as long as sketching its path with what-ifs in the place
-of covers. So a sketch steers, and a layout is rated only when its sketch promises every wish.
+Rating a hard puzzle takes a hundred times as long as a sketch of its path, which uses quick
+what-ifs in the place of covers. So the sketch steers the climb, and a layout is put on trial, and
+rated, only when its sketch looks like meeting every criterion.
 """
 
 import math
@@ -9,36 +10,17 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, Self
 
 from starbattle.deduction.position import Position
-from starbattle.deduction.propagators import QUICK
-from starbattle.generation.goals import Score
-from starbattle.generation.goals.level import is_unique
+from starbattle.generation.goals import Goal, Score, is_unique
 from starbattle.logic.path import Path, Round, Techniques
 from starbattle.logic.search import Search
-from starbattle.logic.what_if import WhatIf
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
 
 Rounds = Sequence[Round]
-
-_SKETCHING = 4
-"""After a trial, the next is due when sketches have taken so many times its work."""
-
-
-class Sketch(WhatIf):
-    """What-ifs by the quick rules, at about the effort of the covers that would do their work."""
-
-    EFFORTS = 25, 45, 80, 140, 220, 320
-    """By their rounds."""
-
-    def __init__(self, rounds: int) -> None:
-        super().__init__(QUICK, rounds)
-
-    def effort(self, rounds: int) -> int:
-        return self.EFFORTS[rounds]
 
 
 @dataclass
@@ -47,75 +29,81 @@ class Trial:
 
     position: Position
     sketch: Rounds
-    allowed: Techniques
+    techniques: Techniques
     deadline: Deadline
     is_too_hard: bool = False
 
     def start(self) -> Path:
-        """A path from the empty board."""
+        """Start a path from the empty board."""
         self.position.rewind(0)
         puzzle = Puzzle(self.position.regions, self.position.stars)
-        return Path(self.position, self.allowed, self.deadline, Oracle(puzzle, self.deadline))
+        return Path(self.position, self.techniques, self.deadline, Oracle(puzzle, self.deadline))
 
     @cached_property
     def rated(self) -> Rounds:
-        """The rounds of its rating, as far as they are allowed."""
+        """The rounds of the layout's rating, as far as the techniques get."""
         rounds = list(self.start().rounds())
         self.is_too_hard = self.position.open_cells > 0
         return rounds
 
 
-class Wish(Protocol):
+class Criterion(Protocol):
     def score(self, sketch: Rounds) -> Score:
-        """Here, `is_met` means that a trial is worth its time."""
+        """Score a layout by its sketch. Here, `is_met` means that a trial is worth its time."""
 
-    def holds(self, trial: Trial) -> bool: ...
+    def holds(self, trial: Trial) -> bool:
+        """Whether the layout truly meets the criterion."""
 
 
 @dataclass
-class Rated:
-    wishes: Sequence[Wish]
-    """They are tried in this order, until one fails."""
-    allowed: Techniques
-    """A part of the rater's ladder, from its first technique on, that must solve the puzzle."""
+class Rated(Goal):
+    """A layout's height is the sum of the heights that the criteria give its sketch."""
+
+    criteria: Sequence[Criterion]
+    """A trial checks them in this order, until one fails."""
+    techniques: Techniques
+    """The rater's techniques, from the first to the hardest that the puzzle may need."""
     sketching: Techniques
     branches: int
-    """If a sketch may search, a layout that is not shown unique within so many is thrown out."""
+    """Before a sketch may search, the layout must be shown unique within this many branches."""
     pause: int
     """The fewest layouts from one trial to the next, as neighbours rate much alike."""
+    sketching_share: int
+    """Sketches may mislead, so a trial is due once they have taken this times the last's work."""
     _untried: int = 0
     _due: float = math.inf
-    """The work at which to try a layout whatever its sketch says, as that may be misleading."""
 
     @property
-    def may_search(self) -> bool:
-        return isinstance(self.sketching.techniques[-1], Search)
+    def allowed(self) -> Techniques | None:
+        """The techniques that must solve a layout for it to be scored; None if search may."""
+        return None if isinstance(self.sketching[-1], Search) else self.sketching
 
-    def fresh(self) -> "Rated":
-        return replace(self, wishes=[copy(wish) for wish in self.wishes])
+    def fresh(self) -> Self:
+        return replace(self, criteria=[copy(each) for each in self.criteria])
 
     def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
-        sketch = self._sketch(Path(position, self.sketching, deadline))
+        sketch = self._sketch(position, deadline)
         if position.open_cells or (score := self._total(sketch)).height < floor:
             return None
         self._untried += 1
         if self._untried < self.pause or not (score.is_met or position.work > self._due):
             return score._replace(is_met=False)
-        work, trial = position.work, Trial(position, sketch, self.allowed, deadline)
-        is_met = all(wish.holds(trial) for wish in self.wishes) and bool(trial.rated)
-        self._untried, self._due = 0, position.work + _SKETCHING * (position.work - work)
+        work, trial = position.work, Trial(position, sketch, self.techniques, deadline)
+        is_met = all(each.holds(trial) for each in self.criteria) and bool(trial.rated)
+        self._untried, self._due = 0, position.work + self.sketching_share * (position.work - work)
         return None if trial.is_too_hard else self._total(sketch)._replace(is_met=is_met)
 
-    def _sketch(self, path: Path) -> Rounds:
-        rounds, position = list(path.rounds()), path.position
-        if position.open_cells and self.may_search and is_unique(path, self.branches):
-            path.oracle = Oracle(Puzzle(position.regions, position.stars), path.deadline)
+    def _sketch(self, position: Position, deadline: Deadline) -> Rounds:
+        path = Path(position, self.sketching, deadline)
+        rounds = list(path.rounds())
+        needs_search = position.open_cells and self.allowed is None
+        if needs_search and is_unique(position, self.sketching.quick, self.branches, deadline):
+            path.oracle = Oracle(Puzzle(position.regions, position.stars), deadline)
             rounds += path.rounds()
         return rounds
 
     def _total(self, sketch: Rounds) -> Score:
-        heights, promises, open_cells, efforts = zip(
-            *(wish.score(sketch) for wish in self.wishes), strict=True
-        )
+        scores = [each.score(sketch) for each in self.criteria]
+        heights, are_met, open_cells, efforts = zip(*scores, strict=True)
         effort = next((effort for effort in efforts if effort is not None), None)
-        return Score(sum(heights), all(promises), max(open_cells), effort)
+        return Score(sum(heights), all(are_met), max(open_cells), effort)

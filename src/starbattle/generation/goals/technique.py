@@ -1,11 +1,11 @@
-"""The wishes that a puzzle needs some technique, and that a form of cover opens its hard part."""
+"""The criteria that a puzzle needs a technique, and that a form of cover opens its hard part."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from starbattle.generation.goals import Score
 from starbattle.generation.goals.rated import Rounds, Trial
-from starbattle.logic.path import Path, Round
+from starbattle.logic.path import Path, Round, StepOrder
 
 
 @dataclass(frozen=True)
@@ -16,11 +16,11 @@ class Needs:
     level: int
     stuck_cells: int
     """How many cells must then be open."""
-    sign: int = 0
-    """Above level 3: the effort of a round in a sketch that gives hope of the technique."""
+    least_effort: int
+    """Above level 3, a sketch's round of this effort suggests that the technique is needed."""
 
     def score(self, sketch: Rounds) -> Score:
-        """Each level on the way counts as far as it is needed among enough open cells."""
+        """Add height for each level on the way, by the open cells at which it is first needed."""
         harder = (
             [each for each in sketch if each.technique.level >= level]
             for level in range(2, min(self.level, 4) + 1)
@@ -30,7 +30,8 @@ class Needs:
         height = sum(16 * min(cells, 2 * self.stuck_cells) // self.stuck_cells for cells in stuck)
         if self.level > 3 and not hopeful:
             height += max(each.effort for each in sketch) // 8
-        height += self.sign // 8 * bool(hopeful)
+        if hopeful:
+            height += self.least_effort // 8
         return Score(height, stuck[-1] >= self.stuck_cells, stuck[-1])
 
     def holds(self, trial: Trial) -> bool:
@@ -42,7 +43,7 @@ class Needs:
     def _gives_hope(self, each: Round) -> bool:
         if self.level <= 3:
             return each.technique.name in self.names
-        return each.technique.level > 3 and each.effort >= self.sign
+        return each.technique.level > 3 and each.effort >= self.least_effort
 
 
 @dataclass
@@ -50,12 +51,13 @@ class Opens:
     """The first step of the explanation that is above level 3 is this form of cover."""
 
     form: str
+    order: StepOrder
     _tried: frozenset[bytes] = frozenset()
     """The open cells of earlier trials. With the same ones, the step is nearly always the same."""
 
     def score(self, sketch: Rounds) -> Score:
         """The fewer the hard rounds, the clearer the lesson, and the quicker a trial."""
-        return Score(4 * max(0, 8 - sum(each.technique.level > 3 for each in sketch)), True, 0)
+        return Score(4 * max(0, 8 - sum(each.technique.level > 3 for each in sketch)), True)
 
     def holds(self, trial: Trial) -> bool:
         path = trial.start()
@@ -64,5 +66,5 @@ class Opens:
         if not is_stuck or cells in self._tried:
             return False
         self._tried |= {cells}
-        step = Path(path.position, path.techniques.up_to(4), path.deadline).step()
+        step = Path(path.position, path.techniques.up_to(4), path.deadline).step(self.order)
         return step is not None and step.technique == self.form

@@ -1,1 +1,63 @@
-"""Plans: everything, besides the seed, that decides which puzzle comes out."""
+"""Plans, and the generator versions that choose them.
+
+Version N is the module `generator_N`, with the functions of `Version`. Versions 2 to 4 were in no
+release.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any, Protocol
+
+from starbattle.errors import InputError
+from starbattle.generation.draft import Limits
+from starbattle.generation.request import Request
+from starbattle.generation.stages import Stage
+from starbattle.logic.rater import Rater
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Everything besides the seed that decides which puzzle comes out."""
+
+    limits: Limits
+    attempts: int
+    """How many times the stages may be started, each time on an empty draft."""
+    stages: Sequence[Stage]
+
+
+class Version(Protocol):
+    RATER: Rater
+    """Only a version that takes an `effort` or a `technique` needs one."""
+
+    def takes(self, request: Request) -> bool:
+        """Whether this version handles the request."""
+
+    def keys(self, request: Request) -> Sequence[str]:
+        """The text to mix into the seed, so that different requests give unrelated puzzles."""
+
+    def plans(self, request: Request) -> Sequence[Plan]:
+        """The plans to try, in order."""
+
+
+@cache
+def _versions() -> dict[int, Any]:
+    names = (each.name for each in iter_modules(__path__) if each.name.startswith("generator_"))
+    return {int(name.split("_")[1]): import_module(f".{name}", __name__) for name in names}
+
+
+def versioned(request: Request) -> Request:
+    """Give a new request the newest version that takes it. A stored one keeps its own."""
+    fitting = [number for number, version in _versions().items() if version.takes(request)]
+    if request.generator not in (None, *fitting):
+        raise InputError(
+            f"this release cannot replay such a recipe of generator {request.generator}"
+        )
+    return replace(request, generator=request.generator or max(fitting))
+
+
+def version_of(request: Request) -> Version:
+    version: Version = _versions()[versioned(request).generator or 1]
+    return version

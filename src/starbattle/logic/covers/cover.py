@@ -10,14 +10,9 @@ import numpy as np
 
 from starbattle.deduction.propagator import Tile
 from starbattle.errors import SolverError
-from starbattle.logic.covers.relaxation import TILE_WEIGHT, Relaxation
+from starbattle.logic.covers.relaxation import Relaxation
+from starbattle.logic.path import StepOrder
 from starbattle.vocabulary import Cell, Grid, Unit, corners
-
-_MULTIPLES = np.arange(1, 13)[:, None]
-"""Weights that need a larger multiple than these to become whole are of no use to a reader."""
-
-_MOST_CASES = 3
-"""With room to spare, each kind of waste needs its own sentence, and a step has at most so many."""
 
 
 class Waste(NamedTuple):
@@ -54,25 +49,27 @@ class Cover:
     def spare(self) -> int:
         return self.taken + sum(self.tiles.values()) - self.need
 
-    @property
-    def weight(self) -> float:
+    def weight(self, order: StepOrder) -> float:
         units = sum(self.needing.values()) + sum(self.covering.values())
         repeats = max(*self.needing.values(), *self.covering.values(), *self.tiles.values(), 1) - 1
-        return units + TILE_WEIGHT * sum(self.tiles.values()) + 2 * repeats
+        return units + order.tile * sum(self.tiles.values()) + order.repeat * repeats
 
     @property
     def emptied(self) -> tuple[Cell, ...]:
         return tuple(sorted(cell for cells in self.empty.values() for cell in cells))
 
 
-def whole_weights(weights: Grid) -> Grid | None:
-    """The least whole multiple of some weights, if it is small."""
-    multiples = _MULTIPLES * weights / np.abs(weights[np.abs(weights) > 1e-6]).min()
+def whole_weights(weights: Grid, largest_multiple: int) -> Grid | None:
+    """Scale weights up to whole numbers. None if that takes too large a multiple."""
+    times = np.arange(1, largest_multiple + 1)[:, None]
+    multiples = times * weights / np.abs(weights[np.abs(weights) > 1e-6]).min()
     is_whole = np.abs(multiples - np.rint(multiples)).max(1) < 1e-4
     return np.rint(multiples[is_whole][0]).astype(int) if is_whole.any() else None
 
 
-def cover_of(relaxation: Relaxation, weights: Grid, decidable: Container[Cell]) -> Cover:
+def cover_of(
+    relaxation: Relaxation, weights: Grid, decidable: Container[Cell], most_cases: int
+) -> Cover:
     """The cover with these whole weights, and what it says of the `decidable` cells."""
     count, cells = len(relaxation.units), relaxation.cells
     on_units, totals = weights[:count], relaxation.totals[:count]
@@ -84,7 +81,8 @@ def cover_of(relaxation: Relaxation, weights: Grid, decidable: Container[Cell]) 
     for tile in tiles:
         (top, left), (bottom, right) = corners(tile)
         for cell in product(range(bottom - 1, top + 2), range(right - 1, left + 2)):
-            around[cell] += [tile] * (cell not in tile)
+            if cell not in tile:
+                around[cell].append(tile)
     found = defaultdict(list)
     for cell, extra, need in zip(cells, surplus.tolist(), needed.tolist(), strict=True):
         emptied = tuple(around[cell]) if extra <= spare else ()
@@ -95,7 +93,7 @@ def cover_of(relaxation: Relaxation, weights: Grid, decidable: Container[Cell]) 
     stars = [cell for cell in stars if cell in decidable]
     kept = {waste: [cell for cell in some if cell in decidable] for waste, some in found.items()}
     empty = {waste: some for waste, some in kept.items() if some}
-    cases = sorted(empty, key=lambda waste: -len(empty[waste]))[: _MOST_CASES if spare else None]
+    cases = sorted(empty, key=lambda waste: -len(empty[waste]))[: most_cases if spare else None]
     return Cover(
         {unit: -int(y) for unit, y in zip(relaxation.units, on_units, strict=True) if y < 0},
         {unit: int(y) for unit, y in zip(relaxation.units, on_units, strict=True) if y > 0},

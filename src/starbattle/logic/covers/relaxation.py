@@ -17,20 +17,18 @@ from starbattle.deduction.position import Position
 from starbattle.errors import SolverError
 from starbattle.vocabulary import Cell, Grid, cells_of, grid_of
 
-TILE_WEIGHT = 0.3
-"""A unit weighs 1."""
-
 Claim = tuple[int, bool]
 """An open cell's number, and whether it is a star."""
 
 Witnesses = list[tuple[float, Grid]]
-"""Fractions of stars for every cell, and the weight of the covers that they rule out. Those that
-agree with the marks made since still do, which saves most of the work in a later position."""
+"""Solutions of the program, each with its limit on weight. One shows that no lighter cover can
+decide against it. That stays true while it agrees with the marks, which saves most later work."""
 
 _STEPS, _PAUSES = 500, 1000
 _SCALE = 2**24
 _LEAST_PIVOTS = 1e-7, 1e-5, 1e-4, 1e-3
-"""Among some hundreds of cells, rounding now and then spoils a program. The next is warier."""
+"""Among some hundreds of cells, rounding now and then spoils a program. It is then started
+again with the next of these."""
 
 
 class _DriftError(SolverError):
@@ -40,7 +38,13 @@ class _DriftError(SolverError):
 class Relaxation:
     """`members` has a row for each of the `units` and then each tile, over the open `cells`."""
 
-    def __init__(self, position: Position, check: Callable[[], None], witnesses: Witnesses) -> None:
+    def __init__(
+        self,
+        position: Position,
+        tile_weight: float,
+        check: Callable[[], None],
+        witnesses: Witnesses,
+    ) -> None:
         self._position, self._check, self._witnesses = position, check, witnesses
         self.cells = cells_of(position.open_grid())
         rows, columns = np.array(self.cells).T
@@ -50,7 +54,7 @@ class Relaxation:
         self.members = np.vstack([[homes[unit.kind] == unit.index for unit in self.units], tiles])
         self.totals = np.array([*map(position.need, self.units), *[1] * len(tiles)])
         self._is_unit = np.arange(len(self.totals)) < len(self.units)
-        self.prices = np.where(self._is_unit, 1, TILE_WEIGHT)
+        self.prices = np.where(self._is_unit, 1, tile_weight)
         self._lp = simplex.program(self.members, _LEAST_PIVOTS[0])
         self._places = rows * position.size + columns
         self._marked = grid_of(position.decided(True), position.size).ravel().astype(float)
@@ -139,7 +143,8 @@ class Relaxation:
         count, lp = len(self.cells), self._lp
         weights = np.zeros(len(lp.value))
         weights[lp.held] = sign * lp.slope
-        weights[quantity] -= sign * (quantity >= count)
+        if quantity >= count:
+            weights[quantity] -= sign
         weights = np.where(self._is_unit, weights[count:], weights[count:].clip(0))
         whole = np.rint(weights * _SCALE).astype(int)
         used = np.flatnonzero(whole)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,18 +11,13 @@ from starbattle.errors import BudgetError
 from starbattle.logic.covers.cover import Cover, cover_of, whole_weights
 from starbattle.logic.covers.relaxation import Claim, Relaxation
 from starbattle.logic.covers.words import step_of
-from starbattle.logic.path import READABLE, Cost, Offer, Path, Technique
+from starbattle.logic.path import Cost, Offer, Path, StepOrder, Technique
 from starbattle.logic.step import Step
 from starbattle.vocabulary import Grid
 
-TIERS = 3, 5, 7, 10, 14, 20, 28, 40
-"""A round is all that the covers of the lowest useful tier of weight decide."""
-
 _MARGIN = 0.0371
-"""Weights are simple fractions, so none lies just this far above a tier for rounding to tip."""
-_MOST_CELLS = 640
-"""The time grows with the fourth power of the open cells, and is some seconds at this many."""
-_WORKED_OUT, _EFFORT = 12, 5
+"""Added to each tier. Weights are simple fractions, so none is close enough to the sum for
+rounding to decide on which side it falls."""
 
 
 class _Proof(NamedTuple):
@@ -30,17 +26,30 @@ class _Proof(NamedTuple):
     weights: Grid
 
 
+@dataclass(frozen=True)
 class Covers(Technique):
-    def __init__(self, name: str, level: int, lightest: int, heaviest: int) -> None:
-        self.name, self.level = name, level
-        self._tiers = [tier for tier in TIERS if lightest <= tier <= heaviest]
-        self.most_effort = _EFFORT * max(self._tiers)
+    tiers: tuple[int, ...]
+    """Limits on a cover's weight. A round is all that the lowest useful tier decides."""
+    effort: int
+    """The effort of a round is this times its tier."""
+    tile_weight: float
+    """What a tile adds to that weight. A unit adds 1."""
+    most_cells: int
+    """With more open cells it finds nothing, as its time grows with their fourth power."""
+
+    @property
+    def most_effort(self) -> int:
+        return self.effort * max(self.tiers)
+
+    def _relaxed(self, path: Path) -> Relaxation:
+        witnesses = path.memory.setdefault((Relaxation, self.tile_weight), [])
+        return Relaxation(path.position, self.tile_weight, path.check, witnesses)
 
     def advance(self, path: Path) -> int | None:
-        if path.position.open_cells > _MOST_CELLS:
+        if path.position.open_cells > self.most_cells:
             return None
-        relaxation, tiers = _relaxed(path), self._tiers
-        # Where the search starts changes only its time, and the last round's tier is a good guess.
+        relaxation, tiers = self._relaxed(path), self.tiers
+        # The first tier tried changes only the work done, and the last round's is a good guess.
         start = min(path.memory.get((self, "tier"), 2) + 1, len(tiers) - 1)
         for some in tiers[: start + 1], tiers[start + 1 :]:
             if proofs := list(_proofs(relaxation, some)):
@@ -51,26 +60,29 @@ class Covers(Technique):
                 path.memory[self, "tier"] = tiers.index(tier)
                 for cell, is_star in filter(None, claims):
                     path.position.decide(relaxation.cells[cell], is_star)
-                return _EFFORT * tier
+                return self.effort * tier
         return None
 
-    def offer(self, path: Path, under: Cost) -> Offer | None:
-        if not 0 < path.position.open_cells <= _MOST_CELLS:
+    def offer(self, path: Path, order: StepOrder, under: Cost) -> Offer | None:
+        if not 0 < path.position.open_cells <= self.most_cells:
             return None
-        relaxation, found, decidable = _relaxed(path), {}, set()
+        relaxation, found, decidable = self._relaxed(path), {}, set()
         with suppress(BudgetError):  # What was found until then still stands.
-            for claim, weights in _suggestions(relaxation, self._tiers):
+            for claim, weights in _suggestions(relaxation, self.tiers, order):
                 # In whole numbers a cover is heavier, and may decide what is beyond this level.
                 decidable.update([relaxation.cells[claim[0]]] if claim else [])
-                if (whole := whole_weights(weights)) is not None:
+                if (whole := whole_weights(weights, order.largest_multiple)) is not None:
                     found[whole.tobytes()] = whole
         tenths = np.rint(10 * relaxation.prices).astype(int)
         lightest = sorted(found.values(), key=lambda whole: np.abs(whole) @ tenths)
-        covers = (cover_of(relaxation, whole, decidable) for whole in lightest[:_WORKED_OUT])
+        covers = (
+            cover_of(relaxation, whole, decidable, order.most_cases)
+            for whole in lightest[: order.covers_compared]
+        )
         offers = [
-            (path.cost(c.weight, c.stars, c.emptied), c)
-            for c in covers
-            if c.weight <= READABLE and (c.stars or c.empty or c.spare < 0)
+            (path.cost(order, each.weight(order), each.stars, each.emptied), each)
+            for each in covers
+            if each.weight(order) <= order.heaviest and (each.stars or each.empty or each.spare < 0)
         ]
         if not offers:
             return None
@@ -84,12 +96,8 @@ class Covers(Technique):
         return Offer(cost, step)
 
 
-def _relaxed(path: Path) -> Relaxation:
-    return Relaxation(path.position, path.check, path.memory.setdefault(Relaxation, []))
-
-
 def _proofs(relaxation: Relaxation, tiers: Sequence[int]) -> Iterator[_Proof]:
-    """What each tier decides, from the highest down. Only the first need try every cell."""
+    """Yield what each tier decides, from the highest down. Only the first tries every cell."""
     claims = None
     for tier in reversed(tiers):
         found = []
@@ -102,13 +110,12 @@ def _proofs(relaxation: Relaxation, tiers: Sequence[int]) -> Iterator[_Proof]:
 
 
 def _suggestions(
-    relaxation: Relaxation, tiers: Sequence[int]
+    relaxation: Relaxation, tiers: Sequence[int], order: StepOrder
 ) -> Iterator[tuple[Claim | None, Grid]]:
-    """Weights for all that can be decided. The lightest are often fractions, and a higher limit
-    favours covers with nothing to spare, which are more often whole."""
+    """Yield covers for every cell that can be decided: the lightest, and then heavier ones."""
     claims = set()
     for proof in _proofs(relaxation, tiers):
         claims.add(proof.claim)
         yield proof.claim, proof.weights
-    for times in (2, 4, 32) if any(claims) else ():
+    for times in order.wider_limits if any(claims) else ():
         yield from relaxation.decided(times * tiers[-1], list(filter(None, claims)))

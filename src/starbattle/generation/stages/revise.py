@@ -1,7 +1,4 @@
-"""Bringing a settled board up to date after a move, by deducing again only what it put in doubt.
-
-This covers the quick rules.
-"""
+"""Updating a position after a move, by deducing again only the facts that it may have changed."""
 
 from starbattle.compiled.jit import routine
 from starbattle.compiled.struct import Array
@@ -53,7 +50,7 @@ def _reassign(board: Board, row: int, column: int, taker: int) -> None:
         board.region_rows[region, row] ^= 1 << column
         board.extent[region] &= ~(1 << row)
         board.extent[region] |= (board.region_rows[region, row] != 0) << row
-        board.left[region] += step * is_open
+        board.left[region] += step if is_open else 0
         for propagator in range(MOST_PROPAGATORS):
             board.stale[REGION, propagator] |= is_open << region
 

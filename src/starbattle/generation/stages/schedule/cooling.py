@@ -1,8 +1,10 @@
-"""Annealing a schedule, until the rules solve its layout."""
+"""Annealing a schedule, until propagation solves its layout."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from starbattle.compiled.chance import Chance, below, tolerance
+from starbattle.compiled.chance import below, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 from starbattle.deduction.engine import settle
@@ -10,15 +12,15 @@ from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
-from starbattle.generation.plans.parts import Scheduling
-from starbattle.generation.schedule.moves import (
+from starbattle.generation.stages import Stage
+from starbattle.generation.stages.schedule.moves import (
     cross_stars,
     give,
     swap_turns,
     take_back,
     trade_stars,
 )
-from starbattle.generation.schedule.state import (
+from starbattle.generation.stages.schedule.state import (
     CORNER,
     DOWN,
     MARGIN,
@@ -26,22 +28,22 @@ from starbattle.generation.schedule.state import (
     OUTSIDE,
     SIDES,
     Costs,
-    Schedule,
+    ScheduleState,
     total_violation_cost,
     violation_cost,
 )
 from starbattle.regions import orientations
 from starbattle.vocabulary import Grid, cells_of, grid_of
 
-_SWAPS, _MOVES, _COLD_MOVES = 4, 20, 4
-"""In a pass: how often turns are swapped, and the moves for each cell."""
+_SWAPS = 4
+"""How often a pass tries to swap two turns."""
 _REACH = 3
-"""Moves that are aimed at a trouble are made within so many cells of it."""
+"""A move that is aimed at a violation is made within this many cells of it."""
 
 
 @routine
-def _somewhere(schedule: Schedule, is_aimed: bool) -> tuple[int, int]:
-    """A random cell; and, if it is near a trouble, the surcharge on that."""
+def _somewhere(schedule: ScheduleState, is_aimed: bool) -> tuple[int, int]:
+    """Choose any cell, or one near a violation. Return it with that violation's surcharge."""
     stream = schedule.stream
     if not is_aimed:
         return CORNER + below(stream, schedule.size) * DOWN + below(stream, schedule.size), 0
@@ -52,8 +54,8 @@ def _somewhere(schedule: Schedule, is_aimed: bool) -> tuple[int, int]:
 
 
 @routine
-def _survey(schedule: Schedule, costs: Costs) -> None:
-    """List the cells that make trouble, and raise their cost."""
+def _survey(schedule: ScheduleState, costs: Costs) -> None:
+    """List the violations, and raise their surcharges."""
     schedule.violation_count = 0
     for row in range(schedule.size):
         for cell in range(CORNER + row * DOWN, CORNER + row * DOWN + schedule.size):
@@ -68,8 +70,10 @@ def _survey(schedule: Schedule, costs: Costs) -> None:
 
 
 @kernel
-def _pass(schedule: Schedule, costs: Costs, temperature: int, anywhere: int, aimed: int) -> int:
-    """Propose so many moves anywhere, and so many for each trouble. Returns how many were kept."""
+def _pass(
+    schedule: ScheduleState, costs: Costs, temperature: int, anywhere: int, aimed: int
+) -> int:
+    """Propose moves `anywhere`, and `aimed` at each violation. Return how many were kept."""
     stream, total, kept = schedule.stream, total_violation_cost(schedule, costs), 0
     for _ in range(_SWAPS):
         turn = below(stream, schedule.size - 1)
@@ -84,10 +88,8 @@ def _pass(schedule: Schedule, costs: Costs, temperature: int, anywhere: int, aim
         own, other, star = schedule.turn[cell], schedule.turn[cell + step], schedule.star[cell]
         if OUTSIDE in (own, other) or (own == other and star == NEVER):
             continue
-        ceiling, schedule.changed = (
-            tolerance(stream, temperature + surcharge // costs.surcharge_per_degree),
-            0,
-        )
+        ceiling = tolerance(stream, temperature + surcharge // costs.surcharge_per_degree)
+        schedule.changed = 0
         if star == NEVER:
             is_kept = give(schedule, costs, cell, other) <= ceiling
         elif surcharge and own != other and below(stream, 5) < 2:
@@ -100,46 +102,62 @@ def _pass(schedule: Schedule, costs: Costs, temperature: int, anywhere: int, aim
     return kept
 
 
-def reshape_by_schedule(
-    draft: Draft, how: Scheduling, propagators: int, chance: Chance, job: Job
-) -> None:
-    """Cool the schedule, and then aim at its last troubles until the `rules` get past them."""
-    schedule, area = _first_schedule(draft, chance), draft.size**2
-    turns, stars = (_board(cells, draft.size) for cells in (schedule.turn, schedule.star))
-    position, temperature = Position(draft.regions, draft.stars), how.hottest << 16
-    for number in range(how.passes):
-        is_late = temperature >> 16 <= how.aiming_below
-        is_cold = temperature >> 16 <= how.coldest
-        temperature -= 0 if is_cold else temperature // how.cooling
-        costs = how.costs if is_late else how.costs._replace(growth=0)
-        anywhere, aimed = area * (_COLD_MOVES if is_cold else _MOVES), how.aimed * is_late
-        job.stats.moves += _pass(schedule, costs, temperature >> 16, anywhere, aimed)
-        job.stats.proposals += anywhere + min(aimed * schedule.violation_count, 10 * area)
-        job.report(schedule.violation_count)
-        if is_late and not number % 4:
+@dataclass(frozen=True)
+class Schedule(Stage):
+    """Cool a schedule, and then aim at its last violations until propagation gets past them."""
+
+    propagators: int
+    costs: Costs
+    passes: int
+    hottest: int
+    coldest: int
+    cooling: int
+    """Each pass takes one part in this many off the temperature."""
+    moves: tuple[int, int]
+    """A pass's moves for each cell: while it cools, and once it is cold."""
+    aiming_below: int
+    aimed: int
+    """Below that temperature, each pass also aims this many moves at each violation."""
+
+    def run(self, draft: Draft, job: Job) -> None:
+        schedule, area = _first_schedule(draft), draft.size**2
+        turns, stars = (_board(cells, draft.size) for cells in (schedule.turn, schedule.star))
+        position, temperature = Position(draft.regions, draft.stars), self.hottest << 16
+        for number in range(self.passes):
+            is_late = temperature >> 16 <= self.aiming_below
+            is_cold = temperature >> 16 <= self.coldest
+            temperature -= 0 if is_cold else temperature // self.cooling
+            costs = self.costs if is_late else self.costs._replace(growth=0)
+            anywhere, aimed = area * self.moves[1 if is_cold else 0], self.aimed if is_late else 0
+            job.stats.moves += _pass(schedule, costs, temperature >> 16, anywhere, aimed)
+            job.stats.proposals += anywhere + min(aimed * schedule.violation_count, 10 * area)
+            job.report(schedule.violation_count)
+            if not is_late or number % 4:
+                continue
             position.restart(turns)
-            settle(position, propagators)
-            if not position.open_cells:
-                draft.regions[:] = turns
-                draft.place(cells_of(stars != NEVER))
-                draft.measure()
-                if draft.layout.squares <= draft.layout.most_squares:
-                    return
-            else:
+            settle(position, self.propagators)
+            if position.open_cells:
                 _aim(schedule, position.open_grid() & (stars == NEVER))
-    raise BudgetError("the schedule kept some trouble")
+                continue
+            draft.regions[:] = turns
+            draft.place(cells_of(stars != NEVER))
+            draft.measure()
+            if draft.layout.squares <= draft.layout.most_squares:
+                return
+        raise BudgetError("some cells would not suit the planned solve")
 
 
 def _board(cells: Array, size: int) -> Grid:
     return cells.reshape(-1, DOWN)[MARGIN : MARGIN + size, MARGIN : MARGIN + size]
 
 
-def _first_schedule(draft: Draft, chance: Chance) -> Schedule:
-    """The turns start as a sweep from one side, so that lines are filled early."""
-    schedule, size, regions = Schedule(), draft.size, draft.regions.ravel()
-    schedule.size, schedule.stream.state = size, chance.bits(62)
+def _first_schedule(draft: Draft) -> ScheduleState:
+    """Start the turns as a sweep from one side, so that lines are filled early."""
+    schedule, size, regions = ScheduleState(), draft.size, draft.regions.ravel()
+    schedule.size, schedule.stream.state = size, draft.chance.bits(62)
     schedule.smallest, schedule.largest = draft.layout.smallest, draft.layout.largest
-    depths, totals = orientations(np.indices((size, size))[0])[chance.below(8)], np.zeros(size, int)
+    depths = orientations(np.indices((size, size))[0])[draft.chance.below(8)]
+    totals = np.zeros(size, int)
     np.add.at(totals, regions, depths.ravel())
     order = np.argsort(size * totals // np.bincount(regions), kind="stable")
     turns = np.argsort(order)[draft.regions]
@@ -150,12 +168,12 @@ def _first_schedule(draft: Draft, chance: Chance) -> Schedule:
     return schedule
 
 
-def _aim(schedule: Schedule, open_cells: Grid) -> None:
-    """If the rules stop at a region with no known trouble, its open cells are to blame."""
-    size, violation_count = schedule.size, np.zeros(schedule.turn.shape, bool)
+def _aim(schedule: ScheduleState, open_cells: Grid) -> None:
+    """Note where propagation stopped. If that region has no violation, suspect its open cells."""
+    size, violating = schedule.size, np.zeros(schedule.turn.shape, bool)
     turns, decided = _board(schedule.turn, size), _board(schedule.decided, size)
     first = open_cells & (turns == turns[open_cells].min())
-    violation_count[schedule.violations[: schedule.violation_count]] = True
-    if not (_board(violation_count, size) | decided)[first].any():
+    violating[schedule.violations[: schedule.violation_count]] = True
+    if not (_board(violating, size) | decided)[first].any():
         _board(schedule.suspect, size)[first] = True
     decided[:] = ~open_cells

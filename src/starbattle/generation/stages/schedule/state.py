@@ -1,7 +1,8 @@
-"""A layout whose regions are numbered by their turns, and the trouble that each cell makes.
+"""A layout whose regions are numbered by their turns, and what each cell costs.
 
 In its turn, a region should have just one way to take its stars. So each of its other cells should
 lie between two of them, or be known to be empty, from a star or a full line of an earlier turn.
+A cell that does neither is a violation.
 """
 
 from typing import Annotated, NamedTuple
@@ -33,7 +34,7 @@ class Costs(NamedTuple):
     """For one that touches none, and so has room for a further star."""
     per_turn: int
     most_turns: int
-    """What is added for each turn by which such a cell is known too late, up to so many."""
+    """What is added for each turn by which such a cell is known too late, up to `most_turns`."""
     border: int
     unevenness: int
     cramped: int
@@ -41,10 +42,10 @@ class Costs(NamedTuple):
     growth: int
     decay: int
     most_surcharge: int
-    """A cell that keeps making trouble costs more and more, until some move pays to end that."""
+    """A cell that stays a violation costs more and more, until some move pays to end that."""
     surcharge_per_degree: int
-    """Such a surcharge also heats the moves near it, by one part in so many. At its limit it starts
-    again from nothing, so that what has melted can set another way."""
+    """A surcharge also heats the moves near its cell. At its limit it starts again from nothing,
+    so that what has melted can set another way."""
 
 
 class Change(Struct):
@@ -54,7 +55,7 @@ class Change(Struct):
     """What the cell had before."""
 
 
-class Schedule(Struct):
+class ScheduleState(Struct):
     size: int
     smallest: int
     largest: int
@@ -69,9 +70,9 @@ class Schedule(Struct):
 
     surcharge: Annotated[Array, np.int32, AREA]
     suspect: Annotated[Array, np.int8, AREA]
-    """The cells that lie between two stars, and that the rules have left open even so."""
+    """The cells that lie between two stars, and that propagation has left open even so."""
     decided: Annotated[Array, np.int8, AREA]
-    """The cells that the rules were last seen to decide, so that their trouble can be let be."""
+    """The cells that propagation was last seen to decide. Their violations do no harm."""
     violation_count: int
     violations: Annotated[Array, int, CELLS]
 
@@ -80,7 +81,7 @@ class Schedule(Struct):
 
 
 @routine
-def violation_cost(schedule: Schedule, costs: Costs, cell: int) -> int:
+def violation_cost(schedule: ScheduleState, costs: Costs, cell: int) -> int:
     turn = schedule.turn[cell]
     known = min(schedule.full[ROW, cell // DOWN], schedule.full[COLUMN, cell % DOWN])
     if known < turn or turn == OUTSIDE or schedule.star[cell] != NEVER:
@@ -103,7 +104,7 @@ def line_through(cell: int, axis: int) -> tuple[int, int, int]:
 
 
 @routine
-def last_turn(schedule: Schedule, first: int, step: int) -> int:
+def last_turn(schedule: ScheduleState, first: int, step: int) -> int:
     last = 0
     for place in range(schedule.size):
         turn = schedule.star[first + place * step]
@@ -112,8 +113,8 @@ def last_turn(schedule: Schedule, first: int, step: int) -> int:
 
 
 @routine
-def total_violation_cost(schedule: Schedule, costs: Costs) -> int:
-    """Works out `full` afresh."""
+def total_violation_cost(schedule: ScheduleState, costs: Costs) -> int:
+    """Add up the costs of all violations, after working out `full` afresh."""
     for line in range(schedule.size):
         for axis in range(2):
             number, first, step = line_through(CORNER + line * (DOWN + 1), axis)

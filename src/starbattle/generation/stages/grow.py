@@ -1,14 +1,17 @@
 """Growing regions round a solution, by a flood and then a random walk of the borders."""
 
 import math
+from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 
-from starbattle.compiled.chance import ONE, Chance, below, tolerance
+from starbattle.compiled.chance import ONE, below, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 from starbattle.errors import BudgetError, ImpossibleError
 from starbattle.generation.draft import Draft
+from starbattle.generation.job import Job
 from starbattle.generation.layout import (
     Layout,
     ShapeCosts,
@@ -21,12 +24,11 @@ from starbattle.generation.layout import (
     shift,
     undo,
 )
-from starbattle.generation.plans.parts import Growth, Plan
+from starbattle.generation.stages import Stage
 from starbattle.generation.template import Template
 from starbattle.solvers.oracle import Oracle
 from starbattle.solvers.symmetry import ASYMMETRIC, HALF_TURN, mirror_image, twin
-from starbattle.support.limits import Deadline
-from starbattle.vocabulary import BLOCKED, Cell, Solution, Verdict, cells_of, grid_of
+from starbattle.vocabulary import BLOCKED, Cell, Verdict, cells_of, grid_of
 
 
 @routine
@@ -59,7 +61,7 @@ def _flood(layout: Layout, speeds: Array, steps: int) -> None:
 
 
 @kernel
-def walk(layout: Layout, shape_costs: ShapeCosts, pressure: int, steps: int) -> bool:
+def walk(layout: Layout, costs: ShapeCosts, pressure: int, steps: int) -> bool:
     """Move borders at random, leaning towards K stars a region, short borders and allowed sizes.
 
     With `pressure`, a region also presses into neighbours that have more stars than it has.
@@ -68,52 +70,67 @@ def walk(layout: Layout, shape_costs: ShapeCosts, pressure: int, steps: int) -> 
     for _ in range(steps):
         if not layout.imbalance and not excess(layout):
             return True
-        ceiling = shape_cost(layout, shape_costs) + tolerance(layout.stream, ONE // 2)
+        ceiling = shape_cost(layout, costs) + tolerance(layout.stream, ONE // 2)
         row, column, taker = _somewhere(layout)
         ceiling += pressure * (layout.held[layout.region_of[row, column]] - layout.held[taker])
         layout.shifted = 0
-        if not shift(layout, row, column, taker) or shape_cost(layout, shape_costs) > ceiling:
+        if not shift(layout, row, column, taker) or shape_cost(layout, costs) > ceiling:
             undo(layout)
     return False
 
 
-def grow(size: int, solution: Solution, plan: Plan, chance: Chance, deadline: Deadline) -> Draft:
-    """Flood the board from N seeds, at uneven speeds; then let the borders wander until the stars
-    are shared out evenly."""
-    growth, template = plan.growth, plan.limits.template
-    for _ in range(growth.sowings):
-        draft = Draft(size, solution, plan, chance)
-        if template:
-            _sow_round(template, draft, chance)
-        elif not _sow(draft, solution, plan.limits.symmetry, chance):
-            continue
-        speeds = growth.slowest + chance.numbers(size, ONE - growth.slowest)
-        _flood(draft.layout, speeds, growth.flood_steps * size**2 * (math.isqrt(size) + 2))
-        if (draft.regions[~draft.pinned] < 0).any():
-            continue
-        draft.measure()
-        if template and not template.areas:
-            _refuse_if_ambiguous(draft, deadline)
-        if fit(draft, growth, deadline):
-            return draft
-    raise BudgetError("no regions of that shape would grow")
+@dataclass(frozen=True)
+class Fit(Stage):
+    """Let the borders wander until each region has K stars and keeps the limits."""
+
+    shape_costs: ShapeCosts
+    steps: int
+    """The steps of one walk, for each cell."""
+    pressures: tuple[int, ...]
+    """One for each walk. Where stars are far apart, a border seldom reaches them by chance."""
+
+    def run(self, draft: Draft, job: Job) -> None:
+        for pressure in self.pressures:
+            job.deadline.check()
+            if walk(draft.layout, self.shape_costs, pressure, self.steps * draft.size**2):
+                return
+        raise BudgetError("the regions would not take the allowed sizes")
 
 
-def fit(draft: Draft, growth: Growth, deadline: Deadline) -> bool:
-    """Walk until the draft keeps the rules and its limits. False if it does not get there."""
-    for pressure in growth.pressures:
-        deadline.check()
-        if walk(draft.layout, growth.shape_costs, pressure, growth.walk_steps * draft.size**2):
-            return True
-    return False
+@dataclass(frozen=True)
+class Grow(Stage):
+    """Flood the board from one seed for each region, at uneven speeds, and then `fit` them."""
+
+    phase = "grow"
+
+    attempts: int
+    slowest: int
+    """The least speed, in 256ths, at which a region floods the board."""
+    flood_steps: int
+    fit: Fit
+
+    def run(self, draft: Draft, job: Job) -> None:
+        size, template = draft.size, draft.limits.template
+        for _ in range(self.attempts):
+            draft.clear()
+            if template:
+                _seed_round(template, draft)
+            elif not _seed(draft):
+                continue
+            speeds = self.slowest + draft.chance.numbers(size, ONE - self.slowest)
+            _flood(draft.layout, speeds, self.flood_steps * size**2 * (math.isqrt(size) + 2))
+            if (draft.regions[~draft.pinned] < 0).any():
+                continue
+            draft.measure()
+            is_drawn = template and not template.areas
+            if is_drawn and Oracle(draft.puzzle(), job.deadline).decide({})[0] != Verdict.UNIQUE:
+                raise ImpossibleError("the drawing is complete, and has more than one solution")
+            with suppress(BudgetError):
+                return self.fit.run(draft, job)
+        raise BudgetError("no regions of that shape would grow")
 
 
-def _refuse_if_ambiguous(draft: Draft, deadline: Deadline) -> None:
-    if Oracle(draft.puzzle(), deadline).decide({})[0] != Verdict.UNIQUE:
-        raise ImpossibleError("the drawing is complete, and has more than one solution")
-
-
-def _sow_round(template: Template, draft: Draft, chance: Chance) -> None:
+def _seed_round(template: Template, draft: Draft) -> None:
     """Lay down the drawing, and start a region for every K stars in each area that it leaves."""
     solution, region = grid_of(draft.solution, draft.size), len(template.regions)
     for number, cells in enumerate(template.regions):
@@ -121,19 +138,24 @@ def _sow_round(template: Template, draft: Draft, chance: Chance) -> None:
     draft.pin(cells_of(template.grid == BLOCKED))
     for area in template.areas:
         stars = [cell for cell in area if solution[cell]]
-        seeds = chance.shuffled(np.arange(len(stars)))[: len(stars) // draft.stars]
+        seeds = draft.shuffled(stars)[: len(stars) // draft.stars]
         for seed in seeds:
-            draft.regions[stars[seed]], draft.layout.held[region] = region, 1
+            draft.regions[seed], draft.layout.held[region] = region, 1
             region += 1
         if len(seeds) == 1:
             draft.finish(region - 1, area)
 
 
-def _sow(draft: Draft, solution: Solution, symmetry: int, chance: Chance) -> bool:
+def _seed(draft: Draft) -> bool:
     """Start each region on a star. Under a symmetry, regions pair up or are their own twin."""
-    size, layout = draft.size, draft.layout
-    stars = [solution[index] for index in chance.shuffled(np.arange(len(solution)))]
-    seeds = [[cell] for cell in _own_twins(draft, stars, symmetry, chance)]
+    size, layout, symmetry, solution = (
+        draft.size,
+        draft.layout,
+        draft.layout.symmetry,
+        draft.solution,
+    )
+    stars = draft.shuffled(solution)
+    seeds = [[cell] for cell in _own_twins(draft, stars)]
     for star in stars:
         mirror = star if symmetry == ASYMMETRIC else mirror_image(symmetry, size, *star)
         if symmetry == ASYMMETRIC or star < mirror:
@@ -148,11 +170,11 @@ def _sow(draft: Draft, solution: Solution, symmetry: int, chance: Chance) -> boo
     return region == size
 
 
-def _own_twins(draft: Draft, stars: list[Cell], symmetry: int, chance: Chance) -> list[Cell]:
-    """Seeds for the regions that the symmetry maps onto themselves: as many as N is odd or even."""
-    size = draft.size
+def _own_twins(draft: Draft, stars: list[Cell]) -> list[Cell]:
+    """Choose seeds for the regions that are their own twin, so that the others can pair up."""
+    size, symmetry, chance = draft.size, draft.layout.symmetry, draft.chance
     if symmetry == HALF_TURN:
-        return [(size // 2, size // 2)] * (size % 2)
+        return [(size // 2, size // 2)] if size % 2 else []
     if symmetry == ASYMMETRIC:
         return []
     if draft.stars % 2:  # Each such region then holds a star of the diagonal.

@@ -4,7 +4,7 @@ from starbattle.compiled.chance import below
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import COLUMN, ROW
 from starbattle.generation.layout import is_one_run
-from starbattle.generation.schedule.state import (
+from starbattle.generation.stages.schedule.state import (
     CORNER,
     DOWN,
     NEVER,
@@ -12,7 +12,7 @@ from starbattle.generation.schedule.state import (
     RING,
     SIDES,
     Costs,
-    Schedule,
+    ScheduleState,
     last_turn,
     line_through,
     total_violation_cost,
@@ -21,28 +21,28 @@ from starbattle.generation.schedule.state import (
 
 _FORBIDDEN = 2**40
 _FAR, _TRIES = 7, 200
-"""A star to trade for is looked for within so many cells, so many times."""
+"""A star to trade for is looked for within `_FAR` cells, `_TRIES` times."""
 _HOPE = 300
 """How much the rest of a move is taken to be able to save, so that a bad start ends it."""
 
 
 @routine
-def _note(schedule: Schedule, cell: int) -> None:
+def _note(schedule: ScheduleState, cell: int) -> None:
     change = schedule.changes[schedule.changed]
     change.cell, change.turn, change.star = cell, schedule.turn[cell], schedule.star[cell]
     schedule.changed += 1
 
 
 @routine
-def _assign(schedule: Schedule, cell: int, turn: int) -> None:
+def _assign(schedule: ScheduleState, cell: int, turn: int) -> None:
     schedule.cells[schedule.turn[cell]] -= 1
     schedule.cells[turn] += 1
     schedule.turn[cell] = turn
 
 
 @routine
-def take_back(schedule: Schedule, changes: int) -> None:
-    """Keep only so many changes."""
+def take_back(schedule: ScheduleState, changes: int) -> None:
+    """Undo all but the first `changes`."""
     while schedule.changed > changes:
         schedule.changed -= 1
         change = schedule.changes[schedule.changed]
@@ -51,7 +51,7 @@ def take_back(schedule: Schedule, changes: int) -> None:
 
 
 @routine
-def give(schedule: Schedule, costs: Costs, cell: int, taker: int) -> int:
+def give(schedule: ScheduleState, costs: Costs, cell: int, taker: int) -> int:
     """Hand a starless cell to a region that is beside it."""
     giver, sizes, ring = schedule.turn[cell], schedule.cells, 0
     if taker == OUTSIDE or sizes[giver] <= schedule.smallest or sizes[taker] >= schedule.largest:
@@ -73,7 +73,7 @@ def give(schedule: Schedule, costs: Costs, cell: int, taker: int) -> int:
 
 
 @routine
-def _set_star(schedule: Schedule, costs: Costs, cell: int, star: int) -> int:
+def _set_star(schedule: ScheduleState, costs: Costs, cell: int, star: int) -> int:
     _note(schedule, cell)
     cost = 0
     for sign in -1, 1:
@@ -85,8 +85,8 @@ def _set_star(schedule: Schedule, costs: Costs, cell: int, star: int) -> int:
 
 
 @routine
-def _shed(schedule: Schedule, costs: Costs, cell: int) -> int:
-    """If a cell makes trouble, offer it to the latest region beside it."""
+def _shed(schedule: ScheduleState, costs: Costs, cell: int) -> int:
+    """If a cell is a violation, offer it to the latest region beside it."""
     if not violation_cost(schedule, costs, cell):
         return 0
     taker, changes = OUTSIDE, schedule.changed
@@ -101,7 +101,7 @@ def _shed(schedule: Schedule, costs: Costs, cell: int) -> int:
 
 
 @routine
-def _slide(schedule: Schedule, costs: Costs, star: int, step: int, steps: int) -> int:
+def _slide(schedule: ScheduleState, costs: Costs, star: int, step: int, steps: int) -> int:
     """Move a star. Its region takes the cells on the way, and may shed some that it leaves."""
     turn, end, cost = schedule.turn[star], star + step * steps, 0
     if schedule.turn[end] == OUTSIDE or schedule.star[end] != NEVER:
@@ -121,7 +121,7 @@ def _slide(schedule: Schedule, costs: Costs, star: int, step: int, steps: int) -
 
 
 @routine
-def _refill(schedule: Schedule, costs: Costs, cell: int, axis: int) -> int:
+def _refill(schedule: ScheduleState, costs: Costs, cell: int, axis: int) -> int:
     """Bring up to date when a cell's line is full."""
     number, first, step = line_through(cell, axis)
     turn, cost = last_turn(schedule, first, step), 0
@@ -134,7 +134,7 @@ def _refill(schedule: Schedule, costs: Costs, cell: int, axis: int) -> int:
 
 @routine
 def cross_stars(
-    schedule: Schedule, costs: Costs, star: int, step: int, steps: int, ceiling: int
+    schedule: ScheduleState, costs: Costs, star: int, step: int, steps: int, ceiling: int
 ) -> bool:
     """Slide a star into another line, and one of that line's stars the other way, if that can be
     done within the ceiling. After False, call `take_back`."""
@@ -161,7 +161,7 @@ def cross_stars(
 
 
 @routine
-def _hand_over(schedule: Schedule, costs: Costs, star: int, taker: int) -> int:
+def _hand_over(schedule: ScheduleState, costs: Costs, star: int, taker: int) -> int:
     """Give a star to a region that is beside it."""
     giver, is_beside = schedule.turn[star], False
     for step in SIDES:
@@ -178,7 +178,7 @@ def _hand_over(schedule: Schedule, costs: Costs, star: int, taker: int) -> int:
 
 
 @routine
-def _refill_through(schedule: Schedule, costs: Costs, one: int, other: int) -> int:
+def _refill_through(schedule: ScheduleState, costs: Costs, one: int, other: int) -> int:
     cost = 0
     for axis in range(2):
         cost += _refill(schedule, costs, one, axis) + _refill(schedule, costs, other, axis)
@@ -186,7 +186,7 @@ def _refill_through(schedule: Schedule, costs: Costs, one: int, other: int) -> i
 
 
 @routine
-def trade_stars(schedule: Schedule, costs: Costs, star: int, taker: int, ceiling: int) -> bool:
+def trade_stars(schedule: ScheduleState, costs: Costs, star: int, taker: int, ceiling: int) -> bool:
     """Give a star to another region, and take one of its stars, if that can be done within the
     ceiling. On a crowded board, where stars can hardly slide, nothing else regroups them."""
     giver, cost = schedule.turn[star], _hand_over(schedule, costs, star, taker)
@@ -207,12 +207,12 @@ def trade_stars(schedule: Schedule, costs: Costs, star: int, taker: int, ceiling
 
 
 @routine
-def swap_turns(schedule: Schedule, costs: Costs, turn: int) -> int:
-    """Let a region and the next one trade turns. Returns all the trouble. It undoes itself."""
+def swap_turns(schedule: ScheduleState, costs: Costs, turn: int) -> int:
+    """Let a region and the next one trade turns. Return the new total cost. Twice undoes it."""
     for row in range(schedule.size):
         for cell in range(CORNER + row * DOWN, CORNER + row * DOWN + schedule.size):
             step = (schedule.turn[cell] == turn) - (schedule.turn[cell] == turn + 1)
             schedule.turn[cell] += step
-            schedule.star[cell] += step * (schedule.star[cell] != NEVER)
+            schedule.star[cell] += 0 if schedule.star[cell] == NEVER else step
     schedule.cells[turn], schedule.cells[turn + 1] = schedule.cells[turn + 1], schedule.cells[turn]
     return total_violation_cost(schedule, costs)

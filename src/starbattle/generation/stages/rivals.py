@@ -1,0 +1,96 @@
+"""Reshaping by rivals: find a second solution, and move one of its wrong stars to another region.
+
+That region then has one star too many under the rival, while the true solution does not notice.
+A rival is defined as the first in an order of the cells, so it is the same for both solvers and
+for every version of them.
+"""
+
+from collections import deque
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from starbattle.deduction.position import Position
+from starbattle.errors import BudgetError
+from starbattle.generation.draft import Draft
+from starbattle.generation.job import Job
+from starbattle.generation.layout import ShapeCosts
+from starbattle.generation.moves import evict
+from starbattle.generation.stages import Stage
+from starbattle.rules import overfull
+from starbattle.solvers.backtrack import Backtracker
+from starbattle.solvers.cpsat.solver import CpSat
+from starbattle.vocabulary import Cell, Grid, Solution, cells_of, grid_of
+
+
+@dataclass(frozen=True)
+class Eviction:
+    """How to find one rival by backtracking, and how to end it."""
+
+    propagators: int
+    shape_costs: ShapeCosts
+    tries: int
+
+    def find(
+        self, position: Position, draft: Draft, job: Job, order: Grid | None = None
+    ) -> Solution | None:
+        solutions = Backtracker(position, self.propagators, order).solutions(job.deadline)
+        return next((other for other in solutions if other != draft.solution), None)
+
+    def end(self, rival: Solution, draft: Draft, job: Job, spared: Collection[Cell] = ()) -> None:
+        """Move one of the rival's wrong stars: if there is a choice, not one that is `spared`."""
+        wrong, pinned = sorted(set(rival) - set(draft.solution)), draft.pinned
+        job.report(2 * len(wrong))
+        job.stats.proposals += 1
+        if not (wrong := [cell for cell in wrong if not pinned[cell]]):
+            raise BudgetError("a second solution lay within the cells that must stay")
+        cells = [cell for cell in wrong if cell not in spared] or wrong
+        job.stats.moves += evict(draft.layout, np.array(cells), self.shape_costs, self.tries)
+
+
+@dataclass(frozen=True)
+class EndRivals(Stage):
+    """End one rival after another, until the draft is unique."""
+
+    solver: str
+    """`cpsat` or `backtrack`."""
+    most: int
+    eviction: Eviction
+    spared_moves: int
+    """Moves tend to undo each other, so the cells of this many latest moves are spared."""
+    remembered: int
+    """How many earlier rivals are checked first. It takes no solver to see that one is back."""
+
+    def run(self, draft: Draft, job: Job) -> None:
+        deque(self.ended(draft, job), 0)
+
+    def ended(self, draft: Draft, job: Job) -> Iterator[Solution]:
+        """Run the stage, and yield each rival once it has been ended."""
+        ties, met = draft.chance.numbers(draft.size**2), deque[Solution](maxlen=self.remembered)
+        layouts = deque([draft.regions.copy()], self.spared_moves + 1)
+        # For a rival that is back, a regard for sizes would choose the same move again.
+        again = replace(self.eviction, shape_costs=self.eviction.shape_costs._replace(unevenness=0))
+        for _ in range(self.most):
+            back = next((old for old in met if not overfull(draft.regions, draft.stars, old)), None)
+            if not (rival := back or self._first(draft, ties, job)):
+                return
+            if not back:
+                met.append(rival)
+            spared = cells_of((np.array(layouts) != draft.regions).any(0))
+            (again if back else self.eviction).end(rival, draft, job, spared)
+            layouts.append(draft.regions.copy())
+            yield rival
+        raise BudgetError("new rivals kept coming")
+
+    def _first(self, draft: Draft, ties: Grid, job: Job) -> Solution | None:
+        """Find the first rival. The order puts the solution's stars first, so that the rival is
+        close to it, and then small regions, where a search learns most."""
+        regions, is_star = draft.regions.ravel(), grid_of(draft.solution, draft.size).ravel()
+        order = np.lexsort((ties, regions, np.bincount(regions + 1)[regions + 1], ~is_star))
+        job.stats.solver_calls += 1
+        if self.solver == "backtrack":
+            return self.eviction.find(Position(draft.regions, draft.stars), draft, job, order)
+        cells = [divmod(number, draft.size) for number in order.tolist()]
+        solver = CpSat(draft.puzzle(), job.deadline, constraints=draft.limits.constraints)
+        return solver.find({}, excluding=[draft.solution], order=cells)
