@@ -1,6 +1,7 @@
 """The self-contained page, in real browsers."""
 
 import random
+from dataclasses import replace
 from operator import contains
 
 import pytest
@@ -119,6 +120,17 @@ def test_a_hint_brings_the_earlier_lemmas_that_it_cites(opened):
         player.press("Apply hint")
     assert text.startswith("Lemma 1.")
     assert player.tab.locator(".sb-tile").count() == len(step.tiles)
+
+
+@pytest.mark.parametrize("technique", ["search", "choice", "what-if"])
+def test_only_a_search_step_leaves_its_units_untinted(opened, monkeypatch, technique):
+    told = sb.explain(UNIQUE)
+    told = replace(told, steps=(replace(told.steps[0], technique=technique, level=5, cells=()),))
+    monkeypatch.setattr("starbattle.browser.page.explained", lambda *_, **__: told)
+    player = opened(UNIQUE)
+    player.press("Hint")
+    assert player.hint.inner_text() == told.steps[0].text
+    assert bool(player.cells_with("need")) == (technique == "what-if")
 
 
 def test_a_board_without_regions_is_played(opened):

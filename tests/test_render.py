@@ -1,5 +1,6 @@
 import io
 import re
+from dataclasses import replace
 from itertools import repeat
 from xml.etree import ElementTree
 
@@ -22,6 +23,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 import starbattle as sb
+from starbattle.logic.step import CHOICE, SEARCH
 from starbattle.render import colours
 from starbattle.render.colours import region_colours
 
@@ -203,3 +205,13 @@ def test_the_effort_of_an_explanation_rises_to_the_rating(puzzle):
 def test_only_an_axis_is_plotted_on(make, ax):
     with pytest.raises(sb.InputError, match="one matplotlib axis"):
         make(UNIQUE).plot(ax)
+
+
+def test_only_a_search_step_leaves_its_units_untinted():
+    choice = sb.hint(stripes(8, 1))
+    assert choice.technique == CHOICE
+    for step in choice, choice.gently(), replace(choice, technique=SEARCH):
+        assert colours.NEED not in sb.draw(step).svg
+    what_if = replace(SUBJECTS["what-if"](), level=5)
+    for step in what_if.gently(), replace(what_if, cells=()):
+        assert colours.NEED in sb.draw(step).svg

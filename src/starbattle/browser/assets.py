@@ -4,6 +4,7 @@ from importlib.resources import files
 
 import numpy as np
 
+from starbattle.logic.step import FROM_SEARCH
 from starbattle.puzzle import Puzzle
 from starbattle.render import colours, glyphs
 from starbattle.render.board import Style, board_scene
@@ -55,6 +56,7 @@ def board_data(puzzle: Puzzle, colour: bool) -> Record:
             board_scene(puzzle, Style(colour, coordinates=True, names=True, quota=False))
         ),
         "fills": region_count(puzzle.regions) * colour,
+        "searchTechniques": list(FROM_SEARCH),
         "inks": {
             "tile": colours.TILE,
             "cover": colours.ACCENT,

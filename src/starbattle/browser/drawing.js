@@ -35,7 +35,7 @@ const placeOfDot = (board, dot) => placeOf(board, Math.floor(dot / 3)).map((line
 const ringed = (judged, step) => (step?.wrong.length ? [] : judged.guilty);
 
 function playingLayers(board, state, judged, step, isAutomatic) {
-  const guilty = ringed(judged, step), isSearch = step?.level > 4 && !step.cells.length;
+  const guilty = ringed(judged, step), isSearch = board.searchTechniques.includes(step?.technique);
   const tints = {
     trouble: guilty.length ? judged.crowded : [],
     need: cellsIn(board, isSearch ? [] : step?.units ?? []),

@@ -7,6 +7,10 @@ from starbattle.support.showing import Drawable
 from starbattle.vocabulary import Cell, Mark, Record, Unit
 
 CONTRADICTION = "contradiction"
+SEARCH, CHOICE = "search", "choice"
+FROM_SEARCH = SEARCH, CHOICE
+"""The techniques of steps that a solver found: a move that all solutions share, or else a move from
+one of them. Such a step lists every open unit, so pictures do not tint its units."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from starbattle.errors import InputError
 from starbattle.game import Game
-from starbattle.logic.step import Step
+from starbattle.logic.step import FROM_SEARCH, Step
 from starbattle.puzzle import Puzzle
 from starbattle.render import colours, glyphs
 from starbattle.render.board import Style, board_scene
@@ -35,7 +35,7 @@ def step_scene(step: Step, game: Game, style: Style) -> Scene:
     """The units that need stars are tinted, and their open cells yellow. The units that cover them,
     and the tiles, are outlined. The new marks are bold, and a chain is numbered."""
     puzzle, needing = game.puzzle, [unit for unit in step.units if unit not in step.covering]
-    is_search = step.level == 5 and not step.cells  # It uses every unit.
+    is_search = step.technique in FROM_SEARCH
     under = [
         glyphs.tints(_cells_in(puzzle, () if is_search else needing), colours.NEED),
         glyphs.tints(_cells_in(puzzle, step.covering), colours.CONTEXT),
