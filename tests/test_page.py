@@ -182,6 +182,23 @@ def test_a_hint_on_a_flawed_board_sees_what_is_wrong(opened, puzzle, stars, said
     assert said in player.hint.inner_text()
 
 
+@pytest.mark.parametrize(
+    ("game", "gentle"),
+    [
+        (sb.Game(UNIQUE, ["*x..", "....", "....", "...."]), False),
+        (sb.Game(UNIQUE, ["*x..", "...x", "x...", "...*"]), False),
+        (sb.Game(UNSOLVABLE), False),
+        (sb.Game(stripes(5, 1)).mark([(0, 0), (2, 2)], "*"), True),
+    ],
+    ids=["one of each", "several of each", "unsolvable", "a clash"],
+)
+def test_the_page_words_a_mistake_as_the_library_does(opened, game, gentle):
+    """The page has no solver to find which marks clash, so there it matches the gentle hint."""
+    player = opened(game)
+    player.press("Hint")
+    assert player.hint.inner_text() == sb.hint(game, gentle=gentle).text
+
+
 def test_a_hint_stays_until_its_marks_are_made_or_a_key_applies_it(opened):
     player = opened(sb.generate("hard", seed=42))
     player.press("Hint")

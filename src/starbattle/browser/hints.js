@@ -1,4 +1,5 @@
 // The page's hints. They come from the explanation, and the solutions, that the `page` holds.
+// Their wording is in `page.sentences`, which Python writes.
 
 const listed = (words) => [words.slice(0, -1).join(", "), words.at(-1)].filter(Boolean).join(" and ");
 const named = (board, cells) => listed(cells.map((cell) => placeOf(board, cell)).map(([row, column]) => `r${row + 1}c${column + 1}`));
@@ -12,34 +13,28 @@ function withLemmas(steps, step) {
   );
 }
 
-function mistakes({ board, steps, solutions }, marks) {
+function mistakes({ board, steps, solutions, sentences }, marks) {
   const decided = (kind) => new Set(steps.flatMap((step) => step[kind]).map((place) => numberOf(board, place)));
   const [never, always] = [decided("empty"), decided("stars")];
   const inAll = (cell, isStar) => solutions?.every((solution) => solution.includes(cell) === isStar);
   const stars = cellsWhere(board, (cell) => marks[cell] === STAR && (never.has(cell) || inAll(cell, false)));
   const notes = cellsWhere(board, (cell) => marks[cell] === NOTE && (always.has(cell) || inAll(cell, true)));
-  const sentence = (cells, one, many, why) =>
-    cells.length ? [`The ${cells.length > 1 ? many : one} at ${named(board, cells)} ${cells.length > 1 ? "are" : "is"} wrong: ${why}.`] : [];
-  const text = [
-    ...sentence(stars, "star", "stars", "no solution has one there"),
-    ...sentence(notes, "X", "X notes", "every solution has a star there"),
-  ].join(" ");
+  const sentence = (cells, one, many) => (cells.length ? [(cells.length > 1 ? many : one).replace("{cells}", named(board, cells))] : []);
+  const text = [...sentence(stars, sentences.star, sentences.stars), ...sentence(notes, sentences.note, sentences.notes)].join(" ");
   return text && { text, wrong: [...stars, ...notes].map((cell) => placeOf(board, cell)) };
 }
 
 // With several solutions, marks that could each be right may still not go together.
-function clash({ board, solutions }, marks) {
+function clash({ board, solutions, sentences }, marks) {
   const { touching, overfull, stars } = judge(board, marks), notes = cellsWhere(board, (cell) => marks[cell] === NOTE);
   const unitName = ([kind, index]) => `${kind} ${kind === "region" ? board.names[index] : Number(index) + 1}`;
   const fits = (solution) => stars.every((cell) => solution.includes(cell)) && !notes.some((cell) => solution.includes(cell));
-  if (touching.length) return { text: `The stars at ${named(board, touching)} touch. Remove one of them.` };
-  if (overfull.length) return { text: `There are too many stars in ${listed(overfull.map((unit) => unitName(unit.split(" "))))}.` };
-  if (solutions && !solutions.some(fits)) {
-    return { text: "This puzzle has several solutions. Each of your marks is fine on its own, but not all together." };
-  }
+  if (touching.length) return { text: sentences.touching.replace("{cells}", named(board, touching)) };
+  if (overfull.length) return { text: sentences.overfull.replace("{units}", listed(overfull.map((unit) => unitName(unit.split(" "))))) };
+  if (solutions && !solutions.some(fits)) return { text: sentences.clash };
 }
 
-function nextStep({ board, steps, conclusion }, marks, ruledOut) {
+function nextStep({ board, steps, conclusion, sentences }, marks, ruledOut) {
   const isUnmarked = (place) => marks[numberOf(board, place)] === EMPTY;
   let known = 0;
   for (const step of steps) {
@@ -47,7 +42,7 @@ function nextStep({ board, steps, conclusion }, marks, ruledOut) {
     const empty = step.empty.filter((place) => isUnmarked(place) && !ruledOut.includes(numberOf(board, place)));
     if (stars.length || empty.length) {
       const isAhead = marks.replaceAll(EMPTY, "").length + ruledOut.length > known;
-      const aside = isAhead ? "\n(This argument leaves some of your marks aside.)" : "";
+      const aside = isAhead ? `\n${sentences.aside}` : "";
       return { ...step, stars, empty, text: withLemmas(steps, step) + aside };
     }
     known += step.stars.length + step.empty.length;
@@ -56,6 +51,6 @@ function nextStep({ board, steps, conclusion }, marks, ruledOut) {
 }
 
 function hintFor(page, marks, ruledOut) {
-  if (page.verdict === "unsolvable") return { text: "This puzzle has no solution, whatever the marks." };
+  if (page.verdict === "unsolvable") return { text: page.sentences.unsolvable };
   return mistakes(page, marks) || clash(page, marks) || nextStep(page, marks, ruledOut);
 }

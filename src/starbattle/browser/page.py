@@ -12,6 +12,7 @@ from starbattle.browser.assets import SCRIPTS, board_data, source
 from starbattle.errors import LimitError
 from starbattle.game import Game, a_game
 from starbattle.logic.explanation import explained
+from starbattle.logic.mistakes import SENTENCES
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.backtrack import BacktrackSolver
 from starbattle.solvers.oracle import BRANCHES
@@ -20,6 +21,13 @@ from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import Verdict, counted
 
 _MOST_SOLUTIONS = 500
+_SENTENCES = SENTENCES | {
+    "touching": "The stars at {cells} touch. Remove one of them.",
+    "overfull": "There are too many stars in {units}.",
+    "aside": "(This argument leaves some of your marks aside.)",
+}
+"""The templates that `hints.js` fills in. The page needs three more than `hint` does, because it
+has no solver and can only replay the explanation."""
 
 
 @shows_progress("explaining")
@@ -52,6 +60,7 @@ def page(
         logging.getLogger("starbattle").warning("The page has %s: %s.", found, deadline.error())
     data = explanation.to_record()
     data |= {"board": board, "marks": marks, "key": f"starbattle-{identity}"}
+    data["sentences"] = _SENTENCES
     if explanation.verdict == Verdict.MULTIPLE:
         data["solutions"] = _few_solutions(game.puzzle, deadline)
     return Template(source("page.html")).substitute(

@@ -7,12 +7,25 @@ from starbattle.rules import home_of
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import Cell, Solution, Verdict, counted, listed
 
+_NOT_TOGETHER = (
+    "This puzzle has several solutions. Each of your marks is fine on its own, but not all together"
+)
+SENTENCES = {
+    "unsolvable": "This puzzle has no solution, whatever the marks.",
+    "star": "The star at {cells} is wrong: no solution has one there.",
+    "stars": "The stars at {cells} are wrong: no solution has one there.",
+    "note": "The X at {cells} is wrong: every solution has a star there.",
+    "notes": "The X notes at {cells} are wrong: every solution has a star there.",
+    "clash": f"{_NOT_TOGETHER}.",
+}
+"""What a hint says about wrong marks. The playable page gets these templates as data."""
+
 
 def what_is_wrong(game: Game, oracle: Oracle) -> Step:
     """A mark is wrong only if no solution has it."""
     marks, (verdict, witnesses) = game.givens, oracle.decide({})
     if verdict == Verdict.UNSOLVABLE:
-        return Step("unsolvable", 0, "This puzzle has no solution, whatever the marks.")
+        return Step("unsolvable", 0, SENTENCES["unsolvable"])
     known = [set(solution) for solution in witnesses]
     wrong = []
     for cell, is_star in sorted(marks.items()):
@@ -29,15 +42,11 @@ def what_is_wrong(game: Game, oracle: Oracle) -> Step:
 
 def _mistake(game: Game, wrong: list[Cell], marks: dict[Cell, bool]) -> Step:
     stars, notes = ([cell for cell in wrong if marks[cell] == kind] for kind in (True, False))
-    sentences = []
-    if stars:
-        which = f"The {agree(stars, 'star', 'stars')} at {cells_named(stars)}"
-        sentences.append(f"{which} {agree(stars, 'is', 'are')} wrong: no solution has one there.")
-    if notes:
-        which = f"The {agree(notes, 'X', 'X notes')} at {cells_named(notes)}"
-        sentences.append(
-            f"{which} {agree(notes, 'is', 'are')} wrong: every solution has a star there."
-        )
+    sentences = [
+        SENTENCES[agree(cells, one, many)].format(cells=cells_named(cells))
+        for cells, one, many in ((stars, "star", "stars"), (notes, "note", "notes"))
+        if cells
+    ]
     homes = tuple(sorted({home_of(game.puzzle.regions, cell) for cell in wrong}))
     how_many = counted(len(wrong), "mark")
     pointer = f"{how_many} {agree(wrong, 'is', 'are')} wrong, in {units_named(homes)}."
@@ -59,7 +68,5 @@ def _clash(marks: dict[Cell, bool], oracle: Oracle) -> Step:
         for name, kind in kinds
         if (cells := [cell for cell in clash if marks[cell] == kind])
     ]
-    text = "This puzzle has several solutions. "
-    text += "Each of your marks is fine on its own, but not all together"
-    detail = f": no solution has {listed(parts)} at once. Remove one of them."
-    return Step("clash", 0, text + detail, cells=tuple(sorted(clash)), pointer=text + ".")
+    text = f"{_NOT_TOGETHER}: no solution has {listed(parts)} at once. Remove one of them."
+    return Step("clash", 0, text, cells=tuple(sorted(clash)), pointer=SENTENCES["clash"])
