@@ -13,6 +13,7 @@ from .errors import (
     InputError as InputError,
     LimitError as LimitError,
     MissingExtraError as MissingExtraError,
+    NoSolutionError as NoSolutionError,
     NotUniqueError as NotUniqueError,
     ParseError as ParseError,
     SolverError as SolverError,
@@ -51,8 +52,12 @@ from .research.placements import (
 )
 from .research.results import (
     Backbone as Backbone,
+    EssentialRegions as EssentialRegions,
     Givens as Givens,
+    NearestRival as NearestRival,
+    SafeMoves as SafeMoves,
     UnavoidableSet as UnavoidableSet,
+    UnavoidableSets as UnavoidableSets,
 )
 from .research.structure import (
     backbone as backbone,

@@ -34,7 +34,7 @@ class NotUniqueError(StarBattleError):
 
 
 class NoSolutionError(NotUniqueError):
-    """The puzzle has no solution."""
+    """The puzzle has no solution, or none with the given marks, and the call needs one."""
 
 
 class LimitError(StarBattleError):

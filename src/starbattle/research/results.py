@@ -69,7 +69,11 @@ class Found(Drawable, tuple[T, ...]):
 
 
 class NearestRival(Found[Cell]):
-    """The stars of another solution. If it is `exact`, none is nearer to `solution`."""
+    """The result of `nearest_rival`: a tuple of the cells that hold stars in another solution.
+
+    `solution` is the solution of `puzzle` that the search started from. `exact` is true if it is
+    proved that no other solution is nearer to that one.
+    """
 
     @property
     def distance(self) -> int:
@@ -78,12 +82,24 @@ class NearestRival(Found[Cell]):
 
 
 class EssentialRegions(Found[int]):
-    """Numbers of regions. If it is `exact`, no fewer regions force the solution."""
+    """The result of `essential_regions`: a sorted tuple of region numbers.
+
+    Together with the rows and columns, the star counts of these regions force the `solution` of
+    `puzzle`. `exact` is true if it is proved that no smaller set of regions does so.
+    """
 
 
 class SafeMoves(Found[tuple[Cell, int]]):
-    """Cells, each with the number of a region that it may join."""
+    """The result of `safe_moves`: a tuple of `(cell, region)` pairs, in reading order.
+
+    Each cell can join that region, and `solution` remains the only solution of `puzzle`. Moves are
+    checked one at a time, so two of them together may not be safe.
+    """
 
 
 class UnavoidableSets(Found[UnavoidableSet]):
-    """The smallest come first."""
+    """The result of `unavoidable_sets`: a tuple of `UnavoidableSet`, those with fewest stars first.
+
+    `solution` is the placement that was examined. `puzzle` is the board that was given, or else a
+    board without regions.
+    """
