@@ -116,10 +116,10 @@ def tab(browser, request):
 @pytest.fixture
 def opened(tab, tmp_path):
     """Open a puzzle's page, which may raise no error and ask nothing of the network."""
-    trouble = []
-    tab.on("pageerror", lambda error: trouble.append(error))
+    problems = []
+    tab.on("pageerror", lambda error: problems.append(error))
     tab.on(
-        "request", lambda sent: sent.url.startswith(("file:", "data:")) or trouble.append(sent.url)
+        "request", lambda sent: sent.url.startswith(("file:", "data:")) or problems.append(sent.url)
     )
 
     def opened(puzzle, **options):
@@ -128,4 +128,4 @@ def opened(tab, tmp_path):
         return Player(tab)
 
     yield opened
-    assert trouble == []
+    assert problems == []

@@ -124,7 +124,7 @@ def test_a_bad_puzzle_costs_only_itself(call, tmp_path):
     assert done.status == 2
 
 
-def test_assumed_stars_are_announced_and_doubted(call):
+def test_assumed_stars_are_announced_and_questioned(call):
     regions = [[0] * 10, *([row] + [9] * 9 for row in range(1, 10))]
     ambiguous = sb.Puzzle(regions, 1).to("task")
     done = call("solve", ambiguous)

@@ -280,8 +280,8 @@ def test_our_keys_with_other_meanings(keys):
 @pytest.mark.parametrize("sign", [*"*-=_.~#+", "*-", "-="])
 @pytest.mark.parametrize("width", [16, 36, 80, 100])
 def test_a_ruled_line_is_no_board(sign, width):
-    rule = (sign * width)[:width]
-    assert sb.parse(f"{rule}\n{GRID}\n{rule}") == PUZZLE
+    line = (sign * width)[:width]
+    assert sb.parse(f"{line}\n{GRID}\n{line}") == PUZZLE
 
 
 def test_a_piece_of_a_damaged_task_is_no_board():

@@ -32,12 +32,12 @@ function outlines(board, { tiles, covering }) {
 const placeOfDot = (board, dot) => placeOf(board, Math.floor(dot / 3)).map((line, axis) => line + SPOTS[dot % 3][axis] / 2);
 
 // A conflict also rings right stars, so none is shown beside a hint that points out mistakes.
-const ringed = (judged, step) => (step?.wrong.length ? [] : judged.guilty);
+const ringed = (judged, step) => (step?.wrong.length ? [] : judged.conflicting);
 
 function playingLayers(board, state, judged, step, isAutomatic) {
-  const guilty = ringed(judged, step), isSearch = board.searchTechniques.includes(step?.technique);
+  const conflicting = ringed(judged, step), isSearch = board.searchTechniques.includes(step?.technique);
   const tints = {
-    trouble: guilty.length ? judged.crowded : [],
+    overfull: conflicting.length ? judged.crowded : [],
     need: cellsIn(board, isSearch ? [] : step?.units ?? []),
     context: cellsIn(board, step?.covering ?? []),
     evidence: step?.cells,
@@ -46,12 +46,12 @@ function playingLayers(board, state, judged, step, isAutomatic) {
     autoNote: isAutomatic ? judged.ruledOut : [],
     note: cellsWhere(board, (cell) => state[cell] === NOTE),
     star: judged.stars,
-    guiltyStar: guilty,
+    conflictingStar: conflicting,
     supposedStar: step?.chain.flatMap((link) => link.stars),
     supposedNote: step?.chain.flatMap((link) => link.empty),
     newStar: step?.stars,
     newNote: step?.empty,
-    ring: guilty,
+    ring: conflicting,
     mistake: step?.wrong,
     dot: dotsOf(state).map((dot) => placeOfDot(board, dot)),
   };

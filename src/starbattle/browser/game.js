@@ -47,16 +47,16 @@ function judge(board, marks) {
   }
   const fullest = (cell) => Math.max(...unitsOf(board, cell).map((unit) => held.get(unit) ?? 0));
   const touched = new Set(stars.flatMap((star) => neighbours(board, star)));
-  const guilty = stars.filter((star) => touched.has(star) || fullest(star) > board.stars);
+  const conflicting = stars.filter((star) => touched.has(star) || fullest(star) > board.stars);
   const isOpen = (cell) => marks[cell] === EMPTY && board.regions[cell] >= 0;
   return {
     stars,
-    guilty,
+    conflicting,
     touching: stars.filter((star) => touched.has(star)),
     overfull: [...held.keys()].filter((unit) => held.get(unit) > board.stars),
     crowded: cellsWhere(board, (cell) => board.regions[cell] >= 0 && fullest(cell) > board.stars),
     ruledOut: cellsWhere(board, (cell) => isOpen(cell) && (touched.has(cell) || fullest(cell) >= board.stars)),
-    solved: stars.length === board.size * board.stars && !guilty.length,
+    solved: stars.length === board.size * board.stars && !conflicting.length,
   };
 }
 

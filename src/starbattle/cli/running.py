@@ -131,7 +131,7 @@ def _printed(
     except StarBattleError as error:
         return _failure(
             error,
-            entry.about(f"{error}{_doubt(entry, isinstance(error, NoSolutionError))}"),
+            entry.about(f"{error}{_assumed_stars_note(entry, isinstance(error, NoSolutionError))}"),
             is_json,
         )
     record = given.record
@@ -139,9 +139,8 @@ def _printed(
         Verdict.UNSOLVABLE in (record.get("verdict"), record.get("technique"))
         or record.get("count") == 0
     )
-    remark = (
-        "there is no solution" + doubt if (doubt := _doubt(entry, unsolvable)) else given.remark
-    )
+    caveat = _assumed_stars_note(entry, unsolvable)
+    remark = "there is no solution" + caveat if caveat else given.remark
     return _Printed(
         json.dumps(record) if is_json else given.text(),
         given.status,
@@ -150,13 +149,13 @@ def _printed(
     )
 
 
-def _doubt(entry: Entry, unsolvable: bool) -> str:
+def _assumed_stars_note(entry: Entry, unsolvable: bool) -> str:
     if not (unsolvable and entry.stars_assumed):
         return ""
     puzzle = entry.game.puzzle
-    doubt = f" with the assumed {counted(puzzle.stars, 'star')}"
+    assumed = f" with the assumed {counted(puzzle.stars, 'star')}"
     others = [stars for stars in possible_stars(puzzle.size) if stars != puzzle.stars]
-    return f"{doubt}; try another number, as in --stars {others[0]}" if others else doubt
+    return f"{assumed}; try another number, as in --stars {others[0]}" if others else assumed
 
 
 def _failure(error: StarBattleError, message: str, is_json: bool) -> _Printed:

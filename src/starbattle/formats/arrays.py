@@ -76,8 +76,8 @@ def in_objects(items: list[Any]) -> list[Candidate]:
     squares = [as_square([each[key] for each in objects]) for key in objects[0] if key in keys]
     boards = [each for each in squares if isinstance(each, Transcript) and not is_striped(each)]
     if any(not is_same(boards[0], board) for board in boards[1:]):
-        doubt = f"several keys of these objects could give the regions; {OWN_LAYOUT}"
-        return [NoBoard(InputError(doubt))]
+        cause = f"several keys of these objects could give the regions; {OWN_LAYOUT}"
+        return [NoBoard(InputError(cause))]
     return [replace(board, is_guess=True) for board in boards[:1]]
 
 

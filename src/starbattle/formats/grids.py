@@ -1,7 +1,7 @@
 """Plain grids: runs of equally long rows, among titles, prose and a spreadsheet's headings.
 
 Every way of cutting the lines into cells is tried. The line next to a square is passed over only
-if it cannot be a row of it, and two boards in the same lines are a doubt, not a choice.
+if it cannot be a row of it, and two boards in the same lines are refused as ambiguous.
 """
 
 import re
@@ -69,9 +69,9 @@ def blocks_in(lines: Sequence[Line]) -> list[Block]:
         elif block.boards and not blocks[-1].boards and not _is_refused(blocks[-1]):
             blocks[-1] = block
         elif block.boards and block.boards != blocks[-1].boards:
-            doubt = InputError("these lines can be read as a grid in more than one way")
+            error = InputError("these lines can be read as a grid in more than one way")
             first, last = blocks[-1].first, max(blocks[-1].last, block.last)
-            blocks[-1] = Block(first, last, [(first, doubt)])
+            blocks[-1] = Block(first, last, [(first, error)])
     return blocks
 
 
@@ -90,8 +90,8 @@ def readings(lines: Sequence[Line]) -> Iterator[Table]:
         plain = [(line, row) for line, row in pairs if not COMMENT.match(line[1])]
         widths = {len(row) for _, row in plain}
         fitting = [pair for pair in pairs if len(pair[1]) in widths]
-        is_doubtful = len(fitting) > max(len(plain), usual_width([row for _, row in plain]) + 1)
-        for kept in (fitting, plain) if is_doubtful else (fitting,):
+        is_ambiguous = len(fitting) > max(len(plain), usual_width([row for _, row in plain]) + 1)
+        for kept in (fitting, plain) if is_ambiguous else (fitting,):
             yield [line for line, _ in kept], [row for _, row in kept]
 
 

@@ -71,7 +71,7 @@ def _in_value(line: int, data: Any, finder: Finder) -> list[Found]:
 def _parsed(text: str) -> Any:
     """The value, or its fault. What is nearly JSON is taken for Python or JavaScript."""
     try:
-        return json.loads(text, object_pairs_hook=_without_doubt)
+        return json.loads(text, object_pairs_hook=_checked_object)
     except InputError as error:
         return error
     except json.JSONDecodeError as error:
@@ -86,7 +86,7 @@ def _parsed(text: str) -> Any:
         return InputError("the JSON holds a number that is far too long")
 
 
-def _without_doubt(pairs: list[tuple[str, Any]]) -> Record:
+def _checked_object(pairs: list[tuple[str, Any]]) -> Record:
     record: Record = {}
     for key, value in pairs:
         name = key.strip().lower()

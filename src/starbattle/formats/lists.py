@@ -99,10 +99,12 @@ def is_long_list(text: str) -> bool:
     if len(text) <= LARGEST + 2:
         return False
     cells = cells_listed(text)
-    return len(cells) > LARGEST + 2 and 4 * len(set(cells)) < len(cells) and not _is_rule(cells)
+    return (
+        len(cells) > LARGEST + 2 and 4 * len(set(cells)) < len(cells) and not _is_ruled_line(cells)
+    )
 
 
-def _is_rule(cells: list[str]) -> bool:
+def _is_ruled_line(cells: list[str]) -> bool:
     return len(set(cells)) == 1 or (set(cells) <= SIGNS and isqrt(len(cells)) ** 2 != len(cells))
 
 

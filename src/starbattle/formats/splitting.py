@@ -212,8 +212,8 @@ def _paragraphs(lines: list[Line]) -> list[list[Line]]:
 
 def _is_a_grid_of_words(columns: Columns, lines: list[Line]) -> bool:
     """Seven labels of seven letters each look like a board on one line."""
-    is_doubtful = not columns.separator and len(lines) <= 2 * LARGEST
-    return is_doubtful and any(block.boards for block in blocks_in(lines))
+    may_be_a_grid = not columns.separator and len(lines) <= 2 * LARGEST
+    return may_be_a_grid and any(block.boards for block in blocks_in(lines))
 
 
 def _lists_a_board(text: str) -> bool:

@@ -12,7 +12,7 @@ CROSS = "#404040"
 """It has a contrast of over 4 to 1 with every region's colour."""
 # From Okabe and Ito's palette.
 ACCENT, ALARM = "#0072b2", "#d55e00"
-EVIDENCE, CONTEXT, TROUBLE = "#f7e967", "#e3eef7", "#f9dcc6"
+EVIDENCE, CONTEXT, OVERFULL = "#f7e967", "#e3eef7", "#f9dcc6"
 NEED, TILE, MISTAKE, DOT = "#fdf6cf", "#882255", "#6a1b9a", "#00694d"
 
 REGIONS = (

@@ -26,9 +26,13 @@ def game_scene(game: Game, style: Style) -> Scene:
     """A star that breaks a rule is ringed, and an overfull unit is tinted."""
     conflicts = game.conflicts
     crowded = _cells_in(game.puzzle, conflicts.overfull)
-    guilty = sorted({*conflicts.touching, *crowded.intersection(game.stars)})
-    over = [*_marks(game), glyphs.stars(guilty, colours.ALARM), glyphs.rings(guilty, colours.ALARM)]
-    return board_scene(game.puzzle, style, [glyphs.tints(crowded, colours.TROUBLE)], over)
+    conflicting = sorted({*conflicts.touching, *crowded.intersection(game.stars)})
+    over = [
+        *_marks(game),
+        glyphs.stars(conflicting, colours.ALARM),
+        glyphs.rings(conflicting, colours.ALARM),
+    ]
+    return board_scene(game.puzzle, style, [glyphs.tints(crowded, colours.OVERFULL)], over)
 
 
 def step_scene(step: Step, game: Game, style: Style) -> Scene:

@@ -59,8 +59,8 @@ def question(
 def checked(puzzle: Puzzle, assume: Assumptions, solution: Solution) -> Solution:
     """A solver's solution, once the plain rules have accepted it."""
     stars = set(solution)
-    honest = all((cell in stars) == is_star for cell, is_star in assume.items())
-    if not honest or not rules.is_solution(puzzle.regions, puzzle.stars, solution):
+    is_as_assumed = all((cell in stars) == is_star for cell, is_star in assume.items())
+    if not is_as_assumed or not rules.is_solution(puzzle.regions, puzzle.stars, solution):
         raise SolverError(f"a solver gave a wrong solution for {puzzle!r}")
     return solution
 

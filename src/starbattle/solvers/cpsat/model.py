@@ -10,9 +10,9 @@ from ortools.sat.python.cp_model import CpModel, IntVar, LiteralT
 from starbattle.puzzle import Puzzle
 from starbattle.rules import region_count
 from starbattle.solvers.cpsat import constraints
-from starbattle.solvers.cpsat.clumps import Clump, Clumps
 from starbattle.solvers.cpsat.constraints import Cells
 from starbattle.solvers.cpsat.ladder import add_ladder
+from starbattle.solvers.cpsat.tiles import Tile, TileCounts
 from starbattle.solvers.question import Constraints
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import cells_of, is_dense
@@ -24,7 +24,7 @@ class _Frame(NamedTuple):
 
     model: CpModel
     cells: Cells
-    holds: Mapping[Clump, IntVar]
+    holds: Mapping[Tile, IntVar]
 
 
 LARGE = 25
@@ -37,7 +37,7 @@ _frames: OrderedDict[tuple[int, int, str], _Frame] = OrderedDict()
 def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
     """The formulations worth trying on a board, the most promising first.
 
-    Boards with many stars are hard for lack of room, which the clumps and the ladder see. Loose
+    Boards with many stars are hard for lack of room, which the tiles and the ladder see. Loose
     ones are hard for counts across many units, which the LP sees. On large ones, search gets lost
     far from the few cells that can be decided next, which probing finds. Most need none of these.
     """
@@ -59,12 +59,12 @@ def build(
     kind = {"lp": "plain", "probing": "clumps"}.get(formulation, formulation)
     frame, regions = _frame(puzzle.size, puzzle.stars, kind, deadline), puzzle.regions
     model, cells = frame.model.clone(), frame.cells
-    clumps = Clumps(model, cells, frame.holds)
+    tiles = TileCounts(model, cells, frame.holds)
     for number in sorted(set(range(region_count(regions))).difference(ignored)):
         region = cells_of(regions == number)
         constraints.count_region(model, cells, region, puzzle.stars)
         if kind == "clumps":
-            clumps.count_region(region, puzzle.stars)
+            tiles.count_region(region, puzzle.stars)
     constraints.leave_blocked_cells_empty(model, cells, regions)
     return model, cells
 
@@ -101,14 +101,14 @@ def _frame(size: int, stars: int, formulation: str, deadline: Deadline) -> _Fram
     cells = constraints.place_stars(model, size)
     constraints.count_lines(model, cells, stars)
     constraints.keep_stars_apart(model, cells)
-    clumps = Clumps(model, cells, {})
+    tiles = TileCounts(model, cells, {})
     if formulation == "clumps":
-        clumps.count_strips(stars)
+        tiles.count_strips(stars)
     if formulation == "ladder":
         for one, other in *pairwise(cells), *pairwise(constraints.columns(cells)):
             deadline.check()
             add_ladder(model, one, other, stars)
-    frame = _frames[size, stars, formulation] = _Frame(model, cells, clumps.holds)
+    frame = _frames[size, stars, formulation] = _Frame(model, cells, tiles.holds)
     if len(_frames) > _KEPT_FRAMES:
         _frames.popitem(last=False)
     return frame

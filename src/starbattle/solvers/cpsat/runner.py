@@ -87,7 +87,7 @@ class Runner:
         settings.use_sat_inprocessing = formulation == "probing"
         settings.cp_model_probing_level = 2 * (formulation == "probing")
         settings.symmetry_level = 0
-        settings.at_most_one_max_expansion_size = 5  # A block, or a clump, becomes plain clauses.
+        settings.at_most_one_max_expansion_size = 5  # A block, or a tile, becomes plain clauses.
         # Its own handler reports Ctrl-C as UNKNOWN, and leaves the next one to kill the process.
         settings.catch_sigint_signal = False
         if len(model.proto.search_strategy):

@@ -1,7 +1,7 @@
-"""Counting by clumps: constraints that the rules imply, and that show a lack of room.
+"""Counting by tiles: constraints that the rules imply, and that show a lack of room.
 
-A clump is cells of one 2 by 2 block, so it holds one star or none. However a region or a strip is
-cut into clumps, as many of them hold a star as it has stars. With few to spare, that decides much.
+A tile is cells of one 2 by 2 block, so it holds one star or none. However a region or a strip is
+cut into tiles, as many of them hold a star as it has stars. With few to spare, that decides much.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,13 +13,13 @@ from ortools.sat.python.cp_model import CpModel, IntVar
 from starbattle.solvers.cpsat.constraints import Cells, count_stars
 from starbattle.vocabulary import Cell
 
-Clump = tuple[Cell, ...]
+Tile = tuple[Cell, ...]
 
 
-class Clumps:
-    """Adds counts to a model. `holds` has the model's Boolean for each clump met so far."""
+class TileCounts:
+    """Adds counts to a model. `holds` has the model's Boolean for each tile met so far."""
 
-    def __init__(self, model: CpModel, cells: Cells, holds: Mapping[Clump, IntVar]) -> None:
+    def __init__(self, model: CpModel, cells: Cells, holds: Mapping[Tile, IntVar]) -> None:
         self._model, self._cells, self.holds = model, cells, dict(holds)
 
     def count_strips(self, stars: int) -> None:
@@ -32,7 +32,7 @@ class Clumps:
             self._count([tuple(product(span, lines)) for lines, span in pairs], 2 * stars)
 
     def count_region(self, region: Sequence[Cell], stars: int) -> None:
-        """Cut a region from each of its four sides. A cut with K clumps to spare says little."""
+        """Cut a region from each of its four sides. A cut with K tiles to spare says little."""
         if len(region) > 4 * (2 * stars - 1):
             return
         by_rows, by_columns = sorted(region), sorted(region, key=lambda cell: cell[::-1])
@@ -40,30 +40,30 @@ class Clumps:
             if len(cut) < 2 * stars:
                 self._count(cut, stars)
 
-    def _count(self, cut: Sequence[Clump], stars: int) -> None:
-        holds = [self._holds(clump) for clump in cut]
+    def _count(self, cut: Sequence[Tile], stars: int) -> None:
+        holds = [self._holds(tile) for tile in cut]
         if len(cut) == stars + 1:
             self._model.add_exactly_one(~held for held in holds)
         else:
             count_stars(self._model, holds, stars)
 
-    def _holds(self, clump: Clump) -> IntVar:
-        cells = [self._cells[row][column] for row, column in clump]
-        if len(cells) > 1 and clump not in self.holds:
-            self.holds[clump] = self._model.new_bool_var("")
-            self._model.add_exactly_one([~self.holds[clump], *cells])
-        return self.holds.get(clump, cells[0])
+    def _holds(self, tile: Tile) -> IntVar:
+        cells = [self._cells[row][column] for row, column in tile]
+        if len(cells) > 1 and tile not in self.holds:
+            self.holds[tile] = self._model.new_bool_var("")
+            self._model.add_exactly_one([~self.holds[tile], *cells])
+        return self.holds.get(tile, cells[0])
 
 
-def _cut(region: Sequence[Cell]) -> tuple[Clump, ...]:
-    """Take the largest clump that holds the first cell left, again and again."""
-    left, clumps = set(region), []
+def _cut(region: Sequence[Cell]) -> tuple[Tile, ...]:
+    """Take the largest tile that holds the first cell left, again and again."""
+    left, tiles = set(region), []
     for cell in region:
         if cell in left:
-            clump = max(map(left.intersection, _blocks_holding(*cell)), key=len)
-            left -= clump
-            clumps.append(tuple(sorted(clump)))
-    return tuple(sorted(clumps))
+            tile = max(map(left.intersection, _blocks_holding(*cell)), key=len)
+            left -= tile
+            tiles.append(tuple(sorted(tile)))
+    return tuple(sorted(tiles))
 
 
 @cache
