@@ -1,11 +1,13 @@
 """The cache of compiled code saves time when it can, and never costs an answer."""
 
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from starbattle.compiled import cache
 from starbattle.compiled.chance import Chance
 
 DRAW = "from starbattle.compiled.chance import Chance; print(Chance(1).numbers(3))"
@@ -94,3 +96,16 @@ def test_with_numba_switched_off_the_command_says_why_it_cannot_work(jobs, run):
     assert done.returncode == 2
     assert done.stderr.startswith("error: NUMBA_DISABLE_JIT is set")
     assert done.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "matters"),
+    [("deduction/room.py", True), ("deduction/propagators/__init__.py", True), ("game.py", False)],
+)
+def test_only_an_edit_that_kernels_depend_on_moves_the_cache(name, matters, tmp_path, monkeypatch):
+    sources = shutil.copytree(cache._SOURCES, tmp_path / "sources")
+    monkeypatch.setattr(cache, "_SOURCES", sources)
+    before = cache.folder.__wrapped__()
+    with (sources / name).open("a") as file:
+        file.write("# An edit.\n")
+    assert (cache.folder.__wrapped__() != before) == matters

@@ -11,7 +11,8 @@ import numba
 import platformdirs
 
 _SOURCES = Path(__file__).parent.parent
-_IS_COMPILED = re.compile(rb"numba|compiled\.jit|Rule\(|\.RULE:")
+_IS_COMPILED = re.compile(rb"numba|compiled\.jit|Propagator\(|\nPROPAGATORS\b")
+"""Matches the files that hold compiled code, or that say which propagators the kernels run."""
 
 
 @functools.cache
