@@ -62,7 +62,7 @@ def capital(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def needs(position: "Position", units: Sequence[Unit], need: int) -> str:
+def needs(position: "Position", units: Sequence[Unit], need: int, verb: str = "need") -> str:
     """`needs 2 stars`, or `need 1 more star` once some are placed."""
-    more = "more " * (need < len(units) * position.stars)
-    return f"{agree(units, 'needs', 'need')} {counted(need, more + 'star')}"
+    more = "more " if need < len(units) * position.stars else ""
+    return f"{agree(units, verb + 's', verb)} {counted(need, more + 'star')}"

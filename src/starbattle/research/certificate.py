@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
+from string import Template
 from typing import Any
 
 from starbattle.errors import FormatError, SolverError
@@ -28,9 +29,7 @@ _OF_MODEL = """ under added constraints
 
 The constraints were added to a model of the puzzle, and puzzle.json does not hold them. Their
 clauses stand between parts 4 and 5 of the formula, and sums among them are counted as below. The
-model's other variables follow those of the cells, and the counters' follow those.
-
-"""
+model's other variables follow those of the cells, and the counters' follow those."""
 
 _CHUNK = 50_000
 """So many clauses are loaded, and twenty times as many propagations made, between two looks at
@@ -53,8 +52,8 @@ class Certificate:
         """Write `uniqueness.cnf`, `uniqueness.drat`, `puzzle.json` and a README on the encoding."""
         check_path(folder)
         Path(folder).mkdir(parents=True, exist_ok=True)
-        readme = files(__package__).joinpath("certificate.txt").read_text("ascii")
-        readme = readme.replace("\n\n", _OF_MODEL, 1) if self.is_of_model else readme
+        template = Template(files(__package__).joinpath("certificate.txt").read_text("ascii"))
+        readme = template.substitute(of_model=_OF_MODEL if self.is_of_model else "")
         texts = Game(self.puzzle, self.marks).to("json") + "\n", readme, self.cnf, self.drat
         with ExitStack() as stack:  # No file is replaced until all are written.
             for name, text in zip(FILES, texts, strict=True):

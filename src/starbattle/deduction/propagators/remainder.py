@@ -92,8 +92,9 @@ def _count_bands(board: Board, axis: int) -> None:
 
 @routine
 def _sweep(board: Board, stale: Stale) -> None:
-    for axis in range(2 * survey(board, stale)):
-        _count_bands(board, axis)
+    if survey(board, stale):
+        for axis in range(2):
+            _count_bands(board, axis)
 
 
 def _argue(position: Position, finding: Finding) -> Argument:
@@ -117,8 +118,8 @@ def _told(position: Position, finding: Finding) -> Argument:
         least = ((u, position.need(u) - position.room(u, lines, inside=False)) for u in others)
         shares = {unit: share for unit, share in least if share}
     total, parts = sum(shares.values()), ", ".join(f"{u.label}: {n}" for u, n in shares.items())
-    text = f"{capital(units_named(lines))} {needs(position, lines, position.need(*lines))}"
-    text = text if finding.is_inside else text.replace(" need", " take")
+    verb = "need" if finding.is_inside else "take"
+    text = f"{capital(units_named(lines))} {needs(position, lines, position.need(*lines), verb)}"
     who = "The other regions" if finding.regions else "The regions"
     if finding.is_inside:
         room = f"room for at most {total} there ({parts})" if total else "no room there"
