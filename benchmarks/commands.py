@@ -25,7 +25,7 @@ def command(line, **env):
             time.sleep(0.02)
     seconds = time.perf_counter() - started
     assert process.returncode == 0, Path("out").read_text()[-500:]
-    row(f"`{line}`" + ", first run" * bool(env), duration(seconds), f"{peak // 2**20} MB")
+    row(f"`{line}`, first run" if env else f"`{line}`", duration(seconds), f"{peak // 2**20} MB")
     return seconds
 
 

@@ -37,14 +37,13 @@ class Timings(list):
         return sorted(self)[math.ceil(0.95 * len(self)) - 1]
 
     def __str__(self):
-        late = f", {self.timeouts} timed out" * bool(self.timeouts)
+        late = f", {self.timeouts} timed out" if self.timeouts else ""
         return f"{duration(self.median)} (p95 {duration(self.p95)}{late})"
 
     def against(self, theirs):
         """How many times quicker these are; at least so many if the peer's median timed out."""
-        return (
-            "> " * (2 * theirs.timeouts >= len(theirs)) + f"{rounded(theirs.median / self.median)}x"
-        )
+        ratio = f"{rounded(theirs.median / self.median)}x"
+        return f"> {ratio}" if 2 * theirs.timeouts >= len(theirs) else ratio
 
 
 def rounded(number):

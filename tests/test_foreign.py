@@ -80,7 +80,7 @@ def test_every_command_assumes_the_same_stars(call, tmp_path):
 @pytest.mark.parametrize("cell", [0, 1, 2, 7, -3, -2, -1])
 def test_marks_in_both_layouts_of_a_code(size, cell, caplog):
     def code(lead):
-        values = [0] * lead + [2 * (at == cell % size**2) for at in range(size**2)]
+        values = [0] * lead + [2 if at == cell % size**2 else 0 for at in range(size**2)]
         triples = np.pad(values, (0, -len(values) % 3)).reshape(-1, 3) @ [16, 4, 1]
         bare = puzzle.to("sbn")
         return f"{bare[:3]}e{bare[4:]}" + "".join(
@@ -275,7 +275,8 @@ def test_a_board_in_comments_is_no_puzzle(mark, gap):
 @pytest.mark.parametrize("after", [[0], [2], [4], [1, 3], range(6)])
 def test_empty_rows_inside_a_grid(separator, after, tmp_path):
     rows = (
-        separator.join(row) + f"\n{separator * 5}" * (at in after) for at, row in enumerate(LETTERS)
+        separator.join(row) + (f"\n{separator * 5}" if at in after else "")
+        for at, row in enumerate(LETTERS)
     )
     text = "Mine\n6 6 3\n" + "\n".join(rows)
     assert read_all(f"{text}\n\n{text}\n\n{QUEENS.to('grid')}", tmp_path) == [THREE, THREE, QUEENS]

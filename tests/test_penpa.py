@@ -41,14 +41,17 @@ def penpa(
         json.dumps({"zE": walls, "zR": {"z_": ["zO"]}} | question),
         json.dumps({"zY": marks}) if marks else "",
         json.dumps(np.diff([0, *point.values()]).tolist()),
-        *[*[""] * 7, "1", json.dumps({"zS": own_colours})] * bool(own_colours),
     ]
+    if own_colours:
+        lines += [*[""] * 7, "1", json.dumps({"zS": own_colours})]
     return packed(re.sub(r'"(z\w)"', r"\1", "\n".join(lines)), mode)
 
 
 def packed(text, mode="edit"):
     code = base64.b64encode(zlib.compress(text.encode(), wbits=-15)).decode()
-    return f"https://example.org/penpa-edit/#m={mode}&p={code}" + "&a=AAAA" * (mode == "solve")
+    return f"https://example.org/penpa-edit/#m={mode}&p={code}" + (
+        "&a=AAAA" if mode == "solve" else ""
+    )
 
 
 @pytest.mark.parametrize("mode", ["edit", "solve"])

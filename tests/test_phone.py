@@ -24,7 +24,7 @@ def stroke(player, *ways, hold=0):
     def touch(kind, share):
         points = [
             {"id": finger, "x": x + (far_x - x) * share, "y": y + (far_y - y) * share}
-            for finger, ((x, y), (far_x, far_y)) in enumerate(ends * (kind != "touchEnd"))
+            for finger, ((x, y), (far_x, far_y)) in enumerate([] if kind == "touchEnd" else ends)
         ]
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 

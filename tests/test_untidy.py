@@ -195,7 +195,8 @@ def test_one_bad_puzzle_costs_only_itself(format, damage, tmp_path):
     assert sb.load_all(tmp_path / "many", on_error=errors.append) == [SAMPLE] * 3
     is_title = format == "grid" and damage(good) == "not a puzzle"
     first, length = (good + gap).count("\n") + 1, damage(good).count("\n")
-    assert [first <= error.line <= first + length for error in errors] == [True] * (not is_title)
+    assert len(errors) == (0 if is_title else 1)
+    assert all(first <= error.line <= first + length for error in errors)
 
 
 def test_a_missing_file():

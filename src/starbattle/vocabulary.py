@@ -115,4 +115,4 @@ def listed(words: Iterable[str], conjunction: str = "and") -> str:
 
 def counted(number: int, noun: str) -> str:
     """`1 star`, `2 stars`."""
-    return f"{number:,} {noun}" + "s" * (number != 1)
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -121,7 +121,9 @@ def _warn_of_repeats(entries: Sequence[_Entry]) -> None:
         if entry.answer and (first := firsts.setdefault(entry.answer, number)) != number
     ]
     if repeats:
-        named = [*repeats[:_NAMED], *[f"{len(repeats) - _NAMED} more"] * (len(repeats) > _NAMED)]
+        named = repeats[:_NAMED]
+        if len(repeats) > _NAMED:
+            named.append(f"{len(repeats) - _NAMED} more")
         _log.warning("The same answer is repeated: %s.", listed(named))
 
 

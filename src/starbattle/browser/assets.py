@@ -55,7 +55,7 @@ def board_data(puzzle: Puzzle, colour: bool) -> Record:
         "svg": to_svg(
             board_scene(puzzle, Style(colour, coordinates=True, names=True, quota=False))
         ),
-        "fills": region_count(puzzle.regions) * colour,
+        "fills": region_count(puzzle.regions) if colour else 0,
         "searchTechniques": list(FROM_SEARCH),
         "inks": {
             "tile": colours.TILE,

@@ -51,11 +51,8 @@ def check(game: Game) -> Answer:
 def hint(options: dict[str, Any], game: Game) -> Answer:
     step = sb.hint(game, **options)
     pointed = step.wrong or step.stars or step.empty
-    legend = (
-        f"({POINTER} marks the hint's cells. {_LEGEND}{_TILES * bool(step.tiles)})"
-        if pointed
-        else ""
-    )
+    tiles = _TILES if step.tiles else ""
+    legend = f"({POINTER} marks the hint's cells. {_LEGEND}{tiles})" if pointed else ""
     board = partial(board_text, game.puzzle, game.stars, game.notes, pointed)
     return Answer(step.to_record(), lambda: f"{board()}\n{step.text}\n{legend}".rstrip())
 
@@ -100,7 +97,7 @@ def repair(options: dict[str, Any], format: str, game: Game) -> Answer:
         board = partial(board_text, puzzle, pointed=moved)
         return Answer(repaired.to_record(), lambda: f"{board()}\n{summary}", status)
     text = puzzle.to(format)
-    return Answer(repaired.to_record(), lambda: text, status, summary * (format != "json"))
+    return Answer(repaired.to_record(), lambda: text, status, "" if format == "json" else summary)
 
 
 def convert(format: str, keep_fields: bool, game: Game) -> Answer:

@@ -189,7 +189,7 @@ def _written(puzzle: Puzzle, format: str, with_solution: bool, stats: Statistics
     recipe = puzzle.recipe or {}
     shown = "preset", "level", "technique", "seed", "index"
     details = [f"{name} {recipe[name]}" for name in shown if name in recipe]
-    board = board_text(puzzle, (puzzle.solution or ()) * with_solution)
+    board = board_text(puzzle, (puzzle.solution or ()) if with_solution else ())
     units = "row and column" if puzzle.regionless else "row, column and region"
     rule = f"{counted(puzzle.stars, 'star')} in each {units}"
     return f"{board}\n{rule}, proved unique ({', '.join(details)})"

@@ -56,7 +56,7 @@ def printer(output: str | None, spaced: bool) -> Iterator[Callable[[str], None]]
     def apart(text: str) -> str:
         nonlocal started
         gap, started = started and spaced and "\n" in text, True
-        return "\n" * gap + text
+        return "\n" + text if gap else text
 
     if output is None:
         yield lambda text: say(apart(text))

@@ -157,7 +157,8 @@ def argue_count(position: Position, finding: Finding) -> Argument:
         return Argument(f"{premise}, but no open cell is left.", finding, ())
     text = f"{premise}, and all {agree(inner, 'its', 'their')} open cells "
     full = tuple(unit for unit in position.regions_in(inner) if unit not in finding.units)
-    text += "outside full regions " * bool(full)
+    if full:
+        text += "outside full regions "
     text += f"lie in {units_named(outer)}, which {agree(outer, 'takes', 'take')} "
     if finding.cells:
         text += (

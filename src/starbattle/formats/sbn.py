@@ -48,7 +48,8 @@ def read(line: str) -> Transcript:
     walls = size * (size - 1)
     of_walls = -(-2 * walls // 6)
     leads = [0] if code[1] else [_LEAD, 0]
-    lengths = {lead: of_walls + (code[4] == "e") * -(-(size**2 + lead) // 3) for lead in leads}
+    has_marks = code[4] == "e"
+    lengths = {lead: of_walls + (-(-(size**2 + lead) // 3) if has_marks else 0) for lead in leads}
     if len(values) not in lengths.values():
         length = lengths[leads[0]]
         fault = "is cut off" if len(values) < length else "is too long"

@@ -48,7 +48,7 @@ def board_scene(
         *over,
     ]
     margin, gutter = 8 / pixels, (26 if style.coordinates else 8) / pixels
-    side, foot = size + margin + gutter, style.quota * 14 / pixels
+    side, foot = size + margin + gutter, 14 / pixels if style.quota else 0
     if style.quota:
         quota = f"{counted(puzzle.stars, 'star')} per row"
         items.append(Label(size / 2, size + 16 / pixels, quota, 12 / pixels, colours.NOTE))

@@ -82,10 +82,8 @@ def repair_scene(repair: Repair, style: Style) -> Scene:
     after = board_scene(
         repair.puzzle, style, moved, [rings, glyphs.stars(repair.puzzle.solution or (), INK)]
     )
-    cells, proof = (
-        counted(len(repair.moved), "ringed cell"),
-        "; no fewer will do" * (repair.exact and bool(repair.moved)),
-    )
+    cells = counted(len(repair.moved), "ringed cell")
+    proof = "; no fewer will do" if repair.exact and repair.moved else ""
     return before.beside(after).captioned(f"Before and after: {cells} moved{proof}.")
 
 

@@ -114,7 +114,8 @@ def outline(inside: Grid, colour: str) -> Shapes:
             ends = []
             for way in 1, -1:  # It stops short at a corner, and runs on round a hollow.
                 r, c = row + 1 + way * across, column + 1 + way * down
-                reach = way * (0.5 + (gap * padded[r + down, c + across] if padded[r, c] else -gap))
+                beyond = gap if padded[r + down, c + across] else 0
+                reach = way * (0.5 + (beyond if padded[r, c] else -gap))
                 x, y = across * (0.5 - gap) + down * reach, down * (0.5 - gap) + across * reach
                 ends.append((column + 0.5 + x, row + 0.5 + y))
             lines.append(ends)

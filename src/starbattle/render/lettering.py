@@ -54,7 +54,7 @@ def set_line(
     runs = [(font, signs) if font else (_PLAIN, "?" * len(signs)) for font, signs in runs]
     width = sum(pdfmetrics.stringWidth(signs, font or _PLAIN, 1) for font, signs in runs)
     size = min(size, room / max(width, 1))
-    line = canvas.beginText(x - centred * width * size / 2, y)
+    line = canvas.beginText(x - width * size / 2 if centred else x, y)
     for font, signs in runs:
         line.setFont(font or _PLAIN, size)
         line.textOut(signs)

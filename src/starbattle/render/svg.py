@@ -13,7 +13,7 @@ def element(item: Item) -> str:
     if isinstance(item, Label):
         # Browsers raise very small font sizes, so text is set large and then scaled down.
         place = f"translate({_number(item.x)} {_number(item.y)}) scale({item.size / 16:.4f})"
-        anchor = ' text-anchor="middle"' * item.centred
+        anchor = ' text-anchor="middle"' if item.centred else ""
         return f'<text transform="{place}" fill="{item.colour}"{anchor}>{escape(item.text)}</text>'
     path = "".join(
         "M" + " ".join(f"{_number(x)},{_number(y)}" for x, y in line) for line in item.outlines
@@ -21,7 +21,7 @@ def element(item: Item) -> str:
     paint = f'fill="{item.colour}"'
     if item.width:
         paint = f'fill="none" stroke="{item.colour}" stroke-width="{item.width:.4f}"'
-    crisp = ' shape-rendering="crispEdges"' * item.is_upright
+    crisp = ' shape-rendering="crispEdges"' if item.is_upright else ""
     return f'<path d="{path}" {paint}{crisp}/>'
 
 

@@ -53,7 +53,7 @@ def _evaluate(size: int, first: int, pairs: Array, fits: Array, work: Array, sum
     for pattern in range(patterns):
         for at in range(choices):
             is_odd = (first + at >> pairs[pattern, 0] ^ first + at >> pairs[pattern, 1]) & 1
-            ways[pattern, at] = signs[pattern, at] = 1 - 2 * is_odd
+            ways[pattern, at] = signs[pattern, at] = -1 if is_odd else 1
     for _ in range(size // 2):
         before, ways = ways, before
         for pattern in range(patterns):

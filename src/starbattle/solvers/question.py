@@ -67,4 +67,4 @@ def checked(puzzle: Puzzle, assume: Assumptions, solution: Solution) -> Solution
 
 def named(givens: Assumptions) -> str:
     """What a message calls the subject of a question."""
-    return "the puzzle" + ", with the given marks," * bool(givens)
+    return "the puzzle, with the given marks," if givens else "the puzzle"

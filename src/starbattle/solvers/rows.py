@@ -108,7 +108,8 @@ def _steps(cursor: _Cursor, table: Table, row: _Row, masks: Array, steps: Array)
                 for limb in range(table.ways.shape[1]):
                     ways = 0
                     for entry in range(first, last):
-                        ways += table.ways[entry, limb] * (not masks[table.patterns[entry]] & near)
+                        earlier = table.ways[entry, limb]
+                        ways += 0 if masks[table.patterns[entry]] & near else earlier
                     steps[found, 2 + limb], is_reached = ways, is_reached or ways > 0
                 steps[found, 0], steps[found, 1] = state - row.changes[option], row.patterns[option]
                 found += is_reached

@@ -24,8 +24,9 @@ def _confine(board: Board, axis: int) -> None:
 
 @routine
 def _sweep(board: Board, stale: Stale) -> None:
-    for axis in range(2 * survey(board, stale)):
-        _confine(board, axis)
+    if survey(board, stale):
+        for axis in range(2):
+            _confine(board, axis)
 
 
 PROPAGATOR = Propagator(

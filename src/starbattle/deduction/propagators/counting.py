@@ -61,8 +61,9 @@ def _conclude(board: Board, axis: int, tied: Mask, home: Mask) -> None:
 
 @routine
 def _sweep(board: Board, stale: Stale) -> None:
-    for axis in range(2 * survey(board, stale)):
-        _match(board, axis)
+    if survey(board, stale):
+        for axis in range(2):
+            _match(board, axis)
 
 
 PROPAGATOR = Propagator(

@@ -22,7 +22,9 @@ def _touch(board: Board, one: int, other: int) -> bool:
 
 @routine
 def _sweep(board: Board, stale: Stale) -> None:
-    for one in range(board.regions * survey(board, stale)):
+    if not survey(board, stale):
+        return
+    for one in range(board.regions):
         for other in range(one):
             pair = 1 << one | 1 << other
             need = board.need[REGION, one] + board.need[REGION, other]

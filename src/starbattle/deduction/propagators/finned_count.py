@@ -60,8 +60,9 @@ def _try_fins(board: Board, axis: int) -> None:
 
 @routine
 def _sweep(board: Board, stale: Stale) -> None:
-    for axis in range(2 * survey(board, stale)):
-        _try_fins(board, axis)
+    if survey(board, stale):
+        for axis in range(2):
+            _try_fins(board, axis)
 
 
 def _argue(position: Position, finding: Finding) -> Argument:

@@ -52,7 +52,8 @@ def count_of(cover: Cover, lemma: int | None = None) -> str:
 
 def step_of(cover: Cover, level: int) -> Step:
     means = [units_named(cover.covering)] if cover.covering else []
-    means += ["2 by 2 tiles"] * bool(cover.tiles)
+    if cover.tiles:
+        means.append("2 by 2 tiles")
     return Step(
         form_of(cover) if cover.spare >= 0 else CONTRADICTION,
         level,
@@ -73,7 +74,7 @@ def _weighted(times: Mapping[T, int], named: Callable[[list[T]], str]) -> str:
     for often in sorted(set(times.values())):
         some = [thing for thing in times if times[thing] == often]
         word = agree(some, "", "each ") + ("twice" if often == 2 else f"{often} times")
-        parts.append(named(some) + f" ({word})" * (often > 1))
+        parts.append(f"{named(some)} ({word})" if often > 1 else named(some))
     return " plus ".join(parts)
 
 

@@ -63,7 +63,8 @@ class Census:
 
     def __repr__(self) -> str:
         totals = f"{self.layouts} layouts, {self.unsolvable} unsolvable, {self.unique} unique"
-        return f"<Census of {self.size}/{self.stars}{', equal regions' * self.equal}: {totals}>"
+        equal = ", equal regions" if self.equal else ""
+        return f"<Census of {self.size}/{self.stars}{equal}: {totals}>"
 
     def __str__(self) -> str:
         both = [self, self.up_to_symmetry] if self.up_to_symmetry else [self]
@@ -75,7 +76,7 @@ class Census:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         title = f"{self.size} by {self.size}, {counted(self.stars, 'star')}"
         lines = ("  ".join(map(str.rjust, row, widths)) for row in rows)
-        return "\n".join([title + ", equal regions" * self.equal, *lines])
+        return "\n".join([f"{title}, equal regions" if self.equal else title, *lines])
 
 
 class _Part(NamedTuple):

@@ -82,10 +82,10 @@ class Runner:
         settings.max_time_in_seconds = self.deadline.remaining
         settings.max_deterministic_time = budget
         settings.fill_tightened_domains_in_response = budget < math.inf
-        settings.linearization_level = 2 * (formulation == "lp")
+        settings.linearization_level = 2 if formulation == "lp" else 0
         settings.cp_model_presolve = False  # It has given false proofs.
         settings.use_sat_inprocessing = formulation == "probing"
-        settings.cp_model_probing_level = 2 * (formulation == "probing")
+        settings.cp_model_probing_level = 2 if formulation == "probing" else 0
         settings.symmetry_level = 0
         settings.at_most_one_max_expansion_size = 5  # A block, or a tile, becomes plain clauses.
         # Its own handler reports Ctrl-C as UNKNOWN, and leaves the next one to kill the process.
