@@ -13,7 +13,7 @@ STAR_SIGNS = frozenset([*"*★☆⭐♛♕👑qs1", "true"])
 _X_SIGNS = frozenset("x×✗✕❌")  # noqa: RUF001
 _EMPTY_SIGNS = frozenset([*".·_-=+o0", "", "false"])
 SIGNS = STAR_SIGNS | _X_SIGNS | _EMPTY_SIGNS | {"#"}
-"""What people draw an answer with."""
+"""The characters with which people draw an answer."""
 _MOST_SIGNS = 3
 
 
@@ -38,9 +38,12 @@ class Answer:
 
 
 def answer_to(board: object, square: object) -> Answer | None:
-    """The answer that `square` draws, on a copy of the board or on an empty grid.
+    """Read `square` as an answer to `board`, or return None if it is not one.
 
-    Any sign is a star if its cells make a whole placement. Other marks need signs that say so.
+    The answer may be drawn on a copy of the board or on an empty grid.
+
+    Any sign counts as a star if its cells make a whole placement. A partial answer must use signs
+    that are known to mean a star or an X.
     """
     if not isinstance(board, Transcript) or not isinstance(square, Transcript | NoBoard):
         return None
@@ -69,14 +72,18 @@ def answer_to(board: object, square: object) -> Answer | None:
 
 
 def _are_stars(sign: str, cells: list[Cell], size: int) -> bool:
-    """`#` may mark blocked cells too, but those are more than a row could hold in stars."""
+    """Whether a sign stands for stars in a partial answer.
+
+    `#` can also mark blocked cells, so it counts only if no row has more of it than stars would
+    fit.
+    """
     if sign == "#":
         return 4 * max(Counter(row for row, _ in cells).values()) <= size
     return sign in STAR_SIGNS and 3 * len(cells) <= size * size
 
 
 def _drawn_over(board: Spelling | None, square: Spelling) -> list[str] | None:
-    """What was added to each cell, if `square` is the board with new signs in some cells."""
+    """Return what was added to each cell, if `square` is the board with new signs in some cells."""
     if not board or square.labels <= board.labels or square.labels.isdisjoint(board.labels):
         return None
     signs = []

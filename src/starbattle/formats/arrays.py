@@ -40,7 +40,7 @@ def _spelt(labels: list[Any]) -> list[str]:
 
 
 def as_square(items: list[Any]) -> Transcript | NoBoard | None:
-    """An array of rows, or of N² cells, as a square. None if it has another shape."""
+    """Read an array of rows, or of N² cells, as a square. Returns None for any other shape."""
     if (size := side_of(len(items))) and _are_labels(items):
         flat = judged(in_rows(_spelt(items)))
         if flat.spelling and 1 < len(flat.spelling.labels) <= size + 1:
@@ -65,7 +65,7 @@ def as_square(items: list[Any]) -> Transcript | NoBoard | None:
 
 
 def in_objects(items: list[Any]) -> list[Candidate]:
-    """The board whose rows or cells are objects, with the labels under one of their keys."""
+    """Find a board whose rows or cells are objects, with the labels under one of their keys."""
     is_nested = all(isinstance(row, list) and len(row) == len(items) for row in items)
     objects = [cell for row in items for cell in row] if is_nested else items
     if len(objects) < SMALLEST or not all(isinstance(each, dict) for each in objects):
@@ -82,7 +82,10 @@ def in_objects(items: list[Any]) -> list[Candidate]:
 
 
 def is_striped(board: Transcript) -> bool:
-    """As a key makes it that numbers the rows or the columns, or is the same in all of them."""
+    """Whether the regions are just the rows, just the columns, or the whole board.
+
+    Such labels come from a key that holds a coordinate or a constant, and not a region.
+    """
     regions = numbered(board.labels)
     return bool(
         board.is_regionless or (regions == regions[0]).all() or (regions.T[0] == regions.T).all()
@@ -90,7 +93,7 @@ def is_striped(board: Transcript) -> bool:
 
 
 def _in_reading_order(objects: list[Record], keys: list[str]) -> list[Record]:
-    """By their row and column; or else by the numbers in a key that tells them all apart."""
+    """Sort objects by row and column, or else by the numbers in a key that tells them apart."""
     pairs = [pair for pair in _COORDINATES if set(pair) <= set(keys)]
     for names in (*pairs, *([key] for key in keys)):
         if all(isinstance(objects[0][n], int | str) for n in names):

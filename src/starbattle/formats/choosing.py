@@ -19,7 +19,7 @@ from starbattle.formats.transcript import (
 )
 
 MOST_STRAYS = 2_000
-"""So many lines without a board are a fault, whatever may follow."""
+"""After this many lines without a board, a fault is reported whatever may follow."""
 
 _WORDS = re.compile(r"\W*\w\S* +\S.*[^\W\d]|[^\W\d]\w* \S|\w+[.:!?]$")
 _SPEAKS_OF_TWINS = re.compile(r"\btwins?\b", re.IGNORECASE)
@@ -28,6 +28,8 @@ _AMONG_WORDS = "grid", "source code"
 
 
 class Sighting(NamedTuple):
+    """A candidate or a setting, with the line at which it starts."""
+
     line: int
     found: Candidate | Setting
     format: str
@@ -35,7 +37,7 @@ class Sighting(NamedTuple):
 
 
 class _Stray(NamedTuple):
-    """What is no board, and is a fault only if it stands where a board should."""
+    """Something that is not a board. It is a fault only if it stands where a board should."""
 
     line: int
     found: NoBoard
@@ -43,8 +45,11 @@ class _Stray(NamedTuple):
 
 
 class Chooser:
-    """A grid is held back until it is known whether its answer follows. Among the sightings, None
-    means that the writer has paused, and may be waiting for a reply."""
+    """Turns a stream of sightings into puzzles, settings and faults.
+
+    A grid is held back until it is known whether its answer follows. A sighting of None means that
+    the writer has paused and may be waiting for a reply, so the held grid is released.
+    """
 
     def __init__(self, sightings: Iterable[Sighting | None]) -> None:
         self._sightings = sightings
@@ -52,9 +57,9 @@ class Chooser:
         self._last: Sighting | None = None
         """The latest puzzle, good or bad."""
         self._is_held = self._is_answered = False
-        """Whether it is still to be handed over, and whether it has a whole answer."""
+        """Whether the latest puzzle is still held back, and whether it has a whole answer."""
         self._has_titles = self._has_settings = self._is_list = False
-        """What the text has had so far; a list has had two puzzles."""
+        """Whether the text so far has had titles, settings, and at least two puzzles."""
 
     def __iter__(self) -> Iterator[Found]:
         try:
@@ -79,7 +84,10 @@ class Chooser:
             yield from self._puzzle(sighting)
 
     def _setting(self, line: int, setting: Setting, follows_a_grid: bool) -> Iterator[Found]:
-        """Settings hold for the boards below them, unless the first one hangs on a grid."""
+        """Apply a setting such as `stars = 2` to the boards below it.
+
+        If the text's first setting comes directly under a grid, it applies to that grid instead.
+        """
         board = self._last.found if self._last and self._is_held else None
         if follows_a_grid and not self._has_settings and isinstance(board, Transcript):
             board.stars = board.stars or setting.stars
@@ -89,7 +97,10 @@ class Chooser:
         yield line, setting
 
     def _is_answer(self, sighting: Sighting) -> bool:
-        """Give the latest board this answer. A second answer may still belong to the next board."""
+        """Attach the sighting to the latest board if it is an answer to it, and say whether it is.
+
+        A second answer is kept aside, because it may belong to the next board.
+        """
         board, square = self._last.found if self._last else None, sighting.found
         if not isinstance(board, Transcript) or not isinstance(square, Transcript | NoBoard):
             return False
@@ -140,7 +151,10 @@ class Chooser:
         return None
 
     def _headed(self, sighting: Sighting, board: Transcript) -> Sighting:
-        """The board with the stars of its header, if it gives none. A grid starts at its title."""
+        """Give a board that states no stars those of the header above it.
+
+        A grid's line number also moves up to where its title starts.
+        """
         words = self._words()
         header = header_in(words) if board.stars is None else []
         above, used = dict(words), dict(header)
@@ -178,8 +192,10 @@ class Chooser:
         yield from faults
 
     def _faults(self, after: Sighting | None) -> list[Found]:
-        """The strays that stand in a list of puzzles. Any other is passed over: with a remark, if
-        it is more than words."""
+        """Clear the strays, and return as faults those that stand in a list of puzzles.
+
+        Any other stray is passed over, with a remark if it looked like JSON or a grid.
+        """
         strays = [stray for stray in self._strays if stray.format != "comment"]
         self._strays = []
         if not strays:

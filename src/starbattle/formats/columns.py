@@ -33,10 +33,10 @@ _GAP = re.compile(r"[\s,;]")
 
 
 class Columns:
-    """A paragraph of such lines. Its `titles` are the lines above them."""
+    """A paragraph in which each line holds a board. `titles` are the lines above the table."""
 
     def __init__(self, lines: Sequence[Line], first: int, finder: Finder) -> None:
-        """Line number `first` of these holds a board. Above it may be the columns' names."""
+        """`lines[first]` is the first line with a board. The columns' names may be above it."""
         self._finder = finder
         self.separator, self.column = place_of_board(lines[first][1], finder) or ("", 0)
         above = [self._fields(text) for _, text in lines[:first]]
@@ -49,7 +49,11 @@ class Columns:
 
     @classmethod
     def of(cls, lines: Sequence[Line], finder: Finder) -> "Columns | None":
-        """None unless most of the lines hold a board, and they have too few labels for a grid."""
+        """Read a paragraph as one board a line, or return None.
+
+        Most of the lines must hold a board, and they must have too few labels to be the rows of a
+        grid.
+        """
         first = next((at for at, line in enumerate(lines) if place_of_board(line[1], finder)), None)
         if first is None:
             return None
@@ -66,7 +70,10 @@ class Columns:
         return (self.separator, self.column) == (other.separator, other.column)
 
     def read(self, is_last: bool) -> Iterator[Found]:
-        """A last row whose field for the board is empty is the table's footer, such as a total."""
+        """Yield the board of each row.
+
+        A last row whose field for the board is empty is taken for a footer, such as a total.
+        """
         footer = self.lines[-1] if is_last and len(self.lines) > 1 else None
         if footer and self._fields(footer[1])[self.column : self.column + 1] != [""]:
             footer = None
@@ -106,13 +113,16 @@ class Columns:
 
 
 def _value(field: str) -> str | float:
-    """`007` is a name, and `1,234` could be either of two numbers, so both stay text."""
+    """Convert a field to a number if it clearly is one.
+
+    `007` is a name, and `1,234` could be either of two numbers, so both stay text.
+    """
     number = unicodedata.normalize("NFKC", field)
     return json.loads(number.replace(",", ".")) if _NUMBER.fullmatch(number) else field
 
 
 def place_of_board(text: str, finder: Finder) -> tuple[str, int] | None:
-    """The separator of a line's fields, if it has any, and the field that holds a board."""
+    """Find where a line holds a board: the separator of its fields, if any, and the column."""
     if len(text) < SHORTEST:
         return None
     alone = lists.listed_square(unwrapped(text))
@@ -125,11 +135,12 @@ def place_of_board(text: str, finder: Finder) -> tuple[str, int] | None:
             if _holds_a_board(field, finder) and _is_field(field, separator, text):
                 places[separator, column] = len(field)
                 break
-    return min(places, key=places.__getitem__, default=None)  # A wrong separator cuts too little.
+    # Take the shortest field, because a wrong separator leaves other text attached to the board.
+    return min(places, key=places.__getitem__, default=None)
 
 
 def _is_field(field: str, separator: str, text: str) -> bool:
-    """Words between two commas are part of a sentence, unless they are in quotes."""
+    """Whether this is really a field. Unquoted words between commas are part of a sentence."""
     return separator != "," or not _GAP.search(field) or f'"{field[:1]}' in text
 
 

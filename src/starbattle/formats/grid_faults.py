@@ -16,7 +16,10 @@ _DRAWN = re.compile(r"\s*(┌───|\+---)")
 
 
 def damaged_grid(lines: Sequence[Line]) -> tuple[range, NoBoard] | None:
-    """The numbers of the lines that are most like a grid, and its fault. None if all are prose."""
+    """Find the lines that are most like a grid, and return their numbers with the grid's fault.
+
+    Returns None if all the lines are prose.
+    """
     if drawn := [line for line, text in lines if _DRAWN.match(text)]:
         fault = InputError(
             "a drawing's walls are not read: give a label a cell, or use --format json"

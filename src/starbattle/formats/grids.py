@@ -48,7 +48,7 @@ class Block(NamedTuple):
 
 
 def write(game: Game) -> str:
-    """As puzzlekit and janko.at spell it."""
+    """Write a grid in the form that puzzlekit and janko.at use."""
     puzzle = game.puzzle
     names = ["."] if puzzle.regionless else [str(number + 1) for number in range(puzzle.size)]
     rows = [
@@ -58,7 +58,7 @@ def write(game: Game) -> str:
 
 
 def blocks_in(lines: Sequence[Line]) -> list[Block]:
-    """The squares in these lines, in order. Where readings overlap, one with a board holds."""
+    """Find the squares in these lines, in order. Where readings overlap, one with a board wins."""
     if len(lines) < SMALLEST or all(COMMENT.match(text) for _, text in lines):
         return []
     found = [block for table in readings(lines) for block in _blocks(*table)]
@@ -80,8 +80,10 @@ def _is_refused(block: Block) -> bool:
 
 
 def readings(lines: Sequence[Line]) -> Iterator[Table]:
-    """The lines as rows of cells, in each way. `#` starts a comment, unless the line is as wide as
-    a row: then it may be a blocked cell."""
+    """Yield each way of cutting the lines into rows of cells.
+
+    `#` starts a comment, unless the line is as wide as a row: then it may be a blocked cell.
+    """
     texts = [text for _, text in lines]
     bare = list(map(unframed, texts))
     may_be_rows = [not _NO_ROW.fullmatch(text) for text in texts]
@@ -107,7 +109,7 @@ def _blocks(lines: list[Line], rows: list[Row]) -> Iterator[Block]:
 
 
 def _stacked(lines: list[Line], rows: list[Row], run: range, headings: int) -> list[Block]:
-    """The ways in which a run of rows is a square, or several squares with no line between."""
+    """List the ways to read a run of rows as one square, or as several with no line between."""
     size = len(rows[run.start]) - headings
     if not SMALLEST <= size <= min(len(run), LARGEST):
         return []
@@ -134,7 +136,7 @@ def _stacked(lines: list[Line], rows: list[Row], run: range, headings: int) -> l
 
 
 def _side_by_side(lines: list[Line], rows: list[Row]) -> list[Block]:
-    """A board with its answer, or its twin, in the same lines."""
+    """Read the rows as a board with its answer, or its twin, beside it."""
     size, first = len(rows), lines[0][0]
     if len(rows[0]) - 2 * size not in (0, 1) or size > LARGEST:
         return []
@@ -147,14 +149,18 @@ def _side_by_side(lines: list[Line], rows: list[Row]) -> list[Block]:
 
 
 def _may_be_a_square(cells: list[Row], lines: list[Line]) -> bool:
-    """Each region may be spelt in two ways, as when a star is written into its cell."""
+    """Whether the cells are all filled, and have few enough labels to be a board.
+
+    The limit is loose because a region may be spelt in two ways, as when a star is written into its
+    cell.
+    """
     labels = {label for row in cells for label in row}
     is_comment = all(COMMENT.match(text) for _, text in lines)
     return len(labels) <= 3 * len(cells) and "" not in labels and not is_comment
 
 
 def _belong_together(squares: list[Transcript | NoBoard]) -> bool:
-    """Else they are one grid that is not square."""
+    """Whether stacked squares are all boards or answers, and not one grid that is too tall."""
     answers = {
         id(square)
         for pair in pairwise(squares)

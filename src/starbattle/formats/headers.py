@@ -13,7 +13,10 @@ _REACH = 8
 
 
 def header_in(above: Sequence[Line]) -> list[Line]:
-    """The last lines of numbers. A year is no header, nor is a long list, such as of cells."""
+    """Find the header among the lines above a board: the last run of lines that hold only numbers.
+
+    A year is not a header, nor is a long list of numbers, such as of cells.
+    """
     header: list[Line] = []
     for line, text in reversed(above[-_REACH:]):
         numbers = numbers_in(text)
@@ -23,7 +26,7 @@ def header_in(above: Sequence[Line]) -> list[Line]:
 
 
 def stars_in(header: Sequence[Line], size: int) -> int | None:
-    """The size alone says nothing of the stars."""
+    """Read the number of stars from a header. Returns None if the header gives only the size."""
     if len(header) > 1 and (numbers_in(header[1][1]) or [])[:1] == [size]:
         header = header[1:] if numbers_in(header[0][1]) != [size] else header  # A count of boards.
     numbers = [number for _, text in header for number in numbers_in(text) or ()]

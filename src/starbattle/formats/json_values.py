@@ -44,7 +44,10 @@ def _elements(source: Source, line: int) -> Iterator[tuple[int, Any]]:
 
 
 def _in_stream(elements: Iterator[tuple[int, Any]], finder: Finder) -> Iterator[Found]:
-    """Each element is a record; or, if none holds a board, they may be the rows or cells of one."""
+    """Find the boards among the elements of an array, as they are read.
+
+    Each element is taken for a record. If none holds a board, they may be the rows or cells of one.
+    """
     first, found = [], []
     for line, data in elements:
         first.append(data)
@@ -69,7 +72,10 @@ def _in_value(line: int, data: Any, finder: Finder) -> list[Found]:
 
 
 def _parsed(text: str) -> Any:
-    """The value, or its fault. What is nearly JSON is taken for Python or JavaScript."""
+    """Parse JSON, and return the value or its fault.
+
+    Text that is nearly JSON is read as a Python or JavaScript literal.
+    """
     try:
         return json.loads(text, object_pairs_hook=_checked_object)
     except InputError as error:
@@ -87,6 +93,10 @@ def _parsed(text: str) -> Any:
 
 
 def _checked_object(pairs: list[tuple[str, Any]]) -> Record:
+    """Build an object with its keys in lower case.
+
+    Refuse two different values for a board's key.
+    """
     record: Record = {}
     for key, value in pairs:
         name = key.strip().lower()

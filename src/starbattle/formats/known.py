@@ -11,16 +11,16 @@ from starbattle.formats.transcript import Found, attempt
 from starbattle.vocabulary import SMALLEST
 
 _PRINTED_ROW = re.compile(r"""\s*\[(?: ?["'][^"']{1,3}["'],?){4,64}\],?\s*""")
-"""One row of a grid, though it starts as JSON or code does."""
+"""Matches one printed row of a grid, which would otherwise be taken for JSON or code."""
 _CELL_COUNTS = [size * size for size in range(SMALLEST, 9)]
 
 
 class Format(NamedTuple):
     name: str
     recognises: Callable[[str], object]
-    """Does this line start such a puzzle?"""
+    """Says whether a line starts a puzzle in this format."""
     take: Callable[[Source], Iterator[Found]]
-    """Read it, using up as much of the source as belongs to it."""
+    """Reads the puzzle, using up as much of the source as belongs to it."""
 
 
 def _one_line(name: str, recognises: Callable[[str], object], read: Callable[[str], Any]) -> Format:

@@ -54,7 +54,10 @@ def _board(text: str) -> ElementTree.Element:
 
 
 def _parsed(text: str) -> ElementTree.Element:
-    """Declarations and namespaces are not used: either can copy a long text into each element."""
+    """Parse XML, refusing declarations and ignoring namespaces.
+
+    Either could copy a long text into every element, and so exhaust the memory.
+    """
 
     def refuse_declarations(_name: str, _system: object, _public: object, has_any: int) -> None:
         if has_any:

@@ -32,9 +32,9 @@ KRAZYDAD = re.compile(
 _TASK = re.compile(r"[0-9][0-9.Ee+]{0,20}(?: *[,;] *[0-9][0-9.Ee+]{0,20}){15,}+")
 _LETTERS = re.compile(r"[A-Za-z0-9#@*]{16,}")
 _SIGNS = re.compile(r"[^\s,;|/=~-]{16,}")
-"""Not those with which people rule a line."""
+"""Matches a string of any signs, except those with which people draw a ruled line."""
 _STARRED = re.compile(r"([1-9]) ?[*★][ :]*(?=[A-Za-z0-9,; |/]*$)")
-"""The number of stars, as in `2*1,1,2`."""
+"""Matches a leading number of stars, as in `2*1,1,2`."""
 
 
 def read_line(text: str) -> Transcript:
@@ -51,7 +51,7 @@ def write_line(game: Game) -> str:
 
 
 def cells_listed(text: str) -> list[str]:
-    """The cells of a task, of a string of letters or signs, or of N rows with a sign between."""
+    """Split a line into cells: a task, a string of letters or signs, or N rows with separators."""
     if starred := _STARRED.match(text):
         text = text[starred.end() :]
     if _TASK.fullmatch(text):
@@ -74,7 +74,7 @@ def _in_bars(text: str, bar: str) -> list[str]:
 
 
 def listed_square(text: str) -> Transcript | NoBoard | None:
-    """The square that this text lists. None if it is a name, a hash or words."""
+    """Read the square that a text lists. Returns None for a name, a hash or words."""
     cells = cells_listed(text)
     size = side_of(len(cells))
     if not size or not 1 < len(set(cells)) <= 2 * size:
@@ -95,7 +95,7 @@ def _torn(cells: list[str]) -> NoBoard | None:
 
 
 def is_long_list(text: str) -> bool:
-    """Is this too long for a row of a grid, and so a square by itself, or a damaged one?"""
+    """Whether a line lists too many cells for one row, and so is a square, perhaps damaged."""
     if len(text) <= LARGEST + 2:
         return False
     cells = cells_listed(text)
@@ -122,7 +122,7 @@ def read_krazydad_row(text: str) -> Transcript:
 
 
 def read_krazydad_record(record: Mapping[str, Any]) -> Transcript | None:
-    """None if this is not one of Krazydad's records."""
+    """Read one of Krazydad's JSON records. Returns None for any other record."""
     for wrapper, *keys in (
         ("puzzle_data", "width", "height", "stars", "puzz", "solved"),
         ("puzz_data", "gw", "gh", "stars", "layout", "answer"),

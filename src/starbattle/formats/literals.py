@@ -19,20 +19,20 @@ _STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
 _COMMENT = r"(?:#|//|%|\$).*|/\*(?s:.*?)(?:\*/|\Z)|; *int\([^()]*\)"
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|({_COMMENT})")
 _CALLEE = r"new [\w<>]++|[\w.]++!?(?=[\[(])|\[,?\](?= ?[\w{\[])"
-"""Or the type of an array."""
+"""Matches the name of a called function, or the type of an array."""
 _TOKEN = re.compile(
     r"(?:(?P<row>\[(?: ?(?:0|[1-9][0-9]?),)*+ ?(?:0|[1-9][0-9]?)\])"
     r"|(?P<number>-?[0-9]{1,18}+(?:\.[0-9]*+)?(?:[Ee][-+]?[0-9]{1,3})?(?![\w.]))"
     rf"|(?P<string>{_STRING})|(?P<range>\w++\.\.\w+)|(?P<callee>{_CALLEE})"
     r"|(?P<name>[\w.]++)|(?P<close>[\])}]))(?:\s*+,)?|(?P<open>[\[({])|(?P<sign>[^\s\\])"
 )
-"""A value takes the comma after it along, so a comma by itself marks a gap."""
+"""Matches one token. A value includes the comma after it, so a comma by itself marks a gap."""
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
 _NOTHING = "null", "undefined", "None"
 
 
 def without_comments(code: str) -> str:
-    """The code, with each line where it was."""
+    """Remove the comments from code, keeping every line at its number."""
     return _STRING_OR_COMMENT.sub(lambda it: "\n" * it[1].count("\n") if it[1] else it[0], code)
 
 
@@ -48,13 +48,14 @@ class _Brackets:
     opening: str
     items: list[Any] = field(default_factory=list)
     rows: list[Any] = field(default_factory=list)
-    """Of a matrix, whose rows end at `|` or `;`."""
+    """The finished rows of a matrix, each of which ended at `|` or `;`."""
     named: dict[str, Any] = field(default_factory=dict)
     name: str | None = None
     """The key that waits for its value."""
     within: list[Literal] = field(default_factory=list)
     is_code: bool = False
-    """A block or an expression has no value, but the literals `within` it count."""
+    """Whether the brackets hold a block or an expression. That has no value of its own, but the
+    literals `within` it still count."""
     has_gap: bool = False
 
     def add(self, value: Any) -> None:
@@ -88,7 +89,7 @@ class _Brackets:
 
 
 def literals_in(code: str) -> Iterator[Literal]:
-    """Each outermost string or literal in brackets, in code without comments."""
+    """Yield each outermost string or bracketed literal. The code must have no comments."""
     stack: list[_Brackets] = []
     for token in _TOKEN.finditer(code):
         kind = token.lastgroup or ""
@@ -97,7 +98,7 @@ def literals_in(code: str) -> Iterator[Literal]:
             if len(stack) == MOST_DEPTH:
                 raise InputError(f"brackets may be nested at most {MOST_DEPTH} deep")
             stack.append(_Brackets(token.start(), text))
-        elif kind == "row":  # Most of a board's text, so it is taken in one step.
+        elif kind == "row":  # Rows of numbers are most of a board's text, so each is one token.
             row = token.start(), list(map(int, text[1:-1].split(",")))
             if not stack:
                 yield row

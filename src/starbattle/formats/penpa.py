@@ -14,7 +14,8 @@ from starbattle.regions import numbered, rooms, walls
 from starbattle.vocabulary import BLOCKED, Grid, Mark
 
 LINK = re.compile(r"\bm=(?:edit|solve)&(?:amp;)?p=(?!https?(?::|%3A))([\w+/=%]*)")
-"""In place of its code, a link may hold an address of puzz.link, which is then read as one."""
+"""Matches a link and captures its code. A link that holds a puzz.link address in the place of a
+code does not match, and is read as a puzz.link link."""
 
 _GREYS = 1, 3, 4, 8
 _THICK_EDGES = 2, 3, 5, 6, 8, 9, 21
@@ -43,7 +44,7 @@ def _read_link(code: str) -> Transcript:
 
 
 class _Board:
-    """The square of a drawing that is in use."""
+    """Reads the board from the part of a drawing's sheet that is in use."""
 
     def __init__(self, drawing: Drawing) -> None:
         rows, columns = np.nonzero(drawing.used)
@@ -68,7 +69,7 @@ class _Board:
         )
 
     def _held(self, layer: str, inside: bool) -> list[Any]:
-        """What a layer of the question holds on the board, or else in its margin."""
+        """List what a question's layer holds: on the board if `inside`, else in the margin."""
         items = self._drawing.question.get(layer, {}).items()
         return [value for point, value in items if value and (point in self._names) == inside]
 
@@ -85,7 +86,7 @@ class _Board:
             raise _variant(" and ".join(sorted(clues)))
 
     def _stars(self) -> int | None:
-        """The number in the margin, if a star stands there too."""
+        """Read the number of stars from the margin, if a star is drawn there too."""
         texts = [text for text, *_ in self._held("number", inside=False)]
         has_star = Mark.STAR in map(_mark, self._held("symbol", inside=False))
         if has_star or re.search("[★☆*]", str(texts)):
@@ -93,7 +94,10 @@ class _Board:
         return None
 
     def _regions(self) -> tuple[Grid, str]:
-        """The regions, by walls or else by colours, and a remark on the shading."""
+        """Find the regions from walls, or else from colours.
+
+        Also returns a remark on the shading.
+        """
         shades = self._shades()
         is_grey = np.isin(shades, _GREYS)
         thick = self._rooms(lambda style: style in _THICK_EDGES)
@@ -116,7 +120,10 @@ class _Board:
         return regions, _BLOCKS if is_grey.any() else ""
 
     def _first_board(self, readings: list[Grid], is_grey: Grid) -> tuple[Grid, str] | None:
-        """Grey cells are blocked, unless that would cost the board a region."""
+        """Return the first reading that has the right number of regions, with a remark.
+
+        Grey cells are blocked, unless that would cost the board a region.
+        """
         for labels in readings:
             for blocked in is_grey, np.zeros_like(is_grey):
                 regions = self._blocked(labels, blocked)
@@ -140,7 +147,7 @@ class _Board:
         return np.reshape([numbers[shade] for shade in shades], self._points.shape)
 
     def _rooms(self, is_wall: Callable[[Any], bool]) -> Grid:
-        """The rooms between the edges of some styles."""
+        """Label the rooms enclosed by the edges whose style `is_wall`."""
         sheet, question = self._drawing.sheet, self._drawing.question
         upright, level = np.zeros((2, *sheet.shape), bool)
         for ends, style in (question.get("lineE", {}) | question.get("freelineE", {})).items():
@@ -161,7 +168,7 @@ def _variant(clues: str) -> InputError:
 
 
 def _holds(drawing: Drawing, layer: str) -> bool:
-    """What was drawn and rubbed out again leaves empty entries."""
+    """Whether a layer holds anything. What was drawn and then erased leaves empty entries."""
     entries = drawing.question.get(layer, ())
     return any(entries.values() if isinstance(entries, dict) else entries)
 

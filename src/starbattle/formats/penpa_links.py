@@ -58,14 +58,17 @@ class Drawing:
     """The colours that the author chose, in place of a layer's standard ones."""
 
     def as_shown(self, grid: Grid) -> Grid:
-        """Penpa+ stores a turned or mirrored drawing as it first was."""
+        """Turn and mirror a grid as Penpa+ shows it. The link stores the drawing unturned."""
         degrees, across, down = (int(float(value)) for value in self.header[4:7])
         turned = np.rot90(grid, -(degrees // 90))
         return turned[:: 1 if down > 0 else -1, :: 1 if across > 0 else -1]
 
 
 def unpacked(code: str) -> Drawing:
-    """The drawing in a link's code. One of another shape raises what its parts raise."""
+    """Decode the drawing in a link.
+
+    Malformed data can raise built-in errors such as `ValueError`.
+    """
     parts = _inflated(unquote(code)).split("\n")
     header = parts[0].split(",")
     if header[0] not in ("square", "sudoku"):
@@ -75,7 +78,7 @@ def unpacked(code: str) -> Drawing:
     if not 4 < min(width, height) <= max(width, height) <= _LARGEST_SHEET:
         square_size(width - 4, height - 4)
     sheet = np.arange(width * height).reshape(height, width)
-    steps = _parsed(parts[5])  # They lead from each cell of the board to the next.
+    steps = _parsed(parts[5])  # Each step leads from one cell of the board to the next.
     if len(steps) > sheet.size or any(type(step) is not int for step in steps):
         raise ValueError
     has_own_colours = parts[13:14] in (["1"], ['"true"'], ["true"])
@@ -108,6 +111,9 @@ def _layers(part: str) -> Record:
 
 
 def _parsed(part: str) -> Any:
-    """Short keys have no quotes. A link for solving has an empty line for the player's layers."""
+    """Parse one line of a link as JSON, in which Penpa+ leaves short keys unquoted.
+
+    The line may be empty, as the player's layers are in a link for solving.
+    """
     quoted = _BARE_KEY.sub(lambda token: f'"{token[1]}"' if token[1] else token[0], part)
     return json.loads(quoted.replace('"zO"', "null") or "{}")

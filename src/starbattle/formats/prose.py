@@ -17,7 +17,7 @@ _CODE = re.compile(
     r"""(?<=[\s"'`=(<:])(?:\[\[[^"]*+|(?<!\d, )\d{1,2}(?:, \d{1,2}){15,}+(?!,? ?[-\w]*\d)"""
     rf"""|[^\s"'`=()<>:]{{{SHORTEST},}}+)"""
 )
-"""What may be a whole board, and no piece of a longer code."""
+"""Matches a word that may be a whole board, and is not part of a longer code."""
 
 
 def prose(text: str) -> NoBoard:
@@ -32,7 +32,10 @@ def prose(text: str) -> NoBoard:
 
 
 def in_sentence(text: str, finder: Finder) -> list[Candidate]:
-    """The boards in a line. A line that is one string of labels may be an answer, too."""
+    """Find the boards in a line of text.
+
+    A line that is one string of labels may also be an answer.
+    """
     whole = listed_square(unwrapped(text))
     if whole and (isinstance(whole, Transcript) or ": " not in text):
         return [whole]

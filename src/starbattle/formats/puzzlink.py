@@ -97,7 +97,11 @@ def starts_a_file(line: str) -> object:
 
 
 def take_file(source: Source) -> Iterator[Found]:
-    """It is one line if `/` stands for line ends; else it has the lines that its size asks."""
+    """Read one pzprv3 file from the source.
+
+    The file is a single line if `/` stands for its line ends. Otherwise its size says how many
+    lines it has.
+    """
     line, lines = source.line, source.take_lines(_goes_on)
     while "/" not in lines[0] and source.skip("") and (appendix := _APPENDIX.match(source.text)):
         source.text = source.text[appendix.end() :]
@@ -117,7 +121,7 @@ def _goes_on(lines: list[str], line: str) -> bool:
 
 
 def _read_file(texts: Sequence[str]) -> Transcript:
-    """Whatever follows the marks, such as a history, is not needed."""
+    """Read the lines of a pzprv3 file, ignoring whatever follows the marks, such as a history."""
     lines = [line for text in texts for line in map(unwrapped, text.split("/")) if line]
     if len(lines) > 1:
         _check_genre(lines[1])
@@ -135,7 +139,8 @@ def _read_file(texts: Sequence[str]) -> Transcript:
 
 def write_file(game: Game) -> str:
     puzzle = game.puzzle
-    walls_of(puzzle.regions, "pzprv3")  # Its reader turns the numbers into walls.
+    # Refuse regions that walls cannot show, because puzz.link turns the numbers into walls.
+    walls_of(puzzle.regions, "pzprv3")
     header = ["pzprv3", "starbattle", puzzle.size, puzzle.size, puzzle.stars, puzzle.size]
     regions = [" ".join(map(str, row)) for row in puzzle.regions.tolist()]
     marks = [" ".join(row.translate(_FROM_MARKS)) for row in game.marks]

@@ -26,7 +26,7 @@ FilePath = str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class Entry:
-    """A puzzle that was read, and where."""
+    """A puzzle that was read, with the place where it was found."""
 
     game: Game
     source: str | None
@@ -81,7 +81,10 @@ def _placed(error: InputError, name: str | None, line: int) -> ParseError:
 
 
 def _game(board: Transcript, stars: int | None) -> tuple[Game, list[str], str]:
-    """The game, the remarks on how it was read, and what was assumed about its stars."""
+    """Build the game.
+
+    Also returns remarks on how it was read, and any assumption about its stars.
+    """
     if None not in (stars, board.stars) and stars != board.stars:
         raise InputError(
             f"the puzzle has {counted(board.stars or 0, 'star')}, but --stars says {stars}"
@@ -135,11 +138,13 @@ def _only(found: Iterator[Entry | ParseError]) -> Game:
 
 
 def parse(text: str | bytes, stars: int | None = None) -> Puzzle:
-    """The one puzzle in some text.
+    """Read one puzzle from text.
+
+    Raises `ParseError` unless the text holds exactly one valid puzzle.
 
     Args:
         text: In any known format: a record, a grid, a puzz.link or Penpa+ link, and others.
-        stars: For formats that do not say how many stars there are.
+        stars: The number of stars, for formats that do not state it.
 
     >>> import starbattle as sb
     >>> sb.parse("https://puzz.link/p?starbattle/6/6/1/h4j484f7kng8").size
@@ -149,12 +154,12 @@ def parse(text: str | bytes, stars: int | None = None) -> Puzzle:
 
 
 def parse_game(text: str | bytes, stars: int | None = None) -> Game:
-    """Like `parse`, and with the player's marks.
+    """Read one puzzle from text, with the player's marks, as a `Game`.
 
     Args:
         text: In any known format. Of those, json, pzprv3 and sbn hold marks, and so does a grid
             with its answer beside it.
-        stars: For formats that do not say how many stars there are.
+        stars: The number of stars, for formats that do not state it.
 
     >>> import starbattle as sb
     >>> puzzle = sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"])
@@ -165,11 +170,13 @@ def parse_game(text: str | bytes, stars: int | None = None) -> Game:
 
 
 def load(path: FilePath, stars: int | None = None) -> Puzzle:
-    """The one puzzle in a file.
+    """Read one puzzle from a file.
+
+    Raises `ParseError` unless the file holds exactly one valid puzzle.
 
     Args:
         path: A file in any known format.
-        stars: For formats that do not say how many stars there are.
+        stars: The number of stars, for formats that do not state it.
 
     >>> import starbattle as sb
     >>> from pathlib import Path
@@ -181,11 +188,11 @@ def load(path: FilePath, stars: int | None = None) -> Puzzle:
 
 
 def load_game(path: FilePath, stars: int | None = None) -> Game:
-    """Like `load`, and with the player's marks.
+    """Read one puzzle from a file, with the player's marks, as a `Game`.
 
     Args:
         path: A file in any known format.
-        stars: For formats that do not say how many stars there are.
+        stars: The number of stars, for formats that do not state it.
 
     >>> import starbattle as sb
     >>> puzzle = sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"])
@@ -203,12 +210,12 @@ def load_all(
     *,
     on_error: Callable[[ParseError], object] | None = None,
 ) -> list[Puzzle]:
-    r"""All the puzzles in a file.
+    r"""Read all the puzzles in a file into a list.
 
     Args:
         path: A file in any known format.
-        stars: For formats that do not say how many stars there are.
-        on_error: Is called with each bad puzzle's `ParseError`, which is otherwise raised.
+        stars: The number of stars, for formats that do not state it.
+        on_error: A function to call with each bad puzzle's `ParseError`, instead of raising it.
 
     >>> import starbattle as sb
     >>> from pathlib import Path
@@ -226,12 +233,12 @@ def load_each(
     *,
     on_error: Callable[[ParseError], object] | None = None,
 ) -> Iterator[Puzzle]:
-    """Like `load_all`, one puzzle at a time, for files too large to hold.
+    """Read the puzzles in a file one at a time, for files too large for `load_all`.
 
     Args:
         path: A file in any known format.
-        stars: For formats that do not say how many stars there are.
-        on_error: Is called with each bad puzzle's `ParseError`, which is otherwise raised.
+        stars: The number of stars, for formats that do not state it.
+        on_error: A function to call with each bad puzzle's `ParseError`, instead of raising it.
 
     >>> import starbattle as sb
     >>> from pathlib import Path

@@ -21,11 +21,12 @@ from starbattle.support.names import renamed
 from starbattle.vocabulary import Record
 
 FORMAT = 2
-"""The newest. It adds boards without regions; all others are still written as format 1."""
+"""The newest version of the record. It adds boards without regions; all other boards are still
+written as format 1."""
 
 
 def record_of(game: Game, fields: bool = False) -> Record:
-    """With `fields`, the puzzle's own fields follow the keys of the format."""
+    """Build a game's JSON record. With `fields`, the puzzle's own fields follow the usual keys."""
     puzzle = game.puzzle
     record = {
         "format": 2 if puzzle.regionless else 1,
@@ -87,7 +88,7 @@ def labels_in(rows: Any) -> Any:
 
 
 def _cells(solution: Any) -> Any:
-    """A solution whose numbers are spelt 3.0 or "3" is still a solution."""
+    """Convert a solution's coordinates to integers, even if they are spelt 3.0 or "3"."""
     try:
         return [
             [part if type(part) is int else as_number(part) for part in cell] for cell in solution

@@ -33,7 +33,10 @@ _EITHER = (
 
 
 def recognises(line: str) -> bool:
-    """A row of a small grid can start as a code does, but is shorter."""
+    """Whether a line is a StarBattleLab code or link.
+
+    A row of a small grid can start as a code does, but is shorter.
+    """
     code = _CODE.fullmatch(line)
     is_code = code and (len(line) > int(code[2], 36) or not looks_like_a_row(line))
     return bool(is_code or _SHARED.search(line))

@@ -31,7 +31,7 @@ _MORE_CODE = re.compile(
 )
 _NUMBERED = re.compile(r"""\b(\w++)["']? *+(?:: *+\w++ *+=|[:=]|(?<= )be ) *+(0*+[1-9][0-9]*+)\b""")
 _OTHER_K = re.compile(r"(?<=\()(?:\w+ )?k *=")
-"""The counter of a loop, or the first argument of some call."""
+"""Matches a `k =` that is not the number of stars: a loop's counter, or a call's first argument."""
 
 
 def starts(line: str) -> object:
@@ -39,7 +39,7 @@ def starts(line: str) -> object:
 
 
 def take(source: Source) -> Iterator[Found]:
-    """The statements from here on. With no board, they may still say how many stars follow."""
+    """Read a run of statements. One with no board may still set the stars of the boards below."""
     depth = 0
 
     def goes_on(lines: list[str], line: str) -> bool:
@@ -58,7 +58,7 @@ def take(source: Source) -> Iterator[Found]:
 
 
 def _read(text: str, finder: Finder) -> Iterator[Found]:
-    """Lines count from 0."""
+    """Find the boards and settings in some code, each with its line, counted from 0."""
     code = without_comments(text)
     literals = list(literals_in(code))
     code = _OTHER_K.sub(lambda found: " " * len(found[0]), code)
@@ -82,8 +82,11 @@ def _read(text: str, finder: Finder) -> Iterator[Found]:
 
 
 def _settings(code: str, boards: list[int]) -> dict[int, set[tuple[str, str]]]:
-    """The named numbers of stars that hold for each board: the latest above it; or, in code that
-    gives the stars after its boards, the next below it."""
+    """Find, for each board, the statements that set its number of stars.
+
+    Those are the nearest above the board; or the nearest below, in code that gives the stars after
+    its boards.
+    """
     starts = sorted(set(boards))
     parts = [set(_NUMBERED.findall(code[a:b])) for a, b in pairwise([0, *starts, len(code)])]
     parts = [{pair for pair in part if stars_among([pair]) is not None} for part in parts]

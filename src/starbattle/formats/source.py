@@ -35,7 +35,8 @@ _INVISIBLE = str.maketrans(
     "\xa0\u202f\u2007\u3000\x0c", "     ", "\ufeff\u200b\u200e\u200f\u2060\x1a"
 )
 _ANOTHER = re.compile(r'\s*(?:\{"|(?!true|false|null|NaN|\w+ ?:[^/])[0-9]*[A-Za-z]\w)')
-"""A line that starts a record, a link or a code, and so does not go on with a torn JSON value."""
+"""Matches a line that starts a new record, link or code, and so cannot continue a cut-off JSON
+value."""
 _FIELD = r'(?: *+"(?:[^"]|"")*+(?:" *+|\Z)|[^"\t,;\n]*+)'
 _ROW = re.compile(rf"{_FIELD}(?:[\t,;]{_FIELD})*+\n?\Z")
 _FIELDS = re.compile(r'" *[\t,;]|[\t,;] *"')
@@ -43,15 +44,18 @@ _JSON_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'|[\[\]{}]""")
 
 
 class UnreadableError(ParseError):
-    """The rest of the input cannot be read either."""
+    """A fault after which the rest of the input cannot be read."""
 
 
 class BadLineError(UnreadableError):
-    """Reading can go on, after `drop_line`."""
+    """A fault in one line only. Reading can go on after `drop_line`."""
 
 
 def decoded(stream: BinaryIO) -> TextIO:
-    """UTF-8, 16 or 32. Bytes of any other encoding stay distinct, which is all that labels need."""
+    """Decode a stream as UTF-8, 16 or 32, and refuse pictures and archives.
+
+    Bytes of any other encoding stay distinct from each other, which is all that labels need.
+    """
     buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(cast(Any, stream))
     start = buffered.peek(4)
     kind = filetype.guess(start) if not start.isascii() or b"\0" in start else None
@@ -68,17 +72,20 @@ def unwrapped(line: str) -> str:
 
 
 class Source:
-    """`text` is what is left of the current line; a very long line comes in pieces."""
+    """Reads a text line by line, within the limits on size.
+
+    `text` is what is left of the current line. A very long line comes in pieces.
+    """
 
     def __init__(self, stream: TextIO, search: Search = lambda _: []) -> None:
         self._stream = stream
         self._returned: list[str] = []
         self._patience = 0.1
-        """The seconds to wait for a writer that has never yet paused."""
+        """How many seconds to wait for more input. It drops to 0 once the writer has paused."""
         self.search = search
         self._is_whole = True
         self._unquoted = 0
-        """Up to this line, no quotation mark is left open."""
+        """Lines up to this one are known not to start a quoted field that spans lines."""
         self.line = 0
         self.text = ""
 
@@ -128,7 +135,7 @@ class Source:
         return text
 
     def take_lines(self, goes_on: Callable[[list[str], str], bool]) -> list[str]:
-        """This line, and each next one for as long as it `goes_on` from those taken."""
+        """Take the current line, and each next one while `goes_on(taken, line)` is true."""
         first, lines = self.line, [self.take_line()]
         length = len(lines[0])
         while self.next_piece() and goes_on(lines, self.text):
@@ -138,7 +145,7 @@ class Source:
         return lines
 
     def take_row(self) -> str:
-        """This line; with the next ones, if they are the rest of a quoted field of a table."""
+        """Take the current line, and the next ones too if a table's quoted field runs on."""
         first, lines = self.line, [self.take_line()]
         if first <= self._unquoted or lines[0].count('"') % 2 == 0 or not _ROW.match(lines[0]):
             return lines[0]
@@ -155,7 +162,7 @@ class Source:
         return lines[0]
 
     def skip(self, characters: str) -> str:
-        """Pass over white space and these characters, and return the next one; none at the end."""
+        """Skip white space and `characters`. Returns the next character, or "" at the end."""
         while not (rest := self.text.lstrip(" \t\n" + characters)):
             if not self.next_piece():
                 return ""
@@ -163,7 +170,10 @@ class Source:
         return rest[0]
 
     def take_json(self) -> str:
-        """The value that starts here. If it is torn, as far as the line where another starts."""
+        """Take the JSON value that starts here.
+
+        A cut-off value ends where another puzzle starts.
+        """
         parts: list[str] = []
         depth, length, first = 0, 0, self.line
         while length <= MOST_CHARACTERS:
@@ -185,7 +195,10 @@ class Source:
         raise self._too_much(_TOO_LARGE, first)
 
     def _too_much(self, cause: str, first: int) -> UnreadableError:
-        """Where a value that spans lines will end cannot be told."""
+        """Make the error for a value that is too large or too deep.
+
+        If the value spans lines, its end cannot be found, so the rest of the input is unreadable.
+        """
         return (BadLineError if self.line == first else UnreadableError)(cause, line=first)
 
     def _tokens(self) -> Iterator[re.Match[str]]:

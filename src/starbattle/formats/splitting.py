@@ -27,7 +27,8 @@ _ROW_OF_SIGNS = re.compile(r"\S( \S){3,}")
 _COMMENT = InputError("this line is a comment")
 _LONGEST_PARAGRAPH = 3 * LARGEST
 _MOST_NESTING = 3
-"""A text may be a string in a record, and hold a record with strings in turn; but not for ever."""
+"""How deep to look for text within text: a string in a record may hold a record with more
+strings."""
 
 
 def found_in(stream: TextIO, nesting: int = 0) -> Iterator[Found]:
@@ -47,8 +48,11 @@ def _in_string(nesting: int, text: str) -> list[Candidate]:
 
 
 class _Splitter:
-    """Lines of no known format gather into paragraphs, which may hold grids or a table. The other
-    lines wait, as they may be the pieces of a grid with empty lines in it."""
+    """Cuts a text into sightings.
+
+    Lines of no known format gather into paragraphs, which may hold grids or a table. A paragraph
+    that holds neither waits, because it may be part of a grid with empty lines in it.
+    """
 
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -59,7 +63,7 @@ class _Splitter:
         self._columns: Columns | None = None
         self._is_first = True
         self._empty_line = self._grid_line = 0
-        """The latest of each."""
+        """The numbers of the latest empty line, and of the last line of the latest grid."""
 
     def __iter__(self) -> Iterator[Sighting | None]:
         while True:  # Each turn uses up a line at least.
@@ -102,7 +106,10 @@ class _Splitter:
         yield from self._interrupt([], "")
 
     def _is_table_row(self, format: str) -> bool:
-        """A link in a column is read with its row, which may name its fields."""
+        """Whether the current line is a table's row with a link in it.
+
+        Such a link is read with its row, so that the other columns become its fields.
+        """
         text, is_link = self._source.text, format in ("puzzlink", "penpa", "sbn")
         if not is_link or not (self._paragraph or self._columns) or unwrapped(text) == "":
             return False
@@ -147,7 +154,11 @@ class _Splitter:
         return bool(self._waiting) and self._waiting[-1][0] + 1 == lines[0][0]
 
     def _end_waiting(self, goes_on: bool = False) -> Iterator[Sighting]:
-        """If the text goes on, the lines after the last square may start another."""
+        """Look for grids in the waiting lines.
+
+        If the text goes on, the lines after the last square keep waiting, as they may start
+        another.
+        """
         lines, self._waiting, self._waiting_length = self._waiting, [], 0
         blocks = blocks_in(lines)
         if goes_on and blocks:
@@ -155,7 +166,7 @@ class _Splitter:
         return self._around(blocks, lines[: len(lines) - len(self._waiting)])
 
     def _around(self, blocks: list[Block], lines: list[Line]) -> Iterator[Sighting]:
-        """The squares of these lines, and what the other lines are."""
+        """Yield the squares of the `blocks`, and a sighting for each of the lines round them."""
         self._is_first &= not blocks
         others: list[Line] = []
         ahead = blocks[::-1]
@@ -189,14 +200,17 @@ class _Splitter:
                 yield Sighting(line, found, "grid")
 
     def _in_sentence(self, line: int, text: str) -> Iterator[Sighting]:
-        """The words round a board are its title."""
+        """Yield a line of prose, and any boards in it.
+
+        The words round a board count as its title.
+        """
         found = in_sentence(text, self._finder)
         yield Sighting(line, prose(text), "comment" if found else "prose")
         yield from (Sighting(line, each, "list") for each in found)
 
 
 def _paragraphs(lines: list[Line]) -> list[list[Line]]:
-    """The runs of lines with no empty one between. Lines that each stand alone stay together."""
+    """Group lines into runs with no empty line between. Consecutive single lines form one group."""
     runs: list[list[Line]] = []
     for line, text in lines:
         if runs and runs[-1][-1][0] + 1 == line:
@@ -211,13 +225,16 @@ def _paragraphs(lines: list[Line]) -> list[list[Line]]:
 
 
 def _is_a_grid_of_words(columns: Columns, lines: list[Line]) -> bool:
-    """Seven labels of seven letters each look like a board on one line."""
+    """Whether lines that each seem to hold a board are really one grid with words as labels.
+
+    For example, a row of seven labels of seven letters each looks like a board on one line.
+    """
     may_be_a_grid = not columns.separator and len(lines) <= 2 * LARGEST
     return may_be_a_grid and any(block.boards for block in blocks_in(lines))
 
 
 def _lists_a_board(text: str) -> bool:
-    """A board on one line starts as a comment does, if its first cell is blocked."""
+    """Whether a seeming comment is a board on one line, whose first cell is a blocked `#`."""
     return " " not in text and isinstance(listed_square(text), Transcript)
 
 

@@ -21,7 +21,7 @@ _ONLY_AN_ANSWER = (
 
 
 def judged(rows: Rows) -> Transcript | NoBoard:
-    """The board that these rows of labels make, or why they make none."""
+    """Return the board that these rows of labels make, or the reason why they make none."""
     spelling, cells, remark = Spelling(rows), unified(rows), ""
     labels = {label for row in cells for label in row}
     if len(labels) == 2 or "#" in labels:
@@ -48,7 +48,7 @@ def _fault(cells: Rows, regions: int) -> InputError:
 
 
 def resemble_regions(rows: Rows) -> bool:
-    """Regions repeat their labels side by side, which prose and most data do not."""
+    """Whether labels often repeat side by side, as they do in regions but not in prose or data."""
     labels = {label.casefold() for row in rows for label in row}
     repeats = sum(one == other for row in rows for one, other in pairwise(row) if one not in "|.")
     return 4 * repeats >= sum(map(len, rows)) and not labels <= SIGNS

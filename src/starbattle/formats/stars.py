@@ -31,7 +31,10 @@ def stars_of_solution(board: Transcript) -> int | None:
 
 
 def assumed_stars(regions: Grid, titled: Set[int]) -> tuple[int, str]:
-    """The number, and the reason for it. The words round the board speak of `titled` stars."""
+    """Choose a number of stars for a board, and return it with the reason.
+
+    `titled` holds the numbers of stars that the words round the board mention.
+    """
     suggested = [stars for stars in possible_stars(len(regions)) if stars in titled]
     if suggested and suggested != [USUAL_STARS.get(len(regions))]:
         unique = [stars for stars in suggested if _solutions(regions, stars, 2) == 1]
@@ -47,7 +50,10 @@ def assumed_stars(regions: Grid, titled: Set[int]) -> tuple[int, str]:
 
 
 def _by_the_board(regions: Grid) -> tuple[int, str]:
-    """Size alone cannot decide: Queens has one star at any."""
+    """Choose a number of stars from the board's size and solutions.
+
+    The size alone cannot decide, because a Queens puzzle has one star at every size.
+    """
     size = len(regions)
     usual, possible = USUAL_STARS.get(size), possible_stars(size)
     if usual is None or (len(possible) > 1 and _solutions(regions, usual, 1) == 0):
@@ -65,7 +71,7 @@ def _by_the_board(regions: Grid) -> tuple[int, str]:
 
 
 def _solutions(regions: Grid, stars: int, most: int) -> int | None:
-    """How many there are, up to `most`; None if that is not quickly seen."""
+    """Count the solutions, up to `most`. Returns None if a short search cannot tell."""
     with clock.loading():
         from starbattle.solvers.backtrack import BacktrackSolver
 

@@ -13,11 +13,11 @@ from starbattle.vocabulary import SMALLEST, region_name
 Row = list[str]
 
 COMMENT = re.compile(r"#(?![0-9A-Fa-f]{6}\W)|//|%|;;")
-"""A colour such as #ffc992 starts none."""
+"""Matches the start of a comment, but not a colour such as #ffc992."""
 _ROUND_A_CELL = " \t\n\"'“”‘’"  # noqa: RUF001
 _SEPARATORS = "\t,;| "
 _IN_BLOCKS = re.compile(r"[^\s,;|]{2,}+(?:[\s|]++[^\s,;|]{2,}+)+|(?:[^\s|] ){2,}+\|(?: \S)+")
-"""A row whose cells are set apart in blocks, for the eye."""
+"""Matches a row whose cells are grouped in blocks, to make it easier to read."""
 _FRAME = re.compile(
     r"^.*\w[:=](?: |$)|^.*? = |^(?:[->] )+"  # A name, a time, a bullet or a quotation's mark.
     r"|</?\w+>|\[/?[A-Za-z]{3,}\]|\*\*(?=\w)|(?<=\w)\*\*|\\n"  # Markup.
@@ -28,7 +28,7 @@ _NUMBERED = re.compile(r"(\D{0,12}?)([0-9]{1,3})(?:\.0+)?[.:)]?")
 
 
 def tables(lines: Sequence[str]) -> Iterator[list[Row]]:
-    """The lines as rows of cells, for each separator that the rows among them might be using."""
+    """Yield the lines as rows of cells, once for each separator that they might be using."""
     enough = min(len(lines) / 2, SMALLEST)
     for separator in _SEPARATORS:
         if separator == " " or sum(separator in line for line in lines) >= enough:
@@ -40,12 +40,12 @@ def tables(lines: Sequence[str]) -> Iterator[list[Row]]:
 
 
 def unframed(line: str) -> str:
-    """The line without what a program, a page or a letter puts round a row."""
+    """Strip a line of the code, markup or quoting that surrounds a row."""
     return _FRAME.sub(" ", line).strip()
 
 
 def _trimmed(rows: list[Row]) -> list[Row]:
-    """Empty cells at either end are not part of the grid, unless they are gaps in a row of it."""
+    """Remove the empty cells at either end of each row, unless they are gaps within the grid."""
     used = [[place for place, cell in enumerate(row) if cell] for row in rows]
     spans = [(places[0], places[-1] + 1) if places else (0, 0) for places in used]
     left, right = Counter(spans).most_common(1)[0][0] if spans else (0, 0)
@@ -58,7 +58,10 @@ def _trimmed(rows: list[Row]) -> list[Row]:
 
 
 def _spelt_out(rows: list[Row]) -> list[Row]:
-    """A row may be one run of characters, perhaps after its heading, if its neighbours are too."""
+    """Split rows that are one run of characters, perhaps after a heading, into single cells.
+
+    A row is split only if the rows round it have the same form.
+    """
     short = [len(row) if 0 < len(row) <= 2 else 0 for row in rows]
     usual = usual_width([row for row in rows if row and not COMMENT.match(row[0])] or rows)
     in_runs: list[bool] = []
@@ -120,7 +123,7 @@ def is_heading(cells: Sequence[str]) -> bool:
 
 
 def has_row_headings(rows: Sequence[Row]) -> bool:
-    """A first column that equals another is one more column of the grid."""
+    """Whether the first column numbers the rows. If it equals another column, it is data."""
     if not is_heading([row[0] for row in rows]):
         return False
     first, *others = zip(*rows, strict=False)
@@ -128,14 +131,14 @@ def has_row_headings(rows: Sequence[Row]) -> bool:
 
 
 def numbers_in(line: str) -> list[int] | None:
-    """The numbers of a line that holds three at most, and nothing else."""
+    """Return the numbers of a line that holds one to three numbers and nothing else; or None."""
     words = re.findall(r"[^\s,;|\"'xX×]+", line[:1000])  # noqa: RUF001
     numbers = [number for word in words if (number := as_number(word)) is not None]
     return numbers if 0 < len(numbers) == len(words) <= 3 else None
 
 
 def looks_like_a_row(line: str) -> bool:
-    """Regions repeat their labels side by side, and prose does not."""
+    """Whether a line repeats labels side by side, as a row of regions does and prose does not."""
     for (row,) in tables([line]):
         repeats = sum(one == other for one, other in pairwise(row) if one not in "-=_*~#,;|")
         if len(row) >= 3 and 4 * repeats >= len(row) and not numbers_in(line):

@@ -18,7 +18,11 @@ def template_rows(text: str) -> list[Row]:
 
 
 def _rows(source: Source) -> list[Row]:
-    """In a table, an empty cell is free. A word processor joins three dots into one sign."""
+    """Read a template's rows.
+
+    In a table, an empty cell is free. An ellipsis counts as the three dots that a word processor
+    joined.
+    """
     source.next_piece()
     lines = source.take_lines(lambda *_: True)
     lines = [line.rstrip("\n").replace("…", "...") for line in lines if line.strip(" \n")]
@@ -33,7 +37,7 @@ def _rows(source: Source) -> list[Row]:
 
 
 def _untitled(rows: list[Row]) -> list[Row]:
-    """Without the lines above and below the grid."""
+    """Drop the lines above and below the grid."""
     width = usual_width(rows)
     full = [number for number, row in enumerate(rows) if len(row) == width >= SMALLEST]
     return rows[full[0] : full[-1] + 1] if full else rows

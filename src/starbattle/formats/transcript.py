@@ -59,6 +59,8 @@ class Spelling:
 
 @dataclass(slots=True)
 class Transcript:
+    """A board as a reader found it, not yet checked."""
+
     labels: Any
     stars: int | None = None
     marks: Sequence[str] | None = None
@@ -67,13 +69,14 @@ class Transcript:
     fields: Record = field(default_factory=dict)
     """Named values that say nothing about the board."""
     titled_stars: frozenset[int] = frozenset()
-    """The numbers of stars that the words round the board speak of."""
+    """The numbers of stars that the words round the board mention."""
     remark: str = ""
-    """What the user should know about how it was read."""
+    """What the user should know about how the board was read."""
     spelling: Spelling | None = None
     is_regionless: bool = False
     is_guess: bool = False
-    """Whether it was pieced together from objects, which other data may resemble by chance."""
+    """Whether the board was pieced together from objects, which other data may resemble by
+    chance."""
 
     def add_remark(self, remark: str) -> None:
         self.remark = f"{self.remark}; {remark}" if self.remark else remark
@@ -81,15 +84,15 @@ class Transcript:
 
 @dataclass
 class NoBoard:
-    """Something that was looked at, and is no board: prose, other data, or perhaps an answer."""
+    """Something that turned out not to be a board: prose, other data, or perhaps an answer."""
 
     fault: InputError
-    """What to say if it was meant as a board."""
+    """The error to report if it was meant as a board."""
     spelling: Spelling | None = None
     is_damaged: bool = False
-    """Whether it is so like a board that it may not be passed over."""
+    """Whether it is so like a board that it must be reported, and not passed over."""
     text: str = ""
-    """The line, if it is one of prose."""
+    """The text of the line, if it is prose."""
 
 
 @dataclass
@@ -102,11 +105,11 @@ class Setting:
 Candidate = Transcript | NoBoard | InputError
 
 Found = tuple[int, Candidate | Setting]
-"""What starts at a line."""
+"""A line's number, and the candidate or setting that starts there."""
 
 
 def is_stray(found: Candidate | Setting) -> bool:
-    """Is this no board, and not so like one that it must be reported?"""
+    """Whether this is not a board, and is unlike enough to one that it can be passed over."""
     return isinstance(found, NoBoard) and not found.is_damaged
 
 
@@ -117,7 +120,10 @@ def has_regions(found: Candidate) -> bool:
 def attempt(
     line: int, read: Callable[..., Transcript | Iterable[Candidate]], *text: Any
 ) -> Iterator[Found]:
-    """What a reader makes of some text. Its error ends that text, and nothing after it."""
+    """Run a reader on some text, and yield what it finds.
+
+    An `InputError` is yielded and not raised, so that the text after it is still read.
+    """
     try:
         found = read(*text)
         for each in [found] if isinstance(found, Transcript) else found:
@@ -174,13 +180,13 @@ def square_size(width: object, height: object) -> int:
 
 
 def side_of(cells: int) -> int | None:
-    """The size of the board that has so many cells, if there is one."""
+    """The size of a board with this number of cells, or None if there is no such board."""
     size = isqrt(cells)
     return size if size * size == cells and SMALLEST <= size <= LARGEST else None
 
 
 def in_rows(cells: Sequence[Any], size: int | None = None) -> list[Sequence[Any]]:
-    """N² cells as N rows."""
+    """Cut a list of N² cells into N rows."""
     if size is not None and len(cells) != size * size:
         fault = "is cut off" if len(cells) < size * size else "is too long"
         raise InputError(
@@ -193,7 +199,7 @@ def in_rows(cells: Sequence[Any], size: int | None = None) -> list[Sequence[Any]
 
 
 def unified(rows: Sequence[Sequence[str]]) -> list[list[str]]:
-    """The labels, with two spellings of one (a and A, 3 and 3.0) made the same.
+    """Give one spelling to labels that are written in two ways, such as a and A, or 3 and 3.0.
 
     Letters of different case stay apart if that gives the right number of regions.
     """

@@ -33,20 +33,24 @@ _Placed = list[tuple[int, Candidate]]
 _NEAR = 3
 """How many candidates away from its board an answer may stand."""
 _MOST_FIELDS = 1_000_000
-"""Each board gets a copy of the fields round it, up to this many in all."""
+"""Each board gets a copy of the fields round it, unless that would make more copies than this."""
 _MOST_VAIN_SEARCHES = 1_000
-"""After so many texts in a row that hold no board, only strings of labels are still looked at."""
+"""After this many strings in a row with no board, strings are only checked for a plain list of
+labels."""
 _MAY_HOLD_A_BOARD = re.compile(
     r"(\n++.{4}.*+){3}|\[[^\[]*+\[|(\d, ?){15}|(\w)\3\d[We]|\d[xX]\d+\.|\?\w|[#&]p="
     r"|pzprv3|<Legup|(\S)\4\S{14}"
 )
-"""Some lines, arrays in an array, or the start of a code, a link or a string of labels."""
+"""Matches several lines, nested arrays, or the start of a code, a link or a string of labels."""
 _SCALARS = frozenset([int, float, bool, type(None)])
 _TWIN = re.compile(r"twin.*|second.*|right|(board|regions?|grid|layout)[ _-]?(2|b)", re.IGNORECASE)
 
 
 class Finder:
-    """Other data, such as a palette, is passed over; a damaged board is not."""
+    """Finds the boards in parsed data.
+
+    Other data, such as a palette, is passed over, but a damaged board is reported.
+    """
 
     def __init__(self, search: Search) -> None:
         self._search = search
@@ -63,7 +67,7 @@ class Finder:
             return [error]
 
     def among(self, values: Sequence[Any]) -> _Placed:
-        """The candidates of values that stand together, with each answer given to its board."""
+        """Find the candidates among neighbouring values, and attach each answer to its board."""
         found = [
             (at, each)
             for at, value in enumerate(values)
@@ -79,7 +83,10 @@ class Finder:
         return [(at, each) for at, each in found if not is_stray(each)] or found
 
     def in_record(self, names: Sequence[str], values: Sequence[Any]) -> tuple[_Placed, Record]:
-        """The candidates among named values, with their stars; and the values that are no board."""
+        """Find the candidates among named values, and give them the stars that the record states.
+
+        Also returns the remaining values, as fields.
+        """
         found = self.among(values)
         boards = [(at, each) for at, each in found if isinstance(each, Transcript)]
         if not boards:
@@ -137,7 +144,11 @@ class Finder:
         return found if not all(map(is_stray, found)) else in_objects(items) or found
 
     def _in_string(self, text: str) -> list[Candidate]:
-        """A string is other data, unless it holds a board or stands in a list of them."""
+        """Find the boards in a string.
+
+        Faults come back as strays, which are reported only if the string stands in a list of
+        boards.
+        """
         if len(text) < SHORTEST:
             return []
         listed = lists.listed_square(text)
@@ -155,7 +166,7 @@ class Finder:
 
 
 def why_none(data: Any) -> NoBoard:
-    """The fault of data in which no candidate was found."""
+    """Explain why some data, in which no candidate was found, is not a board."""
     try:
         if isinstance(data, list) and len(data) > LARGEST and are_rows(data[:1]):
             board_size(len(data))
@@ -174,7 +185,7 @@ def _is_record(data: Record) -> bool:
     if is_foreign or "x" in str(data.get("size")) or not are_rows(rows):
         return False
     found = as_square(rows) if all(isinstance(row, str) for row in rows) else None
-    return not found or not is_stray(found)  # Else they are the names of the regions.
+    return not found or not is_stray(found)  # Otherwise the strings are the regions' names.
 
 
 def _as_stray(candidate: Candidate) -> Candidate:
@@ -189,14 +200,18 @@ def _as_listed(placed: tuple[int, Candidate]) -> tuple[int, Candidate]:
 
 
 def _without_guesses(found: _Placed) -> _Placed:
-    """A list of objects is taken for a board only where there is no plainer one."""
+    """Drop the boards that were pieced together from objects, if there is a plainer board."""
     guesses = {at for at, each in found if isinstance(each, Transcript) and each.is_guess}
     others = [(at, each) for at, each in found if at not in guesses]
     return others if any(has_regions(each) for _, each in others) else found
 
 
 def _with_answers(found: _Placed) -> _Placed:
-    """Without the answers. Beside a board with regions, a square with none is a blank to fill."""
+    """Attach each answer to its board, and remove it from the candidates.
+
+    A square with no regions that stands beside a board with regions is a blank to fill in, and is
+    removed too.
+    """
     boards = [each for _, each in found if isinstance(each, Transcript)]
     labels = {board.spelling and board.spelling.labels for board in boards}
     if len(boards) == len(found) and len(labels) == 1:  # None has a sign that the others lack.

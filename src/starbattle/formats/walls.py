@@ -11,7 +11,7 @@ from starbattle.vocabulary import BLOCKED, Grid
 
 
 def walls_of(regions: Grid, format: str) -> tuple[Grid, Grid]:
-    """The walls between left and right neighbours, and between upper and lower ones."""
+    """Return the walls between regions, or raise `FormatError` if walls cannot show the board."""
     refuse_blocked(regions, format)
     if len(pieces(regions)) != len(regions):
         raise FormatError(f"{format} cannot hold a split region; json and grid can")
@@ -40,7 +40,7 @@ def from_digits(code: str, alphabet: str) -> Grid:
 
 
 def packed(values: Grid, base: int, per_digit: int, pad_front: bool = False) -> list[int]:
-    """Small values, so many to a digit, the highest first."""
+    """Pack `per_digit` values below `base` into each digit, the most significant first."""
     padding = -values.size % per_digit
     padded = np.pad(values.ravel().astype(int), (padding, 0) if pad_front else (0, padding))
     return list(padded.reshape(-1, per_digit) @ base ** np.arange(per_digit)[::-1])
