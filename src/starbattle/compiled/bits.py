@@ -20,7 +20,7 @@ _EVEN = 0x5555555555555555
 
 
 def _instruction(emit: Callable[..., Any]) -> Callable[[int], int]:
-    """A function of one integer that compiles to the instructions which `emit` writes."""
+    """Make a function of one integer that compiles to the instructions which `emit` writes."""
 
     def typed(context: Any, mask: Any) -> Any:
         return types.int64(types.int64), lambda context, code, _, args: emit(code, args[0])
@@ -29,7 +29,7 @@ def _instruction(emit: Callable[..., Any]) -> Callable[[int], int]:
 
 
 def _operation(name: str) -> Callable[[int, int], int]:
-    """An instruction on two integers, without numba's promise that it does not overflow."""
+    """Make an instruction on two integers, without numba's assumption that it never overflows."""
 
     def typed(context: Any, one: Any, other: Any) -> Any:
         signature = types.int64(types.int64, types.int64)
@@ -62,13 +62,13 @@ first_only = _instruction(lambda code, mask: code.and_(mask, code.neg(mask)))
 """The mask of the lowest position."""
 
 down = _instruction(lambda code, mask: code.lshr(mask, mask.type(1)))
-"""Every position, one lower."""
+"""The mask with every position moved one lower."""
 
 up_to = _instruction(_from_lowest)
 """Positions from 0 to the given one, inclusive."""
 
 mirrored = _instruction(lambda code, mask: code.bitreverse(mask))
-"""Position 63 - p for every position p."""
+"""The mask reversed, so that position p becomes 63 - p."""
 
 
 class _Positions(types.SimpleIteratorType):  # type: ignore[misc]
@@ -119,7 +119,7 @@ def widened(mask: Mask) -> Mask:
 
 @routine
 def alternate(mask: Mask) -> Mask:
-    """The first, third, fifth... position of each run: the most that fit with no two adjacent."""
+    """Keep the first, third, fifth... position of each run: the most that can be kept apart."""
     starts = mask & ~(mask << 1)
     # Adding a run's first bit carries through the run and clears it.
     even_runs = mask & ~plus(mask, starts & _EVEN)

@@ -17,7 +17,10 @@ _IS_COMPILED = re.compile(rb"numba|compiled\.jit|Propagator\(|\nPROPAGATORS\b")
 
 @functools.cache
 def folder() -> Path:
-    """It is named after every kernel's source, as numba itself would miss an edited callee."""
+    """Return the cache folder, which is named by a hash of every kernel's source.
+
+    numba by itself would not notice that a routine which a kernel calls has been edited.
+    """
     texts = (path.read_bytes() for path in sorted(_SOURCES.rglob("*.py")))
     sources = b"".join(text for text in texts if _IS_COMPILED.search(text))
     name = hashlib.sha256(sources + numba.__version__.encode()).hexdigest()[:16]

@@ -15,7 +15,7 @@ _SECOND_MIX = 0x94D049BB133111EB - 2**64
 _BITS = 31
 
 ONE = 256
-"""Fractions are integers: so many 256ths."""
+"""Fractions are stored as whole numbers of 256ths, so this value stands for 1."""
 
 
 class Stream(Struct):
@@ -41,19 +41,19 @@ def _word(stream: Stream) -> int:
 
 @routine
 def coin(stream: Stream) -> bool:
-    """Heads or tails. This is not `below(stream, 2)`, and released puzzles depend on that."""
+    """Toss a coin. This differs from `below(stream, 2)`, and released puzzles depend on that."""
     return _half_mixed(stream) > 0
 
 
 @routine
 def below(stream: Stream, bound: int) -> int:
-    """A number from 0 to `bound` - 1. Exactly uniform if `bound` is a power of two, up to 2³¹."""
+    """Draw a number below `bound`. It is exactly uniform if `bound` is a power of two up to 2³¹."""
     return _word(stream) * bound >> 32
 
 
 @routine
 def pick(stream: Stream, mask: int) -> int:
-    """One of the positions in a mask."""
+    """Draw one of the positions in a mask."""
     for _ in range(below(stream, count(mask))):
         mask ^= first_only(mask)
     return lowest(mask)
@@ -61,8 +61,11 @@ def pick(stream: Stream, mask: int) -> int:
 
 @routine
 def tolerance(stream: Stream, temperature: int) -> int:
-    """How far uphill the next move may go: more than `temperature` half of the time, more than
-    twice that a quarter of the time, and so on, in straight lines between those points."""
+    """Draw how far uphill the next annealing move may go.
+
+    The result exceeds `temperature` half of the time, twice that a quarter of the time, and so on.
+    Between those points it is uniform.
+    """
     bits = _word(stream) | 1
     halvings = 32 - highest(bits)
     return temperature * (halvings * ONE - (bits << halvings >> 24) % ONE) // ONE
@@ -75,7 +78,10 @@ def _fill(stream: Stream, numbers: Array, bound: int) -> None:
 
 
 class Chance:
-    """The same keys give the same numbers on every machine, for good."""
+    """A seeded source of random numbers.
+
+    The same keys give the same numbers on every machine, and in every release.
+    """
 
     def __init__(self, *keys: int | str) -> None:
         spelt = (f"{key:x}" if isinstance(key, int) else f"'{key}'" for key in keys)
@@ -93,13 +99,13 @@ class Chance:
         return int(sum(word << _BITS * place for place, word in enumerate(words)) % 2**count)
 
     def below(self, bound: int) -> int:
-        """An exactly uniform number below a bound of any size."""
+        """Draw an exactly uniform number below a bound of any size."""
         for _ in range(1000):  # Each draw succeeds at least half of the time.
             if (number := self.bits(bound.bit_length())) < bound:
                 return number
         raise AssertionError("the random source is stuck")
 
     def shuffled(self, items: Array) -> Array:
-        """The array, with each row in a random order."""
+        """Return a copy of the array with each row in a random order."""
         keys = self.numbers(items.size).reshape(items.shape)
         return np.take_along_axis(items, np.argsort(keys, kind="stable"), -1)

@@ -31,7 +31,8 @@ _dispatchers: list[object] = []  # Compiled code lives only as long as these do.
 # Kernels allocate nothing, so they need no reference counts; nor do they ever divide by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _NUMBA_CHANGED = ImportError, AttributeError, TypeError
-"""What a private class raises once it is gone, or takes other arguments. They only save time."""
+"""The errors that mean one of numba's private classes has gone, or takes other arguments. Those
+classes only save time, so compiling goes on without them."""
 
 
 def routine(function: Callable[P, R]) -> Callable[P, R]:
@@ -47,7 +48,7 @@ def routine(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def switch(cases: Mapping[int, Callable[..., R]]) -> Callable[[int, tuple[Any, ...]], R]:
-    """For compiled code: `call(number, arguments)` runs the routine that has this number."""
+    """Make a function for compiled code: `call(number, arguments)` runs `cases[number]`."""
 
     def typed(context: Any, number: Any, arguments: Any) -> Any:
         callees = {case: numba.typeof(function) for case, function in cases.items()}
@@ -116,7 +117,10 @@ def _add_cache(compiled: Any) -> bool:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """numba makes millions of objects, and searching them for garbage takes a tenth of its time."""
+    """Turn off garbage collection while numba compiles.
+
+    numba makes millions of objects, and searching them for garbage takes a tenth of its time.
+    """
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -143,8 +147,11 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
 @functools.cache
 def _announce(is_cached: bool) -> None:
-    """Kernels are compiled as they come to be used. After the first run, that is worth a word only
-    to someone who is watching."""
+    """Tell the user, once, that kernels are being compiled.
+
+    Each kernel is compiled when it is first used. Once the cache holds some, the others are
+    announced only in a terminal or a notebook.
+    """
     if not is_cached:
         _log.warning(
             "Compiling the solver, which takes up to a minute. With numba %s it cannot be kept.",

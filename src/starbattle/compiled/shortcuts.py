@@ -1,4 +1,4 @@
-"""Compiling routines sooner, with numba's private classes."""
+"""Compiling routines more quickly, with numba's private classes."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +10,7 @@ from numba.core.compiler import Compiler
 
 class _Unoptimised(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
-        """A kernel is optimised together with all its routines, so they need not be before that."""
+        """Do nothing: a routine is optimised later, together with the kernel that calls it."""
 
 
 class _RoutineCompiler(Compiler):  # type: ignore[misc]
@@ -20,7 +20,7 @@ class _RoutineCompiler(Compiler):  # type: ignore[misc]
 
 
 def quick_njit(function: Callable[..., Any], **options: Any) -> Any:
-    """As `numba.njit`, for a function that only compiled code calls."""
+    """Compile like `numba.njit` but more quickly, for a function that only compiled code calls."""
     compiled = numba.njit(function, pipeline_class=_RoutineCompiler, **options)
     # Left alone, numba would compile it again for each constant that a caller passes.
     resolve = compiled.get_call_template

@@ -13,7 +13,8 @@ from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 
 REACHED, BLOCKED, PAUSED, DRIFTED = range(4)
-"""After `DRIFTED`, rounding has spoilt the program, and it is of no more use."""
+"""The outcomes of `push`. After `DRIFTED`, rounding has spoilt the program, and it is of no more
+use."""
 NEAR = 1e-5
 """A quantity that comes this near to its goal has reached it."""
 
@@ -33,9 +34,10 @@ class Program(NamedTuple):
     rates: Array
     """How fast each variable changes with each held quantity."""
     norms: Array
-    """The sum of the squares of each column of those."""
+    """The sum of the squares of each column of `rates`."""
     slope: Array
-    """The same for the quantity last pushed. If that was blocked, this says by what."""
+    """How fast the quantity last pushed changes with each held quantity. If the push was blocked,
+    this shows which bounds blocked it."""
     pivot: Array
     motion: Array
     """Two workspaces."""
@@ -44,11 +46,12 @@ class Program(NamedTuple):
     """The range in which each variable has been seen."""
     work: Array
     least_pivot: float
-    """A rate below this is taken for rounding. To pivot on one of those spoils the program."""
+    """A rate below this is taken for rounding error. Pivoting on such a rate would spoil the
+    program."""
 
 
 def program(members: Array, least_pivot: float) -> Program:
-    """A program whose sums are the rows of a Boolean matrix. All its quantities start at 0."""
+    """Make a program whose sums are the rows of a Boolean matrix. All its quantities start at 0."""
     count = members.shape[1]
     members = np.vstack([np.eye(count, dtype=bool), members])
     quantities, variables = np.nonzero(members)
@@ -91,7 +94,7 @@ def _rates_of(lp: Program, quantity: int, rates: Array) -> None:
 
 @routine
 def _steepest(lp: Program, sign: int) -> int:
-    """The place of the held quantity that had best move, or -1 if none can help."""
+    """Choose the held quantity whose move helps most. Returns its place, or -1 if none helps."""
     best, steepest = -1, 0.0
     for place in range(len(lp.held)):
         slope, quantity = sign * lp.slope[place], lp.held[place]
@@ -104,7 +107,7 @@ def _steepest(lp: Program, sign: int) -> int:
 
 @routine
 def _move(lp: Program, place: int, way: float, far: float) -> int:
-    """Move a held quantity, at most so `far`. Returns the quantity that stops it sooner, or -1."""
+    """Move a held quantity by at most `far`. Returns the quantity that stops it sooner, or -1."""
     for quantity in range(len(lp.motion)):
         lp.motion[quantity] = 0
     for variable in range(len(lp.held)):
@@ -134,7 +137,7 @@ def _move(lp: Program, place: int, way: float, far: float) -> int:
 
 @routine
 def _hold(lp: Program, place: int, quantity: int) -> None:
-    """Hold this quantity in the place of another."""
+    """Pivot: hold `quantity` instead of the one that is held at `place`."""
     pivot, size = lp.pivot, len(lp.held)
     _rates_of(lp, quantity, pivot)
     lp.held[place] = quantity

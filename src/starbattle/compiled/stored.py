@@ -14,7 +14,10 @@ from starbattle.compiled.cache import folder
 
 
 class _Locator:
-    """numba's own locators pass over a folder that cannot be written, however full it is."""
+    """Points numba at our cache folder.
+
+    numba's own locators skip a read-only folder, even if it holds compiled kernels.
+    """
 
     def ensure_cache_path(self) -> None:
         folder().mkdir(parents=True, exist_ok=True)
@@ -30,8 +33,11 @@ class _Store(CompileResultCacheImpl):  # type: ignore[misc]
     locator, filename_base = _Locator(), ""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        """numba's would take a locator from `NUMBA_CACHE_LOCATOR_CLASSES`, and such a one would
-        load a kernel whose routines have since been edited."""
+        """Name the cache files, and skip numba's choice of a locator.
+
+        numba would take one from `NUMBA_CACHE_LOCATOR_CLASSES`, and that could load a kernel whose
+        routines have since been edited.
+        """
         name = function.__qualname__.replace("<locals>", "locals")
         self.filename_base = f"{function.__module__}.{name}.{sys.implementation.cache_tag}"
 

@@ -8,7 +8,7 @@ Array = np.ndarray[Any, np.dtype[Any]]
 
 
 class Struct:
-    """Fields declared like a dataclass's, in zeroed memory that kernels get as one pointer.
+    """A record in zeroed memory, declared like a dataclass, that kernels get as one pointer.
 
     A field is an `int`, another struct, or `Annotated[Array, element, shape]`.
     """

@@ -16,7 +16,8 @@ ROW, COLUMN, REGION = range(3)
 INSIDE, OUTSIDE = range(2)
 """The two forms of a count: it concludes about cells inside its lines, or outside them."""
 TOUCH, GIVEN = -1, -2
-"""In the place of a propagator's number: next to a star, and decided from outside."""
+"""These stand in for a propagator's number in a fact: the cell touches a star, or it was decided
+from outside."""
 MOST_PROPAGATORS = 12
 
 SIDE = 64
@@ -24,7 +25,7 @@ CELLS = SIDE * SIDE
 PADDED = SIDE + 4
 """Arrays of lines end in zeros, so the lines just outside the board (-1 too) read as empty."""
 CHUNK = 2_000_000
-"""The `work` after which a long kernel returns: some hundredths of a second."""
+"""A long kernel returns after this much `work`, which takes some hundredths of a second."""
 
 
 class Reason(NamedTuple):
@@ -49,15 +50,15 @@ class Stale(NamedTuple):
 
 
 class Change(NamedTuple):
-    """An open cell has moved to another region. This is how it bears on a fact."""
+    """Describes how one fact is affected when an open cell moves to another region."""
 
     is_own: bool
-    """It is the cell that the fact decides."""
+    """Whether the moved cell is the one that the fact decides."""
     is_within: bool
-    """It lies in the fact's lines."""
+    """Whether the moved cell lies in the fact's lines."""
     left: bool
     joined: bool
-    """It has left, and it has joined, one of the fact's regions."""
+    """Whether the cell has left one of the fact's regions, and whether it has joined one."""
 
 
 class Fact(Struct):
@@ -103,7 +104,8 @@ class Board(Struct):
     size: int
     stars: int
     regions: int
-    """How many regions there are. If none, the open cells lie in region 0, which is no unit."""
+    """How many regions there are. With none, the open cells lie in region 0, which is not a
+    unit."""
     region_of: Annotated[Array, int, (SIDE, SIDE)]
     """The region of each cell; -1 for a blocked cell."""
     region_rows: Annotated[Array, int, (SIDE, PADDED)]
@@ -132,12 +134,12 @@ class Board(Struct):
     """Whether a propagator has found a contradiction."""
     contradiction: Fact
     work: int
-    """Grows with the time spent, so that callers can bound it without a clock."""
+    """A count that grows with the time spent, so that callers can limit time without a clock."""
 
     reach: Annotated[Array, int, (2, SIDE)]
     """The rows, and the columns, in which each region has open cells; see `survey`."""
     true_reach: Annotated[Array, int, SIDE]
-    """Where a propagator keeps `reach` while it tries another."""
+    """Holds the real `reach` while a propagator tries out a changed one."""
     patch: Patch
     matching: Matching
     facts: Annotated[Array, Fact, CELLS]
@@ -202,7 +204,7 @@ def contradict(board: Board, reason: Reason) -> None:
 
 @routine
 def decide(board: Board, row: int, column: int, is_star: bool) -> None:
-    """Decide an open cell for no reason: a player's mark, an assumption or a branch."""
+    """Decide an open cell without an argument: for a player's mark, an assumption or a branch."""
     board.propagator, given = GIVEN, Reason(ROW, 0, 0, 0, 0)
     if is_star:
         find_stars(board, ROW, row, 1 << column, given)
@@ -247,7 +249,7 @@ def commit(board: Board) -> None:
 def rewind(board: Board, facts: int, stale: Mask) -> None:
     """Keep only the first `facts` facts.
 
-    `stale` is 0 if no propagator had more to say at that point, and otherwise -1.
+    Pass 0 for `stale` if no propagator had more to find at that point, and otherwise -1.
     """
     _flip(board, facts, board.committed, 1)
     board.committed = board.found = facts
@@ -263,7 +265,10 @@ def rewind(board: Board, facts: int, stale: Mask) -> None:
 
 @routine
 def survey(board: Board, stale: Stale) -> bool:
-    """Bring `board.reach` up to date. False if no region has changed, so no count has."""
+    """Bring `board.reach` up to date.
+
+    Returns False if no region has changed, in which case no count has changed either.
+    """
     for region in range(board.regions if stale.regions else 0):
         rows = columns = 0
         for row in each(board.extent[region] if board.left[region] else 0):
@@ -299,7 +304,7 @@ def set_up(board: Board) -> None:
 
 @kernel
 def mark(board: Board, row: int, column: int, is_star: bool) -> bool:
-    """`decide`, for Python. False, and nothing is done, if the cell is not open."""
+    """Call `decide` from Python. Returns False, and does nothing, if the cell is not open."""
     is_open = bool(board.open[ROW, row] & 1 << column)
     if is_open:
         decide(board, row, column, is_star)
@@ -308,6 +313,6 @@ def mark(board: Board, row: int, column: int, is_star: bool) -> bool:
 
 @kernel
 def keep(board: Board, facts: int) -> None:
-    """Make the position that of the first `facts` facts, committed or only found."""
+    """Keep only the first `facts` facts, whether they were committed or only found."""
     commit(board)
     rewind(board, facts, -1)

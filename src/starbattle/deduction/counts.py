@@ -59,9 +59,9 @@ def _give(board: Board, region: int, line: int, stars: int) -> None:
 
 @routine
 def _place(board: Board, axis: int, source: int, stars: int) -> int:
-    """Share out up to `stars` of a region's stars, moving others' along if need be.
+    """Assign up to `stars` of a region's stars to lines, moving other regions' stars if need be.
 
-    Returns how many found a line.
+    Returns how many stars were assigned.
     """
     matching = board.matching
     waiting = regions = 1 << source
@@ -100,7 +100,8 @@ def _place(board: Board, axis: int, source: int, stars: int) -> int:
 def share_out(board: Board, axis: int) -> bool:
     """Share the regions' stars out among the lines that they reach, in any one way.
 
-    If there is none, `matching.stuck_regions` need more than `matching.stuck_lines` take.
+    Returns False if that is impossible. `matching.stuck_regions` then need more stars than
+    `matching.stuck_lines` take.
     """
     matching = board.matching
     board.work += 4 * board.size
@@ -118,7 +119,7 @@ def share_out(board: Board, axis: int) -> bool:
 
 @routine
 def shortage(board: Board, axis: int) -> Reason:
-    """Why `share_out` failed."""
+    """Give the reason why `share_out` failed."""
     regions = board.matching.stuck_regions
     need = _total_need(board, REGION, regions)
     return Reason(axis, board.matching.stuck_lines, regions, need, INSIDE)
@@ -126,20 +127,28 @@ def shortage(board: Board, axis: int) -> Reason:
 
 @routine
 def count_is_shaken(fact: Fact, change: Change) -> bool:
+    """Whether a fact that a count found might fail, now that a cell has changed regions."""
     if fact.form == INSIDE:
         return change.joined and (change.is_own or not change.is_within)
     return change.left and not change.joined and (change.is_own or change.is_within)
 
 
 def other_side(position: Position, finding: Finding) -> Finding:
-    """All lines need as many stars as all regions, so a count can be told from its other lines."""
+    """Restate a count in terms of the remaining lines.
+
+    That is sound because all the lines together need as many stars as all the regions.
+    """
     kind = finding.lines[0].kind
     lines = tuple(u for u in position.open_units() if u.kind == kind and u not in finding.lines)
     return replace(finding, lines=lines, is_inside=not finding.is_inside)
 
 
 def smaller_side(position: Position, finding: Finding) -> Finding:
-    """For regions that need more than their lines take: then the other lines need too much."""
+    """Restate a contradiction from the remaining lines, if that names fewer units.
+
+    If some regions need more stars than their lines take, then the remaining lines need more than
+    their regions have.
+    """
     if not (finding.lines and finding.is_inside):
         return finding
     other = other_side(position, finding)

@@ -13,7 +13,7 @@ _MOST_CELLS = 12
 
 
 def units_named(units: Iterable[Unit]) -> str:
-    """`row 3`, `rows 1 to 4`, `column 2 and regions A and C`."""
+    """Name units: `row 3`, `rows 1 to 4`, `column 2 and regions A and C`."""
     parts = []
     for kind, group in groupby(
         sorted(units, key=lambda u: (KINDS.index(u.kind), u)), lambda u: u.kind
@@ -29,7 +29,7 @@ def units_named(units: Iterable[Unit]) -> str:
 
 
 def cells_named(cells: Sequence[Cell], conjunction: str = "and") -> str:
-    """`r1c2 and r3c4`. A long list is cut short; a step's own fields hold all of it."""
+    """Name cells: `r1c2 and r3c4`. A long list is cut short; a step's own fields hold all of it."""
     names = [cell_name(cell) for cell in sorted(cells)]
     if len(names) > _MOST_CELLS:
         names[_MOST_CELLS - 2 :] = [f"{len(names) - _MOST_CELLS + 2} more"]
@@ -37,7 +37,7 @@ def cells_named(cells: Sequence[Cell], conjunction: str = "and") -> str:
 
 
 def tiles_named(tiles: Iterable[tuple[Cell, ...]]) -> str:
-    """Each by two opposite corners, as in `r1c1-r2c2`."""
+    """Name each tile by two opposite corners, as in `r1c1-r2c2`."""
     return listed("-".join(dict.fromkeys(map(cell_name, corners(tile)))) for tile in sorted(tiles))
 
 
@@ -54,7 +54,7 @@ def agree(things: Sequence[object], one: str, many: str) -> str:
 
 
 def those(units: Sequence[Unit]) -> str:
-    """`that row`, `those regions`."""
+    """Refer back to units: `that row`, `those regions`."""
     return agree(units, f"that {units[0].kind}", f"those {units[0].kind}s")
 
 
@@ -63,6 +63,6 @@ def capital(text: str) -> str:
 
 
 def needs(position: "Position", units: Sequence[Unit], need: int, verb: str = "need") -> str:
-    """`needs 2 stars`, or `need 1 more star` once some are placed."""
+    """Say what units need: `needs 2 stars`, or `need 1 more star` once some are placed."""
     more = "more " if need < len(units) * position.stars else ""
     return f"{agree(units, verb + 's', verb)} {counted(need, more + 'star')}"

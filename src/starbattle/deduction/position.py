@@ -11,12 +11,15 @@ from starbattle.vocabulary import KINDS, Cell, Grid, Solution, Unit
 
 
 class Position:
-    """Cells are decided in order, as facts, and `rewind` takes the latest ones back."""
+    """A board being solved.
+
+    Each decided cell is a fact, and `rewind` takes the latest ones back.
+    """
 
     def __init__(self, regions: Grid, stars: int) -> None:
         self.size, self.stars = len(regions), stars
         self.board = Board()
-        """To be passed to kernels."""
+        """The state that kernels work on."""
         self.board.size, self.board.stars = self.size, stars
         self.board.regions = region_count(regions)
         self.regions = self.board.region_of[: self.size, : self.size]
@@ -28,7 +31,7 @@ class Position:
         set_up(self.board)
 
     def merge(self, regions: list[int]) -> None:
-        """Start again, with the first of these regions taking the cells and the stars of all."""
+        """Start again, with these regions merged into the first, which takes all their stars."""
         self.restart(np.where(np.isin(self.regions, regions), regions[0], self.regions))
         self.board.need[REGION, regions] = 0
         self.board.need[REGION, regions[0]] = self.stars * len(regions)
@@ -48,14 +51,14 @@ class Position:
 
     @property
     def work(self) -> int:
-        """Grows with the time spent, so that it can be bounded without a clock."""
+        """A count that grows with the time spent, so that time can be limited without a clock."""
         return self.board.work
 
     def spend(self, work: int) -> None:
         self.board.work += work
 
     def decided(self, is_star: bool, since: int = 0) -> Solution:
-        """The cells that hold a star, or are empty, by the facts from number `since` on."""
+        """List the cells decided as stars, or as empty, by the facts from number `since` on."""
         facts = self.board.facts[since : self.facts]
         facts = facts[facts["is_star"] == is_star]
         return tuple(sorted(zip(facts["row"].tolist(), facts["column"].tolist(), strict=True)))
@@ -95,11 +98,11 @@ class Position:
         return tuple(Unit("region", index) for index in found)
 
     def decide(self, cell: Cell, is_star: bool) -> bool:
-        """Decide a cell, and its neighbours if it is a star. False if it is not open."""
+        """Decide a cell, and its neighbours if it is a star. Returns False if it is not open."""
         return mark(self.board, cell[0], cell[1], is_star)
 
     def mark(self, stars: Iterable[Cell] = (), empty: Iterable[Cell] = ()) -> bool:
-        """Decide many cells. False if a star's cell is not open."""
+        """Decide many cells. Returns False if a star's cell is not open."""
         for cell in empty:
             self.decide(cell, False)
         return all(self.decide(cell, True) for cell in stars)

@@ -33,7 +33,9 @@ def gather(board: Board, regions: Mask, axis: int, lines: Mask) -> None:
 
 @routine
 def room(patch: Patch, goal: int) -> int:
-    """How many stars fit in the patch: exact if below `goal`, else the size of `patch.packing`.
+    """Count the stars that fit in the patch, stopping once `goal` do.
+
+    A result below `goal` is exact. Otherwise it is the number of stars in `patch.packing`.
 
     Take the first cell in reading order. Some fullest packing holds it, or else holds the cell
     below and to its left together with a neighbour on its right; any other packing can trade
@@ -76,7 +78,7 @@ def room(patch: Patch, goal: int) -> int:
 
 @routine
 def _fits_without(patch: Patch, row: int, beside: Mask, around: Mask, goal: int) -> bool:
-    """Do `goal` stars fit without the cells `beside` in this row and `around` in the next two?"""
+    """Whether `goal` stars fit without the cells `beside` in this row and `around` next to it."""
     above, here, below = patch.rows[row - 1], patch.rows[row], patch.rows[row + 1]
     patch.rows[row - 1] = above & ~around
     patch.rows[row] = here & ~beside
@@ -104,7 +106,8 @@ def _suspects(patch: Patch, row: int, spare: int) -> Mask:
 def keep_room(board: Board, need: int, reason: Reason) -> None:
     """Find what follows from `board.patch` taking at least `need` more stars.
 
-    A cell is a star if they do not fit without it, and empty if they do not fit with a star there.
+    A cell is a star if the stars do not fit without it, and is empty if they do not fit with a star
+    there.
     """
     patch = board.patch
     spare = room(patch, need) - need
@@ -140,5 +143,5 @@ def capacity(board: Board, region: int, axis: int, lines: Mask) -> int:
 
 @kernel
 def most_stars(board: Board, region: int, axis: int, lines: Mask) -> int:
-    """`capacity`, for Python."""
+    """Call `capacity` from Python."""
     return capacity(board, region, axis, lines)

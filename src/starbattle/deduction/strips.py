@@ -7,7 +7,7 @@ from starbattle.deduction.board import Board, Reason, contradict, find_empty, fi
 
 @routine
 def tight_lines(board: Board, axis: int, firsts: Mask, width: int) -> None:
-    """A line (`width` 1) or a strip (`width` 2) must keep room for its stars.
+    """Find what follows from each line (`width` 1) or strip (2) needing room for its stars.
 
     This is `keep_room`, for shapes whose room has a closed form. Stars in a strip touch just when
     their positions along it are equal or adjacent, so a run of open positions holds a star in

@@ -18,7 +18,7 @@ from starbattle.vocabulary import Cell, Grid, cell_name, cells_of, counted, touc
 
 _EFFORT = 200
 _AT_A_GLANCE = 2
-"""Whether so few stars fit can be seen without being shown the tiles."""
+"""Up to this many stars, a reader can see whether they fit without being shown tiles."""
 
 
 def argue_room(position: Position, finding: Finding) -> Argument:
@@ -31,9 +31,9 @@ def argue_room(position: Position, finding: Finding) -> Argument:
 def short_of_room(
     premise: str, whose: str, group: Grid, finding: Finding, where: str = ""
 ) -> Argument:
-    """The rest of an argument whose premise says how many stars some open cells must take.
+    """Finish an argument whose premise says how many stars some open cells must take.
 
-    `where` is for cells that are only a part of their unit.
+    If the cells are only part of their unit, `where` has the words that say which part.
     """
     cells, need, subject = cells_of(group), finding.need, f"{whose} open cells{where}"
     if not finding.cells:
@@ -98,7 +98,10 @@ def _named(tiles: Sequence[Tile]) -> str:
 
 
 def _plainest_cut(cells: Sequence[Cell], finding: Finding) -> tuple[list[Tile], Finding]:
-    """The cut into one tile a star that makes the most of the finding plain, and that part."""
+    """Cut the cells into one tile for each star, so as to explain the most cells of the finding.
+
+    Returns the tiles, and the part of the finding that they explain.
+    """
 
     def is_plain(cell: Cell, tile: Tile) -> bool:
         if finding.stars:
@@ -113,7 +116,7 @@ def _plainest_cut(cells: Sequence[Cell], finding: Finding) -> tuple[list[Tile], 
 
 
 def _cuts(cells: Collection[Cell], most: int) -> Iterator[list[Tile]]:
-    """Some of the ways to cut the cells into at most so many tiles, from either end."""
+    """Yield some ways to cut the cells into at most `most` tiles, starting from either end."""
     rows, columns = zip(*cells, strict=True)
     along = int(max(columns) - min(columns) > max(rows) - min(rows))
     for step in 1, -1:

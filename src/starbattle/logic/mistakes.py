@@ -22,7 +22,10 @@ SENTENCES = {
 
 
 def what_is_wrong(game: Game, oracle: Oracle) -> Step:
-    """A mark is wrong only if no solution has it."""
+    """Explain why a game's marks lead to no solution.
+
+    A mark is wrong only if no solution has it.
+    """
     marks, (verdict, witnesses) = game.givens, oracle.decide({})
     if verdict == Verdict.UNSOLVABLE:
         return Step("unsolvable", 0, SENTENCES["unsolvable"])
@@ -54,7 +57,10 @@ def _mistake(game: Game, wrong: list[Cell], marks: dict[Cell, bool]) -> Step:
 
 
 def _clash(marks: dict[Cell, bool], oracle: Oracle) -> Step:
-    """Drop marks, in ever smaller bunches, for as long as the rest still have no solution."""
+    """Find a small set of marks that no solution has all at once.
+
+    Marks are dropped in ever smaller bunches, for as long as the rest still have no solution.
+    """
     clash, bunch = sorted(marks, key=lambda cell: (marks[cell], cell)), len(marks)
     while bunch > 1:
         bunch = (bunch + 1) // 2

@@ -15,23 +15,31 @@ one of them. Such a step lists every open unit, so pictures do not tint its unit
 
 @dataclass(frozen=True)
 class Step(Drawable):
-    """What to mark and why. Cells are `(row, column)` from 0; `text` counts from 1, as in r1c1."""
+    """One hint, or one step of an explanation: what to mark, and why.
+
+    Cells are `(row, column)`, counted from 0. The `text` counts from 1, as in r1c1.
+    """
 
     technique: str
+    """The name of the technique, such as `squeeze`; or of the remark, such as `mistake`."""
     level: int
-    """1 to 5 for reasoning; 0 for a remark, such as a mistake."""
+    """The level of the reasoning, from 1 to 5; or 0 for a remark, such as a mistake."""
     text: str
+    """The argument, in words."""
     stars: tuple[Cell, ...] = ()
+    """The cells to mark with a star."""
     empty: tuple[Cell, ...] = ()
+    """The cells to mark with an X."""
     wrong: tuple[Cell, ...] = ()
-    """The player's marks that no solution has."""
+    """The cells where the player has a mark that no solution has."""
     units: tuple[Unit, ...] = ()
+    """Every row, column and region that the argument uses."""
     cells: tuple[Cell, ...] = ()
-    """The evidence: every unit that the argument uses, and the cells that it is about."""
+    """The cells that the argument reasons about."""
     chain: tuple["Step", ...] = ()
-    """In a what-if: the assumption, what follows from it, and the contradiction."""
+    """The links of a what-if: the assumption, what follows from it, and the contradiction."""
     pointer: str = ""
-    """Where to look, without the move."""
+    """A sentence that says where to look, without giving the move away."""
     game: Game | None = field(default=None, repr=False, compare=False)
     """The position to which the step applies."""
     lemmas: tuple["Step", ...] = ()
@@ -39,16 +47,16 @@ class Step(Drawable):
     tiles: tuple[tuple[Cell, ...], ...] = ()
     """The groups of cells that the argument takes to hold one star at most."""
     covering: tuple[Unit, ...] = ()
-    """Those of the `units` that give room. The others need it."""
+    """Those of the `units` that provide room for stars. The other units need the stars."""
 
     def apply(self, game: Game) -> Game:
-        """The game with this step's marks made, and its wrong marks removed."""
+        """Return the game with this step's marks made, and the wrong marks removed."""
         return (
             game.mark(self.wrong, Mark.EMPTY).mark(self.stars, Mark.STAR).mark(self.empty, Mark.X)
         )
 
     def gently(self) -> "Step":
-        """The step with only its pointer and its units."""
+        """Return a copy that says only where to look: it has the pointer as text, and no cells."""
         text = self.pointer or self.text
         hidden: Record = dict.fromkeys(
             ["stars", "empty", "wrong", "cells", "chain", "lemmas", "tiles"], ()
@@ -56,6 +64,7 @@ class Step(Drawable):
         return replace(self, text=text, **hidden)
 
     def to_record(self) -> Record:
+        """Return the step, without its game, as a dictionary that can be written as JSON."""
         return {
             "technique": self.technique,
             "level": self.level,

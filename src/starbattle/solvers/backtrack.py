@@ -17,8 +17,11 @@ UNLIMITED = 2**62
 
 
 class Backtracker:
-    """One search from a position. With an `order` of cell numbers, solutions come in that order:
-    first those with a star in its first cell, and so on."""
+    """One search from a position.
+
+    With an `order` of cell numbers, solutions come in that order: first those with a star in its
+    first cell, and so on.
+    """
 
     def __init__(
         self,
@@ -35,7 +38,10 @@ class Backtracker:
             self.search.order[: order.size] = order.ravel()
 
     def advance(self, deadline: Deadline, branches: int = UNLIMITED, by: int = 1) -> bool:
-        """Put the next solution, or a later one, on the position. False if there is no such."""
+        """Search on by `by` solutions, and leave the last on the position.
+
+        Returns False if the solutions run out first.
+        """
         wanted = min(self.search.solutions + by, UNLIMITED)
         while self.search.branches < branches:
             deadline.check()
@@ -50,7 +56,7 @@ class Backtracker:
 
 
 def position_with(puzzle: Puzzle, assume: Assumptions) -> Position | None:
-    """None if an assumed star is blocked or touches another."""
+    """Make a position with the assumed marks; None if a star is blocked or touches another."""
     position = Position(puzzle.regions, puzzle.stars)
     stars = [cell for cell, is_star in assume.items() if is_star]
     empty = [cell for cell, is_star in assume.items() if not is_star]
@@ -62,7 +68,7 @@ def position_of(game: Game) -> Position | None:
 
 
 class BacktrackSolver:
-    """Answers about one puzzle, which count their effort and give up after `branches` each."""
+    """Solves one puzzle by backtracking. Each search gives up after `branches` branches."""
 
     formulation = "backtrack"
 

@@ -20,9 +20,10 @@ from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import BLOCKED, Solution
 
 _MOST_LISTED = 200_000
-"""Search lists some solutions before tables are built, whose cost about triples with each size."""
+"""The most solutions that search lists before counting turns to tables. Smaller boards turn sooner,
+because the cost of the tables about triples with each size."""
 _MOST_ENTRIES = 12_000_000
-"""Beyond a table of this size, search goes on."""
+"""If a table would have more entries than this, counting goes back to search."""
 
 
 def solutions(
@@ -31,7 +32,7 @@ def solutions(
     assume: Assumptions | None = None,
     time_limit: float | None = None,
 ) -> Iterator[Solution]:
-    """Every solution once, each found only when it is asked for.
+    """Yield every solution once. Each is searched for only when it is asked for.
 
     Args:
         puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
@@ -63,13 +64,13 @@ def count(
     assume: Assumptions | None = None,
     time_limit: float | None = None,
 ) -> Count:
-    """How many solutions there are: an integer that says whether it is `exact`.
+    """Count the solutions. The result is an integer that also says whether it is `exact`.
 
     Args:
         puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
-        limit: Beyond so many, stop with a count that is not exact.
+        limit: If there are more solutions than this, stop with a count that is not exact.
         assume: Maps cells to True (a star) or False.
-        time_limit: After so many seconds, stop with a count that is not exact.
+        time_limit: Seconds, after which it stops with a count that is not exact.
 
     >>> import starbattle as sb
     >>> board = sb.Puzzle(["AABB", "AABB", "CCDD", "CCDD"])
@@ -115,11 +116,13 @@ def _tables(puzzle: Puzzle, assumed: Assumptions, deadline: Deadline) -> RowCoun
 def shares(
     puzzle: Puzzle | Game | OpenModel, limit: int = 100_000, *, time_limit: float | None = None
 ) -> Shares:
-    """Each cell's share of the solutions, as a `grid` that draws itself as a heat map.
+    """Compute, for each cell, the fraction of the solutions that have a star there.
+
+    A notebook displays the result as a heat map.
 
     Args:
         puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
-        limit: Where the solutions cannot be counted, the shares are of the first so many.
+        limit: If the solutions have to be listed one by one, use at most this many.
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
     >>> import starbattle as sb

@@ -14,11 +14,14 @@ from starbattle.support.limits import Deadline, clock
 from starbattle.vocabulary import Solution, Verdict
 
 BRANCHES = 20_000
-"""About as long as it takes to import ortools."""
+"""The budget for backtracking before CP-SAT: about as long as it takes to import ortools."""
 
 
 class Oracle:
-    """Never answers `unknown`: if the deadline passes, it raises. A game's marks are givens."""
+    """Finds the solutions of one puzzle, game or model. A game's marks are givens.
+
+    It never answers `unknown`: if the deadline passes, it raises `TimeLimitError`.
+    """
 
     def __init__(self, subject: Puzzle | Game | OpenModel, deadline: Deadline) -> None:
         (self.puzzle, self.givens), self.deadline = question(board_of(subject)), deadline

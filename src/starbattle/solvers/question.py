@@ -25,7 +25,7 @@ Constraints = Callable[[Any, Any], object]
 
 
 class OpenModel(ABC):
-    """A puzzle under further constraints, which only CP-SAT can answer for: a `Model`."""
+    """The base class of `Model`: a puzzle with added constraints, which only CP-SAT can solve."""
 
     puzzle: Puzzle
 
@@ -40,7 +40,7 @@ def board_of(subject: Puzzle | Game | OpenModel) -> Puzzle | Game:
 def question(
     subject: Puzzle | Game, assume: Assumptions | None = None
 ) -> tuple[Puzzle, dict[Cell, bool]]:
-    """The puzzle, and what is given: a game's marks, and a caller's `assume` argument."""
+    """Return the puzzle and its givens, which combine a game's marks with a caller's `assume`."""
     puzzle, givens = (
         (subject.puzzle, subject.givens) if isinstance(subject, Game) else (a_puzzle(subject), {})
     )
@@ -57,7 +57,7 @@ def question(
 
 
 def checked(puzzle: Puzzle, assume: Assumptions, solution: Solution) -> Solution:
-    """A solver's solution, once the plain rules have accepted it."""
+    """Check a solver's solution against the rules and the assumptions, and return it."""
     stars = set(solution)
     is_as_assumed = all((cell in stars) == is_star for cell, is_star in assume.items())
     if not is_as_assumed or not rules.is_solution(puzzle.regions, puzzle.stars, solution):
@@ -66,5 +66,5 @@ def checked(puzzle: Puzzle, assume: Assumptions, solution: Solution) -> Solution
 
 
 def named(givens: Assumptions) -> str:
-    """What a message calls the subject of a question."""
+    """Name the puzzle in a message, mentioning the marks if there are any."""
     return "the puzzle, with the given marks," if givens else "the puzzle"

@@ -24,36 +24,45 @@ _SENTENCES = {
 
 @dataclass(frozen=True)
 class Stats:
-    """The effort behind a verdict."""
+    """The time and the search that a solver spent on a verdict."""
 
     seconds: float
+    """The wall time, not counting imports and compiling."""
     branches: int
+    """The number of times that the search branched."""
     conflicts: int
+    """The number of dead ends that the search met."""
     formulation: str
-    """For CP-SAT, the formulation that gave the last answer; else `backtrack`."""
+    """The CP-SAT formulation that gave the last answer, or `backtrack` for that solver."""
 
 
 @dataclass(frozen=True)
 class Result(Drawable):
-    """A verdict, with up to two solutions as witnesses."""
+    """The result of `solve`: a verdict, with up to two solutions as evidence."""
 
     verdict: Verdict
+    """`unique`, `multiple` or `unsolvable`; or `unknown`, if a limit ran out."""
     solutions: tuple[Solution, ...]
+    """Up to two solutions, each a tuple of the cells that hold stars."""
     stats: Stats = field(compare=False)
+    """The time and the search that solving took."""
     puzzle: Puzzle = field(repr=False)
+    """The puzzle that was solved."""
 
     @property
     def difference(self) -> tuple[Cell, ...]:
-        """The cells that hold a star in just one of the two witnesses, if there are two."""
+        """The cells that hold a star in just one of the two solutions; empty without two."""
         if len(self.solutions) < 2:
             return ()
         return tuple(sorted(set(self.solutions[0]) ^ set(self.solutions[1])))
 
     @property
     def summary(self) -> str:
+        """The verdict and its meaning, in one line."""
         return _SENTENCES[self.verdict]
 
     def to_record(self) -> Record:
+        """Return the verdict, solutions and stats as a dictionary that can be written as JSON."""
         return {"verdict": self.verdict, "solutions": self.solutions, **asdict(self.stats)}
 
     def __str__(self) -> str:
@@ -61,7 +70,7 @@ class Result(Drawable):
 
 
 def first_two(solutions: Iterator[T]) -> tuple[Verdict, tuple[T, ...]]:
-    """Ask for a solution, and then for another. A limit that runs out gives no verdict."""
+    """Take up to two solutions, and give the verdict. It is `unknown` if a limit runs out."""
     found: list[T] = []
     try:
         for solution in islice(solutions, 2):
@@ -72,9 +81,10 @@ def first_two(solutions: Iterator[T]) -> tuple[Verdict, tuple[T, ...]]:
 
 
 class Count(int):
-    """A number of solutions. Unless it is `exact`, there are at least so many."""
+    """The result of `count`: an `int` that also says whether it is exact."""
 
     exact: bool
+    """Whether all solutions were counted. If not, the number is a lower bound."""
 
     def __new__(cls, count: int, exact: bool = True) -> Self:
         self = super().__new__(cls, count)
@@ -83,9 +93,11 @@ class Count(int):
 
     @property
     def count(self) -> int:
+        """The number as a plain `int`."""
         return int(self)
 
     def to_record(self) -> Record:
+        """Return the count as a dictionary that can be written as JSON."""
         return {"count": self.count, "exact": self.exact}
 
     def __repr__(self) -> str:
@@ -97,12 +109,15 @@ class Count(int):
 
 @dataclass(frozen=True, eq=False)
 class Shares(Drawable):
-    """For each cell, the fraction of the solutions that have a star there."""
+    """The result of `shares`: how often each cell holds a star, over a board's solutions."""
 
     grid: Grid
+    """An array with, for each cell, the fraction of the solutions that have a star there."""
     count: Count
-    """How many solutions that is. If it is not exact they are the first found: no fair sample."""
+    """The number of solutions used. If it is not exact, they are the first ones found, which are
+    not a fair sample."""
     puzzle: Puzzle = field(repr=False)
+    """The board that was examined."""
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Shares):

@@ -22,12 +22,16 @@ from starbattle.vocabulary import LARGEST, Grid, Solution
 
 _MOST_PATTERNS = 2**13
 _LIMB = 49
-"""Ways are split into limbs of so many bits, so that a sum over all patterns fits in 63."""
+"""Counts are split into limbs of this many bits, so that a sum over all patterns fits in 63
+bits."""
 _STEPS_AT_ONCE, _STATES_AT_ONCE = 2**19, 2**14
 
 
 class Table(NamedTuple):
-    """After some rows. The entries of `states[i]` run from `starts[i]` to `starts[i + 1]`."""
+    """The ways to reach each state after some rows.
+
+    The entries of `states[i]` run from `starts[i]` to `starts[i + 1]`.
+    """
 
     states: Array
     starts: Array
@@ -35,7 +39,7 @@ class Table(NamedTuple):
     ways: Array
 
     def exact(self, entries: slice | Array) -> Array:
-        """Ways as plain integers, of any size."""
+        """Join the limbs of some entries into plain integers, of any size."""
         limbs = self.ways[entries]
         if limbs.shape[1] == 1:
             return limbs[:, 0]
@@ -64,7 +68,7 @@ class _Cursor(Struct):
     size: int
     base: int
     strip_room: int
-    """Two adjacent columns can still take one star in every other row."""
+    """How many more stars two adjacent columns can take: one in every other row."""
     state: int
     needs: Annotated[Array, int, 2 * LARGEST]
 
@@ -147,7 +151,9 @@ def row_patterns(size: int, stars: int) -> Grid:
 
 
 class RowCounts:
-    """`marks` is 1 where a star must be and -1 where none may. `regions` may be left out.
+    """Counts the placements that fit some marks and, unless `regions` is None, the regions.
+
+    `marks` is 1 where a star must be, and -1 where none may be.
 
     A table of more than `most` entries, at ten bytes or more each, raises `BudgetError`.
     """
@@ -162,7 +168,7 @@ class RowCounts:
             raise self._too_large()
         self._patterns, self._digits = row_patterns(size, stars), (stars + 1) ** np.arange(units)
         self._masks = np.append(self._patterns @ (1 << np.arange(size)), 0)
-        """The last is the empty row above the board."""
+        """Each pattern as a mask, followed by 0 for the empty row above the board."""
 
     def _too_large(self) -> BudgetError:
         return BudgetError(f"an exact count at size {self._size} is beyond this method's limits")
@@ -171,7 +177,7 @@ class RowCounts:
         return deque(self.tables(), 1)[0].total
 
     def tables(self, order: Sequence[int] = ()) -> Iterator[Table]:
-        """The table after each row, from the top or in another order of neighbours."""
+        """Yield the table after each row: from the top, or in another `order` of adjacent rows."""
         order, start = order or range(self._size), self._stars * self._digits.sum(keepdims=True)
         above = np.array([len(self._patterns)], np.int16)
         table = Table(start, np.arange(2), above, np.ones((1, 1), np.int64))
@@ -207,8 +213,11 @@ class RowCounts:
             yield steps[: _steps(cursor, table, row, self._masks, steps)]
 
     def _next(self, table: Table, row: _Row, rows_left: int) -> Table:
-        """No two steps share an entry. They are made twice, which takes far less memory than
-        keeping them: first to measure the new table, and then to fill it."""
+        """Build the table for one more row, in which each step has an entry of its own.
+
+        The steps are made twice, first to measure the table and then to fill it. That takes far
+        less memory than keeping them.
+        """
         states, sizes = np.zeros(0, np.int64), np.zeros(0, np.int64)
         for steps in self._steps(table, row, rows_left):
             states, sizes = _merged(states, sizes, *np.unique(steps[:, 0], return_counts=True))
@@ -222,8 +231,11 @@ class RowCounts:
         return new._replace(ways=_carried(ways))
 
     def by_cell(self) -> Grid:
-        """How many placements have a star in each cell, as Python's integers: for each row and
-        pattern, the ways to get there from the top times those from the bottom."""
+        """Count the placements that have a star in each cell, as Python integers.
+
+        For each row and pattern, that is the ways to get there from the top times the ways from the
+        bottom.
+        """
         counts = np.zeros((self._size, self._size), object)
         from_below = list(self.tables(range(self._size)[::-1]))
         kind = object if from_below[-1].total >= 2**63 else np.int64
@@ -247,7 +259,7 @@ class RowCounts:
         return counts
 
     def sample(self, tables: Sequence[Table], chance: Chance) -> Solution:
-        """Placement number n, for a uniform n: from the last row up, each step takes its share."""
+        """Draw a uniform placement, by drawing its number and tracing it from the last row up."""
         number, state, near = chance.below(tables[-1].total), 0, 0
         stars: list[tuple[int, int]] = []
         for row, table in reversed(list(enumerate(tables))):
@@ -266,7 +278,7 @@ class RowCounts:
 
 
 def _merged(states: Array, sizes: Array, more: Array, counts: Array) -> tuple[Array, Array]:
-    """Two sorted lists of states, with the numbers of their entries, as one."""
+    """Merge two sorted lists of states, and add up their numbers of entries."""
     places = np.searchsorted(states, more)
     is_new = np.append(states, -1)[places] != more
     sizes[places[~is_new]] += counts[~is_new]

@@ -1,4 +1,4 @@
-"""Backtracking: settle the rules, then split on one cell, which is first a star and then is not."""
+"""Backtracking: run the propagators, then split on one cell, trying first a star and then none."""
 
 from typing import Annotated
 
@@ -56,7 +56,10 @@ def _blame(board: Board, search: SearchState) -> None:
 
 @routine
 def _most_urgent(board: Board, search: SearchState) -> int:
-    """The open cell whose units have the most trouble for the least freedom.
+    """Choose the cell to split on.
+
+    It prefers a cell whose units have been in many contradictions and have few open cells, and
+    where a star would clear many neighbours.
 
     Released plans depend on this choice, so a better one must be an option of `SearchState`.
     """
@@ -92,7 +95,7 @@ def _first_in_order(board: Board, search: SearchState) -> int:
 
 @routine
 def _take_half(board: Board, search: SearchState, cell: int, is_star: bool) -> bool:
-    """Decide a cell and its twin. False if they cannot be alike."""
+    """Decide a cell and its symmetric twin alike. Returns False if that is impossible."""
     row, column = cell // board.size, cell % board.size
     decide(board, row, column, is_star)
     twin_row, twin_column = twin(search.symmetry, board.size, row, column)
@@ -104,7 +107,10 @@ def _take_half(board: Board, search: SearchState, cell: int, is_star: bool) -> b
 
 @kernel
 def next_solution(board: Board, search: SearchState, solutions: int, branches: int) -> int:
-    """Go on until the board holds solution number `solutions`; pause at so many `branches`."""
+    """Search until the board holds solution number `solutions`.
+
+    It pauses when the search has made `branches` branches in all, or after a `CHUNK` of work.
+    """
     stop = board.work + CHUNK
     while search.branches < branches and board.work < stop:
         if search.retreating:

@@ -44,9 +44,12 @@ def solve(
     workers: int = 1,
     time_limit: float | None = None,
 ) -> Result:
-    """Find a solution, exclude it, and look for another. A stored solution is not used.
+    """Decide whether a puzzle has one solution, several or none.
 
-    Of an ambiguous board it gives two solutions that differ little, if a short search finds such.
+    It finds a solution, excludes it, and looks for another. A stored solution is not used.
+
+    For an ambiguous board it returns two solutions that differ little, if a short search finds such
+    a pair.
 
     Args:
         puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
@@ -54,8 +57,8 @@ def solve(
             but can stall on a large board that is far from unique.
         assume: Maps cells to True (a star) or False.
         formulation: CP-SAT's model: `plain`, `ladder`, `clumps`, `probing` or `lp`.
-        workers: CP-SAT's threads.
-        time_limit: After so many seconds, the verdict is `unknown`.
+        workers: The number of threads that CP-SAT uses.
+        time_limit: Seconds, after which the verdict is `unknown`.
 
     >>> import starbattle as sb
     >>> result = sb.solve(sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"]))
@@ -80,7 +83,7 @@ def solve(
 
 
 def _start(puzzle: Puzzle, name: str, deadline: Deadline, formulation: str, workers: int) -> Solver:
-    """Each solver is imported only when it is used, because each brings a large library."""
+    """Create the named solver. Each is imported only here, because each brings a large library."""
     if name == "cpsat":
         from starbattle.solvers.cpsat.solver import CpSat
 

@@ -7,6 +7,7 @@ ASYMMETRIC, HALF_TURN, DIAGONAL = range(3)
 
 @routine
 def twin(symmetry: int, size: int, row: int, column: int) -> tuple[int, int]:
+    """The cell to which the symmetry maps this one."""
     if symmetry == HALF_TURN:
         return size - 1 - row, size - 1 - column
     return (column, row) if symmetry == DIAGONAL else (row, column)
@@ -14,5 +15,5 @@ def twin(symmetry: int, size: int, row: int, column: int) -> tuple[int, int]:
 
 @kernel
 def mirror_image(symmetry: int, size: int, row: int, column: int) -> tuple[int, int]:
-    """`twin`, for Python."""
+    """Call `twin` from Python."""
     return twin(symmetry, size, row, column)

@@ -11,7 +11,8 @@ from starbattle.support.limits import Deadline
 from starbattle.vocabulary import BLOCKED, Cell, Solution, touch
 
 FEW_STARS = 4
-"""Each further star makes the search some ten times longer."""
+"""The largest trade worth searching for. Each further star makes the search some ten times
+longer."""
 _CHEAP_STEPS = 20_000
 
 
@@ -24,10 +25,12 @@ class Trade(NamedTuple):
 
 
 class Trader:
-    """Takes one star away, and then mends whatever is wrong: a row that is short gets a star, which
-    drives out those that it touches, and a column or region that is over loses one.
+    """Searches for the trades of one solution.
 
-    So it finds every trade that holds no smaller one, and some that do.
+    It takes one star away, and then mends whatever is wrong. A row that is short gets a star, which
+    drives out the stars that it touches; a column or region that has too many loses one.
+
+    This finds every trade that contains no smaller one, and some that do.
     """
 
     def __init__(
@@ -38,7 +41,7 @@ class Trader:
         deadline: Deadline,
         steps: int | None = None,
     ) -> None:
-        """After so many `steps` in all, it raises `BudgetError`."""
+        """With `steps`, the searches raise `BudgetError` after about that many steps in all."""
         self._regions = puzzle.regions.tolist()
         self._solution, self._stars, self._givens = solution, set(solution), givens
         self._deadline, self._most_steps, self._steps = deadline, steps, 0
@@ -50,7 +53,7 @@ class Trader:
         self._spaces: dict[int, list[tuple[Cell, frozenset[Cell]]]] = {}
 
     def trades(self, most: int) -> Iterator[Trade]:
-        """Those of up to `most` stars. One may come more than once."""
+        """Yield the trades of up to `most` stars. The same trade may come more than once."""
         for star in self._solution:
             if star not in self._givens:
                 yield from self._mended(frozenset([star]), (), star, most)
@@ -119,7 +122,10 @@ def distance(one: Solution, other: Solution) -> int:
 def near_pair(
     puzzle: Puzzle, givens: Assumptions, pair: tuple[Solution, ...], deadline: Deadline
 ) -> tuple[Solution, ...]:
-    """Two solutions that differ less than these, if a short search finds such; or else these."""
+    """Look briefly for two solutions that differ less than `pair`.
+
+    Returns `pair` if none is found.
+    """
     traders = {each: Trader(puzzle, each, givens, deadline, _CHEAP_STEPS) for each in pair}
     for most in range(2, min(distance(*pair), FEW_STARS + 1)):
         for solution, trader in traders.items():

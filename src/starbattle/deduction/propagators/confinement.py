@@ -1,4 +1,4 @@
-"""The count for one region and one line."""
+"""Counting one region against one line, when either lies wholly within the other."""
 
 from starbattle.compiled.bits import count, each
 from starbattle.compiled.jit import routine

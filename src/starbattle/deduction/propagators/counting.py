@@ -13,7 +13,11 @@ from starbattle.deduction.propagator import Propagator
 
 @routine
 def _tie_lines(board: Board, axis: int) -> None:
-    """For each line, the fewest lines around it whose stars all come from regions within them."""
+    """Tie each line to the lines that its givers reach, and so on from those.
+
+    A line's givers are the regions that give it stars. So each line is tied to the fewest lines
+    whose stars all come from regions within them.
+    """
     matching = board.matching
     for line in range(board.size):
         tied = 1 << line
@@ -44,7 +48,10 @@ def _match(board: Board, axis: int) -> None:
 
 @routine
 def _conclude(board: Board, axis: int, tied: Mask, home: Mask) -> None:
-    """The region that serves the lines `home` has no star in `tied`: use the shorter argument."""
+    """Find that the region which gives stars to the lines `home` has none in the lines `tied`.
+
+    Either form of the count shows that, so the one with fewer lines is used.
+    """
     matching = board.matching
     feeding = within = covering = 0
     for line in range(board.size):

@@ -1,4 +1,4 @@
-"""Regions that lie within too few lines, but for the cells that one star would clear."""
+"""A cell is empty if a star there would leave some regions too few lines for their stars."""
 
 from dataclasses import replace
 
@@ -43,7 +43,7 @@ def _shorten_reach(board: Board, axis: int, row: int, column: int) -> bool:
 
 @routine
 def _try_fins(board: Board, axis: int) -> None:
-    """A cell is empty if a star there leaves no way to share out the rest."""
+    """Find the cells where a star would leave no way to share out the other stars among lines."""
     for row in range(board.size):
         for column in each(board.unclaimed[row]):
             line, region = row if axis == ROW else column, board.region_of[row, column]
@@ -66,7 +66,7 @@ def _sweep(board: Board, stale: Stale) -> None:
 
 
 def _argue(position: Position, finding: Finding) -> Argument:
-    """For those of the cells whose argument has the same units and numbers as the first one's."""
+    """Word the argument for the first cell, and for all others with the same units and numbers."""
     cases = {cell: _case(position, finding, cell) for cell in finding.empty}
     count, taken, filled = case = cases[finding.empty[0]]
     count = replace(count, empty=tuple(cell for cell in cases if cases[cell] == case))
@@ -86,7 +86,11 @@ def _argue(position: Position, finding: Finding) -> Argument:
 def _case(
     position: Position, finding: Finding, cell: Cell
 ) -> tuple[Finding, int, tuple[Unit, ...]]:
-    """With a star here: the count, what its outer units take, and the filled lines that it uses."""
+    """Work out the argument against a star in one cell.
+
+    Returns the count that fails, how many stars its outer units take, and the lines that the star
+    fills and that the argument uses.
+    """
     facts, lines = position.facts, (Unit("row", cell[0]), Unit("column", cell[1]))
     position.mark([cell])
     full = {line: position.open_in([line]) for line in lines if not position.need(line)}

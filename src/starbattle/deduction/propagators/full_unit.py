@@ -42,7 +42,7 @@ def _is_shaken(fact: Fact, change: Change) -> bool:
 
 
 def _argue(position: Position, finding: Finding) -> Argument:
-    """One finding may be about all the full units at once."""
+    """Word a finding, which may be about all the full units at once."""
     units, stars = finding.units, position.stars
     if not finding.cells:
         text = f"has more than {counted(stars, 'star')}."

@@ -45,7 +45,11 @@ def _share(board: Board, axis: int, region: int, first: int, last: int) -> tuple
 
 @routine
 def _count_band(board: Board, axis: int, first: int, last: int, need: int) -> None:
-    """What the other regions cannot put in a band, one must; what they must put in, it cannot."""
+    """Count one band of lines, which needs `need` stars, against the regions that reach it.
+
+    A region must supply the stars that the others cannot put in the band. It must also leave room
+    for the stars that the others have to put there.
+    """
     band = between(first, last)
     fewest = most = present = 0
     for region in range(board.size):
@@ -104,7 +108,10 @@ def _argue(position: Position, finding: Finding) -> Argument:
 
 
 def _holds(position: Position, side: Finding, finding: Finding) -> bool:
-    """A line with no open cell that still needs a star would upset the sum of all lines."""
+    """Whether the count is still true when it is told from `side`.
+
+    A line that has no open cell but still needs a star would upset the sum over all lines.
+    """
     regions = position.regions_in(side.lines + finding.lines)
     return side is finding or position.need(*side.lines, *finding.lines) == position.need(*regions)
 

@@ -11,7 +11,10 @@ from starbattle.logic.step import Step
 
 
 def with_lemmas(steps: Sequence[Step], path: Path) -> Iterator[Step]:
-    """The path remembers each of its covers by the words with which that step begins."""
+    """Turn each count that several steps share into a lemma, which the later steps cite.
+
+    A step's cover is found in the path's memory, under the words with which the step begins.
+    """
     known: dict[str, Cover] = path.memory.get(Cover, {})
     covers = [next((known[t] for t in known if step.text.startswith(t)), None) for step in steps]
     counts = [c and c.covering and (*c.needing.items(), None, *c.covering.items()) for c in covers]

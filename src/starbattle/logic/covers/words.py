@@ -26,7 +26,8 @@ _FORMS = {
     ("row", "column"): "fish",
     ("column", "row"): "fish",
 }
-"""The names that solvers use, by the kind of the units that need and of those that cover."""
+"""The names that human solvers give to covers, by the kinds of the needing and the covering
+units."""
 _TILING = "tiling"
 FORMS = _TILING, *dict.fromkeys(_FORMS.values())
 
@@ -39,7 +40,10 @@ def form_of(cover: Cover) -> str:
 
 
 def count_of(cover: Cover, lemma: int | None = None) -> str:
-    """The part of the argument that is about units alone. A `lemma` may have named them before."""
+    """Word the part of the argument that is about units alone.
+
+    With `lemma`, cite the lemma of that number and do not name the units again.
+    """
     if lemma:
         need = counted(cover.need, "star")
         return f"The units of lemma {lemma} need {need}, of which its cover can take {cover.taken}."
@@ -69,7 +73,7 @@ def step_of(cover: Cover, level: int) -> Step:
 
 
 def _weighted(times: Mapping[T, int], named: Callable[[list[T]], str]) -> str:
-    """`row 2 plus region A (twice)`."""
+    """Name things together with their weights, as in `row 2 plus region A (twice)`."""
     parts = []
     for often in sorted(set(times.values())):
         some = [thing for thing in times if times[thing] == often]

@@ -19,7 +19,10 @@ class Formula:
     def __init__(
         self, model: CpModel, deadline: Deadline, constraints: Iterable[Any] | None = None
     ) -> None:
-        """With `constraints`, those stand in the place of the model's own."""
+        """Encode a model.
+
+        If `constraints` are given, they are encoded instead of the model's own.
+        """
         self._deadline = deadline
         self.variables = len(model.proto.variables)
         self.clauses: list[Clause] = []
@@ -54,7 +57,10 @@ class Formula:
         raise FormatError("DIMACS holds only clauses, and sums whose coefficients are 1 or -1")
 
     def _count(self, literals: Sequence[int], least: int, most: int) -> list[Clause]:
-        """Pairs for at most one of a few, and otherwise bounds on a counter."""
+        """Encode that from `least` to `most` literals are true.
+
+        At most one of a few is encoded by pairs, and anything else by bounds on a counter.
+        """
         if least > min(most, len(literals)) or most < 0:
             return [[]]
         if most == 1 and len(literals) <= _MOST_PAIRED:
@@ -65,7 +71,10 @@ class Formula:
         return enough + [[-over] for over in reached[most:]]
 
     def _gaps(self, literals: Sequence[int], bounds: list[int]) -> list[Clause]:
-        """As in `!=`: a count that passes the end of one interval reaches the next."""
+        """Forbid the counts between the intervals of a domain, such as `!=` makes.
+
+        A count that passes the end of one interval must reach the start of the next.
+        """
         clauses = []
         for end, start in zip(bounds[1:-1:2], bounds[2::2], strict=True):
             if end < len(literals) and start > 0:
@@ -76,7 +85,8 @@ class Formula:
     def _counter(self, literals: Sequence[int], highest: int) -> list[int]:
         """Define a variable for each i and j: at least j of the first i literals are true.
 
-        Returns those for all the literals. No variable is free, so no solution appears twice.
+        Returns the variables for the whole list of literals. The literals determine every variable,
+        so no solution appears twice.
         """
         before: list[int] = []
         for literal in literals:
@@ -103,12 +113,12 @@ def dimacs(model: CpModel) -> str:
 
 
 def _literals(references: Any) -> list[int]:
-    """CP-SAT writes variable v as v, and its negation as -v - 1."""
+    """Convert CP-SAT's literals to DIMACS. CP-SAT writes variable v as v, and not v as -v - 1."""
     return [reference + 1 if reference >= 0 else reference for reference in references]
 
 
 def _is(constraint: Any, kind: str) -> bool:
-    """From ortools 9.15 on, a constraint is no longer a protobuf message."""
+    """Whether a constraint is of this kind. From ortools 9.15 on, it is not a protobuf message."""
     if hasattr(constraint, "HasField"):
         return bool(constraint.HasField(kind))
     return bool(getattr(constraint, f"has_{kind}")())

@@ -12,7 +12,7 @@ Cells = Sequence[Line]
 
 
 def place_stars(model: CpModel, size: int) -> Cells:
-    """A Boolean for each cell, in reading order: true if it holds a star."""
+    """Add a Boolean for each cell, in reading order, which is true if the cell holds a star."""
     return [
         [model.new_bool_var(f"star_{row}_{column}") for column in range(size)]
         for row in range(size)
@@ -41,7 +41,10 @@ def leave_blocked_cells_empty(model: CpModel, cells: Cells, regions: Grid) -> No
 
 
 def keep_stars_apart(model: CpModel, cells: Cells) -> None:
-    """Two cells touch exactly when some 2 by 2 block holds both."""
+    """Allow at most one star in each 2 by 2 block.
+
+    Two cells touch exactly when a block holds both.
+    """
     for upper, lower in pairwise(cells):
         for left in range(len(cells) - 1):
             model.add_at_most_one(*upper[left : left + 2], *lower[left : left + 2])

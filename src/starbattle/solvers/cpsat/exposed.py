@@ -23,11 +23,15 @@ from starbattle.vocabulary import Verdict
 
 @dataclass(frozen=True)
 class Uniqueness:
-    """A verdict on some variables, with up to two witnesses: their values, in the order given."""
+    """The result of `check_unique`: whether a model has one solution, several or none."""
 
     verdict: Verdict
+    """`unique`, `multiple` or `unsolvable`; or `unknown`, if the time limit ran out."""
     solutions: tuple[tuple[int, ...], ...]
+    """Up to two solutions. Each holds the variables' values, in the order in which they were
+    given."""
     stats: Stats = field(compare=False)
+    """The time and the search that the check took."""
 
 
 @shows_progress("solving")
@@ -39,14 +43,16 @@ def check_unique(
     workers: int = 1,
     time_limit: float | None = None,
 ) -> Uniqueness:
-    """Solve, exclude, and solve again, on a copy of any CP-SAT model.
+    """Decide whether any CP-SAT model has exactly one solution.
+
+    It solves a copy of the model, excludes that solution, and solves again.
 
     Args:
-        model: Its objective is ignored.
+        model: An ortools `CpModel`. Its objective is ignored.
         variables: Two solutions count as different only if they differ on these.
         lp: Add the linear relaxation.
-        workers: CP-SAT's threads.
-        time_limit: After so many seconds, the verdict is `unknown`.
+        workers: The number of threads that CP-SAT uses.
+        time_limit: Seconds, after which the verdict is `unknown`.
 
     >>> import starbattle as sb
     >>> from ortools.sat.python.cp_model import CpModel
@@ -75,7 +81,10 @@ def _check(
 
 
 def _own_variables(model: CpModel, variables: Iterable[Any]) -> list[Any]:
-    """CP-SAT knows a variable by its number alone, so another model's would pass for its own."""
+    """Check that the variables belong to the model, and list them.
+
+    CP-SAT knows a variable by its number alone, so it would not notice one from another model.
+    """
     listed = list(variables)
     if not listed or not all(isinstance(getattr(each, "index", None), int) for each in listed):
         raise InputError("variables must be a flat list of the model's variables, and not empty")
@@ -90,7 +99,7 @@ def _own_variables(model: CpModel, variables: Iterable[Any]) -> list[Any]:
 
 
 def _is_copy(model: Any, original: Any) -> bool:
-    """A clone, perhaps with more added, understands the variables of its original."""
+    """Whether `model` is a clone of `original`, perhaps extended, and so shares its variables."""
     parts = (model.variables, original.variables), (model.constraints, original.constraints)
     return all(
         0 < len(theirs) <= len(ours)
@@ -120,20 +129,24 @@ class Model(OpenModel):
     """
 
     puzzle: Puzzle
+    """The puzzle that the model describes."""
     formulation: str
+    """The name of the formulation in which the model was built."""
     model: CpModel
+    """The ortools model, to which constraints can be added."""
     cells: Sequence[Sequence[IntVar]]
+    """The Boolean variables, row by row. Each is true if its cell holds a star."""
     own_constraints: int = field(default=0, repr=False)
-    """So many of the model's constraints, from the first, are the rules of the puzzle."""
+    """How many of the model's first constraints state the rules of the puzzle."""
 
     @property
     def variables(self) -> list[IntVar]:
-        """The cells, in reading order."""
+        """The variables of `cells` as one list, in reading order."""
         return [cell for row in self.cells for cell in row]
 
     @shows_progress("solving")
     def solve(self, *, workers: int = 1, time_limit: float | None = None) -> Result:
-        """The uniqueness check, on the model as it now stands."""
+        """Decide whether the model, with all that was added, has one solution, several or none."""
         found = _check(self.model, self.variables, self.formulation, workers, time_limit)
         solutions = tuple(
             tuple(divmod(index, self.puzzle.size) for index, value in enumerate(values) if value)
@@ -142,16 +155,16 @@ class Model(OpenModel):
         return Result(found.verdict, solutions, found.stats, self.puzzle)
 
     def to(self, format: str) -> str:
-        """The model as text: `cpsat` (its protocol buffer) or `dimacs`."""
+        """Write the model as text, in the format `cpsat` (its protocol buffer) or `dimacs`."""
         return export_model(self.model, format)
 
 
 def build_model(puzzle: Puzzle | Game, formulation: str = "auto") -> Model:
-    """A new CP-SAT model of a puzzle, to which constraints can be added.
+    """Build a new CP-SAT model of a puzzle, to which constraints can be added.
 
     Args:
         puzzle: A puzzle; or a game, whose marks are givens.
-        formulation: `plain`, `ladder`, `clumps`, `probing` or `lp`; by default, what suits it.
+        formulation: `plain`, `ladder`, `clumps`, `probing` or `lp`. `auto` chooses by the board.
 
     >>> import starbattle as sb
     >>> board = sb.Puzzle(["AABB", "AABB", "CCDD", "CCDD"])
@@ -170,7 +183,7 @@ def build_model(puzzle: Puzzle | Game, formulation: str = "auto") -> Model:
 
 
 def export_model(model: CpModel, format: str) -> str:
-    """Any CP-SAT model as text.
+    """Write any CP-SAT model as text.
 
     Args:
         model: An ortools `CpModel`.

@@ -11,9 +11,9 @@ from starbattle.support.limits import Deadline
 def hitting_set(
     items: int, groups: Iterable[Collection[int]], most: int, deadline: Deadline, is_first: bool
 ) -> set[int] | None:
-    """One of at most so many items, or None if it is proved that there is none.
+    """Find a hitting set of at most `most` items. Returns None if it is proved that there is none.
 
-    With `is_first`, the first in order, which no version of CP-SAT can change.
+    With `is_first`, it returns the first such set in order, which no version of CP-SAT can change.
     """
     model = cp_model.CpModel()
     taken = [model.new_bool_var("") for _ in range(items)]

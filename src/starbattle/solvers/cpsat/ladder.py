@@ -19,7 +19,10 @@ def add_ladder(model: CpModel, one: Line, other: Line, stars: int) -> None:
     rungs = [[model.new_bool_var("") for _ in range(slack)] for _ in range(total)]
 
     def reaches(star: int, position: int) -> LiteralT:
-        """The star stands at this position or later. Stars beyond the ends are far away."""
+        """The literal that says the star stands at this position or later.
+
+        Stars numbered beyond either end of the strip count as infinitely far away.
+        """
         shift = position - 2 * star
         if not 0 <= star < total:
             return star >= total
@@ -41,7 +44,7 @@ def add_ladder(model: CpModel, one: Line, other: Line, stars: int) -> None:
 
 
 def _imply(model: CpModel, premise: LiteralT, *options: LiteralT) -> None:
-    """If the premise holds, so does one of the options."""
+    """Add the clause that if the premise holds, so does one of the options."""
     clause = [not premise if isinstance(premise, bool) else ~premise, *options]
     if not any(literal is True for literal in clause):
         model.add_bool_or([literal for literal in clause if literal is not False])

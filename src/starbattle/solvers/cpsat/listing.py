@@ -15,7 +15,7 @@ _MOST_REPEATS = 100
 
 
 class _Boards(Collector):
-    """It stops when it has enough boards, or meets only old ones."""
+    """Collects distinct boards, until it has enough or keeps meeting ones that it already has."""
 
     def __init__(self, size: int, wanted: int) -> None:
         super().__init__()
@@ -31,7 +31,11 @@ class _Boards(Collector):
 
 
 def listed(built: Model, assume: Assumptions, deadline: Deadline) -> Iterator[Solution]:
-    """They come in batches, each as large as all before it, which it excludes."""
+    """Yield the model's distinct boards.
+
+    They are found in batches. Each batch excludes all earlier boards, and is as large as they are
+    together.
+    """
     model, runner, found = built.model.clone(), Runner(deadline), 0
     without_steering(model)
     add_givens(model, built.cells, assume)

@@ -19,8 +19,11 @@ from starbattle.vocabulary import cells_of, is_dense
 
 
 class _Frame(NamedTuple):
-    """All of a model that does not depend on the regions. Copying it is far quicker than building
-    it, and a copy understands the variables of its original."""
+    """The part of a model that does not depend on the regions.
+
+    Copying a frame is far quicker than building one, and a copy can use the variables of its
+    original.
+    """
 
     model: CpModel
     cells: Cells
@@ -51,7 +54,7 @@ def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
 def build(
     puzzle: Puzzle, formulation: str, deadline: Deadline, ignored: Collection[int] = ()
 ) -> tuple[CpModel, Cells]:
-    """A new model of the puzzle, without the counts of the `ignored` regions; and its cells.
+    """Build a puzzle's model, without the counts of the `ignored` regions. Also returns its cells.
 
     `ladder` and `clumps` each add to `plain`. `lp` is `plain`, and `probing` is `clumps`, each
     solved with other parameters.
@@ -70,7 +73,7 @@ def build(
 
 
 def own_cells(model: CpModel, cells: Cells) -> Cells:
-    """The cells of a frame, as variables of its copy, for those who will add to that."""
+    """Turn a frame's cells into variables of its copy, for callers who add constraints to that."""
     return [[model.get_bool_var_from_proto_index(cell.index) for cell in row] for row in cells]
 
 
@@ -81,7 +84,10 @@ def constrain(model: CpModel, cells: Cells, add: Constraints) -> None:
 
 
 def without_steering(model: CpModel) -> None:
-    """Keep only what a caller demands. Whatever else it set would steer or narrow the search."""
+    """Remove a caller's objective, hints and strategy, and turn assumptions into constraints.
+
+    They would otherwise steer or narrow the search.
+    """
     model.clear_objective()  # type: ignore[no-untyped-call]
     model.clear_hints()  # type: ignore[no-untyped-call]
     model.proto.search_strategy.clear()

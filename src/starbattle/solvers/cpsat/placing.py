@@ -29,7 +29,10 @@ def first_placement(
     constraints: Constraints | None,
     deadline: Deadline,
 ) -> Solution | None:
-    """The first in this order of the cells. Twins both hold a star, or neither does."""
+    """Find the first placement, in the given order of cells, that meets every demand.
+
+    Each pair of `twins` holds two stars or none.
+    """
 
     def add(model: CpModel, cells: Cells) -> None:
         for area in areas:

@@ -15,7 +15,7 @@ from starbattle.vocabulary import BLOCKED, Cell, Grid, Solution, cells_of
 
 
 class Relabelling:
-    """Each cell gets a region, and some placement solves the result."""
+    """A model in which each cell gets a region, and some placement solves the resulting board."""
 
     def __init__(self, puzzle: Puzzle, keep: Collection[Cell], moves: int) -> None:
         self._puzzle, self._model = puzzle, cp_model.CpModel()
@@ -41,7 +41,10 @@ class Relabelling:
     def _reach(
         self, region: int, keep: Collection[Cell], moves: int
     ) -> dict[Cell, cp_model.IntVar]:
-        """A whole region that is too large to give up all its cells can only grow from its edge."""
+        """Make a Boolean for each cell that could belong to the region after the moves.
+
+        A connected region that is too large to give up all its cells can only grow from its edge.
+        """
         regions, size = self._puzzle.regions, self._puzzle.size
         own, free = set(cells_of(regions == region)), set(cells_of(regions != BLOCKED)) - set(keep)
         is_rooted = len(own) >= moves and len(pieces(np.where(regions == region, 0, BLOCKED))) == 1
@@ -49,7 +52,8 @@ class Relabelling:
             cell: self._model.new_bool_var("") for cell in sorted(own if is_rooted else own | free)
         }
         ring = own
-        for _ in range(moves if is_rooted else 0):  # No cell joins without one of the ring inside.
+        # A cell can join only if a cell of the ring inside it belongs too.
+        for _ in range(moves if is_rooted else 0):
             inner = [joins[cell] for cell in sorted(ring)]
             ring = {near for cell in ring for near in sides(cell, size)} & free - set(joins)
             for cell in sorted(ring):
@@ -67,7 +71,10 @@ class Relabelling:
         return both
 
     def allow_no_second(self, placement: Solution) -> None:
-        """Either this placement is the solution, or it leaves some region short of stars."""
+        """Rule out a placement as a second solution.
+
+        Either it is the solution, or it leaves some region short of stars.
+        """
         model, quota = self._model, self._puzzle.stars
         is_it, is_short = model.new_bool_var(""), [model.new_bool_var("") for _ in self._joins]
         model.add_bool_and([self._stars[r][c] for r, c in placement]).only_enforce_if(is_it)
@@ -82,7 +89,11 @@ class Relabelling:
             model.add_bool_or([is_it, *(self._moved[star] for star in placement)])
 
     def allow_no_split(self, region: int, parts: Sequence[Sequence[Cell]]) -> None:
-        """If a region has a cell in each of these pieces, one of them must reach beyond itself."""
+        """Rule out one way of splitting a region.
+
+        If the region has a cell in each of the `parts`, it must also hold a cell next to one of the
+        smaller parts.
+        """
         joins, (_, *others) = self._joins[region], sorted(parts, key=len, reverse=True)
         inside = {cell for part in others for cell in part}
         round_them = {near for cell in inside for near in sides(cell, self._puzzle.size)} - inside
@@ -90,7 +101,7 @@ class Relabelling:
         self._model.add_bool_or([*(~joins[self._anchor(region, part)] for part in parts), *bridges])
 
     def _anchor(self, region: int, part: Iterable[Cell]) -> Cell:
-        """A cell that was there from the start rules out more."""
+        """Choose a cell to stand for a piece. One of the region's original cells rules out more."""
         return min(part, key=lambda cell: self._puzzle.regions[cell] != region)
 
     def fix_order(self) -> None:
@@ -99,7 +110,7 @@ class Relabelling:
         self._model.add_decision_strategy(order, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
 
     def layout(self, deadline: Deadline) -> Grid | None:
-        """None if it is proved that none is left."""
+        """Find a layout that is still allowed. Returns None if it is proved that none is left."""
         if not (solver := Runner(deadline).run(self._model)):
             return None
         regions = self._puzzle.regions.copy()

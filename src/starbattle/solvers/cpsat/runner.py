@@ -11,7 +11,8 @@ from starbattle.errors import BudgetError, InputError
 from starbattle.support.limits import Deadline
 
 _TRUSTED_WORKERS = 9
-"""With more, CP-SAT 9.15 is reported to give false proofs, so these must repeat the proof."""
+"""With more workers than this, CP-SAT 9.15 is reported to give false proofs. A proof that there is
+no solution is then repeated with this many."""
 
 
 class UnfinishedError(BudgetError):
@@ -22,14 +23,14 @@ class UnfinishedError(BudgetError):
         self._solver = solver
 
     def proved(self, variables: int) -> dict[int, int]:
-        """Those of the first so many variables that CP-SAT had proved to have just one value."""
+        """Return the values that CP-SAT had proved, among the model's first `variables`."""
         domains = (list(each.domain) for each in self._solver.response_proto.tightened_variables)
         first = enumerate(islice(domains, variables))
         return {index: domain[0] for index, domain in first if domain[0] == domain[-1]}
 
 
 class Collector(cp_model.CpSolverSolutionCallback):
-    """Is shown every solution, until it stops the search."""
+    """A callback that receives every solution until it stops the search."""
 
     has_stopped = False
 
@@ -54,7 +55,9 @@ class Runner:
         budget: float = math.inf,
         collector: Collector | None = None,
     ) -> cp_model.CpSolver | None:
-        """The solver, holding a solution; or None, if the model is proved to have none.
+        """Solve a model.
+
+        Returns the solver with a solution, or None if it proves that there is none.
 
         A model with a decision strategy gives the first solution in that order. `budget` is in
         CP-SAT's deterministic seconds, so that no clock decides when a call is given up.
@@ -83,12 +86,12 @@ class Runner:
         settings.max_deterministic_time = budget
         settings.fill_tightened_domains_in_response = budget < math.inf
         settings.linearization_level = 2 if formulation == "lp" else 0
-        settings.cp_model_presolve = False  # It has given false proofs.
+        settings.cp_model_presolve = False  # Presolve has given false proofs.
         settings.use_sat_inprocessing = formulation == "probing"
         settings.cp_model_probing_level = 2 if formulation == "probing" else 0
         settings.symmetry_level = 0
         settings.at_most_one_max_expansion_size = 5  # A block, or a tile, becomes plain clauses.
-        # Its own handler reports Ctrl-C as UNKNOWN, and leaves the next one to kill the process.
+        # CP-SAT's own handler reports Ctrl-C as UNKNOWN, and lets the next one kill the process.
         settings.catch_sigint_signal = False
         if len(model.proto.search_strategy):
             settings.search_branching = cp_model.FIXED_SEARCH
@@ -110,7 +113,7 @@ class Runner:
 def _solve_interruptibly(
     solver: cp_model.CpSolver, model: cp_model.CpModel, collector: Collector | None
 ) -> object:
-    """Python hears Ctrl-C only in the main thread, so the solver gets a thread of its own."""
+    """Solve in a helper thread, because Python hears Ctrl-C only in the main thread."""
     with ThreadPoolExecutor(1, "starbattle-cpsat") as helper:
         solving = helper.submit(solver.solve, model, collector)
         try:

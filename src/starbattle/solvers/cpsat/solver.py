@@ -16,8 +16,8 @@ from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Cell, Solution, is_dense
 
 # Each formulation in turn gets these budgets, in deterministic seconds, and then the first has no
-# limit. If clumps come first on a dense board they nearly always win, so their budgets are many
-# times larger.
+# limit. If `clumps` comes first on a dense board it nearly always wins, so its budgets are
+# `_FAVOUR` times larger.
 _BUDGETS = 0.25, 0.5, 1, 2, 4, 16, 128
 _FAVOUR = 128
 
@@ -46,7 +46,7 @@ class CpSat(Runner):
     def solutions(
         self, assume: Assumptions, excluding: Sequence[Solution] = (), order: Sequence[Cell] = ()
     ) -> Iterator[Solution]:
-        """The solutions other than those excluded. They end once it is proved that none is left.
+        """Yield the solutions that are not excluded, until it is proved that none is left.
 
         With an `order` of all cells, each is the first in that order, stars before empty cells,
         whatever the formulation and the version of CP-SAT.
@@ -71,7 +71,7 @@ class CpSat(Runner):
     def _in_turns(
         self, model_in: Callable[[str], tuple[cp_model.CpModel, Cells]]
     ) -> cp_model.CpSolver | None:
-        """Each turn goes on from the cells that the earlier ones proved."""
+        """Try the formulations in turns, each starting from the cells that earlier turns proved."""
         size, proved = self._puzzle.size, dict[Cell, bool]()
         for formulation, budget in self._turns():
             self.formulation = formulation
@@ -118,8 +118,12 @@ class CpSat(Runner):
     def _start_from(
         self, model: cp_model.CpModel, cells: Cells, solution: Solution, order: Sequence[Cell]
     ) -> None:
-        """A search that starts at a solution meets only the conflicts of leaving it, and not those
-        of filling a large board. Probing does without, so that the two fail on different boards."""
+        """On a large board, give CP-SAT a known solution as a hint.
+
+        A search that starts at a solution meets only the conflicts of leaving it, and not those of
+        filling the board. Probing gets no hint, so that the two approaches fail on different
+        boards.
+        """
         if self._puzzle.size > LARGE and self.formulation != "probing" and not order:
             model.clear_hints()  # type: ignore[no-untyped-call]
             stars = set(solution)
@@ -127,7 +131,10 @@ class CpSat(Runner):
                 model.add_hint(cells[row][column], (row, column) in stars)
 
     def _show_admitted(self, model: cp_model.CpModel, cells: Cells, solution: Solution) -> None:
-        """A model that admitted nothing would call every puzzle unique."""
+        """Check that the model accepts a known solution.
+
+        A faulty model that accepted nothing would call every puzzle unique.
+        """
         model.add_assumptions([cells[row][column] for row, column in solution])
         if not self.run(model):
             raise SolverError(f"the model rejects a solution of {self._puzzle!r}")
@@ -140,13 +147,13 @@ def add_givens(model: cp_model.CpModel, cells: Cells, assume: Assumptions) -> No
 
 
 def exclude(model: cp_model.CpModel, cells: Cells, solution: Solution) -> None:
-    """All solutions have equally many stars, so any other one lacks one of these."""
+    """Forbid one solution. All have equally many stars, so any other lacks one of this one's."""
     model.add_bool_or([~cells[row][column] for row, column in solution])
 
 
 def read_stars(
     solver: cp_model.CpSolver | cp_model.CpSolverSolutionCallback, size: int
 ) -> Solution:
-    """The cells are the model's first variables."""
+    """Read the stars from a solver's answer. The cells are the model's first variables."""
     values = zip(range(size * size), solver.response_proto.solution, strict=False)
     return tuple(divmod(index, size) for index, value in values if value)

@@ -1,7 +1,9 @@
 """Counting by tiles: constraints that the rules imply, and that show a lack of room.
 
-A tile is cells of one 2 by 2 block, so it holds one star or none. However a region or a strip is
-cut into tiles, as many of them hold a star as it has stars. With few to spare, that decides much.
+A tile is some cells of one 2 by 2 block, so it holds one star or none. However a region or a strip
+is cut into tiles, the number of tiles that hold a star equals its number of stars. When there are
+few tiles to spare, that decides many cells. The formulation that adds these counts is called
+`clumps`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,7 +19,7 @@ Tile = tuple[Cell, ...]
 
 
 class TileCounts:
-    """Adds counts to a model. `holds` has the model's Boolean for each tile met so far."""
+    """Adds counts of tiles to a model. `holds` has the model's Boolean for each tile met so far."""
 
     def __init__(self, model: CpModel, cells: Cells, holds: Mapping[Tile, IntVar]) -> None:
         self._model, self._cells, self.holds = model, cells, dict(holds)
@@ -32,7 +34,10 @@ class TileCounts:
             self._count([tuple(product(span, lines)) for lines, span in pairs], 2 * stars)
 
     def count_region(self, region: Sequence[Cell], stars: int) -> None:
-        """Cut a region from each of its four sides. A cut with K tiles to spare says little."""
+        """Cut a region into tiles from each of its four sides, and count each cut.
+
+        A cut with K or more tiles to spare says little, and is left out.
+        """
         if len(region) > 4 * (2 * stars - 1):
             return
         by_rows, by_columns = sorted(region), sorted(region, key=lambda cell: cell[::-1])
@@ -56,7 +61,7 @@ class TileCounts:
 
 
 def _cut(region: Sequence[Cell]) -> tuple[Tile, ...]:
-    """Take the largest tile that holds the first cell left, again and again."""
+    """Cut a region by repeatedly taking the largest tile that holds the first remaining cell."""
     left, tiles = set(region), []
     for cell in region:
         if cell in left:
