@@ -1,4 +1,4 @@
-"""A file of JSON lines that grows as results arrive, and that a later run can take up."""
+"""A file of JSON lines that grows as results arrive, and from which a later run can resume."""
 
 import json
 import os
@@ -16,14 +16,25 @@ LONGEST_LINE = 2**24
 
 
 class OtherJobError(InputError):
-    """The file holds something other than this job's results. The message follows its name."""
+    """The file holds something other than this job's results.
+
+    The message is worded to follow the file's name.
+    """
 
 
 class Journal:
-    """A run that appends nothing loses no record and makes no file. A pipe is only written to."""
+    """A locked file to which a run appends one record a line.
+
+    A run that appends nothing loses no stored record, and leaves no new file behind. A pipe is
+    written to, but never read or locked.
+    """
 
     def __init__(self, path: str | os.PathLike[str], line_start: str) -> None:
-        """`line_start` is how every line begins, which tells a torn line from a stranger's."""
+        """Lock the file and open it.
+
+        Every line begins with `line_start`, which tells a half-written line from one that another
+        program wrote.
+        """
         check_path(path)
         self._path, self._line_start = Path(path), line_start.encode()
         self._is_stream, self._replaces = is_stream(path), False
@@ -36,7 +47,7 @@ class Journal:
         self._length = self._size()
 
     def records(self) -> Iterator[Record]:
-        """The stored records. A torn line after them is then cut off."""
+        """Yield the stored records, and then remove any half-written line after them."""
         if self._is_stream:
             return
         kept, is_open = 0, False
@@ -60,11 +71,11 @@ class Journal:
             self.append("")
 
     def start_over(self) -> None:
-        """The next line will replace all that the file holds."""
+        """Make the next appended line replace everything in the file."""
         self._replaces = True
 
     def append(self, line: str) -> None:
-        """If the disk is full, the file is left ending in a whole line."""
+        """Add a line. If the disk is full, the file is left ending in a whole line."""
         data = f"{line}\n".encode()
         # A run that is suspended loses its lock, and may wake after another has gone on.
         if self._size() != self._length:

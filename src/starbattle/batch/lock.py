@@ -10,13 +10,13 @@ import filelock
 from starbattle.errors import InputError
 
 _LEASE = 5
-"""The seconds after which a lock that is not renewed is free. All releases must agree on it."""
+"""A lock that is not renewed for this many seconds is free. All releases must agree on it."""
 _WAIT = _LEASE + 1
 
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Hold a lease, which is a hidden file beside `path` and needs no locks of the file system.
+    """Lock `path` with a lease: a hidden file beside it, which needs no file system locks.
 
     A killed run's lease is taken over at once on its own machine, and from another once it expires.
     """

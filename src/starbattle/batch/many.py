@@ -1,4 +1,4 @@
-"""A batch of puzzles: the seed's puzzles in order, less any that repeat an earlier one."""
+"""A batch of puzzles: those of one seed in order, skipping any that repeat an earlier one."""
 
 import hashlib
 from collections.abc import Callable, Generator, Iterator
@@ -19,13 +19,16 @@ from starbattle.support.limits import Deadline
 from starbattle.vocabulary import counted
 
 _REPEATS = 1000
-"""After so many repeats in a row, a size is taken to have run out."""
+"""After this many repeats in a row, a size is taken to have run out of puzzles."""
 
 Listener = Callable[[Progress], object]
 
 
 class Batch:
-    """Remembers 16 bytes of each puzzle, and nothing else that grows."""
+    """Generates the puzzles of one request in order, and skips repeats.
+
+    It remembers a 16-byte fingerprint of each puzzle, and nothing else that grows.
+    """
 
     def __init__(self, request: Request) -> None:
         self.request = request
@@ -35,7 +38,7 @@ class Batch:
         return len(self._seen)
 
     def add(self, puzzle: Puzzle, index: int) -> None:
-        """Take up a puzzle that an earlier run made."""
+        """Count a puzzle that an earlier run made as part of the batch."""
         self._seen.add(_fingerprint(puzzle))
         self.request = replace(self.request, index=index + 1)
 
@@ -47,7 +50,7 @@ class Batch:
         scheduler: str | None,
         listener: Listener | None = None,
     ) -> Generator[tuple[Puzzle, Statistics], None, None]:
-        """The puzzles that bring the batch to `count`."""
+        """Generate puzzles until the batch has `count` of them."""
         missing, first, repeats = count - len(self), self.request.index, 0
         if missing <= 0:
             return
@@ -96,11 +99,13 @@ def generate_many(
     time_limit: float | None = None,
     **options: Any,
 ) -> Iterator[Puzzle]:
-    """Puzzles, no two alike under rotation or reflection, and the same however they are made.
+    """Generate a series of puzzles, no two of them alike under rotation or reflection.
+
+    A seed gives the same puzzles in the same order, however many workers make them.
 
     Args:
         preset, options: As for `generate`.
-        count: How many.
+        count: How many puzzles to generate.
         jobs, scheduler: Spread the work over local cores, or over a Dask cluster.
         time_limit: Seconds for each puzzle.
 

@@ -36,7 +36,10 @@ def check_workers(jobs: int, scheduler: str | None) -> None:
 def mapped(
     function: Callable[[T], R], items: Iterable[T], jobs: int = 1, scheduler: str | None = None
 ) -> Generator[R | StarBattleError, None, None]:
-    """The function's result for each item. Its own errors come back as values and end nothing."""
+    """Yield the function's result for each item, in order.
+
+    A `StarBattleError` is yielded in the place of that item's result, and the other items go on.
+    """
     check_workers(jobs, scheduler)
     items = iter(items)
     if jobs > 1 or scheduler:
@@ -70,7 +73,7 @@ def _run_chunk(function: Callable[[T], R], chunk: list[T]) -> tuple[list[bytes],
 
 
 def _packed(result: object) -> bytes:
-    """Each result travels by itself, so that one that cannot takes no other with it."""
+    """Pickle one result by itself, so that a result that cannot be pickled spoils no other."""
     try:
         return bytes(cloudpickle.dumps(result))
     except Exception as error:
@@ -91,7 +94,10 @@ def _unsent(error: Exception) -> WorkerError:
 def _on_pool(
     pool: Pool, function: Callable[[T], R], items: Iterator[T]
 ) -> Iterator[R | StarBattleError]:
-    """Quick tasks go in chunks. The clock sets their size, which no result depends on."""
+    """Run the tasks on a pool, and yield their results in order.
+
+    Quick tasks are sent in chunks. The clock sets the size of a chunk, but no result depends on it.
+    """
     waiting: deque[tuple[list[T], Future[Any]]] = deque()
     size = 1
     while True:
@@ -107,7 +113,7 @@ def _on_pool(
         except Exception as error:
             if not pool.recover(error):
                 raise
-            # One at a time, so that a task that kills its worker takes no other with it.
+            # Retry one at a time, so that a task that kills its worker takes no other with it.
             yield from (_alone(pool, function, item) for item in chunk)
             waiting = deque((lost, pool.submit(_run_chunk, function, lost)) for lost, _ in waiting)
         else:

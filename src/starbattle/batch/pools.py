@@ -26,13 +26,17 @@ class Pool(Protocol):
     def result(self, future: Future[Any]) -> Any: ...
 
     def recover(self, error: BaseException) -> bool:
-        """Make ready to run tasks again. False if the error is not the loss of a worker."""
+        """Get ready to run tasks again. Returns False if the error is not the loss of a worker."""
 
     def close(self) -> None: ...
 
 
 class LocalPool:
-    """loky, unlike multiprocessing, runs functions from a notebook and scripts with no guard."""
+    """Runs tasks in processes on this machine.
+
+    It uses loky, which unlike multiprocessing can run functions from a notebook, or from a script
+    with no `__main__` guard.
+    """
 
     def __init__(self, workers: int) -> None:
         self.workers, self._other_threads = workers, set(threading.enumerate())
@@ -73,7 +77,7 @@ class LocalPool:
 
 
 def _serve(parent: int) -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+    """Set up a worker so that it leaves Ctrl-C to its parent, and exits when the parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     is_covered.set(True)
 
@@ -88,10 +92,10 @@ def _serve(parent: int) -> None:
 
 
 class ClusterPool:
-    """The scheduler itself runs a task again if its worker dies."""
+    """Runs tasks on a Dask cluster, whose scheduler retries a task if its worker dies."""
 
     _PATIENCE = 30
-    """For so many seconds, a cluster may be without workers."""
+    """How many seconds to wait for a cluster that has no workers."""
 
     def __init__(self, address: str) -> None:
         distributed, self._address = extra("distributed", "cluster"), address
@@ -109,7 +113,10 @@ class ClusterPool:
         self._executor = self._client.get_executor(pure=False)
 
     def _check_installed(self, who: str, run: Callable[..., Any]) -> None:
-        """The scheduler unpickles each task too."""
+        """Check that the scheduler, or every worker, has this version of starbattle.
+
+        The scheduler needs it because it unpickles each task too.
+        """
         try:
             with self._connected():
                 found = run(pkgutil.resolve_name, "starbattle:__version__")
@@ -125,7 +132,10 @@ class ClusterPool:
         )
 
     def _threads(self) -> int:
-        """How many tasks can run at once. Dask itself would wait for ever for that to be any."""
+        """Count the tasks that can run at once.
+
+        Raises `WorkerError` if no worker appears, where Dask itself would wait for ever.
+        """
         for _ in range(self._PATIENCE):
             with self._connected():
                 if threads := sum(self._client.nthreads().values()):
@@ -153,7 +163,7 @@ class ClusterPool:
             self._threads()
         if future.cancelled():
             raise WorkerError(f"the Dask scheduler at {self._address} dropped a task")
-        if isinstance(future.exception(), ImportError):  # It joined after the check.
+        if isinstance(future.exception(), ImportError):  # The worker joined after the check.
             raise self._lacking("a worker")
         return future.result()
 

@@ -1,4 +1,4 @@
-"""Taking up a batch from the file that an earlier run of the same command wrote."""
+"""Resuming a batch from the file that an earlier run of the same command wrote."""
 
 from dataclasses import replace
 
@@ -14,7 +14,10 @@ LINE_START = '{"format": '
 
 
 def resumed(journal: Journal, request: Request, seed_was_drawn: bool) -> Batch:
-    """The batch that the journal holds, with its generator; and its seed, if none was given."""
+    """Rebuild the batch that the journal holds.
+
+    The batch keeps the stored generator version, and the stored seed too if the user gave none.
+    """
     batch = Batch(request)
     for record in journal.records():
         try:

@@ -1,6 +1,6 @@
 """Making a unique puzzle round the editor's locked regions.
 
-The generator does it from a template. The user never saw one, so refusals speak of locks.
+The generator works from a template. The user never sees that, so errors speak of locked regions.
 """
 
 import warnings
@@ -26,7 +26,10 @@ from starbattle.vocabulary import BLOCKED
 def completed(
     puzzle: Puzzle, locked: frozenset[int], seed: Seed | None, time_limit: float | None
 ) -> Puzzle:
-    """The `locked` cells, which are whole regions, stay; and so do the blocked ones."""
+    """Generate a unique puzzle that keeps the blocked cells and the `locked` ones.
+
+    The locked cells must make up whole regions.
+    """
     board(None, puzzle.size, puzzle.stars)  # Refuses more stars than any regions could hold.
     rows = np.where(puzzle.regions == BLOCKED, "#", ".").astype(object)
     for cell in locked:

@@ -1,8 +1,8 @@
 """The unique layout that differs from a board in the fewest cells.
 
-CP-SAT proposes a layout within some number of moves. If that has a second solution, or a region in
-more pieces than before, it is told why, and proposes again. When it has none left, the number is
-proved too small.
+CP-SAT proposes a layout within some number of moves. If the layout has a second solution, or a
+region in more pieces than before, a constraint rules that out and CP-SAT proposes another. When no
+layout is left, that number of moves is proved too small.
 """
 
 from collections import Counter, defaultdict
@@ -26,7 +26,7 @@ class FewestMoves:
         self._rivals: dict[Solution, None] = {}
 
     def within(self, moves: int) -> tuple[Grid, Solution] | None:
-        """A unique layout and its solution; or None, if it is proved that there is none."""
+        """Find a unique layout within `moves` moves, with its solution; None if there is none."""
         model = Relabelling(self._puzzle, self._keep, moves)
         for rival in self._rivals:
             model.allow_no_second(rival)

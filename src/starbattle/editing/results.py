@@ -12,15 +12,20 @@ from starbattle.vocabulary import Cell, Record
 
 @dataclass(frozen=True)
 class Repair(Drawable):
-    """A puzzle that CP-SAT has proved unique, and the cells that changed region."""
+    """The result of `repair`: a puzzle that CP-SAT has proved unique, and the cells that moved."""
 
     puzzle: Puzzle
+    """The repaired puzzle."""
     moved: tuple[Cell, ...]
+    """The cells that changed region."""
     seed: Seed
+    """The seed that the repair used."""
     original: Puzzle = field(repr=False)
+    """The board before the repair."""
     exact: bool = False
-    """Whether it is proved that no fewer cells will do."""
+    """Whether it is proved that no repair moves fewer cells."""
 
     def to_record(self) -> Record:
+        """Return the repaired puzzle's JSON record, with `moved`, `seed` and `exact` added."""
         own = {"moved": self.moved, "seed": self.seed, "exact": self.exact}
         return record_of(Game(self.puzzle)) | own

@@ -31,7 +31,10 @@ def splits(regions: Grid) -> list[Split]:
 
 
 def in_words(split: list[Split]) -> str:
-    """A line for each of the first few. No text at all if no region is split."""
+    """Describe the first few split regions, one on each line.
+
+    The text is empty if there are none.
+    """
     lines = [f"Region {each}." for each in split[:_MOST_NAMED]]
     if more := len(split[_MOST_NAMED:]):
         lines.append(f"Diamonds mark the stray cells of {counted(more, 'more region')}.")

@@ -20,7 +20,7 @@ from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import Cell, Solution
 
 _STEPS = 100_000
-"""About as long as it takes to import ortools."""
+"""The budget for trying small trades before CP-SAT: about as long as it takes to import ortools."""
 
 
 @shows_progress("searching")
@@ -31,15 +31,17 @@ def unavoidable_sets(
     board: Puzzle | Game | None = None,
     time_limit: float | None = None,
 ) -> UnavoidableSets:
-    """Every least group of stars that can be rearranged within its rows and columns.
+    """Find the smallest groups of stars that can move and keep each row's and column's count.
 
-    A board round the placement is unique only if its regions break them all.
+    A group is listed only if no part of it can move by itself.
+
+    A board with this solution is unique only if its regions prevent every such move.
 
     Args:
         placement: The cells of the stars.
         most_stars: The largest groups to look for. Each further star takes ten times as long.
-        board: A board that the placement solves. Then only what it fails to break is listed: the
-            groups that can also keep its regions. Some of those join several that it does break.
+        board: A board that the placement solves. Only groups that also keep its regions' counts are
+            then listed. Such a group may combine several that the regions prevent one at a time.
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
     >>> import starbattle as sb
@@ -69,13 +71,13 @@ def nearest_rival(
     *,
     time_limit: float | None = None,
 ) -> NearestRival | None:
-    """The other solution in which fewest stars have moved; or None, if there is no other.
+    """Find the other solution that moves the fewest stars. Returns None if there is no other.
 
-    Of several as near, it is the first in reading order.
+    If several are equally near, the first in reading order is returned.
 
     Args:
         board: A puzzle; or a game, whose marks are givens.
-        solution: By default the one that the board came with, or else the first that is found.
+        solution: Where to measure from. By default the board's own, or else the first one found.
         time_limit: When it runs out, the nearest found so far is returned, and is not `exact`.
 
     >>> import starbattle as sb
@@ -94,7 +96,7 @@ def nearest_rival(
 
 
 def _ever_nearer(oracle: Oracle, stars: Solution) -> Iterator[tuple[Solution, bool]]:
-    """Rivals, each with whether it is known that none is nearer."""
+    """Yield ever nearer rivals, each with whether it is proved that none is nearer."""
     puzzle, givens, deadline = oracle.puzzle, oracle.givens, oracle.deadline
     if (rival := oracle.find_other({}, stars)) is None:
         return

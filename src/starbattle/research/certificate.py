@@ -32,21 +32,24 @@ clauses stand between parts 4 and 5 of the formula, and sums among them are coun
 model's other variables follow those of the cells, and the counters' follow those."""
 
 _CHUNK = 50_000
-"""So many clauses are loaded, and twenty times as many propagations made, between two looks at
-the clock and at Ctrl-C."""
+"""Between two checks of the clock and of Ctrl-C, this many clauses are loaded, or twenty times as
+many propagations are made."""
 
 
 @dataclass(frozen=True)
 class Certificate:
-    """A puzzle with its solution, a formula saying that there is another, and its refutation."""
+    """A proof that a puzzle has only one solution, which any DRAT checker can verify."""
 
     puzzle: Puzzle
+    """The puzzle, with its solution."""
     cnf: str = field(repr=False)
+    """A DIMACS formula that is satisfiable exactly if there is another solution."""
     drat: str = field(repr=False)
+    """A DRAT proof that the formula is unsatisfiable."""
     marks: tuple[str, ...] | None = None
-    """The givens, if it is a game that has just one solution."""
+    """The marks that were taken as givens, if the proof is about a `Game`."""
     is_of_model: bool = False
-    """Whether the formula also holds what was added to a `Model`."""
+    """Whether the proof is about a `Model`, so that the formula includes its added constraints."""
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write `uniqueness.cnf`, `uniqueness.drat`, `puzzle.json` and a README on the encoding."""
@@ -64,7 +67,7 @@ class Certificate:
 
 @shows_progress("proving")
 def prove(puzzle: Puzzle | Game | Model, *, time_limit: float | None = None) -> Certificate:
-    """A certificate of uniqueness, which `save` writes to a folder. It needs the `proof` extra.
+    """Prove that a puzzle is unique, and return the certificate. It needs the `proof` extra.
 
     Raises `NotUniqueError` if the puzzle is not unique, and `FormatError` if a `Model` has added
     constraints that are not clauses or counts of Boolean variables.
@@ -112,7 +115,7 @@ def _refutation(clauses: list[Clause], stars: list[int], deadline: Deadline) -> 
         while answer is None:
             deadline.check()
             solver.prop_budget(20 * _CHUNK)
-            # With `expect_interrupt` it leaves the handler of Ctrl-C alone.
+            # With `expect_interrupt`, python-sat leaves the handler of Ctrl-C alone.
             answer = solver.solve_limited(expect_interrupt=True)
         if answer:
             raise SolverError("the formula has a second solution, which search did not find")
@@ -123,7 +126,7 @@ def _refutation(clauses: list[Clause], stars: list[int], deadline: Deadline) -> 
 
 
 def _load(solver: Any, clauses: list[Clause], deadline: Deadline) -> bool:
-    """False if the clauses contradict each other with no search."""
+    """Add clauses to the solver. Returns False if they contradict each other with no search."""
     for start in range(0, len(clauses), _CHUNK):
         deadline.check()
         if not all(solver.add_clause(clause, False) for clause in clauses[start : start + _CHUNK]):

@@ -21,7 +21,8 @@ from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import Cell
 
 Lacking = Callable[[set[int]], set[int]]
-"""Given some clues: those that would end a rival which these allow; or none, if there is none."""
+"""Takes a set of clues, and finds a rival that they allow. Returns the clues that would each rule
+that rival out, or an empty set if there is no rival."""
 
 
 @shows_progress("solving")
@@ -31,11 +32,11 @@ def fewest_givens(
     *,
     time_limit: float | None = None,
 ) -> Givens:
-    """The fewest stars of a solution that, given at the start, leave no other solution.
+    """Find the fewest stars of a solution that, given at the start, leave no other solution.
 
     Args:
         board: A puzzle; or a game, whose marks are givens.
-        solution: By default the one that the board came with, or else the first that is found.
+        solution: The one to force. By default the board's own, or else the first one found.
         time_limit: When it runs out, the best found so far is returned, and is not `exact`.
 
     >>> import starbattle as sb
@@ -61,16 +62,16 @@ def fewest_givens(
 def essential_regions(
     puzzle: Puzzle | Game, *, seed: Seed = 0, fewest: bool = False, time_limit: float | None = None
 ) -> EssentialRegions:
-    """The numbers of regions whose counts force the solution, and of which none can be spared.
+    """Find a set of regions whose star counts force the solution, with none to spare.
 
     No such set holds all N regions, because the count of any one follows from the others.
 
     Args:
         puzzle: A puzzle or a game that has just one solution.
         seed: Picks one of the many such sets.
-        fewest: Find the smallest instead. If the time limit runs out, the result is the best found
-            so far, and is not `exact`.
-        time_limit: In seconds.
+        fewest: Find a smallest such set.
+        time_limit: Seconds, after which it raises `TimeLimitError`; or, with `fewest`, returns the
+            best set found so far, which is not `exact`.
 
     >>> import starbattle as sb
     >>> puzzle = sb.generate("easy", seed=1)
@@ -104,8 +105,12 @@ def _pared(clues: set[int], order: Iterable[int], lacking: Lacking) -> set[int]:
 
 
 def _fewest(clues: int, lacking: Lacking, deadline: Deadline) -> tuple[set[int], bool]:
-    """Each rival names a group of clues, of which one is needed. No set that suffices is smaller
-    than the smallest that hits the groups known so far; if that does not suffice, it shows more."""
+    """Find the fewest clues that leave no rival, and say whether that is proved.
+
+    Each rival gives a group of clues, of which at least one is needed. So no sufficient set is
+    smaller than the smallest set that hits every group known so far. If that set is not sufficient,
+    its rivals give more groups.
+    """
     with clock.loading():
         from starbattle.solvers.cpsat.hitting import hitting_set
 

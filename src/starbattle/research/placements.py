@@ -19,9 +19,10 @@ from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import LARGEST, Solution
 
 _ENTRIES_IN_A_GB = 50_000_000
-"""In each of the two tables that a count needs at once."""
+"""How many entries each table may have for a GB of memory. A count needs two tables at once."""
 _TABLES_UP_TO = {1: 18, 2: 13}
-"""With so few stars, other methods are quicker on larger boards."""
+"""For one star and for two: the largest size that uses tables. Other methods are quicker beyond
+it."""
 _DEALS_AT_ONCE, _MOST_ROUNDS = 500_000, 10_000
 
 
@@ -34,13 +35,13 @@ def _tables(size: int, stars: int, deadline: Deadline, memory: int = 2) -> RowCo
 def count_placements(
     size: int, stars: int, *, memory: int = 2, time_limit: float | None = None
 ) -> int:
-    """The exact number of ways to put `stars` stars in each row and column, none touching.
+    """Count exactly the ways to put `stars` stars in each row and column, none touching.
 
     Raises `BudgetError` beyond the sizes in the manual's page on research.
 
     Args:
         size: Cells a side.
-        stars: In each row and column.
+        stars: The number of stars in each row and column.
         memory: About how many GB the tables may take.
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
@@ -61,8 +62,10 @@ def count_placements(
 
 
 def _permutations_apart(size: int) -> int:
-    """Inclusion and exclusion over the pairs of rows whose stars touch. They form runs, each of
-    which rises or falls, and then moves as one."""
+    """Count the placements of one star, by inclusion and exclusion over touching pairs of rows.
+
+    The touching pairs form runs. Each run either rises or falls, and is then placed as one piece.
+    """
     return factorial(size) + sum(
         (-1 if pairs % 2 else 1)
         * (comb(pairs - 1, runs - 1) * comb(size - pairs, runs) << runs)
@@ -81,15 +84,15 @@ def sample_placements(
     seed: Seed | None = None,
     time_limit: float | None = None,
 ) -> Iterator[Solution]:
-    """Independent and exactly uniform placements: `count` of them, each a tuple of cells.
+    """Draw placements at random, independently and exactly uniformly. Each is a tuple of cells.
 
     It works at any size with one or two stars, and otherwise where `count_placements` does.
 
     Args:
         size: Cells a side.
-        stars: In each row and column.
-        count: How many.
-        seed: A number or any text. Without one, one is drawn.
+        stars: The number of stars in each row and column.
+        count: How many placements to draw.
+        seed: A number or any text. By default, a random seed is used.
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
     >>> import starbattle as sb

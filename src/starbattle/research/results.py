@@ -21,48 +21,62 @@ __all__ = ["Backbone", "Count", "Repair", "Rival", "Shares"]
 
 @dataclass(frozen=True)
 class Backbone(Drawable):
-    """The cells that are stars in every solution, those that are in none, and the rest."""
+    """The result of `backbone`: the cells on which all solutions agree, and those that vary."""
 
     stars: tuple[Cell, ...]
+    """The cells that hold a star in every solution."""
     empty: tuple[Cell, ...]
+    """The cells that hold a star in no solution, other than blocked cells."""
     free: tuple[Cell, ...]
+    """The cells that hold a star in some solutions but not in all."""
     puzzle: Puzzle = field(repr=False)
+    """The board that was examined."""
 
 
 @dataclass(frozen=True)
 class Givens(Drawable):
-    """Some `stars` of a solution, with which it is the only one."""
+    """The result of `fewest_givens`: stars that, once given, leave only one solution."""
 
     stars: Solution
+    """The cells of the stars to give."""
     exact: bool
-    """Whether it is proved that no fewer will do."""
+    """Whether it is proved that no smaller set of stars is enough."""
     game: Game = field(repr=False)
     """The board with those stars on it."""
     solution: Solution = field(repr=False)
+    """The solution that those stars force."""
 
 
 @dataclass(frozen=True)
 class UnavoidableSet(Drawable):
-    """Some `stars` that can be rearranged, though no fewer of them can.
+    """A group of stars that can move without changing any row's or column's count.
 
-    Each of the `replacements` is as many other cells, in the same rows and columns.
+    No smaller part of the group can move by itself.
     """
 
     stars: Solution
+    """The cells of the stars in the group."""
     replacements: tuple[Solution, ...]
+    """Each other set of cells that the group could move to."""
     puzzle: Puzzle = field(repr=False)
+    """The board that was given, or else a board without regions."""
     solution: Solution = field(repr=False)
+    """The whole placement that the group is part of."""
 
 
 class Found(Drawable, tuple[T, ...]):
-    """A tuple that knows the board and the solution that it is about, and so can draw itself."""
+    """A tuple of findings that remembers its board and solution, so that it can be drawn."""
 
     puzzle: Puzzle
+    """The board that was examined."""
     solution: Solution
+    """The solution that the findings are about."""
     exact: bool
+    """Whether the result is proved to be the best, or complete."""
 
     @classmethod
     def of(cls, items: Iterable[T], puzzle: Puzzle, solution: Solution, exact: bool = True) -> Self:
+        """Make the tuple from its items, and attach what they are about."""
         found = cls(items)
         found.puzzle, found.solution, found.exact = puzzle, solution, exact
         return found
@@ -77,7 +91,7 @@ class NearestRival(Found[Cell]):
 
     @property
     def distance(self) -> int:
-        """How many stars have moved."""
+        """The number of stars that have moved from `solution`."""
         return distance(self, self.solution)
 
 

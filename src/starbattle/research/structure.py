@@ -20,9 +20,10 @@ from starbattle.vocabulary import BLOCKED, LARGEST, Cell, Solution, Verdict, cel
 
 @shows_progress("solving")
 def backbone(puzzle: Puzzle | Game | OpenModel, *, time_limit: float | None = None) -> Backbone:
-    """The cells that are stars in every solution, those that are in none, and the rest.
+    """Find the cells that are stars in every solution, those that are in none, and the rest.
 
-    It asks at most one question a cell, so it works where the solutions are too many to list.
+    It calls a solver at most once for each cell, so it works where the solutions are too many to
+    list.
 
     Args:
         puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
@@ -53,7 +54,7 @@ def backbone(puzzle: Puzzle | Game | OpenModel, *, time_limit: float | None = No
 
 
 def difference(one: Iterable[Cell], other: Iterable[Cell]) -> tuple[Solution, Solution]:
-    """The stars that only the first solution has, and those that only the second has.
+    """Compare two solutions: return the stars that only the first has, and only the second.
 
     Args:
         one, other: Each is a solution's cells.
@@ -67,7 +68,7 @@ def difference(one: Iterable[Cell], other: Iterable[Cell]) -> tuple[Solution, So
 
 
 def the_solution(puzzle: Puzzle | Game | OpenModel, deadline: Deadline) -> Solution:
-    """The one solution, which is found afresh. Raises `NotUniqueError` if there is not just one."""
+    """Solve a puzzle afresh. Raises `NotUniqueError` unless it has exactly one solution."""
     oracle = Oracle(puzzle, deadline)
     verdict, witnesses = oracle.decide({})
     if verdict == Verdict.UNSOLVABLE:
@@ -78,7 +79,7 @@ def the_solution(puzzle: Puzzle | Game | OpenModel, deadline: Deadline) -> Solut
 
 
 def a_solution(oracle: Oracle, solution: Iterable[Cell] | None) -> Solution:
-    """A caller's solution, once it is checked; or the board's own; or else any."""
+    """Choose a solution: the caller's after checking it, or else the board's own, or else any."""
     puzzle, givens = oracle.puzzle, oracle.givens
     stars = (
         puzzle.solution
@@ -96,8 +97,9 @@ def a_solution(oracle: Oracle, solution: Iterable[Cell] | None) -> Solution:
 
 @shows_progress("solving")
 def safe_moves(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> SafeMoves:
-    """Each cell and neighbouring region such that the cell can join that region, splitting none,
-    and the solution stays the only one.
+    """Find every way to move one cell to a neighbouring region and keep the puzzle unique.
+
+    A safe move splits no region, and leaves the same solution as the only one.
 
     Args:
         puzzle: A puzzle or a game that has just one solution.
@@ -118,7 +120,7 @@ def safe_moves(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Saf
         ):
             moved = regions.copy()
             moved[cell] = taker
-            # A new solution would need a star in this cell, or it would have been one before.
+            # A new solution needs a star in this cell, or it would have solved the old board too.
             if len(pieces(moved)) <= whole and (
                 cell in givens
                 or not Oracle(Puzzle(moved, puzzle.stars), deadline).find(givens | {cell: True})

@@ -14,7 +14,7 @@ from starbattle.solvers.rows import row_patterns
 from starbattle.support.limits import Deadline
 
 LARGEST_SIZE = 18
-"""Up to here, the ways to fill half a board fit in 63 bits."""
+"""Up to this size, the number of ways to fill half a board fits in 63 bits."""
 
 _AT_ONCE = 128
 _LIMB = 21
@@ -36,7 +36,10 @@ def count_by_differences(size: int, deadline: Deadline) -> int:
 
 
 def _sum_over_signs(size: int, columns: int, pairs: Array, fits: Array) -> int:
-    """P, summed over the weights of 1 or -1 for these columns. Negating all changes nothing."""
+    """Sum P over all ways to give these columns weights of 1 or -1.
+
+    Negating every weight changes nothing, so only half of the ways are computed.
+    """
     choices, total = 2 ** (columns - 1), 0
     work, sums = np.empty((3, len(pairs), min(choices, _AT_ONCE)), np.int64), np.zeros(5, np.int64)
     for first in range(0, choices, _AT_ONCE):

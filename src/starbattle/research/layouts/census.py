@@ -24,35 +24,46 @@ from starbattle.vocabulary import LARGEST, Record, counted
 _LARGEST_UNEQUAL = 6
 _SHARES = 32
 _TURNS = {2: 2, 3: 1, 4: 2, 5: 2}
-"""A mirror, the half turn, a diagonal and a quarter turn, by their places among the `orientations`;
-and how many of the eight symmetries are of each kind."""
+"""The kinds of symmetry: a mirror, the half turn, a diagonal and a quarter turn. Each key is a
+place among the `orientations`, and its value is how many of the eight symmetries are of that
+kind."""
 
 
 @dataclass(frozen=True)
 class Census:
-    """Exact numbers of layouts. Rotations and reflections count as different."""
+    """The result of `census`: how many layouts of one size have each number of solutions.
+
+    The numbers are exact. Rotations and reflections count as different layouts.
+    """
 
     size: int
+    """The number of cells along a side of the board."""
     stars: int
+    """The number of stars in each row, column and region."""
     equal: bool
+    """Whether only layouts whose regions all have `size` cells were counted."""
     by_solutions: Mapping[int, int] = field(repr=False, hash=False)
     """For each number of solutions that occurs, how many layouts have it."""
     up_to_symmetry: "Census | None" = field(default=None, repr=False)
-    """The same, with all rotations and reflections of a layout counted as one."""
+    """The same census, with all rotations and reflections of a layout counted as one."""
 
     @property
     def layouts(self) -> int:
+        """The total number of layouts."""
         return sum(self.by_solutions.values())
 
     @property
     def unsolvable(self) -> int:
+        """The number of layouts with no solution."""
         return self.by_solutions.get(0, 0)
 
     @property
     def unique(self) -> int:
+        """The number of layouts with exactly one solution."""
         return self.by_solutions.get(1, 0)
 
     def to_record(self) -> Record:
+        """Return the census as a dictionary that can be written as JSON."""
         asked = {"size": self.size, "stars": self.stars, "equal": self.equal}
         merged = self.up_to_symmetry
         return asked | self._figures() | ({"up_to_symmetry": merged._figures()} if merged else {})
@@ -80,7 +91,10 @@ class Census:
 
 
 class _Part(NamedTuple):
-    """A piece of the work. Its name says which layouts it counts, and a store is read by that."""
+    """One piece of the work.
+
+    Its name says which layouts it counts, and identifies it in a store.
+    """
 
     name: str
     turn: int
@@ -119,7 +133,7 @@ def census(
 
     Args:
         size: Cells a side.
-        stars: On boards this small, no layout has a solution with more than one.
+        stars: The stars in each unit. With more than one, no board this small has a solution.
         equal: Only layouts in which each region has `size` cells.
         jobs, scheduler: Spread the work over local cores, or over a Dask cluster.
         store: A file that takes each finished part, and from which the same census resumes.
@@ -174,7 +188,11 @@ def _stored(journal: Journal, heads: list[Record]) -> Iterator[list[int]]:
 
 
 def _totals(parts: list[_Part], tallies: list[list[int]]) -> tuple[dict[int, int], dict[int, int]]:
-    """Burnside's lemma: there are as many classes as a symmetry keeps layouts, on average."""
+    """Add up the parts: first for all layouts, and then up to symmetry.
+
+    By Burnside's lemma, the number of classes is the average number of layouts that a symmetry
+    leaves unchanged.
+    """
     every, kept = Counter[int](), Counter[int]()
     for part, tally in zip(parts, tallies, strict=True):
         for solutions, layouts in enumerate(tally):

@@ -44,7 +44,10 @@ def _unpack(frontier: _Frontier, state: int) -> None:
 
 @routine
 def _packed(frontier: _Frontier, columns: int) -> tuple[int, int]:
-    """The state, with the pieces numbered from the left; and how many they are."""
+    """Pack the frontier into a state, numbering its pieces from the left.
+
+    Returns the state and the number of pieces.
+    """
     state, present, pieces = frontier.finished << _FINISHED, 0, 0
     for column in range(columns):
         piece = frontier.piece[column]

@@ -13,13 +13,17 @@ from starbattle.compiled.struct import Array
 from starbattle.support.limits import Deadline
 
 Step = Callable[[int, Array], tuple[Array, Array, Array]]
-"""For a depth and some states: how many choices each has; those choices; and where they lead."""
+"""Takes a depth and some states. Returns how many choices each state has, those choices, and the
+states that they lead to."""
 
 _STATES_AT_ONCE = 16_384
 
 
 class Graph(NamedTuple):
-    """Paths start at node 0. The edges of a node run from its `first` to the next node's."""
+    """A layered graph whose paths all start at node 0.
+
+    The edges of node n are numbered from `first[n]` up to `first[n + 1]`.
+    """
 
     depth: int
     first: Array
@@ -33,7 +37,7 @@ class Graph(NamedTuple):
         return int(self.paths[0])
 
     def path(self, number: int) -> list[int]:
-        """The choices along one path. Each number below the total gives another."""
+        """List the choices along one path. Each number below `total` gives a different path."""
         node, choices = 0, []
         for _ in range(self.depth):
             edge = self.first.item(node)
@@ -51,7 +55,7 @@ class _Layer(NamedTuple):
 
 
 def graph_of(start: int, depth: int, step: Step, deadline: Deadline) -> Graph:
-    """The paths of so many steps. States are integers."""
+    """Build the graph of all paths of `depth` steps from the state `start`, an integer."""
     states, layers = np.array([start]), []
     for level in range(depth):
         parts = []

@@ -43,14 +43,14 @@ class _Filling(Struct):
     """How many regions have a cell on the diagonal. They come first."""
     free: int
     cells: Annotated[Array, int, 8]
-    """Of each region."""
+    """The cells of each region."""
     depth: int
     tried: Annotated[Array, int, 32]
     """For each cell in the order of filling: how many regions it has been given to."""
 
 
 class _Halves(NamedTuple):
-    """Those that connect the same cells of the diagonal, and have as many regions to themselves."""
+    """A group of halves with the same links and the same number of regions off the diagonal."""
 
     links: tuple[int, ...]
     """For each cell of the diagonal, the first that it is connected to."""
@@ -62,7 +62,7 @@ class _Halves(NamedTuple):
 
 
 def diagonals(size: int) -> list[Diagonal]:
-    """One of each pair that a half turn swaps."""
+    """List the ways to divide the diagonal among regions: one of each pair a half turn swaps."""
     rows = product(range(size), repeat=size)
     return [row for row in rows if row == _in_order(row) <= _in_order(row[::-1])]
 
@@ -80,7 +80,7 @@ def _can_connect(filling: _Filling, region: int) -> bool:
 
 @routine
 def _describe(filling: _Filling, placements: Array, half: Array) -> None:
-    """Write the links, the number of inner regions, and what each placement serves."""
+    """Write one half's links, its number of inner regions, and `served` for each placement."""
     regions = 0
     while regions < filling.size and filling.cells[regions]:
         own = filling.cells[regions]
@@ -101,7 +101,7 @@ def _describe(filling: _Filling, placements: Array, half: Array) -> None:
 
 @kernel
 def _fill(filling: _Filling, order: Array, placements: Array, halves: Array) -> int:
-    """Describe the next halves, and return how many. The order runs away from the diagonal."""
+    """Describe the next halves, and return how many. `order` runs away from the diagonal."""
     found = 0
     while filling.depth >= 0 and found < len(halves):
         cell, region = 1 << order[filling.depth], filling.tried[filling.depth]
@@ -161,7 +161,10 @@ def _connected_parts(one: tuple[int, ...], other: tuple[int, ...]) -> int:
 def _match(
     served: Array, times: Array, lacking: Array, lower_times: Array, solutions: Array, tally: Array
 ) -> None:
-    """Put each upper half with each lower one. The tally has 4 rows, so that sums need not wait."""
+    """Pair each upper half with each lower one, and tally the pairs by their solutions.
+
+    The tally has 4 rows, so that one addition need not wait for the one before.
+    """
     for upper in range(len(served)):
         for lower in range(len(lower_times)):
             solutions[lower] = 0

@@ -1,4 +1,4 @@
-"""Counting layouts, and drawing them by lot."""
+"""Counting layouts, and sampling them at random."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,7 @@ _graphs: dict[tuple[int, bool], Graph] = {}
 
 
 def layout_graph(size: int, equal: bool, deadline: Deadline) -> Graph:
-    """It is kept, as the largest take seconds to build."""
+    """Return the graph of all layouts of a size. It is cached, as the largest take seconds."""
     if size > (LARGEST_EQUAL if equal else _LARGEST):
         raise InputError(
             f"layouts are counted and sampled up to size {_LARGEST}, "
@@ -33,7 +33,7 @@ def layout_graph(size: int, equal: bool, deadline: Deadline) -> Graph:
 
 @shows_progress("counting")
 def count_layouts(size: int, *, equal: bool = False, time_limit: float | None = None) -> int:
-    """The exact number of ways to cut a board into `size` connected regions.
+    """Count exactly the ways to cut a board into `size` connected regions.
 
     Rotations and reflections count as different.
 
@@ -59,16 +59,16 @@ def sample_layouts(
     seed: Seed | None = None,
     time_limit: float | None = None,
 ) -> Iterator[Puzzle]:
-    """Independent boards, exactly uniform over all that `count_layouts` counts.
+    """Draw boards at random, independently and uniformly from all that `count_layouts` counts.
 
-    Most have no solution.
+    Most of these boards have no solution.
 
     Args:
         size: Up to 8, or 7 if `equal`.
-        stars: The boards' number of stars, which has no say in the layouts.
-        count: How many.
+        stars: The boards' number of stars, which does not affect the layouts.
+        count: How many boards to draw.
         equal: Only layouts in which each region has `size` cells.
-        seed: A number or any text. Without one, one is drawn.
+        seed: A number or any text. By default, a random seed is used.
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
     >>> import starbattle as sb

@@ -30,7 +30,7 @@ class _Walk(Struct):
 
 @routine
 def _next_edge(walk: _Walk) -> int:
-    """Turn back as far as is needed. -1 if the walk is over."""
+    """Take the next edge to try, backing up as far as needed. Returns -1 if the walk is over."""
     while walk.depth >= 0 and walk.edge[walk.depth] == walk.end[walk.depth]:
         walk.depth -= 1
     if walk.depth < 0:
@@ -53,7 +53,7 @@ def _chosen(walk: _Walk, graph: Graph, depth: int) -> int:
 
 @routine
 def _solutions(walk: _Walk, graph: Graph, bits: Array, placements: Array, regions: Array) -> int:
-    """Of the layout at the end of a path of joins, with one star."""
+    """Count the one-star solutions of the layout that the walk's path of joins describes."""
     left = up = free = found = 0
     for cell in range(graph.depth):
         choice, bit = _chosen(walk, graph, cell), 1 << bits[cell]
@@ -120,7 +120,10 @@ def _clash(one: Mask, other: Mask) -> bool:
 def _walk_tilings(
     walk: _Walk, graph: Graph, shapes: Array, images: Array, fits: Array, left: Array, tally: Array
 ) -> None:
-    """`fits` has a bit for each shape and placement, and `left` for each depth and placement."""
+    """Walk on through the tilings, and tally the symmetric ones by their solutions.
+
+    `fits` has a bit for each shape and placement, and `left` one for each depth and placement.
+    """
     for _ in range(_STEPS_AT_ONCE):
         edge = _next_edge(walk)
         if edge < 0:
@@ -152,8 +155,11 @@ def _shape_tables(size: int, stars: int, turn: int) -> tuple[Array, Array, Array
 def tally_tilings(
     size: int, stars: int, turn: int, share: tuple[int, int], deadline: Deadline
 ) -> Array:
-    """How many layouts of equal regions that are their own orientation number `turn` have each
-    number of solutions. A `share` of (0, 4) is the first of four, by their first regions."""
+    """Tally the symmetric layouts of equal regions by their number of solutions.
+
+    A layout counts if it equals its orientation number `turn`. The work is divided by the first
+    region: a `share` of (0, 4) is the first of four parts.
+    """
     graph, tables = layout_graph(size, True, deadline), _shape_tables(size, stars, turn)
     walk, (part, parts) = _Walk(), share
     walk.edge[0], walk.end[0] = (graph.first[1] * at // parts for at in (part, part + 1))
@@ -166,7 +172,7 @@ def tally_tilings(
 
 
 def tally_joins(size: int, stars: int, turn: int, deadline: Deadline) -> Array:
-    """The same for all layouts, in one share."""
+    """Tally the symmetric layouts as `tally_tilings` does, for regions of any size, in one part."""
     graph, placements = layout_graph(size, False, deadline), placement_masks(size, stars)
     walk, twins, bits = _Walk(), _twins(size, turn), places(size).ravel()
     walk.end[0] = graph.first[1]

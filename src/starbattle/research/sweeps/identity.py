@@ -1,4 +1,4 @@
-"""Fingerprints, by which a store knows a function or an option again in another process."""
+"""Fingerprints, by which a store recognises a function or an option in another process."""
 
 import dis
 import hashlib
@@ -19,7 +19,10 @@ _CHANGING_METHODS = {
 
 
 def fingerprint(value: object) -> str:
-    """Raises `UnstorableError` if the value has no state that can be read, as a lock has none."""
+    """Hash a value, in a way that is the same in every process.
+
+    Raises `UnstorableError` if the value has no state that can be read, such as a lock.
+    """
     try:
         text = json.dumps(_described(value, ()))
     except RecursionError:
@@ -31,7 +34,9 @@ def _described(value: object, within: tuple[object, ...], is_captured: bool = Fa
     def otherwise(part: Any) -> Any:
         if any(part is outer for outer in within):
             return "itself"
-        if is_captured and not callable(part):  # A log, a progress bar or an iterator moves on.
+        # Only the type counts here, because the state of a log, a progress bar or an iterator keeps
+        # changing.
+        if is_captured and not callable(part):
             return type(part).__name__
         inner = (*within, part)
         settings, captured = _contents(part)
@@ -45,7 +50,7 @@ def _described(value: object, within: tuple[object, ...], is_captured: bool = Fa
 
 
 def _contents(value: Any) -> tuple[Any, dict[str, Any]]:
-    """What a value is made of; and for a function, the values that it has captured."""
+    """Return the parts that define a value and, for a function, the values that it has captured."""
     if isinstance(value, partial):
         return [value.func, value.args, sorted(value.keywords.items())], {}
     if isinstance(value, FunctionType):
@@ -72,7 +77,10 @@ def _contents(value: Any) -> tuple[Any, dict[str, Any]]:
 
 
 def _captured(function: FunctionType) -> dict[str, Any]:
-    """Its defaults and its closure. A lambda has no name to go by, so its globals count too."""
+    """Collect a function's defaults and closure.
+
+    A lambda has no name to identify it, so the globals that it reads count too.
+    """
     code = function.__code__
     names = reversed(code.co_varnames[: code.co_argcount])
     values = dict(zip(names, reversed(function.__defaults__ or ()), strict=False))
@@ -87,7 +95,7 @@ def _captured(function: FunctionType) -> dict[str, Any]:
 
 
 def _unchanged(values: dict[str, Any], function: FunctionType) -> dict[str, Any]:
-    """Without those that the function changes: a tally or a cache is not a setting.
+    """Leave out the values that the function changes: a tally or a cache is not a setting.
 
     In `seen[key] = 1` or `seen.add(key)`, the change starts at the same place in the source as the
     name of what is changed.

@@ -22,16 +22,17 @@ def rates(
     by: str | Sequence[str] = ("size", "stars"),
     confidence: float = 0.95,
 ) -> pd.DataFrame:
-    """For each group of rows, the `rate` at which a true-or-false column is true.
+    """Compute how often a true-or-false column is true in each group of a sweep's rows.
 
-    `low` and `high` are Wilson's interval. Runs that gave no value are not in the rate, and are
-    counted as `missing`: if there are many, the rate may be biased.
+    The result has a row for each group, with its `runs`, its `rate`, and Wilson's interval from
+    `low` to `high`. Runs that gave no value are not in the rate, and are counted as `missing`: if
+    there are many, the rate may be biased.
 
     Args:
-        table: As `sweep` returns it.
+        table: A table such as `sweep` returns.
         column: The name of the true-or-false column.
         by: The columns that make the groups. With none, all rows are one group.
-        confidence: Of the interval.
+        confidence: The confidence level of the interval, between 0 and 1.
 
     >>> import starbattle as sb
     >>> boards = sb.sample_layouts(4, count=200, seed=1)
@@ -71,9 +72,9 @@ def rates(
 
 
 def _ranked(column: Any) -> tuple[Any, Any]:
-    """Each row's place among the column's distinct values, and those values.
+    """Return each row's place among the column's distinct values, and those values.
 
-    They are sorted where they can be, which functions cannot, nor bands with an open end.
+    The values are sorted if possible. Functions cannot be sorted, nor can bands with an open end.
     """
     if column.dtype == object:
         frozen = np.fromiter(map(_frozen, column), object)

@@ -20,7 +20,7 @@ LAST_COLUMNS = "status", "error", "seconds", "function", "python", *PACKAGES
 _BOARD_COLUMNS = "size", "stars", "puzzle", "digest"
 
 Columns = dict[Any, Any]
-"""A part of a row. A function may name its columns with more than text."""
+"""A part of a row, by column name. The names that a function returns need not be strings."""
 
 
 class Run(NamedTuple):
@@ -28,18 +28,21 @@ class Run(NamedTuple):
     """The keyword arguments of the call."""
     board: Puzzle | Game | None
     about: Record
-    """The columns that say which board that is."""
+    """The columns that identify the board."""
 
     @property
     def label(self) -> Columns:
-        """The first columns of its row."""
+        """The first columns of the run's row, which say what was run."""
         return self.about | renamed(self.options, "option_", {*self.about, *LAST_COLUMNS})
 
 
 def runs_of(
     sizes: Any, stars: Any, seeds: Any, puzzles: Any, options: Any
 ) -> tuple[list[Run], list[str]]:
-    """The runs for `sweep`'s arguments; and the names in their labels, as there may be no run."""
+    """List the runs that `sweep`'s arguments ask for, and the column names of their labels.
+
+    The names come separately because a sweep with no runs still has those columns.
+    """
     options = {} if options is None else options
     if not isinstance(options, Mapping) or not all(isinstance(name, str) for name in options):
         raise InputError(f"options maps each argument's name to its values, not {brief(options)}")

@@ -1,7 +1,8 @@
 """A sweep's store: a line of JSON for each run.
 
-A line has the row in plain JSON, for any program to read. Under `_sweep`, which older stores lack,
-it has the fingerprint of the call; and the outcome with its types, if plain JSON would change it.
+A line has the row in plain JSON, for any program to read. The key `_sweep`, which older stores
+lack, holds the fingerprint of the call. If plain JSON would change the outcome, that key also holds
+the outcome with its types.
 """
 
 import json
@@ -36,7 +37,7 @@ class Store:
         self._journal = Journal(path, '{"size": ')
 
     def outcomes(self) -> list[Columns]:
-        """Of the runs that it holds, which are the first."""
+        """Read the stored outcomes, which are those of the sweep's first runs."""
         try:
             return list(self._outcomes())
         except OtherJobError as error:
@@ -45,7 +46,7 @@ class Store:
             raise InputError(f"{self._path} holds {error}") from None
 
     def add(self, number: int, outcome: Columns) -> None:
-        """Store the outcome of the run with this number, or refuse one that would not come back."""
+        """Store the outcome of one run. Refuse an outcome that could not be read back unchanged."""
         for name, value in outcome.items():
             _check_storable(name, value)
         own, exact = {"call": self._calls[number]}, encode(outcome)
@@ -79,7 +80,10 @@ class Store:
             yield {name: value for name, value in outcome.items() if name not in label}
 
     def _matches(self, row: Record, run: Run) -> bool:
-        """A row with no fingerprint is known by its columns, but for the addresses of objects."""
+        """Whether an older row, which has no fingerprint, belongs to this run.
+
+        The row's columns are compared, ignoring the memory addresses of objects.
+        """
         label = run.about | run.options | {"function": self._name}
         given, stored = [_plain(value) for value in label.values()], list(map(row.get, label))
         return given == stored or len({_text(given), _text(stored)}) == 1
@@ -90,7 +94,7 @@ def _text(data: Any) -> str:
 
 
 def _plain(value: object) -> Any:
-    """The nearest thing in JSON, or None if there is none."""
+    """Convert a value to the nearest thing in JSON, or to None if there is none."""
     with suppress(TypeError, ValueError, RecursionError):
         return json.loads(
             json.dumps(value, default=lambda x: x.tolist() if hasattr(x, "tolist") else repr(x))
@@ -99,7 +103,7 @@ def _plain(value: object) -> Any:
 
 
 def _fingerprints(function: Callable[..., Any], runs: Sequence[Run]) -> list[str]:
-    """They are all taken before the first run, which may change its arguments."""
+    """Fingerprint every call in advance, because a run may change its arguments."""
     known: dict[int, str] = {}
 
     def of(value: object, subject: str) -> str:

@@ -40,17 +40,17 @@ def sweep(
     scheduler: str | None = None,
     store: str | os.PathLike[str] | None = None,
 ) -> pd.DataFrame:
-    """Call a function for every combination of some values: a table with a row for each.
+    """Call a function for every combination of some values, and return a table with a row for each.
 
     A row's `status` is `ok`, `failed` or `timeout`, and `error` says why.
 
     Args:
-        function: Returns a mapping of columns, or one `value`.
+        function: What to call. It returns a mapping of columns, or one result for a `value` column.
         sizes, stars, seeds: The call is `function(size=, stars=, seed=)`.
         puzzles: In the place of sizes and stars: the call is `function(puzzle)`, with `seed=` only
             if there are seeds. The table has each puzzle's place in the list, and its `fields`.
         options: Further keyword arguments, each with its values.
-        time_limit: Seconds for one run. It binds every starbattle call that the run makes.
+        time_limit: Seconds for one run. It applies to every starbattle call that the run makes.
         jobs, scheduler: Spread the runs over local cores, or over a Dask cluster.
         store: A file that takes rows as they arrive, and from which the same sweep resumes.
             The table is the same with it as without; a value that it cannot keep is refused.
@@ -102,7 +102,7 @@ def _run(function: Callable[..., Any], time_limit: float | None, run: Run) -> Co
 
 
 def _snapshot(value: Any) -> Any:
-    """The function may fill the same collection again in its next run."""
+    """Copy a collection, because the function may fill the same one again in its next run."""
     return copy(value) if isinstance(value, list | dict | set | np.ndarray) else value
 
 

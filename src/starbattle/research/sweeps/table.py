@@ -16,7 +16,10 @@ _EXACT_IN_A_FLOAT = 2**53
 def table_of(
     runs: Sequence[Run], labels: Sequence[str], outcomes: Sequence[Columns]
 ) -> pd.DataFrame:
-    """The columns are the labels, the puzzles' fields, what was returned, and how it went."""
+    """Build the table.
+
+    Its columns are the labels, the puzzles' fields, the results and the status.
+    """
     fields = [a_game(run.board).puzzle.fields if run.board else {} for run in runs]
     returned = [name for name in _names(outcomes) if name not in LAST_COLUMNS]
     own = renamed(_names(fields), "record_", {*labels, *returned, *LAST_COLUMNS})
@@ -33,7 +36,10 @@ def _names(rows: Sequence[Columns]) -> Columns:
 
 
 def _column(rows: Sequence[Columns], name: Any) -> "pd.Series[Any]":
-    """Left to itself, pandas makes floats of whole numbers that stand beside a gap or a float."""
+    """Build one column, keeping whole numbers exact.
+
+    Left to itself, pandas makes floats of whole numbers that stand beside a gap or a float.
+    """
     values = [row.get(name, np.nan) for row in rows]
     given = [row[name] for row in rows if row.get(name) is not None and row[name] is not pd.NA]
     whole = [int(value) for value in given if _is_whole(value)]

@@ -1,7 +1,8 @@
 """Values as JSON, and back again with their types.
 
-What JSON has stands for itself. Anything else is `{"$": [kind, parts]}`. Reading runs no code that
-the file names: it makes the kinds in `_KINDS`, and fills in the fields of data classes.
+A value that JSON can hold is written as it is. Anything else is `{"$": [kind, parts]}`. Reading
+runs no code that the file names: it makes the kinds in `_KINDS`, and fills in the fields of data
+classes.
 """
 
 import dataclasses
@@ -29,12 +30,13 @@ from starbattle.solvers.result import Count
 
 _TAG = "$"
 _LONGEST_DECIMAL = 2000
-"""In bits. Python may be set to refuse a number of over 640 decimal digits."""
+"""The longest integer that is written in decimal, in bits. Python may be set to refuse a number of
+over 640 decimal digits."""
 _FACTORIES = {"int": int, "float": float, "list": list, "set": set, "dict": dict}
 
 
 class UnstorableError(InputError):
-    """The message says what the value is."""
+    """A value cannot be stored or read back. The message names the kind of value."""
 
 
 def refuse(value: object) -> NoReturn:
@@ -115,7 +117,10 @@ _NAMES = {kind.type: name for name, kind in _KINDS.items()}
 
 
 def encode(value: Any, otherwise: Callable[[Any], Any] = refuse) -> Any:
-    """Data for `json.dumps`. `otherwise` gives that for any part that `decode` could not make."""
+    """Convert a value to data for `json.dumps`.
+
+    Any part that `decode` could not rebuild is passed to `otherwise`, whose result takes its place.
+    """
     kind: type = np.generic if isinstance(value, np.generic) else type(value)
     if value is None or kind in (bool, float, str):
         return value
@@ -136,7 +141,10 @@ def encode(value: Any, otherwise: Callable[[Any], Any] = refuse) -> Any:
 
 
 def decode(data: Any) -> Any:
-    """Raises `UnstorableError` for a class that is not at hand, and anything for damaged data."""
+    """Rebuild a value that `encode` converted.
+
+    Raises `UnstorableError` for a class that is not imported. Damaged data can raise any error.
+    """
     if isinstance(data, list):
         return [decode(item) for item in data]
     if not isinstance(data, dict):
@@ -152,7 +160,7 @@ def decode(data: Any) -> Any:
 
 
 def _class(name: str) -> Any:
-    """The class of this name, or None. No module is imported but our own."""
+    """Find the class of this name, or None. Only starbattle's own modules are imported for it."""
     module, _, path = name.partition(":")
     if module.startswith("starbattle.") and "__" not in module:
         importlib.import_module(module)
