@@ -51,7 +51,7 @@ def _generate(size, stars, seed, cap):
 
 
 def _moved(regions, cells, chance):
-    """The regions with one of these cells moved; or None, to start again, if none can move."""
+    """Move the first of the cells that can move to another region. Returns None if none can."""
     for cell in cells:
         if takers := sorted(
             {regions[near] for near in sides(cell, len(regions))} - {regions[cell]}

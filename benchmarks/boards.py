@@ -19,7 +19,7 @@ def corpus(name):
 
 
 def sample(size, most):
-    """Puzzles with their solutions: evenly spread over the corpus, or else generated at level 4."""
+    """Pick solved puzzles evenly from the corpus; or, without one, generate some at level 4."""
     if not CORPUS:
         return list(sb.generate_many(size=size, level=4, seed=0, count=min(most, 10)))
     puzzles = [puzzle for puzzle, _ in corpus("graded") + corpus("large") if puzzle.size == size]
@@ -31,7 +31,7 @@ def grown(size, stars, seed):
 
 
 def check(puzzle, level=None):
-    """A generated puzzle has passed CP-SAT. Here the other solver, and the rater, must agree."""
+    """Check a generated puzzle, which has passed CP-SAT, with the other solver and the rater."""
     if puzzle is not None:
         assert sb.solve(puzzle, "backtrack").solutions == (puzzle.solution,)
         assert level is None or sb.rate(puzzle).level == level

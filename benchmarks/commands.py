@@ -14,7 +14,7 @@ from benchmarks.measure import duration, heading, one_core, row
 
 
 def command(line, **env):
-    """Run it and print its row. Returns the seconds."""
+    """Run a command, print its row of the table, and return the seconds that it took."""
     started, peak = time.perf_counter(), 0
     with Path("out").open("w") as out:
         words = [sys.executable, "-m", "starbattle", *line.split()]

@@ -37,7 +37,11 @@ def samples():
 
 
 def damaged(texts, chance):
-    """A compressed link is usually damaged inside, where a reader would not otherwise be tried."""
+    """Pick a text and damage it.
+
+    A compressed link is usually damaged inside its compression, or the reader behind that would
+    never be tried.
+    """
     text = chance.choice(texts)
     if b"penpa" in text and b"starbattle/" not in text and chance.random() < 0.8:
         address, inside = hostile.unpacked(text)

@@ -34,7 +34,7 @@ def _filled(piece, before="", after=""):
 
 
 def texts():
-    """Each text, by its name."""
+    """Build the hostile texts, and return them by name."""
     keys = {f"k{number}": 0 for number in range(37_500)}
     default = f'<!DOCTYPE a [<!ATTLIST cell z CDATA "{"z" * 400_000}">]>'
     named = {

@@ -33,7 +33,7 @@ class Timings(list):
 
     @property
     def p95(self):
-        """By nearest rank, so it is the slowest of fewer than 20 runs."""
+        """The 95th percentile by nearest rank. With fewer than 20 runs, that is the slowest."""
         return sorted(self)[math.ceil(0.95 * len(self)) - 1]
 
     def __str__(self):
@@ -41,7 +41,7 @@ class Timings(list):
         return f"{duration(self.median)} (p95 {duration(self.p95)}{late})"
 
     def against(self, theirs):
-        """How many times quicker these are; at least so many if the peer's median timed out."""
+        """Say how many times quicker this is: a lower bound, if the peer's median timed out."""
         ratio = f"{rounded(theirs.median / self.median)}x"
         return f"> {ratio}" if 2 * theirs.timeouts >= len(theirs) else ratio
 
@@ -55,7 +55,7 @@ def duration(seconds):
 
 
 def peak_memory():
-    """Of this process so far, in MB."""
+    """The most memory that this process has used so far, in MB."""
     unit = 2**20 if sys.platform == "darwin" else 2**10
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // unit
 
@@ -72,7 +72,7 @@ def row(*cells):
 
 @contextmanager
 def one_core():
-    """Where the system allows it, threads and child processes are held to the same core."""
+    """Keep the block's threads and child processes on one core, where the system allows it."""
     if not hasattr(os, "sched_setaffinity"):
         yield
         return

@@ -14,7 +14,7 @@ CAP = 60
 
 
 def by_puzzlekit(puzzle):
-    """One solution, and no proof."""
+    """Solve a puzzle with puzzlekit, which finds one solution and does not prove it unique."""
     options = {"time_limit_sec": CAP, "num_workers": 1}
     result = extra("puzzlekit", "peers").solve(puzzle.to("grid"), "starbattle", options)
     if not result.is_solved:

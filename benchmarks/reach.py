@@ -1,4 +1,4 @@
-"""The map: how long one puzzle takes, for each size and number of stars. It takes a while."""
+"""How long generating one puzzle takes, for each size and number of stars. This is a long run."""
 
 import starbattle as sb
 from benchmarks.boards import check

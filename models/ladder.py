@@ -15,7 +15,10 @@ def ladder_model(regions, stars):
 
 
 def add_ladder(model, strip, total):
-    """`strip[p]` is the number of stars at position p: 0 or 1. They add up to `total`."""
+    """Add the ladder for one strip, which holds `total` stars.
+
+    `strip[p]` is the number of stars at position p: 0 or 1.
+    """
     slack = len(strip) - (2 * total - 1)
     stands = [
         {2 * t + shift: model.new_bool_var("") for shift in range(slack + 1)} for t in range(total)

@@ -19,7 +19,7 @@ EXAMPLE = [
 
 
 def plain_model(regions, stars):
-    """The model and its Booleans: `x[row, column]` is true where there is a star."""
+    """Build the model and its Booleans: `x[row, column]` is true where there is a star."""
     model, lines = cp_model.CpModel(), range(len(regions))
     x = {cell: model.new_bool_var(f"x{cell}") for cell in product(lines, lines)}
     for line in lines:

@@ -11,7 +11,7 @@ CELLS = list(product(range(9), range(9)))
 
 
 def sudoku_model(clues, diagonal=False):
-    """`clues` maps cells to digits. Returns the model and its 81 variables."""
+    """Build the model, and return it with its 81 variables. `clues` maps cells to digits."""
     model = cp_model.CpModel()
     digit = {cell: model.new_int_var(1, 9, f"digit{cell}") for cell in CELLS}
     for unit in range(9):

@@ -2,7 +2,7 @@
 
 
 class StarBattleError(Exception):
-    """The base of every error below."""
+    """The base class of every error that starbattle raises."""
 
 
 class InputError(StarBattleError, ValueError):
@@ -10,7 +10,11 @@ class InputError(StarBattleError, ValueError):
 
 
 class ParseError(InputError):
-    """Text could not be read as a puzzle. `source` and `line` say where, if that is known."""
+    """Text could not be read as a puzzle.
+
+    `cause` says what is wrong. `source` names the input and `line` gives the line, counted from 1;
+    each is None if it is not known.
+    """
 
     def __init__(self, cause: str, source: str | None = None, line: int | None = None) -> None:
         super().__init__(cause, source, line)
@@ -22,7 +26,7 @@ class ParseError(InputError):
 
 
 class FormatError(InputError):
-    """The chosen format cannot hold this board."""
+    """The chosen format cannot hold this board, game or model."""
 
 
 class ImpossibleError(InputError):
@@ -30,7 +34,7 @@ class ImpossibleError(InputError):
 
 
 class NotUniqueError(StarBattleError):
-    """The puzzle has no solution, or has several where the work needs just one."""
+    """The call needs exactly one solution, and the puzzle has several or none."""
 
 
 class NoSolutionError(NotUniqueError):
@@ -46,7 +50,7 @@ class TimeLimitError(LimitError, TimeoutError):
 
 
 class BudgetError(LimitError):
-    """A bounded search used up its attempts."""
+    """A bounded search used up its attempts, or a count would need tables that are too large."""
 
 
 class MissingExtraError(StarBattleError, ImportError):
@@ -54,7 +58,7 @@ class MissingExtraError(StarBattleError, ImportError):
 
 
 class WorkerError(StarBattleError):
-    """A worker could not be reached, or died again and again on the same task."""
+    """A worker could not be reached, could not return its result, or kept dying on one task."""
 
 
 class UnchartedWarning(UserWarning):

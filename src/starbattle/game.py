@@ -15,11 +15,13 @@ _NEXT = {Mark.EMPTY: Mark.STAR, Mark.STAR: Mark.X, Mark.X: Mark.EMPTY}
 
 @dataclass(frozen=True, init=False, repr=False)
 class Game(Drawable):
-    """A puzzle being played.
+    """A puzzle together with a player's marks.
+
+    A game is immutable: each move returns a new game. `game[row, column]` is the `Mark` in a cell.
 
     Args:
         puzzle: The board.
-        marks: One string a row, of `.` empty, `*` star and `x` note.
+        marks: One string for each row: `.` is empty, `*` a star and `x` a note. Blank by default.
 
     >>> import starbattle as sb
     >>> game = sb.Game(sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"]))
@@ -28,7 +30,9 @@ class Game(Drawable):
     """
 
     puzzle: Puzzle
+    """The board that is being played."""
     marks: tuple[str, ...]
+    """One string for each row: `.` is empty, `*` a star and `x` a note."""
 
     def __init__(self, puzzle: Puzzle, marks: Sequence[str] | None = None) -> None:
         size = a_puzzle(puzzle).size
@@ -42,11 +46,11 @@ class Game(Drawable):
         return Mark(self.marks[row][column])
 
     def cycle(self, row: int, column: int) -> "Game":
-        """The game after a click on this cell: empty, star, X, and empty again."""
+        """Return the game after a click on a cell, which goes from empty to star to X to empty."""
         return self.mark([(row, column)], _NEXT[self[row, column]])
 
     def mark(self, cells: Iterable[Cell], mark: Mark | str) -> "Game":
-        """The game with this mark in all of these cells."""
+        """Return a new game with `mark` in each of the `cells`."""
         one_of("a mark", mark, list(Mark))
         rows = [list(row) for row in self.marks]
         for cell in cells:
@@ -66,20 +70,24 @@ class Game(Drawable):
 
     @property
     def givens(self) -> dict[Cell, bool]:
-        """Each marked cell, and whether it holds a star."""
+        """A mapping from each marked cell to True for a star, or False for an X."""
         return dict.fromkeys(self.notes, False) | dict.fromkeys(self.stars, True)
 
     @property
     def conflicts(self) -> rules.Conflicts:
+        """The stars that touch, and the units that hold too many stars."""
         return rules.conflicts(self.puzzle.regions, self.puzzle.stars, self.stars)
 
     @property
     def is_solved(self) -> bool:
-        """Whether the stars keep every rule. X notes do not matter."""
+        """Whether the stars are a complete solution. X notes do not matter."""
         return rules.is_solution(self.puzzle.regions, self.puzzle.stars, self.stars)
 
     def to(self, format: str, *, keep_fields: bool = False) -> str:
-        """The game as text. Of the formats of `Puzzle.to`, json, pzprv3 and sbn hold marks."""
+        """Write the game as text, in any format that `Puzzle.to` takes.
+
+        Only json, pzprv3 and sbn keep the marks.
+        """
         return str(views().write(self, format, keep_fields))
 
     def __repr__(self) -> str:
@@ -90,7 +98,7 @@ class Game(Drawable):
 
 
 def a_game(subject: Game | Puzzle) -> Game:
-    """The argument as a game. A puzzle is a game with no marks."""
+    """Return the argument as a game. A puzzle becomes a game with no marks."""
     return subject if isinstance(subject, Game) else Game(subject)
 
 

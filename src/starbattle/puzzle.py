@@ -29,12 +29,14 @@ def usual_stars(size: int) -> int:
 class Puzzle(Drawable):
     """An N by N grid in N regions, where each row, column and region takes `stars` stars.
 
-    Puzzles are equal when they have the same stars and the same partition.
+    Two puzzles are equal when they take the same number of stars and have the same regions,
+    whatever the labels.
 
     Args:
         regions: Rows of any labels: nested lists, strings, a numpy array or a DataFrame. A cell
-            labelled -1, `#` or `@` is blocked. With one label for all others, there are no regions.
-        stars: By default, the usual number for the size.
+            labelled -1, `#` or `@` is blocked. If all other cells share one label, the board
+            has no regions.
+        stars: The stars in each row, column and region. By default, the usual number for the size.
         solution, recipe, fields: What is known about the puzzle, to be kept with it.
 
     >>> import starbattle as sb
@@ -77,46 +79,62 @@ class Puzzle(Drawable):
 
     @property
     def size(self) -> int:
+        """The number of cells along a side of the board."""
         return self._size
 
     @property
     def stars(self) -> int:
+        """The number of stars that each row, column and region takes."""
         return self._stars
 
     @property
     def regions(self) -> Grid:
-        """Each cell's region, numbered in order of first appearance; -1 if blocked. Read-only."""
+        """A read-only array of each cell's region number, with -1 for a blocked cell.
+
+        Regions are numbered from 0, in order of first appearance.
+        """
         return np.frombuffer(self._cells, np.int64).reshape(self._size, self._size)
 
     @property
     def regionless(self) -> bool:
-        """Whether only rows and columns take stars. `regions` then holds 0 and -1."""
+        """Whether the board has no regions, so that only rows and columns take stars.
+
+        `regions` then holds only 0 and -1.
+        """
         return not rules.region_count(self.regions)
 
     @property
     def solution(self) -> Solution | None:
-        """A solution that came with the puzzle. It keeps the rules, but may not be the only one."""
+        """The solution that came with the puzzle, or None.
+
+        It is valid, but may not be the only one.
+        """
         return self._solution
 
     @property
     def recipe(self) -> Record | None:
-        """What `regenerate` needs to make this puzzle again, if it was generated."""
+        """The settings from which `regenerate` makes this puzzle again; None if it has none."""
         return None if self._recipe is None else dict(json.loads(self._recipe))
 
     @property
     def fields(self) -> Record:
-        """What else the puzzle's record or CSV row said, such as a `grade`."""
+        """The other values in the puzzle's record or CSV row, such as a `grade`."""
         return dict(getattr(self, "_own_fields", None) or {})  # Older pickles have none.
 
     def canonical(self) -> "Puzzle":
-        """The same puzzle for all eight rotations and reflections of this one."""
+        """Return one fixed representative of the puzzle's eight rotations and reflections.
+
+        All eight give the same result, so comparing results finds duplicates. The solution, recipe
+        and fields are not kept.
+        """
         turned = (Puzzle(grid, self._stars) for grid in orientations(self.regions))
         return min(turned, key=lambda puzzle: puzzle.regions.tolist())
 
     def to(self, format: str, *, keep_fields: bool = False) -> str:
-        """The puzzle as text: json, grid, line, task, puzzlink, pzprv3 or sbn.
+        """Write the puzzle as text: json, grid, line, task, puzzlink, pzprv3 or sbn.
 
-        With `keep_fields`, a JSON record has the puzzle's `fields` too.
+        With `keep_fields`, a JSON record has the puzzle's `fields` too. Raises `FormatError` if the
+        format cannot hold this board.
         """
         return str(views().write(self, format, keep_fields))
 
@@ -136,7 +154,7 @@ class Puzzle(Drawable):
 
 
 def a_puzzle(puzzle: object) -> Puzzle:
-    """The argument, if it is a puzzle."""
+    """Return the argument if it is a puzzle, and otherwise raise `InputError`."""
     if not isinstance(puzzle, Puzzle):
         raise InputError(
             f"expected a Puzzle, not {type(puzzle).__name__}: "
@@ -146,7 +164,7 @@ def a_puzzle(puzzle: object) -> Puzzle:
 
 
 def placed(placement: Iterable[Cell]) -> Puzzle:
-    """The blank board that a placement solves."""
+    """Return a board without regions that has this placement as its solution."""
     if not isinstance(placement, Iterable):
         raise InputError(
             f"a placement is a list of cells, such as a solution, not {brief(placement)}"

@@ -15,7 +15,7 @@ BLOCKED_LABELS = (BLOCKED, "-1", "@", "#")
 
 
 def square(labels: Any) -> list[list[Any]]:
-    """Rows of labels as lists, if they make a board with one label in each cell."""
+    """Return rows of labels as lists, after checking that they make a square with no gaps."""
     rows = _rows(labels)
     size = board_size(len(rows))
     for number, row in enumerate(rows, 1):
@@ -36,7 +36,7 @@ def square(labels: Any) -> list[list[Any]]:
 
 
 def numbered(labels: Any) -> Grid:
-    """A square of any labels as region numbers, in order of first appearance."""
+    """Turn a square of any labels into region numbers, in order of first appearance."""
     rows = square(labels)
     size, cells = len(rows), [label for row in rows for label in row]
     names = [label for label in dict.fromkeys(cells) if label not in BLOCKED_LABELS]
@@ -88,7 +88,11 @@ def sides(cell: Cell, size: int) -> Iterator[Cell]:
 
 
 def rooms(upright: Grid, level: Grid) -> list[list[int]]:
-    """Label the rooms that the walls enclose."""
+    """Label each cell by the room that walls enclose it in.
+
+    `upright` has the walls between left and right neighbours, and `level` those between upper and
+    lower ones.
+    """
     size, beside, below = len(upright), upright.tolist(), level.tolist()
     leaders = list(range(size * size))
 
@@ -121,11 +125,12 @@ def pieces(regions: Grid) -> list[list[Cell]]:
 
 
 def named_pieces(regions: Grid) -> list[list[Cell]]:
+    """The pieces that a drawing labels with a region's name: none on a board without regions."""
     return pieces(regions) if region_count(regions) else []
 
 
 def orientations(grid: Grid) -> list[Grid]:
-    """The grid under each of the eight rotations and reflections, itself first."""
+    """The eight rotations and reflections of a grid, starting with the grid as it is."""
     return [
         side[::down, ::across] for side in (grid, grid.T) for down in (1, -1) for across in (1, -1)
     ]

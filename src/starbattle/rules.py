@@ -13,7 +13,7 @@ _LATER_NEIGHBOURS = (0, 1), (1, -1), (1, 0), (1, 1)
 
 @dataclass(frozen=True)
 class Conflicts:
-    """The rules that some stars already break. False if they break none."""
+    """The ways in which a player's stars already break the rules. It is falsy if there are none."""
 
     touching: tuple[Cell, ...]
     """The stars that touch another, along a side or at a corner."""
@@ -25,12 +25,12 @@ class Conflicts:
 
 
 def region_count(regions: Grid) -> int:
-    """One label for all open cells means that there are no regions."""
+    """Count the regions. A board whose open cells all share one label has none."""
     return len(regions) if regions.max() > 0 else 0
 
 
 def home_of(regions: Grid, cell: Cell) -> Unit:
-    """The unit by which to point at a cell."""
+    """The unit that a hint names to point at a cell: its region, or else its row."""
     return Unit("region", regions.item(cell)) if region_count(regions) else Unit("row", cell[0])
 
 
@@ -65,7 +65,10 @@ def conflicts(regions: Grid, quota: int, stars: Collection[Cell]) -> Conflicts:
 
 
 def is_solution(regions: Grid, quota: int, stars: Collection[Cell]) -> bool:
-    """With N times K stars and no unit over K, every unit has exactly K."""
+    """Check a complete solution.
+
+    If there are N times K stars and no unit has more than K, then every unit has exactly K.
+    """
     return (
         len(set(stars)) == len(stars) == len(regions) * quota
         and all(regions.item(star) != BLOCKED for star in stars)
@@ -84,7 +87,10 @@ def unit_cells(regions: Grid, unit: Unit) -> Grid:
 
 
 def in_words(quota: int | None, regionless: bool = False) -> str:
-    """The rules in two sentences, for so many stars or for puzzles that each state their own."""
+    """State the rules in two sentences.
+
+    `quota` is the number of stars, or None for a set of puzzles that each state their own.
+    """
     stars = "the stated number of stars" if quota is None else f"exactly {counted(quota, 'star')}"
     units = "row and every column" if regionless else "row, every column and every outlined region"
     return (

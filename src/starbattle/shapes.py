@@ -13,22 +13,24 @@ from starbattle.vocabulary import BLOCKED
 
 @dataclass(frozen=True)
 class Shape:
-    """The `sizes` of the regions, the `border` between them, and their `roundness`."""
+    """Measurements of a puzzle's regions, as `shape` returns them."""
 
     sizes: tuple[int, ...]
-    """The cells of each region."""
+    """The number of cells in each region."""
     border: int
     """The length of the borders between regions, in sides of a cell."""
     roundness: float
-    """The least outline that regions of these sizes could have, over the outline that they have.
-    It is 1 for squares, and less the more they wind."""
+    """The shortest total outline that regions of these sizes could have, divided by their actual
+    outline. It is 1 for squares, and falls as regions wind."""
 
 
 def shape(puzzle: Puzzle) -> Shape:
-    """Measure what `style`, `min_region` and `max_region` steer.
+    """Measure the sizes, borders and roundness of a puzzle's regions.
+
+    These are what the `style`, `min_region` and `max_region` options of `generate` steer.
 
     Args:
-        puzzle: Any board.
+        puzzle: Any board that has regions.
 
     >>> import starbattle as sb
     >>> sb.shape(sb.Puzzle(["AABB", "AABB", "CCCC", "DDDD"], stars=1))

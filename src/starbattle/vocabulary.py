@@ -30,7 +30,7 @@ SMALLEST, LARGEST = 4, 64
 
 
 class Mark(StrEnum):
-    """What a player has put in a cell."""
+    """What a player has put in a cell: nothing, a star, or an X to note that it has no star."""
 
     EMPTY = "."
     STAR = "*"
@@ -38,7 +38,10 @@ class Mark(StrEnum):
 
 
 class Verdict(StrEnum):
-    """How many solutions there are. `UNKNOWN` means that a limit ran out first."""
+    """Whether a puzzle has one solution, several or none.
+
+    `UNKNOWN` means that a limit ran out first. Each member equals its name in lower case.
+    """
 
     UNIQUE = "unique"
     MULTIPLE = "multiple"
@@ -54,16 +57,20 @@ class Unit:
     """A row, a column or a region: a set of cells that takes exactly K stars."""
 
     kind: Kind
+    """`row`, `column` or `region`."""
     index: int
+    """The unit's number, counted from 0."""
 
     @property
     def label(self) -> str:
+        """The unit's name in a drawing: a letter for a region, or a number from 1 for a line."""
         return region_name(self.index) if self.kind == "region" else str(self.index + 1)
 
     def __str__(self) -> str:
         return f"{self.kind} {self.label}"
 
     def to_record(self) -> Record:
+        """Return the unit as a dictionary that can be written as JSON."""
         return {"kind": self.kind, "index": self.index}
 
 
@@ -73,7 +80,7 @@ def is_dense(size: int, stars: int) -> bool:
 
 
 def region_name(region: int) -> str:
-    """A to Z, then AA, AB and so on."""
+    """Name a region by letters: A to Z, then AA, AB and so on."""
     first, last = divmod(region, 26)
     return (ascii_uppercase[first - 1] if first else "") + ascii_uppercase[last]
 
@@ -108,11 +115,11 @@ def grid_of(cells: Iterable[Cell], size: int) -> Grid:
 
 
 def listed(words: Iterable[str], conjunction: str = "and") -> str:
-    """`a`, `a and b`, `a, b and c`."""
+    """Join words as a sentence would: `a`, `a and b`, `a, b and c`."""
     *others, last = words
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def counted(number: int, noun: str) -> str:
-    """`1 star`, `2 stars`."""
+    """Write a number with its noun: `1 star`, `2 stars`."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

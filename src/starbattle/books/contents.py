@@ -27,7 +27,7 @@ _log = logging.getLogger("starbattle")
 _NAMED = 5
 _PER_PAGE = [1, 2, 4, 6]
 _CELL_TO_WRITE_IN, _CELL_TO_READ = 7.5, 3.5
-"""In millimetres."""
+"""The smallest cells for puzzles and for answers, in millimetres."""
 _FLAWS = {
     Verdict.MULTIPLE: "several solutions",
     Verdict.UNSOLVABLE: "no solution",
@@ -53,16 +53,19 @@ def book(
     by_level: bool = False,
     time_limit: float | None = None,
 ) -> None:
-    """Write a black-and-white PDF for printing. Levels and answers are worked out afresh.
+    """Write puzzles to a black-and-white PDF book, with the answers at the back.
+
+    Levels and answers are worked out afresh.
 
     Args:
-        puzzles: In the order in which they are printed.
+        puzzles: The puzzles, in the order in which they are printed.
         path: The PDF file.
-        title: On the front, and above each page.
+        title: Printed on the front, and above each page.
         paper: `a4` or `letter`.
         per_page: 1, 2, 4 or 6 puzzles. By default, as many as leave room to write in the cells.
         by_level: Put the easiest first.
-        time_limit: Seconds for each puzzle. Without it, one that takes over 20 is printed unrated.
+        time_limit: Seconds for each puzzle. By default, a puzzle that takes over 20 seconds is
+            printed unrated.
 
     >>> import starbattle as sb
     >>> sb.book(sb.generate_many("easy", seed=1, count=6), "book.pdf", title="Six for Sunday")
@@ -113,7 +116,7 @@ def _entry(puzzle: Puzzle, time_limit: float | None) -> _Entry:
 
 
 def _warn_of_repeats(entries: Sequence[_Entry]) -> None:
-    """A reader who has solved one puzzle would know the other."""
+    """Warn of puzzles that share an answer: a reader who has solved one would know the other."""
     firsts: dict[Solution, int] = {}
     repeats = [
         f"{number} is as {first}"

@@ -14,11 +14,11 @@ from starbattle.vocabulary import counted
 
 PAPERS = {"a4": A4, "letter": LETTER}
 _GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 12: (3, 4)}
-"""For so many boards a page: how many across, and how many down."""
+"""For each number of boards on a page: how many go across, and how many down."""
 _MARGIN, _CAPTION, _GAP = 50, 16, 14
 
 Board = tuple[str, Scene]
-"""With its caption."""
+"""A caption, and the drawing that goes under it."""
 
 
 class Pages:
@@ -47,7 +47,11 @@ class Pages:
         self.canvas.showPage()
 
     def boards(self, boards: Sequence[Board], choices: Sequence[int], least_cell: float) -> None:
-        """A page takes as many as it can of the `choices`, with cells of so many millimetres."""
+        """Set the boards on as many pages as they need.
+
+        Each page holds the largest number among `choices` that keeps its cells at least
+        `least_cell` millimetres wide, or else the smallest number.
+        """
         while boards:
             fitting = (
                 count

@@ -14,7 +14,7 @@ from starbattle.rules import in_words, region_count
 from starbattle.vocabulary import Record, region_name
 
 SCRIPTS = "game.js", "drawing.js", "pointer.js", "rulers.js", "board.js"
-"""What the page and the widget share."""
+"""The scripts that the page and the widget share."""
 
 _CELL = [(0, 0)]
 _GLYPHS = {
@@ -45,7 +45,7 @@ def source(*names: str) -> str:
 
 
 def board_data(puzzle: Puzzle, colour: bool) -> Record:
-    """The empty board as SVG, and each sign as it looks in the first cell."""
+    """Describe a board for the scripts: its regions, its SVG, and each sign as drawn in r1c1."""
     return {
         "size": puzzle.size,
         "stars": puzzle.stars,

@@ -1,6 +1,6 @@
-// The playable board. Its `host` keeps the game and answers requests for hints: changed(view),
-// options(auto, edit) and hint(marks, ruledOut). If regions can be edited, it also has edit(request).
-// If the board may be taken away, its `signal` says when.
+// The playable board. Its `host` keeps the game and answers requests for hints, through the methods
+// changed(view), options(auto, edit) and hint(marks, ruledOut). A host that can edit regions also has
+// edit(request). A host that may remove the board has an abort `signal`, which fires when it does.
 
 const FRAME = `
   <div class="sb-tools">
@@ -183,7 +183,7 @@ class BoardView {
     if (this.zoom > 1) this.reveal(".sb-mistake, .sb-newStar, .sb-newNote");
   }
 
-  // The hint, with only those of its marks that are still to be made. It stays while it has any.
+  // The current hint, reduced to the marks that are still to be made. The hint stays open while any remain.
   rest() {
     if (!this.step) return null;
     const { board, state, step } = this, ruledOut = new Set(this.ruledOut());
@@ -242,7 +242,7 @@ class BoardView {
 
   // The keyboard
 
-  // Other combinations are the browser's, or the notebook's.
+  // Whether the board handles this key. Other combinations belong to the browser or the notebook.
   wants({ key, shiftKey, ctrlKey, metaKey, altKey }) {
     if (ctrlKey || metaKey || altKey) return !altKey && /^[zy]$/i.test(key);
     return !(key === "Enter" && shiftKey);
@@ -268,7 +268,7 @@ class BoardView {
 
   // What is seen
 
-  // Firefox's own scrolling stops short of a part of an SVG.
+  // Scroll a sign into view. Firefox's own scrolling stops short when the target is part of an SVG.
   reveal(selector) {
     const sign = this.find(selector), { surface } = this;
     if (!sign) return;
@@ -311,7 +311,7 @@ class BoardView {
     for (const [name, isUseful] of Object.entries(uses)) {
       this.find(`[data-do=${name}]`).ariaDisabled = !isUseful; // A disabled button would drop the focus.
     }
-    // So would a hidden one, and the next key would go to the notebook.
+    // Hiding the focused button would drop the focus too, and the next key would go to the notebook.
     if (this.root.contains(focused) && !focused.getClientRects().length) this.focus();
   }
 
@@ -321,7 +321,8 @@ class BoardView {
     return solved ? "Solved!" : ringed(judged, step).length ? `${count} The ringed stars break a rule.` : count;
   }
 
-  // Text that is written again would be read aloud again, and lose its scrolling.
+  // Set a line's text only if it has changed: otherwise a screen reader would repeat it, and it would lose
+  // its scroll position.
   write(selector, text) {
     const line = this.find(selector);
     if (line.textContent !== text) Object.assign(line, { textContent: text, scrollTop: 0 });

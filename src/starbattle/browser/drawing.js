@@ -10,7 +10,7 @@ function stamps(board, layers) {
   return Object.entries(layers).flatMap(([glyph, cells]) => (cells ?? []).map((cell) => stamp(glyph, cell))).join("");
 }
 
-// A box inside each of a step's tiles, and a line within the edge of each unit that covers.
+// Draw a box inside each of a step's tiles, and a line just inside the edge of each covering unit.
 function outlines(board, { tiles, covering }) {
   const path = (kind, moves) => `<path class="sb-${kind}" d="${moves}" fill="none" stroke="${board.inks[kind]}" stroke-width=".05"/>`;
   const boxes = tiles.map((tile) => {
@@ -31,7 +31,7 @@ function outlines(board, { tiles, covering }) {
 
 const placeOfDot = (board, dot) => placeOf(board, Math.floor(dot / 3)).map((line, axis) => line + SPOTS[dot % 3][axis] / 2);
 
-// A conflict also rings right stars, so none is shown beside a hint that points out mistakes.
+// The stars to ring. A conflict rings correct stars too, so none is ringed while a hint points out mistakes.
 const ringed = (judged, step) => (step?.wrong.length ? [] : judged.conflicting);
 
 function playingLayers(board, state, judged, step, isAutomatic) {

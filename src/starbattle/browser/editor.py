@@ -22,7 +22,8 @@ _VERDICT_SECONDS = 1
 class _Version(NamedTuple):
     puzzle: Puzzle
     locked: frozenset[int]
-    """Cells, in reading order: painting may give a region another number."""
+    """The locked cells, numbered in reading order. Regions' numbers would not do, because painting
+    can change them."""
 
 
 class Editor:
@@ -40,13 +41,17 @@ class Editor:
         self.puzzle, self.locked = puzzle, locked
 
     def travel(self, back: bool) -> None:
+        """Undo the last edit if `back`, and otherwise redo one."""
         taken, given = (self._earlier, self._later) if back else (self._later, self._earlier)
         if taken:
             given.append(_Version(self.puzzle, self.locked))
             self.puzzle, self.locked = taken.pop()
 
     def paint(self, cell: int, like: int, joins: bool) -> None:
-        """With `joins`, it is undone together with the paint before it."""
+        """Move `cell` into the region of the cell `like`.
+
+        With `joins`, one undo takes back this move and the earlier ones of the same stroke.
+        """
         regions = self.puzzle.regions.copy()
         self._is_stroke_begun &= joins
         if regions.flat[like] in (BLOCKED, regions.flat[cell]):
@@ -79,7 +84,10 @@ class Editor:
         }
 
     def _solutions(self) -> Record:
-        """The solution that was shown last is shown for as long as it holds."""
+        """Decide whether the board is unique, and find the stars to show.
+
+        The solution that was shown last is kept for as long as it solves the board.
+        """
         puzzle = self.puzzle
         try:
             with Deadline(_VERDICT_SECONDS).imposed():

@@ -39,7 +39,8 @@ function neighbours(board, cell) {
     .filter((near) => near !== cell);
 }
 
-// What the stars imply: conflicts, the X notes that need no thought, and whether that is all.
+// Work out what the stars imply: their conflicts, the cells that they rule out, and whether the puzzle is
+// solved.
 function judge(board, marks) {
   const stars = cellsWhere(board, (cell) => marks[cell] === STAR), held = new Map();
   for (const unit of stars.flatMap((star) => unitsOf(board, star))) {
@@ -60,13 +61,14 @@ function judge(board, marks) {
   };
 }
 
-// A move is kept as the signs that it replaced, each with its place, so that it is small to store.
+// Undo and redo. A move is kept as the signs that it replaced, each with its place, so that it is small to
+// store.
 class History {
   constructor(past = [], future = []) {
     Object.assign(this, { past, future });
   }
 
-  // With `joins`, the change is part of the last move.
+  // Remember a change as a move. With `joins`, it becomes part of the last move.
   record(before, after, joins) {
     const move = [...before].flatMap((sign, at) => (sign === after[at] ? [] : [[at, sign]]));
     this.past.push([...move, ...(joins ? this.past.pop() ?? [] : [])]);
@@ -74,7 +76,7 @@ class History {
     this.future = [];
   }
 
-  // The state one move back, or forward; or the same, if there is nowhere to go.
+  // Return the state one move back or forward, or the same state if there is no such move.
   travel(state, back) {
     const [from, to] = back ? [this.past, this.future] : [this.future, this.past], move = from.pop();
     if (move) to.push(move.map(([at]) => [at, state[at]]));

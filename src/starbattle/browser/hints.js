@@ -4,7 +4,7 @@
 const listed = (words) => [words.slice(0, -1).join(", "), words.at(-1)].filter(Boolean).join(" and ");
 const named = (board, cells) => listed(cells.map((cell) => placeOf(board, cell)).map(([row, column]) => `r${row + 1}c${column + 1}`));
 
-// A step's text, after those lemmas of earlier steps on which it rests.
+// A step's text, preceded by the lemmas from earlier steps that it relies on.
 function withLemmas(steps, step) {
   const earlier = steps.slice(0, steps.indexOf(step)).flatMap((other) => other.lemmas);
   return earlier.reduceRight(
@@ -24,7 +24,7 @@ function mistakes({ board, steps, solutions, sentences }, marks) {
   return text && { text, wrong: [...stars, ...notes].map((cell) => placeOf(board, cell)) };
 }
 
-// With several solutions, marks that could each be right may still not go together.
+// Find marks that cannot all be right. With several solutions, that can happen though each is fine by itself.
 function clash({ board, solutions, sentences }, marks) {
   const { touching, overfull, stars } = judge(board, marks), notes = cellsWhere(board, (cell) => marks[cell] === NOTE);
   const unitName = ([kind, index]) => `${kind} ${kind === "region" ? board.names[index] : Number(index) + 1}`;

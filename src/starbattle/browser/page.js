@@ -16,7 +16,7 @@ function save({ state, history, isOn, notify }) {
   notify("This browser cannot save the game, so keep the page open.");
 }
 
-// What another tab, or an earlier visit, has stored since this one last looked.
+// Return the game that another tab or an earlier visit has stored, if it changed since this tab last looked.
 function news() {
   try {
     const text = localStorage.getItem(page.key);
@@ -26,7 +26,7 @@ function news() {
   }
 }
 
-// The first release stored only `marks` and `auto`.
+// Load the stored game if it is newer. The first release stored only `marks` and `auto`.
 function catchUp() {
   const { marks = page.marks, dots, auto, past, future } = news() ?? { marks: null };
   if (!new RegExp(`^[.*x]{${page.marks.length}}$`).test(marks)) return;
@@ -45,9 +45,9 @@ const view = new BoardView(
   page.board,
   stateOf(page.marks, []),
 );
-// A tab that was asleep hears of no change, so it also looks before each move.
+// A tab that was asleep gets no storage event, so it also checks before each move.
 for (const event of ["storage", "pageshow", "focus", "pointerdown", "keydown"]) addEventListener(event, catchUp, true);
-// The board is all that the page has, so a key is its own wherever the focus may be.
+// The page holds nothing but the board, so the board gets every key, wherever the focus is.
 addEventListener("keydown", (event) => view.root.contains(event.target) || view.key(event));
 catchUp();
 view.focus();

@@ -38,13 +38,16 @@ def page(
     colour: bool = False,
     time_limit: float | None = None,
 ) -> str:
-    """The HTML of a playable page. Its hints come from the puzzle's explanation, which it holds.
+    """Return a puzzle as the HTML of a playable page, which needs no server or network.
+
+    The page holds the puzzle's explanation, and takes its hints from that.
 
     Args:
         game: A puzzle; or a game, whose marks the player starts from.
         title: Shown above the board.
-        colour: Fill the regions.
-        time_limit: Seconds for the hints. Without it, the page has those that are found in 20.
+        colour: Fill the regions with colours.
+        time_limit: Seconds for finding the hints, after which it raises `TimeLimitError`. By
+            default, the page gets the hints that are found in 20 seconds.
 
     >>> import starbattle as sb
     >>> sb.page(sb.generate("easy", seed=1), title="Monday").startswith("<!doctype html>")
@@ -73,7 +76,10 @@ def page(
 
 
 def _few_solutions(puzzle: Puzzle, deadline: Deadline) -> list[list[int]] | None:
-    """All of them, if they are few. They show mistakes that logic does not."""
+    """List all the solutions, or return None if they are too many or take too long.
+
+    With them, the page can point out mistakes that the explanation does not reach.
+    """
     with suppress(LimitError):
         listing = BacktrackSolver(puzzle, deadline, BRANCHES).solutions({})
         if len(found := list(islice(listing, _MOST_SOLUTIONS + 1))) <= _MOST_SOLUTIONS:

@@ -28,7 +28,8 @@ class Pointer {
     return point && Math.floor(point[0]) * this.size() + Math.floor(point[1]);
   }
 
-  // A cell may lie under a ruler or a scroll bar, or outside the frame of a zoomed board.
+  // Whether the pointer is on the visible board. A cell may be hidden under a ruler or a scroll bar, or lie
+  // outside the frame of a zoomed board.
   isOnBoard = (element) => element?.closest("svg, .sb-rulers") === this.surface.firstChild;
   isSeen = ({ x, y }) => this.isOnBoard(this.surface.getRootNode().elementFromPoint(x, y));
 
@@ -61,7 +62,7 @@ class Pointer {
     if (press.isDrag) Object.assign(press, { x, y });
   }
 
-  // A click that began in the middle of a cell may also slip over its edge.
+  // Whether the pointer has clearly left the pressed cell. A click may slip a little over its edge.
   isWellOutside(pointer) {
     const [row, column] = this.pointAt(pointer) ?? [], [top, left] = this.press.point.map(Math.floor);
     return !(Math.max(top - row, row - top - 1, left - column, column - left - 1) < 0.25);

@@ -4,7 +4,7 @@
 const RULER = { thickness: 20, font: 12 }; // In pixels of the screen, at any zoom.
 
 class Rulers {
-  // `board()` gives the board that the surface shows. The `signal` ends the listening.
+  // `board()` returns the board that the surface shows. Aborting `signal` removes the listeners.
   constructor(surface, board, signal) {
     Object.assign(this, { surface, board });
     for (const source of [surface, window, visualViewport]) {

@@ -1,5 +1,4 @@
-// Keeps what is typed and clicked in the widget from the notebook, where it would cut, move and
-// merge cells.
+// Stops keys and clicks in the widget from reaching the notebook, where they would cut, move and merge cells.
 
 const NO_SHORTCUTS = "data-lm-suppress-shortcuts";
 

@@ -13,15 +13,16 @@ if TYPE_CHECKING:
 def play(
     game: Game | Puzzle, *, auto_notes: bool = False, editing: bool = False, colour: bool = False
 ) -> "Widget":
-    """A board in a notebook, to play on or to edit. It needs the `notebook` extra.
+    """Show a board in a notebook, to play on or to edit. It needs the `notebook` extra.
 
-    Its `game`, `puzzle`, `auto_notes`, `editing` and `locked` can be read and set.
+    Returns a widget whose `game`, `puzzle`, `auto_notes`, `editing` and `locked` can be read and
+    set.
 
     Args:
         game: A puzzle, or a game.
         auto_notes: Show the X notes that the stars imply.
         editing: Start by painting regions, with the verdict and the nearest rival shown.
-        colour: Fill the regions.
+        colour: Fill the regions with colours.
 
     >>> import starbattle as sb
     >>> board = sb.play(sb.generate("easy", seed=1), editing=True)

@@ -1,6 +1,6 @@
 // The notebook widget: the game is shared with Python, which gives the hints and does the editing.
 
-// A kernel that has been restarted says nothing, so a live one first says that it has heard.
+// A restarted kernel never answers, so a live one acknowledges each request before it starts work.
 const PATIENCE = { toHear: 3_000, toAnswer: 90_000 };
 const SILENT = "The kernel is busy, or has been restarted. If it was restarted, run this cell again.";
 
@@ -25,7 +25,7 @@ function render({ model, el }) {
     wait(PATIENCE.toHear);
     model.send({ ...request, asker });
   };
-  // Edits that are made while Python judges the last ones go together.
+  // Edits that are made while Python is still judging earlier ones are sent together afterwards.
   const sendEdits = () => {
     if (isEditing || !edits.length) return;
     isEditing = true;
@@ -65,7 +65,7 @@ function render({ model, el }) {
     }
     view.draw();
   };
-  // One change of the model fires an event for each part of it, and a move sets two parts.
+  // The model fires an event for each attribute that changes, and a move changes two, so wait for both.
   const followSoon = () => queueMicrotask(follow);
 
   el.insertAdjacentHTML("beforeend", `<style>.${model.get("_still")} { display: none; }</style>`);

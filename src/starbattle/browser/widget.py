@@ -27,13 +27,15 @@ class Widget(anywidget.AnyWidget):
     _css = source("board.css")
 
     auto_notes = traitlets.Bool().tag(sync=True)
+    """Whether the X notes that the stars imply are shown."""
     editing = traitlets.Bool().tag(sync=True)
+    """Whether the board is for painting regions, and not for playing."""
     _board = traitlets.Dict().tag(sync=True)
     _marks = traitlets.Unicode().tag(sync=True)
     _dots = traitlets.List(traitlets.Int()).tag(sync=True)
     _verdict = traitlets.Dict().tag(sync=True)
     _still = traitlets.Unicode().tag(sync=True)
-    """Names the picture that stands in for this widget, which a live board hides."""
+    """The CSS class of the still picture that stands in for this widget. A live board hides it."""
 
     def __init__(self, game: Game, colour: bool) -> None:
         super().__init__()
@@ -46,6 +48,7 @@ class Widget(anywidget.AnyWidget):
 
     @property
     def game(self) -> Game:
+        """The puzzle with the player's current marks. Setting it replaces both."""
         return self._game_with(self._marks)
 
     @game.setter
@@ -59,6 +62,7 @@ class Widget(anywidget.AnyWidget):
 
     @property
     def puzzle(self) -> Puzzle:
+        """The board as it now stands, with any edits. Setting it clears the marks."""
         return self._editor.puzzle
 
     @puzzle.setter
@@ -88,7 +92,10 @@ class Widget(anywidget.AnyWidget):
         self._publish()
 
     def _game_with(self, marks: str) -> Game:
-        """A cell that was painted open may have been starred, and then be blocked again."""
+        """Make a game from the browser's marks, leaving out any star on a blocked cell.
+
+        That arises when a blocked cell is painted open, gets a star, and is then blocked again.
+        """
         size, signs = self.puzzle.size, list(marks)
         for row, column in cells_of(self.puzzle.regions == BLOCKED):
             signs[row * size + column] = signs[row * size + column].replace(Mark.STAR, Mark.EMPTY)
@@ -119,7 +126,11 @@ class Widget(anywidget.AnyWidget):
             self.send(answer)
 
     def _hint(self, marks: str, ruled_out: list[int]) -> Record:
-        """Automatic X notes count as made, but are never blamed for the star that caused them."""
+        """Find a hint for the browser's marks.
+
+        Automatic X notes count as already made, but are never reported as mistakes: the star that
+        caused them is.
+        """
         game = self._game_with(marks)
         noted = game.mark((divmod(cell, self.puzzle.size) for cell in ruled_out), Mark.X)
         try:
@@ -148,7 +159,7 @@ class Widget(anywidget.AnyWidget):
         return self._picture() | data | {"text/plain": str(self.game)}, metadata
 
     def _ipython_display_(self) -> None:
-        """A saved notebook keeps no widget, so a second output holds a picture of the game."""
+        """Display the widget, and a still picture of the game for when the notebook is saved."""
         from IPython.display import display
 
         data, metadata = super()._repr_mimebundle_() or ({}, {})

@@ -1,4 +1,4 @@
-"""What each question's command says about one puzzle."""
+"""The answer that each command of `questions.py` gives for one puzzle."""
 
 from functools import partial
 from typing import Any

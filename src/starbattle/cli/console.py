@@ -9,7 +9,7 @@ from starbattle.render.text import in_ascii
 
 
 class Status(IntEnum):
-    """Where a run meets several, the first in `_GRAVEST_FIRST` is reported."""
+    """The exit status. If a run meets several, it reports the first in `_GRAVEST_FIRST`."""
 
     ANSWERED = 0
     NO = 1

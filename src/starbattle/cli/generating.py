@@ -138,7 +138,7 @@ def generate(
 
 
 def _try_format(request: Request, format: str, output: str | None) -> None:
-    """Say before the work, and not after it, what the format will not hold."""
+    """Report what the format cannot hold before any puzzle is generated."""
     if format != "text":
         regions = [[0 if request.regionless else row] * request.size for row in range(request.size)]
         if request.regionless or "#" in "".join(request.template.rows if request.template else ()):

@@ -1,4 +1,4 @@
-"""INPUT: files, standard input, or puzzles typed in place."""
+"""Reading the INPUT arguments: files, standard input, or puzzles typed in place."""
 
 import os
 import re

@@ -46,7 +46,7 @@ class _Commands(click.Group):
 
 
 def _drop_unwritten() -> None:
-    """Python would try once more to write what is left, as it exits, and complain."""
+    """Discard output that cannot be written, or Python would retry as it exits, and complain."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -32,7 +32,7 @@ def _make_each(
     output: str,
     is_folder: bool = False,
 ) -> Status:
-    """One output for each puzzle. Several are numbered by their place in the input."""
+    """Make one output for each puzzle. Several are numbered by their place in the input."""
     if output == "-" or not (is_folder or Path(output).name):
         raise sb.InputError(f"the output needs a name of its own, and cannot be {output!r}")
     entries, path, number = read_inputs(inputs, stars), Path(output), 0

@@ -10,7 +10,10 @@ _STANDARD_OUTPUT = 1
 
 
 def _output(_: object, __: object, name: str | None) -> str | None:
-    """None for standard output under any name, such as /dev/stdout: the shell has opened it."""
+    """Return the output's name, or None for standard output.
+
+    Names such as /dev/stdout give None too, because the shell has already opened that file.
+    """
     if name is None or name == "-":
         return None
     with suppress(OSError):

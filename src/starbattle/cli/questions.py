@@ -24,7 +24,10 @@ _any_format = click.option(
 
 
 def _ask(answer: Callable[..., Any], given: dict[str, Any], *more: str) -> Status:
-    """The options that are not shared go to the library's function, under their own names."""
+    """Answer each puzzle of the input.
+
+    Options that are not in `_SHARED` go to the library's function, under their own names.
+    """
     shared = {name: given.pop(name) for name in _SHARED if name in given}
     ignores_marks, ask = not given.pop("marks", True), partial(answer, given, *more)
     return answer_each(partial(_unmarked, ask) if ignores_marks else ask, **shared)

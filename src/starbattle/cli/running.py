@@ -23,7 +23,7 @@ from starbattle.vocabulary import Record, Verdict, counted
 
 @dataclass(frozen=True)
 class Answer:
-    """Its text is made only if it is wanted."""
+    """A command's answer for one puzzle. `text` is a function, so it runs only for text output."""
 
     record: Record
     text: Callable[[], str]
@@ -50,7 +50,10 @@ class _Printed:
 
 @contextmanager
 def printer(output: str | None, spaced: bool) -> Iterator[Callable[[str], None]]:
-    """A function that prints one result, with a blank line between results that span lines."""
+    """Provide a function that prints one result.
+
+    With `spaced`, a blank line separates results that span several lines.
+    """
     started = False
 
     def apart(text: str) -> str:
@@ -71,7 +74,7 @@ def printer(output: str | None, spaced: bool) -> Iterator[Callable[[str], None]]
 
 
 class _NothingToWriteError(Exception):
-    """Leaves an output file as it was."""
+    """Raised inside `printer`, so that an existing output file is left as it was."""
 
 
 def answer_each(
@@ -150,6 +153,7 @@ def _printed(
 
 
 def _assumed_stars_note(entry: Entry, unsolvable: bool) -> str:
+    """The words to add when a puzzle has no solution, and its number of stars was only assumed."""
     if not (unsolvable and entry.stars_assumed):
         return ""
     puzzle = entry.game.puzzle

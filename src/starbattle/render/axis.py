@@ -11,7 +11,7 @@ from starbattle.support.arguments import brief
 
 
 def an_axis(axis: object) -> Any:
-    """The argument, if it is an axis. None is the current one."""
+    """Return the argument if it is a matplotlib axis, or the current axis if it is None."""
     if axis is None:
         from matplotlib import pyplot
 
@@ -22,7 +22,10 @@ def an_axis(axis: object) -> Any:
 
 
 def plot(scene: Scene, axis: Any = None) -> Any:
-    """One unit of the axis is one cell, and cell (0, 0) has its top left corner at the origin."""
+    """Draw a scene on an axis.
+
+    One unit of the axis is one cell, and cell (0, 0) has its top left corner at the origin.
+    """
     axis = an_axis(axis)
     right, bottom = scene.left + scene.width, scene.top + scene.height
     axis.set(

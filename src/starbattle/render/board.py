@@ -28,7 +28,7 @@ class Style:
 def board_scene(
     puzzle: Puzzle, style: Style, under: Sequence[Item] = (), over: Sequence[Item] = ()
 ) -> Scene:
-    """The board, with tints `under` its lines and signs `over` them."""
+    """Draw the board, with tints `under` its lines and signs `over` them."""
     size, regions = puzzle.size, puzzle.regions
     pixels = max(10, min(26, 210 // size)) if style.small else max(16, min(44, 720 // size))
     fills = colours.region_colours(regions) if style.colour and not puzzle.regionless else []

@@ -9,7 +9,7 @@ from starbattle.vocabulary import BLOCKED, Grid
 
 GRID, NOTE, BLOCK, DRAWN = "#b4b4b4", "#6b6b6b", "#4a4a4a", "#e2e2e2"
 CROSS = "#404040"
-"""It has a contrast of over 4 to 1 with every region's colour."""
+"""The colour of X notes. It has a contrast of over 4 to 1 with every region's colour."""
 # From Okabe and Ito's palette.
 ACCENT, ALARM = "#0072b2", "#d55e00"
 EVIDENCE, CONTEXT, OVERFULL = "#f7e967", "#e3eef7", "#f9dcc6"
@@ -35,24 +35,25 @@ for boards with split regions."""
 
 
 def faded(colour: str, strength: float = 0.25) -> str:
-    """By default, so near to white that tints stand out against it."""
+    """Mix a colour with white. The default is pale enough for tints to stand out against it."""
     parts = (255 - int((255 - part) * strength) for part in bytes.fromhex(colour[1:]))
     return "#" + bytes(parts).hex()
 
 
 def heat(share: float) -> str:
-    """From white at 0 to a blue, at 1, on which black can still be read."""
+    """Map a share to a colour: white at 0, and at 1 a blue on which black can still be read."""
     return "#" + "".join(
         f"{round(255 + (end - 255) * share**0.7):02x}" for end in (0x3D, 0x93, 0xD1)
     )
 
 
 def region_colours(regions: Grid) -> list[str]:
-    """A colour for each region, unlike those of the regions that it borders.
+    """Choose a colour for each region that differs from those of the regions next to it.
 
-    The region with the fewest neighbours is coloured last, and so on, for which six colours are
-    enough. But if a region is split, any two patches of one colour would pass for its pieces, so
-    all colours differ. Beyond the palette come paler shades of it, for regions that are whole.
+    The region with the fewest neighbours is coloured last, and so on backwards, which needs six
+    colours at most. But if a region is split, any two patches of one colour would pass for its
+    pieces, so then every region gets its own colour. If the palette runs out, paler shades of it go
+    to the regions with the fewest pieces.
     """
     size, parts = len(regions), Counter(regions.item(piece[0]) for piece in pieces(regions))
     if parts.total() > size:

@@ -57,7 +57,7 @@ def backbone_scene(backbone: Backbone, style: Style) -> Scene:
 
 
 def shares_scene(shares: Shares, style: Style) -> Scene:
-    """Percentages are written in where the cells are large enough."""
+    """Draw the shares as a heat map, with percentages if the cells are large enough."""
     cells = cells_of(shares.grid > 0)
     under = [glyphs.tints([cell], colours.heat(shares.grid[cell])) for cell in cells]
     over: list[Item] = [glyphs.stars(cells_of(shares.grid == 1), INK)]

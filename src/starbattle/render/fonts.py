@@ -15,7 +15,7 @@ _FAVOURITES = "DejaVuSans", "NotoSans-Regular", "Arial Unicode", "arial"
 class Font(NamedTuple):
     path: Path
     number: int
-    """Its place in the file, which may be a collection."""
+    """The font's index in its file, which may be a collection."""
 
 
 def fonts_with(text: str) -> Iterator[Font]:
@@ -35,7 +35,10 @@ def _installed() -> list[Path]:
 
 @cache
 def _characters(path: Path) -> list[frozenset[int]]:
-    """For each font in the file. One that has bitmaps and no outlines counts as having none."""
+    """List the characters of each font in a file.
+
+    A font with only bitmaps counts as having none.
+    """
     with suppress(Exception), path.open("rb") as file:  # A damaged file can raise anything.
         is_collection = path.suffix.lower() == ".ttc"
         fonts = TTCollection(file, lazy=True) if is_collection else [TTFont(file, lazy=True)]

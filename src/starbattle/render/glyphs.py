@@ -45,7 +45,7 @@ def bold_crosses(cells: Iterable[Cell], colour: str) -> Shapes:
 
 
 def diamonds(cells: Iterable[Cell], colour: str) -> Shapes:
-    """The sign of a mistake, which no ring of a broken rule is to be taken for."""
+    """Draw the sign of a mistake. It differs in shape from the ring that marks a broken rule."""
     return Shapes(_in_each(cells, [[*_DIAMOND, *_DIAMOND[:2]]]), colour, 0.07)
 
 
@@ -54,7 +54,7 @@ def dots(cells: Iterable[Cell], colour: str) -> Shapes:
 
 
 def padlocks(cells: Iterable[Cell], colour: str) -> Shapes:
-    """Small ones, in the lower right corner."""
+    """Draw a small padlock in the lower right corner of each cell."""
     body = [(0.66, 0.76), (0.9, 0.76), (0.9, 0.92), (0.66, 0.92)]
     outer = [(0.69, 0.76), (0.69, 0.67), (0.74, 0.62), (0.82, 0.62), (0.87, 0.67), (0.87, 0.76)]
     inner = [(0.83, 0.76), (0.83, 0.69), (0.8, 0.66), (0.76, 0.66), (0.73, 0.69), (0.73, 0.76)]
@@ -62,7 +62,7 @@ def padlocks(cells: Iterable[Cell], colour: str) -> Shapes:
 
 
 def arrow(cell: Cell, to: Cell) -> list[list[Point]]:
-    """Its lines, which run from the middle of a cell towards a neighbour."""
+    """The lines of an arrow from the middle of a cell towards a neighbour."""
     down, across = to[0] - cell[0], to[1] - cell[1]
 
     def point(along: float, aside: float) -> Point:
@@ -77,7 +77,7 @@ def rings(cells: Iterable[Cell], colour: str) -> Shapes:
 
 
 def tints(cells: Iterable[Cell], colour: str) -> Shapes:
-    """Cells side by side make one rectangle."""
+    """Fill cells with a colour. Cells that lie side by side become one rectangle."""
     outlines = []
     for (row, _), run in groupby(
         enumerate(sorted(cells)), lambda item: (item[1][0], item[1][1] - item[0])
@@ -89,7 +89,7 @@ def tints(cells: Iterable[Cell], colour: str) -> Shapes:
 
 
 def boxes(tiles: Sequence[Sequence[Cell]], colour: str) -> Shapes:
-    """A box inside each tile. Those that overlap stand in by different amounts."""
+    """Draw a box inside each tile. Boxes that overlap are inset by different amounts."""
     outlines, depths = [], defaultdict[Cell, set[int]](set)
     for tile in tiles:
         (top, left), (bottom, right) = corners(tile)
@@ -104,7 +104,7 @@ def boxes(tiles: Sequence[Sequence[Cell]], colour: str) -> Shapes:
 
 
 def outline(inside: Grid, colour: str) -> Shapes:
-    """A line just within the edge of some cells."""
+    """Draw a line just inside the edge of a set of cells."""
     padded, gap = np.pad(inside, 1), 0.09
     lines: list[list[Point]] = []
     for (row, column), (down, across) in product(
@@ -112,7 +112,8 @@ def outline(inside: Grid, colour: str) -> Shapes:
     ):
         if not padded[row + 1 + down, column + 1 + across]:
             ends = []
-            for way in 1, -1:  # It stops short at a corner, and runs on round a hollow.
+            # The line stops short at an outer corner, and runs on at an inner one.
+            for way in 1, -1:
                 r, c = row + 1 + way * across, column + 1 + way * down
                 beyond = gap if padded[r + down, c + across] else 0
                 reach = way * (0.5 + (beyond if padded[r, c] else -gap))

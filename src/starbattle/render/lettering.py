@@ -22,7 +22,8 @@ _PLAIN = "Helvetica"
 _EAST_ASIAN = {"shift_jis": "HeiseiKakuGo-W5", "gbk": "STSong-Light", "euc_kr": "HYGothic-Medium"}
 _ARABIC = ArabicReshaper({"delete_harakat": False, "shift_harakat_position": True})
 _NOT_IN_BIDI = {"": "\N{REPLACEMENT CHARACTER}"} | dict.fromkeys(["LRI", "RLI", "FSI", "PDI"], "")
-"""Stand-ins, by class, for what python-bidi fails on: unassigned characters, and isolates."""
+"""Replacements, by bidirectional class, for what python-bidi fails on: unassigned characters and
+isolates."""
 _NOT_TEXT = regex.compile(r"[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}]")
 _NEEDS_SHAPING = regex.compile(
     r"[\p{InSC=Virama}\p{InSC=Invisible_Stacker}\p{InPC=Left}\p{InPC=Left_And_Right}"
@@ -31,7 +32,10 @@ _NEEDS_SHAPING = regex.compile(
 
 
 def printable(text: str) -> str:
-    """The text on one line, without control characters. Refuses what would be printed wrongly."""
+    """Put text on one line, without control characters.
+
+    Refuse a script that would print wrongly.
+    """
     text = " ".join(unicodedata.normalize("NFC", _NOT_TEXT.sub(" ", text)).split())
     if sign := _NEEDS_SHAPING.search(text):
         script = unicodedata.name(sign[0], "this").split()[0].title()
@@ -40,7 +44,7 @@ def printable(text: str) -> str:
 
 
 def as_seen(text: str) -> str:
-    """Arabic letters in their joined forms, and right-to-left runs in their order on the page."""
+    """Prepare text for printing: join Arabic letters, and reorder right-to-left runs."""
     known = (_NOT_IN_BIDI.get(unicodedata.bidirectional(sign), sign) for sign in text)
     return str(get_display(_ARABIC.reshape("".join(known))))
 
@@ -48,7 +52,7 @@ def as_seen(text: str) -> str:
 def set_line(
     canvas: Canvas, text: str, x: float, y: float, size: float, room: float, centred: bool = True
 ) -> None:
-    """Set a line, shrunk to fit the `room`. It can be searched and copied as it was given."""
+    """Set a line of text, shrunk to fit `room`. Searching or copying it gives the original text."""
     seen = text if text.isascii() else as_seen(text)
     runs = [(font, "".join(signs)) for font, signs in groupby(seen, _font_for)]
     runs = [(font, signs) if font else (_PLAIN, "?" * len(signs)) for font, signs in runs]

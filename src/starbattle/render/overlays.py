@@ -23,7 +23,7 @@ def _marks(game: Game) -> list[Item]:
 
 
 def game_scene(game: Game, style: Style) -> Scene:
-    """A star that breaks a rule is ringed, and an overfull unit is tinted."""
+    """Draw a game. A star that breaks a rule is ringed, and an overfull unit is tinted."""
     conflicts = game.conflicts
     crowded = _cells_in(game.puzzle, conflicts.overfull)
     conflicting = sorted({*conflicts.touching, *crowded.intersection(game.stars)})
@@ -36,8 +36,11 @@ def game_scene(game: Game, style: Style) -> Scene:
 
 
 def step_scene(step: Step, game: Game, style: Style) -> Scene:
-    """The units that need stars are tinted, and their open cells yellow. The units that cover them,
-    and the tiles, are outlined. The new marks are bold, and a chain is numbered."""
+    """Draw a step on its game.
+
+    The units that need stars are tinted, and their open cells are yellow. The covering units and
+    the tiles are outlined. The new marks are bold, and the links of a chain are numbered.
+    """
     puzzle, needing = game.puzzle, [unit for unit in step.units if unit not in step.covering]
     is_search = step.technique in FROM_SEARCH
     under = [

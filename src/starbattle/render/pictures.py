@@ -26,35 +26,38 @@ SUFFIXES = ".svg", ".png", ".pdf"
 
 @dataclass(frozen=True, repr=False)
 class Picture:
-    """A drawing, which shows itself in a notebook."""
+    """A drawing, as `draw` returns it. A notebook displays it, and it can be saved or plotted."""
 
     _scene: Scene
 
     @property
     def svg(self) -> str:
+        """The picture as SVG text."""
         return to_svg(self._scene)
 
     @property
     def png(self) -> bytes:
+        """The picture as the bytes of a PNG file."""
         from starbattle.render.png import to_png
 
         return to_png(self._scene)
 
     @property
     def pdf(self) -> bytes:
+        """The picture as the bytes of a vector PDF file."""
         from starbattle.render.pdf import to_pdf
 
         return to_pdf(self._scene)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write an `.svg`, `.png` or `.pdf` file."""
+        """Write the picture to a file, whose suffix gives the format: `.svg`, `.png` or `.pdf`."""
         suffix = one_of("a picture's suffix", Path(path).suffix.lower(), SUFFIXES)
         data = self.svg.encode() if suffix == ".svg" else self.png if suffix == ".png" else self.pdf
         with whole_file(path) as file:
             file.write(data)
 
     def plot(self, ax: Any = None) -> Any:
-        """Draw on a matplotlib axis, or the current one, and return it."""
+        """Draw on a matplotlib axis, by default the current one, and return that axis."""
         from starbattle.render.axis import plot
 
         return plot(self._scene, ax)
@@ -79,15 +82,15 @@ def draw(
     captions: Iterable[object] | None = None,
     time_limit: float | None = None,
 ) -> Picture:
-    """A picture of a board, a placement, a step, or a result that shows cells.
+    """Draw a puzzle, a game, a placement, a step, or any result that is about cells.
 
     Args:
-        subject: One of those; or a list of them, or a mapping from captions to them, as a gallery.
-        colour: Fill the regions.
+        subject: What to draw. A list, or a mapping from captions to subjects, makes a gallery.
+        colour: Fill the regions with colours.
         coordinates, names: Number the lines, and name the regions. By default that is done where
             the words under the picture use them.
         solution: Solve each puzzle or game, and show its stars; or two solutions, if it has more.
-        captions: One for each picture.
+        captions: A caption for each picture.
         time_limit: Seconds for the solving.
 
     >>> import starbattle as sb

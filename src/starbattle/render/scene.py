@@ -19,7 +19,7 @@ class Shapes:
     outlines: Sequence[Sequence[Point]]
     colour: str
     width: float = 0
-    """The width of the stroke; 0 fills."""
+    """The width of the stroke. With 0, the outlines are filled instead."""
 
     @property
     def is_upright(self) -> bool:
@@ -56,7 +56,7 @@ Item = Shapes | Label
 
 @dataclass(frozen=True)
 class Scene:
-    """The items, from back to front, on paper that covers the box from `left` and `top`."""
+    """A drawing: its items from back to front, on paper whose corner is at `left` and `top`."""
 
     items: Sequence[Item]
     left: float
@@ -72,7 +72,7 @@ class Scene:
         return replace(self, items=items, width=self.width + other.width)
 
     def captioned(self, text: str, letters: int = 60) -> "Scene":
-        """The paper is widened to take so many `letters` in a line."""
+        """Add a caption below the scene, widening the paper for lines of up to `letters`."""
         size = 14 / self.pixels
         width = max(self.width, math.ceil(min(len(text), letters) * size * 0.56 + size))
         length = int((width - size) / (size * 0.56))
@@ -98,7 +98,7 @@ class Scene:
 
 
 def gallery(scenes: Sequence[Scene], width: int, description: str) -> Scene:
-    """The scenes from left to right, in rows of up to so many pixels."""
+    """Arrange scenes from left to right, in rows of up to `width` pixels."""
     items: list[Item] = []
     x = y = right = bottom = 0
     for scene in scenes:

@@ -41,7 +41,7 @@ _MOST_PICTURES, _MOST_SETS = 100, 12
 _GALLERY_WIDTH = 960
 
 Drawer = Callable[[object, bool], Scene]
-"""The scene of a subject, at full size or small."""
+"""A function that draws a subject: small if its second argument is true, else at full size."""
 
 
 def scene_of(subject: object, style: Style) -> Scene:
@@ -65,7 +65,7 @@ def _is_placement(subject: Any) -> bool:
 
 
 def whole_scene(subject: Any, captions: Iterable[object] | None, drawer: Drawer) -> Scene:
-    """Of one subject, or of a gallery: a list, or a mapping from captions to subjects."""
+    """Draw one subject; or a gallery, given a list or a mapping from captions to subjects."""
     if isinstance(subject, Mapping):
         subject, captions = subject.values(), list(subject) if captions is None else captions
     if isinstance(subject, Iterable) and not isinstance(subject, _SINGLE):
@@ -97,7 +97,7 @@ def _caption(number: int, subject: object) -> str:
 
 
 def _texts(captions: Any, wanted: int) -> list[str]:
-    """Without the characters that no picture's format can hold."""
+    """Check the number of captions, and blank out characters that a picture cannot hold."""
     is_one = isinstance(captions, str) or not isinstance(captions, Iterable)
     texts = [str(each) for each in ([captions] if is_one else islice(captions, wanted + 1))]
     if len(texts) != wanted:

@@ -26,7 +26,7 @@ def element(item: Item) -> str:
 
 
 def to_svg(scene: Scene) -> str:
-    """It brings its own white paper, so it looks the same in light and dark notebooks."""
+    """Write a scene as SVG, on white paper so that light and dark notebooks show the same."""
     left, top, width, height = (
         f"{value:.4f}" for value in (scene.left, scene.top, scene.width, scene.height)
     )

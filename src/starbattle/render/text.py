@@ -18,7 +18,7 @@ POINTER = "◆"
 
 
 def in_ascii(text: str) -> str:
-    """The same drawing for a terminal that has no line characters."""
+    """Convert a drawn board to ASCII, for a terminal that has no line characters."""
     return text.translate(_ASCII)
 
 
@@ -28,7 +28,7 @@ def board_text(
     notes: Collection[Cell] = (),
     pointed: Collection[Cell] = (),
 ) -> str:
-    """The board with its coordinates. Each piece of a region has its name in its first cell."""
+    """Draw a board as text, with coordinates. Each piece of a region is named in its first cell."""
     size, regions = puzzle.size, puzzle.regions
     padded = np.pad(regions, 1, constant_values=_OUTSIDE)
     upright, level = padded[:, :-1] != padded[:, 1:], padded[:-1] != padded[1:]

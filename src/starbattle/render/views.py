@@ -1,4 +1,4 @@
-"""What values call to write and draw themselves."""
+"""The functions that values call to write and draw themselves."""
 
 from starbattle.formats.writing import write
 from starbattle.render.efforts import plot_efforts

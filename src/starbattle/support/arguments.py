@@ -10,7 +10,7 @@ from starbattle.vocabulary import LARGEST, SMALLEST, Cell, listed
 
 
 def whole(name: str, value: Any, least: int = 0, most: int | None = None) -> int:
-    """The value as an `int`, if it is a whole number within the limits."""
+    """Return the value as an `int`. Raises `InputError` unless it is a whole number in range."""
     try:
         number = None if isinstance(value, bool) else operator.index(value)
     except TypeError:

@@ -8,7 +8,7 @@ from starbattle.support.limits import clock
 
 
 def extra(module: str, name: str) -> Any:
-    """The module, or an error that says how to install the extra `name`."""
+    """Import a module, or raise an error that says how to install the extra `name`."""
     try:
         with clock.loading():
             return importlib.import_module(module)

@@ -12,13 +12,13 @@ from starbattle.support.arguments import check_path
 
 
 def is_stream(path: str | os.PathLike[str]) -> bool:
-    """Whether it is a pipe or a device, which cannot be replaced, read back or locked."""
+    """Whether the path is a pipe or a device, which cannot be replaced, read back or locked."""
     return Path(path).exists() and not Path(path).is_file()
 
 
 @contextmanager
 def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only if the block ends well."""
+    """Open a temporary file, which replaces `path` only if the block raises no error."""
     check_path(path)
     if is_stream(path):
         with Path(path).open("wb") as device:

@@ -1,5 +1,8 @@
-"""A process that forks while another thread imports or compiles would inherit locks that nothing
-ever frees. So all such work holds one lock, and a fork waits for it."""
+"""The lock that makes a fork wait for imports and compiling.
+
+A process that forks while another thread imports or compiles would inherit locks that nothing ever
+frees. So all such work holds this one lock.
+"""
 
 import logging  # noqa: F401  Its own hook must come first, so that it runs after ours.
 import os

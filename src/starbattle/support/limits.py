@@ -16,8 +16,10 @@ BUDGET = 20
 
 
 class _Clock(threading.local):
-    """Wall time, less what this thread has spent on imports and compiling, so that a first run
-    keeps its whole limit."""
+    """A clock that leaves out the time which this thread spends on imports and compiling.
+
+    That way a first run keeps its whole time limit.
+    """
 
     _paused_for = 0.0
 
@@ -26,7 +28,7 @@ class _Clock(threading.local):
 
     @contextmanager
     def loading(self) -> Iterator[None]:
-        """The block imports or compiles."""
+        """Stop the clock for a block that imports or compiles."""
         stopped_at = self.now()
         try:
             with forks.loading:
@@ -55,7 +57,7 @@ class Deadline:
 
     @classmethod
     def budgeted(cls, seconds: float | None) -> "Deadline":
-        """For work that a person is waiting for, which ends even if no limit is given."""
+        """Make a deadline that defaults to `BUDGET` seconds, for work that a person waits for."""
         deadline = cls(BUDGET if seconds is None else seconds)
         deadline._advice = "; --time-limit, or time_limit= in Python, sets another"
         return deadline
@@ -78,7 +80,7 @@ class Deadline:
 
     @contextmanager
     def imposed(self) -> Iterator[None]:
-        """Within this block, no other deadline comes later than this one."""
+        """Make every deadline that is created within the block end no later than this one."""
         token = _outer.set(self)
         try:
             yield

@@ -1,11 +1,11 @@
-"""Giving new names to columns and fields whose own are taken."""
+"""Renaming columns and fields whose names are already taken."""
 
 from collections.abc import Container, Mapping
 from typing import Any
 
 
 def renamed(columns: Mapping[Any, Any], prefix: str, taken: Container[Any]) -> dict[Any, Any]:
-    """The columns, with the prefix on each name that is taken, as often as makes it new."""
+    """Rename each column whose name is `taken`, by adding the prefix until the name is new."""
     result = {}
     for name, value in columns.items():
         new = name

@@ -32,7 +32,7 @@ class Meter:
 
     @contextmanager
     def cleared(self) -> Iterator[None]:
-        """Step aside while other output is written."""
+        """Hide the progress bar while the block writes other output."""
         with self._lock:
             if self._bar is not None:
                 self._bar.clear()
@@ -70,7 +70,10 @@ def is_watched() -> bool:
 
 @contextmanager
 def meter(title: str, total: int | None, shown: bool) -> Iterator[Meter]:
-    """A thread does the drawing, so the clock runs on while a solver has the floor."""
+    """Show progress for the length of a block.
+
+    A thread does the drawing, so the elapsed time keeps moving while a solver is busy.
+    """
     current, stop = Meter(title, total), threading.Event()
     drawer = threading.Thread(target=current._show, args=[stop], daemon=True)
     shown, token = shown and not is_covered.get(), is_covered.set(True)
@@ -86,7 +89,7 @@ def meter(title: str, total: int | None, shown: bool) -> Iterator[Meter]:
 
 
 def shows_progress(title: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
-    """For a call that may take any time: someone who is watching sees that it is working."""
+    """Decorate a call that may take long, so that a terminal or notebook shows it is working."""
 
     def decorate(function: Callable[P, R]) -> Callable[P, R]:
         @wraps(function)

@@ -6,13 +6,15 @@ from starbattle.support.limits import clock
 
 
 def views() -> Any:
-    """The package's one upward import. It runs on first use."""
+    """Import `render.views` on first use. This is the package's one upward import."""
     with clock.loading():
         from starbattle.render import views
     return views
 
 
 class Drawable:
+    """A value that a notebook displays as a picture."""
+
     __slots__ = ()
 
     def _repr_svg_(self) -> str | None:
