@@ -14,7 +14,7 @@ from benchmarks.measure import duration, heading, one_core, row
 
 
 def command(line, **env):
-    """Run it and print its row. Returns the seconds."""
+    """Run a command, print its row of the table, and return the seconds that it took."""
     started, peak = time.perf_counter(), 0
     with Path("out").open("w") as out:
         words = [sys.executable, "-m", "starbattle", *line.split()]
@@ -25,7 +25,7 @@ def command(line, **env):
             time.sleep(0.02)
     seconds = time.perf_counter() - started
     assert process.returncode == 0, Path("out").read_text()[-500:]
-    row(f"`{line}`" + ", first run" * bool(env), duration(seconds), f"{peak // 2**20} MB")
+    row(f"`{line}`, first run" if env else f"`{line}`", duration(seconds), f"{peak // 2**20} MB")
     return seconds
 
 

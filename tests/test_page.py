@@ -1,6 +1,7 @@
 """The self-contained page, in real browsers."""
 
 import random
+from dataclasses import replace
 from operator import contains
 
 import pytest
@@ -121,6 +122,17 @@ def test_a_hint_brings_the_earlier_lemmas_that_it_cites(opened):
     assert player.tab.locator(".sb-tile").count() == len(step.tiles)
 
 
+@pytest.mark.parametrize("technique", ["search", "choice", "what-if"])
+def test_only_a_search_step_leaves_its_units_untinted(opened, monkeypatch, technique):
+    told = sb.explain(UNIQUE)
+    told = replace(told, steps=(replace(told.steps[0], technique=technique, level=5, cells=()),))
+    monkeypatch.setattr("starbattle.browser.page.explained", lambda *_, **__: told)
+    player = opened(UNIQUE)
+    player.press("Hint")
+    assert player.hint.inner_text() == told.steps[0].text
+    assert bool(player.cells_with("need")) == (technique == "what-if")
+
+
 def test_a_board_without_regions_is_played(opened):
     puzzle = sb.load(DATA / "cases" / "regionless.txt")
     player = opened(puzzle)
@@ -168,6 +180,23 @@ def test_a_hint_on_a_flawed_board_sees_what_is_wrong(opened, puzzle, stars, said
     player.click(*stars)
     player.press("Hint")
     assert said in player.hint.inner_text()
+
+
+@pytest.mark.parametrize(
+    ("game", "gentle"),
+    [
+        (sb.Game(UNIQUE, ["*x..", "....", "....", "...."]), False),
+        (sb.Game(UNIQUE, ["*x..", "...x", "x...", "...*"]), False),
+        (sb.Game(UNSOLVABLE), False),
+        (sb.Game(stripes(5, 1)).mark([(0, 0), (2, 2)], "*"), True),
+    ],
+    ids=["one of each", "several of each", "unsolvable", "a clash"],
+)
+def test_the_page_words_a_mistake_as_the_library_does(opened, game, gentle):
+    """The page has no solver to find which marks clash, so there it matches the gentle hint."""
+    player = opened(game)
+    player.press("Hint")
+    assert player.hint.inner_text() == sb.hint(game, gentle=gentle).text
 
 
 def test_a_hint_stays_until_its_marks_are_made_or_a_key_applies_it(opened):

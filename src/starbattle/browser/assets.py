@@ -4,6 +4,7 @@ from importlib.resources import files
 
 import numpy as np
 
+from starbattle.logic.step import FROM_SEARCH
 from starbattle.puzzle import Puzzle
 from starbattle.render import colours, glyphs
 from starbattle.render.board import Style, board_scene
@@ -13,7 +14,7 @@ from starbattle.rules import in_words, region_count
 from starbattle.vocabulary import Record, region_name
 
 SCRIPTS = "game.js", "drawing.js", "pointer.js", "rulers.js", "board.js"
-"""What the page and the widget share."""
+"""The scripts that the page and the widget share."""
 
 _CELL = [(0, 0)]
 _GLYPHS = {
@@ -26,13 +27,13 @@ _GLYPHS = {
     "movingStar": glyphs.stars(_CELL, colours.ACCENT),
     "locked": glyphs.tints(_CELL, colours.DRAWN),
     "padlock": glyphs.padlocks(_CELL, colours.CROSS),
-    "guiltyStar": glyphs.stars(_CELL, colours.ALARM),
+    "conflictingStar": glyphs.stars(_CELL, colours.ALARM),
     "ring": glyphs.rings(_CELL, colours.ALARM),
     "newStar": glyphs.hollow_stars(_CELL, colours.ACCENT),
     "newNote": glyphs.bold_crosses(_CELL, colours.ACCENT),
     "supposedStar": glyphs.hollow_stars(_CELL, colours.ALARM),
     "supposedNote": glyphs.crosses(_CELL, colours.ALARM),
-    "trouble": glyphs.tints(_CELL, colours.TROUBLE),
+    "overfull": glyphs.tints(_CELL, colours.OVERFULL),
     "need": glyphs.tints(_CELL, colours.NEED),
     "context": glyphs.tints(_CELL, colours.CONTEXT),
     "evidence": glyphs.tints(_CELL, colours.EVIDENCE),
@@ -44,7 +45,7 @@ def source(*names: str) -> str:
 
 
 def board_data(puzzle: Puzzle, colour: bool) -> Record:
-    """The empty board as SVG, and each sign as it looks in the first cell."""
+    """Describe a board for the scripts: its regions, its SVG, and each sign as drawn in r1c1."""
     return {
         "size": puzzle.size,
         "stars": puzzle.stars,
@@ -54,7 +55,8 @@ def board_data(puzzle: Puzzle, colour: bool) -> Record:
         "svg": to_svg(
             board_scene(puzzle, Style(colour, coordinates=True, names=True, quota=False))
         ),
-        "fills": region_count(puzzle.regions) * colour,
+        "fills": region_count(puzzle.regions) if colour else 0,
+        "searchTechniques": list(FROM_SEARCH),
         "inks": {
             "tile": colours.TILE,
             "cover": colours.ACCENT,

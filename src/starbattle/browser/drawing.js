@@ -10,7 +10,7 @@ function stamps(board, layers) {
   return Object.entries(layers).flatMap(([glyph, cells]) => (cells ?? []).map((cell) => stamp(glyph, cell))).join("");
 }
 
-// A box inside each of a step's tiles, and a line within the edge of each unit that covers.
+// Draw a box inside each of a step's tiles, and a line just inside the edge of each covering unit.
 function outlines(board, { tiles, covering }) {
   const path = (kind, moves) => `<path class="sb-${kind}" d="${moves}" fill="none" stroke="${board.inks[kind]}" stroke-width=".05"/>`;
   const boxes = tiles.map((tile) => {
@@ -31,13 +31,13 @@ function outlines(board, { tiles, covering }) {
 
 const placeOfDot = (board, dot) => placeOf(board, Math.floor(dot / 3)).map((line, axis) => line + SPOTS[dot % 3][axis] / 2);
 
-// A conflict also rings right stars, so none is shown beside a hint that points out mistakes.
-const ringed = (judged, step) => (step?.wrong.length ? [] : judged.guilty);
+// The stars to ring. A conflict rings correct stars too, so none is ringed while a hint points out mistakes.
+const ringed = (judged, step) => (step?.wrong.length ? [] : judged.conflicting);
 
 function playingLayers(board, state, judged, step, isAutomatic) {
-  const guilty = ringed(judged, step), isSearch = step?.level > 4 && !step.cells.length;
+  const conflicting = ringed(judged, step), isSearch = board.searchTechniques.includes(step?.technique);
   const tints = {
-    trouble: guilty.length ? judged.crowded : [],
+    overfull: conflicting.length ? judged.crowded : [],
     need: cellsIn(board, isSearch ? [] : step?.units ?? []),
     context: cellsIn(board, step?.covering ?? []),
     evidence: step?.cells,
@@ -46,12 +46,12 @@ function playingLayers(board, state, judged, step, isAutomatic) {
     autoNote: isAutomatic ? judged.ruledOut : [],
     note: cellsWhere(board, (cell) => state[cell] === NOTE),
     star: judged.stars,
-    guiltyStar: guilty,
+    conflictingStar: conflicting,
     supposedStar: step?.chain.flatMap((link) => link.stars),
     supposedNote: step?.chain.flatMap((link) => link.empty),
     newStar: step?.stars,
     newNote: step?.empty,
-    ring: guilty,
+    ring: conflicting,
     mistake: step?.wrong,
     dot: dotsOf(state).map((dot) => placeOfDot(board, dot)),
   };

@@ -39,7 +39,8 @@ function neighbours(board, cell) {
     .filter((near) => near !== cell);
 }
 
-// What the stars imply: conflicts, the X notes that need no thought, and whether that is all.
+// Work out what the stars imply: their conflicts, the cells that they rule out, and whether the puzzle is
+// solved.
 function judge(board, marks) {
   const stars = cellsWhere(board, (cell) => marks[cell] === STAR), held = new Map();
   for (const unit of stars.flatMap((star) => unitsOf(board, star))) {
@@ -47,26 +48,27 @@ function judge(board, marks) {
   }
   const fullest = (cell) => Math.max(...unitsOf(board, cell).map((unit) => held.get(unit) ?? 0));
   const touched = new Set(stars.flatMap((star) => neighbours(board, star)));
-  const guilty = stars.filter((star) => touched.has(star) || fullest(star) > board.stars);
+  const conflicting = stars.filter((star) => touched.has(star) || fullest(star) > board.stars);
   const isOpen = (cell) => marks[cell] === EMPTY && board.regions[cell] >= 0;
   return {
     stars,
-    guilty,
+    conflicting,
     touching: stars.filter((star) => touched.has(star)),
     overfull: [...held.keys()].filter((unit) => held.get(unit) > board.stars),
     crowded: cellsWhere(board, (cell) => board.regions[cell] >= 0 && fullest(cell) > board.stars),
     ruledOut: cellsWhere(board, (cell) => isOpen(cell) && (touched.has(cell) || fullest(cell) >= board.stars)),
-    solved: stars.length === board.size * board.stars && !guilty.length,
+    solved: stars.length === board.size * board.stars && !conflicting.length,
   };
 }
 
-// A move is kept as the signs that it replaced, each with its place, so that it is small to store.
+// Undo and redo. A move is kept as the signs that it replaced, each with its place, so that it is small to
+// store.
 class History {
   constructor(past = [], future = []) {
     Object.assign(this, { past, future });
   }
 
-  // With `joins`, the change is part of the last move.
+  // Remember a change as a move. With `joins`, it becomes part of the last move.
   record(before, after, joins) {
     const move = [...before].flatMap((sign, at) => (sign === after[at] ? [] : [[at, sign]]));
     this.past.push([...move, ...(joins ? this.past.pop() ?? [] : [])]);
@@ -74,7 +76,7 @@ class History {
     this.future = [];
   }
 
-  // The state one move back, or forward; or the same, if there is nowhere to go.
+  // Return the state one move back or forward, or the same state if there is no such move.
   travel(state, back) {
     const [from, to] = back ? [this.past, this.future] : [this.future, this.past], move = from.pop();
     if (move) to.push(move.map(([at]) => [at, state[at]]));

@@ -12,6 +12,7 @@ from starbattle.browser.assets import SCRIPTS, board_data, source
 from starbattle.errors import LimitError
 from starbattle.game import Game, a_game
 from starbattle.logic.explanation import explained
+from starbattle.logic.mistakes import SENTENCES
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.backtrack import BacktrackSolver
 from starbattle.solvers.oracle import BRANCHES
@@ -20,6 +21,13 @@ from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import Verdict, counted
 
 _MOST_SOLUTIONS = 500
+_SENTENCES = SENTENCES | {
+    "touching": "The stars at {cells} touch. Remove one of them.",
+    "overfull": "There are too many stars in {units}.",
+    "aside": "(This argument leaves some of your marks aside.)",
+}
+"""The templates that `hints.js` fills in. The page needs three more than `hint` does, because it
+has no solver and can only replay the explanation."""
 
 
 @shows_progress("explaining")
@@ -30,13 +38,16 @@ def page(
     colour: bool = False,
     time_limit: float | None = None,
 ) -> str:
-    """The HTML of a playable page. Its hints come from the puzzle's explanation, which it holds.
+    """Return a puzzle as the HTML of a playable page, which needs no server or network.
+
+    The page holds the puzzle's explanation, and takes its hints from that.
 
     Args:
         game: A puzzle; or a game, whose marks the player starts from.
         title: Shown above the board.
-        colour: Fill the regions.
-        time_limit: Seconds for the hints. Without it, the page has those that are found in 20.
+        colour: Fill the regions with colours.
+        time_limit: Seconds for finding the hints, after which it raises `TimeLimitError`. By
+            default, the page gets the hints that are found in 20 seconds.
 
     >>> import starbattle as sb
     >>> sb.page(sb.generate("easy", seed=1), title="Monday").startswith("<!doctype html>")
@@ -52,6 +63,7 @@ def page(
         logging.getLogger("starbattle").warning("The page has %s: %s.", found, deadline.error())
     data = explanation.to_record()
     data |= {"board": board, "marks": marks, "key": f"starbattle-{identity}"}
+    data["sentences"] = _SENTENCES
     if explanation.verdict == Verdict.MULTIPLE:
         data["solutions"] = _few_solutions(game.puzzle, deadline)
     return Template(source("page.html")).substitute(
@@ -64,7 +76,10 @@ def page(
 
 
 def _few_solutions(puzzle: Puzzle, deadline: Deadline) -> list[list[int]] | None:
-    """All of them, if they are few. They show mistakes that logic does not."""
+    """List all the solutions, or return None if they are too many or take too long.
+
+    With them, the page can point out mistakes that the explanation does not reach.
+    """
     with suppress(LimitError):
         listing = BacktrackSolver(puzzle, deadline, BRANCHES).solutions({})
         if len(found := list(islice(listing, _MOST_SOLUTIONS + 1))) <= _MOST_SOLUTIONS:

@@ -23,7 +23,7 @@ from starbattle.vocabulary import Record, Verdict, counted
 
 @dataclass(frozen=True)
 class Answer:
-    """Its text is made only if it is wanted."""
+    """A command's answer for one puzzle. `text` is a function, so it runs only for text output."""
 
     record: Record
     text: Callable[[], str]
@@ -50,13 +50,16 @@ class _Printed:
 
 @contextmanager
 def printer(output: str | None, spaced: bool) -> Iterator[Callable[[str], None]]:
-    """A function that prints one result, with a blank line between results that span lines."""
+    """Provide a function that prints one result.
+
+    With `spaced`, a blank line separates results that span several lines.
+    """
     started = False
 
     def apart(text: str) -> str:
         nonlocal started
         gap, started = started and spaced and "\n" in text, True
-        return "\n" * gap + text
+        return "\n" + text if gap else text
 
     if output is None:
         yield lambda text: say(apart(text))
@@ -71,7 +74,7 @@ def printer(output: str | None, spaced: bool) -> Iterator[Callable[[str], None]]
 
 
 class _NothingToWriteError(Exception):
-    """Leaves an output file as it was."""
+    """Raised inside `printer`, so that an existing output file is left as it was."""
 
 
 def answer_each(
@@ -131,7 +134,7 @@ def _printed(
     except StarBattleError as error:
         return _failure(
             error,
-            entry.about(f"{error}{_doubt(entry, isinstance(error, NoSolutionError))}"),
+            entry.about(f"{error}{_assumed_stars_note(entry, isinstance(error, NoSolutionError))}"),
             is_json,
         )
     record = given.record
@@ -139,9 +142,8 @@ def _printed(
         Verdict.UNSOLVABLE in (record.get("verdict"), record.get("technique"))
         or record.get("count") == 0
     )
-    remark = (
-        "there is no solution" + doubt if (doubt := _doubt(entry, unsolvable)) else given.remark
-    )
+    caveat = _assumed_stars_note(entry, unsolvable)
+    remark = "there is no solution" + caveat if caveat else given.remark
     return _Printed(
         json.dumps(record) if is_json else given.text(),
         given.status,
@@ -150,13 +152,14 @@ def _printed(
     )
 
 
-def _doubt(entry: Entry, unsolvable: bool) -> str:
+def _assumed_stars_note(entry: Entry, unsolvable: bool) -> str:
+    """The words to add when a puzzle has no solution, and its number of stars was only assumed."""
     if not (unsolvable and entry.stars_assumed):
         return ""
     puzzle = entry.game.puzzle
-    doubt = f" with the assumed {counted(puzzle.stars, 'star')}"
+    assumed = f" with the assumed {counted(puzzle.stars, 'star')}"
     others = [stars for stars in possible_stars(puzzle.size) if stars != puzzle.stars]
-    return f"{doubt}; try another number, as in --stars {others[0]}" if others else doubt
+    return f"{assumed}; try another number, as in --stars {others[0]}" if others else assumed
 
 
 def _failure(error: StarBattleError, message: str, is_json: bool) -> _Printed:

@@ -33,7 +33,10 @@ _EITHER = (
 
 
 def recognises(line: str) -> bool:
-    """A row of a small grid can start as a code does, but is shorter."""
+    """Whether a line is a StarBattleLab code or link.
+
+    A row of a small grid can start as a code does, but is shorter.
+    """
     code = _CODE.fullmatch(line)
     is_code = code and (len(line) > int(code[2], 36) or not looks_like_a_row(line))
     return bool(is_code or _SHARED.search(line))
@@ -48,7 +51,8 @@ def read(line: str) -> Transcript:
     walls = size * (size - 1)
     of_walls = -(-2 * walls // 6)
     leads = [0] if code[1] else [_LEAD, 0]
-    lengths = {lead: of_walls + (code[4] == "e") * -(-(size**2 + lead) // 3) for lead in leads}
+    has_marks = code[4] == "e"
+    lengths = {lead: of_walls + (-(-(size**2 + lead) // 3) if has_marks else 0) for lead in leads}
     if len(values) not in lengths.values():
         length = lengths[leads[0]]
         fault = "is cut off" if len(values) < length else "is too long"

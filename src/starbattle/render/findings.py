@@ -57,7 +57,7 @@ def backbone_scene(backbone: Backbone, style: Style) -> Scene:
 
 
 def shares_scene(shares: Shares, style: Style) -> Scene:
-    """Percentages are written in where the cells are large enough."""
+    """Draw the shares as a heat map, with percentages if the cells are large enough."""
     cells = cells_of(shares.grid > 0)
     under = [glyphs.tints([cell], colours.heat(shares.grid[cell])) for cell in cells]
     over: list[Item] = [glyphs.stars(cells_of(shares.grid == 1), INK)]
@@ -82,10 +82,8 @@ def repair_scene(repair: Repair, style: Style) -> Scene:
     after = board_scene(
         repair.puzzle, style, moved, [rings, glyphs.stars(repair.puzzle.solution or (), INK)]
     )
-    cells, proof = (
-        counted(len(repair.moved), "ringed cell"),
-        "; no fewer will do" * (repair.exact and bool(repair.moved)),
-    )
+    cells = counted(len(repair.moved), "ringed cell")
+    proof = "; no fewer will do" if repair.exact and repair.moved else ""
     return before.beside(after).captioned(f"Before and after: {cells} moved{proof}.")
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from starbattle.errors import InputError
 from starbattle.game import Game
-from starbattle.logic.step import Step
+from starbattle.logic.step import FROM_SEARCH, Step
 from starbattle.puzzle import Puzzle
 from starbattle.render import colours, glyphs
 from starbattle.render.board import Style, board_scene
@@ -23,19 +23,26 @@ def _marks(game: Game) -> list[Item]:
 
 
 def game_scene(game: Game, style: Style) -> Scene:
-    """A star that breaks a rule is ringed, and an overfull unit is tinted."""
+    """Draw a game. A star that breaks a rule is ringed, and an overfull unit is tinted."""
     conflicts = game.conflicts
     crowded = _cells_in(game.puzzle, conflicts.overfull)
-    guilty = sorted({*conflicts.touching, *crowded.intersection(game.stars)})
-    over = [*_marks(game), glyphs.stars(guilty, colours.ALARM), glyphs.rings(guilty, colours.ALARM)]
-    return board_scene(game.puzzle, style, [glyphs.tints(crowded, colours.TROUBLE)], over)
+    conflicting = sorted({*conflicts.touching, *crowded.intersection(game.stars)})
+    over = [
+        *_marks(game),
+        glyphs.stars(conflicting, colours.ALARM),
+        glyphs.rings(conflicting, colours.ALARM),
+    ]
+    return board_scene(game.puzzle, style, [glyphs.tints(crowded, colours.OVERFULL)], over)
 
 
 def step_scene(step: Step, game: Game, style: Style) -> Scene:
-    """The units that need stars are tinted, and their open cells yellow. The units that cover them,
-    and the tiles, are outlined. The new marks are bold, and a chain is numbered."""
+    """Draw a step on its game.
+
+    The units that need stars are tinted, and their open cells are yellow. The covering units and
+    the tiles are outlined. The new marks are bold, and the links of a chain are numbered.
+    """
     puzzle, needing = game.puzzle, [unit for unit in step.units if unit not in step.covering]
-    is_search = step.level == 5 and not step.cells  # It uses every unit.
+    is_search = step.technique in FROM_SEARCH
     under = [
         glyphs.tints(_cells_in(puzzle, () if is_search else needing), colours.NEED),
         glyphs.tints(_cells_in(puzzle, step.covering), colours.CONTEXT),

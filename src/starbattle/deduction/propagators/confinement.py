@@ -1,4 +1,4 @@
-"""The count for one region and one line."""
+"""Counting one region against one line, when either lies wholly within the other."""
 
 from starbattle.compiled.bits import count, each
 from starbattle.compiled.jit import routine
@@ -24,8 +24,9 @@ def _confine(board: Board, axis: int) -> None:
 
 @routine
 def _sweep(board: Board, stale: Stale) -> None:
-    for axis in range(2 * survey(board, stale)):
-        _confine(board, axis)
+    if survey(board, stale):
+        for axis in range(2):
+            _confine(board, axis)
 
 
 PROPAGATOR = Propagator(

@@ -26,7 +26,8 @@ _FORMS = {
     ("row", "column"): "fish",
     ("column", "row"): "fish",
 }
-"""The names that solvers use, by the kind of the units that need and of those that cover."""
+"""The names that human solvers give to covers, by the kinds of the needing and the covering
+units."""
 _TILING = "tiling"
 FORMS = _TILING, *dict.fromkeys(_FORMS.values())
 
@@ -39,7 +40,10 @@ def form_of(cover: Cover) -> str:
 
 
 def count_of(cover: Cover, lemma: int | None = None) -> str:
-    """The part of the argument that is about units alone. A `lemma` may have named them before."""
+    """Word the part of the argument that is about units alone.
+
+    With `lemma`, cite the lemma of that number and do not name the units again.
+    """
     if lemma:
         need = counted(cover.need, "star")
         return f"The units of lemma {lemma} need {need}, of which its cover can take {cover.taken}."
@@ -52,7 +56,8 @@ def count_of(cover: Cover, lemma: int | None = None) -> str:
 
 def step_of(cover: Cover, level: int) -> Step:
     means = [units_named(cover.covering)] if cover.covering else []
-    means += ["2 by 2 tiles"] * bool(cover.tiles)
+    if cover.tiles:
+        means.append("2 by 2 tiles")
     return Step(
         form_of(cover) if cover.spare >= 0 else CONTRADICTION,
         level,
@@ -68,12 +73,12 @@ def step_of(cover: Cover, level: int) -> Step:
 
 
 def _weighted(times: Mapping[T, int], named: Callable[[list[T]], str]) -> str:
-    """`row 2 plus region A (twice)`."""
+    """Name things together with their weights, as in `row 2 plus region A (twice)`."""
     parts = []
     for often in sorted(set(times.values())):
         some = [thing for thing in times if times[thing] == often]
         word = agree(some, "", "each ") + ("twice" if often == 2 else f"{often} times")
-        parts.append(named(some) + f" ({word})" * (often > 1))
+        parts.append(f"{named(some)} ({word})" if often > 1 else named(some))
     return " plus ".join(parts)
 
 

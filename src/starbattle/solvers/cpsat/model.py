@@ -10,21 +10,24 @@ from ortools.sat.python.cp_model import CpModel, IntVar, LiteralT
 from starbattle.puzzle import Puzzle
 from starbattle.rules import region_count
 from starbattle.solvers.cpsat import constraints
-from starbattle.solvers.cpsat.clumps import Clump, Clumps
 from starbattle.solvers.cpsat.constraints import Cells
 from starbattle.solvers.cpsat.ladder import add_ladder
+from starbattle.solvers.cpsat.tiles import Tile, TileCounts
 from starbattle.solvers.question import Constraints
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import cells_of, is_dense
 
 
 class _Frame(NamedTuple):
-    """All of a model that does not depend on the regions. Copying it is far quicker than building
-    it, and a copy understands the variables of its original."""
+    """The part of a model that does not depend on the regions.
+
+    Copying a frame is far quicker than building one, and a copy can use the variables of its
+    original.
+    """
 
     model: CpModel
     cells: Cells
-    holds: Mapping[Clump, IntVar]
+    holds: Mapping[Tile, IntVar]
 
 
 LARGE = 25
@@ -37,7 +40,7 @@ _frames: OrderedDict[tuple[int, int, str], _Frame] = OrderedDict()
 def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
     """The formulations worth trying on a board, the most promising first.
 
-    Boards with many stars are hard for lack of room, which the clumps and the ladder see. Loose
+    Boards with many stars are hard for lack of room, which the tiles and the ladder see. Loose
     ones are hard for counts across many units, which the LP sees. On large ones, search gets lost
     far from the few cells that can be decided next, which probing finds. Most need none of these.
     """
@@ -51,7 +54,7 @@ def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
 def build(
     puzzle: Puzzle, formulation: str, deadline: Deadline, ignored: Collection[int] = ()
 ) -> tuple[CpModel, Cells]:
-    """A new model of the puzzle, without the counts of the `ignored` regions; and its cells.
+    """Build a puzzle's model, without the counts of the `ignored` regions. Also returns its cells.
 
     `ladder` and `clumps` each add to `plain`. `lp` is `plain`, and `probing` is `clumps`, each
     solved with other parameters.
@@ -59,18 +62,18 @@ def build(
     kind = {"lp": "plain", "probing": "clumps"}.get(formulation, formulation)
     frame, regions = _frame(puzzle.size, puzzle.stars, kind, deadline), puzzle.regions
     model, cells = frame.model.clone(), frame.cells
-    clumps = Clumps(model, cells, frame.holds)
+    tiles = TileCounts(model, cells, frame.holds)
     for number in sorted(set(range(region_count(regions))).difference(ignored)):
         region = cells_of(regions == number)
         constraints.count_region(model, cells, region, puzzle.stars)
         if kind == "clumps":
-            clumps.count_region(region, puzzle.stars)
+            tiles.count_region(region, puzzle.stars)
     constraints.leave_blocked_cells_empty(model, cells, regions)
     return model, cells
 
 
 def own_cells(model: CpModel, cells: Cells) -> Cells:
-    """The cells of a frame, as variables of its copy, for those who will add to that."""
+    """Turn a frame's cells into variables of its copy, for callers who add constraints to that."""
     return [[model.get_bool_var_from_proto_index(cell.index) for cell in row] for row in cells]
 
 
@@ -81,7 +84,10 @@ def constrain(model: CpModel, cells: Cells, add: Constraints) -> None:
 
 
 def without_steering(model: CpModel) -> None:
-    """Keep only what a caller demands. Whatever else it set would steer or narrow the search."""
+    """Remove a caller's objective, hints and strategy, and turn assumptions into constraints.
+
+    They would otherwise steer or narrow the search.
+    """
     model.clear_objective()  # type: ignore[no-untyped-call]
     model.clear_hints()  # type: ignore[no-untyped-call]
     model.proto.search_strategy.clear()
@@ -101,14 +107,14 @@ def _frame(size: int, stars: int, formulation: str, deadline: Deadline) -> _Fram
     cells = constraints.place_stars(model, size)
     constraints.count_lines(model, cells, stars)
     constraints.keep_stars_apart(model, cells)
-    clumps = Clumps(model, cells, {})
+    tiles = TileCounts(model, cells, {})
     if formulation == "clumps":
-        clumps.count_strips(stars)
+        tiles.count_strips(stars)
     if formulation == "ladder":
         for one, other in *pairwise(cells), *pairwise(constraints.columns(cells)):
             deadline.check()
             add_ladder(model, one, other, stars)
-    frame = _frames[size, stars, formulation] = _Frame(model, cells, clumps.holds)
+    frame = _frames[size, stars, formulation] = _Frame(model, cells, tiles.holds)
     if len(_frames) > _KEPT_FRAMES:
         _frames.popitem(last=False)
     return frame
