@@ -1,0 +1,15 @@
+# The site's pages, in the order of its sidebar.
+root: README
+entries:
+  - file: docs/setting
+  - file: docs/playing
+  - file: docs/api
+  - file: docs/commands
+  - file: docs/formats
+  - file: docs/techniques
+  - file: docs/research
+  - file: docs/performance
+  - file: docs/architecture
+  - file: docs/promises
+  - file: models/README
+  - file: docs/reference
