@@ -31,7 +31,9 @@ def blocks(page, language):
 def each(language):
     found = [
         pytest.param(
-            block, id=f"{page.stem}-{number}", marks=[pytest.mark.heavy] * ("$ for " in block)
+            block,
+            id=f"{page.stem}-{number}",
+            marks=[pytest.mark.heavy] if "$ for " in block else [],
         )
         for page in PAGES
         for number, block in enumerate(blocks(page, language))
@@ -65,6 +67,27 @@ def test_commands(block, tmp_path):
 def test_scripts(block, tmp_path):
     subprocess.run([sys.executable, "-c", block], cwd=tmp_path, check=True)
     assert list(tmp_path.glob("*.png"))
+
+
+EXTENDED = """
+import importlib, pathlib, starbattle as sb
+for folder in pathlib.Path("generation").iterdir():
+    importlib.import_module(f"starbattle.generation.{folder.name}").__path__.append(str(folder))
+print(sb.generate(size=8, seed=1).to("json"))
+"""
+
+
+def test_the_example_of_a_stage_a_goal_and_a_version(tmp_path):
+    for block in blocks(ROOT / "docs" / "architecture.md", "py"):
+        path = tmp_path / block.splitlines()[0].removeprefix("# ")
+        path.parent.mkdir(parents=True)
+        path.write_text(block, "utf-8")
+    puzzle = sb.parse(
+        subprocess.check_output([sys.executable, "-c", EXTENDED], cwd=tmp_path, text=True)
+    )
+    assert puzzle.recipe["generator"] > sb.generate(size=8, seed=1).recipe["generator"]
+    assert not {(0, 0), (0, 7), (7, 0), (7, 7)} & set(puzzle.solution)
+    assert (puzzle.regions == puzzle.regions[0, 0]).sum() >= 14
 
 
 @each("json")

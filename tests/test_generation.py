@@ -6,7 +6,11 @@ import pytest
 from boards import DATA, brute_force, pieces
 
 import starbattle as sb
+from starbattle.generation.plans import version_of
+from starbattle.generation.request import Request
 from starbattle.generation.stages.anneal import Anneal
+from starbattle.logic.techniques import RATER
+from starbattle.logic.what_if import LongWhatIf
 
 
 def assert_fit(puzzle):
@@ -217,6 +221,15 @@ def test_seeds_are_pinned(line):
         assert sb.regenerate(golden["options"]).to("puzzlink") == golden["link"]
     else:
         assert sb.generate(**golden["options"]).to("puzzlink") == golden["link"]
+
+
+@pytest.mark.parametrize("stars", [1, 2, 3, 6])
+def test_new_puzzles_are_steered_by_todays_rater(stars):
+    """A change of rater needs a new generator version, or puzzles would miss what was asked."""
+    frozen = version_of(Request.checked(size=25, stars=stars, effort=(5, 9))).RATER
+    rated = [each for each in RATER.techniques(stars) if not isinstance(each, LongWhatIf)]
+    assert (frozen.version, frozen.exponent) == (RATER.version, RATER.exponent)
+    assert list(frozen.techniques(stars)) == rated
 
 
 def test_the_hash_seed_does_not_matter(run):

@@ -126,7 +126,7 @@ def shortage(board: Board, axis: int) -> Reason:
 
 
 @routine
-def count_is_shaken(fact: Fact, change: Change) -> bool:
+def count_needs_recheck(fact: Fact, change: Change) -> bool:
     """Whether a fact that a count found might fail, now that a cell has changed regions."""
     if fact.form == INSIDE:
         return change.joined and (change.is_own or not change.is_within)

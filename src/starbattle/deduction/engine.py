@@ -33,7 +33,7 @@ _REASON = ["axis", "lines", "regions", "stars", "form"]
 _sweep = switch({number: PROPAGATORS[number].sweep for number in _ALL})
 _sweep_quickly = switch({number: PROPAGATORS[number].sweep for number in _QUICK})
 """Kernels that need no more than these compile sooner."""
-is_shaken = switch({number: PROPAGATORS[number].is_shaken for number in _QUICK})
+needs_recheck = switch({number: PROPAGATORS[number].needs_recheck for number in _QUICK})
 
 
 @routine

@@ -29,7 +29,7 @@ class Propagator:
     nothing, and may assume that full units have been cleared."""
     pointer: str = "Look at where the stars of {units} can fit."
     """Where to look, in terms of the finding's `units`, `lines` and `regions`."""
-    is_shaken: Callable[[Fact, Change], bool] = _always
+    needs_recheck: Callable[[Fact, Change], bool] = _always
     """A routine: might a fact about some regions fail, now that a cell has changed regions?"""
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from starbattle.deduction.phrases import are_empty, are_stars
 from starbattle.deduction.position import Position
 from starbattle.logic.path import ANY_COST, Cost, Offer, Path, StepOrder, Technique
-from starbattle.logic.step import Step
+from starbattle.logic.step import CHOICE, Step
 from starbattle.rules import home_of
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import Cell, cell_name, cells_of
@@ -45,7 +45,7 @@ class Search(Technique):
         homes = {cell: home_of(position.regions, cell) for cell in cells_of(position.open_grid())}
         left = {unit: position.open_in([unit]).sum() for unit in set(homes.values())}
         cells = sorted(homes, key=lambda cell: (cell not in stars, left[homes[cell]]))
-        name, chosen = "choice", cells[0]
+        name, chosen = CHOICE, cells[0]
         text = "There is more than one solution from here, and search found no move that all of "
         text += f"them share. One of them has a star at {cell_name(chosen)}."
         for _, cell in zip(

@@ -9,6 +9,7 @@ from starbattle.logic.direct import Direct
 from starbattle.logic.path import StepOrder, Techniques
 from starbattle.logic.rater import Rater
 from starbattle.logic.search import Search
+from starbattle.logic.step import SEARCH
 from starbattle.logic.what_if import LongWhatIf, WhatIf
 
 FULL_UNIT = Direct("full unit", level=1, effort=0)
@@ -32,7 +33,7 @@ def _techniques(tiers: tuple[int, ...], heavy_tiers: tuple[int, ...], rounds: in
         WhatIf("what-if", 4, _DIRECT, rounds, efforts),
         Covers("heavy cover", 5, heavy_tiers, effort=5, tile_weight=0.3, most_cells=640),
         LongWhatIf("long what-if", 5, _DIRECT, 3 * rounds),
-        Search("search", 5, effort=400),
+        Search(SEARCH, 5, effort=400),
     )
     return Techniques(_DIRECT + harder)
 

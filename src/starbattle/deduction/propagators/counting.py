@@ -7,7 +7,13 @@ in some other way unless one of the two counts forbids it.
 from starbattle.compiled.bits import Mask, count, each
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import INSIDE, OUTSIDE, Board, Stale, contradict, survey
-from starbattle.deduction.counts import argue_count, compare, count_is_shaken, share_out, shortage
+from starbattle.deduction.counts import (
+    argue_count,
+    compare,
+    count_needs_recheck,
+    share_out,
+    shortage,
+)
 from starbattle.deduction.propagator import Propagator
 
 
@@ -74,5 +80,5 @@ def _sweep(board: Board, stale: Stale) -> None:
 
 
 PROPAGATOR = Propagator(
-    "counting", _sweep, argue_count, "Count {regions} against {lines}.", count_is_shaken
+    "counting", _sweep, argue_count, "Count {regions} against {lines}.", count_needs_recheck
 )

@@ -37,7 +37,7 @@ def _sweep(board: Board, stale: Stale) -> None:
 
 
 @routine
-def _is_shaken(fact: Fact, change: Change) -> bool:
+def _needs_recheck(fact: Fact, change: Change) -> bool:
     return change.is_own
 
 
@@ -53,4 +53,4 @@ def _argue(position: Position, finding: Finding) -> Argument:
     return Argument(f"{capital(units_named(units))} {text}", finding, ())
 
 
-PROPAGATOR = Propagator("full unit", _sweep, _argue, "Count the stars in {units}.", _is_shaken)
+PROPAGATOR = Propagator("full unit", _sweep, _argue, "Count the stars in {units}.", _needs_recheck)

@@ -18,8 +18,8 @@ def _sweep(board: Board, stale: Stale) -> None:
 
 
 @routine
-def _is_shaken(fact: Fact, change: Change) -> bool:
+def _needs_recheck(fact: Fact, change: Change) -> bool:
     return change.joined
 
 
-PROPAGATOR = Propagator("room in a region", _sweep, argue_room, is_shaken=_is_shaken)
+PROPAGATOR = Propagator("room in a region", _sweep, argue_room, needs_recheck=_needs_recheck)

@@ -16,6 +16,7 @@ from starbattle.generation.draft import Limits
 from starbattle.generation.request import Request
 from starbattle.generation.stages import Stage
 from starbattle.logic.rater import Rater
+from starbattle.support.limits import clock
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ class Version(Protocol):
 @cache
 def _versions() -> dict[int, Any]:
     names = (each.name for each in iter_modules(__path__) if each.name.startswith("generator_"))
-    return {int(name.split("_")[1]): import_module(f".{name}", __name__) for name in names}
+    with clock.loading():
+        return {int(name.split("_")[1]): import_module(f".{name}", __name__) for name in names}
 
 
 def versioned(request: Request) -> Request:

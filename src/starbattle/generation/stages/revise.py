@@ -12,7 +12,7 @@ from starbattle.deduction.board import (
     commit,
     rewind,
 )
-from starbattle.deduction.engine import is_shaken
+from starbattle.deduction.engine import needs_recheck
 from starbattle.generation.layout import Layout, Shift
 
 
@@ -33,7 +33,8 @@ def sure_facts(board: Board, layout: Layout) -> int:
             fact = board.facts[index]
             is_own = fact.row == shift.row and fact.column == shift.column
             if (is_own and fact.is_star) or (
-                fact.regions and is_shaken(fact.propagator, (fact, _change(fact, shift, is_own)))
+                fact.regions
+                and needs_recheck(fact.propagator, (fact, _change(fact, shift, is_own)))
             ):
                 sure = index
                 break
