@@ -215,7 +215,7 @@ def test_a_recipe_that_cannot_be_replayed_is_refused(recipe):
     "line", (DATA / "golden.jsonl").read_text().splitlines(), ids=lambda line: line[:70]
 )
 def test_seeds_are_pinned(line):
-    """A line with a preset or a generator never changes. The others change with the version."""
+    """Each line is a preset or a recipe of a released generator, so no line ever changes."""
     golden = json.loads(line)
     if "generator" in golden["options"]:
         assert sb.regenerate(golden["options"]).to("puzzlink") == golden["link"]
