@@ -73,7 +73,9 @@ EXTENDED = """
 import importlib, pathlib, starbattle as sb
 for folder in pathlib.Path("generation").iterdir():
     importlib.import_module(f"starbattle.generation.{folder.name}").__path__.append(str(folder))
-print(sb.generate(size=8, seed=1).to("json"))
+stats = sb.Statistics()
+print(sb.generate(size=8, seed=1, stats=stats).to("json"))
+assert "wander" in stats.seconds
 """
 
 
@@ -85,9 +87,8 @@ def test_the_example_of_a_stage_a_goal_and_a_version(tmp_path):
     puzzle = sb.parse(
         subprocess.check_output([sys.executable, "-c", EXTENDED], cwd=tmp_path, text=True)
     )
-    assert puzzle.recipe["generator"] > sb.generate(size=8, seed=1).recipe["generator"]
-    assert not {(0, 0), (0, 7), (7, 0), (7, 7)} & set(puzzle.solution)
-    assert (puzzle.regions == puzzle.regions[0, 0]).sum() >= 14
+    assert puzzle.recipe["generator"] == 99
+    assert sb.rate(puzzle).level > 1
 
 
 @each("json")

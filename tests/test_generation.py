@@ -254,7 +254,7 @@ def test_progress_and_statistics_do_not_steer():
 
 def test_nothing_is_returned_without_certification(monkeypatch):
     monkeypatch.setattr(Anneal, "run", lambda *_: None)
-    with pytest.raises(sb.SolverError, match="does not agree"):
+    with pytest.raises(sb.SolverError, match="CP-SAT finds not unique"):
         sb.generate(size=14, seed=1)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from starbattle.compiled.chance import Chance
 from starbattle.compiled.struct import Array
+from starbattle.deduction.position import Position
 from starbattle.errors import InputError
 from starbattle.generation.layout import Layout, measure
 from starbattle.generation.template import Template
@@ -109,6 +110,10 @@ class Draft:
         layout.shortest = 0 if most is None else trees - saving * most // 100
         layout.longest = sides if least is None else trees - saving * least // 100
         measure(layout)
+
+    def position(self) -> Position:
+        """A copy of the board to solve, with no cell decided."""
+        return Position(self.regions, self.stars)
 
     def puzzle(self, recipe: Record | None = None) -> Puzzle:
         return Puzzle(self.regions, self.stars, solution=self.solution, recipe=recipe)

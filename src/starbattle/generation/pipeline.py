@@ -52,5 +52,7 @@ def certified(puzzle: Puzzle, job: Job, constraints: Constraints | None = None) 
         job.stats.solver_calls += 2
         solution, solver = puzzle.solution, CpSat(puzzle, job.deadline, constraints=constraints)
         if not solution or solver.find({}, excluding=[solution]):
-            raise SolverError(f"CP-SAT does not agree that this is unique: {puzzle!r}")
+            raise SolverError(
+                f"the last stage left a board that CP-SAT finds not unique: {puzzle!r}"
+            )
     return puzzle

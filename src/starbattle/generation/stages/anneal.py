@@ -167,7 +167,7 @@ class Anneal(Stage):
     """How many moves are proposed at the end, to shorten borders and even out sizes."""
 
     def run(self, draft: Draft, job: Job) -> None:
-        position, cells = Position(draft.regions, draft.stars), draft.size**2
+        position, cells = draft.position(), draft.size**2
         for _ in range(self.passes):
             before = position.open_cells
             anneal(position, draft, self.solving, self.proposals, cells, job)
@@ -189,7 +189,7 @@ class AnnealIfTooHard(Stage):
     anneal: Anneal
 
     def run(self, draft: Draft, job: Job) -> None:
-        position = Position(draft.regions, draft.stars)
+        position = draft.position()
         if self.allowed and Path(position, self.allowed, job.deadline).finish():
             self.anneal.run(draft, job)
 
@@ -209,7 +209,7 @@ class Relay(Stage):
     def run(self, draft: Draft, job: Job) -> None:
         solving, proposals = self.anneal.solving, self.anneal.passes * self.anneal.proposals
         for most_open in self.open_cells:
-            position = Position(draft.regions, draft.stars)
+            position = draft.position()
             anneal(position, draft, solving, proposals, draft.size**2 - most_open, job)
             if position.open_cells > most_open:
                 raise BudgetError("logic stayed stuck")

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
 from starbattle.generation.goals import Goal
@@ -42,7 +41,7 @@ class Climb(Stage):
     """The climb also gives up after this much work, or this many moves with no new best height."""
 
     def run(self, draft: Draft, job: Job) -> None:
-        position, goal = Position(draft.regions, draft.stars), self.goal.fresh()
+        position, goal = draft.position(), self.goal.fresh()
         height = highest = stalled = 0
         for drop in draft.chance.numbers(self.moves, self.most_drop + 1).tolist():
             before = draft.regions.copy()

@@ -159,7 +159,7 @@ class Recut(Stage):
             near = self._differing(draft, job) if wanted == 4 else draft.regions >= 0
             if len(members := _neighbours(draft, near, wanted)) < 2:
                 continue
-            position = Position(draft.regions, draft.stars)
+            position = draft.position()
             position.merge(members)
             others = cells_of(position.open_grid() & ~np.isin(draft.regions, members))
             position.mark(empty=draft.shuffled(others)[:emptied])
@@ -174,7 +174,7 @@ class Recut(Stage):
         raise BudgetError("every layout had several solutions")
 
     def _solutions(self, draft: Draft, job: Job) -> Iterator[Solution]:
-        position = Position(draft.regions, draft.stars)
+        position = draft.position()
         return Backtracker(position, self.propagators).solutions(job.deadline)
 
     def _differing(self, draft: Draft, job: Job) -> Grid:

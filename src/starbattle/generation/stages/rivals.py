@@ -90,7 +90,7 @@ class EndRivals(Stage):
         order = np.lexsort((ties, regions, np.bincount(regions + 1)[regions + 1], ~is_star))
         job.stats.solver_calls += 1
         if self.solver == "backtrack":
-            return self.eviction.find(Position(draft.regions, draft.stars), draft, job, order)
+            return self.eviction.find(draft.position(), draft, job, order)
         cells = [divmod(number, draft.size) for number in order.tolist()]
         solver = CpSat(draft.puzzle(), job.deadline, constraints=draft.limits.constraints)
         return solver.find({}, excluding=[draft.solution], order=cells)

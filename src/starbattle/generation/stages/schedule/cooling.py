@@ -8,7 +8,6 @@ from starbattle.compiled.chance import below, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 from starbattle.deduction.engine import settle
-from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
@@ -122,7 +121,7 @@ class Schedule(Stage):
     def run(self, draft: Draft, job: Job) -> None:
         schedule, area = _first_schedule(draft), draft.size**2
         turns, stars = (_board(cells, draft.size) for cells in (schedule.turn, schedule.star))
-        position, temperature = Position(draft.regions, draft.stars), self.hottest << 16
+        position, temperature = draft.position(), self.hottest << 16
         for number in range(self.passes):
             is_late = temperature >> 16 <= self.aiming_below
             is_cold = temperature >> 16 <= self.coldest
