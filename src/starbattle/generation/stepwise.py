@@ -129,10 +129,8 @@ def reshape(
         elif not isinstance(stage, Schedule):  # A schedule would leave nothing of the board.
             stages.append(stage)
     limits = replace(_widened(planner, puzzle), keeps_solution=keep_solution)
-    plan, chance = (
-        Plan(limits, min(planner.attempts(), _ATTEMPTS), stages),
-        Chance(request.seed, "reshape"),
-    )
+    plan = Plan(limits, min(planner.attempts(), _ATTEMPTS), stages)
+    chance = Chance(request.seed, "reshape")
     draft = pipeline.follow([plan], request, chance, job, "reshaping this board")
     return pipeline.certified(draft.puzzle(), job)
 

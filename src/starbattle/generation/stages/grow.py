@@ -148,13 +148,8 @@ def _seed_round(template: Template, draft: Draft) -> None:
 
 def _seed(draft: Draft) -> bool:
     """Start each region on a star. Under a symmetry, regions pair up or are their own twin."""
-    size, layout, symmetry, solution = (
-        draft.size,
-        draft.layout,
-        draft.layout.symmetry,
-        draft.solution,
-    )
-    stars = draft.shuffled(solution)
+    size, layout, solution = draft.size, draft.layout, draft.solution
+    symmetry, stars = layout.symmetry, draft.shuffled(solution)
     seeds = [[cell] for cell in _own_twins(draft, stars)]
     for star in stars:
         mirror = star if symmetry == ASYMMETRIC else mirror_image(symmetry, size, *star)
