@@ -121,20 +121,29 @@ def test_what_cannot_travel_between_workers():
 FORK = """
 import os, sys, threading, time
 import starbattle as sb
-threading.Thread(target=lambda: sb.generate("easy", seed=1)).start()
+make = lambda: sb.generate("easy", seed=1, technique=sys.argv[2] or None)
+threading.Thread(target=make).start()
 while sys.argv[1] not in sys.modules:
     time.sleep(0.001)
 if not (child := os.fork()):
-    print(sb.generate("easy", seed=1).to("json"), flush=True)
+    print(make().to("json"), flush=True)
     os._exit(0)
 os.waitpid(child, 0)
 """
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-@pytest.mark.parametrize("loading", ["numba", "numba.np.arraymath"])
-def test_a_fork_during_another_threads_first_call(loading):
-    out = subprocess.check_output([sys.executable, "-c", FORK, loading], timeout=100)
+@pytest.mark.parametrize(
+    ("loading", "technique"),
+    [
+        ("numba", ""),
+        ("numba.np.arraymath", ""),
+        ("starbattle.generation.plans.generator_1", ""),
+        ("starbattle.logic.techniques", "confinement"),
+    ],
+)
+def test_a_fork_during_another_threads_first_call(loading, technique):
+    out = subprocess.check_output([sys.executable, "-c", FORK, loading, technique], timeout=100)
     assert json.loads(out)["recipe"]["seed"] == 1
 
 

@@ -10,6 +10,7 @@ from starbattle.errors import ImpossibleError, InputError
 from starbattle.generation.template import Template
 from starbattle.puzzle import usual_stars
 from starbattle.support.arguments import board_size, brief, one_of, whole
+from starbattle.support.limits import clock
 from starbattle.vocabulary import LARGEST, counted
 
 PRESETS = {"easy": (6, 1), "medium": (8, 1), "hard": (10, 2)}
@@ -123,6 +124,7 @@ def a_symmetry(symmetry: str | None) -> str | None:
 
 
 def a_technique(name: Any) -> str:
-    from starbattle.logic.techniques import TECHNIQUE_NAMES  # The command's help needs no numba.
+    with clock.loading():  # The command's help needs no numba.
+        from starbattle.logic.techniques import TECHNIQUE_NAMES
 
     return one_of("technique", name, TECHNIQUE_NAMES)
