@@ -12,6 +12,8 @@ from starbattle.generation.stages.anneal import Anneal
 from starbattle.logic.techniques import RATER
 from starbattle.logic.what_if import LongWhatIf
 
+NEWEST_GENERATOR = 5
+
 
 def assert_fit(puzzle):
     size, stars, sizes = puzzle.size, puzzle.stars, np.bincount(puzzle.regions.ravel())
@@ -217,10 +219,11 @@ def test_a_recipe_that_cannot_be_replayed_is_refused(recipe):
 def test_seeds_are_pinned(line):
     """Each line is a preset or a recipe of a released generator, so no line ever changes."""
     golden = json.loads(line)
-    if "generator" in golden["options"]:
-        assert sb.regenerate(golden["options"]).to("puzzlink") == golden["link"]
-    else:
-        assert sb.generate(**golden["options"]).to("puzzlink") == golden["link"]
+    options = golden["options"]
+    if "generator" in options:
+        assert sb.regenerate(options).to("puzzlink") == golden["link"]
+    if options.pop("generator", NEWEST_GENERATOR) == NEWEST_GENERATOR:
+        assert sb.generate(**options).to("puzzlink") == golden["link"]
 
 
 @pytest.mark.parametrize("stars", [1, 2, 3, 6])
