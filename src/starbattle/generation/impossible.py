@@ -26,10 +26,12 @@ def _refuse_what_no_rating_gives(request: Request) -> None:
     name, level, template = request.technique, request.level or 5, request.template
     if name and (its := rater.counted_as(name, stars).level) > level:
         raise ImpossibleError(f"{name} is of level {its}, so no puzzle of level {level} needs it")
+    if not request.effort:
+        return
     most_open = int((template.grid != BLOCKED).sum()) if template else size**2
     fewest_open = size * stars if request.regionless else most_open
     lowest, highest = rater.effort_bounds(size, stars, level, fewest_open, most_open)
-    least, most = request.effort or (0, None)
+    least, most = request.effort
     if least > highest or (most is not None and most < lowest):
         bound = f"above {highest:g}" if least > highest else f"below {lowest:g}"
         raise ImpossibleError(

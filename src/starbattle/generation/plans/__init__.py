@@ -51,15 +51,19 @@ def _versions() -> dict[int, Any]:
 
 
 def versioned(request: Request) -> Request:
-    """Give a new request the newest version that takes it. A stored one keeps its own."""
+    return replace(request, generator=_number(request))
+
+
+def version_of(request: Request) -> Version:
+    version: Version = _versions()[_number(request)]
+    return version
+
+
+def _number(request: Request) -> int:
+    """A new request gets the newest version that takes it. A stored one keeps its own."""
     fitting = [number for number, version in _versions().items() if version.takes(request)]
     if request.generator not in (None, *fitting):
         raise InputError(
             f"this release cannot replay such a recipe of generator {request.generator}"
         )
-    return replace(request, generator=request.generator or max(fitting))
-
-
-def version_of(request: Request) -> Version:
-    version: Version = _versions()[versioned(request).generator or 1]
-    return version
+    return request.generator or max(fitting)
