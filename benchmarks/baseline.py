@@ -13,7 +13,8 @@ import starbattle as sb
 from benchmarks.boards import grown
 from benchmarks.measure import Timings
 from models.star_battle import plain_model
-from starbattle.regions import pieces, sides
+from starbattle.geometry import geometry
+from starbattle.regions import pieces
 
 
 def timings(size, stars, seeds, cap):
@@ -54,7 +55,7 @@ def _moved(regions, cells, chance):
     """Move the first of the cells that can move to another region. Returns None if none can."""
     for cell in cells:
         if takers := sorted(
-            {regions[near] for near in sides(cell, len(regions))} - {regions[cell]}
+            {regions[near] for near in geometry(*regions.shape).sides(cell)} - {regions[cell]}
         ):
             changed = regions.copy()
             changed[cell] = chance.choice(takers)

@@ -5,7 +5,7 @@ import random
 
 import starbattle as sb
 from benchmarks.boards import grown
-from starbattle.deduction.position import Position
+from starbattle.deduction.masks import MaskPosition
 from starbattle.logic.path import Path
 from starbattle.logic.techniques import RATER
 from starbattle.support.limits import Deadline
@@ -35,7 +35,7 @@ def by_logic(board, in_words):
     if in_words:
         game = sb.explain(board).game
         return game.stars, game.notes
-    position = Position(board.regions, board.stars)
+    position = MaskPosition(board.regions, board.stars)
     Path(position, RATER.techniques(board.stars).up_to(4), Deadline()).finish()
     return position.decided(True), position.decided(False)
 

@@ -8,7 +8,7 @@ from starbattle.compiled import cache
 from starbattle.compiled.chance import Chance, Stream, coin
 from starbattle.compiled.jit import kernel
 from starbattle.deduction.engine import settle
-from starbattle.deduction.position import Position
+from starbattle.deduction.masks import MaskPosition
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
 from starbattle.generation.plans import generator_5
@@ -60,7 +60,7 @@ def test_room_is_exact(corner):
         )
         for cell in cells:
             regions[cell] = 0
-        assert Position(regions, 16).room(
+        assert MaskPosition(regions, 16).room(
             Unit("region", 0), [Unit("row", 32)], inside=False
         ) == room(cells)
 
@@ -76,10 +76,10 @@ def test_revising_after_moves_equals_deducing_afresh(size, stars, level):
         draft = Draft(size, stars, planner.limits(), Chance(seed))
         for stage in planner.place(), planner.grow():
             stage.run(draft, job)
-        position = Position(draft.regions, stars)
+        position = MaskPosition(draft.regions, stars)
         for _ in range(25):
             anneal(position, draft, solving, 5 * size, size**2 + 1, job)
-            fresh = Position(draft.regions, stars)
+            fresh = MaskPosition(draft.regions, stars)
             assert settle(fresh, solving.propagators)
             assert (position.decided(True), position.decided(False)) == (
                 fresh.decided(True),

@@ -8,7 +8,7 @@ from hypothesis import given, settings, strategies as st
 
 import starbattle as sb
 from starbattle.deduction.engine import confirm, findings, settle
-from starbattle.deduction.position import Position
+from starbattle.deduction.masks import MaskPosition
 from starbattle.deduction.propagators import BY_NAME, PROPAGATORS, QUICK
 from starbattle.logic.path import Path, Techniques
 from starbattle.logic.techniques import HINT_ORDER, RATER
@@ -23,7 +23,7 @@ def holds(stars, empty, solution):
 @given(small_boards, st.integers(0, 10**6))
 @settings(max_examples=400)
 def test_every_propagator_is_sound_in_any_position(puzzle, seed):
-    chance, position = random.Random(seed), Position(puzzle.regions, puzzle.stars)
+    chance, position = random.Random(seed), MaskPosition(puzzle.regions, puzzle.stars)
     solutions = brute_force(puzzle)
     for _ in range(6):
         for propagator in PROPAGATORS:
@@ -59,7 +59,9 @@ def test_every_step_holds_in_every_solution(puzzle):
 def test_a_level_solves_and_the_one_below_is_stuck(level, seed):
     puzzle = sb.generate(size=10, level=level, seed=seed)
     levels = (RATER.techniques(2).up_to(own) for own in (1, 2, 3, 4))
-    solved = [not Path(Position(puzzle.regions, 2), each, Deadline()).finish() for each in levels]
+    solved = [
+        not Path(MaskPosition(puzzle.regions, 2), each, Deadline()).finish() for each in levels
+    ]
     assert solved == [own >= level for own in (1, 2, 3, 4)]
     rating, explanation = sb.rate(puzzle), sb.explain(puzzle)
     assert rating.level == level == max(step.level for step in explanation.steps)
@@ -88,7 +90,7 @@ def test_a_stored_solution_changes_nothing():
 @pytest.mark.parametrize("seed", range(8))
 def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
     puzzle = sb.generate("hard", seed=seed)
-    position = Position(puzzle.regions, 2)
+    position = MaskPosition(puzzle.regions, 2)
     Path(position, RATER.techniques(2).up_to(3), Deadline()).finish()
     game = sb.Game(puzzle).mark(position.decided(True), "*").mark(position.decided(False), "x")
     direct = RATER.techniques(2).up_to(3)
@@ -98,7 +100,7 @@ def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
     assert (supposed.stars, end.technique) == (step.empty, "contradiction")
     assert step.text.count("\n") == len(links) + 2
     for kept in [links, *([other for other in links if other is not link] for link in links)]:
-        position = Position(puzzle.regions, 2)
+        position = MaskPosition(puzzle.regions, 2)
         position.mark(step.game.stars, step.game.notes)
         position.mark(supposed.stars)
         for link in kept:

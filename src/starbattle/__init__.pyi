@@ -66,7 +66,7 @@ from .research.structure import (
 )
 from .research.sweeps.rates import rates as rates
 from .research.sweeps.sweep import sweep as sweep
-from .rules import Conflicts as Conflicts
+from .rules import Conflicts as Conflicts, Rules as Rules
 from .shapes import Shape as Shape, shape as shape
 from .solvers.counting import count as count, shares as shares, solutions as solutions
 from .solvers.cpsat.exposed import (

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from starbattle import rules
 from starbattle.errors import InputError
-from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.puzzle import Puzzle, a_puzzle, units_of
+from starbattle.rules import Conflicts
 from starbattle.support.arguments import board_cell, brief, one_of
 from starbattle.support.showing import Drawable, views
-from starbattle.vocabulary import BLOCKED, Cell, Mark, cell_name
+from starbattle.vocabulary import BLOCKED, Cell, Mark, cell_name, shape_of
 
 _NEXT = {Mark.EMPTY: Mark.STAR, Mark.STAR: Mark.X, Mark.X: Mark.EMPTY}
 
@@ -35,10 +35,10 @@ class Game(Drawable):
     """One string for each row: `.` is empty, `*` a star and `x` a note."""
 
     def __init__(self, puzzle: Puzzle, marks: Sequence[str] | None = None) -> None:
-        size = a_puzzle(puzzle).size
+        height, width = shape_of(a_puzzle(puzzle).size)
         object.__setattr__(self, "puzzle", puzzle)
         object.__setattr__(
-            self, "marks", ("." * size,) * size if marks is None else _checked(puzzle, marks)
+            self, "marks", ("." * width,) * height if marks is None else _checked(puzzle, marks)
         )
 
     def __getitem__(self, cell: Cell) -> Mark:
@@ -74,19 +74,19 @@ class Game(Drawable):
         return dict.fromkeys(self.notes, False) | dict.fromkeys(self.stars, True)
 
     @property
-    def conflicts(self) -> rules.Conflicts:
-        """The stars that touch, and the units that hold too many stars."""
-        return rules.conflicts(self.puzzle.regions, self.puzzle.stars, self.stars)
+    def conflicts(self) -> Conflicts:
+        """The stars that are too near each other, and the units that hold too many stars."""
+        return units_of(self.puzzle).conflicts(self.stars)
 
     @property
     def is_solved(self) -> bool:
         """Whether the stars are a complete solution. X notes do not matter."""
-        return rules.is_solution(self.puzzle.regions, self.puzzle.stars, self.stars)
+        return units_of(self.puzzle).are_met_by(self.stars)
 
     def to(self, format: str, *, keep_fields: bool = False) -> str:
         """Write the game as text, in any format that `Puzzle.to` takes.
 
-        Only json, pzprv3 and sbn keep the marks.
+        Only json, pzprv3, sbn and minizinc keep the marks.
         """
         return str(views().write(self, format, keep_fields))
 
@@ -113,13 +113,13 @@ def _holding(marks: Sequence[str], mark: Mark) -> tuple[Cell, ...]:
 
 
 def _checked(puzzle: Puzzle, marks: Sequence[str]) -> tuple[str, ...]:
-    size = puzzle.size
+    height, width = shape_of(puzzle.size)
     try:
         rows = tuple("".join(row).lower() for row in marks)
     except TypeError:
         rows = ()
-    if [len(row) for row in rows] != [size] * size:
-        raise InputError(f"marks must be {size} strings of {size} characters")
+    if [len(row) for row in rows] != [width] * height:
+        raise InputError(f"marks must be {height} strings of {width} characters")
     for strange in sorted(set("".join(rows)) - set(Mark)):
         raise InputError(f"marks are '.' for empty, '*' for a star and 'x', not {brief(strange)}")
     regions = puzzle.regions

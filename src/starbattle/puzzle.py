@@ -1,4 +1,4 @@
-"""A puzzle: a square of regions and a number of stars."""
+"""A puzzle: a grid of regions, a number of stars, and any rules of a variant."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -6,21 +6,26 @@ from typing import Any
 
 import numpy as np
 
-from starbattle import rules
+from starbattle.canonical import alike, following
 from starbattle.errors import InputError
-from starbattle.regions import numbered, orientations
+from starbattle.geometry import Geometry, geometry
+from starbattle.regions import in_order_of_appearance, numbered, rectangle, region_count
+from starbattle.rules import CLASSIC, Rules, check_fit, has_usual_counts, simplified, some_rules
 from starbattle.support.arguments import board_cell, brief, whole
 from starbattle.support.showing import Drawable, views
-from starbattle.vocabulary import LARGEST, Cell, Grid, Record, Solution
+from starbattle.units import Units, is_placement
+from starbattle.vocabulary import LARGEST, Cell, Grid, Record, Size, Solution, shape_of, size_named
 
 USUAL_STARS = {4: 1, 5: 1, 6: 1, 7: 1, 8: 1, 10: 2, 14: 3, 17: 4, 21: 5, 25: 6}
 
 
-def usual_stars(size: int) -> int:
-    """The number of stars that published puzzles of this size have."""
-    if size not in USUAL_STARS:
+def usual_stars(size: Size, rules: Rules = CLASSIC) -> int:
+    """The stars in a row: as the rules say, or else as published puzzles of this size have."""
+    if isinstance(rules.rows, int) and rules.rows:
+        return rules.rows
+    if isinstance(size, tuple) or size not in USUAL_STARS:
         raise InputError(
-            f"a {size} by {size} board has no usual number of stars: "
+            f"a {size_named(size)} board has no usual number of stars: "
             "give one with --stars, or stars= in Python"
         )
     return USUAL_STARS[size]
@@ -29,14 +34,15 @@ def usual_stars(size: int) -> int:
 class Puzzle(Drawable):
     """An N by N grid in N regions, where each row, column and region takes `stars` stars.
 
-    Two puzzles are equal when they take the same number of stars and have the same regions,
-    whatever the labels.
+    Two puzzles are equal when they have the same stars, rules and regions, whatever the labels.
 
     Args:
         regions: Rows of any labels: nested lists, strings, a numpy array or a DataFrame. A cell
             labelled -1, `#` or `@` is blocked. If all other cells share one label, the board
             has no regions.
         stars: The stars in each row, column and region. By default, the usual number for the size.
+        rules: The `Rules` of a variant. With counts for the rows, columns or regions, the grid may
+            be a rectangle, and have any number of regions.
         solution, recipe, fields: What is known about the puzzle, to be kept with it.
 
     >>> import starbattle as sb
@@ -44,22 +50,29 @@ class Puzzle(Drawable):
     '4x1.AAABACBBCCDDCCDD'
     """
 
-    __slots__ = ("_cells", "_own_fields", "_recipe", "_size", "_solution", "_stars")
+    __slots__ = ("_cells", "_own_fields", "_recipe", "_rules", "_size", "_solution", "_stars")
 
     def __init__(
         self,
         regions: Any,
         stars: int | None = None,
         *,
+        rules: Rules | None = None,
         solution: Iterable[Iterable[int]] | None = None,
         recipe: Mapping[str, Any] | None = None,
         fields: Mapping[str, Any] | None = None,
     ) -> None:
-        grid = numbered(regions)
-        self._size, self._cells = len(grid), grid.tobytes()
+        rules = some_rules(rules)
+        grid = numbered(regions) if rules is CLASSIC else in_order_of_appearance(rectangle(regions))
+        height, width = grid.shape
+        self._size: Size = height if height == width else (height, width)
+        self._cells = grid.tobytes()
         self._stars = (
-            usual_stars(self._size) if stars is None else whole("stars", stars, 1, LARGEST)
+            usual_stars(self._size, rules) if stars is None else whole("stars", stars, 1, LARGEST)
         )
+        if rules is not CLASSIC:
+            _check_variant(grid, self._stars, rules)
+            self._rules = rules
         self._solution = None if solution is None else self._checked(solution)
         try:
             self._recipe = None if recipe is None else json.dumps({**recipe}, allow_nan=False)
@@ -73,19 +86,24 @@ class Puzzle(Drawable):
         if not isinstance(solution, Iterable):
             raise InputError(f"a solution is a list of cells, not {brief(solution)}")
         stars = tuple(sorted(board_cell(cell, self._size) for cell in solution))
-        if not rules.is_solution(self.regions, self._stars, stars):
+        if not units_of(self).are_met_by(stars):
             raise InputError("the given solution breaks the rules")
         return stars
 
     @property
-    def size(self) -> int:
-        """The number of cells along a side of the board."""
+    def size(self) -> Size:
+        """The number of cells along a side of the board; for a rectangle, `(rows, columns)`."""
         return self._size
 
     @property
     def stars(self) -> int:
-        """The number of stars that each row, column and region takes."""
+        """The number of stars that each row, column and region takes, unless `rules` differ."""
         return self._stars
+
+    @property
+    def rules(self) -> Rules:
+        """The rules of the variant; `Rules()` for the classic game."""
+        return getattr(self, "_rules", CLASSIC)
 
     @property
     def regions(self) -> Grid:
@@ -93,7 +111,7 @@ class Puzzle(Drawable):
 
         Regions are numbered from 0, in order of first appearance.
         """
-        return np.frombuffer(self._cells, np.int64).reshape(self._size, self._size)
+        return np.frombuffer(self._cells, np.int64).reshape(shape_of(self._size))
 
     @property
     def regionless(self) -> bool:
@@ -101,7 +119,7 @@ class Puzzle(Drawable):
 
         `regions` then holds only 0 and -1.
         """
-        return not rules.region_count(self.regions)
+        return not region_count(self.regions)
 
     @property
     def solution(self) -> Solution | None:
@@ -121,36 +139,97 @@ class Puzzle(Drawable):
         """The other values in the puzzle's record or CSV row, such as a `grade`."""
         return dict(getattr(self, "_own_fields", None) or {})  # Older pickles have none.
 
+    def with_regions(
+        self, regions: Any, *, solution: Iterable[Iterable[int]] | None = None
+    ) -> "Puzzle":
+        """Return a puzzle with other regions, and the same stars and rules.
+
+        If the rules list a count for each region, each count follows its region's number.
+        """
+        rules = self.rules
+        if isinstance(rules.regions, tuple):
+            counts = following(rules.regions, np.array(rectangle(regions), object))
+            if rules.twins and counts != rules.regions:
+                raise InputError(
+                    "regions cannot change order while twins share their list of counts"
+                )
+            rules = rules.replace(regions=counts)
+        return Puzzle(regions, self._stars, rules=rules, solution=solution)
+
     def canonical(self) -> "Puzzle":
         """Return one fixed representative of the puzzle's eight rotations and reflections.
 
-        All eight give the same result, so comparing results finds duplicates. The solution, recipe
-        and fields are not kept.
+        All eight give the same result, so comparing results finds duplicates. So do twins in any
+        order, and a board that is shifted across a joined edge. The solution, recipe and fields are
+        not kept.
         """
-        turned = (Puzzle(grid, self._stars) for grid in orientations(self.regions))
-        return min(turned, key=lambda puzzle: puzzle.regions.tolist())
+        turned = (
+            Puzzle(grid, self._stars, rules=simplified(rules, self._stars))
+            for grid, rules in alike(self.regions, self._key[-1])
+        )
+        return min(turned, key=lambda puzzle: (puzzle.regions.tolist(), repr(puzzle.rules)))
 
     def to(self, format: str, *, keep_fields: bool = False) -> str:
-        """Write the puzzle as text: json, grid, line, task, puzzlink, pzprv3 or sbn.
+        """Write the puzzle as text: json, grid, line, task, puzzlink, pzprv3, sbn or minizinc.
 
         With `keep_fields`, a JSON record has the puzzle's `fields` too. Raises `FormatError` if the
-        format cannot hold this board.
+        format cannot hold this board or its rules.
         """
         return str(views().write(self, format, keep_fields))
+
+    @property
+    def _key(self) -> tuple[int, Size, bytes, Rules]:
+        return self._stars, self._size, self._cells, simplified(self.rules, self._stars)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Puzzle):
             return NotImplemented
-        return (self._stars, self._cells) == (other._stars, other._cells)
+        return self._key == other._key
 
     def __hash__(self) -> int:
         return hash((self._stars, self._cells))
 
     def __repr__(self) -> str:
-        return f"Puzzle({self.regions.tolist()}, stars={self._stars})"
+        rules = "" if is_classic(self) else f", rules={self.rules!r}"
+        return f"Puzzle({self.regions.tolist()}, stars={self._stars}{rules})"
 
     def __str__(self) -> str:
         return str(views().board_text(self))
+
+
+def _check_variant(regions: Grid, stars: int, rules: Rules) -> None:
+    check_fit(rules, regions.shape)
+    layouts = [regions, *map(np.array, rules.twins)]
+    check_fit(rules, regions.shape, list(filter(None, map(region_count, layouts))) or [0])
+    if has_usual_counts(simplified(rules, stars)):
+        for number, layout in enumerate(layouts):
+            try:
+                numbered(layout)
+            except InputError as error:
+                twin = f"twin {number}: " if number else ""
+                raise InputError(
+                    f"{twin}{error}; other boards need rules with counts for their rows, columns "
+                    "or regions"
+                ) from None
+    if regions.max() < 0:
+        raise InputError("every cell of the board is blocked")
+    if not any(Units(regions, stars, rules).counts.values()):
+        raise InputError("the rules ask for no star at all")
+
+
+def is_classic(puzzle: Puzzle) -> bool:
+    rules = puzzle.rules
+    if rules is CLASSIC:
+        return True
+    return not (rules.twins or rules.areas) and simplified(rules, puzzle.stars) == CLASSIC
+
+
+def units_of(puzzle: Puzzle) -> Units:
+    return Units(puzzle.regions, puzzle.stars, puzzle.rules)
+
+
+def geometry_of(puzzle: Puzzle) -> Geometry:
+    return geometry(*shape_of(puzzle.size), puzzle.rules.wrap, puzzle.rules.apart)
 
 
 def a_puzzle(puzzle: object) -> Puzzle:
@@ -171,7 +250,7 @@ def placed(placement: Iterable[Cell]) -> Puzzle:
         )
     cells = tuple(sorted({board_cell(cell, LARGEST) for cell in placement}))
     size = cells[-1][0] + 1 if cells else 0
-    if not rules.is_placement(cells, size):
+    if not is_placement(cells, size):
         raise InputError(
             "a placement has equally many stars in every row and column, none touching"
         )

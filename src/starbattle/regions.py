@@ -1,13 +1,12 @@
 """Grids of regions: numbering them, finding their pieces, turning them round."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Mapping, Set
 from typing import Any
 
 import numpy as np
 
 from starbattle.errors import InputError
-from starbattle.rules import region_count
 from starbattle.support.arguments import board_size, brief
 from starbattle.vocabulary import BLOCKED, Cell, Grid, cell_name, cells_of, counted
 
@@ -17,12 +16,22 @@ BLOCKED_LABELS = (BLOCKED, "-1", "@", "#")
 def square(labels: Any) -> list[list[Any]]:
     """Return rows of labels as lists, after checking that they make a square with no gaps."""
     rows = _rows(labels)
-    size = board_size(len(rows))
+    return _filled(rows, board_size(len(rows)), f"square: it has {len(rows)} rows")
+
+
+def rectangle(labels: Any) -> list[list[Any]]:
+    """Return rows of labels as lists, after checking that they make a rectangle with no gaps."""
+    rows = _rows(labels)
+    board_size(len(rows))
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    return _filled(rows, board_size(width), f"a rectangle: most rows have {width} cells")
+
+
+def _filled(rows: list[list[Any]], width: int, shape: str) -> list[list[Any]]:
     for number, row in enumerate(rows, 1):
-        if len(row) != size:
+        if len(row) != width:
             raise InputError(
-                f"the grid is not square: it has {size} rows, "
-                f"but row {number} has {counted(len(row), 'cell')}"
+                f"the grid is not {shape}, but row {number} has {counted(len(row), 'cell')}"
             )
     cells = [label for row in rows for label in row]
     try:
@@ -31,23 +40,35 @@ def square(labels: Any) -> list[list[Any]]:
         raise InputError("each cell must hold one label, such as a number or a letter") from None
     for label in filter(_is_missing, distinct):
         index = next(index for index, other in enumerate(cells) if other is label)
-        raise InputError(f"cell {cell_name(divmod(index, size))} has no region")
+        raise InputError(f"cell {cell_name(divmod(index, width))} has no region")
     return rows
 
 
 def numbered(labels: Any) -> Grid:
-    """Turn a square of any labels into region numbers, in order of first appearance."""
-    rows = square(labels)
-    size, cells = len(rows), [label for row in rows for label in row]
-    names = [label for label in dict.fromkeys(cells) if label not in BLOCKED_LABELS]
-    if len(names) not in (1, size):
-        fault = f"a {size} by {size} grid needs {size} regions, but has {len(names)}"
-        if len(names) > size:
-            rarest = min(names, key=Counter(cells).__getitem__)
-            fault += f"; the smallest is at {cell_name(divmod(cells.index(rarest), size))}"
+    """Number the regions of a classic board: a square with a region for each row, or with none."""
+    regions = in_order_of_appearance(square(labels))
+    size, found = len(regions), int(regions.max()) + 1
+    if found not in (1, size):
+        fault = f"a {size} by {size} grid needs {size} regions, but has {found}"
+        if found > size:
+            smallest = np.bincount(regions[regions != BLOCKED]).argmin()
+            fault += f"; the smallest is at {cell_name(cells_of(regions == smallest)[0])}"
         raise InputError(fault)
+    return regions
+
+
+def in_order_of_appearance(rows: list[list[Any]]) -> Grid:
+    """Turn rows of any labels into region numbers, in order of first appearance."""
+    cells = [label for row in rows for label in row]
+    names = [label for label in dict.fromkeys(cells) if label not in BLOCKED_LABELS]
     numbers = dict.fromkeys(BLOCKED_LABELS, BLOCKED) | {name: at for at, name in enumerate(names)}
-    return np.fromiter(map(numbers.__getitem__, cells), np.int64).reshape(size, size)
+    return np.fromiter(map(numbers.__getitem__, cells), np.int64).reshape(len(rows), -1)
+
+
+def region_count(regions: Grid) -> int:
+    """Count the regions. A board whose open cells all share one label has none."""
+    last = int(regions.max())
+    return last + 1 if last > 0 else 0
 
 
 def _rows(labels: Any) -> list[list[Any]]:
@@ -79,22 +100,10 @@ def _is_missing(label: Any) -> bool:
         return True
 
 
-def sides(cell: Cell, size: int) -> Iterator[Cell]:
-    """The cells that share a side with this one."""
-    row, column = cell
-    for near in (row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1):
-        if 0 <= near[0] < size and 0 <= near[1] < size:
-            yield near
-
-
 def rooms(upright: Grid, level: Grid) -> list[list[int]]:
-    """Label each cell by the room that walls enclose it in.
-
-    `upright` has the walls between left and right neighbours, and `level` those between upper and
-    lower ones.
-    """
-    size, beside, below = len(upright), upright.tolist(), level.tolist()
-    leaders = list(range(size * size))
+    """Label each cell by the room that walls enclose it in. The arguments are as from `walls`."""
+    height, width = len(upright), level.shape[1]
+    leaders = list(range(height * width))
 
     def leader(cell: int) -> int:
         while leaders[cell] != cell:
@@ -102,31 +111,42 @@ def rooms(upright: Grid, level: Grid) -> list[list[int]]:
             cell = leaders[cell]
         return cell
 
-    for line in range(size):
-        for place in range(size - 1):
-            if not beside[line][place]:
-                leaders[leader(line * size + place + 1)] = leader(line * size + place)
-            if not below[place][line]:
-                leaders[leader((place + 1) * size + line)] = leader(place * size + line)
-    return [[leader(row * size + column) for column in range(size)] for row in range(size)]
+    for row, column in cells_of(np.logical_not(upright)):
+        leaders[leader(row * width + (column + 1) % width)] = leader(row * width + column)
+    for row, column in cells_of(np.logical_not(level)):
+        leaders[leader((row + 1) % height * width + column)] = leader(row * width + column)
+    return [[leader(row * width + column) for column in range(width)] for row in range(height)]
 
 
-def walls(regions: Grid) -> tuple[Grid, Grid]:
-    """The walls between left and right neighbours, and between upper and lower ones."""
-    return np.diff(regions, axis=1) != 0, np.diff(regions, axis=0) != 0
+def walls(regions: Grid, wrap: str | None = None) -> tuple[Grid, Grid]:
+    """The walls between left and right neighbours, and between upper and lower ones.
+
+    The walls on a joined edge come last.
+    """
+    across = np.hstack([regions, regions[:, :1]]) if wrap else regions
+    down = np.vstack([regions, regions[:1]]) if wrap == "both" else regions
+    return np.diff(across, axis=1) != 0, np.diff(down, axis=0) != 0
 
 
-def pieces(regions: Grid) -> list[list[Cell]]:
+def joined_sides(regions: Grid, wrap: str | None = None) -> int:
+    """Count the sides that two cells of one region share."""
+    apart = np.where(
+        regions == BLOCKED, -1 - np.arange(regions.size).reshape(regions.shape), regions
+    )
+    return sum(int(np.count_nonzero(~wall)) for wall in walls(apart, wrap))
+
+
+def pieces(regions: Grid, wrap: str | None = None) -> list[list[Cell]]:
     """The connected pieces of all regions, in reading order of their first cells."""
-    labels, found = rooms(*walls(regions)), defaultdict(list)
+    labels, found = rooms(*walls(regions, wrap)), defaultdict(list)
     for row, column in cells_of(regions != BLOCKED):
         found[labels[row][column]].append((row, column))
     return list(found.values())
 
 
-def named_pieces(regions: Grid) -> list[list[Cell]]:
+def named_pieces(regions: Grid, wrap: str | None = None) -> list[list[Cell]]:
     """The pieces that a drawing labels with a region's name: none on a board without regions."""
-    return pieces(regions) if region_count(regions) else []
+    return pieces(regions, wrap) if region_count(regions) else []
 
 
 def orientations(grid: Grid) -> list[Grid]:

@@ -1,14 +1,128 @@
-"""The rules of the game, written plainly. Every solver's answers are checked against them."""
+"""The rules of a variant, as a value."""
 
 from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
 
-import numpy as np
+from starbattle.errors import InputError
+from starbattle.geometry import SPACINGS, WRAPS
+from starbattle.regions import in_order_of_appearance, rectangle
+from starbattle.support.arguments import board_cell, brief, one_of, whole
+from starbattle.vocabulary import (
+    LARGEST,
+    ORDINALS,
+    Cell,
+    Record,
+    Unit,
+    cell_name,
+    counted,
+    listed,
+    size_named,
+)
 
-from starbattle.vocabulary import BLOCKED, KINDS, Cell, Grid, Unit, counted
+Counts = int | tuple[int | None, ...] | None
+"""The stars in each of some units: one number for all, or an entry for each."""
 
-_LATER_NEIGHBOURS = (0, 1), (1, -1), (1, 0), (1, 1)
+MOST_TWINS = len(ORDINALS) - 1
+MOST_AREAS, MOST_CELLS_IN_AREAS = 1024, 16 * LARGEST**2
+
+_USUALLY_STARS = "rows", "columns", "regions"
+
+
+class Area(NamedTuple):
+    cells: tuple[Cell, ...]
+    stars: int
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Rules:
+    """The ways in which a puzzle differs from the classic game, which is `Rules()`.
+
+    Rules combine freely. Give them to `Puzzle` or to `generate`, and every call obeys them.
+
+    Args:
+        rows, columns, regions: The stars in each, where that is not the puzzle's `stars`. A list
+            has an entry for each unit, and an entry of None leaves that unit uncounted. Regions
+            are listed in order of first appearance.
+        diagonals: The stars on each of the two long diagonals.
+        areas: Further groups of cells, which may overlap. Each is a pair `(cells, stars)`.
+        twins: Further layouts of regions, which the same stars must satisfy.
+        wrap: `columns` joins the left and right edges. `both` joins the top and bottom too.
+        apart: `king` keeps stars from touching. `side` lets them touch at a corner, `knight` also
+            forbids a knight's move, and `none` lets them stand anywhere.
+
+    >>> import starbattle as sb
+    >>> torus = sb.generate(size=10, stars=2, rules=sb.Rules(wrap="both"), seed=1)
+    >>> torus.rules
+    Rules(wrap='both')
+    """
+
+    rows: Counts = None
+    """The stars in each row; None if that is the puzzle's `stars`."""
+    columns: Counts = None
+    """The stars in each column; None if that is the puzzle's `stars`."""
+    regions: Counts = None
+    """The stars in each region, of the twins too; None if that is the puzzle's `stars`."""
+    diagonals: Counts = None
+    """The stars on each long diagonal, the falling one first; None if they are not counted."""
+    areas: tuple[Area, ...] = ()
+    """Each area's `cells`, in reading order, and its `stars`."""
+    twins: tuple[tuple[tuple[int, ...], ...], ...] = ()
+    """Each twin's rows of region numbers."""
+    wrap: str | None = None
+    """Which edges are joined: `columns`, `both` or None."""
+    apart: str = "king"
+    """How far apart the stars stay: `king`, `side`, `knight` or `none`."""
+
+    def __init__(
+        self,
+        *,
+        rows: int | Iterable[int | None] | None = None,
+        columns: int | Iterable[int | None] | None = None,
+        regions: int | Iterable[int | None] | None = None,
+        diagonals: int | Iterable[int | None] | None = None,
+        areas: Iterable[Any] | None = (),
+        twins: Iterable[Any] | None = (),
+        wrap: str | None = None,
+        apart: str = "king",
+    ) -> None:
+        self.__dict__.update(
+            rows=_counts("rows", rows),
+            columns=_counts("columns", columns),
+            regions=_counts("regions", regions),
+            diagonals=_counts("diagonals", diagonals),
+            areas=_areas(areas),
+            twins=_twins(twins),
+            wrap=None if wrap is None else one_of("wrap", wrap, WRAPS),
+            apart=one_of("apart", apart, SPACINGS),
+        )
+
+    def replace(self, /, **changes: Any) -> "Rules":
+        """Return these rules with some of them changed, as in `rules.replace(wrap=None)`."""
+        for name in changes:
+            one_of("a rule", name, NAMES)
+        return Rules(**vars(self) | changes)
+
+    def to_record(self) -> Record:
+        """Return the rules that are not defaults, as a dictionary that can be written as JSON.
+
+        `Rules(**record)` gives them back.
+        """
+        record = {name: _as_lists(value) for name, value in self._given().items()}
+        if self.areas:
+            record["areas"] = [{"cells": cells, "stars": n} for cells, n in record["areas"]]
+        return record
+
+    def _given(self) -> Record:
+        values = {field: getattr(self, field.name) for field in fields(self)}
+        return {field.name: value for field, value in values.items() if value != field.default}
+
+    def __repr__(self) -> str:
+        shown = {name: _as_lists(value) for name, value in self._given().items()}
+        if self.areas:
+            shown["areas"] = [(list(cells), stars) for cells, stars in self.areas]
+        return f"Rules({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
 
 
 @dataclass(frozen=True)
@@ -16,84 +130,139 @@ class Conflicts:
     """The ways in which a player's stars already break the rules. It is falsy if there are none."""
 
     touching: tuple[Cell, ...]
-    """The stars that touch another, along a side or at a corner."""
+    """The stars that are too near another. In the classic game, those are the ones that touch."""
     overfull: tuple[Unit, ...]
-    """The rows, columns and regions with too many stars."""
+    """The rows, columns, regions and other units with too many stars."""
 
     def __bool__(self) -> bool:
         return bool(self.touching or self.overfull)
 
 
-def region_count(regions: Grid) -> int:
-    """Count the regions. A board whose open cells all share one label has none."""
-    return len(regions) if regions.max() > 0 else 0
+def _as_lists(value: Any) -> Any:
+    return list(map(_as_lists, value)) if isinstance(value, tuple) else value
 
 
-def home_of(regions: Grid, cell: Cell) -> Unit:
-    """The unit that a hint names to point at a cell: its region, or else its row."""
-    return Unit("region", regions.item(cell)) if region_count(regions) else Unit("row", cell[0])
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Set)
 
 
-def touching(stars: Collection[Cell]) -> tuple[Cell, ...]:
-    placed, found = set(stars), set()
-    for row, column in placed:
-        for down, across in _LATER_NEIGHBOURS:
-            if (row + down, column + across) in placed:
-                found |= {(row, column), (row + down, column + across)}
-    return tuple(sorted(found))
+def _counts(name: str, value: Any) -> Counts:
+    if _is_list(value):
+        return tuple(None if n is None else _stars(f"an entry of {name}", n) for n in value)
+    return None if value is None else _stars(name, value)
 
 
-def is_placement(stars: Collection[Cell], size: int) -> bool:
-    """Are there equally many stars in every row and column, none touching?"""
-    each = sorted(list(range(size)) * (len(stars) // max(size, 1)))
-    lines = [sorted(line) for line in zip(*stars, strict=True)]
-    return lines == [each, each] and not touching(stars)
+def _stars(name: str, value: Any) -> int:
+    return whole(name, value, 0, LARGEST**2)
 
 
-def overfull(regions: Grid, quota: int, stars: Collection[Cell]) -> tuple[Unit, ...]:
-    homes = zip(*((row, column, regions.item(row, column)) for row, column in stars), strict=True)
-    return tuple(
-        Unit(kind, index)
-        for kind, indices in zip(KINDS if region_count(regions) else KINDS[:2], homes, strict=False)
-        for index, held in sorted(Counter(indices).items())
-        if held > quota
-    )
+def _listed(name: str, value: Any, what: str, most: int) -> list[Any]:
+    if not (value is None or _is_list(value)):
+        raise InputError(f"the rule {name} is a list of {what}, not {brief(value)}")
+    items = [] if value is None else list(value)
+    if len(items) > most:
+        raise InputError(f"a puzzle has at most {most:,} {name}, not {len(items):,}")
+    return items
 
 
-def conflicts(regions: Grid, quota: int, stars: Collection[Cell]) -> Conflicts:
-    return Conflicts(touching(stars), overfull(regions, quota, stars))
+def _areas(areas: Any) -> tuple[Area, ...]:
+    found = []
+    for number, area in enumerate(_listed("areas", areas, "pairs (cells, stars)", MOST_AREAS), 1):
+        try:
+            found.append(_area(area))
+        except InputError as error:
+            raise InputError(f"area {number}: {error}") from None
+    if sum(len(area.cells) for area in found) > MOST_CELLS_IN_AREAS:
+        raise InputError(f"the areas may have at most {MOST_CELLS_IN_AREAS:,} cells in all")
+    return tuple(found)
 
 
-def is_solution(regions: Grid, quota: int, stars: Collection[Cell]) -> bool:
-    """Check a complete solution.
-
-    If there are N times K stars and no unit has more than K, then every unit has exactly K.
-    """
-    return (
-        len(set(stars)) == len(stars) == len(regions) * quota
-        and all(regions.item(star) != BLOCKED for star in stars)
-        and not conflicts(regions, quota, stars)
-    )
-
-
-def unit_cells(regions: Grid, unit: Unit) -> Grid:
-    """A grid that is true in the cells of a unit."""
-    if unit.kind == "region":
-        inside: Grid = regions == unit.index
-        return inside
-    inside = np.zeros(regions.shape, bool)
-    (inside if unit.kind == "row" else inside.T)[unit.index] = True
-    return inside
+def _area(area: Any) -> Area:
+    try:
+        cells, stars = (area["cells"], area["stars"]) if isinstance(area, Mapping) else area
+        cells = list(cells)
+    except (TypeError, ValueError, KeyError):
+        raise InputError(f"give its cells and its stars, not {brief(area)}") from None
+    try:
+        times = Counter(board_cell(cell, LARGEST) for cell in cells)
+    except InputError as error:
+        raise InputError(f"a cell is off the board, or is no cell: {error}") from None
+    if not times:
+        raise InputError("it has no cells")
+    if len(times) < len(cells):
+        raise InputError(f"it lists {cell_name(times.most_common(1)[0][0])} more than once")
+    return Area(tuple(sorted(times)), _stars("its stars", stars))
 
 
-def in_words(quota: int | None, regionless: bool = False) -> str:
-    """State the rules in two sentences.
+def _twins(twins: Any) -> tuple[tuple[tuple[int, ...], ...], ...]:
+    found = []
+    for number, twin in enumerate(_listed("twins", twins, "layouts", MOST_TWINS), 1):
+        try:
+            layout = in_order_of_appearance(rectangle(getattr(twin, "regions", twin)))
+        except InputError as error:
+            raise InputError(f"twin {number}: {error}") from None
+        found.append(tuple(map(tuple, layout.tolist())))
+    return tuple(found)
 
-    `quota` is the number of stars, or None for a set of puzzles that each state their own.
-    """
-    stars = "the stated number of stars" if quota is None else f"exactly {counted(quota, 'star')}"
-    units = "row and every column" if regionless else "row, every column and every outlined region"
-    return (
-        f"Put {stars} in every {units}. Stars may not touch, "
-        "not even at a corner; stars further apart on a diagonal are fine."
-    )
+
+CLASSIC = Rules()
+NAMES = [field.name for field in fields(Rules)]
+
+
+def some_rules(rules: Any) -> Rules:
+    """Accept `Rules`, their record, or None for the classic game."""
+    if rules is None or rules is CLASSIC:
+        return CLASSIC
+    if isinstance(rules, Rules):
+        return CLASSIC if rules == CLASSIC else rules
+    if not isinstance(rules, Mapping):
+        raise InputError(f"rules must be starbattle.Rules, not {brief(rules)}")
+    given = {str(name): value for name, value in rules.items() if value is not None}
+    return some_rules(CLASSIC.replace(**given))
+
+
+def check_fit(rules: Rules, shape: tuple[int, int], regions: Iterable[int] = ()) -> None:
+    """Refuse rules that do not fit a board of this shape, with these numbers of regions."""
+    (height, width), board = shape, f"the board is {size_named(shape)}"
+    for number, twin in enumerate(rules.twins, 1):
+        if (own := (len(twin), len(twin[0]))) != shape:
+            raise InputError(f"twin {number} is of another size: {size_named(own)}, and {board}")
+    for number, area in enumerate(rules.areas, 1):
+        for row, column in area.cells:
+            if row >= height or column >= width:
+                raise InputError(f"area {number}: the cell {row, column} is off the board; {board}")
+    if rules.diagonals is not None and height != width:
+        raise InputError(f"only a square has long diagonals, and {board}")
+    lengths = [("row", height), ("column", width), ("diagonal", 2)]
+    for kind, units in *lengths, *(("region", number) for number in regions):
+        counts = getattr(rules, f"{kind}s")
+        if isinstance(counts, tuple) and len(counts) != units:
+            raise InputError(
+                f"{kind}s lists {counted(len(counts), 'count')}, "
+                f"and the board has {counted(units, kind)}"
+            )
+
+
+def simplified(rules: Rules, stars: int) -> Rules:
+    """Give one spelling to rules that ask the same of a puzzle with these `stars`."""
+    if rules is CLASSIC:
+        return rules
+    changes: Record = {}
+    for name in *_USUALLY_STARS, "diagonals":
+        counts, usual = getattr(rules, name), stars if name in _USUALLY_STARS else None
+        each = set(counts) if isinstance(counts, tuple) else {counts}
+        if each == {usual}:
+            changes[name] = None
+        elif len(each) == 1 and None not in each:
+            changes[name] = each.pop()
+    return rules.replace(areas=sorted(rules.areas), twins=sorted(rules.twins), **changes)
+
+
+def has_usual_counts(rules: Rules) -> bool:
+    return all(getattr(rules, name) is None for name in _USUALLY_STARS)
+
+
+def rules_named(rules: Rules) -> str:
+    """Name the rules for a message: `the rule wrap`, `the rules rows and apart`."""
+    names = list(rules.to_record())
+    return f"the {'rule' if len(names) == 1 else 'rules'} {listed(names)}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from starbattle.errors import InputError
 from starbattle.puzzle import Puzzle, a_puzzle
-from starbattle.regions import walls
+from starbattle.regions import joined_sides
 from starbattle.vocabulary import BLOCKED
 
 
@@ -30,7 +30,7 @@ def shape(puzzle: Puzzle) -> Shape:
     These are what the `style`, `min_region` and `max_region` options of `generate` steer.
 
     Args:
-        puzzle: Any board that has regions.
+        puzzle: Any board that has regions. Its twins are not measured.
 
     >>> import starbattle as sb
     >>> sb.shape(sb.Puzzle(["AABB", "AABB", "CCCC", "DDDD"], stars=1))
@@ -40,8 +40,7 @@ def shape(puzzle: Puzzle) -> Shape:
         raise InputError("a board without regions has no shape to measure")
     regions, is_open = puzzle.regions, puzzle.regions != BLOCKED
     sizes = np.bincount(regions[is_open]).tolist()
-    pairs = is_open[:, 1:] & is_open[:, :-1], is_open[1:] & is_open[:-1]
-    border = sum(int(wall[both].sum()) for wall, both in zip(walls(regions), pairs, strict=True))
-    inner = sum(int(both.sum()) for both in pairs) - border
+    inner = joined_sides(regions, puzzle.rules.wrap)
+    border = joined_sides(np.where(is_open, 0, BLOCKED), puzzle.rules.wrap) - inner
     least = sum(2 * math.ceil(2 * math.sqrt(size)) for size in sizes)
     return Shape(tuple(sizes), border, round(least / (4 * sum(sizes) - 2 * inner), 3))

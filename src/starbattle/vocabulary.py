@@ -20,13 +20,19 @@ Grid = np.ndarray[Any, np.dtype[Any]]
 Record = dict[str, Any]
 """A JSON object."""
 
-Kind = Literal["row", "column", "region"]
-KINDS: tuple[Kind, Kind, Kind] = ("row", "column", "region")
+Size = int | tuple[int, int]
+"""The side of a square board, or the rows and the columns of a rectangle."""
+
+Kind = Literal["row", "column", "region", "diagonal", "area"]
+KINDS: tuple[Kind, ...] = ("row", "column", "region", "diagonal", "area")
 
 BLOCKED = -1
 """The region number of a cell that is in no region and takes no star."""
 
 SMALLEST, LARGEST = 4, 64
+
+ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"
+"""The names of a puzzle's boards: its own, and then its twins."""
 
 
 class Mark(StrEnum):
@@ -52,26 +58,41 @@ class Verdict(StrEnum):
         return repr(self.value)
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True, order=True, repr=False)
 class Unit:
-    """A row, a column or a region: a set of cells that takes exactly K stars."""
+    """A set of cells that takes an exact number of stars, such as a row or a region."""
 
     kind: Kind
-    """`row`, `column` or `region`."""
+    """`row`, `column` or `region`; or, in a variant, `diagonal` or `area`."""
     index: int
-    """The unit's number, counted from 0."""
+    """The unit's number, counted from 0. The falling diagonal is 0, and the rising one 1."""
+    board: int | None = None
+    """For a region of a puzzle with twins: 0 on its own board, 1 on its first twin, and so on."""
 
     @property
     def label(self) -> str:
         """The unit's name in a drawing: a letter for a region, or a number from 1 for a line."""
+        if self.kind == "diagonal":
+            return "rising" if self.index else "falling"
         return region_name(self.index) if self.kind == "region" else str(self.index + 1)
 
+    @property
+    def where(self) -> str:
+        """The words that say which board the unit is on; empty if there is no choice."""
+        return "" if self.board is None else f" of the {ORDINALS[self.board]} board"
+
     def __str__(self) -> str:
-        return f"{self.kind} {self.label}"
+        if self.kind == "diagonal":
+            return f"the {self.label} diagonal"
+        return f"{self.kind} {self.label}{self.where}"
+
+    def __repr__(self) -> str:
+        return f"Unit({', '.join(f'{name}={value!r}' for name, value in self.to_record().items())})"
 
     def to_record(self) -> Record:
         """Return the unit as a dictionary that can be written as JSON."""
-        return {"kind": self.kind, "index": self.index}
+        record: Record = {"kind": self.kind, "index": self.index}
+        return record if self.board is None else record | {"board": self.board}
 
 
 def is_dense(size: int, stars: int) -> bool:
@@ -82,16 +103,11 @@ def is_dense(size: int, stars: int) -> bool:
 def region_name(region: int) -> str:
     """Name a region by letters: A to Z, then AA, AB and so on."""
     first, last = divmod(region, 26)
-    return (ascii_uppercase[first - 1] if first else "") + ascii_uppercase[last]
+    return (region_name(first - 1) if first else "") + ascii_uppercase[last]
 
 
 def cell_name(cell: Cell) -> str:
     return f"r{cell[0] + 1}c{cell[1] + 1}"
-
-
-def touch(one: Cell, other: Cell) -> bool:
-    """Whether two cells are the same, or meet at a side or a corner."""
-    return abs(one[0] - other[0]) <= 1 and abs(one[1] - other[1]) <= 1
 
 
 def corners(cells: Iterable[Cell]) -> tuple[Cell, Cell]:
@@ -106,9 +122,23 @@ def cells_of(grid: Grid) -> tuple[Cell, ...]:
     return tuple(zip(rows.tolist(), columns.tolist(), strict=True))
 
 
-def grid_of(cells: Iterable[Cell], size: int) -> Grid:
+def shape_of(size: Size) -> tuple[int, int]:
+    """The rows and the columns of a board of this size."""
+    return size if isinstance(size, tuple) else (size, size)
+
+
+def size_named(size: Size) -> str:
+    return "{} by {}".format(*shape_of(size))
+
+
+def side_named(size: Size) -> str:
+    """Write a size as the command takes it: `10`, or `10x15`."""
+    return "{}x{}".format(*size) if isinstance(size, tuple) else str(size)
+
+
+def grid_of(cells: Iterable[Cell], size: Size) -> Grid:
     """A grid that is true in these cells."""
-    grid = np.zeros((size, size), bool)
+    grid = np.zeros(shape_of(size), bool)
     for cell in cells:
         grid[cell] = True
     return grid

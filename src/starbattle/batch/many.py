@@ -87,7 +87,7 @@ def _make(
 
 
 def _fingerprint(puzzle: Puzzle) -> bytes:
-    return hashlib.sha256(puzzle.canonical().regions.tobytes()).digest()[:16]
+    return hashlib.sha256(repr(puzzle.canonical()).encode()).digest()[:16]
 
 
 def generate_many(

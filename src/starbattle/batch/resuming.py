@@ -22,9 +22,8 @@ def resumed(journal: Journal, request: Request, seed_was_drawn: bool) -> Batch:
     for record in journal.records():
         try:
             stored = versioned(Request.from_recipe(record.get("recipe")))
-            puzzle = Puzzle(
-                record.get("regions"), record.get("stars"), solution=record.get("solution", ())
-            )
+            known = {"rules": record.get("rules"), "solution": record.get("solution", ())}
+            puzzle = Puzzle(record.get("regions"), record.get("stars"), **known)
         except InputError:
             raise OtherJobError("holds puzzles that this release did not generate") from None
         if not len(batch):

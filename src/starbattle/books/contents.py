@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 from reportlab.pdfgen.canvas import Canvas
 
-from starbattle.books.pages import PAPERS, Pages
+from starbattle.books.pages import PAPERS, Board, Pages
 from starbattle.errors import InputError, TimeLimitError
 from starbattle.logic.rating import Rating, rate
-from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.puzzle import Puzzle, a_puzzle, is_classic
 from starbattle.render import glyphs
 from starbattle.render.board import Style, board_scene
 from starbattle.render.lettering import printable
 from starbattle.render.scene import INK, Scene
-from starbattle.rules import in_words
 from starbattle.solvers.oracle import Oracle
+from starbattle.statement import classic_rules, rules_in_a_line, rules_in_full
 from starbattle.support.arguments import one_of
 from starbattle.support.files import whole_file
 from starbattle.support.limits import Deadline
@@ -81,7 +81,11 @@ def book(
         raise InputError("a book needs at least one puzzle")
     if by_level:
         entries.sort(
-            key=lambda entry: (entry.rating.level or 6, entry.puzzle.size, entry.rating.score or 0)
+            key=lambda entry: (
+                entry.rating.level or 6,
+                entry.puzzle.regions.size,
+                entry.rating.score or 0,
+            )
         )
     _warn_of_repeats(entries)
     with whole_file(path) as file:
@@ -89,14 +93,14 @@ def book(
         pages.front(len(entries), _rules([entry.puzzle for entry in entries]))
         pages.boards(
             [
-                (_caption(number, entry), _scene(entry.puzzle, ()))
+                Board(_caption(number, entry), _scene(entry.puzzle, ()), _own_rules(entry.puzzle))
                 for number, entry in enumerate(entries, 1)
             ],
             choices,
             _CELL_TO_WRITE_IN,
         )
         answers = [
-            (f"Answer {number}{_flaw(entry)}", _scene(entry.puzzle, entry.answer))
+            Board(f"Answer {number}{_flaw(entry)}", _scene(entry.puzzle, entry.answer))
             for number, entry in enumerate(entries, 1)
         ]
         pages.boards(answers, [*_PER_PAGE, 12], _CELL_TO_READ)
@@ -139,7 +143,12 @@ def _caption(number: int, entry: _Entry) -> str:
         _log.warning("Puzzle %d has %s.", number, _FLAWS[entry.rating.verdict])
     rating = entry.rating
     level = _FLAWS.get(rating.verdict) or f"level {rating.level}  ·  effort {rating.effort:.1f}"
-    return f"Puzzle {number}  ·  {counted(entry.puzzle.stars, 'star')}  ·  {level}"
+    stars = [counted(entry.puzzle.stars, "star")] if is_classic(entry.puzzle) else []
+    return "  ·  ".join([f"Puzzle {number}", *stars, level])
+
+
+def _own_rules(puzzle: Puzzle) -> str:
+    return "" if is_classic(puzzle) else rules_in_a_line(puzzle)
 
 
 def _scene(puzzle: Puzzle, stars: Solution) -> Scene:
@@ -147,7 +156,11 @@ def _scene(puzzle: Puzzle, stars: Solution) -> Scene:
 
 
 def _rules(puzzles: Sequence[Puzzle]) -> str:
-    quotas = {puzzle.stars for puzzle in puzzles}
-    return in_words(
-        quotas.pop() if len(quotas) == 1 else None, all(puzzle.regionless for puzzle in puzzles)
+    if len(statements := set(map(rules_in_full, puzzles))) == 1:
+        return statements.pop()
+    quotas, are_classic = {puzzle.stars for puzzle in puzzles}, all(map(is_classic, puzzles))
+    quota = quotas.pop() if len(quotas) == 1 and are_classic else None
+    rules = classic_rules(quota, all(puzzle.regionless for puzzle in puzzles))
+    return (
+        rules if are_classic else f"{rules} A puzzle with other rules states them below its board."
     )

@@ -1,6 +1,7 @@
 """Setting boards on pages, in black and white."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
@@ -17,8 +18,14 @@ _GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 12: (3, 4)}
 """For each number of boards on a page: how many go across, and how many down."""
 _MARGIN, _CAPTION, _GAP = 50, 16, 14
 
-Board = tuple[str, Scene]
-"""A caption, and the drawing that goes under it."""
+_NOTE, _NOTE_LINE = 9, 11
+
+
+class Board(NamedTuple):
+    caption: str
+    scene: Scene
+    note: str = ""
+    """The rules that are printed under the drawing."""
 
 
 class Pages:
@@ -56,7 +63,7 @@ class Pages:
             fitting = (
                 count
                 for count in choices
-                if all(self._side(count) / s.width >= least_cell * mm for _, s in boards[:count])
+                if all(self._cell(board, count) >= least_cell * mm for board in boards[:count])
             )
             count = max(fitting, default=min(choices))
             self._page(boards[:count], count)
@@ -66,18 +73,28 @@ class Pages:
         across, down = _GRIDS[count]
         return self._room / across, (self._height - 2 * _MARGIN - 10) / down
 
-    def _side(self, count: int) -> float:
+    def _note(self, board: Board, count: int) -> list[str]:
+        return list(simpleSplit(board.note, "Helvetica", _NOTE, self._slot(count)[0] - _GAP))
+
+    def _cell(self, board: Board, count: int) -> float:
+        """The size of a board's cells in points, with this many boards on the page."""
         width, height = self._slot(count)
-        return min(width - _GAP, height - _CAPTION - _GAP)
+        height -= _CAPTION + _GAP + _NOTE_LINE * len(self._note(board, count))
+        return min((width - _GAP) / board.scene.width, height / board.scene.height)
 
     def _page(self, boards: Sequence[Board], count: int) -> None:
-        (width, height), side = self._slot(count), self._side(count)
+        width, height = self._slot(count)
         self._line(self._title, self._height - _MARGIN + 10, 10)
         self._line(str(self.canvas.getPageNumber()), _MARGIN - 20, 10)
-        for place, (caption, scene) in enumerate(boards):
+        for place, board in enumerate(boards):
+            cell, note = self._cell(board, count), self._note(board, count)
+            wide, high = cell * board.scene.width, cell * board.scene.height
             down, across = divmod(place, _GRIDS[count][0])
             middle = _MARGIN + width * (across + 0.5)
-            top = self._height - _MARGIN - 10 - height * down - (height - side + _CAPTION) / 2
-            set_line(self.canvas, caption, middle, top + 3, 10, side)
-            paint(self.canvas, scene, middle - side / 2, top, side / scene.width)
+            spare = height - high - _NOTE_LINE * len(note)
+            top = self._height - _MARGIN - 10 - height * down - (spare + _CAPTION) / 2
+            set_line(self.canvas, board.caption, middle, top + 3, 10, width - _GAP)
+            paint(self.canvas, board.scene, middle - wide / 2, top, cell)
+            for number, line in enumerate(note, 1):
+                set_line(self.canvas, line, middle, top - high - _NOTE_LINE * number, _NOTE, width)
         self.canvas.showPage()

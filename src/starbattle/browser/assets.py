@@ -5,12 +5,14 @@ from importlib.resources import files
 import numpy as np
 
 from starbattle.logic.step import FROM_SEARCH
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, units_of
+from starbattle.regions import region_count
 from starbattle.render import colours, glyphs
-from starbattle.render.board import Style, board_scene
+from starbattle.render.board import Style, board_scene, frame_of
 from starbattle.render.scene import INK, PAPER
 from starbattle.render.svg import element, to_svg
-from starbattle.rules import in_words, region_count
+from starbattle.render.variants import OVERHANG
+from starbattle.statement import rules_in_full
 from starbattle.vocabulary import Record, region_name
 
 SCRIPTS = "game.js", "drawing.js", "pointer.js", "rulers.js", "board.js"
@@ -45,17 +47,31 @@ def source(*names: str) -> str:
 
 
 def board_data(puzzle: Puzzle, colour: bool) -> Record:
-    """Describe a board for the scripts: its regions, its SVG, and each sign as drawn in r1c1."""
+    """Describe a board for the scripts: its units, its SVG, and each sign as drawn in r1c1."""
+    units, style = units_of(puzzle), Style(colour, coordinates=True, names=True, quota=False)
+    geometry = units.geometry
     return {
-        "size": puzzle.size,
-        "stars": puzzle.stars,
+        "height": geometry.height,
+        "width": geometry.width,
+        "joins": geometry.joins,
+        "moves": geometry.spacing.moves,
+        "total": units.total,
+        "units": [
+            unit.to_record()
+            | {
+                "name": str(unit),
+                "stars": stars,
+                "cells": [r * geometry.width + c for r, c in cells],
+            }
+            for unit, (cells, stars) in units.quotas()
+        ],
         "regions": puzzle.regions.ravel().tolist(),
         "names": [region_name(region) for region in range(region_count(puzzle.regions))],
-        "rules": in_words(puzzle.stars, puzzle.regionless),
-        "svg": to_svg(
-            board_scene(puzzle, Style(colour, coordinates=True, names=True, quota=False))
-        ),
-        "fills": region_count(puzzle.regions) if colour else 0,
+        "rules": rules_in_full(puzzle),
+        "svg": to_svg(board_scene(puzzle, style)),
+        "offsets": frame_of(units, style).offsets,
+        "overhang": OVERHANG,
+        "fills": sum(map(region_count, units.layouts)) if colour else 0,
         "searchTechniques": list(FROM_SEARCH),
         "inks": {
             "tile": colours.TILE,

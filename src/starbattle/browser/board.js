@@ -84,7 +84,8 @@ class BoardView {
     for (const box of root.querySelectorAll("[data-set]")) box.onchange = () => this.switched();
     this.find(".sb-tools").addEventListener("click", (event) => event.detail && setTimeout(() => this.focus()));
     this.surface.addEventListener("pointerdown", this.focus);
-    new Pointer(this.surface, () => this.board.size, this);
+    // Only the first board's regions are edited.
+    new Pointer(this.surface, () => (this.isOn("edit") ? { ...this.board, offsets: [0] } : this.board), this);
     this.rulers = new Rulers(this.surface, () => this.board, host.signal);
     this.load(board, state);
   }
@@ -107,7 +108,8 @@ class BoardView {
     this.svg = this.surface.firstChild;
     this.svg.insertAdjacentHTML("beforeend", '<g class="sb-tints"></g><g class="sb-signs"></g><g class="sb-rulers"></g>');
     this.root.style.setProperty("--sb-width", `${this.svg.getAttribute("width")}px`);
-    this.root.classList.toggle("sb-small", board.size <= 10);
+    this.root.style.setProperty("--sb-ratio", this.svg.viewBox.baseVal.width / this.svg.viewBox.baseVal.height);
+    this.root.classList.toggle("sb-small", Math.max(board.height, board.width * board.offsets.length) <= 10);
     this.find(".sb-rules").textContent = board.rules;
     this.surface.scrollTo(scrollLeft, scrollTop);
     this.rulers.draw();
@@ -139,7 +141,7 @@ class BoardView {
 
   dot(cell, spot) {
     const at = this.board.regions.length + 3 * cell + spot;
-    const isInside = placeOf(this.board, cell).every((line, axis) => line + SPOTS[spot][axis] < this.board.size);
+    const isInside = placeOf(this.board, cell).every((line, axis) => line + SPOTS[spot][axis] < sidesOf(this.board)[axis]);
     if (isInside) this.set(withMark(this.state, at, this.state[at] === DOT ? EMPTY : DOT));
   }
 
@@ -220,7 +222,7 @@ class BoardView {
   }
 
   dotNear(point) {
-    const lines = point.map((at) => Math.max(1, Math.min(this.board.size - 1, Math.round(at))));
+    const lines = point.map((at, axis) => Math.max(1, Math.min(sidesOf(this.board)[axis] - 1, Math.round(at))));
     const gaps = point.map((at, axis) => Math.abs(at - lines[axis]));
     const spot = Math.max(...gaps) < 0.27 ? 2 : Number(gaps[0] < gaps[1]);
     this.dot(numberOf(this.board, point.map((at, axis) => (SPOTS[spot][axis] ? lines[axis] - 1 : Math.floor(at)))), spot);
@@ -258,8 +260,8 @@ class BoardView {
   }
 
   walk(steps, paints) {
-    const from = this.cursor, within = (line) => Math.max(0, Math.min(this.board.size - 1, line));
-    this.cursor = numberOf(this.board, placeOf(this.board, from).map((line, axis) => within(line + steps[axis])));
+    const from = this.cursor, within = (line, axis) => Math.max(0, Math.min(sidesOf(this.board)[axis] - 1, line));
+    this.cursor = numberOf(this.board, moved(this.board, placeOf(this.board, from), steps).map(within));
     if (paints && this.isOn("edit")) this.host.edit({ do: "paint", cell: this.cursor, like: from, joins: false });
     this.focus();
     this.draw();
@@ -295,7 +297,7 @@ class BoardView {
     const { board, state } = this, judged = judge(board, state), editing = this.isOn("edit"), step = editing ? null : this.rest();
     const [tints, signs] = editing ? editingLayers(board, this.verdict) : playingLayers(board, state, judged, step, this.isOn("auto"));
     this.find(".sb-tints").innerHTML = tints;
-    this.find(".sb-signs").innerHTML = signs + stamps(board, { cursor: [this.cursor] });
+    this.find(".sb-signs").innerHTML = signs + onEach(board, () => stamps(board, { cursor: [this.cursor] }));
     // The regions' colours are the first paths. They fade, so that a hint's tints stand out.
     for (const fill of [...this.svg.querySelectorAll(":scope > path")].slice(0, board.fills)) {
       fill.style.fillOpacity = step?.units.length || step?.wrong.length ? 0.25 : 1;
@@ -317,7 +319,7 @@ class BoardView {
 
   progress(judged, step) {
     const { stars, solved } = judged;
-    const count = `${stars.length} of ${this.board.size * this.board.stars} stars.`;
+    const count = this.board.total ? `${stars.length} of ${this.board.total} stars.` : `Stars placed: ${stars.length}.`;
     return solved ? "Solved!" : ringed(judged, step).length ? `${count} The ringed stars break a rule.` : count;
   }
 

@@ -10,16 +10,40 @@ function stamps(board, layers) {
   return Object.entries(layers).flatMap(([glyph, cells]) => (cells ?? []).map((cell) => stamp(glyph, cell))).join("");
 }
 
-// Draw a box inside each of a step's tiles, and a line just inside the edge of each covering unit.
-function outlines(board, { tiles, covering }) {
+// Draw on each board, given its number: the puzzle's own, and then its twins.
+const onEach = (board, draw) => board.offsets.map((offset, at) => `<g transform="translate(${offset})">${draw(at)}</g>`).join("");
+
+// A tile in one piece. If it crosses a joined edge, there is a copy on each side.
+function copiesOf(board, tile) {
+  const way = (line, axis) => {
+    const side = sidesOf(board)[axis], half = Math.floor(side / 2), step = line - tile[0][axis];
+    return board.joins[axis] ? ((step + half + side) % side) - half : step;
+  };
+  const moves = tile.map((place) => place.map(way));
+  const copies = tile.map((place, own) => moves.map((move) => move.map((step, axis) => place[axis] - moves[own][axis] + step)));
+  return [...new Map(copies.map((copy) => [String(copy), copy])).values()];
+}
+
+// The corners of a box inside a tile. A tile that is no box gets a line through its cells.
+function cornersOf(tile) {
+  const [rows, columns] = [0, 1].map((axis) => tile.map((place) => place[axis]));
+  const [top, left, bottom, right] = [Math.min(...rows), Math.min(...columns), Math.max(...rows), Math.max(...columns)];
+  if (bottom - top > 1 || right - left > 1) {
+    const angle = ([row, column]) => Math.atan2(2 * row - top - bottom, 2 * column - left - right);
+    return [...tile].sort((one, other) => angle(one) - angle(other)).map((place) => place.map((line) => line + 0.5));
+  }
+  const gap = 0.17 + 0.07 * ((top + left) & 1), [low, far] = [bottom + 1 - gap, right + 1 - gap];
+  return [[top + gap, left + gap], [top + gap, far], [low, far], [low, left + gap]];
+}
+
+// Outline each of a step's tiles, and draw a line just inside the edge of each covering unit.
+function outlines(board, { tiles, covering }, shownOn) {
   const path = (kind, moves) => `<path class="sb-${kind}" d="${moves}" fill="none" stroke="${board.inks[kind]}" stroke-width=".05"/>`;
-  const boxes = tiles.map((tile) => {
-    const [rows, columns] = [0, 1].map((axis) => tile.map((place) => place[axis]));
-    const [top, left] = [Math.min(...rows), Math.min(...columns)], gap = 0.17 + 0.07 * ((top + left) % 2);
-    return path("tile", `M${left + gap},${top + gap}H${Math.max(...columns) + 1 - gap}V${Math.max(...rows) + 1 - gap}H${left + gap}Z`);
-  });
-  const edges = ["row", "column", "region"].map((kind) => {
-    const places = cellsIn(board, covering.filter((unit) => unit.kind === kind)).map((cell) => placeOf(board, cell));
+  const clipped = (line, axis) => Math.max(-board.overhang, Math.min(sidesOf(board)[axis] + board.overhang, line));
+  const boxes = tiles.flatMap((tile) => copiesOf(board, tile))
+    .map((tile) => path("tile", `M${cornersOf(tile).map((corner) => corner.map(clipped).reverse()).join(" ")}Z`));
+  const edges = [...new Set(covering.map((unit) => unit.kind))].map((kind) => {
+    const places = cellsIn(board, covering.filter((unit) => unit.kind === kind), shownOn).map((cell) => placeOf(board, cell));
     const inside = new Set(places.map(String));
     const sides = places.flatMap(([row, column]) => SIDES
       .filter(([down, across]) => !inside.has(String([row + down, column + across])))
@@ -36,12 +60,12 @@ const ringed = (judged, step) => (step?.wrong.length ? [] : judged.conflicting);
 
 function playingLayers(board, state, judged, step, isAutomatic) {
   const conflicting = ringed(judged, step), isSearch = board.searchTechniques.includes(step?.technique);
-  const tints = {
-    overfull: conflicting.length ? judged.crowded : [],
-    need: cellsIn(board, isSearch ? [] : step?.units ?? []),
-    context: cellsIn(board, step?.covering ?? []),
+  const tints = (at) => ({
+    overfull: cellsIn(board, conflicting.length ? judged.overfull : [], at).filter((cell) => board.regions[cell] >= 0),
+    need: cellsIn(board, isSearch ? [] : step?.units ?? [], at),
+    context: cellsIn(board, step?.covering ?? [], at),
     evidence: step?.cells,
-  };
+  });
   const signs = {
     autoNote: isAutomatic ? judged.ruledOut : [],
     note: cellsWhere(board, (cell) => state[cell] === NOTE),
@@ -55,13 +79,17 @@ function playingLayers(board, state, judged, step, isAutomatic) {
     mistake: step?.wrong,
     dot: dotsOf(state).map((dot) => placeOfDot(board, dot)),
   };
-  return [stamps(board, tints), (step ? outlines(board, step) : "") + stamps(board, signs)];
+  return [
+    onEach(board, (at) => stamps(board, tints(at))),
+    onEach(board, (at) => (step ? outlines(board, step, at) : "") + stamps(board, signs)),
+  ];
 }
 
 function editingLayers(board, { solution, taken = [], put = [], locked = [], strays }) {
   const padlocks = locked.filter((cell) => board.regions.lastIndexOf(board.regions[cell]) === cell);
   return [
-    stamps(board, { locked, evidence: [...taken, ...put] }),
-    stamps(board, { star: solution, movingStar: taken, supposedStar: put, mistake: strays, padlock: padlocks }),
+    stamps(board, { locked }) + onEach(board, () => stamps(board, { evidence: [...taken, ...put] })),
+    onEach(board, () => stamps(board, { star: solution, movingStar: taken, supposedStar: put }))
+      + stamps(board, { mistake: strays, padlock: padlocks }),
   ];
 }

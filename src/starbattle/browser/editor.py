@@ -8,10 +8,9 @@ from starbattle.editing.completion import completed
 from starbattle.editing.splits import in_words, splits
 from starbattle.errors import InputError, LimitError
 from starbattle.generation.options import Seed
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, units_of
 from starbattle.research.ambiguity import nearest_rival
 from starbattle.research.structure import difference
-from starbattle.rules import is_solution
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import BLOCKED, Record, Solution
@@ -61,7 +60,7 @@ class Editor:
         if regions.flat[cell] != BLOCKED and np.count_nonzero(regions == regions.flat[cell]) == 1:
             raise InputError("a region cannot lose its last cell")
         regions.flat[cell] = regions.flat[like]
-        self._become(Puzzle(regions, self.puzzle.stars), self.locked, self._is_stroke_begun)
+        self._become(self.puzzle.with_regions(regions), self.locked, self._is_stroke_begun)
         self._is_stroke_begun = True
 
     def lock(self, cell: int) -> None:
@@ -76,7 +75,7 @@ class Editor:
 
     def verdict(self) -> Record:
         """What the board shows: its solutions, its locks, and a warning of split regions."""
-        split = splits(self.puzzle.regions)
+        split = splits(self.puzzle)
         return self._solutions() | {
             "locked": sorted(self.locked),
             "strays": [cell for each in split for piece in each.strays for cell in piece],
@@ -91,7 +90,7 @@ class Editor:
         puzzle = self.puzzle
         try:
             with Deadline(_VERDICT_SECONDS).imposed():
-                if not is_solution(puzzle.regions, puzzle.stars, self._solution):
+                if not units_of(puzzle).are_met_by(self._solution):
                     self._solution = Oracle(puzzle, Deadline()).find({}) or ()
                 if not self._solution:
                     return {"text": "No solution."}

@@ -7,8 +7,9 @@ const SPOTS = [[0, 1], [1, 0], [1, 1]]; // Towards the right edge, the lower edg
 const MOST_MOVES = 2000;
 
 const cellsWhere = (board, test) => board.regions.map((_, cell) => cell).filter(test);
-const placeOf = (board, cell) => [Math.floor(cell / board.size), cell % board.size];
-const numberOf = (board, [row, column]) => row * board.size + column;
+const placeOf = (board, cell) => [Math.floor(cell / board.width), cell % board.width];
+const numberOf = (board, [row, column]) => row * board.width + column;
+const sidesOf = (board) => [board.height, board.width];
 const withMark = (state, at, mark) => state.slice(0, at) + mark + state.slice(at + 1);
 
 const marksOf = (state) => state.slice(0, state.length / 4);
@@ -19,45 +20,41 @@ function stateOf(marks, dots) {
   return marks + Array.from({ length: 3 * marks.length }, (_, dot) => (held.has(dot) ? DOT : EMPTY)).join("");
 }
 
-function unitsOf(board, cell) {
-  const [row, column] = placeOf(board, cell);
-  const lines = [`row ${row}`, `column ${column}`];
-  return board.names.length ? [...lines, `region ${board.regions[cell]}`] : lines;
+// The cells of some units, as they show on one of the boards. A region shows only on its own.
+function cellsIn(board, units, shownOn) {
+  const key = (unit) => `${unit.kind} ${unit.index} ${unit.board}`;
+  const named = new Set(units.filter((unit) => (unit.board ?? shownOn) === shownOn).map(key));
+  return [...new Set(board.units.filter((unit) => named.has(key(unit))).flatMap((unit) => unit.cells))];
 }
 
-function cellsIn(board, units) {
-  const named = new Set(units.map((unit) => `${unit.kind} ${unit.index}`));
-  return cellsWhere(board, (cell) => unitsOf(board, cell).some((unit) => named.has(unit)));
-}
+// The place that a move leads to, over a joined edge too. It may lie off the board.
+const moved = (board, place, move) => place.map((line, axis) => {
+  const side = sidesOf(board)[axis];
+  return board.joins[axis] ? (line + move[axis] + side) % side : line + move[axis];
+});
 
-function neighbours(board, cell) {
-  const [row, column] = placeOf(board, cell), steps = [-1, 0, 1];
-  return steps
-    .flatMap((down) => steps.map((across) => [row + down, column + across]))
-    .filter((place) => place.every((line) => line >= 0 && line < board.size))
-    .map((place) => numberOf(board, place))
-    .filter((near) => near !== cell);
-}
+const neighbours = (board, cell) => board.moves
+  .map((move) => moved(board, placeOf(board, cell), move))
+  .filter((place) => place.every((line, axis) => line >= 0 && line < sidesOf(board)[axis]))
+  .map((place) => numberOf(board, place));
 
 // Work out what the stars imply: their conflicts, the cells that they rule out, and whether the puzzle is
 // solved.
 function judge(board, marks) {
-  const stars = cellsWhere(board, (cell) => marks[cell] === STAR), held = new Map();
-  for (const unit of stars.flatMap((star) => unitsOf(board, star))) {
-    held.set(unit, (held.get(unit) ?? 0) + 1);
-  }
-  const fullest = (cell) => Math.max(...unitsOf(board, cell).map((unit) => held.get(unit) ?? 0));
+  const stars = cellsWhere(board, (cell) => marks[cell] === STAR);
+  const surpluses = board.units.map((unit) => unit.cells.filter((cell) => marks[cell] === STAR).length - unit.stars);
+  const unitsWith = (least) => board.units.filter((_, at) => surpluses[at] >= least);
+  const [full, crowded] = [0, 1].map((least) => new Set(unitsWith(least).flatMap((unit) => unit.cells)));
   const touched = new Set(stars.flatMap((star) => neighbours(board, star)));
-  const conflicting = stars.filter((star) => touched.has(star) || fullest(star) > board.stars);
+  const conflicting = stars.filter((star) => touched.has(star) || crowded.has(star));
   const isOpen = (cell) => marks[cell] === EMPTY && board.regions[cell] >= 0;
   return {
     stars,
     conflicting,
     touching: stars.filter((star) => touched.has(star)),
-    overfull: [...held.keys()].filter((unit) => held.get(unit) > board.stars),
-    crowded: cellsWhere(board, (cell) => board.regions[cell] >= 0 && fullest(cell) > board.stars),
-    ruledOut: cellsWhere(board, (cell) => isOpen(cell) && (touched.has(cell) || fullest(cell) >= board.stars)),
-    solved: stars.length === board.size * board.stars && !conflicting.length,
+    overfull: unitsWith(1),
+    ruledOut: cellsWhere(board, (cell) => isOpen(cell) && (touched.has(cell) || full.has(cell))),
+    solved: surpluses.every((surplus) => !surplus) && !conflicting.length,
   };
 }
 

@@ -27,10 +27,9 @@ function mistakes({ board, steps, solutions, sentences }, marks) {
 // Find marks that cannot all be right. With several solutions, that can happen though each is fine by itself.
 function clash({ board, solutions, sentences }, marks) {
   const { touching, overfull, stars } = judge(board, marks), notes = cellsWhere(board, (cell) => marks[cell] === NOTE);
-  const unitName = ([kind, index]) => `${kind} ${kind === "region" ? board.names[index] : Number(index) + 1}`;
   const fits = (solution) => stars.every((cell) => solution.includes(cell)) && !notes.some((cell) => solution.includes(cell));
   if (touching.length) return { text: sentences.touching.replace("{cells}", named(board, touching)) };
-  if (overfull.length) return { text: sentences.overfull.replace("{units}", listed(overfull.map((unit) => unitName(unit.split(" "))))) };
+  if (overfull.length) return { text: sentences.overfull.replace("{units}", listed(overfull.map((unit) => unit.name))) };
   if (solutions && !solutions.some(fits)) return { text: sentences.clash };
 }
 

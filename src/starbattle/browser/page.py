@@ -13,7 +13,7 @@ from starbattle.errors import LimitError
 from starbattle.game import Game, a_game
 from starbattle.logic.explanation import explained
 from starbattle.logic.mistakes import SENTENCES
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, geometry_of
 from starbattle.solvers.backtrack import BacktrackSolver
 from starbattle.solvers.oracle import BRANCHES
 from starbattle.support.limits import Deadline
@@ -22,7 +22,7 @@ from starbattle.vocabulary import Verdict, counted
 
 _MOST_SOLUTIONS = 500
 _SENTENCES = SENTENCES | {
-    "touching": "The stars at {cells} touch. Remove one of them.",
+    "touching": "The stars at {cells} {never}. Remove one of them.",
     "overfull": "There are too many stars in {units}.",
     "aside": "(This argument leaves some of your marks aside.)",
 }
@@ -63,7 +63,8 @@ def page(
         logging.getLogger("starbattle").warning("The page has %s: %s.", found, deadline.error())
     data = explanation.to_record()
     data |= {"board": board, "marks": marks, "key": f"starbattle-{identity}"}
-    data["sentences"] = _SENTENCES
+    never = geometry_of(game.puzzle).spacing.never
+    data["sentences"] = {name: text.replace("{never}", never) for name, text in _SENTENCES.items()}
     if explanation.verdict == Verdict.MULTIPLE:
         data["solutions"] = _few_solutions(game.puzzle, deadline)
     return Template(source("page.html")).substitute(
@@ -80,8 +81,9 @@ def _few_solutions(puzzle: Puzzle, deadline: Deadline) -> list[list[int]] | None
 
     With them, the page can point out mistakes that the explanation does not reach.
     """
+    width = puzzle.regions.shape[1]
     with suppress(LimitError):
         listing = BacktrackSolver(puzzle, deadline, BRANCHES).solutions({})
         if len(found := list(islice(listing, _MOST_SOLUTIONS + 1))) <= _MOST_SOLUTIONS:
-            return [[row * puzzle.size + column for row, column in stars] for stars in found]
+            return [[row * width + column for row, column in stars] for stars in found]
     return None

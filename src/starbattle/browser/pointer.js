@@ -7,9 +7,10 @@ const SLIP = { touch: 10, pen: 8, mouse: 6 }; // The pixels that a tap may move.
 class Pointer {
   press = null;
 
-  // `on` has tap(point, event), start(cell) and enter(cell). Points are [row, column], with fractions.
-  constructor(surface, size, on) {
-    Object.assign(this, { surface, size, on });
+  // `on` has tap(point, event), start(cell) and enter(cell). Points are [row, column], with fractions,
+  // on any of the boards that `board().offsets` lists.
+  constructor(surface, board, on) {
+    Object.assign(this, { surface, board, on });
     surface.onpointerdown = (event) => this.down(event);
     surface.onpointermove = (event) => this.move(event);
     surface.onpointerup = (event) => this.up(event);
@@ -20,12 +21,13 @@ class Pointer {
 
   pointAt({ x, y }) {
     const point = new DOMPoint(x, y).matrixTransform(this.surface.firstChild.getScreenCTM().inverse());
-    return [point.y, point.x].every((line) => line >= 0 && line < this.size()) ? [point.y, point.x] : null;
+    const isInside = (place) => place.every((line, axis) => line >= 0 && line < sidesOf(this.board())[axis]);
+    return this.board().offsets.map((offset) => [point.y, point.x - offset]).find(isInside) ?? null;
   }
 
   cellAt(event) {
     const point = this.pointAt(event);
-    return point && Math.floor(point[0]) * this.size() + Math.floor(point[1]);
+    return point && numberOf(this.board(), point.map(Math.floor));
   }
 
   // Whether the pointer is on the visible board. A cell may be hidden under a ruler or a scroll bar, or lie

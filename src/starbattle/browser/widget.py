@@ -78,7 +78,7 @@ class Widget(anywidget.AnyWidget):
     def locked(self, regions: Iterable[int]) -> None:
         if not isinstance(regions, Iterable):
             raise InputError(f"locked is a list of regions' numbers, not {brief(regions)}")
-        wanted = {whole("a region", region, 0, self.puzzle.size - 1) for region in regions}
+        wanted = {whole("a region", region, 0, self.puzzle.regions.max()) for region in regions}
         for region in wanted.symmetric_difference(self.locked):
             self._editor.lock(int((self.puzzle.regions == region).argmax()))
         self._judge()
@@ -96,10 +96,13 @@ class Widget(anywidget.AnyWidget):
 
         That arises when a blocked cell is painted open, gets a star, and is then blocked again.
         """
-        size, signs = self.puzzle.size, list(marks)
+        size, signs = self.puzzle.regions.shape[1], list(marks)
         for row, column in cells_of(self.puzzle.regions == BLOCKED):
             signs[row * size + column] = signs[row * size + column].replace(Mark.STAR, Mark.EMPTY)
-        rows = ["".join(signs[start : start + size]) for start in range(0, size * size, size)]
+        rows = [
+            "".join(signs[start : start + size])
+            for start in range(0, self.puzzle.regions.size, size)
+        ]
         return Game(self.puzzle, rows)
 
     def _publish(self) -> None:
@@ -132,7 +135,9 @@ class Widget(anywidget.AnyWidget):
         caused them is.
         """
         game = self._game_with(marks)
-        noted = game.mark((divmod(cell, self.puzzle.size) for cell in ruled_out), Mark.X)
+        noted = game.mark(
+            (divmod(cell, self.puzzle.regions.shape[1]) for cell in ruled_out), Mark.X
+        )
         try:
             step = hint(noted)
             return (step if step.level or not ruled_out else hint(game)).to_record()

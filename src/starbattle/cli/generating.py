@@ -9,23 +9,25 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from starbattle.cli import options
+from starbattle.cli import options, rules
 from starbattle.cli.console import Status, note
 from starbattle.cli.running import printer
 from starbattle.errors import InputError, LimitError
 from starbattle.formats.records import record_of
 from starbattle.formats.templates import template_in
-from starbattle.formats.writing import WRITERS, losses
+from starbattle.formats.writing import WRITERS, check_holds_rules, losses
 from starbattle.game import Game
 from starbattle.generation.job import Statistics
 from starbattle.generation.options import PRESETS, STRATEGIES, STYLES
 from starbattle.generation.reach import check_reach
 from starbattle.generation.request import Request
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, is_classic, units_of
 from starbattle.render.text import board_text
+from starbattle.rules import CLASSIC
+from starbattle.statement import counts_in_words
 from starbattle.support.arguments import brief
 from starbattle.support.progress import is_watched, meter
-from starbattle.vocabulary import BLOCKED, counted
+from starbattle.vocabulary import BLOCKED, SMALLEST, counted
 
 if TYPE_CHECKING:
     from starbattle.batch.many import Batch
@@ -46,7 +48,12 @@ def _template(_: object, __: object, file: BinaryIO | None) -> object:
 
 @click.command()
 @click.argument("preset", type=click.Choice(list(PRESETS)), required=False)
-@click.option("--size", type=int, metavar="N", help="Cells a side, from 4 to 64.")
+@click.option(
+    "--size",
+    callback=rules.size,
+    metavar="N",
+    help="Cells a side, from 4 to 64; or rows and columns, as in 10x15.",
+)
 @click.option("--stars", type=int, metavar="K", help="Stars in each row, column and region.")
 @options.seed
 @click.option(
@@ -72,6 +79,13 @@ def _template(_: object, __: object, file: BinaryIO | None) -> object:
 )
 @click.option("--style", type=click.Choice(STYLES), help="The look of the regions.")
 @click.option("--regionless", is_flag=True, help="No regions: blocked cells are the only clues.")
+@click.option(
+    "--rule",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="A rule of a variant; see above. It may be repeated.",
+)
+@click.option("--twins", type=int, metavar="T", help="Further boards that the same stars solve.")
 @click.option(
     "--strategy", type=click.Choice(STRATEGIES), default="auto", help="What guides the reshaping."
 )
@@ -103,14 +117,24 @@ def generate(
     scheduler: str | None,
     output: str | None,
     force: bool,
+    rule: tuple[str, ...],
     **asked: Any,
 ) -> Status:
     """Generate puzzles that are proved unique.
 
     The presets are easy (size 6, 1 star), medium (8, 1; the default) and hard (10, 2).
     With --format json -o FILE, running the same command again resumes an interrupted batch.
+
+    \b
+    The rules of variants:
+      rows=3  columns=2  regions=1  the stars in each, or a list such as rows=2,1,-,3
+      diagonals=2                   the stars on each long diagonal
+      areas=r2c2-r5c5+r6c6:3        some cells, and their stars
+      twins=FILE                    a given layout that the stars must also solve
+      wrap=columns|both             joined edges
+      apart=king|side|knight|none   how far apart the stars stay
     """
-    request, is_drawn = Request.checked(**asked), asked["seed"] is None
+    request, is_drawn = Request.checked(rules=rules.rules_in(rule), **asked), asked["seed"] is None
     _try_format(request, format, output)
     check_reach(request)
     with (
@@ -139,8 +163,12 @@ def generate(
 
 def _try_format(request: Request, format: str, output: str | None) -> None:
     """Report what the format cannot hold before any puzzle is generated."""
-    if format != "text":
-        regions = [[0 if request.regionless else row] * request.size for row in range(request.size)]
+    if format != "text" and request.is_variant:
+        twin = [[0] * SMALLEST] * SMALLEST
+        asked = request.rules or CLASSIC
+        check_holds_rules(format, asked.replace(twins=[twin]) if request.twins else asked)
+    elif format != "text":
+        regions = [[0 if request.regionless else row] * request.side for row in range(request.side)]
         if request.regionless or "#" in "".join(request.template.rows if request.template else ()):
             regions[0][0] = BLOCKED
         sample = Game(Puzzle(regions, request.stars))
@@ -190,6 +218,5 @@ def _written(puzzle: Puzzle, format: str, with_solution: bool, stats: Statistics
     shown = "preset", "level", "technique", "seed", "index"
     details = [f"{name} {recipe[name]}" for name in shown if name in recipe]
     board = board_text(puzzle, (puzzle.solution or ()) if with_solution else ())
-    units = "row and column" if puzzle.regionless else "row, column and region"
-    rule = f"{counted(puzzle.stars, 'star')} in each {units}"
-    return f"{board}\n{rule}, proved unique ({', '.join(details)})"
+    proved = f"{counts_in_words(units_of(puzzle))}, proved" if is_classic(puzzle) else "Proved"
+    return f"{board}\n{proved} unique ({', '.join(details)})"

@@ -158,7 +158,7 @@ def _assumed_stars_note(entry: Entry, unsolvable: bool) -> str:
         return ""
     puzzle = entry.game.puzzle
     assumed = f" with the assumed {counted(puzzle.stars, 'star')}"
-    others = [stars for stars in possible_stars(puzzle.size) if stars != puzzle.stars]
+    others = [stars for stars in possible_stars(len(puzzle.regions)) if stars != puzzle.stars]
     return f"{assumed}; try another number, as in --stars {others[0]}" if others else assumed
 
 

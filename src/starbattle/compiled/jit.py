@@ -47,6 +47,11 @@ def routine(function: Callable[P, R]) -> Callable[P, R]:
     return cast(Callable[P, R], compiled)
 
 
+def inlined(function: Callable[P, R]) -> Callable[P, R]:
+    """Make a routine that is pasted into its callers. Only such a one can return a slice."""
+    return cast(Callable[P, R], numba.njit(function, inline="always", **_OPTIONS))
+
+
 def switch(cases: Mapping[int, Callable[..., R]]) -> Callable[[int, tuple[Any, ...]], R]:
     """Make a function for compiled code: `call(number, arguments)` runs `cases[number]`."""
 
@@ -73,26 +78,45 @@ def switch(cases: Mapping[int, Callable[..., R]]) -> Callable[[int, tuple[Any, .
     return cast(Callable[[int, tuple[Any, ...]], R], intrinsic(typed))
 
 
+def by_struct(cases: Mapping[type[Struct], Any]) -> Callable[..., Any]:
+    """Make a function for compiled code that runs the case for the type of its first argument.
+
+    The choice is made while compiling, and costs nothing afterwards.
+    """
+
+    def typed(context: Any, *arguments: Any) -> Any:
+        kind = next(kind for kind in cases if numba.from_dtype(kind.dtype) == arguments[0])
+        callee, arguments = numba.typeof(cases[kind]), tuple(map(types.unliteral, arguments))
+        own = context.resolve_function_type(callee, arguments, {})
+
+        def emit(context: Any, code: Any, _: Any, args: Any) -> Any:
+            return context.get_function(callee, own)(code, cgutils.unpack_tuple(code, args[0]))
+
+        return own.return_type(types.StarArgTuple(own.args)), emit
+
+    return cast(Callable[..., Any], intrinsic(typed))
+
+
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function on its first call from Python, or load it from the cache.
 
     Every call must pass the types that the first one did: checking them would cost more than most
-    kernels do.
+    kernels do. The one exception is a first argument that is a struct, which may be of any type.
     """
-    compiled: Any = None
+    versions: dict[type | None, Any] = {}
 
     @functools.wraps(function)
     def call(*args: P.args, **_: P.kwargs) -> R:
-        nonlocal compiled
-        if compiled is None:
+        kind = type(args[0]) if isinstance(args[0], Struct) else None
+        if (compiled := versions.get(kind)) is None:
             with clock.loading():
-                compiled = compiled or _compile(function, args)
+                compiled = versions[kind] = versions.get(kind) or _compile(function, kind, args)
         return cast(R, compiled(*[arg.memory if isinstance(arg, Struct) else arg for arg in args]))
 
     return call
 
 
-def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+def _compile(function: Callable[..., Any], kind: type | None, args: tuple[Any, ...]) -> Any:
     if numba.config.DISABLE_JIT:
         raise StarBattleError(
             "NUMBA_DISABLE_JIT is set, and the solver cannot run as plain Python: "
@@ -100,16 +124,16 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         )
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     _dispatchers.append(compiled)
-    announcer = _Announcer(is_cached=_add_cache(compiled))
+    announcer = _Announcer(is_cached=_add_cache(compiled, kind.__name__ if kind else ""))
     with event.install_listener("numba:compile", announcer), _collector_paused():
         return compiled.compile(tuple(map(_type_of, args)))
 
 
-def _add_cache(compiled: Any) -> bool:
+def _add_cache(compiled: Any, version: str) -> bool:
     try:
         from starbattle.compiled.stored import Cache
 
-        compiled._cache = Cache(compiled.py_func)
+        compiled._cache = Cache(compiled.py_func, version)
     except _NUMBA_CHANGED:
         return False
     return True

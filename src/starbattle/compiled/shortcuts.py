@@ -19,12 +19,15 @@ class _RoutineCompiler(Compiler):  # type: ignore[misc]
         return super().compile_extra(function)
 
 
+def _widest(kind: Any) -> Any:
+    kind = numba.types.unliteral(kind)
+    return numba.types.int64 if isinstance(kind, numba.types.Integer) and kind.signed else kind
+
+
 def quick_njit(function: Callable[..., Any], **options: Any) -> Any:
     """Compile like `numba.njit` but more quickly, for a function that only compiled code calls."""
     compiled = numba.njit(function, pipeline_class=_RoutineCompiler, **options)
-    # Left alone, numba would compile it again for each constant that a caller passes.
+    # Left alone, numba would compile it again for each constant, and each width of integer.
     resolve = compiled.get_call_template
-    compiled.get_call_template = lambda args, kws: resolve(
-        tuple(map(numba.types.unliteral, args)), kws
-    )
+    compiled.get_call_template = lambda args, kws: resolve(tuple(map(_widest, args)), kws)
     return compiled

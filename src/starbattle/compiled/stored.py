@@ -6,6 +6,7 @@ A cache that is damaged, full or read-only costs only time.
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
@@ -32,18 +33,22 @@ class _Locator:
 class _Store(CompileResultCacheImpl):  # type: ignore[misc]
     locator, filename_base = _Locator(), ""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], version: str) -> None:
         """Name the cache files, and skip numba's choice of a locator.
 
         numba would take one from `NUMBA_CACHE_LOCATOR_CLASSES`, and that could load a kernel whose
         routines have since been edited.
         """
         name = function.__qualname__.replace("<locals>", "locals")
-        self.filename_base = f"{function.__module__}.{name}.{sys.implementation.cache_tag}"
+        parts = function.__module__, name, version, sys.implementation.cache_tag
+        self.filename_base = ".".join(filter(None, parts))
 
 
 class Cache(FunctionCache):  # type: ignore[misc]
-    _impl_class = _Store
+    def __init__(self, function: Callable[..., Any], version: str) -> None:
+        """Each `version` has files of its own. In shared ones, two processes could mix them up."""
+        self._impl_class = partial(_Store, version=version)
+        super().__init__(function)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -300,19 +300,3 @@ def set_up(board: Board) -> None:
                 board.open[ROW, row] |= 1 << column
                 board.open[COLUMN, column] |= 1 << row
     rewind(board, 0, -1)
-
-
-@kernel
-def mark(board: Board, row: int, column: int, is_star: bool) -> bool:
-    """Call `decide` from Python. Returns False, and does nothing, if the cell is not open."""
-    is_open = bool(board.open[ROW, row] & 1 << column)
-    if is_open:
-        decide(board, row, column, is_star)
-    return is_open
-
-
-@kernel
-def keep(board: Board, facts: int) -> None:
-    """Keep only the first `facts` facts, whether they were committed or only found."""
-    commit(board)
-    rewind(board, facts, -1)

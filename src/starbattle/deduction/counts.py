@@ -136,10 +136,11 @@ def count_needs_recheck(fact: Fact, change: Change) -> bool:
 def other_side(position: Position, finding: Finding) -> Finding:
     """Restate a count in terms of the remaining lines.
 
-    That is sound because all the lines together need as many stars as all the regions.
+    That is sound if all the lines together need as many stars as all the regions.
     """
-    kind = finding.lines[0].kind
-    lines = tuple(u for u in position.open_units() if u.kind == kind and u not in finding.lines)
+    family, units = position.units.family_of(finding.lines[0]), position.open_units()
+    own = (unit for unit in units if family and position.units.family_of(unit) is family)
+    lines = tuple(unit for unit in own if unit not in finding.lines)
     return replace(finding, lines=lines, is_inside=not finding.is_inside)
 
 
@@ -152,7 +153,10 @@ def smaller_side(position: Position, finding: Finding) -> Finding:
     if not (finding.lines and finding.is_inside):
         return finding
     other = other_side(position, finding)
-    regions, need = position.regions_in(other.lines), position.need(*other.lines)
+    cells, need = position.open_in(other.lines), position.need(*other.lines)
+    regions = position.regions_in(cells, finding.board)
+    if (cells & ~position.open_in(regions)).any():
+        return finding
     is_better = len(other.lines + regions) < len(finding.units) and need > position.need(*regions)
     return replace(other, regions=regions, need=need) if is_better else finding
 
@@ -165,7 +169,7 @@ def argue_count(position: Position, finding: Finding) -> Argument:
     if not outer:
         return Argument(f"{premise}, but no open cell is left.", finding, ())
     text = f"{premise}, and all {agree(inner, 'its', 'their')} open cells "
-    full = tuple(unit for unit in position.regions_in(inner) if unit not in finding.units)
+    full = position.regions_in(cells & ~position.open_in(outer), finding.board)
     if full:
         text += "outside full regions "
     text += f"lie in {units_named(outer)}, which {agree(outer, 'takes', 'take')} "

@@ -1,57 +1,62 @@
 """Running the propagators of the table: once, to a standstill, or on an assumption."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
-from itertools import groupby
 
 import numpy as np
 
-from starbattle.compiled.jit import kernel, routine, switch
+from starbattle.compiled.jit import by_struct, kernel, routine, switch
 from starbattle.compiled.struct import Array
-from starbattle.deduction.board import (
-    CHUNK,
-    COLUMN,
-    INSIDE,
-    REGION,
-    ROW,
-    TOUCH,
-    Board,
-    Stale,
-    commit,
-    decide,
-    rewind,
-)
+from starbattle.deduction.board import CHUNK, COLUMN, REGION, ROW, Board, Stale
+from starbattle.deduction.boards import AnyBoard, commit, decide, is_open, rewind
+from starbattle.deduction.lists.board import Lists
+from starbattle.deduction.lists.position import ListPosition
+from starbattle.deduction.masks import MaskPosition
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Finding, Propagator
 from starbattle.deduction.propagators import PROPAGATORS, QUICK, RUN_ORDER
-from starbattle.vocabulary import KINDS, Cell, Unit, cells_of
+from starbattle.puzzle import Puzzle, is_classic
+from starbattle.vocabulary import Cell, cells_of
 
 _ALL = tuple(map(PROPAGATORS.index, sorted(PROPAGATORS, key=RUN_ORDER.__getitem__)))
 _QUICK = tuple(number for number in _ALL if QUICK >> number & 1)
-_REASON = ["axis", "lines", "regions", "stars", "form"]
-
-_sweep = switch({number: PROPAGATORS[number].sweep for number in _ALL})
-_sweep_quickly = switch({number: PROPAGATORS[number].sweep for number in _QUICK})
-"""Kernels that need no more than these compile sooner."""
 needs_recheck = switch({number: PROPAGATORS[number].needs_recheck for number in _QUICK})
 
 
-@routine
-def _begin(board: Board, propagator: int) -> Stale:
-    stale = Stale(
-        board.stale[ROW, propagator],
-        board.stale[COLUMN, propagator],
-        board.stale[REGION, propagator],
+def position_for(puzzle: Puzzle) -> Position:
+    """Start on a puzzle: with bit masks if they can hold it, and otherwise with lists."""
+    return (
+        MaskPosition(puzzle.regions, puzzle.stars) if is_classic(puzzle) else ListPosition(puzzle)
     )
-    board.stale[ROW, propagator] = board.stale[COLUMN, propagator] = board.stale[
-        REGION, propagator
-    ] = 0
-    board.propagator = propagator
-    return stale
+
+
+def _sweeping(numbers: tuple[int, ...]) -> Callable[[AnyBoard, int], None]:
+    """Make a function for compiled code that runs any one of these propagators on a board."""
+    on_masks = switch({number: PROPAGATORS[number].sweep for number in numbers})
+    on_lists = switch({number: PROPAGATORS[number].sweep_lists for number in numbers})
+
+    @routine
+    def sweep_masks(board: Board, propagator: int) -> None:
+        units, board.propagator = board.stale[:, propagator], propagator
+        stale = Stale(units[ROW], units[COLUMN], units[REGION])
+        units[ROW] = units[COLUMN] = units[REGION] = 0
+        on_masks(propagator, (board, stale))
+
+    @routine
+    def sweep_lists(board: Lists, propagator: int) -> None:
+        board.propagator = propagator
+        on_lists(propagator, (board,))
+        for unit in range(board.unit_count):
+            board.units[unit].stale &= ~(1 << propagator)
+
+    return by_struct({Board: sweep_masks, Lists: sweep_lists})
+
+
+_sweep, _sweep_quickly = _sweeping(_ALL), _sweeping(_QUICK)
+"""Kernels that need only the quick propagators compile sooner."""
 
 
 @routine
-def settle_board(board: Board, propagators: int) -> bool:
+def settle_board(board: AnyBoard, propagators: int) -> bool:
     """Run the quick propagators of a set until they find no more. False on a contradiction.
 
     Knowing more never makes a propagator say less, so the result does not depend on their order.
@@ -61,7 +66,7 @@ def settle_board(board: Board, propagators: int) -> bool:
         propagator = _QUICK[turn]
         turn += 1
         if propagators & 1 << propagator:
-            _sweep_quickly(propagator, (board, _begin(board, propagator)))
+            _sweep_quickly(board, propagator)
             if board.found > board.committed:
                 commit(board)
                 turn = 0
@@ -69,7 +74,7 @@ def settle_board(board: Board, propagators: int) -> bool:
 
 
 @kernel
-def _settle(board: Board, propagators: int) -> bool:
+def _settle(board: AnyBoard, propagators: int) -> bool:
     return settle_board(board, propagators)
 
 
@@ -78,10 +83,10 @@ def settle(position: Position, propagators: int) -> bool:
 
 
 @kernel
-def _look(board: Board, propagator: int) -> None:
+def _look(board: AnyBoard, propagator: int) -> None:
     """Find all that one propagator says about the position, and commit none of it."""
     rewind(board, board.committed, -1)
-    _sweep(propagator, (board, _begin(board, propagator)))
+    _sweep(board, propagator)
 
 
 def apply(position: Position, propagator: Propagator) -> bool:
@@ -112,54 +117,42 @@ def confirm(
 
 def findings(position: Position, propagator: Propagator) -> list[Finding]:
     """All that a propagator says about the position; or the one contradiction, if it sees any."""
-    board = position.board
-    _look(board, PROPAGATORS.index(propagator))
-    if board.broken:
-        found = [_finding(propagator, *(getattr(board.contradiction, name) for name in _REASON))]
-    else:
-        facts = board.facts[board.committed : board.found]
-        rows = facts[facts["propagator"] != TOUCH][[*_REASON, "is_star", "row", "column"]].tolist()
-        found = []
-        for reason, group in groupby(sorted(rows), key=lambda row: row[:5]):
-            decided = [(is_star, (row, column)) for *_, is_star, row, column in group]
-            stars = tuple(cell for is_star, cell in decided if is_star)
-            empty = tuple(cell for is_star, cell in decided if not is_star)
-            found.append(replace(_finding(propagator, *reason), stars=stars, empty=empty))
+    position.record_reasons(True)
+    _look(position.board, PROPAGATORS.index(propagator))
+    position.record_reasons(False)
+    reasons = [(position.contradiction(), [])] if position.is_broken else position.found()
+    found = [
+        Finding(
+            propagator,
+            *grounds,
+            stars=tuple(cell for is_star, cell in decided if is_star),
+            empty=tuple(cell for is_star, cell in decided if not is_star),
+        )
+        for grounds, decided in reasons
+    ]
     position.rewind(position.facts)
     return found
 
 
-def _finding(
-    propagator: Propagator, axis: int, lines: int, regions: int, need: int, form: int
-) -> Finding:
-    return Finding(propagator, _units(axis, lines), _units(REGION, regions), need, form == INSIDE)
-
-
-def _units(kind: int, mask: int) -> tuple[Unit, ...]:
-    bits = reversed(f"{mask % 2**64:b}")
-    return tuple(Unit(KINDS[kind], index) for index, bit in enumerate(bits) if bit == "1")
-
-
 @kernel
-def _try_stars(board: Board, propagators: int, rounds: int, cell: int, taken: Array) -> int:
+def _try_stars(board: AnyBoard, propagators: int, rounds: int, cell: int, taken: Array) -> int:
     """Suppose a star in each open cell, from number `cell` on, and note in `taken` after how many
     rounds the propagators contradict it. Later cells get no more rounds. Returns the next cell.
 
     A round is everything that the propagators find in one position.
     """
     start, stop = board.committed, board.work + CHUNK
-    while cell < board.size * board.size and board.work < stop:
-        row, column = cell // board.size, cell % board.size
-        cell += 1
-        if not board.open[ROW, row] & 1 << column:
+    while cell < len(taken) and board.work < stop:
+        star, cell = cell, cell + 1
+        if not is_open(board, star):
             continue
-        decide(board, row, column, True)
+        decide(board, star, True)
         for done in range(rounds + 1):
             for propagator in _ALL:
                 if propagators & 1 << propagator and not board.broken:
-                    _sweep(propagator, (board, _begin(board, propagator)))
+                    _sweep(board, propagator)
             if board.broken:
-                rounds = taken[row, column] = done
+                rounds = taken[star] = done
             if board.broken or board.found == board.committed:
                 break
             commit(board)
@@ -174,9 +167,9 @@ def refuted(
 
     The propagators must have no more to say. `check` is called often, and may raise.
     """
-    taken, cell = np.full((position.size, position.size), -1), 0
+    taken, cell = np.full(position.regions.size, -1), 0
     while cell < taken.size:
         check()
         cell = _try_stars(position.board, propagators, rounds, cell, taken)
         rounds = int(taken.min(initial=rounds, where=taken >= 0))
-    return cells_of(taken == rounds), rounds
+    return cells_of(taken.reshape(position.regions.shape) == rounds), rounds

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from starbattle.geometry import Tile, is_block
 from starbattle.vocabulary import KINDS, Cell, Unit, cell_name, corners, counted, listed
 
 if TYPE_CHECKING:
@@ -15,17 +16,22 @@ _MOST_CELLS = 12
 def units_named(units: Iterable[Unit]) -> str:
     """Name units: `row 3`, `rows 1 to 4`, `column 2 and regions A and C`."""
     parts = []
-    for kind, group in groupby(
-        sorted(units, key=lambda u: (KINDS.index(u.kind), u)), lambda u: u.kind
-    ):
+    for _, group in groupby(sorted(units, key=lambda unit: (_family(unit), unit)), _family):
         first, *others = group
+        kind = first.kind
         if not others:
             parts.append(str(first))
+        elif kind == "diagonal":
+            parts.append("the two diagonals")
         elif kind != "region" and len(others) == others[-1].index - first.index > 1:
             parts.append(f"{kind}s {first.label} to {others[-1].label}")
         else:
-            parts.append(f"{kind}s {listed(unit.label for unit in (first, *others))}")
+            parts.append(f"{kind}s {listed(unit.label for unit in (first, *others))}{first.where}")
     return listed(parts)
+
+
+def _family(unit: Unit) -> tuple[int, int]:
+    return KINDS.index(unit.kind), unit.board or 0
 
 
 def cells_named(cells: Sequence[Cell], conjunction: str = "and") -> str:
@@ -36,9 +42,15 @@ def cells_named(cells: Sequence[Cell], conjunction: str = "and") -> str:
     return listed(names, conjunction)
 
 
-def tiles_named(tiles: Iterable[tuple[Cell, ...]]) -> str:
-    """Name each tile by two opposite corners, as in `r1c1-r2c2`."""
-    return listed("-".join(dict.fromkeys(map(cell_name, corners(tile)))) for tile in sorted(tiles))
+def tiles_named(tiles: Iterable[Tile]) -> str:
+    return listed(map(_tile_name, sorted(tiles)))
+
+
+def _tile_name(tile: Tile) -> str:
+    """Name a tile by two opposite corners, as in `r1c1-r2c2`, or else by all its cells."""
+    if is_block(tile):
+        return "-".join(dict.fromkeys(map(cell_name, corners(tile))))
+    return "+".join(map(cell_name, tile))
 
 
 def are_stars(cells: Sequence[Cell]) -> str:
@@ -64,5 +76,5 @@ def capital(text: str) -> str:
 
 def needs(position: "Position", units: Sequence[Unit], need: int, verb: str = "need") -> str:
     """Say what units need: `needs 2 stars`, or `need 1 more star` once some are placed."""
-    more = "more " if need < len(units) * position.stars else ""
+    more = "more " if need < position.takes(*units) else ""
     return f"{agree(units, verb + 's', verb)} {counted(need, more + 'star')}"

@@ -1,40 +1,75 @@
 """A puzzle partly solved. Outside this package, it is the one way to read and mark a board."""
 
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from starbattle.deduction.board import REGION, Board, keep, mark, set_up
-from starbattle.deduction.room import most_stars
-from starbattle.rules import region_count, unit_cells
-from starbattle.vocabulary import KINDS, Cell, Grid, Solution, Unit
+from starbattle.deduction.boards import AnyBoard, keep, mark
+from starbattle.geometry import Geometry
+from starbattle.puzzle import Puzzle
+from starbattle.rules import CLASSIC, Rules
+from starbattle.units import Family, Units
+from starbattle.vocabulary import Cell, Grid, Solution, Unit
 
 
-class Position:
-    """A board being solved.
+class Grounds(NamedTuple):
+    """The reason that a kernel gives. The fields are those of a `Finding`."""
+
+    lines: tuple[Unit, ...]
+    regions: tuple[Unit, ...]
+    need: int
+    is_inside: bool
+    board: int | None = None
+
+
+class Position(ABC):
+    """A board being solved. `position_for` chooses the kind that suits a puzzle.
 
     Each decided cell is a fact, and `rewind` takes the latest ones back.
     """
 
-    def __init__(self, regions: Grid, stars: int) -> None:
-        self.size, self.stars = len(regions), stars
-        self.board = Board()
-        """The state that kernels work on."""
-        self.board.size, self.board.stars = self.size, stars
-        self.board.regions = region_count(regions)
-        self.regions = self.board.region_of[: self.size, : self.size]
-        self.restart(regions)
+    board: AnyBoard
+    """The state that kernels work on."""
+    regions: Grid
+    stars: int
+    rules: Rules = CLASSIC
+    units: Units
 
-    def restart(self, regions: Grid) -> None:
-        """Start again, with these regions and nothing decided."""
-        self.regions[:] = regions
-        set_up(self.board)
+    @abstractmethod
+    def restart(self, *layouts: Grid) -> None:
+        """Start again, with these regions on each board and nothing decided."""
 
-    def merge(self, regions: list[int]) -> None:
-        """Start again, with these regions merged into the first, which takes all their stars."""
-        self.restart(np.where(np.isin(self.regions, regions), regions[0], self.regions))
-        self.board.need[REGION, regions] = 0
-        self.board.need[REGION, regions[0]] = self.stars * len(regions)
+    @abstractmethod
+    def puzzle(self) -> Puzzle:
+        """The board as it is with nothing decided."""
+
+    @abstractmethod
+    def need(self, *units: Unit) -> int:
+        """How many more stars these units take in all."""
+
+    @abstractmethod
+    def room(self, region: Unit, lines: Sequence[Unit], inside: bool = True) -> int:
+        """The most stars that a region can still put in these lines, or outside them."""
+
+    @abstractmethod
+    def open_grid(self) -> Grid: ...
+
+    @abstractmethod
+    def record_reasons(self, is_on: bool) -> None:
+        """Say whether `contradiction` and `found` will be wanted."""
+
+    @abstractmethod
+    def contradiction(self) -> Grounds: ...
+
+    @abstractmethod
+    def found(self) -> Iterator[tuple[Grounds, list[tuple[bool, Cell]]]]:
+        """Each reason for facts not yet committed, with its cells and whether they are stars."""
+
+    @property
+    def geometry(self) -> Geometry:
+        return self.units.geometry
 
     @property
     def facts(self) -> int:
@@ -63,43 +98,30 @@ class Position:
         facts = facts[facts["is_star"] == is_star]
         return tuple(sorted(zip(facts["row"].tolist(), facts["column"].tolist(), strict=True)))
 
-    def need(self, *units: Unit) -> int:
-        """How many more stars these units take in all."""
-        return sum(int(self.board.need[KINDS.index(unit.kind), unit.index]) for unit in units)
-
-    def room(self, region: Unit, lines: Sequence[Unit], inside: bool = True) -> int:
-        """The most stars that a region can still put in these lines, or outside them."""
-        band = int(np.bitwise_or.reduce(1 << np.array([line.index for line in lines])))
-        axis = KINDS.index(lines[0].kind)
-        return most_stars(self.board, region.index, axis, band if inside else ~band)
-
-    def open_grid(self) -> Grid:
-        grid: Grid = self.board.open[0, : self.size, None] >> np.arange(self.size) & 1 == 1
-        return grid
+    def takes(self, *units: Unit) -> int:
+        """How many stars these units take on an empty board."""
+        return sum(self.units.counts[unit] for unit in units)
 
     def open_in(self, units: Iterable[Unit]) -> Grid:
-        inside = np.zeros((self.size, self.size), bool)
-        for unit in units:
-            inside |= unit_cells(self.regions, unit)
-        return inside & self.open_grid()
+        is_open: Grid = self.units.inside(units) & self.open_grid()
+        return is_open
 
     def open_units(self) -> tuple[Unit, ...]:
-        rows, columns = np.nonzero(self.open_grid())
-        homes = rows, columns, self.regions[rows, columns] if self.board.regions else rows[:0]
-        return tuple(
-            Unit(kind, index)
-            for kind, indices in zip(KINDS, homes, strict=True)
-            for index in np.unique(indices).tolist()
+        """The units that are counted, and have open cells."""
+        is_open, units = self.open_grid(), self.units
+        return (
+            *(unit for family in units.families for unit in _reached(family, is_open)),
+            *(unit for unit, (cells, _) in units.others.items() if any(map(is_open.item, cells))),
         )
 
-    def regions_in(self, units: Iterable[Unit]) -> tuple[Unit, ...]:
-        """The regions that have open cells in these units."""
-        found = np.unique(self.regions[self.open_in(units)]).tolist()
-        return tuple(Unit("region", index) for index in found)
+    def regions_in(self, cells: Grid, board: int | None) -> tuple[Unit, ...]:
+        """The regions of one board that are counted, and have some of these cells."""
+        family = self.units.family_of(Unit("region", 0, board))
+        return _reached(family, cells) if family else ()
 
     def decide(self, cell: Cell, is_star: bool) -> bool:
         """Decide a cell, and its neighbours if it is a star. Returns False if it is not open."""
-        return mark(self.board, cell[0], cell[1], is_star)
+        return mark(self.board, cell[0] * self.regions.shape[1] + cell[1], is_star)
 
     def mark(self, stars: Iterable[Cell] = (), empty: Iterable[Cell] = ()) -> bool:
         """Decide many cells. Returns False if a star's cell is not open."""
@@ -109,3 +131,8 @@ class Position:
 
     def rewind(self, facts: int) -> None:
         keep(self.board, facts)
+
+
+def _reached(family: Family, cells: Grid) -> tuple[Unit, ...]:
+    numbers = np.unique(family.labels[cells]).tolist()
+    return tuple(family.unit(at) for at in numbers if at >= 0 and family.counts[at] is not None)

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import Board, Change, Fact, Stale
+from starbattle.deduction.lists.board import Lists
 from starbattle.deduction.position import Position
+from starbattle.geometry import Tile
 from starbattle.vocabulary import Cell, Unit
-
-Tile = tuple[Cell, ...]
-"""Cells of one 2 by 2. They all touch, and so hold one star at most."""
 
 
 @routine
@@ -24,6 +23,8 @@ class Propagator:
     name: str
     sweep: Callable[[Board, Stale], None]
     """A routine that finds all that the propagator says about the units that have changed."""
+    sweep_lists: Callable[[Lists], None]
+    """The same, for the board of lists."""
     argue: Callable[[Position, "Finding"], "Argument"]
     """Puts a finding into words: its contradiction, or at least one of its cells. It deduces
     nothing, and may assume that full units have been cleared."""
@@ -40,10 +41,13 @@ class Finding:
     propagator: Propagator
     lines: tuple[Unit, ...]
     regions: tuple[Unit, ...]
+    """The two sides of a count. In a variant, either may be other units, such as a diagonal."""
     need: int
     """How many more stars the cells under discussion must take."""
     is_inside: bool
     """For a count: whether the argument is about the inside of its lines, or the outside."""
+    board: int | None = None
+    """For a count with twins: the board that its regions are on."""
     stars: tuple[Cell, ...] = ()
     empty: tuple[Cell, ...] = ()
 

@@ -1,4 +1,4 @@
-"""Showing that room is short. A tile is cells of one 2 by 2, so it holds one star at most."""
+"""Showing that room is short. A tile's cells are all neighbours, so it holds one star at most."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -13,8 +13,9 @@ from starbattle.deduction.phrases import (
     units_named,
 )
 from starbattle.deduction.position import Position
-from starbattle.deduction.propagator import Argument, Finding, Tile
-from starbattle.vocabulary import Cell, Grid, cell_name, cells_of, counted, touch
+from starbattle.deduction.propagator import Argument, Finding
+from starbattle.geometry import Geometry, Tile, largest
+from starbattle.vocabulary import Cell, Grid, cell_name, cells_of, counted
 
 _EFFORT = 200
 _AT_A_GLANCE = 2
@@ -25,11 +26,12 @@ def argue_room(position: Position, finding: Finding) -> Argument:
     units = finding.units
     together = agree(units, "", " together")
     premise = f"{capital(units_named(units))}{together} {needs(position, units, finding.need)}"
-    return short_of_room(premise, agree(units, "its", "their"), position.open_in(units), finding)
+    whose, cells = agree(units, "its", "their"), position.open_in(units)
+    return short_of_room(position.geometry, premise, whose, cells, finding)
 
 
 def short_of_room(
-    premise: str, whose: str, group: Grid, finding: Finding, where: str = ""
+    geometry: Geometry, premise: str, whose: str, group: Grid, finding: Finding, where: str = ""
 ) -> Argument:
     """Finish an argument whose premise says how many stars some open cells must take.
 
@@ -37,26 +39,28 @@ def short_of_room(
     """
     cells, need, subject = cells_of(group), finding.need, f"{whose} open cells{where}"
     if not finding.cells:
-        rest, tiles = _too_few(subject, where, cells, need)
+        rest, tiles = _too_few(geometry, subject, where, cells, need)
         return Argument(f"{premise}, but {rest}.", finding, cells, tiles)
     finding = finding.only(set(finding.stars or finding.empty))
-    cut, plain = _plainest_cut(cells, finding)
+    cut, plain = _plainest_cut(geometry, cells, finding)
     tiles = ()
     if finding.stars and len(cells) == need:
         text = f" and {_left(cells, where)}, so {are_stars(finding.stars)}."
     elif need == 1:
-        text = f", and {_a_star_at(finding)} would touch all of {subject}. "
+        text = f", and {_a_star_at(finding)} would {geometry.spacing.touch} all of {subject}. "
         text += f"So {are_empty(finding.empty)}."
     elif plain.cells:
         finding, tiles = plain, tuple(cut)
-        text = f". {capital(subject)} fit in {_named(tiles)}. Each must hold one, "
+        text = f". {capital(subject)} fit in {_named(geometry, tiles)}. Each must hold one, "
         if finding.stars:
             text += f"so {are_stars(finding.stars)}."
         else:
             text += f"and {_a_star_at(finding)} would leave a tile with none, {_so_empty(finding)}."
     elif finding.stars:
         finding = finding.only({finding.stars[0]})
-        rest, tiles = _too_few(subject, where, [c for c in cells if c not in finding.stars], need)
+        rest, tiles = _too_few(
+            geometry, subject, where, [c for c in cells if c not in finding.stars], need
+        )
         text = f". Without {cells_named(finding.stars)}, {rest}. So {are_stars(finding.stars)}."
     elif need <= _AT_A_GLANCE:
         text = f". {capital(_a_star_at(finding))} would leave no room for them in {subject}, "
@@ -64,7 +68,8 @@ def short_of_room(
     else:
         cell = finding.empty[0]
         finding, others = finding.only({cell}), need - (cell in cells)
-        rest, tiles = _too_few(subject, where, [c for c in cells if not touch(cell, c)], others)
+        left = [c for c in cells if c != cell and c not in geometry.neighbours(cell)]
+        rest, tiles = _too_few(geometry, subject, where, left, others)
         still = f", {others} would still be needed, but" if others < need else ","
         text = f". With a star at {cell_name(cell)}{still} {rest}. So {are_empty([cell])}."
     return Argument(premise + text, finding, cells, tiles)
@@ -84,20 +89,22 @@ def _left(cells: Sequence[Cell], where: str) -> str:
 
 
 def _too_few(
-    subject: str, where: str, cells: Sequence[Cell], need: int
+    geometry: Geometry, subject: str, where: str, cells: Sequence[Cell], need: int
 ) -> tuple[str, tuple[Tile, ...]]:
     if len(cells) < need:
         return _left(cells, where), ()
-    if tiles := tuple(next(_cuts(cells, need - 1), ())):
-        return f"{subject} fit in only {_named(tiles)}", tiles
-    return f"{subject} have no room for {need} stars that do not touch", ()
+    if tiles := tuple(next(_cuts(geometry, cells, need - 1), ())):
+        return f"{subject} fit in only {_named(geometry, tiles)}", tiles
+    return f"{subject} have no room for {need} stars that do not {geometry.spacing.touch}", ()
 
 
-def _named(tiles: Sequence[Tile]) -> str:
-    return f"{counted(len(tiles), 'tile')} of 2 by 2: {tiles_named(tiles)}"
+def _named(geometry: Geometry, tiles: Sequence[Tile]) -> str:
+    return f"{counted(len(tiles), 'tile')}{geometry.spacing.tile}: {tiles_named(tiles)}"
 
 
-def _plainest_cut(cells: Sequence[Cell], finding: Finding) -> tuple[list[Tile], Finding]:
+def _plainest_cut(
+    geometry: Geometry, cells: Sequence[Cell], finding: Finding
+) -> tuple[list[Tile], Finding]:
     """Cut the cells into one tile for each star, so as to explain the most cells of the finding.
 
     Returns the tiles, and the part of the finding that they explain.
@@ -106,16 +113,16 @@ def _plainest_cut(cells: Sequence[Cell], finding: Finding) -> tuple[list[Tile], 
     def is_plain(cell: Cell, tile: Tile) -> bool:
         if finding.stars:
             return tile == (cell,)
-        return cell not in tile and all(touch(cell, other) for other in tile)
+        return geometry.neighbours(cell).issuperset(tile)
 
     cuts = (
         (tiles, finding.only({c for c in finding.cells for tile in tiles if is_plain(c, tile)}))
-        for tiles in _cuts(cells, finding.need)
+        for tiles in _cuts(geometry, cells, finding.need)
     )
     return max(cuts, key=lambda cut: len(cut[1].cells), default=([], finding.only(set())))
 
 
-def _cuts(cells: Collection[Cell], most: int) -> Iterator[list[Tile]]:
+def _cuts(geometry: Geometry, cells: Collection[Cell], most: int) -> Iterator[list[Tile]]:
     """Yield some ways to cut the cells into at most `most` tiles, starting from either end."""
     rows, columns = zip(*cells, strict=True)
     along = int(max(columns) - min(columns) > max(rows) - min(rows))
@@ -129,14 +136,11 @@ def _cuts(cells: Collection[Cell], most: int) -> Iterator[list[Tile]]:
             if not left:
                 yield sorted(tiles)
             elif len(tiles) < most:
-                for tile in _tiles_of_first(left, 1 - along):
+                for tile in _tiles_of_first(geometry, left, 1 - along):
                     waiting.append(([cell for cell in left if cell not in tile], [*tiles, tile]))
 
 
-def _tiles_of_first(cells: list[Cell], across: int) -> list[Tile]:
-    """The largest tiles that hold the first cell: one to each side of it."""
-    first = cells[0]
-    near = [cell for cell in cells if touch(cell, first)]
-    one, other = ({c for c in near if (c[across] - first[across]) * side >= 0} for side in (1, -1))
-    kept = [one] if other <= one else [other] if one <= other else [other, one]
-    return [tuple(sorted(tile)) for tile in kept]
+def _tiles_of_first(geometry: Geometry, cells: list[Cell], across: int) -> list[Tile]:
+    """The largest tiles of these cells that hold the first, from one side of it to the other."""
+    tiles = (tuple(filter(cells.__contains__, tile)) for tile in geometry.tiles_holding(cells[0]))
+    return sorted(largest(tiles), key=lambda tile: min(cell[across] for cell in tile))

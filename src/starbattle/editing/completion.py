@@ -18,7 +18,7 @@ from starbattle.errors import (
 from starbattle.generation.generate import generate
 from starbattle.generation.options import Seed, board
 from starbattle.generation.template import Template
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, is_classic
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import BLOCKED
 
@@ -30,22 +30,27 @@ def completed(
 
     The locked cells must make up whole regions.
     """
-    board(None, puzzle.size, puzzle.stars)  # Refuses more stars than any regions could hold.
+    board(None, puzzle.size, puzzle.stars, puzzle.rules)  # Refuses too many stars.
     rows = np.where(puzzle.regions == BLOCKED, "#", ".").astype(object)
     for cell in locked:
         rows.flat[cell] = puzzle.regions.item(cell)
-    for split in splits(puzzle.regions):
+    for split in splits(puzzle):
         if rows[split.body[0]] == split.region:
             raise InputError(f"the locked region {split}: unlock it")
     advice = ": unlock a region" if locked else ""
-    if obstacle := Template.read(rows).obstacle(puzzle.stars):
+    if is_classic(puzzle) and (obstacle := Template.read(rows).obstacle(puzzle.stars)):
         raise ImpossibleError(obstacle.fact + advice)
     seconds = Deadline.budgeted(time_limit).seconds
     retry = "try again, or unlock a region" if locked else "try again"
     try:
         with warnings.catch_warnings(action="ignore", category=UnchartedWarning):
             return generate(
-                template=rows, stars=puzzle.stars, seed=seed, time_limit=seconds, progress=False
+                template=rows,
+                stars=puzzle.stars,
+                rules=puzzle.rules,
+                seed=seed,
+                time_limit=seconds,
+                progress=False,
             )
     except ImpossibleError as error:
         kept = "locked regions" if locked else "blocked cells"

@@ -22,7 +22,8 @@ _RIVALS_AT_ONCE = 30
 class FewestMoves:
     def __init__(self, puzzle: Puzzle, keep: Collection[Cell], deadline: Deadline) -> None:
         self._puzzle, self._keep, self._deadline = puzzle, keep, deadline
-        self._most_pieces = Counter(puzzle.regions.item(part[0]) for part in pieces(puzzle.regions))
+        parts = pieces(puzzle.regions, puzzle.rules.wrap)
+        self._most_pieces = Counter(puzzle.regions.item(part[0]) for part in parts)
         self._rivals: dict[Solution, None] = {}
 
     def within(self, moves: int) -> tuple[Grid, Solution] | None:
@@ -42,7 +43,7 @@ class FewestMoves:
 
     def _unique(self, model: Relabelling) -> tuple[Grid, Solution] | None:
         while (regions := model.layout(self._deadline)) is not None:
-            oracle = Oracle(Puzzle(regions, self._puzzle.stars), self._deadline)
+            oracle = Oracle(self._puzzle.with_regions(regions), self._deadline)
             found, splits = (
                 list(islice(oracle.solutions({}), _RIVALS_AT_ONCE)),
                 self._split(regions),
@@ -60,6 +61,6 @@ class FewestMoves:
     def _split(self, regions: Grid) -> dict[int, list[list[Cell]]]:
         """The pieces of each region that has too many."""
         found = defaultdict(list)
-        for part in pieces(regions):
+        for part in pieces(regions, self._puzzle.rules.wrap):
             found[regions.item(part[0])].append(part)
         return {at: parts for at, parts in found.items() if len(parts) > self._most_pieces[at]}

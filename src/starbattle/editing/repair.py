@@ -13,10 +13,10 @@ import numpy as np
 
 from starbattle.compiled.chance import Chance
 from starbattle.compiled.jit import kernel
-from starbattle.deduction.position import Position
+from starbattle.deduction.engine import position_for
 from starbattle.editing.results import Repair
 from starbattle.errors import BudgetError, NotUniqueError, TimeLimitError
-from starbattle.generation.draft import Draft, Limits, cells_to_keep, with_regions
+from starbattle.generation.draft import Draft, Limits, cells_to_keep, having_regions
 from starbattle.generation.job import Job
 from starbattle.generation.layout import Layout, ShapeCosts, shift, undo
 from starbattle.generation.options import Seed, a_seed
@@ -24,8 +24,8 @@ from starbattle.generation.pipeline import certified
 from starbattle.generation.plans import generator_1
 from starbattle.generation.request import Request
 from starbattle.generation.stages.grow import walk
-from starbattle.puzzle import Puzzle
-from starbattle.regions import sides
+from starbattle.puzzle import Puzzle, geometry_of, is_classic, units_of
+from starbattle.rules import CLASSIC
 from starbattle.solvers.backtrack import Backtracker
 from starbattle.support.limits import Deadline, clock
 from starbattle.support.progress import shows_progress
@@ -48,7 +48,7 @@ def repair(
 ) -> Repair:
     """Make a board unique by moving few cells to neighbouring regions.
 
-    No region ends in more pieces than it had.
+    No region ends in more pieces than it had. A variant's rules and twins stay as they are.
     Raises `NotUniqueError` if no regions at all could give the board a solution.
 
     Args:
@@ -65,7 +65,10 @@ def repair(
     ('unique', True)
     """
     seed, job = a_seed(seed), Job(Deadline(time_limit))
-    kept = cells_to_keep(with_regions(puzzle), keep)
+    kept = cells_to_keep(having_regions(puzzle), keep)
+    sums = (each.counts for each in units_of(puzzle).families if None not in each.counts)
+    if len({sum(filter(None, counts)) for counts in sums}) > 1:
+        raise NotUniqueError("the rows, columns and regions do not take equally many stars in all")
     repairer, found = _Repairer(puzzle, kept, Chance(seed, "repair"), job), None
     if best := min(repairer.results(), key=lambda draft: len(repairer.moved(draft)), default=None):
         moved = repairer.moved(best)
@@ -88,10 +91,10 @@ def _bettered(
         from starbattle.editing.fewest_moves import FewestMoves
 
     search = FewestMoves(puzzle, keep, job.deadline)
-    for moves in range(len(found.moved) if found else puzzle.size**2 - len(set(keep)) + 1):
+    for moves in range(len(found.moved) if found else puzzle.regions.size - len(set(keep)) + 1):
         if unique := search.within(moves):
             regions, solution = unique
-            mended = certified(Puzzle(regions, puzzle.stars, solution=solution), job)
+            mended = certified(puzzle.with_regions(regions, solution=solution), job)
             return Repair(mended, cells_of(regions != puzzle.regions), seed, puzzle, exact=True)
     if found is None:
         raise NotUniqueError("no moves at all make this board unique")
@@ -113,8 +116,10 @@ def _take_back(layout: Layout) -> None:
 class _Repairer:
     def __init__(self, puzzle: Puzzle, keep: list[Cell], chance: Chance, job: Job) -> None:
         self._puzzle, self._keep, self._chance, self._job = puzzle, keep, chance, job
-        size = puzzle.size
-        self._limits = Limits(smallest=1, largest=size**2, spread=100 * size)
+        size = self._side = max(puzzle.regions.shape)
+        rules = CLASSIC if is_classic(puzzle) else puzzle.rules
+        self._limits = Limits(smallest=1, largest=size**2, spread=100 * size, rules=rules)
+        self._position, self._twins = position_for(puzzle), units_of(puzzle).layouts[1:]
         self._anneal = replace(generator_1.annealing(Request(size, puzzle.stars, 0)), polish=0)
 
     def moved(self, draft: Draft) -> tuple[Cell, ...]:
@@ -140,7 +145,8 @@ class _Repairer:
         return Draft(self._puzzle.size, self._puzzle.stars, self._limits, self._chance)
 
     def _search(self, regions: Grid) -> Backtracker:
-        return Backtracker(Position(regions, self._puzzle.stars))
+        self._position.restart(regions, *self._twins)
+        return Backtracker(self._position)
 
     def _sample(self, regions: Grid, most: int = _SAMPLE) -> list[Solution]:
         return list(islice(self._search(regions).solutions(self._job.deadline, _BRANCHES), most))
@@ -155,7 +161,7 @@ class _Repairer:
 
     def _solvable(self) -> Iterator[Draft]:
         """Drafts near the board that have a solution: as it is, after one move, or after many."""
-        regions, size = self._puzzle.regions, self._puzzle.size
+        regions, size = self._puzzle.regions, self._side
         with suppress(BudgetError):
             if found := self._sample(regions):
                 for index in self._chance.shuffled(np.arange(len(found))):
@@ -174,7 +180,7 @@ class _Repairer:
                 yield draft
 
     def _placement(self) -> Solution:
-        place, allowed = generator_1.placing(self._puzzle.size), self._puzzle.regions != BLOCKED
+        place, allowed = generator_1.placing(self._side), self._puzzle.regions != BLOCKED
         return place.among(allowed, self._empty_draft(), self._job) or ()
 
     def _after_one_move(self, probe: Draft) -> Iterator[Draft]:
@@ -191,7 +197,8 @@ class _Repairer:
         """Each possible move of one of these cells. It is on the draft while it is yielded."""
         for cell in cells:
             for taker in sorted(
-                {draft.regions.item(near) for near in sides(cell, draft.size)} - {BLOCKED}
+                {draft.regions.item(near) for near in geometry_of(self._puzzle).sides(cell)}
+                - {BLOCKED}
             ):
                 if _hand_over(draft.layout, *cell, taker):
                     try:
@@ -202,12 +209,12 @@ class _Repairer:
     def _move_greedily(self, draft: Draft) -> bool:
         """Make the best single move until the draft is unique. False if that is not enough."""
         size, stars = draft.size, grid_of(draft.solution, draft.size)
-        for _ in range(3 * size):
+        for _ in range(3 * self._side):
             found = self._sample(draft.regions)
             if len(found) == 1:
                 return True
             ended = sum(grid_of(rival, size).astype(int) for rival in found) * ~stars
-            ranks = ended * 2**31 + self._chance.numbers(size**2).reshape(size, size)
+            ranks = ended * 2**31 + self._chance.numbers(stars.size).reshape(stars.shape)
             cells = tuple(sorted(cells_of(ended > 0), key=lambda cell: -ranks[cell]))
             with closing(self._moves(draft, cells)) as moves:
                 left = {

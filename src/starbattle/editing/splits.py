@@ -3,8 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from starbattle.puzzle import Puzzle
 from starbattle.regions import named_pieces
-from starbattle.vocabulary import Cell, Grid, cell_name, counted, region_name
+from starbattle.vocabulary import Cell, cell_name, counted, region_name
 
 _MOST_NAMED = 3
 
@@ -23,9 +24,9 @@ class Split(NamedTuple):
         )
 
 
-def splits(regions: Grid) -> list[Split]:
-    found = defaultdict(list)
-    for piece in sorted(named_pieces(regions), key=len, reverse=True):
+def splits(puzzle: Puzzle) -> list[Split]:
+    found, regions = defaultdict(list), puzzle.regions
+    for piece in sorted(named_pieces(regions, puzzle.rules.wrap), key=len, reverse=True):
         found[regions.item(piece[0])].append(piece)
     return [Split(region, body, rest) for region, (body, *rest) in sorted(found.items()) if rest]
 

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from starbattle import rules
 from starbattle.formats.transcript import NoBoard, Spelling, Transcript
 from starbattle.regions import numbered
+from starbattle.rules import CLASSIC
+from starbattle.units import Units, is_placement
 from starbattle.vocabulary import BLOCKED, Cell, Mark
 
 STAR_SIGNS = frozenset([*"*★☆⭐♛♕👑qs1", "true"])
@@ -25,9 +26,8 @@ class Answer:
 
     def solves(self, board: Transcript) -> bool:
         regions = numbered(board.labels)
-        return self.is_complete and rules.is_solution(
-            regions, len(self.stars) // len(regions), self.stars
-        )
+        units = Units(regions, len(self.stars) // len(regions))
+        return self.is_complete and units.are_met_by(self.stars)
 
     def marks(self, board: Transcript) -> list[str]:
         regions = numbered(board.labels)
@@ -48,7 +48,7 @@ def answer_to(board: object, square: object) -> Answer | None:
     if not isinstance(board, Transcript) or not isinstance(square, Transcript | NoBoard):
         return None
     spelling = square.spelling
-    if not spelling or spelling.size != len(board.labels):
+    if not spelling or spelling.size != len(board.labels) or board.rules is not CLASSIC:
         return None
     if board.spelling and spelling.labels <= board.spelling.labels and board.is_regionless:
         return None
@@ -104,4 +104,4 @@ def cells_by_sign(signs: Iterable[str], size: int) -> dict[str, list[Cell]]:
 def placed_sign(cells: Mapping[str, list[Cell]], size: int) -> str | None:
     """The sign that stands equally often in every row and column, and never touches itself."""
     few = (sign for sign, stars in cells.items() if 4 * len(stars) <= size * size)
-    return next((sign for sign in few if rules.is_placement(cells[sign], size)), None)
+    return next((sign for sign in few if is_placement(cells[sign], size)), None)

@@ -16,6 +16,7 @@ from starbattle.formats.transcript import (
     side_of,
 )
 from starbattle.regions import numbered, square
+from starbattle.rules import CLASSIC
 from starbattle.vocabulary import LARGEST, SMALLEST, Record
 
 _DIGITS = re.compile(r"(?<![0-9])[0-9]{1,4}(?![0-9])")
@@ -24,6 +25,8 @@ _COORDINATES = ("row", "col"), ("row", "column"), ("r", "c"), ("y", "x")
 
 def is_same(one: Transcript, other: Transcript) -> bool:
     stars = {one.stars, other.stars} - {None}
+    if one.rules is not CLASSIC or other.rules is not CLASSIC:
+        return len(stars) < 2 and (one.rules, one.labels) == (other.rules, other.labels)
     return len(stars) < 2 and numbered(one.labels).tolist() == numbered(other.labels).tolist()
 
 

@@ -16,7 +16,7 @@ from starbattle.formats.source import Line, unwrapped
 from starbattle.formats.tables import Row, split
 from starbattle.formats.transcript import (
     SHORTEST,
-    TWINS,
+    TWO_BOARDS,
     Candidate,
     Found,
     NoBoard,
@@ -86,10 +86,10 @@ class Columns:
     def _read(self, text: str) -> list[Candidate]:
         values = self._fields(text)
         names = [*self.names, *[""] * len(values)][: len(values)]
-        found, fields = self._finder.in_record(names, values)
+        found, fields = self._finder.in_record(names, values, is_row=True)
         boards = [each for _, each in found if isinstance(each, Transcript)]
         if len(boards) > 1:
-            raise InputError(TWINS)
+            raise InputError(TWO_BOARDS)
         if errors := [each for _, each in found if isinstance(each, InputError)]:
             raise errors[0]
         if not found and not self.names:

@@ -23,7 +23,7 @@ from starbattle.formats.tables import (
     unframed,
     usual_width,
 )
-from starbattle.formats.transcript import TWINS, Candidate, NoBoard, Transcript, has_regions
+from starbattle.formats.transcript import TWO_BOARDS, Candidate, NoBoard, Transcript, has_regions
 from starbattle.game import Game
 from starbattle.regions import numbered
 from starbattle.vocabulary import BLOCKED, LARGEST, SMALLEST
@@ -50,7 +50,9 @@ class Block(NamedTuple):
 def write(game: Game) -> str:
     """Write a grid in the form that puzzlekit and janko.at use."""
     puzzle = game.puzzle
-    names = ["."] if puzzle.regionless else [str(number + 1) for number in range(puzzle.size)]
+    names = (
+        ["."] if puzzle.regionless else [str(number + 1) for number in range(len(puzzle.regions))]
+    )
     rows = [
         ["@" if region == BLOCKED else names[region] for region in row] for row in puzzle.regions
     ]
@@ -144,7 +146,7 @@ def _side_by_side(lines: list[Line], rows: list[Row]) -> list[Block]:
     if answer_to(left, right) or answer_to(right, left):
         return [Block(first, lines[-1][0], [(first, left), (first, right)])]
     if has_regions(left) and has_regions(right):
-        return [Block(first, lines[-1][0], [(first, InputError(TWINS))])]
+        return [Block(first, lines[-1][0], [(first, InputError(TWO_BOARDS))])]
     return []
 
 

@@ -45,7 +45,7 @@ def read_line(text: str) -> Transcript:
 def write_line(game: Game) -> str:
     puzzle = game.puzzle
     refuse_blocked(puzzle.regions, "line")
-    if puzzle.size > len(ascii_uppercase):
+    if len(puzzle.regions) > len(ascii_uppercase):
         raise FormatError(f"line has letters for 26 regions, not {puzzle.size}")
     return f"{puzzle.size}x{puzzle.stars}.{to_digits(puzzle.regions.ravel(), ascii_uppercase)}"
 

@@ -17,7 +17,6 @@ from starbattle.formats.stars import assumed_stars, possible_stars, stars_of_sol
 from starbattle.formats.transcript import NoBoard, Setting, Transcript
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
-from starbattle.regions import numbered
 from starbattle.support.arguments import brief, check_path, whole
 from starbattle.vocabulary import LARGEST, counted
 
@@ -93,12 +92,14 @@ def _game(board: Transcript, stars: int | None) -> tuple[Game, list[str], str]:
     if stars is None:
         stars = stars_of_solution(board)
     if stars is None:
-        stars, reason = assumed_stars(numbered(board.labels), board.titled_stars)
+        stars, reason = assumed_stars(board)
         assumption = f"assuming {counted(stars, 'star')}, {reason}; --stars sets another number"
     elif board.spelling and board.stars and stars not in possible_stars(board.spelling.size):
         board.add_remark(f"{stars} is read as the number of stars, but so many cannot fit")
     recipe, remarks = board.recipe if isinstance(board.recipe, dict) else None, [board.remark]
-    made = partial(Puzzle, board.labels, stars, recipe=recipe, fields=board.fields)
+    made = partial(
+        Puzzle, board.labels, stars, rules=board.rules, recipe=recipe, fields=board.fields
+    )
     try:
         puzzle = made(solution=board.solution)
     except InputError:

@@ -16,30 +16,33 @@ from starbattle.formats.transcript import (
     unified,
 )
 from starbattle.game import Game
+from starbattle.puzzle import is_classic
+from starbattle.rules import CLASSIC, NAMES, Rules, has_usual_counts, some_rules
 from starbattle.support.arguments import brief
 from starbattle.support.names import renamed
 from starbattle.vocabulary import Record
 
-FORMAT = 2
-"""The newest version of the record. It adds boards without regions; all other boards are still
-written as format 1."""
+FORMAT = 3
+"""The newest version of the record. It adds rules, and format 2 adds boards without regions. A
+puzzle is written in the oldest format that can hold it."""
 
 
 def record_of(game: Game, fields: bool = False) -> Record:
     """Build a game's JSON record. With `fields`, the puzzle's own fields follow the usual keys."""
-    puzzle = game.puzzle
+    puzzle, is_variant = game.puzzle, not is_classic(game.puzzle)
     record = {
-        "format": 2 if puzzle.regionless else 1,
+        "format": 3 if is_variant else 2 if puzzle.regionless else 1,
         "size": puzzle.size,
         "stars": puzzle.stars,
         "regions": puzzle.regions.tolist(),
+        "rules": puzzle.rules.to_record() if is_variant else None,
         "solution": puzzle.solution,
         "marks": game.marks if game.stars or game.notes else None,
         "recipe": puzzle.recipe,
     }
     own = _as_spelt(puzzle.fields) if fields else {}
-    taken = {name for name in own if str(name).lower() in BOARD_KEYS}
     known = {key: value for key, value in record.items() if value is not None}
+    taken = {name for name in own if str(name).lower() in (*BOARD_KEYS, *known)}
     return known | renamed(own, "own_", taken)
 
 
@@ -66,17 +69,60 @@ def read(record: Record) -> Transcript:
         )
     if "regions" not in given:
         raise InputError(f'the record has no "regions", and no other array of rows; {OWN_LAYOUT}')
-    labels = labels_in(given["regions"])
-    if "size" in given and number("size", given["size"]) != len(labels):
-        raise InputError(
-            f"the record's size is {given['size']}, but its regions have {len(labels)} rows"
-        )
+    rules = _rules(given.pop("rules", None)) if states_rules(given) else CLASSIC
+    labels = labels_in(given["regions"], keeps_case=not has_usual_counts(rules))
+    if "size" in given:
+        _check_size(given["size"], labels)
     stars = number("stars", given["stars"]) if "stars" in given else stars_among(given.items())
     solution, fields = _cells(given.get("solution")), own_fields(given.items())
-    return Transcript(labels, stars, given.get("marks"), solution, given.get("recipe"), fields)
+    board = Transcript(
+        labels, stars, given.get("marks"), solution, given.get("recipe"), fields, rules
+    )
+    if isinstance(unread := given.get("rules"), dict) and not unread.keys().isdisjoint(NAMES):
+        board.add_remark('its "rules" are kept as a field, and not applied: that takes "format": 3')
+    return board
 
 
-def labels_in(rows: Any) -> Any:
+def states_rules(record: Record) -> bool:
+    """Whether a record's `rules` are a variant's, and not a field that has that name."""
+    if record.get("format") is not None:
+        return as_number(record["format"]) == 3
+    rules = record.get("rules")
+    if not (rules and isinstance(rules, dict) and rules.keys() <= set(NAMES)):
+        return False
+    return not any(isinstance(value, bool) for value in rules.values())
+
+
+def _rules(record: Any) -> Rules:
+    """Read the rules. Their numbers and labels may be spelt as the record's own may."""
+    if not isinstance(record, dict | None):
+        raise InputError(f"the record's rules must be an object, not {brief(record)}")
+    rules = {name: _whole(value) for name, value in (record or {}).items() if name != "twins"}
+    twins = (record or {}).get("twins")
+    if isinstance(twins, list):
+        twins = [labels_in(twin, keeps_case=rules.get("regions") is not None) for twin in twins]
+    return some_rules(rules | {"twins": twins})
+
+
+def _whole(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _whole(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return list(map(_whole, data))
+    return data if as_number(data) is None else as_number(data)
+
+
+def _check_size(size: Any, labels: list[Any]) -> None:
+    if not isinstance(size, list) or len(size) != 2:
+        if number("size", size) != len(labels):
+            raise InputError(
+                f"the record's size is {size}, but its regions have {len(labels)} rows"
+            )
+    elif [number("size", side) for side in size] != [len(labels), *map(len, labels[:1])]:
+        raise InputError(f"the record's size is {brief(size)}, but its regions are not that shape")
+
+
+def labels_in(rows: Any, keeps_case: bool = False) -> Any:
     if not isinstance(rows, list) or not all(isinstance(row, list | str) for row in rows):
         raise InputError(f"regions must be a list of rows, not {brief(rows)}")
     kinds = {type(label) for row in rows for label in row}
@@ -84,7 +130,8 @@ def labels_in(rows: Any) -> Any:
         return rows
     if not kinds <= {str, int, float}:
         raise InputError(f"each cell of regions must be a number or a name; {OWN_LAYOUT}")
-    return unified([cells_in(row) if isinstance(row, str) else list(map(str, row)) for row in rows])
+    spelt = [cells_in(row) if isinstance(row, str) else list(map(str, row)) for row in rows]
+    return unified(spelt, keeps_case)
 
 
 def _cells(solution: Any) -> Any:

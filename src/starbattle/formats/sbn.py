@@ -77,7 +77,7 @@ def read(line: str) -> Transcript:
 
 
 def write(game: Game) -> str:
-    size, stars = game.puzzle.size, game.puzzle.stars
+    size, stars = len(game.puzzle.regions), game.puzzle.stars
     if not 5 <= size <= 25 or stars > 9:
         raise FormatError("sbn holds sizes from 5 to 25, with up to 9 stars")
     upright, level = walls_of(game.puzzle.regions, "sbn")

@@ -1,14 +1,14 @@
 """How many stars to assume for a board whose text does not say."""
 
-from collections.abc import Set
 from itertools import islice
 
 from starbattle.errors import BudgetError, InputError
 from starbattle.formats.transcript import Transcript
 from starbattle.puzzle import USUAL_STARS, Puzzle
 from starbattle.regions import numbered
+from starbattle.rules import has_usual_counts
 from starbattle.support.limits import Deadline, clock
-from starbattle.vocabulary import Grid, counted
+from starbattle.vocabulary import counted
 
 _BRANCHES_TIMES_CELLS = 4_000_000
 """The budget for trying one number of stars: some tenths of a second, at any size."""
@@ -24,23 +24,23 @@ def stars_of_solution(board: Transcript) -> int | None:
     if not isinstance(board.solution, list):
         return None
     try:
-        stars = len(board.solution) // len(numbered(board.labels))
-        return Puzzle(board.labels, stars, solution=board.solution).stars
+        stars = len(board.solution) // max(len(board.labels), 1)
+        return Puzzle(board.labels, stars, rules=board.rules, solution=board.solution).stars
     except InputError:
         return None
 
 
-def assumed_stars(regions: Grid, titled: Set[int]) -> tuple[int, str]:
-    """Choose a number of stars for a board, and return it with the reason.
-
-    `titled` holds the numbers of stars that the words round the board mention.
-    """
-    suggested = [stars for stars in possible_stars(len(regions)) if stars in titled]
-    if suggested and suggested != [USUAL_STARS.get(len(regions))]:
-        unique = [stars for stars in suggested if _solutions(regions, stars, 2) == 1]
+def assumed_stars(board: Transcript) -> tuple[int, str]:
+    """Choose a number of stars for a board, and return it with the reason."""
+    if not has_usual_counts(board.rules):
+        raise InputError('with counts among its rules, the record must give its "stars" too')
+    size = len(numbered(board.labels))
+    suggested = [stars for stars in possible_stars(size) if stars in board.titled_stars]
+    if suggested and suggested != [USUAL_STARS.get(size)]:
+        unique = [stars for stars in suggested if _solutions(board, stars, 2) == 1]
         if len(unique) == 1:
             return unique[0], "as the words round the board say"
-    stars, reason = _by_the_board(regions)
+    stars, reason = _by_the_board(board)
     if suggested and stars not in suggested:
         raise InputError(
             f"the title suggests {counted(suggested[0], 'star')}, against assuming "
@@ -49,15 +49,15 @@ def assumed_stars(regions: Grid, titled: Set[int]) -> tuple[int, str]:
     return stars, reason
 
 
-def _by_the_board(regions: Grid) -> tuple[int, str]:
+def _by_the_board(board: Transcript) -> tuple[int, str]:
     """Choose a number of stars from the board's size and solutions.
 
     The size alone cannot decide, because a Queens puzzle has one star at every size.
     """
-    size = len(regions)
+    size = len(board.labels)
     usual, possible = USUAL_STARS.get(size), possible_stars(size)
-    if usual is None or (len(possible) > 1 and _solutions(regions, usual, 1) == 0):
-        unique = [stars for stars in possible if _solutions(regions, stars, 2) == 1]
+    if usual is None or (len(possible) > 1 and _solutions(board, usual, 1) == 0):
+        unique = [stars for stars in possible if _solutions(board, stars, 2) == 1]
         if len(unique) == 1:
             return unique[0], "with which the board has exactly one solution"
         if usual is None:
@@ -70,14 +70,13 @@ def _by_the_board(regions: Grid) -> tuple[int, str]:
     return usual, f"as is usual for size {size}"
 
 
-def _solutions(regions: Grid, stars: int, most: int) -> int | None:
+def _solutions(board: Transcript, stars: int, most: int) -> int | None:
     """Count the solutions, up to `most`. Returns None if a short search cannot tell."""
     with clock.loading():
         from starbattle.solvers.backtrack import BacktrackSolver
 
-    solver = BacktrackSolver(
-        Puzzle(regions, stars), Deadline(), _BRANCHES_TIMES_CELLS // regions.size
-    )
+    puzzle = Puzzle(board.labels, stars, rules=board.rules)
+    solver = BacktrackSolver(puzzle, Deadline(), _BRANCHES_TIMES_CELLS // puzzle.regions.size)
     try:
         return len(list(islice(solver.solutions({}), most)))
     except BudgetError:

@@ -10,15 +10,16 @@ from typing import Any
 
 from starbattle.errors import InputError
 from starbattle.regions import BLOCKED_LABELS
+from starbattle.rules import CLASSIC, Rules
 from starbattle.support.arguments import board_size, brief
 from starbattle.vocabulary import LARGEST, SMALLEST, Record
 
 OWN_LAYOUT = "for a layout of your own, pass its rows to starbattle.Puzzle (see docs/formats.md)"
 SHORTEST = 11
 """The fewest characters that can hold a board: an SBN code of size 5."""
-TWINS = (
-    "these are two boards for one answer, and twin puzzles are not supported: "
-    "give each board by itself"
+TWO_BOARDS = (
+    "these are two boards in one puzzle's place: if they are twins, name them board_1 and board_2 "
+    "in a table or a record; if not, give each board by itself"
 )
 
 _NUMBER = re.compile(r"[-+]?0*\d{1,9}(?:[.,]\d{0,20})?(?:[Ee][-+]0?[0-9])?")
@@ -68,6 +69,7 @@ class Transcript:
     recipe: Any = None
     fields: Record = field(default_factory=dict)
     """Named values that say nothing about the board."""
+    rules: Rules = CLASSIC
     titled_stars: frozenset[int] = frozenset()
     """The numbers of stars that the words round the board mention."""
     remark: str = ""
@@ -198,13 +200,14 @@ def in_rows(cells: Sequence[Any], size: int | None = None) -> list[Sequence[Any]
     return [cells[start : start + size] for start in range(0, len(cells), board_size(size))]
 
 
-def unified(rows: Sequence[Sequence[str]]) -> list[list[str]]:
+def unified(rows: Sequence[Sequence[str]], keeps_case: bool = False) -> list[list[str]]:
     """Give one spelling to labels that are written in two ways, such as a and A, or 3 and 3.0.
 
-    Letters of different case stay apart if that gives the right number of regions.
+    Letters of different case stay apart if that gives the right number of regions, or with
+    `keeps_case`.
     """
     names = {label: _plain(label) for label in set().union(*rows)}
-    if len(set(names.values()).difference(BLOCKED_LABELS)) != len(rows):
+    if not keeps_case and len(set(names.values()).difference(BLOCKED_LABELS)) != len(rows):
         names = {label: name.casefold() for label, name in names.items()}
     return [[names[label] for label in row] for row in rows]
 

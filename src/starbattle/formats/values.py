@@ -13,7 +13,7 @@ from starbattle.formats.source import Search
 from starbattle.formats.transcript import (
     OWN_LAYOUT,
     SHORTEST,
-    TWINS,
+    TWO_BOARDS,
     Candidate,
     NoBoard,
     Transcript,
@@ -23,6 +23,7 @@ from starbattle.formats.transcript import (
     own_fields,
     stars_among,
 )
+from starbattle.formats.twins import TWIN, twinned
 from starbattle.regions import numbered
 from starbattle.support.arguments import board_size
 from starbattle.vocabulary import LARGEST, SMALLEST, Record
@@ -43,7 +44,6 @@ _MAY_HOLD_A_BOARD = re.compile(
 )
 """Matches several lines, nested arrays, or the start of a code, a link or a string of labels."""
 _SCALARS = frozenset([int, float, bool, type(None)])
-_TWIN = re.compile(r"twin.*|second.*|right|(board|regions?|grid|layout)[ _-]?(2|b)", re.IGNORECASE)
 
 
 class Finder:
@@ -66,7 +66,7 @@ class Finder:
         except InputError as error:
             return [error]
 
-    def among(self, values: Sequence[Any]) -> _Placed:
+    def among(self, values: Sequence[Any], may_be_twins: bool = False) -> _Placed:
         """Find the candidates among neighbouring values, and attach each answer to its board."""
         found = [
             (at, each)
@@ -76,26 +76,34 @@ class Finder:
         ]
         if len(found) < 2:
             return found
-        found = _with_answers(_without_guesses(found))
+        found = _with_answers(_without_guesses(found), may_be_twins)
         holders = {at for at, each in found if isinstance(each, Transcript)}
         if 2 * len(holders) > len(values):  # A list of boards, in which each value should be one.
             return list(map(_as_listed, found))
         return [(at, each) for at, each in found if not is_stray(each)] or found
 
-    def in_record(self, names: Sequence[str], values: Sequence[Any]) -> tuple[_Placed, Record]:
+    def in_record(
+        self, names: Sequence[str], values: Sequence[Any], is_row: bool = False
+    ) -> tuple[_Placed, Record]:
         """Find the candidates among named values, and give them the stars that the record states.
 
-        Also returns the remaining values, as fields.
+        Also returns the remaining values, as fields. A table's row is one puzzle, so any number of
+        its boards may be twins; elsewhere, more than two must also share an answer.
         """
-        found = self.among(values)
+        twins = {at for at, name in enumerate(names) if TWIN.fullmatch(name)}
+        found = self.among(values, bool(twins))
         boards = [(at, each) for at, each in found if isinstance(each, Transcript)]
         if not boards:
             return found, {}
         if len(found) == len(boards) == len(dict(boards)) > 1:
             if all(is_same(boards[0][1], board) for _, board in boards[1:]):
                 found = [max(boards, key=lambda pair: pair[1].stars is not None)]
-            elif len(boards) == 2 and any(_TWIN.fullmatch(names[at]) for at, _ in boards):
-                raise InputError(TWINS)
+            elif len(own := [pair for pair in boards if pair[0] not in twins]) == 1:
+                (place, first), others = own[0], {at: it for at, it in boards if at in twins}
+                is_shared = all(first.solution and it.solution for it in others.values())
+                if is_row or is_shared or len(boards) == 2:
+                    puzzle = twinned(first, [*others.values()], [names[at] for at in others])
+                    found, boards = [(place, puzzle)], [*boards, (place, puzzle)]
         if starless := [board for _, board in boards if not board.stars]:
             holders = dict(boards)
             inner = (v for at, v in enumerate(values) if isinstance(v, dict) and at not in holders)
@@ -113,9 +121,12 @@ class Finder:
             return [krazydad]
         if _is_record(data):
             record = records.read(data)
-            for name in filter(_TWIN.fullmatch, record.fields):
-                if any(isinstance(each, Transcript) for each in self.candidates(data[name])):
-                    raise InputError(TWINS)
+            for name in list(filter(TWIN.fullmatch, record.fields)):
+                if twins := [
+                    it for it in self.candidates(data[name]) if isinstance(it, Transcript)
+                ]:
+                    del record.fields[name]
+                    record = twinned(record, twins, [name])
             return [record]
         if _SCALARS.issuperset(map(type, data.values())):
             return []
@@ -181,6 +192,8 @@ def _is_record(data: Record) -> bool:
     rows: Any = data.get("regions")
     if "format" in data and as_number(data["format"]) is not None:
         return isinstance(data["format"], int) or are_rows(rows)
+    if records.states_rules(data):
+        return are_rows(rows)
     is_foreign = data.get("format") or isinstance(data.get("stars"), list)
     if is_foreign or "x" in str(data.get("size")) or not are_rows(rows):
         return False
@@ -206,7 +219,7 @@ def _without_guesses(found: _Placed) -> _Placed:
     return others if any(has_regions(each) for _, each in others) else found
 
 
-def _with_answers(found: _Placed) -> _Placed:
+def _with_answers(found: _Placed, may_be_twins: bool) -> _Placed:
     """Attach each answer to its board, and remove it from the candidates.
 
     A square with no regions that stands beside a board with regions is a blank to fill in, and is
@@ -237,6 +250,6 @@ def _with_answers(found: _Placed) -> _Placed:
             kept.append((at, each))
     if len(answers) == len(kept) == 2 and answers[0] == answers[1] and len(found) == 3:
         one, other = (each for _, each in kept if isinstance(each, Transcript))
-        if not is_same(one, other):
-            return [(kept[0][0], InputError(TWINS))]
+        if not (may_be_twins or is_same(one, other)):
+            return [(kept[0][0], InputError(TWO_BOARDS))]
     return kept

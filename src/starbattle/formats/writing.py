@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from starbattle.errors import FormatError
-from starbattle.formats import grids, lists, puzzlink, records, sbn
+from starbattle.formats import grids, lists, minizinc, puzzlink, records, sbn
 from starbattle.game import Game, a_game
 from starbattle.puzzle import USUAL_STARS, Puzzle
+from starbattle.rules import CLASSIC, Rules, rules_named, simplified
 from starbattle.support.arguments import one_of
 
 WRITERS: dict[str, Callable[[Game], str]] = {
@@ -16,18 +17,28 @@ WRITERS: dict[str, Callable[[Game], str]] = {
     "puzzlink": puzzlink.write_link,
     "pzprv3": puzzlink.write_file,
     "sbn": sbn.write,
+    "minizinc": minizinc.write,
 }
 
-WITH_MARKS = "json", "pzprv3", "sbn"
+WITH_MARKS = "json", "pzprv3", "sbn", "minizinc"
+
+
+_WITH_RULES = "json", "minizinc"
 
 
 def write(subject: Game | Puzzle, format: str, fields: bool = False) -> str:
     game, writer = a_game(subject), WRITERS[one_of("format", format, WRITERS)]
-    if game.puzzle.regionless and format not in ("json", "grid"):
+    check_holds_rules(format, simplified(game.puzzle.rules, game.puzzle.stars))
+    if game.puzzle.regionless and format not in (*_WITH_RULES, "grid"):
         raise FormatError(f"{format} cannot hold a board without regions; json and grid can")
     if fields:
         check_holds_fields(format)
     return records.write(game, fields=True) if fields else writer(game)
+
+
+def check_holds_rules(format: str, rules: Rules) -> None:
+    if rules != CLASSIC and format not in _WITH_RULES:
+        raise FormatError(f"{format} cannot hold {rules_named(rules)}; json can")
 
 
 def check_holds_fields(format: str) -> None:
@@ -40,6 +51,6 @@ def losses(game: Game, format: str) -> str:
     puzzle, lost = game.puzzle, []
     if (game.stars or game.notes) and format not in WITH_MARKS:
         lost.append(f"{format} cannot hold marks, so they are left out")
-    if format == "task" and puzzle.stars != USUAL_STARS.get(puzzle.size):
+    if format == "task" and puzzle.stars != USUAL_STARS.get(len(puzzle.regions)):
         lost.append(f"task does not hold the stars: read it back with --stars {puzzle.stars}")
     return "; ".join(lost)

@@ -1,22 +1,39 @@
 """A puzzle in the making: regions that can change, round a solution that stays valid."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from starbattle.compiled.chance import Chance
 from starbattle.compiled.struct import Array
+from starbattle.deduction.lists.position import ListPosition
+from starbattle.deduction.masks import MaskPosition
 from starbattle.deduction.position import Position
 from starbattle.errors import InputError
 from starbattle.generation.layout import Layout, measure
 from starbattle.generation.template import Template
+from starbattle.geometry import geometry
 from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.regions import joined_sides
+from starbattle.rules import CLASSIC, Rules
 from starbattle.solvers.question import Constraints
 from starbattle.solvers.symmetry import ASYMMETRIC, DIAGONAL, HALF_TURN
 from starbattle.support.arguments import board_cell, brief
-from starbattle.vocabulary import BLOCKED, Cell, Grid, Record, Solution, cells_of, grid_of
+from starbattle.units import Units
+from starbattle.vocabulary import (
+    BLOCKED,
+    Cell,
+    Grid,
+    Record,
+    Size,
+    Solution,
+    cells_of,
+    grid_of,
+    shape_of,
+)
 
 _SYMMETRIES = {None: ASYMMETRIC, "half-turn": HALF_TURN, "diagonal": DIAGONAL}
 
@@ -36,39 +53,88 @@ class Limits:
     constraints: Constraints | None = None
     keeps_solution: bool = False
     """Whether annealing may not swap the solution for another of the same layout."""
+    rules: Rules = CLASSIC
+    twins: int = 0
+    """How many twins are laid out, besides those that the rules give."""
+    per_star: int = 0
+    """The fewest cells that a region has for each of its stars."""
 
 
 class Draft:
     """What the stages work on. It starts with no stars, and with no cell in any region."""
 
-    def __init__(self, size: int, stars: int, limits: Limits, chance: Chance) -> None:
+    def __init__(self, size: Size, stars: int, limits: Limits, chance: Chance) -> None:
         self.size, self.stars, self.limits, self.chance = size, stars, limits, chance
+        self.height, self.width = shape_of(size)
         layout = self.layout = Layout()
         """The same draft, as kernels take it."""
-        layout.size, layout.stars, layout.symmetry = size, stars, _SYMMETRIES[limits.symmetry]
+        layout.height, layout.width, rules = self.height, self.width, limits.rules
+        layout.joins_rows, layout.joins_columns = geometry(*shape_of(size), rules.wrap).joins
+        layout.symmetry, layout.per_star = _SYMMETRIES[limits.symmetry], limits.per_star
         layout.smallest, layout.largest = limits.smallest, limits.largest
+        layout.is_ordered = isinstance(rules.regions, tuple) and len(set(rules.regions)) > 1
         layout.region_of[:] = BLOCKED
-        self.regions: Grid = layout.region_of[:size, :size]
+        self.regions: Grid = layout.region_of[: self.height, : self.width]
+        self.twins: list[Draft] = []
+        """A draft for each twin that is being laid out. It has the same solution."""
+        if limits.twins:
+            own = replace(limits, twins=0, template=limits.template and limits.template.undrawn())
+            self.twins = [Draft(size, stars, own, chance) for _ in range(limits.twins)]
+
+    @property
+    def boards(self) -> list["Draft"]:
+        return [self, *self.twins]
+
+    def any_board(self) -> "Draft":
+        return self.boards[self.chance.below(len(self.boards))] if self.twins else self
+
+    @property
+    def layouts(self) -> list[Grid]:
+        """The regions of every board of the puzzle, with those of the twins that were given."""
+        given = map(np.array, self.limits.rules.twins)
+        return [self.regions, *given, *(twin.regions for twin in self.twins)]
+
+    @property
+    def is_classic(self) -> bool:
+        return self.limits.rules is CLASSIC and not self.twins
 
     def clear(self) -> None:
         """Take every cell out of its region, and seed the kernels' random numbers afresh."""
+        self._reset(self._quotas())
+
+    def _quotas(self) -> list[int]:
+        """The stars of each region. Regions that are not counted share those that are left."""
+        counts = self.limits.rules.regions
+        if self.is_classic:
+            return [self.stars] * self.height
+        if not isinstance(counts, tuple):
+            return [counts or self.stars] * (len(self.solution) // (counts or self.stars))
+        left, takers = len(self.solution) - sum(filter(None, counts)), counts.count(None)
+        shares = ((left + turn) // takers for turn in range(takers))
+        return [next(shares) if count is None else count for count in counts]
+
+    def _reset(self, quotas: Sequence[int]) -> None:
         layout = self.layout
-        self.regions[:], layout.partner[: self.size] = BLOCKED, np.arange(self.size)
-        layout.pinned[:] = layout.held[:] = layout.finished = 0
-        layout.stream.state = self.chance.bits(62)
+        count = layout.regions = len(quotas)
+        self.regions[:], layout.partner[:count] = BLOCKED, np.arange(count)
+        layout.pinned[:] = layout.held[:count] = layout.finished[:count] = 0
+        layout.quota[:count], layout.stream.state = quotas, self.chance.bits(62)
 
     def load(self, regions: Grid, solution: Solution, keep: Collection[Cell] = ()) -> None:
         """Start from a board. Its blocked cells, and those in `keep`, stay where they are."""
-        self.clear()
+        counts = Units(regions, self.stars, self.limits.rules).families[2].counts
+        held = Counter(map(regions.item, solution))
+        self._reset([held[at] if count is None else count for at, count in enumerate(counts)])
         self.regions[:] = regions
         self.place(solution)
         self.pin([*keep, *cells_of(regions == BLOCKED)])
         self.measure()
 
-    def restore(self, regions: Grid) -> None:
-        """Go back to a copy of the regions from before some moves."""
-        self.regions[:] = regions
-        measure(self.layout)
+    def restore(self, *regions: Grid) -> None:
+        """Go back to a copy of each board's regions from before some moves."""
+        for board, copy in zip(self.boards, regions, strict=True):
+            board.regions[:] = copy
+            measure(board.layout)
 
     def shuffled(self, cells: Sequence[Cell]) -> list[Cell]:
         return [cells[index] for index in self.chance.shuffled(np.arange(len(cells))).tolist()]
@@ -83,27 +149,28 @@ class Draft:
 
     def place(self, solution: Solution) -> None:
         """Take these stars for the solution. `measure` brings the totals up to date."""
-        self.layout.solution[: self.size] = self._packed(solution)
+        for board in self.boards:
+            board.layout.solution[: self.height] = self._packed(solution)
 
     def pin(self, cells: Collection[Cell]) -> None:
         """Keep these cells where they are."""
-        self.layout.pinned[: self.size] |= self._packed(cells)
+        self.layout.pinned[: self.height] |= self._packed(cells)
 
     def finish(self, region: int, cells: Collection[Cell]) -> None:
         """Make a region of just these cells, which no move may change."""
         self.regions[grid_of(cells, self.size)] = region
         self.pin(cells)
-        self.layout.finished |= int(np.int64(1) << region)
+        self.layout.finished[region] = True
 
     def measure(self) -> None:
         """Work out the layout's totals and limits. Call it after writing to `regions`."""
         layout, limits = self.layout, self.limits
-        free = (self.regions >= 0) & (layout.finished >> self.regions.clip(0) & 1 == 0)
+        free = (self.regions >= 0) & (layout.finished[self.regions] == 0)
         cells, regions = int(free.sum()), len(np.unique(self.regions[free]))
         even = -(-(cells**2) // max(regions, 1))
         layout.most_squares = even + even * limits.spread**2 // 100**2
         # The borders are longest if every region is a tree, and shortest if all are squares.
-        sides = int((free[1:] & free[:-1]).sum() + (free[:, 1:] & free[:, :-1]).sum())
+        sides = joined_sides(np.where(free, 0, BLOCKED), limits.rules.wrap)
         trees = sides - cells + regions
         saving = cells + regions - math.isqrt(4 * cells * regions)
         least, most = limits.compactness
@@ -113,21 +180,34 @@ class Draft:
 
     def position(self) -> Position:
         """A copy of the board to solve, with no cell decided."""
-        return Position(self.regions, self.stars)
+        if self.is_classic:
+            return MaskPosition(self.regions, self.stars)
+        position = ListPosition(self.puzzle(solved=False))
+        position.restart(*self.layouts)  # The puzzle has numbered the regions afresh.
+        return position
 
-    def puzzle(self, recipe: Record | None = None) -> Puzzle:
-        return Puzzle(self.regions, self.stars, solution=self.solution, recipe=recipe)
+    def puzzle(self, recipe: Record | None = None, solved: bool = True) -> Puzzle:
+        rules = self.limits.rules
+        rules = rules.replace(twins=self.layouts[1:]) if self.twins else rules
+        solution = self.solution if solved else None
+        return Puzzle(self.regions, self.stars, rules=rules, solution=solution, recipe=recipe)
 
     def _packed(self, cells: Collection[Cell]) -> Array:
-        rows: Array = np.bitwise_or.reduce(grid_of(cells, self.size) << np.arange(self.size), 1)
+        rows: Array = np.bitwise_or.reduce(grid_of(cells, self.size) << np.arange(self.width), 1)
         return rows
 
     def _unpacked(self, rows: Array) -> Grid:
-        grid: Grid = rows[: self.size, None] >> np.arange(self.size) & 1
+        grid: Grid = rows[: self.height, None] >> np.arange(self.width) & 1
         return grid
 
 
-def with_regions(puzzle: Puzzle) -> Puzzle:
+def blank(allowed: Grid, stars: int, rules: Rules) -> Puzzle:
+    """A board with no regions of its own, whose solutions are the placements in some cells."""
+    rules = rules if rules.twins or rules.regions is None else rules.replace(regions=None)
+    return Puzzle(np.where(allowed, 0, BLOCKED), stars, rules=rules)
+
+
+def having_regions(puzzle: Puzzle) -> Puzzle:
     if a_puzzle(puzzle).regionless:
         raise InputError("a board without regions has no borders to move")
     return puzzle

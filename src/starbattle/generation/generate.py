@@ -10,15 +10,17 @@ from starbattle.generation.pipeline import make
 from starbattle.generation.reach import check_reach
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
+from starbattle.rules import Rules
 from starbattle.solvers.question import Constraints
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import is_watched, meter
+from starbattle.vocabulary import Size
 
 
 def generate(
     preset: str | None = None,
     *,
-    size: int | None = None,
+    size: Size | None = None,
     stars: int | None = None,
     seed: Seed | None = None,
     level: int | None = None,
@@ -32,6 +34,8 @@ def generate(
     style: str | None = None,
     regionless: bool = False,
     constraints: Constraints | None = None,
+    rules: Rules | None = None,
+    twins: int | None = None,
     time_limit: float | None = None,
     progress: bool | Callable[[Progress], object] | None = None,
     stats: Statistics | None = None,
@@ -42,7 +46,7 @@ def generate(
 
     Args:
         preset: `easy` is 6 by 6, `medium` 8 by 8, and `hard` 10 by 10 with two stars.
-        size: The cells along a side, from 4 to 64.
+        size: The cells along a side, from 4 to 64; or `(rows, columns)`, with `rules`.
         stars: The stars in each row, column and region: at most a quarter of the size. Most sizes
             have a usual number, which is the default.
         seed: A number or any text. Without one, one is drawn and kept in the recipe.
@@ -58,6 +62,9 @@ def generate(
             you ask for a level, it may be of any level.
         constraints: `add(model, cells)` adds a rule to the CP-SAT model. The puzzle is then unique
             under that rule, and seldom without it. It has no recipe.
+        rules: The `Rules` of a variant. Without any one rule that they add, the puzzle has a second
+            solution.
+        twins: How many further boards to lay out, which the same stars solve. Each is needed.
         time_limit: Seconds, after which it raises `TimeLimitError`.
         progress: After a second, progress is shown in a terminal or a notebook. This turns that on
             or off, or is a function that is called with each `Progress`.
@@ -84,6 +91,8 @@ def generate(
         style=style,
         regionless=regionless,
         constraints=constraints,
+        rules=rules,
+        twins=twins,
     )
     check_reach(request)
     if callable(progress):

@@ -9,7 +9,7 @@ _NO_EQUAL_PUZZLE = {(7, 1): 158_753_814}
 
 
 def refuse_if_impossible(request: Request) -> None:
-    layouts = _NO_EQUAL_PUZZLE.get((request.size, request.stars))
+    layouts = None if request.is_variant else _NO_EQUAL_PUZZLE.get((request.side, request.stars))
     if layouts and _has_equal_regions(request) and not request.constraints:
         raise ImpossibleError(
             f"no puzzle of size {request.size} has regions all of one size: a census of all "
@@ -22,15 +22,17 @@ def refuse_if_impossible(request: Request) -> None:
 def _refuse_what_no_rating_gives(request: Request) -> None:
     from starbattle.generation.plans import version_of  # The command's help needs no numba.
 
-    rater, size, stars = version_of(request).RATER, request.size, request.stars
+    rater, cells, stars = version_of(request).RATER, request.cells, request.stars
     name, level, template = request.technique, request.level or 5, request.template
     if name and (its := rater.counted_as(name, stars).level) > level:
         raise ImpossibleError(f"{name} is of level {its}, so no puzzle of level {level} needs it")
     if not request.effort:
         return
-    most_open = int((template.grid != BLOCKED).sum()) if template else size**2
-    fewest_open = size * stars if request.regionless else most_open
-    lowest, highest = rater.effort_bounds(size, stars, level, fewest_open, most_open)
+    most_open = int((template.grid != BLOCKED).sum()) if template else cells
+    fewest_open = (request.total or 1) if request.regionless else most_open
+    if request.rules:  # A unit that takes no star may clear any number of cells for nothing.
+        fewest_open = 0
+    lowest, highest = rater.effort_bounds(cells, stars, level, fewest_open, most_open)
     least, most = request.effort
     if least > highest or (most is not None and most < lowest):
         bound = f"above {highest:g}" if least > highest else f"below {lowest:g}"
@@ -41,7 +43,7 @@ def _refuse_what_no_rating_gives(request: Request) -> None:
 
 def _has_equal_regions(request: Request) -> bool:
     """Whether the request allows only regions of one size that fill the board."""
-    size, (cells, regions) = request.size, request.free
+    size, (cells, regions) = request.side, request.free
     drawn = request.template.regions if request.template else []
     return (
         size in (request.min_region, request.max_region)

@@ -7,16 +7,16 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from starbattle.compiled.bits import Mask
 from starbattle.compiled.chance import Stream
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array, Struct
-from starbattle.deduction.board import PADDED, SIDE
+from starbattle.deduction.board import CELLS, PADDED
 from starbattle.solvers.symmetry import twin
 
 LONGEST = 8
 """The most cells in a corridor. Released plans depend on it."""
 
+_REGIONS = CELLS + 1
 _RING_ROWS = np.array([-1, -1, 0, 1, 1, 1, 0, -1, -1])
 _RING_COLUMNS = np.array([0, 1, 1, 1, 0, -1, -1, -1, 0])
 
@@ -43,9 +43,19 @@ class Shift(Struct):
 
 
 class Layout(Struct):
-    size: int
-    stars: int
+    height: int
+    width: int
+    joins_rows: int
+    joins_columns: int
+    """Whether the last row is beside the first, and whether the last column is."""
+    regions: int
+    is_ordered: int
+    """Whether the regions must stay numbered in order of first appearance."""
+    family: int
+    """Which family these regions are, on a board of lists."""
     symmetry: int
+    per_star: int
+    """A region has at least this many cells for each of its stars, and at least `smallest`."""
     smallest: int
     largest: int
     most_squares: int
@@ -60,13 +70,14 @@ class Layout(Struct):
     """The region of each cell; -1 if it is blocked or outside the board."""
     pinned: Annotated[Array, int, PADDED]
     """The cells of each row that stay where they are."""
-    finished: Mask
-    """The regions that take no more cells. No limit on shape is about them."""
-    partner: Annotated[Array, int, SIDE]
+    finished: Annotated[Array, np.int8, _REGIONS]
+    """Whether each region takes no more cells. No limit on shape is about such a one."""
+    partner: Annotated[Array, int, _REGIONS]
     """The region that the symmetry maps each region onto."""
-    cells: Annotated[Array, int, SIDE]
-    held: Annotated[Array, int, SIDE]
-    """How many cells, and how many stars, each region has."""
+    cells: Annotated[Array, np.int32, _REGIONS]
+    held: Annotated[Array, np.int32, _REGIONS]
+    quota: Annotated[Array, np.int32, _REGIONS]
+    """How many cells and stars each region has, and how many stars it should have."""
 
     border: int
     """The length of the borders that can move."""
@@ -88,9 +99,18 @@ class Layout(Struct):
 
 
 @routine
-def beside(row: int, column: int, direction: int) -> tuple[int, int]:
+def wrapped(layout: Layout, row: int, column: int) -> tuple[int, int]:
+    """Bring a cell that lies just over a joined edge back onto the board."""
+    if layout.joins_columns:
+        column += layout.width * ((column < 0) - (column >= layout.width))
+        row += layout.joins_rows * layout.height * ((row < 0) - (row >= layout.height))
+    return row, column
+
+
+@routine
+def beside(layout: Layout, row: int, column: int, direction: int) -> tuple[int, int]:
     """The next cell up, right, down or left."""
-    return row + _RING_ROWS[2 * direction], column + _RING_COLUMNS[2 * direction]
+    return wrapped(layout, row + _RING_ROWS[2 * direction], column + _RING_COLUMNS[2 * direction])
 
 
 @routine
@@ -105,7 +125,7 @@ def is_pinned(layout: Layout, row: int, column: int) -> int:
 
 @routine
 def can_grow(layout: Layout, region: int) -> bool:
-    return region >= 0 and not layout.finished >> region & 1
+    return region >= 0 and not layout.finished[region]
 
 
 @routine
@@ -113,7 +133,7 @@ def _sides(layout: Layout, row: int, column: int, region: int) -> int:
     """How many sides the cell shares with a region."""
     sides = 0
     for direction in range(4):
-        sides += layout.region_of[beside(row, column, direction)] == region
+        sides += layout.region_of[beside(layout, row, column, direction)] == region
     return sides
 
 
@@ -132,18 +152,19 @@ def _is_spare(layout: Layout, row: int, column: int) -> bool:
     """Do the cell's neighbours in its region hold together round it, so that it can leave?"""
     region, ring = layout.region_of[row, column], 0
     for place in range(9):
-        inside = layout.region_of[row + _RING_ROWS[place], column + _RING_COLUMNS[place]] == region
-        ring |= inside << place
+        near = wrapped(layout, row + _RING_ROWS[place], column + _RING_COLUMNS[place])
+        ring |= (layout.region_of[near] == region) << place
     return is_one_run(ring)
 
 
 @routine
 def _weigh(layout: Layout, region: int, sign: int) -> None:
     cells = layout.cells[region]
+    smallest = max(layout.smallest, layout.per_star * layout.quota[region])
     layout.squares += sign * cells * cells
-    layout.misfit += sign * (max(0, layout.smallest - cells) + max(0, cells - layout.largest))
-    layout.cramped += sign * max(0, layout.smallest + 2 - cells)
-    layout.imbalance += sign * (layout.held[region] - layout.stars) ** 2
+    layout.misfit += sign * (max(0, smallest - cells) + max(0, cells - layout.largest))
+    layout.cramped += sign * max(0, smallest + 2 - cells)
+    layout.imbalance += sign * (layout.held[region] - layout.quota[region]) ** 2
 
 
 @routine
@@ -163,19 +184,20 @@ def measure(layout: Layout) -> None:
     """Work out every total from `region_of`."""
     layout.border = layout.squares = layout.misfit = layout.imbalance = 0
     layout.cramped = layout.shifted = 0
-    for region in range(layout.size):
+    for region in range(layout.regions):
         layout.cells[region] = layout.held[region] = 0
-    for row in range(layout.size):
-        for column in range(layout.size):
+    for row in range(layout.height):
+        for column in range(layout.width):
             region = layout.region_of[row, column]
             if region < 0:
                 continue
             layout.cells[region] += 1
             layout.held[region] += is_star(layout, row, column)
-            for other in layout.region_of[row - 1, column], layout.region_of[row, column - 1]:
+            for direction in 0, 3:
+                other = layout.region_of[beside(layout, row, column, direction)]
                 is_border = other != region and can_grow(layout, other)
                 layout.border += is_border and can_grow(layout, region)
-    for region in range(layout.size):
+    for region in range(layout.regions):
         if can_grow(layout, region):
             _weigh(layout, region, 1)
 
@@ -183,17 +205,28 @@ def measure(layout: Layout) -> None:
 @routine
 def excess(layout: Layout) -> int:
     """How far the sizes and the borders are beyond their limits; 0 if they are within them."""
-    lopsided = -(-max(0, layout.squares - layout.most_squares) // layout.size)
+    lopsided = -(-max(0, layout.squares - layout.most_squares) // layout.regions)
     styled = max(0, layout.shortest - layout.border, layout.border - layout.longest)
     return layout.misfit + lopsided + styled
 
 
 @routine
 def shape_cost(layout: Layout, costs: ShapeCosts) -> int:
-    uneven = costs.unevenness * layout.squares + (layout.size - 1 if costs.rounds_up else 0)
+    uneven = costs.unevenness * layout.squares + (layout.regions - 1 if costs.rounds_up else 0)
     misfit = costs.misfit * (layout.imbalance + excess(layout)) if costs.misfit else 0
     cramped = costs.cramped * layout.cramped // 2
-    return costs.border * layout.border + uneven // layout.size + misfit + cramped
+    return costs.border * layout.border + uneven // layout.regions + misfit + cramped
+
+
+@routine
+def _is_in_order(layout: Layout) -> bool:
+    met = 0
+    for row in range(layout.height):
+        for column in range(layout.width):
+            if layout.region_of[row, column] > met:
+                return False
+            met += layout.region_of[row, column] == met
+    return True
 
 
 @routine
@@ -209,7 +242,7 @@ def _shift_one(layout: Layout, row: int, column: int, taker: int) -> bool:
     shift.row, shift.column, shift.giver, shift.taker = row, column, giver, taker
     layout.shifted += 1
     _assign(layout, row, column, taker)
-    return True
+    return not layout.is_ordered or _is_in_order(layout)
 
 
 @routine
@@ -217,7 +250,7 @@ def shift(layout: Layout, row: int, column: int, taker: int) -> bool:
     """Add a shift, and its mirror image, to the move. After False, call `undo`."""
     if not _shift_one(layout, row, column, taker):
         return False
-    twin_row, twin_column = twin(layout.symmetry, layout.size, row, column)
+    twin_row, twin_column = twin(layout.symmetry, layout.height, row, column)
     if twin_row == row and twin_column == column:
         return bool(layout.partner[taker] == taker)
     return _shift_one(layout, twin_row, twin_column, layout.partner[taker])

@@ -1,4 +1,4 @@
-"""The moves that reshape a layout. Each leaves every region connected, with K stars.
+"""The moves that reshape a layout. Each leaves every region connected, with its stars.
 
 A move that returns False may have left some shifts behind: call `undo`.
 """
@@ -18,6 +18,7 @@ from starbattle.generation.layout import (
     shape_cost,
     shift,
     undo,
+    wrapped,
 )
 
 _BENDS = 0, 0, 1, 3
@@ -28,7 +29,13 @@ _BENDS = 0, 0, 1, 3
 def nearby(layout: Layout, row: int, column: int) -> tuple[int, int]:
     """A random cell at most two rows and two columns away."""
     row, column = row + below(layout.stream, 5) - 2, column + below(layout.stream, 5) - 2
-    return min(max(row, 0), layout.size - 1), min(max(column, 0), layout.size - 1)
+    row, column = wrapped(layout, row, column)
+    return min(max(row, 0), layout.height - 1), min(max(column, 0), layout.width - 1)
+
+
+@routine
+def anywhere(layout: Layout) -> tuple[int, int]:
+    return below(layout.stream, layout.height), below(layout.stream, layout.width)
 
 
 @routine
@@ -39,7 +46,7 @@ def corridor(layout: Layout, row: int, column: int, longest: int) -> bool:
         if is_star(layout, row, column):
             return False
         layout.path[length, 0], layout.path[length, 1] = row, column
-        row, column = beside(row, column, direction)
+        row, column = beside(layout, row, column, direction)
         taker = layout.region_of[row, column]
         if taker != giver:
             while length >= 0 and shift(
@@ -71,12 +78,12 @@ def _give_back(layout: Layout) -> bool:
 def _trade_stars(layout: Layout, row: int, column: int) -> bool:
     """Give a star to a neighbouring region, and take another from it."""
     giver = layout.region_of[row, column]
-    taker = layout.region_of[beside(row, column, below(layout.stream, 4))]
+    taker = layout.region_of[beside(layout, row, column, below(layout.stream, 4))]
     if not shift(layout, row, column, taker):
         return False
-    start = below(layout.stream, layout.size)
-    for step in range(layout.size):
-        other_row = (start + step) % layout.size
+    start = below(layout.stream, layout.height)
+    for step in range(layout.height):
+        other_row = (start + step) % layout.height
         for other_column in each(layout.solution[other_row] & ~((other_row == row) << column)):
             if layout.region_of[other_row, other_column] == taker:
                 shifted = layout.shifted
@@ -119,7 +126,7 @@ def swap_stars(layout: Layout, row: int, column: int) -> None:
         other_column = pick(layout.stream, layout.solution[other_row])
     else:
         rows = 0
-        for line in range(layout.size):
+        for line in range(layout.height):
             rows |= is_star(layout, line, other_column) << line
         other_row = pick(layout.stream, rows)
     before = layout.region_of[row, column], layout.region_of[other_row, other_column]
@@ -149,7 +156,7 @@ def _move(
 def nudge(layout: Layout, costs: ShapeCosts, tries: int) -> bool:
     """Make one random move."""
     for _ in range(tries):
-        row, column = below(layout.stream, layout.size), below(layout.stream, layout.size)
+        row, column = anywhere(layout)
         if _move(layout, row, column, 1, costs, 0):
             return True
     return False

@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 from starbattle.errors import ImpossibleError, InputError
 from starbattle.generation.template import Template
 from starbattle.puzzle import usual_stars
+from starbattle.rules import CLASSIC, Rules, simplified
 from starbattle.support.arguments import board_size, brief, one_of, whole
 from starbattle.support.limits import clock
-from starbattle.vocabulary import LARGEST, counted
+from starbattle.vocabulary import LARGEST, Size, counted, shape_of, side_named, size_named
 
 PRESETS = {"easy": (6, 1), "medium": (8, 1), "hard": (10, 2)}
 """Frozen, like their plans."""
@@ -38,10 +39,21 @@ def flag(name: str, value: Any) -> bool:
     return bool(value)
 
 
-def size_of(template: Template, preset: str | None, size: int | None) -> int:
-    drawn = len(template.rows)
-    if (asked := board(preset, size, None)[0] if preset else size) not in (None, drawn):
-        raise InputError(f"the template has size {drawn}, and not {brief(asked)}")
+def a_size(size: Any) -> Size:
+    """Check the side of a square, or a rectangle's rows and columns."""
+    if not isinstance(size, tuple | list):
+        return board_size(size)
+    if len(size) != 2:
+        raise InputError(f"a size is one number, or a pair (rows, columns), not {brief(size)}")
+    height, width = map(board_size, size)
+    return height if height == width else (height, width)
+
+
+def size_of(template: Template, preset: str | None, size: Any) -> Size:
+    drawn = a_size(template.grid.shape)
+    asked = board(preset, size, None)[0] if preset else size
+    if asked is not None and a_size(asked) != drawn:
+        raise InputError(f"the template has size {side_named(drawn)}, and not {brief(asked)}")
     return drawn
 
 
@@ -76,8 +88,16 @@ def a_seed(seed: Seed | None) -> Seed:
     return seed
 
 
-def board(preset: str | None, size: int | None, stars: int | None) -> tuple[int, int]:
-    """Work out the size and the stars, and refuse a board that has no placement."""
+def square_board(size: Any, stars: Any) -> tuple[int, int]:
+    """Check the size and the stars of a classic board."""
+    side, stars = board(None, size if size is None else board_size(size), stars)
+    return shape_of(side)[0], stars
+
+
+def board(
+    preset: str | None, size: Any, stars: int | None, rules: Rules = CLASSIC
+) -> tuple[Size, int]:
+    """Work out the size and the stars, and refuse a classic board that has no placement."""
     if preset is not None:
         chosen = PRESETS[one_of("a preset", preset, PRESETS)]
         if size not in (None, chosen[0]) or stars not in (None, chosen[1]):
@@ -90,9 +110,14 @@ def board(preset: str | None, size: int | None, stars: int | None) -> tuple[int,
         stars = whole("stars", stars, 1, LARGEST**2)
     if size is None:
         raise InputError("give a size together with the stars")
-    size = board_size(size)
-    stars = stars or usual_stars(size)
-    if size < 4 * stars:
+    size = a_size(size)
+    if isinstance(size, tuple) and rules.rows is None and rules.columns is None:
+        raise ImpossibleError(
+            f"the rows and the columns of a {size_named(size)} board cannot take equally many "
+            "stars: give one their own count, with --rule columns=K, or Rules(columns=K) in Python"
+        )
+    stars = stars or usual_stars(size, rules)
+    if isinstance(size, int) and size < 4 * stars and simplified(rules, stars) == CLASSIC:
         raise ImpossibleError(
             f"{stars} stars a row need a size of at least {4 * stars}, not {size}: two adjacent "
             f"rows hold {2 * stars} stars, no two in the same or neighbouring columns, which takes "

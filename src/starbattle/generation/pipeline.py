@@ -24,7 +24,7 @@ def follow(plans: Sequence[Plan], request: Request, chance: Chance, job: Job, ta
     """Return the first draft that gets through every stage of one of the plans."""
     failures = 0
     for plan in plans:
-        for _ in range(plan.attempts):
+        for attempt in range(plan.attempts):
             draft = Draft(request.size, request.stars, plan.limits, chance)
             try:
                 for stage in plan.stages:
@@ -34,6 +34,8 @@ def follow(plans: Sequence[Plan], request: Request, chance: Chance, job: Job, ta
             except BudgetError as error:
                 job.stats.restarts += 1
                 failures, why = failures + 1, error
+                if plan.diagnosis and not attempt:
+                    plan.diagnosis(draft, job)
             except ImpossibleError:
                 if plan is plans[-1]:
                     raise

@@ -1,5 +1,6 @@
 """What a caller asks the generator for, checked; and the recipe, which is that request as JSON."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -21,9 +22,19 @@ from starbattle.generation.options import (
     size_of,
 )
 from starbattle.generation.template import Template
+from starbattle.generation.totals import check_counts, star_total
+from starbattle.rules import (
+    CLASSIC,
+    MOST_TWINS,
+    Rules,
+    check_fit,
+    rules_named,
+    simplified,
+    some_rules,
+)
 from starbattle.solvers.question import Constraints
 from starbattle.support.arguments import brief, one_of, whole
-from starbattle.vocabulary import Record, counted
+from starbattle.vocabulary import Record, Size, counted, shape_of, side_named
 
 _ABOUT_REGIONS = {
     *("room in a region", "confinement", "counting", "crowding", "remainder", "finned count"),
@@ -38,6 +49,11 @@ _CLASHES = (
     ("regionless", {"template", "symmetry"}, "some blocked cells might then be needless"),
     ("template", {"symmetry"}, "draw the symmetric part yourself"),
     ("constraints", {"level", "effort", "technique"}, "ratings know nothing of an added rule"),
+    *(
+        (variant, {"symmetry", "style", "constraints"}, "that is for the classic game")
+        for variant in ("rules", "twins")
+    ),
+    ("twins", {"regionless"}, "twins are layouts of regions"),
 )
 
 
@@ -45,7 +61,7 @@ _CLASHES = (
 class Request:
     """The arguments of `generate`. Build one with `checked`. An option not given is None."""
 
-    size: int
+    size: Size
     stars: int
     seed: Seed
     index: int = 0
@@ -64,19 +80,24 @@ class Request:
     style: str | None = None
     regionless: bool = False
     constraints: Constraints | None = None
+    rules: Rules | None = None
+    twins: int | None = None
 
     @classmethod
     def checked(
         cls, size: Any = None, stars: Any = None, seed: Any = None, **options: Any
     ) -> "Request":
         asked = cls(size, stars, seed, **options)
-        template = None if asked.template is None else Template.read(asked.template)
+        rules = some_rules(asked.rules)
+        template = None if asked.template is None else Template.read(asked.template, rules)
         preset = asked.preset
         if template:
             size = size_of(template, preset, size)
         elif (preset, size, stars) == (None, None, None):
             preset = "medium"
-        size, stars = board(preset, size, stars)
+        size, stars = board(preset, size, stars, rules)
+        check_fit(rules, shape_of(size))
+        is_classic = isinstance(size, int) and simplified(rules, stars) == CLASSIC
         request = replace(
             asked,
             size=size,
@@ -92,13 +113,17 @@ class Request:
             template=template,
             style=optional(one_of, "style", asked.style, STYLES),
             regionless=flag("regionless", asked.regionless),
+            rules=None if is_classic else rules,
+            twins=optional(whole, "twins", asked.twins, 0, MOST_TWINS - len(rules.twins)) or None,
         )
         if not (asked.constraints is None or callable(asked.constraints)):
             raise InputError(
                 f"constraints is a function add(model, cells), not {brief(asked.constraints)}"
             )
         request._refuse_clashes()
-        if template:
+        if request.rules:
+            check_counts(request.rules, size, stars, template, request.regionless)
+        elif template:
             template.check(stars)
         least, most = region_limits(*request.free, asked.min_region, asked.max_region)
         return replace(request, min_region=least, max_region=most)
@@ -110,7 +135,10 @@ class Request:
                 raise InputError(f"{option} does not combine with {other}: {why}")
         if self.constraints and self.strategy not in ("auto", "cpsat"):
             raise InputError("only CP-SAT knows the constraints, so the strategy must be cpsat")
-        if self.regionless and (self.level == 3 or self.technique in _ABOUT_REGIONS):
+        has_areas = self.rules and (self.rules.areas or self.rules.diagonals is not None)
+        if self.regionless and (
+            self.level == 3 or (self.technique in _ABOUT_REGIONS and not has_areas)
+        ):
             raise ImpossibleError(f"without regions, no puzzle needs {self.technique or 'level 3'}")
 
     @classmethod
@@ -125,7 +153,9 @@ class Request:
         return cls.checked(**recipe)
 
     def __str__(self) -> str:
-        text = f"size {self.size} with {counted(self.stars, 'star')}"
+        text = f"size {side_named(self.size)} with {counted(self.stars, 'star')}"
+        text += f" and {counted(self.twins, 'twin')}" if self.twins else ""
+        text += f" under {rules_named(self.rules)}" if self.rules else ""
         text += f" at level {self.level}" if self.level else ""
         if self.effort:
             least, most = self.effort
@@ -135,9 +165,34 @@ class Request:
         return text + (f" that needs {self.technique}" if self.technique else "")
 
     @property
+    def is_variant(self) -> bool:
+        return bool(self.rules or self.twins)
+
+    @property
+    def side(self) -> int:
+        """The size of a square; of a rectangle, its longer side."""
+        return max(shape_of(self.size))
+
+    @property
+    def cells(self) -> int:
+        return math.prod(shape_of(self.size))
+
+    @property
+    def total(self) -> int | None:
+        """The stars on the board; None if neither the rows nor the columns count them all."""
+        return star_total(self.rules or CLASSIC, self.size, self.stars)
+
+    @property
     def free(self) -> tuple[int, int]:
-        """How many cells, and how many regions, the generator lays out."""
-        return self.template.free if self.template else (self.size**2, self.size)
+        """How many cells, and how many regions, the generator lays out.
+
+        If the rules leave the number of regions open, that is a guess.
+        """
+        counts, total = self.rules and self.rules.regions, self.total or self.stars * self.side
+        regions = len(counts) if isinstance(counts, tuple) else total // (counts or self.stars)
+        if self.template:
+            return sum(map(len, self.template.areas)), regions - len(self.template.regions)
+        return self.cells, regions
 
     @property
     def is_even(self) -> bool:
@@ -153,6 +208,8 @@ class Request:
         given = {field.name: value for field, value in values.items() if value != field.default}
         if self.template:
             given["template"] = self.template.rows
+        if self.rules:
+            given["rules"] = self.rules.to_record()
         return given | ({"constraints": True} if self.constraints else {})
 
     @property

@@ -9,12 +9,11 @@ import numpy as np
 from starbattle.compiled.chance import Chance
 from starbattle.errors import InputError, NoSolutionError
 from starbattle.generation import pipeline
-from starbattle.generation.draft import Draft, Limits, cells_to_keep, with_regions
+from starbattle.generation.draft import Draft, Limits, cells_to_keep, having_regions
 from starbattle.generation.impossible import refuse_if_impossible
 from starbattle.generation.job import Job
 from starbattle.generation.options import Seed, region_limits
-from starbattle.generation.plans import Plan, generator_1
-from starbattle.generation.plans.generator_5 import Planner
+from starbattle.generation.plans import Plan, generator_1, generator_5, generator_6
 from starbattle.generation.request import Request
 from starbattle.generation.results import Rival
 from starbattle.generation.stages import Stage
@@ -22,15 +21,17 @@ from starbattle.generation.stages.grow import Grow
 from starbattle.generation.stages.recut import Recut
 from starbattle.generation.stages.schedule.cooling import Schedule
 from starbattle.puzzle import Puzzle, placed
-from starbattle.regions import pieces
+from starbattle.regions import pieces, region_count
 from starbattle.shapes import shape
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.arguments import one_of
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import BLOCKED, Cell, Solution, cells_of
+from starbattle.vocabulary import BLOCKED, Cell, Record, Solution, cells_of
 
 _ATTEMPTS = 20
+
+Planner = generator_5.Planner | generator_6.Planner
 
 
 def place(
@@ -50,7 +51,7 @@ def place(
     """
     request = Request.checked(size=size, stars=stars, seed=seed)
     job, draft = Job(Deadline(time_limit)), _draft(request, "place", generator_1.limits(request))
-    generator_1.placing(request.size).run(draft, job)
+    generator_1.placing(request.side).run(draft, job)
     return draft.solution
 
 
@@ -102,7 +103,7 @@ def reshape(
     """Move borders until one solution is left, and certify that. `repair` moves fewer cells.
 
     Args:
-        puzzle: A board that has a solution.
+        puzzle: A board that has a solution. Its rules and its twins stay as they are.
         seed: A number or any text. Without one, one is drawn.
         strategy, level: As for `generate`.
         keep: Cells that stay in their regions, as blocked cells do.
@@ -115,11 +116,11 @@ def reshape(
     >>> sb.solve(sb.reshape(board, seed=1, keep_solution=True)).solutions == (board.solution,)
     True
     """
-    job, kept = Job(Deadline(time_limit)), cells_to_keep(with_regions(puzzle), keep)
+    job, kept = Job(Deadline(time_limit)), cells_to_keep(having_regions(puzzle), keep)
     if keep_solution and not puzzle.solution:
         raise InputError("the board has no solution to keep: give one with Puzzle(solution=)")
     request, solution = _request(puzzle, seed, job, strategy, level, (min_region, max_region))
-    planner = Planner(request, is_strict=True)
+    planner = _planner(request)
     stages: list[Stage] = [_Load(puzzle, solution, kept)]
     for stage in planner.stages():
         if isinstance(stage, Grow):
@@ -145,7 +146,7 @@ def rivals(
     """Reshape a board by ending one rival at a time, and yield each. The last `after` is unique.
 
     Args:
-        puzzle: A board that has a solution.
+        puzzle: A board that has a solution. Its rules and its twins stay as they are.
         seed: A number or any text. Without one, one is drawn.
         strategy: `cpsat` or `backtrack`, which find the same rivals.
         time_limit: Seconds, after which it raises `TimeLimitError`.
@@ -158,8 +159,8 @@ def rivals(
     """
     job = Job(Deadline(time_limit))
     strategy = one_of("strategy", strategy, ("cpsat", "backtrack"))
-    request, solution = _request(with_regions(puzzle), seed, job, strategy)
-    planner = Planner(request, is_strict=True)
+    request, solution = _request(having_regions(puzzle), seed, job, strategy)
+    planner = _planner(request)
     draft, stage = _draft(request, "reshape", _widened(planner, puzzle)), planner.rivals()
     draft.load(puzzle.regions, solution)
     regions, before = draft.regions.copy(), draft.puzzle()
@@ -194,20 +195,29 @@ def _request(
     solution = puzzle.solution or Oracle(puzzle, job.deadline).find({})
     if solution is None:
         raise NoSolutionError("the board has no solution to reshape it round; it can be repaired")
-    least, most = region_limits(int((puzzle.regions != BLOCKED).sum()), puzzle.size, *limits)
-    request = Request.checked(puzzle.size, puzzle.stars, seed, strategy=strategy, level=level)
+    regions = region_count(puzzle.regions)
+    least, most = region_limits(int((puzzle.regions != BLOCKED).sum()), regions, *limits)
+    options: Record = {"strategy": strategy, "level": level, "rules": puzzle.rules}
+    request = Request.checked(puzzle.size, puzzle.stars, seed, **options)
     request = replace(request, min_region=least, max_region=most)
-    if (puzzle.regions != BLOCKED).all() and len(pieces(puzzle.regions)) == puzzle.size:
+    if (puzzle.regions != BLOCKED).all() and len(pieces(puzzle.regions)) == regions:
         refuse_if_impossible(request)  # Its proofs are about whole boards of connected regions.
     return request, solution
+
+
+def _planner(request: Request) -> Planner:
+    if request.is_variant:
+        return generator_6.Planner(request, is_strict=True)
+    return generator_5.Planner(request, is_strict=True)
 
 
 def _widened(planner: Planner, puzzle: Puzzle) -> Limits:
     """The planner's limits, widened to admit the board's sizes where the caller set none."""
     request, limits, sizes = planner.request, planner.limits(), np.array(shape(puzzle).sizes)
-    squares = 100**2 * puzzle.size * int(sizes @ sizes) // int(sizes.sum()) ** 2
+    squares = 100**2 * len(sizes) * int(sizes @ sizes) // int(sizes.sum()) ** 2
     return Limits(
         smallest=request.min_region or min(limits.smallest, int(sizes.min())),
         largest=request.max_region or max(limits.largest, int(sizes.max())),
         spread=max(limits.spread, math.isqrt(squares - 100**2) + 2),
+        rules=limits.rules,
     )

@@ -1,7 +1,8 @@
 """A setter's drawing: some whole regions and blocked cells, round which the rest is made."""
 
+import re
 import string
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,7 +10,8 @@ import numpy as np
 
 from starbattle.errors import ImpossibleError, InputError
 from starbattle.formats.templates import template_rows
-from starbattle.regions import BLOCKED_LABELS, pieces, square
+from starbattle.regions import BLOCKED_LABELS, pieces, rectangle, square
+from starbattle.rules import CLASSIC, Rules, has_usual_counts
 from starbattle.vocabulary import BLOCKED, Cell, Grid, Unit, cell_name, counted
 
 FREE = -2
@@ -28,20 +30,23 @@ class Obstacle(NamedTuple):
 class Template:
     rows: tuple[str, ...]
     """The regions are named in order of first appearance."""
+    wrap: str | None = None
 
     @classmethod
-    def read(cls, drawing: Any) -> "Template":
+    def read(cls, drawing: Any, rules: Rules = CLASSIC) -> "Template":
         """Read a template from rows of any labels, or from their text."""
-        rows = square(template_rows(drawing) if isinstance(drawing, str) else drawing)
+        rows = template_rows(drawing) if isinstance(drawing, str) else drawing
+        rows = square(rows) if has_usual_counts(rules) else rectangle(rows)
         numbers = dict.fromkeys(BLOCKED_LABELS, BLOCKED) | dict.fromkeys(".· ", FREE)
         names = dict.fromkeys(label for row in rows for label in row if label not in numbers)
-        if len(names) > len(rows):
+        if len(names) > (most := len(rows) if has_usual_counts(rules) else len(_LABELS) + FREE):
             raise InputError(
-                f"a template of size {len(rows)} has room for {len(rows)} regions, "
+                f"a template of size {len(rows)} has room for {most} regions, "
                 f"and this one has {len(names)}"
             )
         numbers |= {name: number for number, name in enumerate(names)}
-        template = cls(tuple("".join(_LABELS[numbers[label]] for label in row) for row in rows))
+        spelt = ("".join(_LABELS[numbers[label]] for label in row) for row in rows)
+        template = cls(tuple(spelt), rules.wrap)
         firsts: dict[int, Cell] = {}
         for cell, *_ in template.regions:
             if (first := firsts.setdefault(template.grid.item(cell), cell)) != cell:
@@ -51,6 +56,10 @@ class Template:
                 )
         return template
 
+    def undrawn(self) -> "Template":
+        """The same blocked cells, with no region drawn."""
+        return replace(self, rows=tuple(re.sub("[^#]", ".", row) for row in self.rows))
+
     @cached_property
     def grid(self) -> Grid:
         numbers = np.array([[_LABELS.index(label) for label in row] for row in self.rows])
@@ -58,12 +67,12 @@ class Template:
 
     @cached_property
     def regions(self) -> list[list[Cell]]:
-        return [piece for piece in pieces(self.grid) if self.grid[piece[0]] != FREE]
+        return [piece for piece in pieces(self.grid, self.wrap) if self.grid[piece[0]] != FREE]
 
     @cached_property
     def areas(self) -> list[list[Cell]]:
         """The connected pieces of the free cells."""
-        return [piece for piece in pieces(self.grid) if self.grid[piece[0]] == FREE]
+        return [piece for piece in pieces(self.grid, self.wrap) if self.grid[piece[0]] == FREE]
 
     @property
     def free(self) -> tuple[int, int]:
@@ -102,9 +111,9 @@ class Template:
 
     def _room(self, cells: list[Cell], stars: int) -> int:
         """How many stars fit in these cells, counting no further than `stars`."""
-        from starbattle.deduction.position import Position  # The command's help needs no numba.
+        from starbattle.deduction.masks import MaskPosition  # The command's help needs no numba.
 
         regions = np.ones_like(self.grid)
         regions[tuple(np.transpose(cells))] = 0
         rows = [Unit("row", row) for row in range(len(regions))]
-        return min(stars, Position(regions, stars).room(Unit("region", 0), rows))
+        return min(stars, MaskPosition(regions, stars).room(Unit("region", 0), rows))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from textwrap import indent
 from typing import Any
 
-from starbattle.deduction.phrases import cells_named
+from starbattle.deduction.phrases import agree, cells_named
 from starbattle.errors import TimeLimitError
 from starbattle.game import Game, a_game
 from starbattle.logic.covers.lemmas import with_lemmas
@@ -13,14 +13,14 @@ from starbattle.logic.path import Path, Techniques
 from starbattle.logic.rating import rounds_of
 from starbattle.logic.step import CONTRADICTION, Step
 from starbattle.logic.techniques import FULL_UNIT, HINT_ORDER, RATER
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, geometry_of
 from starbattle.solvers.backtrack import position_of
 from starbattle.solvers.oracle import Oracle
 from starbattle.solvers.question import named
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
 from starbattle.support.showing import views
-from starbattle.vocabulary import BLOCKED, Mark, Record, Verdict, cells_of, counted
+from starbattle.vocabulary import BLOCKED, Mark, Record, Solution, Verdict, cells_of, counted
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,9 @@ class Explanation:
         rounds, board = rounds_of(position, oracle, _top_level(self.verdict)), self.game.puzzle
         cells = {*cells_of(board.regions != BLOCKED)}
         return tuple(
-            RATER.effort(RATER.work(each for each in rounds if each.open_cells > left), board.size)
+            RATER.effort(
+                RATER.work(it for it in rounds if it.open_cells > left), board.regions.size
+            )
             for left in (len(cells.difference(game.givens)) for game in games[1:])
         )
 
@@ -99,7 +101,8 @@ def explained(game: Game, deadline: Deadline, in_part: bool) -> Explanation:
     """Explain a game. With `in_part`, return the steps found so far when the time runs out."""
     oracle, position = Oracle(game, deadline), position_of(game)
     if position is None:
-        text = "Two of the stars touch, so the puzzle has no solution with these marks."
+        never = geometry_of(game.puzzle).spacing.never
+        text = f"Two of the stars {never}, so the puzzle has no solution with these marks."
         return Explanation((), False, Verdict.UNSOLVABLE, text, game)
     puzzle = named(game.givens)
     verdict, steps = Verdict.UNKNOWN, []
@@ -120,14 +123,22 @@ def explained(game: Game, deadline: Deadline, in_part: bool) -> Explanation:
     if verdict == Verdict.UNIQUE:
         conclusion = "The puzzle is solved."
     elif verdict == Verdict.MULTIPLE:
-        one, other = (sorted(set(a) - set(b)) for a, b in (witnesses, witnesses[::-1]))
-        conclusion = f"{stop}, and {puzzle} has more than one solution: where one has stars at "
-        conclusion += f"{cells_named(one)}, another has them at {cells_named(other)}."
+        conclusion = f"{stop}, and {puzzle} has more than one solution: {_compared(*witnesses)}."
     elif steps and steps[-1].technique == CONTRADICTION:
         conclusion = f"That is a contradiction, so {puzzle} has no solution."
     else:
         conclusion = f"{stop}. A search shows that {puzzle} has no solution."
     return Explanation(tuple(steps), verdict == Verdict.UNIQUE, verdict, conclusion, game)
+
+
+def _compared(first: Solution, second: Solution) -> str:
+    one, other = sorted(set(first) - set(second)), sorted(set(second) - set(first))
+    if not (one and other):
+        added = one + other
+        return (
+            f"one is another with {agree(added, 'a star', 'stars')} more, at {cells_named(added)}"
+        )
+    return f"where one has stars at {cells_named(one)}, another has them at {cells_named(other)}"
 
 
 def _top_level(verdict: Verdict) -> int:

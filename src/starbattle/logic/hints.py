@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from starbattle.deduction.engine import position_for
 from starbattle.deduction.phrases import agree, cells_named
 from starbattle.deduction.position import Position
 from starbattle.game import Game, a_game
@@ -40,10 +41,7 @@ def hint(game: Game | Puzzle, *, gentle: bool = False, time_limit: float | None 
 def _next_step(game: Game, deadline: Deadline) -> Step:
     if game.is_solved:
         return Step("solved", 0, "The puzzle is solved.")
-    oracle, position = (
-        Oracle(game.puzzle, deadline),
-        Position(game.puzzle.regions, game.puzzle.stars),
-    )
+    oracle, position = Oracle(game.puzzle, deadline), position_for(game.puzzle)
     if oracle.find(game.givens) is None:
         return what_is_wrong(game, oracle)
     path = Path(position, RATER.techniques(position.stars), deadline, oracle, _WORK)
@@ -64,10 +62,11 @@ def _take_marks(position: Position, game: Game) -> Step | None:
     if not stars:
         return None
     which = f"the {agree(stars, 'star', 'stars')} at {cells_named(stars)}"
+    spacing = position.geometry.spacing
     return Step(
         "neighbours",
         1,
-        f"Stars never touch, so the cells around {which} are empty.",
+        f"Stars never {spacing.never}, so the cells {spacing.around.format(which)} are empty.",
         empty=position.decided(False, before),
         cells=tuple(stars),
         pointer=f"Look around {which}.",

@@ -3,7 +3,7 @@
 from starbattle.deduction.phrases import agree, cells_named, units_named
 from starbattle.game import Game
 from starbattle.logic.step import Step
-from starbattle.rules import home_of
+from starbattle.puzzle import units_of
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import Cell, Solution, Verdict, counted, listed
 
@@ -50,7 +50,7 @@ def _mistake(game: Game, wrong: list[Cell], marks: dict[Cell, bool]) -> Step:
         for cells, one, many in ((stars, "star", "stars"), (notes, "note", "notes"))
         if cells
     ]
-    homes = tuple(sorted({home_of(game.puzzle.regions, cell) for cell in wrong}))
+    homes = tuple(sorted(set(map(units_of(game.puzzle).home_of, wrong))))
     how_many = counted(len(wrong), "mark")
     pointer = f"{how_many} {agree(wrong, 'is', 'are')} wrong, in {units_named(homes)}."
     return Step("mistake", 0, " ".join(sentences), wrong=tuple(wrong), units=homes, pointer=pointer)

@@ -202,5 +202,6 @@ def made(position: Position, step: Step) -> Step:
     position.mark(step.stars, step.empty)
     empty, text = position.decided(False, before), step.text
     if len(empty) > len(step.empty):
-        text += f" The cells around {agree(step.stars, 'it', 'them')} are empty."
+        around = position.geometry.spacing.around.format(agree(step.stars, "it", "them"))
+        text += f" The cells {around} are empty."
     return replace(step, text=text, empty=empty)

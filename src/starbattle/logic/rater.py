@@ -30,16 +30,16 @@ class Rater:
         weighted: Iterable[int] = (each.effort * each.open_cells**self.exponent for each in rounds)
         return sum(weighted)
 
-    def unit_work(self, size: int) -> int:
-        """The work of one round of effort 1 on an empty board."""
-        return int((size * size) ** self.exponent)
+    def unit_work(self, cells: int) -> int:
+        """The work of one round of effort 1 on an empty board of this many cells."""
+        return int(cells**self.exponent)
 
-    def effort(self, work: int, size: int) -> float:
+    def effort(self, work: int, cells: int) -> float:
         """A rating's effort, which rises by 1 each time that the work doubles."""
-        return round(math.log2(1 + work / self.unit_work(size)), 2)
+        return round(math.log2(1 + work / self.unit_work(cells)), 2)
 
     def effort_bounds(
-        self, size: int, stars: int, level: int, fewest_open: int, most_open: int
+        self, cells: int, stars: int, level: int, fewest_open: int, most_open: int
     ) -> tuple[float, float]:
         """Bounds on the effort of any puzzle of at most this level, with this many open cells.
 
@@ -47,5 +47,5 @@ class Rater:
         least 1. Every round decides a cell, so at worst the dearest technique decides each alone.
         """
         dearest = max(each.most_effort for each in self.techniques(stars).up_to(level))
-        most = sum(dearest * cells**self.exponent for cells in range(most_open + 1))
-        return self.effort(fewest_open**self.exponent, size), self.effort(most, size)
+        most = sum(dearest * left**self.exponent for left in range(most_open + 1))
+        return self.effort(fewest_open**self.exponent, cells), self.effort(most, cells)

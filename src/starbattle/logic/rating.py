@@ -76,7 +76,7 @@ def rate(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Rating:
     if verdict != Verdict.UNIQUE or position is None:
         return Rating(verdict)
     rounds = rounds_of(position, oracle)
-    effort = RATER.effort(RATER.work(rounds), position.size)
+    effort = RATER.effort(RATER.work(rounds), position.regions.size)
     used = sorted((each.technique.level, each.technique.name) for each in rounds)
     level = used[-1][0] if used else 1
     techniques = dict(Counter(name for _, name in used))

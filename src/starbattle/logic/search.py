@@ -6,7 +6,6 @@ from starbattle.deduction.phrases import are_empty, are_stars
 from starbattle.deduction.position import Position
 from starbattle.logic.path import ANY_COST, Cost, Offer, Path, StepOrder, Technique
 from starbattle.logic.step import CHOICE, Step
-from starbattle.rules import home_of
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import Cell, cell_name, cells_of
 
@@ -42,7 +41,7 @@ class Search(Technique):
         """Find a move that every solution from here shares, or else a move of one of them."""
         marks = _marks(position)
         stars, free = set(oracle.find(marks) or ()), set[Cell]()
-        homes = {cell: home_of(position.regions, cell) for cell in cells_of(position.open_grid())}
+        homes = {cell: position.units.home_of(cell) for cell in cells_of(position.open_grid())}
         left = {unit: position.open_in([unit]).sum() for unit in set(homes.values())}
         cells = sorted(homes, key=lambda cell: (cell not in stars, left[homes[cell]]))
         name, chosen = CHOICE, cells[0]

@@ -33,7 +33,7 @@ class Step(Drawable):
     wrong: tuple[Cell, ...] = ()
     """The cells where the player has a mark that no solution has."""
     units: tuple[Unit, ...] = ()
-    """Every row, column and region that the argument uses."""
+    """Every row, column, region and other unit that the argument uses."""
     cells: tuple[Cell, ...] = ()
     """The cells that the argument reasons about."""
     chain: tuple["Step", ...] = ()

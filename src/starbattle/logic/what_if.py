@@ -17,7 +17,6 @@ from starbattle.errors import SolverError
 from starbattle.logic.direct import Direct, worded
 from starbattle.logic.path import Cost, Offer, Path, StepOrder, Technique, made
 from starbattle.logic.step import CONTRADICTION, Step
-from starbattle.rules import home_of
 from starbattle.vocabulary import Cell, cell_name
 
 
@@ -70,7 +69,7 @@ class WhatIf(Technique):
         supposed, *links = chain
         (cell,), end = supposed.stars, links[-1]
         lines = [supposed.text, *(f"{number}. {link.text}" for number, link in enumerate(links, 1))]
-        home = home_of(position.regions, cell)
+        home = position.units.home_of(cell)
         return Step(
             self.name,
             self.level,
@@ -106,7 +105,10 @@ class _Chain:
         """The steps from a star in this cell to a contradiction. The position is left as it was."""
         position, before = self._position, self._position.facts
         position.mark([cell])
-        text = f"Suppose that {cell_name(cell)} is a star, and so the cells around it are empty."
+        spacing, text = position.geometry.spacing, f"Suppose that {cell_name(cell)} is a star"
+        text += (
+            f", and so the cells {spacing.around.format('it')} are empty." if spacing.moves else "."
+        )
         steps = [Step("assumption", 0, text, (cell,), position.decided(False, before))]
         # One pass is enough, unless two findings disagree about a cell and trimming loses one.
         for _ in range(position.open_cells + 1):

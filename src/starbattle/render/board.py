@@ -1,16 +1,20 @@
 """The one drawing of a board."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from starbattle.puzzle import Puzzle
-from starbattle.regions import named_pieces
-from starbattle.render import colours, glyphs
+from starbattle.puzzle import Puzzle, is_classic, units_of
+from starbattle.regions import named_pieces, region_count
+from starbattle.render import colours, glyphs, variants
 from starbattle.render.scene import INK, Item, Label, Point, Scene, Shapes
-from starbattle.vocabulary import BLOCKED, Cell, Grid, cells_of, counted, region_name
+from starbattle.statement import rules_in_a_line
+from starbattle.units import Units
+from starbattle.vocabulary import BLOCKED, Cell, Grid, cells_of, counted, region_name, size_named
 
 
 @dataclass(frozen=True)
@@ -21,73 +25,149 @@ class Style:
     """Name every region. A split region is always named, in each of its pieces."""
     faded: bool = False
     quota: bool = True
-    """Say below the board how many stars each unit takes."""
+    """Say below the board how many stars each unit takes, and state a variant's rules."""
     small: bool = False
 
 
-def board_scene(
-    puzzle: Puzzle, style: Style, under: Sequence[Item] = (), over: Sequence[Item] = ()
-) -> Scene:
-    """Draw the board, with tints `under` its lines and signs `over` them."""
-    size, regions = puzzle.size, puzzle.regions
+class Only(NamedTuple):
+    """An item for one of a puzzle's boards. Any other item is drawn on each of them."""
+
+    board: int
+    item: Item
+
+
+class Frame(NamedTuple):
+    """The paper round one board, in cells."""
+
+    pixels: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+    offsets: list[float]
+    """How far to the right each board stands."""
+
+
+def frame_of(units: Units, style: Style) -> Frame:
+    (height, width), boards = units.geometry.shape, len(units.layouts)
+    size = max(height, width * (2 * boards + 1) // 3)
     pixels = max(10, min(26, 210 // size)) if style.small else max(16, min(44, 720 // size))
-    fills = colours.region_colours(regions) if style.colour and not puzzle.regionless else []
-    fills = [colours.faded(fill) if style.faded else fill for fill in fills]
-    rulings = [
-        line for at in range(1, size) for line in ([(at, 0), (at, size)], [(0, at), (size, at)])
-    ]
-    items: list[Item] = [
-        *(glyphs.tints(cells_of(regions == region), fill) for region, fill in enumerate(fills)),
-        glyphs.tints(() if fills else _drawn(puzzle), colours.DRAWN),
+    margin, gutter = 8 / pixels, (26 if style.coordinates else 8) / pixels
+    (above, before), (below, after) = variants.overhang(units), variants.outer_margins(units)
+    left, right = gutter + before, width + margin + after
+    offsets = [board * (left + right + 0.3) for board in range(boards)]
+    return Frame(pixels, left, gutter + above, right, height + margin + below, offsets)
+
+
+def board_scene(
+    puzzle: Puzzle,
+    style: Style,
+    under: Sequence[Item | Only] = (),
+    over: Sequence[Item | Only] = (),
+) -> Scene:
+    """Draw the board beside its twins, with tints `under` their lines and signs `over` them."""
+    units = units_of(puzzle)
+    pixels, left, top, right, bottom, offsets = frame_of(units, style)
+    boards = list(enumerate(units.layouts))
+    layers: list[Item | Only] = [
+        *(Only(at, fill) for at, regions in boards for fill in _fills(units, regions, style)),
+        Only(0, glyphs.tints(() if style.colour else _drawn(puzzle), colours.DRAWN)),
+        *(() if style.colour else variants.shades(units)),
         *under,
-        glyphs.tints(cells_of(regions == BLOCKED), colours.BLOCK),
-        Shapes(rulings, colours.NOTE if style.colour else colours.GRID, 1 / pixels),
-        Shapes(list(_borders(regions)), INK, (3 if pixels > 20 else 2) / pixels),
-        *_names(regions, style.names, pixels),
-        *(_coordinates(size, pixels) if style.coordinates else ()),
+        *(Only(at, glyphs.tints(cells_of(it == BLOCKED), colours.GRID)) for at, it in boards[1:]),
+        glyphs.tints(cells_of(puzzle.regions == BLOCKED), colours.BLOCK),
+        Shapes(_rulings(units), colours.NOTE if style.colour else colours.GRID, 1 / pixels),
+        *variants.signs(units, pixels, style.names),
+        *(Only(at, item) for at, _ in boards for item in _regions(units, at, style.names, pixels)),
+        *(_coordinates(units, pixels) if style.coordinates else ()),
         *over,
     ]
-    margin, gutter = 8 / pixels, (26 if style.coordinates else 8) / pixels
-    side, foot = size + margin + gutter, 14 / pixels if style.quota else 0
-    if style.quota:
-        quota = f"{counted(puzzle.stars, 'star')} per row"
-        items.append(Label(size / 2, size + 16 / pixels, quota, 12 / pixels, colours.NOTE))
-    description = (
-        f"A Star Battle board, {size} by {size}, with {counted(puzzle.stars, 'star')} a row"
+    items = [item for layer in layers for item in _placed(layer, offsets)]
+    right += offsets[-1]
+    key = variants.spacing_key(units.geometry, right)
+    right += variants.KEY_WIDTH if key else 0
+
+    quota, middle = f"{counted(puzzle.stars, 'star')} per row", units.geometry.width / 2
+    description = f"A Star Battle board, {size_named(puzzle.size)}, with "
+    if is_classic(puzzle):
+        lines, description = [quota], f"{description}{counted(puzzle.stars, 'star')} a row"
+    else:
+        lines = textwrap.wrap(rules_in_a_line(puzzle), int((left + right) * pixels / 6.3))
+        description, middle = description + rules_in_a_line(puzzle), (right - left) / 2
+    for line in lines if style.quota else ():
+        items.append(Label(middle, bottom + 8 / pixels, line, 12 / pixels, colours.NOTE))
+        bottom += 14 / pixels
+    return Scene([*items, *key], -left, -top, left + right, top + bottom, pixels, description)
+
+
+def _placed(layer: Item | Only, offsets: list[float]) -> Iterator[Item]:
+    item, places = (
+        (layer.item, [offsets[layer.board]]) if isinstance(layer, Only) else (layer, offsets)
     )
-    drawn = [item for item in items if isinstance(item, Label) or item.outlines]
-    return Scene(drawn, -gutter, -gutter, side, side + foot, pixels, description)
+    if isinstance(item, Label) or item.outlines:
+        yield from (item.moved(offset, 0, 1) if offset else item for offset in places)
+
+
+def _fills(units: Units, regions: Grid, style: Style) -> Iterator[Shapes]:
+    geometry = units.geometry
+    if style.colour and region_count(regions):
+        for region, fill in enumerate(colours.region_colours(regions, geometry.wrap)):
+            cells = variants.repeated(cells_of(regions == region), geometry)
+            tints = glyphs.tints(cells, colours.faded(fill) if style.faded else fill)
+            yield variants.clipped(tints, geometry)
 
 
 def _drawn(puzzle: Puzzle) -> tuple[Cell, ...]:
     """The cells of the template that the puzzle was made round, if it has one."""
-    rows = (puzzle.recipe or {}).get("template")
-    if not isinstance(rows, list) or [len(str(row)) for row in rows] != [puzzle.size] * puzzle.size:
+    rows, (height, width) = (puzzle.recipe or {}).get("template"), puzzle.regions.shape
+    if not isinstance(rows, list) or [len(str(row)) for row in rows] != [width] * height:
         return ()
     return cells_of(np.array([list(str(row)) for row in rows]) != ".")
 
 
-def _borders(regions: Grid) -> Iterator[list[Point]]:
-    """Each straight stretch of border, as one line."""
-    for is_level, grid in (True, regions), (False, regions.T):
-        walls = np.diff(np.pad(grid, ((1, 1), (0, 0)), constant_values=-2), axis=0) != 0
-        ends = np.argwhere(np.diff(np.pad(walls, ((0, 0), (1, 1))), axis=1)).reshape(-1, 2, 2)
-        for (at, start), (_, stop) in ends.tolist():
+def _rulings(units: Units) -> list[Sequence[Point]]:
+    (height, width), (above, before) = units.geometry.shape, variants.overhang(units)
+    return [
+        *([(at, -above), (at, height + above)] for at in range(1, width)),
+        *([(-before, at), (width + before, at)] for at in range(1, height)),
+    ]
+
+
+def _regions(units: Units, board: int, are_named: bool, pixels: int) -> Iterator[Item]:
+    """Draw one board's borders, and its regions' names and counts."""
+    regions, geometry = units.layouts[board], units.geometry
+    borders = Shapes(
+        list(_borders(regions, geometry.joins)), INK, (3 if pixels > 20 else 2) / pixels
+    )
+    yield variants.clipped(borders, geometry)
+    firsts = [piece[0] for piece in named_pieces(regions, geometry.wrap)]
+    parts, size = Counter(regions[cell] for cell in firsts), max(0.27, 8 / pixels)
+    for row, column in firsts:
+        if are_named or parts[regions[row, column]] > 1:
+            name = region_name(regions[row, column])
+            yield Label(column + 0.09, row + 0.08 + 0.78 * size, name, size, INK, centred=False)
+    yield from variants.region_counts(units, regions, firsts, size)
+
+
+def _borders(regions: Grid, joins: tuple[bool, bool]) -> Iterator[list[Point]]:
+    """Each straight stretch of border, as one line. Over a joined edge, the board goes on."""
+    for is_level, grid, (closes, goes_on) in (
+        (True, regions, joins),
+        (False, regions.T, joins[::-1]),
+    ):
+        grid = np.pad(grid, ((0, 0), (int(goes_on),) * 2), "wrap")
+        ends = (grid[-1:], grid[:1]) if closes else [np.full_like(grid[:1], -2)] * 2
+        walls = np.diff(np.vstack([ends[0], grid, ends[1]]), axis=0) != 0
+        runs = np.argwhere(np.diff(np.pad(walls, ((0, 0), (1, 1))), axis=1)).reshape(-1, 2, 2)
+        for (at, start), (_, stop) in (runs - (0, goes_on)).tolist():
             yield [(start, at), (stop, at)] if is_level else [(at, start), (at, stop)]
 
 
-def _names(regions: Grid, everywhere: bool, pixels: int) -> Iterator[Label]:
-    firsts = [piece[0] for piece in named_pieces(regions)]
-    parts = Counter(regions[cell] for cell in firsts)
-    size = max(0.27, 8 / pixels)
-    for row, column in firsts:
-        if everywhere or parts[regions[row, column]] > 1:
-            name = region_name(regions[row, column])
-            yield Label(column + 0.09, row + 0.08 + 0.78 * size, name, size, INK, centred=False)
-
-
-def _coordinates(size: int, pixels: int) -> Iterator[Label]:
-    height = (12 if pixels > 20 else 9) / pixels
-    for line in range(size):
-        yield Label(line + 0.5, -8 / pixels, str(line + 1), height, colours.NOTE)
-        yield Label(-13 / pixels, line + 0.5 + 0.35 * height, str(line + 1), height, colours.NOTE)
+def _coordinates(units: Units, pixels: int) -> Iterator[Label]:
+    size, (above, before) = (12 if pixels > 20 else 9) / pixels, variants.overhang(units)
+    for column in range(units.geometry.width):
+        yield Label(column + 0.5, -8 / pixels - above, str(column + 1), size, colours.NOTE)
+    for row in range(units.geometry.height):
+        yield Label(
+            -13 / pixels - before, row + 0.5 + 0.35 * size, str(row + 1), size, colours.NOTE
+        )

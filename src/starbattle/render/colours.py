@@ -13,6 +13,7 @@ CROSS = "#404040"
 # From Okabe and Ito's palette.
 ACCENT, ALARM = "#0072b2", "#d55e00"
 EVIDENCE, CONTEXT, OVERFULL = "#f7e967", "#e3eef7", "#f9dcc6"
+AREA, AREA_EDGE = "#f0f0f0", "#00573f"
 NEED, TILE, MISTAKE, DOT = "#fdf6cf", "#882255", "#6a1b9a", "#00694d"
 
 REGIONS = (
@@ -47,31 +48,34 @@ def heat(share: float) -> str:
     )
 
 
-def region_colours(regions: Grid) -> list[str]:
+def region_colours(regions: Grid, wrap: str | None = None) -> list[str]:
     """Choose a colour for each region that differs from those of the regions next to it.
 
     The region with the fewest neighbours is coloured last, and so on backwards, which needs six
-    colours at most. But if a region is split, any two patches of one colour would pass for its
-    pieces, so then every region gets its own colour. If the palette runs out, paler shades of it go
-    to the regions with the fewest pieces.
+    colours at most, or seven on a torus. But if a region is split, any two patches of one colour
+    would pass for its pieces, so then every region gets its own colour. If the palette runs out,
+    paler shades of it go to the regions with the fewest pieces.
     """
-    size, parts = len(regions), Counter(regions.item(piece[0]) for piece in pieces(regions))
+    parts = Counter(regions.item(piece[0]) for piece in pieces(regions, wrap))
+    size = len(parts)
     if parts.total() > size:
         ranks = sorted(range(size), key=lambda region: -parts[region])
         places = (divmod(ranks.index(region), len(REGIONS)) for region in range(size))
         return [faded(REGIONS[colour], 0.6**paleness) for paleness, colour in places]
     borders = np.zeros((size + 1, size + 1), bool)
+    regions = np.pad(regions, ((0, int(wrap == "both")), (0, int(bool(wrap)))), "wrap")
     for one, other in (regions[1:], regions[:-1]), (regions[:, 1:], regions[:, :-1]):
         borders[one, other] = borders[other, one] = True
     borders[BLOCKED] = borders[:, BLOCKED] = False
     np.fill_diagonal(borders, False)
-    waiting, order = list(range(size)), []
+    waiting, order, degrees = list(range(size)), [], borders.sum(1)
     while waiting:
-        order.append(waiting.pop(int(borders[np.ix_(waiting, waiting)].sum(1).argmin())))
+        order.append(waiting.pop(int(degrees[waiting].argmin())))
+        degrees -= borders[order[-1]]
     chosen: dict[int, int] = {}
     for region in reversed(order):
         taken = {colour for other, colour in chosen.items() if borders[region, other]}
-        free = (colour for colour in range(size + 1) if colour not in taken)
+        free = (colour for colour in range(len(REGIONS)) if colour not in taken)
         chosen[region] = min(
             free, key=lambda colour: (max(colour, 5), list(chosen.values()).count(colour))
         )

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from starbattle.editing.results import Repair
 from starbattle.generation.results import Rival
-from starbattle.puzzle import Puzzle
-from starbattle.regions import sides
+from starbattle.puzzle import Puzzle, geometry_of, is_classic
 from starbattle.render import colours, glyphs
-from starbattle.render.board import Style, board_scene
+from starbattle.render.board import Only, Style, board_scene
 from starbattle.render.scene import INK, Item, Label, Scene, Shapes
 from starbattle.research.results import (
     Backbone,
@@ -61,7 +60,7 @@ def shares_scene(shares: Shares, style: Style) -> Scene:
     cells = cells_of(shares.grid > 0)
     under = [glyphs.tints([cell], colours.heat(shares.grid[cell])) for cell in cells]
     over: list[Item] = [glyphs.stars(cells_of(shares.grid == 1), INK)]
-    for row, column in cells if shares.puzzle.size <= 25 else ():
+    for row, column in cells if max(shares.grid.shape) <= 25 else ():
         if (share := shares.grid[row, column]) < 1:
             text = "<1" if share < 0.005 else ">99" if share > 0.995 else f"{100 * share:.0f}"
             over.append(Label(column + 0.5, row + 0.63, text, 0.36, INK))
@@ -136,22 +135,24 @@ def givens_scene(givens: Givens, style: Style) -> Scene:
 def essential_regions_scene(regions: EssentialRegions, style: Style) -> Scene:
     puzzle = regions.puzzle
     cells = [cell for region in regions for cell in cells_of(puzzle.regions == region)]
-    under, over = [glyphs.tints(cells, colours.EVIDENCE)], [glyphs.stars(regions.solution, INK)]
+    under = [Only(0, glyphs.tints(cells, colours.EVIDENCE))]
+    over = [glyphs.stars(regions.solution, INK)]
     scene = board_scene(puzzle, replace(style, faded=True), under, over)
     if not regions:
-        return scene.captioned("The rows and columns force the solution, with no region.")
+        rest = "rows and columns" if is_classic(puzzle) else "other rules"
+        return scene.captioned(f"The {rest} force the solution, with no region.")
     proof = "No fewer will do." if regions.exact else "None can be spared."
     names = listed([region_name(region) for region in regions])
     return scene.captioned(f"The solution is forced by the tinted regions: {names}. {proof}")
 
 
 def safe_moves_scene(moves: SafeMoves, style: Style) -> Scene:
-    puzzle, arrows = moves.puzzle, []
+    puzzle, geometry, arrows = moves.puzzle, geometry_of(moves.puzzle), []
     for cell, region in moves:
-        to = next(near for near in sides(cell, puzzle.size) if puzzle.regions[near] == region)
-        arrows += glyphs.arrow(cell, to)
-    under = [glyphs.tints({cell for cell, _ in moves}, colours.CONTEXT)]
-    over = [glyphs.stars(moves.solution, INK), Shapes(arrows, colours.ACCENT, 0.06)]
+        to = next(near for near in geometry.sides(cell) if puzzle.regions[near] == region)
+        arrows += glyphs.arrow(cell, *geometry.move_between(cell, to))
+    under = [Only(0, glyphs.tints({cell for cell, _ in moves}, colours.CONTEXT))]
+    over = glyphs.stars(moves.solution, INK), Only(0, Shapes(arrows, colours.ACCENT, 0.06))
     return board_scene(puzzle, replace(style, faded=True), under, over).captioned(
         f"{counted(len(moves), 'safe move')}: a cell may join the region that its arrow points to."
     )

@@ -61,9 +61,8 @@ def padlocks(cells: Iterable[Cell], colour: str) -> Shapes:
     return Shapes(_in_each(cells, [body, outer + inner]), colour)
 
 
-def arrow(cell: Cell, to: Cell) -> list[list[Point]]:
+def arrow(cell: Cell, down: int, across: int) -> list[list[Point]]:
     """The lines of an arrow from the middle of a cell towards a neighbour."""
-    down, across = to[0] - cell[0], to[1] - cell[1]
 
     def point(along: float, aside: float) -> Point:
         x, y = across * along + down * aside, down * along + across * aside
@@ -103,9 +102,16 @@ def boxes(tiles: Sequence[Sequence[Cell]], colour: str) -> Shapes:
     return Shapes(outlines, colour, 0.045)
 
 
-def outline(inside: Grid, colour: str) -> Shapes:
+def loop(cells: Sequence[Cell]) -> list[Point]:
+    """A closed line through the middles of some cells, in order round them."""
+    row, column = np.mean(cells, axis=0)
+    ring = sorted(cells, key=lambda cell: math.atan2(cell[0] - row, cell[1] - column))
+    return [(across + 0.5, down + 0.5) for down, across in (*ring, ring[0])]
+
+
+def outline(inside: Grid, colour: str, gap: float = 0.09) -> Shapes:
     """Draw a line just inside the edge of a set of cells."""
-    padded, gap = np.pad(inside, 1), 0.09
+    padded = np.pad(inside, 1)
     lines: list[list[Point]] = []
     for (row, column), (down, across) in product(
         cells_of(inside), [(0, 1), (1, 0), (0, -1), (-1, 0)]

@@ -1,21 +1,28 @@
 """What is drawn on the board of a game, and of a step."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from starbattle.errors import InputError
 from starbattle.game import Game
 from starbattle.logic.step import FROM_SEARCH, Step
-from starbattle.puzzle import Puzzle
-from starbattle.render import colours, glyphs
-from starbattle.render.board import Style, board_scene
+from starbattle.puzzle import Puzzle, geometry_of, units_of
+from starbattle.render import colours, glyphs, variants
+from starbattle.render.board import Only, Style, board_scene
 from starbattle.render.scene import INK, Item, Label, Scene
-from starbattle.rules import unit_cells
-from starbattle.vocabulary import KINDS, Cell, Unit, cells_of, grid_of
+from starbattle.vocabulary import KINDS, Grid, Unit, cells_of
 
 
-def _cells_in(puzzle: Puzzle, units: Iterable[Unit]) -> set[Cell]:
-    return {cell for unit in units for cell in cells_of(unit_cells(puzzle.regions, unit))}
+def _on_each_board(puzzle: Puzzle, units: Collection[Unit]) -> Iterator[tuple[int, Grid]]:
+    """The cells of some units on each board. A region shows only on its own."""
+    every = units_of(puzzle)
+    for board in range(len(every.layouts)):
+        yield board, every.inside(unit for unit in units if unit.board in (None, board))
+
+
+def _tints(puzzle: Puzzle, units: Collection[Unit], colour: str) -> list[Only]:
+    parts = _on_each_board(puzzle, units)
+    return [Only(board, glyphs.tints(cells_of(inside), colour)) for board, inside in parts]
 
 
 def _marks(game: Game) -> list[Item]:
@@ -25,14 +32,16 @@ def _marks(game: Game) -> list[Item]:
 def game_scene(game: Game, style: Style) -> Scene:
     """Draw a game. A star that breaks a rule is ringed, and an overfull unit is tinted."""
     conflicts = game.conflicts
-    crowded = _cells_in(game.puzzle, conflicts.overfull)
-    conflicting = sorted({*conflicts.touching, *crowded.intersection(game.stars)})
+    crowded = units_of(game.puzzle).inside(conflicts.overfull)
+    conflicting = sorted({*conflicts.touching, *filter(crowded.item, game.stars)})
     over = [
         *_marks(game),
         glyphs.stars(conflicting, colours.ALARM),
         glyphs.rings(conflicting, colours.ALARM),
     ]
-    return board_scene(game.puzzle, style, [glyphs.tints(crowded, colours.OVERFULL)], over)
+    return board_scene(
+        game.puzzle, style, _tints(game.puzzle, conflicts.overfull, colours.OVERFULL), over
+    )
 
 
 def step_scene(step: Step, game: Game, style: Style) -> Scene:
@@ -43,16 +52,20 @@ def step_scene(step: Step, game: Game, style: Style) -> Scene:
     """
     puzzle, needing = game.puzzle, [unit for unit in step.units if unit not in step.covering]
     is_search = step.technique in FROM_SEARCH
-    under = [
-        glyphs.tints(_cells_in(puzzle, () if is_search else needing), colours.NEED),
-        glyphs.tints(_cells_in(puzzle, step.covering), colours.CONTEXT),
+    under: list[Item | Only] = [
+        *_tints(puzzle, () if is_search else needing, colours.NEED),
+        *_tints(puzzle, step.covering, colours.CONTEXT),
         glyphs.tints(step.cells, colours.EVIDENCE),
     ]
     style = replace(style, faded=True)
-    covering = (_cells_in(puzzle, [u for u in step.covering if u.kind == kind]) for kind in KINDS)
-    over = [
-        *(glyphs.outline(grid_of(cells, puzzle.size), colours.ACCENT) for cells in covering),
-        glyphs.boxes(step.tiles, colours.TILE),
+    covering = ([unit for unit in step.covering if unit.kind == kind] for kind in KINDS)
+    over: list[Item | Only] = [
+        *(
+            Only(board, glyphs.outline(inside, colours.ACCENT))
+            for units in filter(None, covering)
+            for board, inside in _on_each_board(puzzle, units)
+        ),
+        variants.tile_outlines(step.tiles, geometry_of(puzzle), colours.TILE),
         *_marks(game),
     ]
     for number, link in enumerate(step.chain):

@@ -1,18 +1,21 @@
 """A board for the terminal: region borders drawn with lines, legible without colour."""
 
-from collections.abc import Collection
+import textwrap
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, is_classic, units_of
 from starbattle.regions import named_pieces
 from starbattle.solvers.result import Result
-from starbattle.vocabulary import BLOCKED, Cell, Verdict, region_name
+from starbattle.statement import rules_in_a_line
+from starbattle.units import Units
+from starbattle.vocabulary import BLOCKED, Cell, Grid, Verdict, listed, region_name
 
 # The junction of four edges, indexed by up + 2 right + 4 down + 8 left.
 _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"
 _OUTSIDE = -2
-_ASCII = str.maketrans(_JUNCTIONS + "·★◆▒", " ++++|++++-+++++" + ".*@#")
+_ASCII = str.maketrans(_JUNCTIONS + "·★◆▒┆┄╲╱", " ++++|++++-+++++" + ".*@#:.\\/")  # noqa: RUF001
 
 POINTER = "◆"
 
@@ -28,33 +31,83 @@ def board_text(
     notes: Collection[Cell] = (),
     pointed: Collection[Cell] = (),
 ) -> str:
-    """Draw a board as text, with coordinates. Each piece of a region is named in its first cell."""
-    size, regions = puzzle.size, puzzle.regions
-    padded = np.pad(regions, 1, constant_values=_OUTSIDE)
+    """Draw a board as text, beside its twins and above a variant's rules."""
+    units = units_of(puzzle)
+    signs = dict.fromkeys(notes, "x") | dict.fromkeys(stars, "★") | dict.fromkeys(pointed, POINTER)
+    boards = [_lines(units, regions, signs) for regions in units.layouts]
+    width = max(len(line) for board in boards for line in board) + 2
+    lines = [
+        "".join(part.ljust(width) for part in row).rstrip() for row in zip(*boards, strict=True)
+    ]
+    if not is_classic(puzzle):
+        lines += textwrap.wrap(" ".join([rules_in_a_line(puzzle), *_unseen_counts(units)]), 80)
+    return "\n".join(lines)
+
+
+def _lines(units: Units, regions: Grid, signs: Mapping[Cell, str]) -> list[str]:
+    """Draw one board, with coordinates. Each piece of a region is named in its first cell."""
+    (height, size), joins = regions.shape, units.geometry.joins
+    padded = np.pad(regions, 1, "wrap")
+    if not joins[0]:
+        padded[[0, -1]] = _OUTSIDE
+    if not joins[1]:
+        padded[:, [0, -1]] = _OUTSIDE
     upright, level = padded[:, :-1] != padded[:, 1:], padded[:-1] != padded[1:]
     junctions = upright[:-1] + 2 * level[:, 1:] + 4 * upright[1:] + 8 * level[:, :-1]
-    names = {piece[0]: region_name(regions[piece[0]]) for piece in named_pieces(regions)}
-    signs = dict.fromkeys(notes, "x") | dict.fromkeys(stars, "★") | dict.fromkeys(pointed, POINTER)
-    width = 2 if 19 < size <= 25 else 3  # The published sizes fit in 80 columns.
+    firsts = (piece[0] for piece in named_pieces(regions, units.geometry.wrap))
+    names, others = {cell: region_name(regions[cell]) for cell in firsts}, _others(units)
+    # The published sizes fit in 80 columns.
+    width = 2 if 19 < size <= 25 and regions.max() < 26 and not others else 3
 
-    def inside(row: int, column: int) -> str:
-        if regions[row, column] == BLOCKED:
+    def inside(cell: Cell) -> str:
+        if BLOCKED in (regions[cell], units.layouts[0][cell]):
             return "▒" * width
-        return (names.get((row, column), " ") + signs.get((row, column), "·")).ljust(width)
+        return (names.get(cell, " ") + signs.get(cell, "·") + others.get(cell, " "))[:width]
 
     def above(row: int) -> str:
-        edges = [("─" if wall else " ") * width for wall in level[row, 1:]]
-        return "".join(
-            _JUNCTIONS[at] + edge for at, edge in zip(junctions[row], edges, strict=True)
-        )
+        gap = "┄" if row in (0, height) and joins[0] else " "
+        edges = [("─" if wall else gap) * width for wall in level[row, 1:-1]]
+        parts = zip(junctions[row], [*edges, ""], strict=True)
+        return "   " + "".join(_JUNCTIONS[at] + edge for at, edge in parts)
 
+    rows, columns = (_counts(family.counts) for family in units.families[:2])
     lines = ["   " + "".join(f" {column + 1:>2}".ljust(width + 1) for column in range(size))]
-    for row in range(size):
-        walls = ["│" if wall else " " for wall in upright[row + 1]]
-        cells = "".join(walls[column] + inside(row, column) for column in range(size))
-        lines += ["   " + above(row), f"{row + 1:>2} {cells}│"]
-    lines.append("   " + above(size))
-    return "\n".join(line.rstrip() for line in lines)
+    for row in range(height):
+        gaps = zip(upright[row + 1], "┆" + " " * (size - 1) + "┆", strict=True)
+        *walls, last = ("│" if wall else gap for wall, gap in gaps)
+        cells = "".join(wall + inside((row, column)) for column, wall in enumerate(walls))
+        lines += [above(row), f"{row + 1:>2} {cells}{last} {rows[row]}"]
+    lines.append(above(height))
+    if any(columns):
+        lines.append("   " + "".join(f" {count:>2}".ljust(width + 1) for count in columns))
+    return [line.rstrip() for line in lines]
+
+
+def _counts(counts: tuple[int | None, ...]) -> list[str]:
+    """The number to write beside each line: none if all take the same."""
+    return [str(count) if count is not None and len(set(counts)) > 1 else "" for count in counts]
+
+
+def _others(units: Units) -> dict[Cell, str]:
+    """The sign for each cell of a diagonal or an area. It is + for a cell of several."""
+    signs: dict[Cell, str] = {}
+    for unit, (cells, _) in units.others.items():
+        own = "╲╱"[unit.index] if unit.kind == "diagonal" else unit.label[-1]  # noqa: RUF001
+        signs |= {cell: "+" if cell in signs else own for cell in cells}
+    return signs
+
+
+def _unseen_counts(units: Units) -> Iterator[str]:
+    """State the counts of the areas, and of the regions if they differ."""
+    regions = [family for family in units.families[2:3] if len(set(family.counts)) > 1]
+    areas = {unit.label: it.stars for unit, it in units.others.items() if unit.kind == "area"}
+    for family in regions:
+        counts = (f"{region_name(at)}: {n}" for at, n in enumerate(family.counts) if n is not None)
+        yield f"The regions' numbers are {listed(counts)}."
+    if areas:
+        yield "A cell's digit is its area, and + is several."
+    if len(set(areas.values())) > 1:
+        yield f"The areas' numbers are {listed(f'{name}: {n}' for name, n in areas.items())}."
 
 
 def result_text(result: Result) -> str:

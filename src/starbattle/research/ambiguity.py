@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import combinations, product
+from itertools import combinations
 from typing import Any
 
 from starbattle.errors import BudgetError, TimeLimitError
 from starbattle.game import Game, a_game
-from starbattle.puzzle import Puzzle, placed
+from starbattle.puzzle import Puzzle, geometry_of, placed
 from starbattle.research.results import NearestRival, UnavoidableSet, UnavoidableSets
 from starbattle.research.structure import a_solution
 from starbattle.solvers.oracle import Oracle
@@ -40,8 +40,8 @@ def unavoidable_sets(
     Args:
         placement: The cells of the stars.
         most_stars: The largest groups to look for. Each further star takes ten times as long.
-        board: A board that the placement solves. Only groups that also keep its regions' counts are
-            then listed. Such a group may combine several that the regions prevent one at a time.
+        board: A board that the placement solves. Only groups that also keep its regions and rules
+            are then listed. Such a group may combine several that the regions prevent one by one.
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
     >>> import starbattle as sb
@@ -49,9 +49,11 @@ def unavoidable_sets(
     ((0, 0), (1, 2))
     """
     most, deadline = whole("most_stars", most_stars, 2), Deadline(time_limit)
-    blank = placed(placement)
-    oracle = Oracle(a_game(blank if board is None else board), deadline)
-    stars, found = a_solution(oracle, blank.solution), defaultdict[Solution, set[Solution]](set)
+    if board is None:
+        board = placed(placement)
+        placement = board.solution or ()
+    oracle = Oracle(a_game(board), deadline)
+    stars, found = a_solution(oracle, placement), defaultdict[Solution, set[Solution]](set)
     for taken, put in Trader(oracle.puzzle, stars, oracle.givens, deadline).trades(most):
         found[taken].add(put)
     least = (
@@ -103,7 +105,7 @@ def _ever_nearer(oracle: Oracle, stars: Solution) -> Iterator[tuple[Solution, bo
     yield rival, False
     trader = Trader(puzzle, stars, givens, deadline, _STEPS)
     with suppress(BudgetError):
-        for most in range(2, FEW_STARS + 1):
+        for most in range(trader.fewest, FEW_STARS + 1):
             if near := [trade.made_in(stars) for trade in trader.trades(most)]:
                 yield min(near), True
                 return
@@ -122,7 +124,7 @@ def _ever_nearer(oracle: Oracle, stars: Solution) -> Iterator[tuple[Solution, bo
         else:
             least = bound + 1
     yield rival, True
-    yield within(moved, list(product(range(puzzle.size), range(puzzle.size)))) or rival, True
+    yield within(moved, list(geometry_of(puzzle).cells)) or rival, True
 
 
 def _keeping(stars: Solution, least: int) -> Constraints:

@@ -10,9 +10,9 @@ from typing import Any
 
 from starbattle.errors import FormatError, SolverError
 from starbattle.game import Game
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, is_classic, units_of
 from starbattle.research.structure import the_solution
-from starbattle.solvers.cpsat.cnf import Clause, Formula
+from starbattle.solvers.cpsat.cnf import Clause, Formula, dimacs_cells
 from starbattle.solvers.cpsat.exposed import Model
 from starbattle.solvers.cpsat.model import build
 from starbattle.solvers.cpsat.solver import add_givens
@@ -22,6 +22,7 @@ from starbattle.support.extras import extra
 from starbattle.support.files import whole_file
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
+from starbattle.vocabulary import Cell
 
 FILES = "puzzle.json", "README.txt", "uniqueness.cnf", "uniqueness.drat"
 
@@ -51,12 +52,19 @@ class Certificate:
     is_of_model: bool = False
     """Whether the proof is about a `Model`, so that the formula includes its added constraints."""
 
+    @property
+    def dimacs_cells(self) -> dict[int, Cell]:
+        """The cell of each variable in `cnf`. The variables not listed are helpers."""
+        return dimacs_cells(self.puzzle)
+
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write `uniqueness.cnf`, `uniqueness.drat`, `puzzle.json` and a README on the encoding."""
         check_path(folder)
         Path(folder).mkdir(parents=True, exist_ok=True)
         template = Template(files(__package__).joinpath("certificate.txt").read_text("ascii"))
         readme = template.substitute(of_model=_OF_MODEL if self.is_of_model else "")
+        if not is_classic(self.puzzle):
+            readme += files(__package__).joinpath("certificate_variant.txt").read_text("ascii")
         texts = Game(self.puzzle, self.marks).to("json") + "\n", readme, self.cnf, self.drat
         with ExitStack() as stack:  # No file is replaced until all are written.
             for name, text in zip(FILES, texts, strict=True):
@@ -94,10 +102,14 @@ def prove(puzzle: Puzzle | Game | Model, *, time_limit: float | None = None) -> 
     except FormatError as error:
         raise FormatError(f"a certificate cannot encode the added constraints: {error}") from None
     solution = the_solution(puzzle, deadline)
-    stars = [row * board.size + column + 1 for row, column in solution]
-    formula.clauses.append([-star for star in stars])
+    variables = {cell: variable for variable, cell in dimacs_cells(board).items()}
+    stars = [variables[cell] for cell in solution]
+    more = [variables[cell] for cell in units_of(board).uncounted() if cell not in solution]
+    formula.clauses.append([*(-star for star in stars), *more])
     proof = _refutation(formula.clauses, stars, deadline)
-    solved = Puzzle(board.regions, board.stars, solution=solution, recipe=board.recipe)
+    solved = Puzzle(
+        board.regions, board.stars, rules=board.rules, solution=solution, recipe=board.recipe
+    )
     marks = puzzle.marks if isinstance(puzzle, Game) else None
     return Certificate(solved, str(formula), proof, marks, isinstance(puzzle, Model))
 

@@ -1,19 +1,18 @@
 """The fewest clues that make a solution the only one: given stars, or regions."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import numpy as np
 
 from starbattle.compiled.chance import Chance
-from starbattle.errors import TimeLimitError
+from starbattle.deduction.phrases import cells_named
+from starbattle.errors import NotUniqueError, TimeLimitError
 from starbattle.game import Game, a_game
 from starbattle.generation.options import Seed, a_seed
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, units_of
 from starbattle.research.results import EssentialRegions, Givens
 from starbattle.research.structure import a_solution, the_solution
-from starbattle.rules import region_count
 from starbattle.solvers.oracle import Oracle
 from starbattle.solvers.question import question
 from starbattle.support.limits import Deadline, clock
@@ -51,6 +50,11 @@ def fewest_givens(
 
     def lacking(given: set[int]) -> set[int]:
         rival = set(oracle.find_other({stars[at]: True for at in given}, stars) or stars)
+        if rival > set(stars):
+            extra = cells_named(sorted(rival.difference(stars)))
+            raise NotUniqueError(
+                f"no given stars will do: the solution stays one with {extra} added"
+            )
         return {at for at, star in enumerate(stars) if star not in rival}
 
     best, is_exact = _fewest(len(stars), lacking, oracle.deadline)
@@ -65,7 +69,7 @@ def essential_regions(
     """Find a set of regions whose star counts force the solution, with none to spare.
 
     No such set holds all N regions, because the count of any one follows from the others.
-
+    A variant's rules, and all the regions of its twins, are always counted.
     Args:
         puzzle: A puzzle or a game that has just one solution.
         seed: Picks one of the many such sets.
@@ -82,12 +86,14 @@ def essential_regions(
         from starbattle.solvers.cpsat.solver import CpSat
 
     deadline, (board, givens) = Deadline(time_limit), question(puzzle)
-    solution, regions = the_solution(puzzle, deadline), set(range(region_count(board.regions)))
+    solution, units = the_solution(puzzle, deadline), units_of(board)
+    own = {unit.index: unit for unit in units.counts if unit.kind == "region" and not unit.board}
+    regions = set(own)
 
     def lacking(kept: set[int]) -> set[int]:
-        rival = CpSat(board, deadline, ignored=regions - kept).find(givens, [solution])
-        held = Counter(board.regions.item(star) for star in rival or solution)
-        return {region for region in regions if held[region] != board.stars}
+        ignored = [own[region] for region in regions - kept]
+        rival = CpSat(board, deadline, ignored=ignored).find(givens, [solution])
+        return {unit.index for unit, _ in units.surpluses(rival or solution)}
 
     if fewest:
         kept, is_exact = _fewest(len(regions), lacking, deadline)

@@ -10,7 +10,7 @@ from starbattle.compiled.chance import Chance, Stream, below
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 from starbattle.errors import BudgetError
-from starbattle.generation.options import Seed, a_seed, board
+from starbattle.generation.options import Seed, a_seed, square_board
 from starbattle.research import two_stars
 from starbattle.solvers.rows import RowCounts
 from starbattle.support.arguments import board_size, whole
@@ -100,7 +100,7 @@ def sample_placements(
     ((0, 3), (1, 1), (2, 5), (3, 2), (4, 0), (5, 4))
     """
     chance, count = Chance(a_seed(seed), "sample"), whole("count", count)
-    (size, stars), deadline = board(None, size, stars), Deadline(time_limit)
+    (size, stars), deadline = square_board(size, stars), Deadline(time_limit)
     if size > _TABLES_UP_TO.get(stars, LARGEST):
         return (_dealt(size, stars, chance, deadline) for _ in range(count))
     counts = _tables(size, stars, deadline)

@@ -6,8 +6,8 @@ from starbattle.deduction.engine import settle
 from starbattle.deduction.propagators import QUICK
 from starbattle.errors import InputError, NoSolutionError, NotUniqueError
 from starbattle.game import Game
-from starbattle.puzzle import Puzzle
-from starbattle.regions import pieces, sides
+from starbattle.puzzle import Puzzle, geometry_of
+from starbattle.regions import pieces
 from starbattle.research.results import Backbone, SafeMoves
 from starbattle.solvers.backtrack import position_with
 from starbattle.solvers.oracle import Oracle
@@ -84,7 +84,7 @@ def a_solution(oracle: Oracle, solution: Iterable[Cell] | None) -> Solution:
     stars = (
         puzzle.solution
         if solution is None
-        else Puzzle(puzzle.regions, puzzle.stars, solution=solution).solution
+        else puzzle.with_regions(puzzle.regions, solution=solution).solution
     )
     if stars and all((cell in stars) == is_star for cell, is_star in givens.items()):
         return stars
@@ -99,7 +99,8 @@ def a_solution(oracle: Oracle, solution: Iterable[Cell] | None) -> Solution:
 def safe_moves(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> SafeMoves:
     """Find every way to move one cell to a neighbouring region and keep the puzzle unique.
 
-    A safe move splits no region, and leaves the same solution as the only one.
+    A safe move splits no region, and leaves the same solution as the only one. Twins stay as they
+    are.
 
     Args:
         puzzle: A puzzle or a game that has just one solution.
@@ -112,18 +113,19 @@ def safe_moves(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Saf
     """
     deadline = Deadline(time_limit)
     (puzzle, givens), stars = question(puzzle), the_solution(puzzle, deadline)
-    regions = puzzle.regions
-    whole, safe = len(pieces(regions)), []
+    regions, sides, wrap = puzzle.regions, geometry_of(puzzle).sides, puzzle.rules.wrap
+    whole, safe = len(pieces(regions, wrap)), []
     for cell in sorted(set(cells_of(regions != BLOCKED)) - set(stars)):
         for taker in sorted(
-            {regions.item(near) for near in sides(cell, puzzle.size)} - {BLOCKED, regions[cell]}
+            {regions.item(near) for near in sides(cell)} - {BLOCKED, regions[cell]}
         ):
             moved = regions.copy()
             moved[cell] = taker
             # A new solution needs a star in this cell, or it would have solved the old board too.
-            if len(pieces(moved)) <= whole and (
+            is_whole = len(pieces(moved, wrap)) <= whole and regions[cell] in moved
+            if is_whole and (
                 cell in givens
-                or not Oracle(Puzzle(moved, puzzle.stars), deadline).find(givens | {cell: True})
+                or not Oracle(puzzle.with_regions(moved), deadline).find(givens | {cell: True})
             ):
                 safe.append((cell, taker))
     return SafeMoves.of(safe, puzzle, stars)

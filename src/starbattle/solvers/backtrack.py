@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from starbattle.deduction.engine import position_for
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagators import QUICK
 from starbattle.errors import BudgetError
@@ -33,6 +34,7 @@ class Backtracker:
         self.position = position
         self.search = SearchState()
         self.search.propagators, self.search.symmetry = propagators, symmetry
+        self.search.size = len(position.regions)
         if order is not None:
             self.search.ordered = True
             self.search.order[: order.size] = order.ravel()
@@ -56,8 +58,8 @@ class Backtracker:
 
 
 def position_with(puzzle: Puzzle, assume: Assumptions) -> Position | None:
-    """Make a position with the assumed marks; None if a star is blocked or touches another."""
-    position = Position(puzzle.regions, puzzle.stars)
+    """Make a position with the assumed marks; None if a star is blocked or too near another."""
+    position = position_for(puzzle)
     stars = [cell for cell, is_star in assume.items() if is_star]
     empty = [cell for cell, is_star in assume.items() if not is_star]
     return position if position.mark(stars, empty) else None

@@ -8,7 +8,7 @@ import numpy as np
 
 from starbattle.errors import BudgetError, NoSolutionError, TimeLimitError
 from starbattle.game import Game
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, is_classic
 from starbattle.solvers.backtrack import UNLIMITED, Backtracker, BacktrackSolver, position_with
 from starbattle.solvers.oracle import of_model
 from starbattle.solvers.question import Assumptions, OpenModel, board_of, named, question
@@ -84,7 +84,7 @@ def count(
     position = position_with(puzzle, assumed)
     if position is None:
         return Count(0)
-    backtracker, few = Backtracker(position), min(3 ** (puzzle.size - 3), _MOST_LISTED)
+    backtracker, few = Backtracker(position), min(3 ** (len(puzzle.regions) - 3), _MOST_LISTED)
     with suppress(TimeLimitError):
         if backtracker.advance(deadline, by=min(most + 1, few)) and most >= few:
             with suppress(BudgetError):
@@ -105,6 +105,8 @@ def _one_by_one(listing: Iterator[Solution], most: int) -> Count:
 
 
 def _tables(puzzle: Puzzle, assumed: Assumptions, deadline: Deadline) -> RowCounts:
+    if not is_classic(puzzle):
+        raise BudgetError("the tables know only the classic rules")
     marks = np.where(puzzle.regions == BLOCKED, -1, 0)
     for cell, is_star in assumed.items():
         marks[cell] = 1 if is_star else -1
@@ -132,16 +134,18 @@ def shares(
     """
     deadline, limit = Deadline(time_limit), whole("limit", limit, 1, UNLIMITED)
     board, givens = question(board_of(puzzle))
-    tally, is_exact = None, True
+    tally = None
     if not isinstance(puzzle, OpenModel):
         with suppress(BudgetError):
             tally = _tables(board, givens, deadline).by_cell()
+            found = Count(tally[0].sum() // board.stars)
     if tally is None:
         tally, listing = np.zeros(board.regions.shape, int), _listing(puzzle, None, deadline)
+        listed = 0
         for solution in islice(listing, limit):
             tally[tuple(zip(*solution, strict=True))] += 1
-        is_exact = next(listing, None) is None
-    found = Count(tally[0].sum() // board.stars, is_exact)
+            listed += 1
+        found = Count(listed, next(listing, None) is None)
     if not found:
         raise NoSolutionError(f"{named(givens)} has no solution, so its cells have no shares")
     return Shares((tally / int(found)).astype(float), found, board)

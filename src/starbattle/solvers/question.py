@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from starbattle import rules
 from starbattle.errors import InputError, SolverError
 from starbattle.game import Game
-from starbattle.puzzle import Puzzle, a_puzzle
+from starbattle.puzzle import Puzzle, a_puzzle, units_of
 from starbattle.solvers.result import Result
 from starbattle.support.arguments import board_cell, brief
 from starbattle.vocabulary import Cell, Solution, cell_name
@@ -60,7 +59,7 @@ def checked(puzzle: Puzzle, assume: Assumptions, solution: Solution) -> Solution
     """Check a solver's solution against the rules and the assumptions, and return it."""
     stars = set(solution)
     is_as_assumed = all((cell in stars) == is_star for cell, is_star in assume.items())
-    if not is_as_assumed or not rules.is_solution(puzzle.regions, puzzle.stars, solution):
+    if not is_as_assumed or not units_of(puzzle).are_met_by(solution):
         raise SolverError(f"a solver gave a wrong solution for {puzzle!r}")
     return solution
 

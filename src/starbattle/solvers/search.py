@@ -5,21 +5,13 @@ from typing import Annotated
 import numpy as np
 
 from starbattle.compiled.bits import count, each, widened
-from starbattle.compiled.jit import kernel, routine
+from starbattle.compiled.jit import by_struct, kernel, routine
 from starbattle.compiled.struct import Array, Struct
-from starbattle.deduction.board import (
-    CELLS,
-    CHUNK,
-    COLUMN,
-    REGION,
-    ROW,
-    SIDE,
-    Board,
-    decide,
-    rewind,
-)
+from starbattle.deduction.board import CELLS, CHUNK, COLUMN, REGION, ROW, SIDE, Board
+from starbattle.deduction.boards import AnyBoard, decide, is_open, rewind
 from starbattle.deduction.engine import settle_board
-from starbattle.solvers.symmetry import twin
+from starbattle.deduction.lists.board import Lists, is_counted
+from starbattle.solvers.symmetry import ASYMMETRIC, twin
 
 FOUND, EXHAUSTED, PAUSED = range(3)
 """Why a search has returned. A paused one goes on when it is called again."""
@@ -31,6 +23,7 @@ class SearchState(Struct):
     propagators: int
     symmetry: int
     """Only solutions with this symmetry are wanted. The regions must not break it."""
+    size: int
     ordered: int
     """Whether to split on the first open cell in `order`, and so meet solutions in that order."""
     order: Annotated[Array, int, CELLS]
@@ -47,7 +40,7 @@ class SearchState(Struct):
 
 
 @routine
-def _blame(board: Board, search: SearchState) -> None:
+def _blame_on_masks(board: Board, search: SearchState) -> None:
     why = board.contradiction
     for unit in range(board.size):
         search.conflicts_in[why.axis, unit] += why.lines >> unit & 1
@@ -55,7 +48,7 @@ def _blame(board: Board, search: SearchState) -> None:
 
 
 @routine
-def _most_urgent(board: Board, search: SearchState) -> int:
+def _most_urgent_on_masks(board: Board, search: SearchState) -> int:
     """Choose the cell to split on.
 
     It prefers a cell whose units have been in many contradictions and have few open cells, and
@@ -85,28 +78,58 @@ def _most_urgent(board: Board, search: SearchState) -> int:
 
 
 @routine
-def _first_in_order(board: Board, search: SearchState) -> int:
-    for index in range(board.size * board.size):
-        cell = search.order[index]
-        if board.open[ROW, cell // board.size] & 1 << cell % board.size:
+def _most_urgent_in_lists(board: Lists, search: SearchState) -> int:
+    """Choose the cell to split on, for the same reasons."""
+    best = best_urgency = -1
+    for cell in range(board.height * board.width):
+        state = board.cell[cell]
+        if state.is_open:
+            urgency, cleared = 0, 3
+            for unit in board.homes[state.start : state.stop]:
+                if is_counted(board, unit):
+                    own = board.units[unit]
+                    urgency += (own.conflicts + 1) * _INVERSE_SQUARE[own.left]
+            for near in state.neighbours[: board.degree]:
+                cleared += board.cell[near].is_open
+            if urgency * cleared > best_urgency:
+                best, best_urgency = cell, urgency * cleared
+            board.work += 1
+    return best
+
+
+@routine
+def _first_in_order(board: AnyBoard, search: SearchState) -> int:
+    for cell in search.order:
+        if is_open(board, cell):
             return int(cell)
     return -1
 
 
 @routine
-def _take_half(board: Board, search: SearchState, cell: int, is_star: bool) -> bool:
-    """Decide a cell and its symmetric twin alike. Returns False if that is impossible."""
-    row, column = cell // board.size, cell % board.size
-    decide(board, row, column, is_star)
-    twin_row, twin_column = twin(search.symmetry, board.size, row, column)
-    if board.open[ROW, twin_row] & 1 << twin_column:
-        decide(board, twin_row, twin_column, is_star)
+def _take_half(board: AnyBoard, search: SearchState, cell: int, is_star: bool) -> bool:
+    """Decide a cell and its mirror image alike. Returns False if that is impossible."""
+    decide(board, cell, is_star)
+    if search.symmetry == ASYMMETRIC:
         return True
-    return not is_star or (twin_row == row and twin_column == column)
+    row, column = twin(search.symmetry, search.size, cell // search.size, cell % search.size)
+    image = row * search.size + column
+    if is_open(board, image):
+        decide(board, image, is_star)
+        return True
+    return not is_star or image == cell
+
+
+@routine
+def _blamed_already(board: Lists, search: SearchState) -> None:
+    """A board of lists counts each unit's contradictions by itself."""
+
+
+_blame = by_struct({Board: _blame_on_masks, Lists: _blamed_already})
+_most_urgent = by_struct({Board: _most_urgent_on_masks, Lists: _most_urgent_in_lists})
 
 
 @kernel
-def next_solution(board: Board, search: SearchState, solutions: int, branches: int) -> int:
+def next_solution(board: AnyBoard, search: SearchState, solutions: int, branches: int) -> int:
     """Search until the board holds solution number `solutions`.
 
     It pauses when the search has made `branches` branches in all, or after a `CHUNK` of work.

@@ -1,19 +1,24 @@
-"""Trades: a few stars of a solution, and as many other cells that could hold them instead."""
+"""Trades: a few stars of a solution, and other cells that could hold them instead."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from starbattle.errors import BudgetError, LimitError
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, units_of
 from starbattle.solvers.question import Assumptions
 from starbattle.support.limits import Deadline
-from starbattle.vocabulary import BLOCKED, Cell, Solution, touch
+from starbattle.vocabulary import Cell, Solution, cells_of
 
 FEW_STARS = 4
 """The largest trade worth searching for. Each further star makes the search some ten times
 longer."""
 _CHEAP_STEPS = 20_000
+
+
+Surplus = dict[int, int]
+"""How many stars too many each unit has. A unit that has the right number is left out."""
 
 
 class Trade(NamedTuple):
@@ -27,9 +32,8 @@ class Trade(NamedTuple):
 class Trader:
     """Searches for the trades of one solution.
 
-    It takes one star away, and then mends whatever is wrong. A row that is short gets a star, which
-    drives out the stars that it touches; a column or region that has too many loses one.
-
+    It takes one star away, and then mends whatever is wrong. A unit that is short gets a star,
+    which drives out its neighbours; a unit that has too many loses one.
     This finds every trade that contains no smaller one, and some that do.
     """
 
@@ -42,69 +46,72 @@ class Trader:
         steps: int | None = None,
     ) -> None:
         """With `steps`, the searches raise `BudgetError` after about that many steps in all."""
-        self._regions = puzzle.regions.tolist()
         self._solution, self._stars, self._givens = solution, set(solution), givens
         self._deadline, self._most_steps, self._steps = deadline, steps, 0
-        self._in_column: dict[int, list[Cell]] = {}
-        self._in_region: dict[int, list[Cell]] = {}
-        for row, column in solution:
-            self._in_column.setdefault(column, []).append((row, column))
-            self._in_region.setdefault(self._regions[row][column], []).append((row, column))
-        self._spaces: dict[int, list[tuple[Cell, frozenset[Cell]]]] = {}
+        units = units_of(puzzle)
+        self._neighbours = units.geometry.neighbours
+        self._members = [cells for _, (cells, _) in units.quotas()]
+        self._homes: dict[Cell, list[int]] = {cell: [] for cell in cells_of(puzzle.regions >= 0)}
+        for unit, cells in enumerate(self._members):
+            for cell in filter(self._homes.__contains__, cells):
+                self._homes[cell].append(unit)
+        self._held = [[cell for cell in cells if cell in self._stars] for cells in self._members]
+        self._spaces = cache(self._spaces_in)
+        lines = units.families[:2]
+        self.fewest = 0 if any(None in family.counts for family in lines) else 2
+        """The fewest stars that a trade can take. With every line counted, one cannot move."""
 
     def trades(self, most: int) -> Iterator[Trade]:
         """Yield the trades of up to `most` stars. The same trade may come more than once."""
-        for star in self._solution:
+        for cell in () if self.fewest else self._homes:
+            is_free = not (self._homes[cell] or cell in self._stars or cell in self._givens)
+            if is_free and self._stars.isdisjoint(self._neighbours(cell)):
+                yield Trade((), (cell,))
+        for star in self._solution if most else ():
             if star not in self._givens:
-                yield from self._mended(frozenset([star]), (), star, most)
+                surplus = self._changed({}, [star], -1)
+                yield from self._mended(frozenset([star]), (), surplus, most)
+
+    def _changed(self, surplus: Surplus, cells: Iterable[Cell], step: int) -> Surplus:
+        surplus = surplus.copy()
+        for cell in cells:
+            for unit in self._homes[cell]:
+                if stars := surplus.pop(unit, 0) + step:
+                    surplus[unit] = stars
+        return surplus
 
     def _mended(
-        self, taken: frozenset[Cell], put: tuple[Cell, ...], first: Cell, most: int
+        self, taken: frozenset[Cell], put: tuple[Cell, ...], surplus: Surplus, most: int
     ) -> Iterator[Trade]:
+        """Go on from some stars taken and put. Only later stars than the first may be taken."""
         self._count_step()
-        if crowd := self._overfull(taken, put):
-            for star in crowd if len(taken) < most else ():
-                if star > first and star not in taken and star not in self._givens:
-                    yield from self._mended(taken | {star}, put, first, most)
-        elif len(put) == len(taken):
+        first, is_last = min(taken), len(taken) == most
+        if not surplus:
             yield Trade(tuple(sorted(taken)), tuple(sorted(put)))
+        elif overfull := [unit for unit, stars in surplus.items() if stars > 0]:
+            for star in () if is_last else self._held[min(overfull)]:
+                if star > first and star not in taken and star not in self._givens:
+                    yield from self._mended(
+                        taken | {star}, put, self._changed(surplus, [star], -1), most
+                    )
         else:
-            rows = [row for row, _ in taken]
-            for row, _ in put:
-                rows.remove(row)
-            columns = {column for _, column in taken}
-            for cell, touched in self._spaces_in(min(rows)):
-                if cell[1] in columns or len(taken) < most:
-                    now = taken | touched
-                    is_apart = not any(touch(cell, other) for other in put)
-                    if len(now) <= most and is_apart and min(now) == first:
-                        yield from self._mended(now, (*put, cell), first, most)
+            for cell, touched in self._spaces(min(surplus)):
+                if is_last and not all(map(surplus.__contains__, self._homes[cell])):
+                    continue
+                now = taken | touched
+                is_apart = cell not in put and self._neighbours(cell).isdisjoint(put)
+                if len(now) <= most and is_apart and min(now) == first:
+                    after = self._changed(self._changed(surplus, now - taken, -1), [cell], 1)
+                    yield from self._mended(now, (*put, cell), after, most)
 
-    def _overfull(self, taken: frozenset[Cell], put: tuple[Cell, ...]) -> list[Cell]:
-        """The solution's stars in the column or region that the last star has overfilled."""
-        if not put:
-            return []
-        (row, column), regions = put[-1], self._regions
-        if [c for _, c in put].count(column) > [c for _, c in taken].count(column):
-            return self._in_column[column]
-        region = regions[row][column]
-        gained, lost = ([regions[r][c] for r, c in cells].count(region) for cells in (put, taken))
-        return self._in_region[region] if gained > lost else []
-
-    def _spaces_in(self, row: int) -> list[tuple[Cell, frozenset[Cell]]]:
-        """The cells to which a star could move, each with the stars that it touches."""
-        if row not in self._spaces:
-            near = [star for star in self._solution if abs(star[0] - row) <= 1]
-            cells = ((row, at) for at, region in enumerate(self._regions[row]) if region != BLOCKED)
-            self._spaces[row] = [
-                (cell, touched)
-                for cell in cells
-                if cell not in self._stars and cell not in self._givens
-                if (touched := frozenset(s for s in near if touch(s, cell))).isdisjoint(
-                    self._givens
-                )
-            ]
-        return self._spaces[row]
+    def _spaces_in(self, unit: int) -> list[tuple[Cell, frozenset[Cell]]]:
+        """The cells to which a star could move, each with the stars that it would drive out."""
+        return [
+            (cell, touched)
+            for cell in self._members[unit]
+            if cell in self._homes and cell not in self._stars and cell not in self._givens
+            if (touched := self._neighbours(cell) & self._stars).isdisjoint(self._givens)
+        ]
 
     def _count_step(self) -> None:
         self._steps += 1
@@ -127,7 +134,7 @@ def near_pair(
     Returns `pair` if none is found.
     """
     traders = {each: Trader(puzzle, each, givens, deadline, _CHEAP_STEPS) for each in pair}
-    for most in range(2, min(distance(*pair), FEW_STARS + 1)):
+    for most in range(traders[pair[0]].fewest, min(distance(*pair), FEW_STARS + 1)):
         for solution, trader in traders.items():
             with suppress(LimitError):
                 for trade in trader.trades(most):

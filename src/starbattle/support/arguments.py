@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from starbattle.errors import InputError
-from starbattle.vocabulary import LARGEST, SMALLEST, Cell, listed
+from starbattle.vocabulary import LARGEST, SMALLEST, Cell, Size, listed, shape_of
 
 
 def whole(name: str, value: Any, least: int = 0, most: int | None = None) -> int:
@@ -33,12 +33,13 @@ def board_size(size: Any) -> int:
     return whole("size", size, SMALLEST, LARGEST)
 
 
-def board_cell(cell: Any, size: int) -> Cell:
+def board_cell(cell: Any, size: Size) -> Cell:
     try:
         row, column = cell
     except (TypeError, ValueError):
         raise InputError(f"a cell is a pair (row, column), not {brief(cell)}") from None
-    return whole("a row", row, 0, size - 1), whole("a column", column, 0, size - 1)
+    height, width = shape_of(size)
+    return whole("a row", row, 0, height - 1), whole("a column", column, 0, width - 1)
 
 
 def check_path(path: object) -> None:

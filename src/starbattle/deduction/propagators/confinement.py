@@ -4,6 +4,7 @@ from starbattle.compiled.bits import count, each
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import INSIDE, OUTSIDE, Board, Stale, survey
 from starbattle.deduction.counts import argue_count, compare, count_needs_recheck
+from starbattle.deduction.lists.counts import sweep_confined_units
 from starbattle.deduction.propagator import Propagator
 
 
@@ -30,5 +31,10 @@ def _sweep(board: Board, stale: Stale) -> None:
 
 
 PROPAGATOR = Propagator(
-    "confinement", _sweep, argue_count, "Compare {regions} with {lines}.", count_needs_recheck
+    "confinement",
+    _sweep,
+    sweep_confined_units,
+    argue_count,
+    "Compare {regions} with {lines}.",
+    count_needs_recheck,
 )

@@ -14,6 +14,7 @@ from starbattle.deduction.counts import (
     share_out,
     shortage,
 )
+from starbattle.deduction.lists.counts import sweep_counts
 from starbattle.deduction.propagator import Propagator
 
 
@@ -80,5 +81,10 @@ def _sweep(board: Board, stale: Stale) -> None:
 
 
 PROPAGATOR = Propagator(
-    "counting", _sweep, argue_count, "Count {regions} against {lines}.", count_needs_recheck
+    "counting",
+    _sweep,
+    sweep_counts,
+    argue_count,
+    "Count {regions} against {lines}.",
+    count_needs_recheck,
 )

@@ -3,6 +3,7 @@
 from starbattle.compiled.bits import each, widened
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import REGION, ROW, Board, Reason, Stale, survey
+from starbattle.deduction.lists.room import sweep_pairs_of_regions
 from starbattle.deduction.propagator import Propagator
 from starbattle.deduction.room import gather, keep_room
 from starbattle.deduction.tiles import argue_room
@@ -33,4 +34,4 @@ def _sweep(board: Board, stale: Stale) -> None:
                 keep_room(board, need, Reason(ROW, 0, pair, need, 0))
 
 
-PROPAGATOR = Propagator("crowding", _sweep, argue_room)
+PROPAGATOR = Propagator("crowding", _sweep, sweep_pairs_of_regions, argue_room)

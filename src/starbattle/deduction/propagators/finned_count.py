@@ -6,6 +6,7 @@ from starbattle.compiled.bits import Mask, each, widened
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import COLUMN, REGION, ROW, Board, Stale, find_empty, survey
 from starbattle.deduction.counts import share_out, shortage, smaller_side
+from starbattle.deduction.lists.counts import sweep_fins
 from starbattle.deduction.phrases import are_empty, capital, cells_named, units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Argument, Finding, Propagator
@@ -71,8 +72,12 @@ def _argue(position: Position, finding: Finding) -> Argument:
     count, taken, filled = case = cases[finding.empty[0]]
     count = replace(count, empty=tuple(cell for cell in cases if cases[cell] == case))
     inner, outer = count.inner, count.outer
-    text = f"A star at {cells_named(count.empty, 'or')} would clear the cells around it"
-    text += f", and the rest of {units_named(filled)}. " if filled else ". "
+    spacing = position.geometry.spacing
+    cleared = [f"the cells {spacing.around.format('it')}"] if spacing.moves else []
+    if filled:
+        cleared.append(f"the rest of {units_named(filled)}")
+    effect = f"clear {', and '.join(cleared)}" if cleared else "count for its line and its region"
+    text = f"A star at {cells_named(count.empty, 'or')} would {effect}. "
     text += f"{capital(units_named(inner))} would then need {counted(count.need, 'star')}"
     if outer:
         room = f"only {taken}" if taken else "none"
@@ -103,4 +108,4 @@ def _case(
 
 
 _POINTER = "Look for a cell where a star would leave {regions} too few rows or columns."
-PROPAGATOR = Propagator("finned count", _sweep, _argue, _POINTER)
+PROPAGATOR = Propagator("finned count", _sweep, sweep_fins, _argue, _POINTER)

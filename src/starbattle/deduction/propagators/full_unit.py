@@ -14,7 +14,8 @@ from starbattle.deduction.board import (
     find_empty,
     find_in_region,
 )
-from starbattle.deduction.phrases import are_empty, capital, units_named
+from starbattle.deduction.lists.counts import sweep_full_units
+from starbattle.deduction.phrases import agree, are_empty, capital, units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Argument, Finding, Propagator
 from starbattle.vocabulary import counted
@@ -43,9 +44,14 @@ def _needs_recheck(fact: Fact, change: Change) -> bool:
 
 def _argue(position: Position, finding: Finding) -> Argument:
     """Word a finding, which may be about all the full units at once."""
-    units, stars = finding.units, position.stars
+    units = finding.units
+    stars = position.takes(*units)
     if not finding.cells:
-        text = f"has more than {counted(stars, 'star')}."
+        text = (
+            f"has more than {counted(stars, 'star')}." if stars else "takes no star, but has one."
+        )
+    elif not stars:
+        text = f"{agree(units, 'takes', 'take')} no star, so {are_empty(finding.empty)}."
     elif len(units) == 1:
         text = f"has its {'star' if stars == 1 else 'stars'}, so {are_empty(finding.empty)}."
     else:
@@ -53,4 +59,6 @@ def _argue(position: Position, finding: Finding) -> Argument:
     return Argument(f"{capital(units_named(units))} {text}", finding, ())
 
 
-PROPAGATOR = Propagator("full unit", _sweep, _argue, "Count the stars in {units}.", _needs_recheck)
+PROPAGATOR = Propagator(
+    "full unit", _sweep, sweep_full_units, _argue, "Count the stars in {units}.", _needs_recheck
+)

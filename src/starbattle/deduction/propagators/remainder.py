@@ -16,12 +16,13 @@ from starbattle.deduction.board import (
     survey,
 )
 from starbattle.deduction.counts import other_side
+from starbattle.deduction.lists.remainder import sweep_remainders
 from starbattle.deduction.phrases import are_empty, capital, needs, those, units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Argument, Finding, Propagator
 from starbattle.deduction.room import capacity, gather, keep_room
 from starbattle.deduction.tiles import short_of_room
-from starbattle.vocabulary import Record, cells_of, counted
+from starbattle.vocabulary import Record, Unit, cells_of, counted
 
 
 @routine
@@ -110,15 +111,22 @@ def _argue(position: Position, finding: Finding) -> Argument:
 def _holds(position: Position, side: Finding, finding: Finding) -> bool:
     """Whether the count is still true when it is told from `side`.
 
-    A line that has no open cell but still needs a star would upset the sum over all lines.
+    A line that has no open cell but still needs a star would upset the sum over all lines, and so
+    would a unit that is not counted.
     """
-    regions = position.regions_in(side.lines + finding.lines)
-    return side is finding or position.need(*side.lines, *finding.lines) == position.need(*regions)
+    if side is finding:
+        return True
+    lines = side.lines + finding.lines
+    regions = position.regions_in(cells := position.open_in(lines), finding.board)
+    is_same = position.need(*lines) == position.need(*regions)
+    return is_same and bool((cells == position.open_in(regions)).all())
 
 
 def _told(position: Position, finding: Finding) -> Argument:
     lines, band = finding.lines, position.open_in(finding.lines)
-    others = [unit for unit in position.regions_in(lines) if unit not in finding.regions]
+    others = [
+        unit for unit in position.regions_in(band, finding.board) if unit not in finding.regions
+    ]
     if finding.is_inside:
         shares = {unit: position.room(unit, lines) for unit in others}
     else:
@@ -128,6 +136,7 @@ def _told(position: Position, finding: Finding) -> Argument:
     verb = "need" if finding.is_inside else "take"
     text = f"{capital(units_named(lines))} {needs(position, lines, position.need(*lines), verb)}"
     who = "The other regions" if finding.regions else "The regions"
+    who += Unit("region", 0, finding.board).where
     if finding.is_inside:
         room = f"room for at most {total} there ({parts})" if total else "no room there"
         text += f". {who} have {room}"
@@ -153,9 +162,13 @@ def _told(position: Position, finding: Finding) -> Argument:
         f". So {region} {limit}needs at least {counted(finding.need, 'star')} {side} {those(lines)}"
     )
     where = " there" if finding.is_inside else " outside"
-    return replace(short_of_room(text, "its", part, finding, where), **roles)
+    return replace(short_of_room(position.geometry, text, "its", part, finding, where), **roles)
 
 
 PROPAGATOR = Propagator(
-    "remainder", _sweep, _argue, "Count how many stars each region can put in {lines}."
+    "remainder",
+    _sweep,
+    sweep_remainders,
+    _argue,
+    "Count how many stars each region can put in {lines}.",
 )

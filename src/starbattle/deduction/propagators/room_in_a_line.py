@@ -2,6 +2,7 @@
 
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import COLUMN, ROW, Board, Stale
+from starbattle.deduction.lists.room import sweep_lines
 from starbattle.deduction.propagator import Propagator
 from starbattle.deduction.strips import tight_lines
 from starbattle.deduction.tiles import argue_room
@@ -13,4 +14,4 @@ def _sweep(board: Board, stale: Stale) -> None:
     tight_lines(board, COLUMN, stale.columns, 1)
 
 
-PROPAGATOR = Propagator("room in a line", _sweep, argue_room)
+PROPAGATOR = Propagator("room in a line", _sweep, sweep_lines, argue_room)

@@ -3,6 +3,7 @@
 from starbattle.compiled.bits import each
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import REGION, ROW, Board, Change, Fact, Reason, Stale
+from starbattle.deduction.lists.room import sweep_regions
 from starbattle.deduction.propagator import Propagator
 from starbattle.deduction.room import gather, keep_room
 from starbattle.deduction.tiles import argue_room
@@ -22,4 +23,6 @@ def _needs_recheck(fact: Fact, change: Change) -> bool:
     return change.joined
 
 
-PROPAGATOR = Propagator("room in a region", _sweep, argue_room, needs_recheck=_needs_recheck)
+PROPAGATOR = Propagator(
+    "room in a region", _sweep, sweep_regions, argue_room, needs_recheck=_needs_recheck
+)

@@ -3,6 +3,7 @@
 from starbattle.compiled.bits import down, up_to
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import Board, Stale
+from starbattle.deduction.lists.room import sweep_strips
 from starbattle.deduction.propagator import Propagator
 from starbattle.deduction.strips import tight_lines
 from starbattle.deduction.tiles import argue_room
@@ -14,4 +15,4 @@ def _sweep(board: Board, stale: Stale) -> None:
         tight_lines(board, axis, (lines | down(lines)) & up_to(board.size - 2), 2)
 
 
-PROPAGATOR = Propagator("squeeze", _sweep, argue_room)
+PROPAGATOR = Propagator("squeeze", _sweep, sweep_strips, argue_room)

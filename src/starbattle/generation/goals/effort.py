@@ -18,7 +18,7 @@ _UNSCALED = 1, 1
 class Effort:
     band: Band
     rater: Rater
-    size: int
+    cells: int
     is_spread: bool
     """Whether no round may be over half of the work, so that the puzzle is hard throughout."""
     _scale: tuple[int, int] = _UNSCALED
@@ -32,7 +32,7 @@ class Effort:
         work = self.rater.work(sketch) - hard + hard * self._scale[0] // self._scale[1]
         miss = abs(self._steps(work) - round(_STEPS * (least + inset)))
         excess = self._excess(sketch)
-        effort = self.rater.effort(work, self.size)
+        effort = self.rater.effort(work, self.cells)
         margin = inset / 2 if self._scale == _UNSCALED else inset / 8
         is_inside = least + margin <= effort <= most - margin
         return Score(_TOP - miss - excess, (is_inside or miss <= 4) and not excess, 0, effort)
@@ -43,12 +43,12 @@ class Effort:
         if sketched and hard and not trial.is_too_hard:
             # A sketch that is far out for one layout is much less so for its neighbours.
             self._scale = max(hard, 2 * sketched // 5), sketched
-        (least, most), effort = self.band, self.rater.effort(self.rater.work(rated), self.size)
+        (least, most), effort = self.band, self.rater.effort(self.rater.work(rated), self.cells)
         return least <= effort and (most is None or effort <= most) and not self._excess(rated)
 
     def _steps(self, work: int) -> int:
         """Turn work into effort, in steps, by integers alone."""
-        unit = self.rater.unit_work(self.size)
+        unit = self.rater.unit_work(self.cells)
         return int((work + unit) ** _STEPS // unit**_STEPS).bit_length() - 1
 
     def _excess(self, rounds: Rounds) -> int:

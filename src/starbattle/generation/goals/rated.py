@@ -16,7 +16,6 @@ from starbattle.deduction.position import Position
 from starbattle.generation.goals import Goal, Score, is_unique
 from starbattle.logic.path import Path, Round, Techniques
 from starbattle.logic.search import Search
-from starbattle.puzzle import Puzzle
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
 
@@ -36,7 +35,7 @@ class Trial:
     def start(self) -> Path:
         """Start a path from the empty board."""
         self.position.rewind(0)
-        puzzle = Puzzle(self.position.regions, self.position.stars)
+        puzzle = self.position.puzzle()
         return Path(self.position, self.techniques, self.deadline, Oracle(puzzle, self.deadline))
 
     @cached_property
@@ -98,7 +97,7 @@ class Rated(Goal):
         rounds = list(path.rounds())
         needs_search = position.open_cells and self.allowed is None
         if needs_search and is_unique(position, self.sketching.quick, self.branches, deadline):
-            path.oracle = Oracle(Puzzle(position.regions, position.stars), deadline)
+            path.oracle = Oracle(position.puzzle(), deadline)
             rounds += path.rounds()
         return rounds
 

@@ -4,7 +4,7 @@ Version N is the module `generator_N`, with the functions of `Version`. Versions
 release.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
@@ -12,7 +12,8 @@ from pkgutil import iter_modules
 from typing import Any, Protocol
 
 from starbattle.errors import InputError
-from starbattle.generation.draft import Limits
+from starbattle.generation.draft import Draft, Limits
+from starbattle.generation.job import Job
 from starbattle.generation.request import Request
 from starbattle.generation.stages import Stage
 from starbattle.logic.rater import Rater
@@ -27,6 +28,8 @@ class Plan:
     attempts: int
     """How many times the stages may be started, each time on an empty draft."""
     stages: Sequence[Stage]
+    diagnosis: Callable[[Draft, Job], None] | None = None
+    """Called once the first attempt has failed, to raise `ImpossibleError` if all would."""
 
 
 class Version(Protocol):

@@ -62,7 +62,7 @@ def keys(request: Request) -> list[str]:
 
 
 def plans(request: Request) -> list[Plan]:
-    size, stars, preset = request.size, request.stars, request.preset
+    size, stars, preset = request.side, request.stars, request.preset
     if preset and not request.options:
         return [_PRESETS[preset]]
     level = request.level or {None: 5, "easy": 2, "medium": 3, "hard": 4}[preset]
@@ -84,7 +84,7 @@ def plans(request: Request) -> list[Plan]:
 
 def limits(request: Request) -> Limits:
     """The limits that nearly all published puzzles keep. Tiny regions make dull puzzles."""
-    size, stars = request.size, request.stars
+    size, stars = request.side, request.stars
     is_loose = size > 12 and size >= 6 * stars
     largest = (4 if is_loose else 3) * size
     if (request.max_region or 0) > largest:
@@ -106,7 +106,7 @@ def placing(size: int) -> Place:
 
 
 def annealing(request: Request) -> Anneal:
-    size = request.size
+    size = request.side
     solving = _SOLVING._replace(
         propagators=propagator_set(*_LEVELS[1]) if request.level == 1 else _QUICK,
         # Where no region may be small, a deduction is rare, and more heat would melt it away.

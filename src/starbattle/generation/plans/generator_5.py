@@ -91,7 +91,7 @@ class Planner:
 
     def __init__(self, request: Request, is_strict: bool) -> None:
         self.request, self.is_strict = request, is_strict
-        size, stars = self.size, self.stars = request.size, request.stars
+        size, stars = self.size, self.stars = request.side, request.stars
         self.level = request.level
         if not request.options & {"level", "effort", "technique", "constraints", "regionless"}:
             self.level = {"easy": 2, "medium": 3, "hard": 4}.get(request.preset or "")
@@ -282,7 +282,7 @@ class Planner:
         stuck = self.size**2 // 8 if is_strict else 1
         criteria: list[Criterion] = []
         if request.effort:
-            criteria.append(Effort(request.effort, RATER, self.size, is_spread=is_strict))
+            criteria.append(Effort(request.effort, RATER, self.size**2, is_spread=is_strict))
         if self._is_form_of_cover():
             criteria.append(Opens(str(request.technique), STEP_ORDER))
         if needed:

@@ -4,6 +4,7 @@ The energy is the cost of the cells that propagation leaves open, plus that of t
 """
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,20 +13,26 @@ import numpy as np
 
 from starbattle.compiled.bits import count, each
 from starbattle.compiled.chance import ONE, below, pick, tolerance
-from starbattle.compiled.jit import kernel, routine
+from starbattle.compiled.jit import by_struct, kernel, routine
 from starbattle.compiled.struct import Array
-from starbattle.deduction.board import CELLS, CHUNK, REGION, ROW, Board, Fact
+from starbattle.deduction.board import CELLS, CHUNK, REGION, ROW, Board
+from starbattle.deduction.boards import AnyBoard, is_open
 from starbattle.deduction.engine import settle_board
+from starbattle.deduction.lists.board import LINES, Lists, cells_in, is_counted
 from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
 from starbattle.generation.layout import Layout, ShapeCosts, is_star, shape_cost, undo
-from starbattle.generation.moves import give_away, swap_stars
+from starbattle.generation.moves import anywhere, give_away, swap_stars
 from starbattle.generation.stages import Stage
 from starbattle.generation.stages.revise import follow, sure_facts, unfollow
 from starbattle.generation.stages.rivals import EndRivals, Eviction
 from starbattle.logic.path import Path, Techniques
+from starbattle.vocabulary import Cell
+
+_TURN = 200
+"""How many moves are proposed on one of some twins before it is the next one's turn."""
 
 _ROOT = np.array([math.isqrt(number * ONE * ONE) for number in range(CELLS + 1)])
 
@@ -52,7 +59,7 @@ class Annealing(NamedTuple):
 
 
 @routine
-def _open_cost(board: Board, annealing: Annealing) -> int:
+def _open_cost_on_masks(board: Board, annealing: Annealing) -> int:
     """The energy of the open cells. Square roots favour finishing one unit, which gives a slope
     before anything can be deduced."""
     in_regions = in_lines = 0
@@ -61,6 +68,17 @@ def _open_cost(board: Board, annealing: Annealing) -> int:
         for axis in range(2):
             in_lines += _ROOT[count(board.open[axis, unit]) - board.need[axis, unit]]
     slope = annealing.region_slope * in_regions + annealing.line_slope * in_lines
+    return annealing.per_cell * (board.cells - board.committed) + slope // ONE
+
+
+@routine
+def _open_cost_in_lists(board: Lists, annealing: Annealing) -> int:
+    slope = 0
+    for unit in range(board.unit_count):
+        if is_counted(board, unit):
+            is_region = board.first[LINES] <= unit < board.first[board.families]
+            root = _ROOT[board.units[unit].left - board.units[unit].need]
+            slope += root * (annealing.region_slope if is_region else annealing.line_slope)
     return annealing.per_cell * (board.cells - board.committed) + slope // ONE
 
 
@@ -74,22 +92,51 @@ def _unfinished_region(board: Board, layout: Layout) -> int:
 
 
 @routine
-def _starting_cell(board: Board, layout: Layout, annealing: Annealing) -> tuple[int, int]:
-    """Any cell, or an open cell of a region that is nearly finished."""
+def _open_cell_on_masks(board: Board, layout: Layout) -> tuple[int, int]:
+    """Choose an open cell of a region that is nearly finished."""
+    region = _unfinished_region(board, layout)
+    skipped = below(layout.stream, board.left[region])
+    for row in each(board.extent[region]):
+        cells = board.open[ROW, row] & board.region_rows[region, row]
+        skipped -= count(cells)
+        if skipped < 0:
+            return row, pick(layout.stream, cells)
+    return anywhere(layout)
+
+
+@routine
+def _open_cell_in_lists(board: Lists, layout: Layout) -> tuple[int, int]:
+    unfinished = 0
+    for unit in range(board.first[layout.family], board.first[layout.family + 1]):
+        board.queue[unfinished] = unit
+        unfinished += board.units[unit].left > 0
+    one = board.queue[below(layout.stream, unfinished)]
+    other = board.queue[below(layout.stream, unfinished)]
+    region = one if board.units[one].left <= board.units[other].left else other
+    skipped = below(layout.stream, board.units[region].left)
+    for cell in cells_in(board, region):
+        skipped -= is_open(board, cell)
+        if skipped < 0:
+            return cell // board.width, cell % board.width
+    return anywhere(layout)
+
+
+_open_cost = by_struct({Board: _open_cost_on_masks, Lists: _open_cost_in_lists})
+_open_cell: Callable[..., Cell] = by_struct(
+    {Board: _open_cell_on_masks, Lists: _open_cell_in_lists}
+)
+
+
+@routine
+def _starting_cell(board: AnyBoard, layout: Layout, annealing: Annealing) -> tuple[int, int]:
     if board.committed < board.cells and below(layout.stream, ONE) < annealing.focus:
-        region = _unfinished_region(board, layout)
-        skipped = below(layout.stream, board.left[region])
-        for row in each(board.extent[region]):
-            cells = board.open[ROW, row] & board.region_rows[region, row]
-            skipped -= count(cells)
-            if skipped < 0:
-                return row, pick(layout.stream, cells)
-    return below(layout.stream, board.size), below(layout.stream, board.size)
+        return _open_cell(board, layout)
+    return anywhere(layout)
 
 
 @routine
 def _accepts(
-    board: Board, layout: Layout, annealing: Annealing, most_cost: int, saved: Array
+    board: AnyBoard, layout: Layout, annealing: Annealing, most_cost: int, saved: Array
 ) -> bool:
     """Follow the layout's move on the board, if the cells then left open cost little enough."""
     if most_cost < 0:
@@ -110,7 +157,7 @@ def _accepts(
 
 @kernel
 def _anneal(
-    board: Board, layout: Layout, annealing: Annealing, proposals: int, goal: int, saved: Array
+    board: AnyBoard, layout: Layout, annealing: Annealing, proposals: int, goal: int, saved: Array
 ) -> None:
     """Go on until `layout.proposed` is `proposals`, or there are `goal` facts, or for a chunk."""
     settle_board(board, annealing.propagators)
@@ -118,10 +165,10 @@ def _anneal(
     open_energy, stop = _open_cost(board, annealing), board.work + CHUNK
     while layout.proposed < proposals and board.committed < goal and board.work < stop:
         layout.proposed += 1
-        board.work += board.size // 4
+        board.work += layout.height // 4
         row, column = _starting_cell(board, layout, annealing)
         for _ in range(0 if layout.symmetry else annealing.swaps):
-            if is_star(layout, row, column) and board.open[ROW, row] & 1 << column:
+            if is_star(layout, row, column) and is_open(board, row * layout.width + column):
                 swap_stars(layout, row, column)
         ceiling = open_energy + shape_cost(layout, costs)
         ceiling += tolerance(layout.stream, annealing.temperature)
@@ -136,18 +183,24 @@ def _anneal(
 def anneal(
     position: Position, draft: Draft, annealing: Annealing, proposals: int, goal: int, job: Job
 ) -> None:
-    """Anneal for that many proposals, or until the position has `goal` facts."""
-    if draft.limits.keeps_solution:
+    """Anneal for that many proposals on each board, or until the position has `goal` facts."""
+    if draft.limits.keeps_solution or not draft.is_classic:
         annealing = annealing._replace(swaps=0)
-    layout, saved = draft.layout, np.empty(draft.size**2, Fact.dtype)
-    layout.proposed = layout.accepted = 0
+    layouts, families = [board.layout for board in draft.boards], len(position.units.families)
+    saved = np.empty(draft.regions.size, position.board.facts.dtype)
+    for family, layout in zip(
+        [LINES, *range(families)[families - len(draft.twins) :]], layouts, strict=True
+    ):
+        layout.family, layout.proposed, layout.accepted = family, 0, 0
     try:
-        while layout.proposed < proposals and position.facts < goal:
-            _anneal(position.board, layout, annealing, proposals, goal, saved)
+        while layouts[-1].proposed < proposals and position.facts < goal:
+            for layout in layouts:
+                stop = min(proposals, layout.proposed + _TURN) if draft.twins else proposals
+                _anneal(position.board, layout, annealing, stop, goal, saved)
             job.report(position.open_cells)
     finally:
-        job.stats.proposals += layout.proposed
-        job.stats.moves += layout.accepted
+        job.stats.proposals += sum(layout.proposed for layout in layouts)
+        job.stats.moves += sum(layout.accepted for layout in layouts)
 
 
 @dataclass(frozen=True)
@@ -167,7 +220,7 @@ class Anneal(Stage):
     """How many moves are proposed at the end, to shorten borders and even out sizes."""
 
     def run(self, draft: Draft, job: Job) -> None:
-        position, cells = draft.position(), draft.size**2
+        position, cells = draft.position(), draft.regions.size
         for _ in range(self.passes):
             before = position.open_cells
             anneal(position, draft, self.solving, self.proposals, cells, job)
@@ -177,7 +230,7 @@ class Anneal(Stage):
                 job.stats.solver_calls += 1
                 if rival := self.eviction.find(position, draft, job):
                     self.eviction.end(rival, draft, job)
-                position.restart(draft.regions)
+                position.restart(*draft.layouts)
         raise BudgetError("logic stayed stuck")
 
 
@@ -210,7 +263,7 @@ class Relay(Stage):
         solving, proposals = self.anneal.solving, self.anneal.passes * self.anneal.proposals
         for most_open in self.open_cells:
             position = draft.position()
-            anneal(position, draft, solving, proposals, draft.size**2 - most_open, job)
+            anneal(position, draft, solving, proposals, draft.regions.size - most_open, job)
             if position.open_cells > most_open:
                 raise BudgetError("logic stayed stuck")
             with suppress(BudgetError):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
 from starbattle.generation.stages import Stage
-from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.solver import CpSat
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import BLOCKED, cells_of, grid_of
@@ -33,7 +32,7 @@ class Unblock(Stage):
         constraints = draft.limits.constraints
         for cell in draft.shuffled(cells_of(draft.regions == BLOCKED)):
             draft.regions[cell] = 0
-            board = Puzzle(draft.regions, draft.stars)
+            board = draft.puzzle(solved=False)
             solver = (
                 CpSat(board, job.deadline, constraints=constraints)
                 if constraints
@@ -48,7 +47,7 @@ class Unblock(Stage):
 def reblock(draft: Draft, job: Job) -> bool:
     """A move for a climb: block a few more cells, and open all that can then be spared."""
     cells = cells_of((draft.regions == 0) & ~grid_of(draft.solution, draft.size))
-    for cell in draft.shuffled(cells)[: draft.size // 2]:
+    for cell in draft.shuffled(cells)[: draft.height // 2]:
         draft.regions[cell] = BLOCKED
     Unblock().run(draft, job)
     return True

@@ -21,7 +21,7 @@ class Nudge:
     tries: int
 
     def __call__(self, draft: Draft, job: Job) -> bool:
-        return nudge(draft.layout, self.shape_costs, self.tries)
+        return nudge(draft.any_board().layout, self.shape_costs, self.tries)
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,15 @@ class Climb(Stage):
         position, goal = draft.position(), self.goal.fresh()
         height = highest = stalled = 0
         for drop in draft.chance.numbers(self.moves, self.most_drop + 1).tolist():
-            before = draft.regions.copy()
+            before = [board.regions.copy() for board in draft.boards]
             if position.work > self.work or stalled > self.patience or not self.move(draft, job):
                 break
             job.stats.proposals += 1
             stalled += 1
-            position.restart(draft.regions)
+            position.restart(*draft.layouts)
             score = goal.score(position, height - drop, job.deadline)
             if score is None:
-                draft.restore(before)
+                draft.restore(*before)
                 continue
             height = score.height
             if height > highest:

@@ -24,8 +24,10 @@ from starbattle.generation.layout import (
     shift,
     undo,
 )
+from starbattle.generation.moves import anywhere
 from starbattle.generation.stages import Stage
 from starbattle.generation.template import Template
+from starbattle.regions import in_order_of_appearance
 from starbattle.solvers.oracle import Oracle
 from starbattle.solvers.symmetry import ASYMMETRIC, HALF_TURN, mirror_image, twin
 from starbattle.vocabulary import BLOCKED, Cell, Verdict, cells_of, grid_of
@@ -34,8 +36,8 @@ from starbattle.vocabulary import BLOCKED, Cell, Verdict, cells_of, grid_of
 @routine
 def _somewhere(layout: Layout) -> tuple[int, int, int]:
     """A random cell, and the region on a random side of it."""
-    row, column = below(layout.stream, layout.size), below(layout.stream, layout.size)
-    return row, column, layout.region_of[beside(row, column, below(layout.stream, 4))]
+    row, column = anywhere(layout)
+    return row, column, layout.region_of[beside(layout, row, column, below(layout.stream, 4))]
 
 
 @kernel
@@ -49,11 +51,11 @@ def _flood(layout: Layout, speeds: Array, steps: int) -> None:
         is_free = layout.region_of[row, column] < 0 and not is_pinned(layout, row, column)
         if not is_free or not can_grow(layout, taker):
             continue
-        mirror = twin(layout.symmetry, layout.size, row, column)
+        mirror = twin(layout.symmetry, layout.height, row, column)
         if mirror == (row, column) and layout.partner[taker] != taker:
             continue
         star = is_star(layout, row, column)
-        is_full = step < steps and star and layout.held[taker] >= layout.stars
+        is_full = step < steps and star and layout.held[taker] >= layout.quota[taker]
         if not is_full and below(layout.stream, ONE) < speeds[taker]:
             layout.region_of[row, column], layout.region_of[mirror] = taker, layout.partner[taker]
             layout.held[taker] += star
@@ -62,9 +64,9 @@ def _flood(layout: Layout, speeds: Array, steps: int) -> None:
 
 @kernel
 def walk(layout: Layout, costs: ShapeCosts, pressure: int, steps: int) -> bool:
-    """Move borders at random, leaning towards K stars a region, short borders and allowed sizes.
+    """Move borders at random, leaning towards the right stars, short borders and allowed sizes.
 
-    With `pressure`, a region also presses into neighbours that have more stars than it has.
+    With `pressure`, a region also presses into neighbours that have more stars to spare.
     Stops at the first layout that keeps the rules and the limits. False if the steps run out first.
     """
     for _ in range(steps):
@@ -72,7 +74,9 @@ def walk(layout: Layout, costs: ShapeCosts, pressure: int, steps: int) -> bool:
             return True
         ceiling = shape_cost(layout, costs) + tolerance(layout.stream, ONE // 2)
         row, column, taker = _somewhere(layout)
-        ceiling += pressure * (layout.held[layout.region_of[row, column]] - layout.held[taker])
+        giver = layout.region_of[row, column]
+        ceiling += pressure * (layout.held[giver] - layout.held[taker])
+        ceiling -= pressure * (layout.quota[giver] - layout.quota[taker])
         layout.shifted = 0
         if not shift(layout, row, column, taker) or shape_cost(layout, costs) > ceiling:
             undo(layout)
@@ -81,7 +85,7 @@ def walk(layout: Layout, costs: ShapeCosts, pressure: int, steps: int) -> bool:
 
 @dataclass(frozen=True)
 class Fit(Stage):
-    """Let the borders wander until each region has K stars and keeps the limits."""
+    """Let the borders wander until each region has its stars and keeps the limits."""
 
     shape_costs: ShapeCosts
     steps: int
@@ -92,7 +96,7 @@ class Fit(Stage):
     def run(self, draft: Draft, job: Job) -> None:
         for pressure in self.pressures:
             job.deadline.check()
-            if walk(draft.layout, self.shape_costs, pressure, self.steps * draft.size**2):
+            if walk(draft.layout, self.shape_costs, pressure, self.steps * draft.regions.size):
                 return
         raise BudgetError("the regions would not take the allowed sizes")
 
@@ -110,19 +114,26 @@ class Grow(Stage):
     fit: Fit
 
     def run(self, draft: Draft, job: Job) -> None:
-        size, template = draft.size, draft.limits.template
+        for board in draft.boards:
+            self._grow(board, job)
+
+    def _grow(self, draft: Draft, job: Job) -> None:
+        layout, template, cells = draft.layout, draft.limits.template, draft.regions.size
         for _ in range(self.attempts):
             draft.clear()
             if template:
                 _seed_round(template, draft)
             elif not _seed(draft):
                 continue
-            speeds = self.slowest + draft.chance.numbers(size, ONE - self.slowest)
-            _flood(draft.layout, speeds, self.flood_steps * size**2 * (math.isqrt(size) + 2))
+            speeds = self.slowest + draft.chance.numbers(layout.regions, ONE - self.slowest)
+            reach = math.isqrt(max(cells // layout.regions, draft.height, draft.width)) + 2
+            _flood(layout, speeds, self.flood_steps * cells * reach)
             if (draft.regions[~draft.pinned] < 0).any():
                 continue
+            if layout.is_ordered:
+                draft.regions[:] = in_order_of_appearance(draft.regions.tolist())
             draft.measure()
-            is_drawn = template and not template.areas
+            is_drawn = template and not template.areas and not draft.twins
             if is_drawn and Oracle(draft.puzzle(), job.deadline).decide({})[0] != Verdict.UNIQUE:
                 raise ImpossibleError("the drawing is complete, and has more than one solution")
             with suppress(BudgetError):
@@ -131,14 +142,14 @@ class Grow(Stage):
 
 
 def _seed_round(template: Template, draft: Draft) -> None:
-    """Lay down the drawing, and start a region for every K stars in each area that it leaves."""
+    """Lay down the drawing, and start as many regions in each free area as its stars make."""
     solution, region = grid_of(draft.solution, draft.size), len(template.regions)
     for number, cells in enumerate(template.regions):
         draft.finish(number, cells)
     draft.pin(cells_of(template.grid == BLOCKED))
     for area in template.areas:
         stars = [cell for cell in area if solution[cell]]
-        seeds = draft.shuffled(stars)[: len(stars) // draft.stars]
+        seeds = draft.shuffled(stars)[: len(stars) // draft.layout.quota[0]]
         for seed in seeds:
             draft.regions[seed], draft.layout.held[region] = region, 1
             region += 1
@@ -148,8 +159,12 @@ def _seed_round(template: Template, draft: Draft) -> None:
 
 def _seed(draft: Draft) -> bool:
     """Start each region on a star. Under a symmetry, regions pair up or are their own twin."""
-    size, layout, solution = draft.size, draft.layout, draft.solution
+    size, layout, solution = draft.layout.regions, draft.layout, draft.solution
     symmetry, stars = layout.symmetry, draft.shuffled(solution)
+    if size > len(stars):  # Some regions take no star.
+        stars += draft.shuffled(cells_of(~grid_of(solution, draft.size)))
+    if layout.is_ordered:
+        stars = sorted(stars[:size])
     seeds = [[cell] for cell in _own_twins(draft, stars)]
     for star in stars:
         mirror = star if symmetry == ASYMMETRIC else mirror_image(symmetry, size, *star)
@@ -167,7 +182,7 @@ def _seed(draft: Draft) -> bool:
 
 def _own_twins(draft: Draft, stars: list[Cell]) -> list[Cell]:
     """Choose seeds for the regions that are their own twin, so that the others can pair up."""
-    size, symmetry, chance = draft.size, draft.layout.symmetry, draft.chance
+    size, symmetry, chance = draft.height, draft.layout.symmetry, draft.chance
     if symmetry == HALF_TURN:
         return [(size // 2, size // 2)] if size % 2 else []
     if symmetry == ASYMMETRIC:

@@ -1,21 +1,24 @@
 """Placing stars: the first placement in a seeded order. Not every placement is equally likely."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
+from starbattle.deduction.lists.position import ListPosition
+from starbattle.deduction.masks import MaskPosition
 from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError, ImpossibleError
-from starbattle.generation.draft import Draft
+from starbattle.generation.draft import Draft, blank
 from starbattle.generation.job import Job
 from starbattle.generation.stages import Stage
-from starbattle.puzzle import Puzzle
 from starbattle.regions import orientations
+from starbattle.rules import CLASSIC, rules_named
 from starbattle.solvers.backtrack import Backtracker
 from starbattle.solvers.cpsat.placing import Area, first_placement
 from starbattle.solvers.symmetry import mirror_image
-from starbattle.vocabulary import BLOCKED, Grid, Solution, counted
+from starbattle.vocabulary import BLOCKED, Cell, Grid, Solution, cells_of, counted, side_named
 
 
 @dataclass(frozen=True)
@@ -32,13 +35,17 @@ class Place(Stage):
     """Whether to start from a random corner. From a fixed one, the stars lean towards it."""
 
     def run(self, draft: Draft, job: Job) -> None:
-        allowed = np.ones((draft.size, draft.size), bool)
+        allowed = np.ones(draft.regions.shape, bool)
         draft.place(self.among(allowed, draft, job) or _refuse(draft))
 
     def among(self, allowed: Grid, draft: Draft, job: Job) -> Solution | None:
         """Find a placement within the allowed cells; None if there is none."""
-        rows = np.where(allowed, np.arange(draft.size)[:, None], BLOCKED)
-        position, lines = Position(rows, draft.stars), _lines(draft, self.from_any_corner)
+        lines, rules = _lines(draft, self.from_any_corner), draft.limits.rules
+        position: Position = (
+            MaskPosition(np.where(allowed, np.arange(draft.height)[:, None], BLOCKED), draft.stars)
+            if draft.is_classic
+            else ListPosition(blank(allowed, draft.stars, rules))
+        )
         for _ in range(self.restarts):
             order = draft.chance.shuffled(lines)
             search = Backtracker(position, self.propagators, order, draft.layout.symmetry)
@@ -57,38 +64,54 @@ class PlaceByCpSat(Stage):
     phase = "place"
 
     def run(self, draft: Draft, job: Job) -> None:
-        size, limits, symmetry = draft.size, draft.limits, draft.layout.symmetry
-        regions, areas = np.zeros((size, size), int), []
-        if template := limits.template:
-            regions[template.grid == BLOCKED] = BLOCKED
-            areas += [Area(cells, 1, 1) for cells in template.regions]
-            for cells in template.areas:
-                least = -(-len(cells) // limits.largest)
-                areas.append(Area(cells, least, len(cells) // limits.smallest))
         order = draft.chance.shuffled(_lines(draft, from_any_corner=True))
-        cells = [divmod(number, size) for number in order.ravel().tolist()]
-        twins = [(cell, mirror_image(symmetry, size, *cell)) for cell in cells] if symmetry else []
-        board = Puzzle(regions, draft.stars)
-        placement = first_placement(board, cells, areas, twins, limits.constraints, job.deadline)
-        draft.place(placement or _refuse(draft))
+        cells = [divmod(number, draft.width) for number in order.ravel().tolist()]
+        draft.place(placed_by_cpsat(draft, cells, job))
+
+
+def placed_by_cpsat(draft: Draft, order: Sequence[Cell], job: Job) -> Solution:
+    """Find the first placement in an order of the cells, or any if the order is empty."""
+    limits, symmetry = draft.limits, draft.layout.symmetry
+    allowed = np.ones(draft.regions.shape, bool)
+    counts, areas = limits.rules.regions, []
+    quota = counts if isinstance(counts, int) else draft.stars
+    if template := limits.template:
+        allowed = template.grid != BLOCKED
+        areas += [Area(cells, quota, 1, 1) for cells in template.regions]
+        for cells in template.areas:
+            least = -(-len(cells) // limits.largest)
+            areas.append(Area(cells, quota, least, len(cells) // limits.smallest))
+    elif isinstance(counts, tuple):
+        total = sum(filter(None, counts))
+        areas.append(Area(cells_of(allowed), 1, total, allowed.size if None in counts else total))
+    elif not draft.is_classic and limits.largest:
+        areas.append(Area(cells_of(allowed), quota, 2, allowed.size // limits.smallest))
+    images = [(cell, mirror_image(symmetry, draft.height, *cell)) for cell in order if symmetry]
+    board = blank(allowed, draft.stars, limits.rules)
+    placement = first_placement(board, order, areas, images, limits.constraints, job.deadline)
+    return placement or _refuse(draft)
 
 
 def _lines(draft: Draft, from_any_corner: bool) -> Grid:
     """The cell numbers, line by line. A search stalls unless each line is beside the last."""
-    cells = np.arange(draft.size**2).reshape(draft.size, draft.size)
+    cells = np.arange(draft.regions.size).reshape(draft.regions.shape)
     return orientations(cells)[draft.chance.below(8)] if from_any_corner else cells
 
 
 def _refuse(draft: Draft) -> Solution:
-    demands = {
+    rules, demands = draft.limits.rules, dict[str, object]()
+    if rules is not CLASSIC:
+        demands[f"keeps {rules_named(rules)}"] = True
+    demands |= {
         "keeps the constraints": draft.limits.constraints,
-        f"gives each drawn region {draft.stars}, and leaves each free area the stars of a whole "
-        "number of regions of an allowed size": draft.limits.template,
+        f"gives each drawn region {rules.regions or draft.stars}, and leaves each free area the "
+        "stars of a whole number of regions of an allowed size": draft.limits.template,
         "has this symmetry, and the solution of a unique symmetric puzzle would need it": (
             draft.limits.symmetry
         ),
     }
+    stars = f"{counted(draft.stars, 'star')} a row" if rules.rows is None else "the stars"
     raise ImpossibleError(
-        f"no placement of {counted(draft.stars, 'star')} a row on a board of size {draft.size} "
+        f"no placement of {stars} on a board of size {side_named(draft.size)} "
         + " and ".join(words for words, applies in demands.items() if applies)
     )

@@ -18,7 +18,7 @@ from starbattle.compiled.chance import ONE, below, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array, Struct
 from starbattle.deduction.board import SIDE, Board
-from starbattle.deduction.position import Position
+from starbattle.deduction.masks import MaskPosition
 from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
@@ -107,10 +107,10 @@ def _toggle(merged: Merged, layout: Layout) -> None:
 @kernel
 def _anneal(layout: Layout, merged: Merged, patterns: Patterns, how: Cutting, stop: int) -> None:
     """Anneal the cut until step `stop`. Sizes may leave their limits, but not in the best cut."""
-    energy = _energy(_solutions(merged, patterns, layout.stars))
+    energy = _energy(_solutions(merged, patterns, layout.quota[0]))
     if not merged.step:
         merged.least_energy = energy + how.most_rise
-        merged.solutions = _solutions(merged, patterns, layout.stars)
+        merged.solutions = _solutions(merged, patterns, layout.quota[0])
     while merged.step < stop:
         merged.step += 1
         temperature = how.temperature * (how.steps - merged.step) // how.steps + ONE // 12
@@ -120,7 +120,7 @@ def _anneal(layout: Layout, merged: Merged, patterns: Patterns, how: Cutting, st
         if corridor(layout, place[0], place[1], 2) and merged.mask_of[layout.shifts[0].taker]:
             ceiling -= shape_cost(layout, how.shape_costs)
             _toggle(merged, layout)
-            solutions = _solutions(merged, patterns, layout.stars) if ceiling >= ONE else ONE
+            solutions = _solutions(merged, patterns, layout.quota[0]) if ceiling >= ONE else ONE
             if _energy(solutions) <= ceiling:
                 energy = _energy(solutions)
                 if solutions and energy <= merged.least_energy and not excess(layout):
@@ -159,7 +159,7 @@ class Recut(Stage):
             near = self._differing(draft, job) if wanted == 4 else draft.regions >= 0
             if len(members := _neighbours(draft, near, wanted)) < 2:
                 continue
-            position = draft.position()
+            position = MaskPosition(draft.regions, draft.stars)
             position.merge(members)
             others = cells_of(position.open_grid() & ~np.isin(draft.regions, members))
             position.mark(empty=draft.shuffled(others)[:emptied])
@@ -180,15 +180,17 @@ class Recut(Stage):
     def _differing(self, draft: Draft, job: Job) -> Grid:
         """Find the cells in which two solutions differ."""
         two = map(set, islice(self._solutions(draft, job), 2))
-        return grid_of(reduce(set.symmetric_difference, two, set[Cell]()), draft.size)
+        return grid_of(reduce(set.symmetric_difference, two, set[Cell]()), draft.height)
 
-    def _cut(self, draft: Draft, position: Position, members: list[int], job: Job) -> int | None:
+    def _cut(
+        self, draft: Draft, position: MaskPosition, members: list[int], job: Job
+    ) -> int | None:
         """Cut these regions anew, and return how many of the position's solutions are left.
         If it has too many to list, change nothing and return None."""
         inside, merged, steps = np.isin(draft.regions, members), Merged(), self.cutting.steps
         merged.cells = cells = int(inside.sum())
         bits, merged.places[:cells] = 1 << np.arange(cells), np.argwhere(inside)
-        merged.bit_of[: draft.size, : draft.size][inside] = bits
+        merged.bit_of[: draft.height, : draft.height][inside] = bits
         merged.members[:], merged.best[:cells] = np.resize(members[1:], 3), draft.regions[inside]
         np.add.at(merged.mask_of, draft.regions[inside], bits)
         if (patterns := self._patterns(position, merged, job)) is None:
@@ -203,7 +205,7 @@ class Recut(Stage):
         draft.measure()
         return merged.solutions
 
-    def _patterns(self, position: Position, merged: Merged, job: Job) -> Patterns | None:
+    def _patterns(self, position: MaskPosition, merged: Merged, job: Job) -> Patterns | None:
         search, masks = Backtracker(position, self.propagators), list[int]()
         job.stats.solver_calls += 1
         for _ in range(self.most_listed):

@@ -1,6 +1,6 @@
 """Updating a position after a move, by deducing again only the facts that it may have changed."""
 
-from starbattle.compiled.jit import routine
+from starbattle.compiled.jit import by_struct, routine
 from starbattle.compiled.struct import Array
 from starbattle.deduction.board import (
     MOST_PROPAGATORS,
@@ -9,10 +9,10 @@ from starbattle.deduction.board import (
     Board,
     Change,
     Fact,
-    commit,
-    rewind,
 )
+from starbattle.deduction.boards import AnyBoard, commit, rewind
 from starbattle.deduction.engine import needs_recheck
+from starbattle.deduction.lists.board import Lists, move_cell
 from starbattle.generation.layout import Layout, Shift
 
 
@@ -24,7 +24,7 @@ def _change(fact: Fact, shift: Shift, is_own: bool) -> Change:
 
 
 @routine
-def sure_facts(board: Board, layout: Layout) -> int:
+def _sure_on_masks(board: Board, layout: Layout) -> int:
     """How many facts, from the first, are sure to survive the layout's move."""
     sure = board.committed
     for number in range(layout.shifted):
@@ -57,24 +57,59 @@ def _reassign(board: Board, row: int, column: int, taker: int) -> None:
 
 
 @routine
-def follow(board: Board, layout: Layout, sure: int, saved: Array) -> None:
+def _shift_on_masks(board: Board, layout: Layout, shift: Shift, region: int) -> None:
+    _reassign(board, shift.row, shift.column, region)
+
+
+@routine
+def _sure_in_lists(board: Lists, layout: Layout) -> int:
+    """A fact is in doubt if a unit that needs stars has gained a cell, or one that gives room has
+    lost one."""
+    sure, first = board.committed, board.first[layout.family]
+    for number in range(layout.shifted):
+        shift = layout.shifts[number]
+        cell = shift.row * board.width + shift.column
+        left, joined = 1 << (first + shift.giver & 63), 1 << (first + shift.taker & 63)
+        for index in range(sure):
+            fact = board.facts[index]
+            is_own = fact.cell == cell
+            may_lose_room = is_own or fact.needing  # A full unit stays full.
+            if fact.needing & joined or (may_lose_room and fact.covering & left):
+                sure = index
+            elif is_own:
+                sure = index if fact.is_star or fact.needing & left else sure
+            else:
+                continue
+            break
+    return sure
+
+
+@routine
+def _shift_in_lists(board: Lists, layout: Layout, shift: Shift, region: int) -> None:
+    move_cell(board, shift.row * board.width + shift.column, layout.family, region)
+
+
+sure_facts = by_struct({Board: _sure_on_masks, Lists: _sure_in_lists})
+_shift = by_struct({Board: _shift_on_masks, Lists: _shift_in_lists})
+
+
+@routine
+def follow(board: AnyBoard, layout: Layout, sure: int, saved: Array) -> None:
     """Make the layout's move on the board, and put the facts after the sure ones in `saved`."""
     if sure < board.committed:
         for index in range(sure, board.committed):
             saved[index] = board.facts[index]
         rewind(board, sure, -1)
     for number in range(layout.shifted):
-        shift = layout.shifts[number]
-        _reassign(board, shift.row, shift.column, shift.taker)
+        _shift(board, layout, layout.shifts[number], layout.shifts[number].taker)
 
 
 @routine
-def unfollow(board: Board, layout: Layout, sure: int, facts: int, saved: Array) -> None:
+def unfollow(board: AnyBoard, layout: Layout, sure: int, facts: int, saved: Array) -> None:
     """Go back to the settled board, of `facts` facts, from before `follow`."""
     rewind(board, sure, 0)
     for number in range(layout.shifted - 1, -1, -1):
-        shift = layout.shifts[number]
-        _reassign(board, shift.row, shift.column, shift.giver)
+        _shift(board, layout, layout.shifts[number], layout.shifts[number].giver)
     for index in range(sure, facts):
         board.facts[index] = saved[index]
     board.found = facts

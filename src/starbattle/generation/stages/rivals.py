@@ -18,7 +18,7 @@ from starbattle.generation.job import Job
 from starbattle.generation.layout import ShapeCosts
 from starbattle.generation.moves import evict
 from starbattle.generation.stages import Stage
-from starbattle.rules import overfull
+from starbattle.puzzle import units_of
 from starbattle.solvers.backtrack import Backtracker
 from starbattle.solvers.cpsat.solver import CpSat
 from starbattle.vocabulary import Cell, Grid, Solution, cells_of, grid_of
@@ -40,6 +40,7 @@ class Eviction:
 
     def end(self, rival: Solution, draft: Draft, job: Job, spared: Collection[Cell] = ()) -> None:
         """Move one of the rival's wrong stars: if there is a choice, not one that is `spared`."""
+        draft = draft.any_board()
         wrong, pinned = sorted(set(rival) - set(draft.solution)), draft.pinned
         job.report(2 * len(wrong))
         job.stats.proposals += 1
@@ -67,12 +68,15 @@ class EndRivals(Stage):
 
     def ended(self, draft: Draft, job: Job) -> Iterator[Solution]:
         """Run the stage, and yield each rival once it has been ended."""
-        ties, met = draft.chance.numbers(draft.size**2), deque[Solution](maxlen=self.remembered)
+        ties, met = (
+            draft.chance.numbers(draft.regions.size),
+            deque[Solution](maxlen=self.remembered),
+        )
         layouts = deque([draft.regions.copy()], self.spared_moves + 1)
         # For a rival that is back, a regard for sizes would choose the same move again.
         again = replace(self.eviction, shape_costs=self.eviction.shape_costs._replace(unevenness=0))
         for _ in range(self.most):
-            back = next((old for old in met if not overfull(draft.regions, draft.stars, old)), None)
+            back = next(filter(units_of(draft.puzzle(solved=False)).are_met_by, met), None)
             if not (rival := back or self._first(draft, ties, job)):
                 return
             if not back:
@@ -91,6 +95,6 @@ class EndRivals(Stage):
         job.stats.solver_calls += 1
         if self.solver == "backtrack":
             return self.eviction.find(draft.position(), draft, job, order)
-        cells = [divmod(number, draft.size) for number in order.tolist()]
+        cells = [divmod(number, draft.width) for number in order.tolist()]
         solver = CpSat(draft.puzzle(), job.deadline, constraints=draft.limits.constraints)
         return solver.find({}, excluding=[draft.solution], order=cells)

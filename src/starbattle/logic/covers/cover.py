@@ -3,16 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from starbattle.deduction.propagator import Tile
 from starbattle.errors import SolverError
+from starbattle.geometry import Spacing, Tile
 from starbattle.logic.covers.relaxation import Relaxation
 from starbattle.logic.path import StepOrder
-from starbattle.vocabulary import Cell, Grid, Unit, corners
+from starbattle.vocabulary import Cell, Grid, Unit
 
 
 class Waste(NamedTuple):
@@ -23,7 +22,7 @@ class Waste(NamedTuple):
     is_needed: bool
     """Whether it lies in a needing unit."""
     emptied: tuple[Tile, ...]
-    """The tiles whose cells all touch it, as far as the argument needs them."""
+    """The tiles whose cells are all its neighbours, as far as the argument needs them."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,7 @@ class Cover:
     """The open cells of the needing units."""
     stars: tuple[Cell, ...]
     empty: Mapping[Waste, list[Cell]]
+    spacing: Spacing
 
     @property
     def spare(self) -> int:
@@ -77,12 +77,10 @@ def cover_of(
     tiles, surplus = _trimmed(relaxation, weights)
     spare = int(on_units @ totals) + tiles.total()
     stars = sorted(tile[0] for tile in tiles if len(tile) == 1 and tiles[tile] > spare >= 0)
-    around = defaultdict[tuple[int, ...], list[Tile]](list)
+    around = defaultdict[Cell, list[Tile]](list)
     for tile in tiles:
-        (top, left), (bottom, right) = corners(tile)
-        for cell in product(range(bottom - 1, top + 2), range(right - 1, left + 2)):
-            if cell not in tile:
-                around[cell].append(tile)
+        for cell in relaxation.geometry.touching(tile):
+            around[cell].append(tile)
     found = defaultdict(list)
     for cell, extra, need in zip(cells, surplus.tolist(), needed.tolist(), strict=True):
         emptied = tuple(around[cell]) if extra <= spare else ()
@@ -103,6 +101,7 @@ def cover_of(
         {cells[at]: int(needed[at]) for at in np.flatnonzero(needed)},
         tuple(stars),
         {waste: empty[waste] for waste in cases},
+        relaxation.geometry.spacing,
     )
 
 
@@ -119,7 +118,7 @@ def _trimmed(relaxation: Relaxation, weights: Grid) -> tuple[Counter[Tile], Grid
     for tile in whole:
         surplus -= tile
         if len(bare := places[surplus < 0]):
-            box = ((places >= bare.min(0)) & (places <= bare.max(0))).all(1)
+            box = ((places >= bare.min(0)) & (places <= bare.max(0))).all(1) & tile
             surplus += box
             tiles[tuple(relaxation.cells[at] for at in np.flatnonzero(box))] += 1
     return tiles, surplus

@@ -8,13 +8,14 @@ and no choice that the method makes can change it.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 
 from starbattle.compiled import simplex
 from starbattle.deduction.position import Position
 from starbattle.errors import SolverError
+from starbattle.geometry import Geometry
 from starbattle.vocabulary import Cell, Grid, cells_of, grid_of
 
 Claim = tuple[int, bool]
@@ -48,16 +49,22 @@ class Relaxation:
         self._position, self._check, self._witnesses = position, check, witnesses
         self.cells = cells_of(position.open_grid())
         rows, columns = np.array(self.cells).T
-        homes = {"row": rows, "column": columns, "region": position.regions[rows, columns]}
-        self.units = position.open_units()
-        tiles = _tiles(self.cells)
-        self.members = np.vstack([[homes[unit.kind] == unit.index for unit in self.units], tiles])
+        self.units, self.geometry = position.open_units(), position.geometry
+        tiles = _tiles(self.cells, self.geometry)
+        homes = {each[:2]: each.labels[rows, columns] for each in position.units.families}
+        inside = (
+            homes[unit.kind, unit.board] == unit.index
+            if (unit.kind, unit.board) in homes
+            else position.units.inside([unit])[rows, columns]
+            for unit in self.units
+        )
+        self.members = np.vstack([*inside, tiles])
         self.totals = np.array([*map(position.need, self.units), *[1] * len(tiles)])
         self._is_unit = np.arange(len(self.totals)) < len(self.units)
         self.prices = np.where(self._is_unit, 1, tile_weight)
         self._lp = simplex.program(self.members, _LEAST_PIVOTS[0])
-        self._places = rows * position.size + columns
-        self._marked = grid_of(position.decided(True), position.size).ravel().astype(float)
+        self._places = rows * self.geometry.width + columns
+        self._marked = grid_of(position.decided(True), self.geometry.shape).ravel().astype(float)
         is_closed = ~position.open_grid().ravel()
         witnesses[:] = [w for w in witnesses if np.abs(w[1] - self._marked)[is_closed].sum() < 1e-6]
 
@@ -157,17 +164,19 @@ class Relaxation:
         return weights
 
 
-def _tiles(cells: Sequence[Cell]) -> Grid:
-    """The open cells of each 2 by 2, if there are several, and no neighbour holds more."""
-    blocks = defaultdict(list)
-    for number, (row, column) in enumerate(cells):
-        for corner in product((row - 1, row), (column - 1, column)):
-            blocks[corner].append(number)
-    within = {
-        pair for block in blocks.values() if len(block) > 2 for pair in combinations(block, 2)
-    }
-    tiles = sorted({tuple(block) for block in blocks.values() if len(block) > 1} - within)
+def _tiles(cells: Sequence[Cell], geometry: Geometry) -> Grid:
+    """The open cells of each tile, if there are several, and no other tile holds more.
+
+    Where stars may touch, each cell is a tile by itself, or nothing would limit it to one star.
+    """
+    blocks, least = defaultdict(list), 2 if geometry.spacing.moves else 1
+    for number, cell in enumerate(cells):
+        for tile in geometry.tiles_holding(cell):
+            blocks[tile].append(number)
+    found = {tuple(block) for block in blocks.values() if len(block) >= least}
+    parts = {part for it in found for size in range(2, len(it)) for part in combinations(it, size)}
+    tiles = sorted(found - parts)
     members = np.zeros((len(tiles), len(cells)), bool)
-    for row, tile in enumerate(tiles):
-        members[row, tile] = True
+    for row, numbers in enumerate(tiles):
+        members[row, numbers] = True
     return members

@@ -41,12 +41,15 @@ class Covers(Technique):
     def most_effort(self) -> int:
         return self.effort * max(self.tiers)
 
+    def _applies(self, path: Path) -> bool:
+        return path.position.open_cells <= self.most_cells and bool(path.position.open_units())
+
     def _relaxed(self, path: Path) -> Relaxation:
         witnesses = path.memory.setdefault((Relaxation, self.tile_weight), [])
         return Relaxation(path.position, self.tile_weight, path.check, witnesses)
 
     def advance(self, path: Path) -> int | None:
-        if path.position.open_cells > self.most_cells:
+        if not self._applies(path):
             return None
         relaxation, tiers = self._relaxed(path), self.tiers
         # The first tier tried changes only the work done, and the last round's is a good guess.
@@ -64,7 +67,7 @@ class Covers(Technique):
         return None
 
     def offer(self, path: Path, order: StepOrder, under: Cost) -> Offer | None:
-        if not 0 < path.position.open_cells <= self.most_cells:
+        if not self._applies(path):
             return None
         relaxation, found, decidable = self._relaxed(path), {}, set()
         with suppress(BudgetError):  # What was found until then still stands.

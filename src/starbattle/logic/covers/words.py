@@ -57,7 +57,7 @@ def count_of(cover: Cover, lemma: int | None = None) -> str:
 def step_of(cover: Cover, level: int) -> Step:
     means = [units_named(cover.covering)] if cover.covering else []
     if cover.tiles:
-        means.append("2 by 2 tiles")
+        means.append(f"{cover.spacing.tile} tiles".removeprefix(" of").strip())
     return Step(
         form_of(cover) if cover.spare >= 0 else CONTRADICTION,
         level,
@@ -94,7 +94,7 @@ def _covered(cover: Cover) -> str:
     else:
         cells = f"{capital(their)} {other}open cells fit in {counted(tiles, 'tile')}"
     if tiles:
-        cells += f" of 2 by 2: {_weighted(cover.tiles, tiles_named)}"
+        cells += f"{cover.spacing.tile}: {_weighted(cover.tiles, tiles_named)}"
     if cover.spare > 0:
         return f"{cells}. That is room for {room}, with {cover.spare} to spare."
     return f"{cells}. That is room for {'only' if cover.spare else 'just'} {room}."
@@ -120,7 +120,7 @@ def _wasted(cover: Cover, waste: Waste) -> str:
     inside = units_named(cover.needing) if len(cover.needing) <= 2 else inside
     if not cover.spare:
         if waste.emptied:
-            return "touch all of a tile"
+            return f"{cover.spacing.touch} all of a tile"
         return (
             "be covered more often than needed"
             if waste.is_needed
@@ -136,5 +136,7 @@ def _wasted(cover: Cover, waste: Waste) -> str:
         ways[way] = waste.surplus
     if waste.emptied:
         tiles = f"{agree(waste.emptied, 'tile', 'tiles')} {tiles_named(waste.emptied)}"
-        ways[f"touching all of {tiles}"] = sum(cover.tiles[tile] for tile in waste.emptied)
+        ways[f"{cover.spacing.touch}ing all of {tiles}"] = sum(
+            cover.tiles[tile] for tile in waste.emptied
+        )
     return "waste " + listed(f"{room} by {way}" for way, room in ways.items())

@@ -10,7 +10,7 @@ import numpy as np
 from starbattle.compiled.bits import Mask, count, first_only, lowest
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
-from starbattle.regions import sides
+from starbattle.geometry import geometry
 from starbattle.research.layouts.graph import Graph, graph_of
 from starbattle.research.layouts.masks import flood, grids_of, mask_of
 from starbattle.support.limits import Deadline
@@ -26,7 +26,7 @@ def polyominoes(size: int) -> Array:
             shape | {near}
             for shape in shapes
             for cell in shape
-            for near in sides((cell[0], cell[1]), size)
+            for near in geometry(size, size).sides((cell[0], cell[1]))
             if near not in shape
         }
     return np.array(sorted(map(mask_of, shapes), key=lambda mask: (mask & -mask, mask)))

@@ -10,7 +10,7 @@ import numpy as np
 
 from starbattle.errors import InputError
 from starbattle.game import Game, a_game
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, is_classic
 from starbattle.support.arguments import brief
 from starbattle.support.names import renamed
 from starbattle.vocabulary import Record
@@ -66,7 +66,8 @@ def runs_of(
 
 def _about(board: Puzzle | Game, place: int) -> Record:
     game = a_game(board)
-    content = json.dumps([game.puzzle.regions.tolist(), game.marks]).encode()
+    rules = [] if is_classic(game.puzzle) else [game.puzzle.rules.to_record()]
+    content = json.dumps([game.puzzle.regions.tolist(), game.marks, *rules]).encode()
     values = game.puzzle.size, game.puzzle.stars, place, hashlib.sha256(content).hexdigest()[:12]
     return dict(zip(_BOARD_COLUMNS, values, strict=True))
 

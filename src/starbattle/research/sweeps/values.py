@@ -71,8 +71,10 @@ def _defaultdict_parts(mapping: defaultdict[Any, Any]) -> list[Any]:
 
 
 def _puzzle_parts(puzzle: Puzzle) -> dict[str, Any]:
-    known = {"solution": puzzle.solution and list(map(list, puzzle.solution))}
+    known: dict[str, Any] = {"solution": puzzle.solution and list(map(list, puzzle.solution))}
     known |= {name: getattr(puzzle, name) for name in ("stars", "recipe", "fields")}
+    if rules := puzzle.rules.to_record():
+        known["rules"] = rules
     return {"regions": puzzle.regions.tolist(), **known}
 
 

@@ -7,7 +7,9 @@ from typing import Any
 from ortools.sat.python.cp_model import CpModel
 
 from starbattle.errors import FormatError
+from starbattle.puzzle import Puzzle, geometry_of
 from starbattle.support.limits import Deadline
+from starbattle.vocabulary import Cell
 
 Clause = list[int]
 
@@ -110,6 +112,11 @@ class Formula:
 
 def dimacs(model: CpModel) -> str:
     return str(Formula(model, Deadline()))
+
+
+def dimacs_cells(puzzle: Puzzle) -> dict[int, Cell]:
+    """The cells are a model's first variables, in reading order."""
+    return dict(enumerate(geometry_of(puzzle).cells, 1))
 
 
 def _literals(references: Any) -> list[int]:

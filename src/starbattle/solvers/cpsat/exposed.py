@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
 from starbattle.errors import InputError
 from starbattle.game import Game
-from starbattle.puzzle import Puzzle
-from starbattle.solvers.cpsat.cnf import dimacs
-from starbattle.solvers.cpsat.model import build, formulations_for, own_cells
+from starbattle.puzzle import Puzzle, geometry_of
+from starbattle.solvers.cpsat.cnf import dimacs, dimacs_cells
+from starbattle.solvers.cpsat.model import CellArray, build, formulations_for, own_cells
 from starbattle.solvers.cpsat.runner import Runner
 from starbattle.solvers.cpsat.solver import add_givens
 from starbattle.solvers.question import FORMULATIONS, OpenModel, question
@@ -18,7 +19,7 @@ from starbattle.solvers.result import Result, Stats, first_two
 from starbattle.support.arguments import brief, one_of, whole
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import Verdict
+from starbattle.vocabulary import Cell, Verdict
 
 
 @dataclass(frozen=True)
@@ -134,8 +135,9 @@ class Model(OpenModel):
     """The name of the formulation in which the model was built."""
     model: CpModel
     """The ortools model, to which constraints can be added."""
-    cells: Sequence[Sequence[IntVar]]
-    """The Boolean variables, row by row. Each is true if its cell holds a star."""
+    cells: CellArray
+    """The Boolean variables, row by row. Each is true if its cell holds a star. They can be sliced
+    as an array is, so `cells[:, 0]` is the first column."""
     own_constraints: int = field(default=0, repr=False)
     """How many of the model's first constraints state the rules of the puzzle."""
 
@@ -144,13 +146,17 @@ class Model(OpenModel):
         """The variables of `cells` as one list, in reading order."""
         return [cell for row in self.cells for cell in row]
 
+    @property
+    def dimacs_cells(self) -> dict[int, Cell]:
+        """The cell of each variable in `to("dimacs")`. The variables not listed are helpers."""
+        return dimacs_cells(self.puzzle)
+
     @shows_progress("solving")
     def solve(self, *, workers: int = 1, time_limit: float | None = None) -> Result:
         """Decide whether the model, with all that was added, has one solution, several or none."""
         found = _check(self.model, self.variables, self.formulation, workers, time_limit)
         solutions = tuple(
-            tuple(divmod(index, self.puzzle.size) for index, value in enumerate(values) if value)
-            for values in found.solutions
+            tuple(compress(geometry_of(self.puzzle).cells, values)) for values in found.solutions
         )
         return Result(found.verdict, solutions, found.stats, self.puzzle)
 

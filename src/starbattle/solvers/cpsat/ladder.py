@@ -9,9 +9,9 @@ from ortools.sat.python.cp_model import CpModel, LiteralT
 from starbattle.solvers.cpsat.constraints import Line
 
 
-def add_ladder(model: CpModel, one: Line, other: Line, stars: int) -> None:
-    """Say where each star of the strip stands, and tie that to the cells."""
-    size, total = len(one), 2 * stars
+def add_ladder(model: CpModel, one: Line, other: Line, total: int) -> None:
+    """Say where each of the strip's `total` stars stands, and tie that to the cells."""
+    size = len(one)
     slack = size - 2 * total + 1
     if slack < 0:
         model.add_bool_or([])

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from starbattle.errors import TimeLimitError
+from starbattle.puzzle import units_of
 from starbattle.solvers.cpsat.exposed import Model
 from starbattle.solvers.cpsat.model import without_steering
 from starbattle.solvers.cpsat.runner import Collector, Runner
 from starbattle.solvers.cpsat.solver import add_givens, exclude, read_stars
 from starbattle.solvers.question import Assumptions
 from starbattle.support.limits import Deadline
-from starbattle.vocabulary import Solution
+from starbattle.vocabulary import Size, Solution
 
 _MOST_REPEATS = 100
 
@@ -17,7 +18,7 @@ _MOST_REPEATS = 100
 class _Boards(Collector):
     """Collects distinct boards, until it has enough or keeps meeting ones that it already has."""
 
-    def __init__(self, size: int, wanted: int) -> None:
+    def __init__(self, size: Size, wanted: int) -> None:
         super().__init__()
         self.boards: dict[Solution, None] = {}
         self._size, self._wanted, self._repeats = size, wanted, 0
@@ -37,6 +38,7 @@ def listed(built: Model, assume: Assumptions, deadline: Deadline) -> Iterator[So
     together.
     """
     model, runner, found = built.model.clone(), Runner(deadline), 0
+    uncounted = units_of(built.puzzle).uncounted()
     without_steering(model)
     add_givens(model, built.cells, assume)
     while True:
@@ -50,5 +52,5 @@ def listed(built: Model, assume: Assumptions, deadline: Deadline) -> Iterator[So
         if not collector.has_stopped:
             return
         for board in collector.boards:
-            exclude(model, built.cells, board)
+            exclude(model, built.cells, board, uncounted)
         found += len(collector.boards)

@@ -2,20 +2,22 @@
 
 from collections import OrderedDict
 from collections.abc import Collection, Mapping
-from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 from ortools.sat.python.cp_model import CpModel, IntVar, LiteralT
 
-from starbattle.puzzle import Puzzle
-from starbattle.rules import region_count
+from starbattle.geometry import Tile
+from starbattle.puzzle import Puzzle, units_of
 from starbattle.solvers.cpsat import constraints
 from starbattle.solvers.cpsat.constraints import Cells
 from starbattle.solvers.cpsat.ladder import add_ladder
-from starbattle.solvers.cpsat.tiles import Tile, TileCounts
+from starbattle.solvers.cpsat.strips import has_blocks, strips
+from starbattle.solvers.cpsat.tiles import TileCounts
 from starbattle.solvers.question import Constraints
 from starbattle.support.limits import Deadline
-from starbattle.vocabulary import cells_of, is_dense
+from starbattle.units import Units
+from starbattle.vocabulary import KINDS, Unit, is_dense
 
 
 class _Frame(NamedTuple):
@@ -30,11 +32,22 @@ class _Frame(NamedTuple):
     holds: Mapping[Tile, IntVar]
 
 
+class CellArray(list[list[IntVar]]):
+    """A list of rows of variables that can also be sliced as an array is, as in `cells[:, 0]`."""
+
+    def __getitem__(self, key: Any) -> Any:
+        if not isinstance(key, tuple | np.ndarray):
+            return super().__getitem__(key)
+        array = np.empty((len(self), len(self[0])), object)
+        array[:] = self
+        return array[key]
+
+
 LARGE = 25
 """Above this size, search needs help to find where to begin."""
 
 _KEPT_FRAMES = 6
-_frames: OrderedDict[tuple[int, int, str], _Frame] = OrderedDict()
+_frames: OrderedDict[tuple[object, ...], _Frame] = OrderedDict()
 
 
 def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
@@ -44,37 +57,46 @@ def formulations_for(puzzle: Puzzle) -> tuple[str, ...]:
     ones are hard for counts across many units, which the LP sees. On large ones, search gets lost
     far from the few cells that can be decided next, which probing finds. Most need none of these.
     """
-    if puzzle.stars < 3 and puzzle.size >= 4 * puzzle.stars:
+    size, stars = most_crowded(puzzle)
+    if (stars < 3 and size >= 4 * stars) or not has_blocks(units_of(puzzle)):
         return "plain", "lp"
-    if puzzle.size > max(LARGE, 4 * puzzle.stars + 3):
+    if size > max(LARGE, 4 * stars + 3):
         return "probing", "clumps", "lp"
-    return "clumps", "ladder" if is_dense(puzzle.size, puzzle.stars) else "plain", "lp"
+    return "clumps", "ladder" if is_dense(size, stars) else "plain", "lp"
+
+
+def most_crowded(puzzle: Puzzle) -> tuple[int, int]:
+    """The length of a row and the most stars in one; or of a column, if they have less room."""
+    rows, columns = units_of(puzzle).families[:2]
+    lines = [(len(columns.counts), rows.counts), (len(rows.counts), columns.counts)]
+    options = [(length, max(filter(None, counts), default=0)) for length, counts in lines]
+    return max(options, key=lambda option: (option[1] / option[0], option))
 
 
 def build(
-    puzzle: Puzzle, formulation: str, deadline: Deadline, ignored: Collection[int] = ()
+    puzzle: Puzzle, formulation: str, deadline: Deadline, ignored: Collection[Unit] = ()
 ) -> tuple[CpModel, Cells]:
-    """Build a puzzle's model, without the counts of the `ignored` regions. Also returns its cells.
+    """Build a puzzle's model, without the counts of the `ignored` units. Also returns its cells.
 
     `ladder` and `clumps` each add to `plain`. `lp` is `plain`, and `probing` is `clumps`, each
     solved with other parameters.
     """
     kind = {"lp": "plain", "probing": "clumps"}.get(formulation, formulation)
-    frame, regions = _frame(puzzle.size, puzzle.stars, kind, deadline), puzzle.regions
+    frame = _frame(units := units_of(puzzle), kind, deadline)
     model, cells = frame.model.clone(), frame.cells
     tiles = TileCounts(model, cells, frame.holds)
-    for number in sorted(set(range(region_count(regions))).difference(ignored)):
-        region = cells_of(regions == number)
-        constraints.count_region(model, cells, region, puzzle.stars)
-        if kind == "clumps":
-            tiles.count_region(region, puzzle.stars)
-    constraints.leave_blocked_cells_empty(model, cells, regions)
+    for unit, quota in units.quotas(KINDS[2:]):
+        if unit not in ignored:
+            constraints.count_unit(model, cells, quota)
+            if kind == "clumps" and has_blocks(units):
+                tiles.count_region(*quota)
+    constraints.leave_blocked_cells_empty(model, cells, puzzle.regions)
     return model, cells
 
 
-def own_cells(model: CpModel, cells: Cells) -> Cells:
+def own_cells(model: CpModel, cells: Cells) -> CellArray:
     """Turn a frame's cells into variables of its copy, for callers who add constraints to that."""
-    return [[model.get_bool_var_from_proto_index(cell.index) for cell in row] for row in cells]
+    return CellArray([model.get_bool_var_from_proto_index(it.index) for it in row] for row in cells)
 
 
 def constrain(model: CpModel, cells: Cells, add: Constraints) -> None:
@@ -100,21 +122,23 @@ def _literal(model: CpModel, index: int) -> LiteralT:
     return variable if index >= 0 else ~variable
 
 
-def _frame(size: int, stars: int, formulation: str, deadline: Deadline) -> _Frame:
-    if kept := _frames.get((size, stars, formulation)):
+def _frame(units: Units, formulation: str, deadline: Deadline) -> _Frame:
+    key = units.geometry, *(family.counts for family in units.families[:2]), formulation
+    if kept := _frames.get(key):
         return kept
     model = CpModel()
-    cells = constraints.place_stars(model, size)
-    constraints.count_lines(model, cells, stars)
-    constraints.keep_stars_apart(model, cells)
+    cells = constraints.place_stars(model, units.geometry)
+    for _, line in units.quotas(KINDS[:2]):
+        constraints.count_unit(model, cells, line)
+    constraints.keep_stars_apart(model, cells, units.geometry)
     tiles = TileCounts(model, cells, {})
     if formulation == "clumps":
-        tiles.count_strips(stars)
-    if formulation == "ladder":
-        for one, other in *pairwise(cells), *pairwise(constraints.columns(cells)):
-            deadline.check()
-            add_ladder(model, one, other, stars)
-    frame = _frames[size, stars, formulation] = _Frame(model, cells, tiles.holds)
+        tiles.count_strips(strips(units))
+    for strip in strips(units) if formulation == "ladder" else ():
+        deadline.check()
+        one, other = ([cells[row][column] for row, column in line] for line in strip[:2])
+        add_ladder(model, one, other, strip.stars)
+    frame = _frames[key] = _Frame(model, cells, tiles.holds)
     if len(_frames) > _KEPT_FRAMES:
         _frames.popitem(last=False)
     return frame

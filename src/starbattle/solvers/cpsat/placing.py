@@ -7,6 +7,7 @@ from ortools.sat.python.cp_model import CpModel, LinearExpr
 
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.constraints import Cells
+from starbattle.solvers.cpsat.model import most_crowded
 from starbattle.solvers.cpsat.solver import CpSat
 from starbattle.solvers.question import Constraints
 from starbattle.support.limits import Deadline
@@ -14,9 +15,10 @@ from starbattle.vocabulary import Cell, Solution, is_dense
 
 
 class Area(NamedTuple):
-    """Cells that will be cut into some number of regions."""
+    """Cells that will be cut into some number of regions, each with `stars`."""
 
     cells: Sequence[Cell]
+    stars: int
     fewest: int
     most: int
 
@@ -25,27 +27,28 @@ def first_placement(
     board: Puzzle,
     order: Sequence[Cell],
     areas: Sequence[Area],
-    twins: Sequence[tuple[Cell, Cell]],
+    images: Sequence[tuple[Cell, Cell]],
     constraints: Constraints | None,
     deadline: Deadline,
 ) -> Solution | None:
     """Find the first placement, in the given order of cells, that meets every demand.
 
-    Each pair of `twins` holds two stars or none.
+    Each pair of mirror `images` holds two stars or none.
     """
 
     def add(model: CpModel, cells: Cells) -> None:
         for area in areas:
-            regions = model.new_int_var(0, board.size, "")
-            model.add_linear_constraint(regions, area.fewest, board.size)
+            regions = model.new_int_var(0, len(area.cells), "")
+            model.add_linear_constraint(regions, area.fewest, board.regions.size)
             model.add(regions <= area.most)
             held = LinearExpr.sum([cells[row][column] for row, column in area.cells])
-            model.add(held == board.stars * regions)
-        for (row, column), (twin_row, twin_column) in twins:
-            model.add_implication(cells[row][column], cells[twin_row][twin_column])
+            model.add(held == area.stars * regions)
+        for (row, column), (other_row, other_column) in images:
+            model.add_implication(cells[row][column], cells[other_row][other_column])
         if constraints:
             constraints(model, cells)
 
-    is_tight = board.size > 21 and is_dense(board.size, board.stars)
+    size, stars = most_crowded(board)
+    is_tight = size > 21 and is_dense(size, stars)
     solver = CpSat(board, deadline, "ladder" if is_tight else "auto", constraints=add)
     return solver.find({}, order=order)

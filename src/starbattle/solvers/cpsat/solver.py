@@ -7,13 +7,13 @@ from itertools import product
 from ortools.sat.python import cp_model
 
 from starbattle.errors import SolverError
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, units_of
 from starbattle.solvers.cpsat.constraints import Cells
-from starbattle.solvers.cpsat.model import LARGE, build, constrain, formulations_for
+from starbattle.solvers.cpsat.model import LARGE, build, constrain, formulations_for, most_crowded
 from starbattle.solvers.cpsat.runner import Runner, UnfinishedError
 from starbattle.solvers.question import Assumptions, Constraints, checked
 from starbattle.support.limits import Deadline
-from starbattle.vocabulary import Cell, Solution, is_dense
+from starbattle.vocabulary import Cell, Size, Solution, Unit, is_dense, shape_of
 
 # Each formulation in turn gets these budgets, in deterministic seconds, and then the first has no
 # limit. If `clumps` comes first on a dense board it nearly always wins, so its budgets are
@@ -29,12 +29,13 @@ class CpSat(Runner):
         deadline: Deadline,
         formulation: str = "auto",
         workers: int = 1,
-        ignored: Collection[int] = (),
+        ignored: Collection[Unit] = (),
         constraints: Constraints | None = None,
     ) -> None:
-        """The `ignored` regions may hold any number of stars."""
+        """The `ignored` units may hold any number of stars."""
         super().__init__(deadline, workers)
         self._puzzle, self._ignored, self._constraints = puzzle, ignored, constraints
+        self._uncounted = units_of(puzzle).uncounted(ignored)
         self._formulations = formulations_for(puzzle) if formulation == "auto" else (formulation,)
         self.formulation = self._formulations[0]
 
@@ -65,14 +66,14 @@ class CpSat(Runner):
             excluded.append(stars)
             # Only this model is known to admit the solution; another will have to show it.
             models = {self.formulation: models[self.formulation]}
-            exclude(*models[self.formulation], stars)
+            exclude(*models[self.formulation], stars, self._uncounted)
             self._start_from(*models[self.formulation], stars, order)
 
     def _in_turns(
         self, model_in: Callable[[str], tuple[cp_model.CpModel, Cells]]
     ) -> cp_model.CpSolver | None:
         """Try the formulations in turns, each starting from the cells that earlier turns proved."""
-        size, proved = self._puzzle.size, dict[Cell, bool]()
+        regions, proved = self._puzzle.regions, dict[Cell, bool]()
         for formulation, budget in self._turns():
             self.formulation = formulation
             model, cells = model_in(formulation)
@@ -81,14 +82,13 @@ class CpSat(Runner):
             try:
                 return self.run(model, formulation, budget)
             except UnfinishedError as error:
-                proved |= {
-                    divmod(at, size): bool(is_star) for at, is_star in error.proved(size**2).items()
-                }
+                for at, is_star in error.proved(regions.size).items():
+                    proved[divmod(at, regions.shape[1])] = bool(is_star)
         raise self.deadline.error()
 
     def _turns(self) -> Iterator[tuple[str, float]]:
         first, *others = self._formulations
-        is_favoured = first == "clumps" and is_dense(self._puzzle.size, self._puzzle.stars)
+        is_favoured = first == "clumps" and is_dense(*most_crowded(self._puzzle))
         for budget, formulation in product(_BUDGETS, self._formulations) if others else ():
             yield formulation, budget * (_FAVOUR if is_favoured and formulation == first else 1)
         yield first, math.inf
@@ -107,7 +107,7 @@ class CpSat(Runner):
             self._show_admitted(model, cells, excluded[0])
         add_givens(model, cells, assume)
         for solution in excluded:
-            exclude(model, cells, solution)
+            exclude(model, cells, solution, self._uncounted)
         if excluded:
             self._start_from(model, cells, excluded[-1], order)
         if order:
@@ -124,10 +124,10 @@ class CpSat(Runner):
         filling the board. Probing gets no hint, so that the two approaches fail on different
         boards.
         """
-        if self._puzzle.size > LARGE and self.formulation != "probing" and not order:
+        if self._puzzle.regions.size > LARGE**2 and self.formulation != "probing" and not order:
             model.clear_hints()  # type: ignore[no-untyped-call]
             stars = set(solution)
-            for row, column in product(range(len(cells)), repeat=2):
+            for row, column in product(range(len(cells)), range(len(cells[0]))):
                 model.add_hint(cells[row][column], (row, column) in stars)
 
     def _show_admitted(self, model: cp_model.CpModel, cells: Cells, solution: Solution) -> None:
@@ -146,14 +146,19 @@ def add_givens(model: cp_model.CpModel, cells: Cells, assume: Assumptions) -> No
         model.add_bool_or(cells[row][column] if is_star else ~cells[row][column])
 
 
-def exclude(model: cp_model.CpModel, cells: Cells, solution: Solution) -> None:
-    """Forbid one solution. All have equally many stars, so any other lacks one of this one's."""
-    model.add_bool_or([~cells[row][column] for row, column in solution])
+def exclude(
+    model: cp_model.CpModel, cells: Cells, solution: Solution, uncounted: Sequence[Cell]
+) -> None:
+    """Forbid one solution. Any other lacks one of its stars, or has one more where none counts."""
+    extra = [cell for cell in uncounted if cell not in solution]
+    lacking = [~cells[row][column] for row, column in solution]
+    model.add_bool_or([*lacking, *(cells[row][column] for row, column in extra)])
 
 
 def read_stars(
-    solver: cp_model.CpSolver | cp_model.CpSolverSolutionCallback, size: int
+    solver: cp_model.CpSolver | cp_model.CpSolverSolutionCallback, size: Size
 ) -> Solution:
     """Read the stars from a solver's answer. The cells are the model's first variables."""
-    values = zip(range(size * size), solver.response_proto.solution, strict=False)
-    return tuple(divmod(index, size) for index, value in values if value)
+    height, width = shape_of(size)
+    values = zip(range(height * width), solver.response_proto.solution, strict=False)
+    return tuple(divmod(index, width) for index, value in values if value)

@@ -6,16 +6,16 @@ few tiles to spare, that decides many cells. The formulation that adds these cou
 `clumps`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import product
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
+from starbattle.geometry import Tile
 from starbattle.solvers.cpsat.constraints import Cells, count_stars
+from starbattle.solvers.cpsat.strips import Strip
 from starbattle.vocabulary import Cell
-
-Tile = tuple[Cell, ...]
 
 
 class TileCounts:
@@ -24,14 +24,12 @@ class TileCounts:
     def __init__(self, model: CpModel, cells: Cells, holds: Mapping[Tile, IntVar]) -> None:
         self._model, self._cells, self.holds = model, cells, dict(holds)
 
-    def count_strips(self, stars: int) -> None:
-        """Cut every two adjacent rows, and columns, into blocks, starting from each end."""
-        size = len(self._cells)
-        for line, start in product(range(size - 1), sorted({0, -(size % 2)})):
-            spans = (range(max(at, 0), min(at + 2, size)) for at in range(start, size, 2))
-            pairs = [((line, line + 1), span) for span in spans]
-            self._count([tuple(product(lines, span)) for lines, span in pairs], 2 * stars)
-            self._count([tuple(product(span, lines)) for lines, span in pairs], 2 * stars)
+    def count_strips(self, strips: Iterable[Strip]) -> None:
+        """Cut every strip into blocks, starting from each end."""
+        cuts = [(strip, start) for strip in strips for start in {0, -(len(strip.one) % 2)}]
+        for (one, other, stars, *_), start in sorted(cuts, key=lambda cut: (cut[0].line, cut[1])):
+            spans = (slice(max(at, 0), at + 2) for at in range(start, len(one), 2))
+            self._count([tuple(sorted(one[span] + other[span])) for span in spans], stars)
 
     def count_region(self, region: Sequence[Cell], stars: int) -> None:
         """Cut a region into tiles from each of its four sides, and count each cut.

@@ -119,8 +119,8 @@ class Schedule(Stage):
     """Below that temperature, each pass also aims this many moves at each violation."""
 
     def run(self, draft: Draft, job: Job) -> None:
-        schedule, area = _first_schedule(draft), draft.size**2
-        turns, stars = (_board(cells, draft.size) for cells in (schedule.turn, schedule.star))
+        schedule, area = _first_schedule(draft), draft.height**2
+        turns, stars = (_board(cells, draft.height) for cells in (schedule.turn, schedule.star))
         position, temperature = draft.position(), self.hottest << 16
         for number in range(self.passes):
             is_late = temperature >> 16 <= self.aiming_below
@@ -152,7 +152,7 @@ def _board(cells: Array, size: int) -> Grid:
 
 def _first_schedule(draft: Draft) -> ScheduleState:
     """Start the turns as a sweep from one side, so that lines are filled early."""
-    schedule, size, regions = ScheduleState(), draft.size, draft.regions.ravel()
+    schedule, size, regions = ScheduleState(), draft.height, draft.regions.ravel()
     schedule.size, schedule.stream.state = size, draft.chance.bits(62)
     schedule.smallest, schedule.largest = draft.layout.smallest, draft.layout.largest
     depths = orientations(np.indices((size, size))[0])[draft.chance.below(8)]

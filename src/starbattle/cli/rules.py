@@ -1,0 +1,90 @@
+"""Reading `--size` and `--rule` from the command line."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from starbattle.errors import InputError
+from starbattle.formats.templates import template_in
+from starbattle.rules import NAMES, Rules, some_rules
+from starbattle.support.arguments import brief, one_of
+from starbattle.vocabulary import Cell, Record
+
+_SIZE = re.compile(r"\s*(\d{1,9})\s*(?:[xX\u00d7,]|by)\s*(\d{1,9})\s*")
+_BLOCK = re.compile(r"r(\d{1,2})c(\d{1,2})(?:-r(\d{1,2})c(\d{1,2}))?", re.IGNORECASE)
+_UNCOUNTED = "", "-", "_", "none", "null"
+
+
+def size(_: object, __: object, text: str | None) -> int | tuple[int, int] | None:
+    if text is None:
+        return None
+    if sides := _SIZE.fullmatch(text):
+        return int(sides[1]), int(sides[2])
+    with suppress(ValueError):
+        return int(text)
+    raise click.BadParameter(f"give a side, or rows and columns as in 10x15; not {brief(text)}")
+
+
+def rules_in(settings: Sequence[str]) -> Rules:
+    """Read settings of the form NAME=VALUE. Areas and twins add up over several of them."""
+    record: Record = {}
+    for setting in settings:
+        name, is_set, text = (part.strip() for part in setting.partition("="))
+        if not is_set:
+            raise InputError(f"a rule is NAME=VALUE, as in wrap=both, not {brief(setting)}")
+        value = _value(one_of("a rule", name, NAMES), text)
+        if name in ("areas", "twins") and isinstance(value, list):
+            value = [*record.get(name, []), *value]
+        elif record.get(name, value) != value:
+            raise InputError(f"the rule {name} is given twice")
+        record[name] = value
+    return some_rules(record)
+
+
+def _value(name: str, text: str) -> Any:
+    if name in ("wrap", "apart"):
+        return None if name == "wrap" and text.lower() in _UNCOUNTED else text.lower()
+    with suppress(ValueError, RecursionError):
+        value = json.loads(text)
+        if name == "twins" and isinstance(value, int):
+            raise click.UsageError(f"to have twins laid out, give --twins {value}")
+        return value
+    if name == "areas":
+        return [_area(text)]
+    if name == "twins":
+        return [_twin(text)]
+    entries = [entry.strip() for entry in text.strip("[]()").split(",")]
+    counts = [
+        None if it.lower() in _UNCOUNTED else int(it) if it.isdecimal() else it for it in entries
+    ]
+    return counts if len(counts) > 1 else text
+
+
+def _area(text: str) -> tuple[list[Cell], int]:
+    """Read cells and blocks of cells, and then their stars, as in r2c2-r4c4+r5c5:3."""
+    names, _, stars = text.replace(" ", "").rpartition(":")
+    blocks = list(filter(None, map(_BLOCK.fullmatch, parts := re.split("[+,]", names))))
+    if len(blocks) < len(parts) or not stars.isdecimal():
+        raise InputError(
+            f"an area is its cells and its stars, as in r2c2-r5c5:3, not {brief(text)}"
+        )
+    cells: set[Cell] = set()
+    for block in blocks:
+        (top, bottom), (left, right) = (
+            sorted(int(line or block[start]) - 1 for line in (block[start], block[start + 2]))
+            for start in (1, 2)
+        )
+        cells |= {
+            (row, column) for row in range(top, bottom + 1) for column in range(left, right + 1)
+        }
+    return sorted(cells), int(stars)
+
+
+def _twin(path: str) -> Any:
+    with Path(path).open("rb") as file:
+        return template_in(file)

@@ -1,0 +1,43 @@
+"""What kernels can do with either kind of board. Cells are numbered in reading order."""
+
+from collections.abc import Callable
+
+from starbattle.compiled.jit import by_struct, kernel, routine
+from starbattle.deduction import board as masks
+from starbattle.deduction.board import ROW, Board
+from starbattle.deduction.lists import board as lists
+from starbattle.deduction.lists.board import Lists
+
+AnyBoard = Board | Lists
+
+
+@routine
+def _is_open(board: Board, cell: int) -> bool:
+    return bool(board.open[ROW, cell // board.size] & 1 << cell % board.size)
+
+
+@routine
+def _decide(board: Board, cell: int, is_star: bool) -> None:
+    masks.decide(board, cell // board.size, cell % board.size, is_star)
+
+
+is_open: Callable[[AnyBoard, int], bool] = by_struct({Board: _is_open, Lists: lists.is_open})
+decide = by_struct({Board: _decide, Lists: lists.decide})
+commit = by_struct({Board: masks.commit, Lists: lists.commit})
+rewind = by_struct({Board: masks.rewind, Lists: lists.rewind})
+
+
+@kernel
+def mark(board: AnyBoard, cell: int, is_star: bool) -> bool:
+    """Call `decide` from Python. Returns False, and does nothing, if the cell is not open."""
+    was_open = is_open(board, cell)
+    if was_open:
+        decide(board, cell, is_star)
+    return was_open
+
+
+@kernel
+def keep(board: AnyBoard, facts: int) -> None:
+    """Keep only the first `facts` facts, whether they were committed or only found."""
+    commit(board)
+    rewind(board, facts, -1)

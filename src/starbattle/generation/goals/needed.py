@@ -1,0 +1,81 @@
+"""The goal that a variant needs each of its added rules, and each of its boards."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+from starbattle.deduction.position import Position
+from starbattle.errors import InputError
+from starbattle.generation.goals import Goal, Score, is_unique
+from starbattle.logic.path import Path, Techniques
+from starbattle.puzzle import Puzzle
+from starbattle.rules import CLASSIC, Rules
+from starbattle.solvers.oracle import Oracle
+from starbattle.support.limits import Deadline
+from starbattle.vocabulary import Verdict
+
+
+@dataclass(frozen=True)
+class Solved(Goal):
+    """The puzzle is unique, and the `allowed` techniques solve it. None allows search."""
+
+    allowed: Techniques | None
+    propagators: int
+    branches: int
+    """Search gives up after this many branches."""
+
+    def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
+        if self.allowed is None:
+            is_solved = is_unique(position, self.propagators, self.branches, deadline)
+        else:
+            is_solved = not Path(position, self.allowed, deadline).finish()
+        return Score(0, True) if is_solved else None
+
+
+@dataclass(frozen=True)
+class Needed(Goal):
+    """Another goal is met, and without any one rule or board there is a second solution."""
+
+    goal: Goal
+    bonus: int
+    """The height of each rule that is needed, once the other goal is met."""
+
+    def fresh(self) -> Self:
+        return replace(self, goal=self.goal.fresh())
+
+    def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
+        loose = len(added_rules(position.rules)) + len(position.units.layouts)
+        score = self.goal.score(position, floor - self.bonus * loose, deadline)
+        if score and score.is_met:
+            needed = [_is_ambiguous(*each, deadline) for each in _loosened(position.puzzle())]
+            height = score.height + self.bonus * sum(needed)
+            score = score._replace(height=height, is_met=all(needed))
+        return score if score and (score.height >= floor or score.is_met) else None
+
+
+def added_rules(rules: Rules) -> dict[str, Rules]:
+    """For each rule that only forbids more, the rules without it."""
+    names: list[str] = [
+        name for name in ("diagonals", "areas", "wrap") if name in rules.to_record()
+    ]
+    if rules.apart == "knight":
+        names.append("apart")
+    return {name: rules.replace(**{name: getattr(CLASSIC, name)}) for name in names}
+
+
+def _loosened(puzzle: Puzzle) -> Iterator[tuple[object, int, Rules]]:
+    """The puzzle's regions, stars and rules, without each added rule and each board in turn."""
+    rules, layouts = puzzle.rules, [puzzle.regions, *puzzle.rules.twins]
+    for without in added_rules(rules).values():
+        yield puzzle.regions, puzzle.stars, without
+    for dropped in range(len(layouts) if rules.twins else 0):
+        first, *twins = layouts[:dropped] + layouts[dropped + 1 :]
+        yield first, puzzle.stars, rules.replace(twins=twins)
+
+
+def _is_ambiguous(regions: object, stars: int, rules: Rules, deadline: Deadline) -> bool:
+    try:
+        puzzle = Puzzle(regions, stars, rules=rules)
+    except InputError:  # What is left asks for no star at all.
+        return True
+    return Oracle(puzzle, deadline).decide({})[0] == Verdict.MULTIPLE

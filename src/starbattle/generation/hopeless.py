@@ -1,0 +1,50 @@
+"""Proofs by CP-SAT that no puzzle can keep some rules, or need them."""
+
+from typing import Any
+
+import numpy as np
+
+from starbattle.errors import ImpossibleError
+from starbattle.generation.draft import Draft, blank
+from starbattle.generation.goals.needed import added_rules
+from starbattle.generation.job import Job
+from starbattle.generation.stages.place import placed_by_cpsat
+from starbattle.puzzle import Puzzle, units_of
+from starbattle.solvers.cpsat.solver import CpSat
+from starbattle.solvers.oracle import Oracle
+from starbattle.solvers.question import Constraints
+from starbattle.vocabulary import Verdict
+
+
+def refuse_hopeless_rules(draft: Draft, job: Job) -> None:
+    placed_by_cpsat(draft, (), job)
+    rules, everywhere = draft.limits.rules, np.ones(draft.regions.shape, bool)
+    board = blank(everywhere, draft.stars, rules)
+    for name, without in added_rules(rules).items():
+        loose = blank(everywhere, draft.stars, without)
+        if not CpSat(loose, job.deadline, constraints=_breaking(board, loose)).find({}):
+            raise ImpossibleError(
+                f"no puzzle can need the rule {name}: every placement that keeps the other rules "
+                "keeps that one too. Leave it out"
+            )
+    if (rules.twins or draft.twins) and Oracle(board, job.deadline).decide({})[0] == Verdict.UNIQUE:
+        raise ImpossibleError(
+            "no puzzle can need a further board: the rules leave one placement without it"
+        )
+
+
+def _breaking(strict: Puzzle, loose: Puzzle) -> Constraints:
+    """The constraint that the stars break something which only the strict board asks."""
+    units, fewer = units_of(strict), units_of(loose)
+    tiles = sorted(set(units.geometry.tiles).difference(fewer.geometry.tiles))
+    quotas = [quota for unit, quota in units.others.items() if unit not in fewer.others]
+
+    def add(model: Any, cells: Any) -> None:
+        faults = [sum(cells[r][c] for r, c in tile) > 1 for tile in tiles]
+        faults += [sum(cells[r][c] for r, c in own) != stars for own, stars in quotas]
+        chosen = [model.new_bool_var("") for _ in faults]
+        for fault, is_chosen in zip(faults, chosen, strict=True):
+            model.add(fault).only_enforce_if(is_chosen)
+        model.add_bool_or(chosen)
+
+    return add

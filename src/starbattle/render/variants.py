@@ -1,0 +1,168 @@
+"""The signs that show a variant's rules on its board."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from starbattle.geometry import SPACINGS, Geometry, Tile, is_block
+from starbattle.render import colours, glyphs
+from starbattle.render.scene import INK, Item, Label, Point, Shapes
+from starbattle.units import Family, Units
+from starbattle.vocabulary import Cell, Grid, grid_of
+
+OVERHANG = 0.3
+"""How far a board is drawn on over a joined edge, in cells."""
+
+_COUNTS, _KEY_CELL = 0.6, 0.3
+KEY_WIDTH = 5 * _KEY_CELL + 0.3
+
+
+def overhang(units: Units) -> tuple[float, float]:
+    """How far the drawing reaches above the board, and to its left."""
+    above, before = (OVERHANG if is_joined else 0 for is_joined in units.geometry.joins)
+    return above, before
+
+
+def outer_margins(units: Units) -> tuple[float, float]:
+    """How far it reaches below the board and to its right, where the lines' counts stand."""
+    (below, after), (rows, columns) = overhang(units), units.families[:2]
+    return below + (_COUNTS if _varies(columns) else 0), after + (_COUNTS if _varies(rows) else 0)
+
+
+def _varies(family: Family) -> bool:
+    return len(set(family.counts)) > 1
+
+
+def repeated(cells: Sequence[Cell], geometry: Geometry) -> list[Cell]:
+    """Some cells, and their copies just over the joined edges."""
+    height, width = geometry.shape
+    shifts = [
+        (-side, 0, side) if it else (0,)
+        for side, it in zip(geometry.shape, geometry.joins, strict=True)
+    ]
+    copies = ((r + down, c + across) for down, across in product(*shifts) for r, c in cells)
+    return [
+        (row, column) for row, column in copies if -1 <= row <= height and -1 <= column <= width
+    ]
+
+
+def clipped(shapes: Shapes, geometry: Geometry) -> Shapes:
+    """Pull the points that lie far over a joined edge back to the overhang."""
+    if not geometry.wrap:
+        return shapes
+    right, bottom = geometry.width + OVERHANG, geometry.height + OVERHANG
+    outlines = [
+        [(min(max(x, -OVERHANG), right), min(max(y, -OVERHANG), bottom)) for x, y in line]
+        for line in shapes.outlines
+    ]
+    return replace(shapes, outlines=outlines)
+
+
+def shades(units: Units) -> Iterator[Shapes]:
+    """Tint the areas, and more darkly where they overlap."""
+    areas = [set(quota.cells) for unit, quota in units.others.items() if unit.kind == "area"]
+    cells = set().union(*areas)
+    yield glyphs.tints(cells, colours.AREA)
+    yield glyphs.tints([it for it in cells if sum(it in area for area in areas) > 1], colours.DRAWN)
+
+
+def signs(units: Units, pixels: int, are_named: bool) -> Iterator[Item]:
+    """The signs that are the same on every board: joined edges, diagonals, areas and counts."""
+    (height, width), (joins_rows, joins_columns) = units.geometry.shape, units.geometry.joins
+    seams: list[list[Point]] = [[(x, 0), (x, height)] for x in (0, width) if joins_columns]
+    seams += [[(0, y), (width, y)] for y in (0, height) if joins_rows]
+    yield _dashed(Shapes(seams, INK, 1.2 / pixels), 0.2)
+    diagonals: list[list[Point]] = [[(0, 0), (width, height)], [(width, 0), (0, height)]]
+    counted = [diagonals[unit.index] for unit in units.others if unit.kind == "diagonal"]
+    yield _dashed(Shapes(counted, colours.NOTE, 1.5 / pixels), math.sqrt(2) / 4)
+    yield from _areas(units, max(0.27, 8 / pixels), are_named)
+
+    (rows, columns), (below, after) = units.families[:2], overhang(units)
+    for row, stars in enumerate(rows.counts if _varies(rows) else ()):
+        if stars is not None:
+            yield Label(width + after + 0.4, row + 0.67, str(stars), 0.48, INK)
+    for column, stars in enumerate(columns.counts if _varies(columns) else ()):
+        if stars is not None:
+            yield Label(column + 0.5, height + below + 0.57, str(stars), 0.48, INK)
+
+
+def _areas(units: Units, size: float, are_named: bool) -> Iterator[Item]:
+    """Outline each area, with its count in a corner. Overlapping ones are inset differently."""
+    areas = {unit: quota for unit, quota in units.others.items() if unit.kind == "area"}
+    depths, labelled = defaultdict[Cell, set[int]](set), set[Cell]()
+    for unit, (cells, stars) in areas.items():
+        depth = min(range(3), key=lambda depth: sum(depth in depths[cell] for cell in cells))
+        for cell in cells:
+            depths[cell].add(depth)
+        line = glyphs.outline(
+            grid_of(cells, units.geometry.shape), colours.AREA_EDGE, 0.1 + 0.06 * depth
+        )
+        yield _dashed(replace(line, width=0.04), 0.25)
+        row, column = cell = next((cell for cell in cells if cell not in labelled), cells[0])
+        labelled.add(cell)
+        yield from _count(stars, column + 0.2, row + 0.82, size, colours.AREA_EDGE)
+        if are_named and len(areas) > 1:
+            row, column = cells[-1]
+            yield Label(column + 0.5, row + 0.8, str(unit), 0.22, colours.AREA_EDGE)
+
+
+def region_counts(
+    units: Units, regions: Grid, firsts: Iterable[Cell], size: float
+) -> Iterator[Item]:
+    """Write each region's count in its first cell, unless all take the same."""
+    for family in units.families[2:]:
+        for row, column in firsts if family.labels is regions and _varies(family) else ():
+            if (stars := family.counts[regions[row, column]]) is not None:
+                yield from _count(stars, column + 0.53, row + 0.08 + 0.78 * size, size, INK)
+
+
+def _count(stars: int, x: float, y: float, size: float, colour: str) -> Iterator[Item]:
+    yield Label(x, y, str(stars), size, colour, centred=False)
+    after = x + 0.56 * size * len(str(stars)) - 0.05 * size
+    yield glyphs.stars([(0, 0)], colour).moved(after, y - 0.88 * size, size)
+
+
+def _dashed(shapes: Shapes, period: float) -> Shapes:
+    dashes: list[list[Point]] = []
+    for start, end in shapes.outlines:
+        count = max(1, round(math.dist(start, end) / period))
+        for dash in range(count):
+            shares = (dash + 0.3) / count, (dash + 0.7) / count
+            (x, y), (far_x, far_y) = start, end
+            dashes.append([(x + (far_x - x) * it, y + (far_y - y) * it) for it in shares])
+    return replace(shapes, outlines=dashes)
+
+
+def spacing_key(geometry: Geometry, left: float) -> list[Item]:
+    """A small star among the cells that it keeps empty, unless those are the usual ones."""
+    if geometry.spacing == SPACINGS["king"]:
+        return []
+    lines = [it for at in range(6) for it in ([(at, 0), (at, 5)], [(0, at), (5, at)])]
+    cleared = [(2 + down, 2 + across) for down, across in geometry.spacing.moves]
+    parts = (
+        Shapes(lines, colours.GRID, 0.07),
+        glyphs.crosses(cleared, colours.CROSS, arm=0.2, width=0.1),
+        glyphs.stars([(2, 2)], INK),
+    )
+    return [part.moved(left + 0.1, 0, _KEY_CELL) for part in parts if part.outlines]
+
+
+def tile_outlines(tiles: Sequence[Tile], geometry: Geometry, colour: str) -> Shapes:
+    """Draw a box in each tile, on both sides of a joined edge that it crosses.
+
+    A tile that is no box, as under the knight's rule, gets a line through its cells.
+    """
+    copies: list[Tile] = []
+    for tile in tiles:
+        moves = [geometry.move_between(tile[0], cell) for cell in tile]
+        starts = {
+            (r - down, c - across) for (r, c), (down, across) in zip(tile, moves, strict=True)
+        }
+        copies += [
+            tuple((r + down, c + across) for down, across in moves) for r, c in sorted(starts)
+        ]
+    boxes = glyphs.boxes([tile for tile in copies if is_block(tile)], colour)
+    loops = [glyphs.loop(tile) for tile in copies if not is_block(tile)]
+    return clipped(replace(boxes, outlines=[*boxes.outlines, *loops]), geometry)

@@ -1,0 +1,169 @@
+"""A puzzle's units, and the plain check of some stars against them. Every solver must pass it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from starbattle.geometry import geometry
+from starbattle.regions import region_count
+from starbattle.rules import CLASSIC, Conflicts, Counts, Rules
+from starbattle.vocabulary import BLOCKED, KINDS, Cell, Grid, Kind, Unit, cells_of, grid_of
+
+
+class Family(NamedTuple):
+    """Units that share no cell: the rows, the columns, or the regions of one board."""
+
+    kind: Kind
+    board: int | None
+    labels: Grid
+    """The number of each cell's unit; -1 if it is in none."""
+    counts: tuple[int | None, ...]
+    """The stars that each unit takes; None if it is not counted."""
+
+    def unit(self, index: int) -> Unit:
+        return Unit(self.kind, index, self.board)
+
+
+class Quota(NamedTuple):
+    cells: tuple[Cell, ...]
+    stars: int
+
+
+class Units:
+    """All that a puzzle asks of its stars: a count in each unit, and the `geometry`'s spacing.
+
+    Solvers, checks and drawings read this, and not the rules from which it is derived.
+    """
+
+    def __init__(self, regions: Grid, stars: int, rules: Rules = CLASSIC) -> None:
+        height, width = regions.shape
+        self.geometry = geometry(height, width, rules.wrap, rules.apart)
+        self.layouts = [regions, *map(np.array, rules.twins)]
+        """The regions of each board: the puzzle's own, and then its twins."""
+
+        def each(counts: Counts, units: int) -> tuple[int | None, ...]:
+            if isinstance(counts, tuple):
+                return counts
+            return (stars if counts is None else counts,) * units
+
+        rows, columns = _lines(height, width)
+        self.families = [
+            Family("row", None, rows, each(rules.rows, height)),
+            Family("column", None, columns, each(rules.columns, width)),
+        ]
+        for board, layout in enumerate(self.layouts):
+            if count := region_count(layout):
+                own = board if rules.twins else None
+                self.families.append(Family("region", own, layout, each(rules.regions, count)))
+
+        self.others = {Unit("area", at): Quota(*area) for at, area in enumerate(rules.areas)}
+        """The units that are in no family, because they may overlap."""
+        for at, held in enumerate(() if rules.diagonals is None else each(rules.diagonals, 2)):
+            if held is not None:
+                cells = tuple((row, width - 1 - row if at else row) for row in range(height))
+                self.others[Unit("diagonal", at)] = Quota(cells, held)
+
+    @cached_property
+    def counts(self) -> dict[Unit, int]:
+        """The stars in each unit that is counted."""
+        in_families = {
+            family.unit(index): stars
+            for family in self.families
+            for index, stars in enumerate(family.counts)
+            if stars is not None
+        }
+        return in_families | {unit: quota.stars for unit, quota in self.others.items()}
+
+    def quotas(self, kinds: Collection[Kind] = KINDS) -> Iterator[tuple[Unit, Quota]]:
+        """Each counted unit of these kinds, with its cells in reading order and its stars."""
+        for family in (family for family in self.families if family.kind in kinds):
+            members = defaultdict(list)
+            labels = family.labels.ravel().tolist()
+            for cell, label in zip(self.geometry.cells, labels, strict=True):
+                members[label].append(cell)
+            for index, stars in enumerate(family.counts):
+                if stars is not None:
+                    yield family.unit(index), Quota(tuple(members[index]), stars)
+        yield from (pair for pair in self.others.items() if pair[0].kind in kinds)
+
+    @property
+    def total(self) -> int | None:
+        """The number of stars in a solution; None if no family counts them all."""
+        is_open = self.layouts[0] != BLOCKED
+        for _, _, labels, counts in self.families:
+            if None not in counts and (labels[is_open] >= 0).all():
+                return sum(filter(None, counts))
+        return None
+
+    def uncounted(self, ignored: Collection[Unit] = ()) -> tuple[Cell, ...]:
+        """The open cells that no unit counts, once the `ignored` regions are left out."""
+        if any(None not in family.counts for family in self.families[:2]):
+            return ()
+        counted = self.inside(unit for unit in self.counts if unit not in ignored)
+        return cells_of(~counted & (self.layouts[0] != BLOCKED))
+
+    def family_of(self, unit: Unit) -> Family | None:
+        return next((each for each in self.families if each[:2] == (unit.kind, unit.board)), None)
+
+    def inside(self, units: Iterable[Unit]) -> Grid:
+        """A grid that is true in the cells of these units."""
+        shape = self.geometry.shape
+        inside = np.zeros(shape, bool)
+        for unit in units:
+            family = self.family_of(unit)
+            inside |= (
+                family.labels == unit.index if family else grid_of(self.others[unit].cells, shape)
+            )
+        return inside
+
+    def home_of(self, cell: Cell) -> Unit:
+        """The unit that a hint names to point at a cell: its region, or else its row."""
+        homes = (each for each in [*self.families[2:], *self.families] if each.labels[cell] >= 0)
+        family = next(homes)
+        return family.unit(family.labels.item(cell))
+
+    def touching(self, stars: Collection[Cell]) -> tuple[Cell, ...]:
+        placed, neighbours = set(stars), self.geometry.neighbours
+        return tuple(sorted(star for star in placed if not placed.isdisjoint(neighbours(star))))
+
+    def surpluses(self, stars: Collection[Cell]) -> Iterator[tuple[Unit, int]]:
+        """Each unit that has the wrong number of stars, and by how many it has too many."""
+        places = tuple(np.array(list(stars), int).reshape(-1, 2).T)
+        for family in self.families:
+            held = np.bincount(family.labels[places] + 1, minlength=len(family.counts) + 1)
+            for index, (has, takes) in enumerate(
+                zip(held[1:].tolist(), family.counts, strict=False)
+            ):
+                if takes not in (has, None):
+                    yield family.unit(index), has - takes
+        for unit, quota in self.others.items():
+            if surplus := len(set(quota.cells).intersection(stars)) - quota.stars:
+                yield unit, surplus
+
+    def conflicts(self, stars: Collection[Cell]) -> Conflicts:
+        overfull = (unit for unit, surplus in self.surpluses(stars) if surplus > 0)
+        return Conflicts(self.touching(stars), tuple(overfull))
+
+    def are_met_by(self, stars: Collection[Cell]) -> bool:
+        """Whether these stars are a complete solution."""
+        return (
+            len(set(stars)) == len(stars)
+            and all(self.layouts[0].item(star) != BLOCKED for star in stars)
+            and not any(self.surpluses(stars))
+            and not self.touching(stars)
+        )
+
+
+@cache
+def _lines(height: int, width: int) -> tuple[Grid, ...]:
+    return tuple(np.indices((height, width)))
+
+
+def is_placement(stars: Collection[Cell], size: int) -> bool:
+    """Are there equally many stars in every row and column, none touching?"""
+    if not stars or len(stars) % size or max(map(max, stars)) >= size:
+        return False
+    return Units(np.zeros((size, size), int), len(stars) // size).are_met_by(stars)
