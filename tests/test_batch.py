@@ -67,6 +67,8 @@ OPTIONS = [
     "--size 6 --symmetry half-turn --strategy cpsat",
     "--size 6 --stars 1 --style round --min-region 3 --max-region 12",
     "--template drawing.txt --time-limit 100",
+    "--size 6 --twins 1 --rule apart=side",
+    "--size 6x9 --stars 3 --rule columns=2 --rule apart=side --rule areas=r1c1-r3c3:3",
     "easy --seed 007",
     "easy --seed étoile\udcff",
 ]

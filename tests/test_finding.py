@@ -406,16 +406,26 @@ def test_a_damaged_link_in_a_list_is_reported(read_all):
     "text",
     [
         table(["left", "right"], [FLAT, "".join(TWIN_ROWS)]),
-        table(["a", "b", "c"], [FLAT, "".join(TWIN_ROWS), answer("x", ".").replace("\n", "")]),
         json.dumps({"board_1": LETTERS, "board_2": TWIN_ROWS}),
         json.dumps({"regions": LETTERS, "twin": TWIN_ROWS}),
+    ],
+    ids=["table", "names", "record"],
+)
+def test_boards_that_are_named_as_twins(text, read_all):
+    assert read_all(text) == [sb.Puzzle(LETTERS, rules=sb.Rules(twins=[TWIN_ROWS]))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table(["a", "b", "c"], [FLAT, "".join(TWIN_ROWS), answer("x", ".").replace("\n", "")]),
         json.dumps({"boards": [LETTERS, TWIN_ROWS], "answer": answer("*", ".").split()}),
         "\n".join(map("  ".join, zip(LETTERS, TWIN_ROWS, strict=True))),
     ],
-    ids=["table", "solved", "names", "record", "one-answer", "side-by-side"],
+    ids=["solved", "one-answer", "side-by-side"],
 )
-def test_twins_are_refused(text, read_all):
-    with pytest.raises(sb.ParseError, match="twin puzzles are not"):
+def test_boards_that_may_be_twins_are_refused(text, read_all):
+    with pytest.raises(sb.ParseError, match="if they are twins, name them"):
         read_all(text)
 
 

@@ -18,7 +18,6 @@ REFUSED = [
     "marks-in-cells.txt",
     "sbn-second.txt",
     "screenshot.png",
-    "twin-boards.csv",
 ]
 """Of the cases that may be read or refused."""
 
@@ -35,8 +34,8 @@ def test_cases(name):
         with pytest.raises(sb.ParseError, match=case.get("message") or r"starbattle\.Puzzle"):
             sb.parse(path.read_bytes())  # A message that named the file might match by its name.
         return
-    game = sb.load_game(path)
-    assert game.puzzle == sb.Puzzle(case["regions"], case["stars"])
+    game, rules = sb.load_game(path), sb.Rules(twins=[case["twin"]] if "twin" in case else [])
+    assert game.puzzle == sb.Puzzle(case["regions"], case["stars"], rules=rules)
     if name.startswith("answer-below"):
         assert game.is_solved
     else:

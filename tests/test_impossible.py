@@ -77,5 +77,5 @@ def test_ratings_keep_within_the_bounds(options):
     for seed in range(5):
         puzzle = sb.generate(**options, seed=seed)
         rating, cells = sb.rate(puzzle), int((puzzle.regions >= 0).sum())
-        least, most = RATER.effort_bounds(puzzle.size, puzzle.stars, rating.level, cells, cells)
+        least, most = RATER.effort_bounds(puzzle.size**2, puzzle.stars, rating.level, cells, cells)
         assert least <= rating.effort <= most

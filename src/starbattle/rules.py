@@ -263,6 +263,7 @@ def has_usual_counts(rules: Rules) -> bool:
 
 
 def rules_named(rules: Rules) -> str:
-    """Name the rules for a message: `the rule wrap`, `the rules rows and apart`."""
-    names = list(rules.to_record())
+    """Name the rules for a message: `the rule wrap=both`, `the rules areas and twins`."""
+    given = rules.to_record().items()
+    names = [name if isinstance(value, list) else f"{name}={value}" for name, value in given]
     return f"the {'rule' if len(names) == 1 else 'rules'} {listed(names)}"

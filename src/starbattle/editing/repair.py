@@ -14,6 +14,7 @@ import numpy as np
 from starbattle.compiled.chance import Chance
 from starbattle.compiled.jit import kernel
 from starbattle.deduction.engine import position_for
+from starbattle.deduction.propagators import QUICK
 from starbattle.editing.results import Repair
 from starbattle.errors import BudgetError, NotUniqueError, TimeLimitError
 from starbattle.generation.draft import Draft, Limits, cells_to_keep, having_regions
@@ -105,7 +106,10 @@ def _bettered(
 def _hand_over(layout: Layout, row: int, column: int, taker: int) -> bool:
     """Give one cell to a region beside it. If that cannot be, change nothing and return False."""
     layout.shifted = 0
-    return shift(layout, row, column, taker)
+    if shift(layout, row, column, taker):
+        return True
+    undo(layout)
+    return False
 
 
 @kernel
@@ -181,6 +185,8 @@ class _Repairer:
 
     def _placement(self) -> Solution:
         place, allowed = generator_1.placing(self._side), self._puzzle.regions != BLOCKED
+        if not is_classic(self._puzzle):  # Areas and twins need more than the lines' propagators.
+            place = replace(place, propagators=QUICK)
         return place.among(allowed, self._empty_draft(), self._job) or ()
 
     def _after_one_move(self, probe: Draft) -> Iterator[Draft]:

@@ -1,5 +1,6 @@
 """Proofs by CP-SAT that no puzzle can keep some rules, or need them."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from starbattle.puzzle import Puzzle, units_of
 from starbattle.solvers.cpsat.solver import CpSat
 from starbattle.solvers.oracle import Oracle
 from starbattle.solvers.question import Constraints
-from starbattle.vocabulary import Verdict
+from starbattle.vocabulary import counted
 
 
 def refuse_hopeless_rules(draft: Draft, job: Job) -> None:
@@ -27,9 +28,12 @@ def refuse_hopeless_rules(draft: Draft, job: Job) -> None:
                 f"no puzzle can need the rule {name}: every placement that keeps the other rules "
                 "keeps that one too. Leave it out"
             )
-    if (rules.twins or draft.twins) and Oracle(board, job.deadline).decide({})[0] == Verdict.UNIQUE:
+    # A board is needed for a placement that it alone rules out, and one more is the solution.
+    wanted = len(draft.boards) + 1 if rules.twins or draft.twins else 0
+    if (found := len(list(islice(Oracle(board, job.deadline).solutions({}), wanted)))) < wanted:
         raise ImpossibleError(
-            "no puzzle can need a further board: the rules leave one placement without it"
+            f"no puzzle can need {len(draft.layouts)} boards: without those that are to be laid "
+            f"out, the rules leave only {counted(found, 'placement')}"
         )
 
 

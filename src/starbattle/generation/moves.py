@@ -3,8 +3,8 @@
 A move that returns False may have left some shifts behind: call `undo`.
 """
 
-from starbattle.compiled.bits import each, widened
-from starbattle.compiled.chance import ONE, below, coin, pick, tolerance
+from starbattle.compiled.bits import each
+from starbattle.compiled.chance import ONE, below, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 from starbattle.generation.layout import (
@@ -107,37 +107,6 @@ def give_away(layout: Layout, row: int, column: int, longest: int) -> bool:
     if layout.misfit and not _give_back(layout):
         return False
     return not excess(layout)
-
-
-@routine
-def _has_room(layout: Layout, row: int, column: int) -> bool:
-    near = layout.solution[row - 1] | layout.solution[row] | layout.solution[row + 1]
-    return not near & widened(1 << column)
-
-
-@routine
-def swap_stars(layout: Layout, row: int, column: int) -> None:
-    """Let this star and one in a line nearby swap columns, if that is another solution.
-
-    No deduction depends on which solution is kept, but the cells of its stars are hard to move.
-    """
-    other_row, other_column = nearby(layout, row, column)
-    if coin(layout.stream):
-        other_column = pick(layout.stream, layout.solution[other_row])
-    else:
-        rows = 0
-        for line in range(layout.height):
-            rows |= is_star(layout, line, other_column) << line
-        other_row = pick(layout.stream, rows)
-    before = layout.region_of[row, column], layout.region_of[other_row, other_column]
-    after = layout.region_of[row, other_column], layout.region_of[other_row, column]
-    if row != other_row and (before == after or before == (after[1], after[0])):
-        layout.solution[row] ^= 1 << column
-        layout.solution[other_row] ^= 1 << other_column
-        if _has_room(layout, row, other_column) and _has_room(layout, other_row, column):
-            column, other_column = other_column, column
-        layout.solution[row] ^= 1 << column
-        layout.solution[other_row] ^= 1 << other_column
 
 
 @routine

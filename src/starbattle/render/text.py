@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
+from starbattle.deduction.phrases import capital
 from starbattle.puzzle import Puzzle, is_classic, units_of
 from starbattle.regions import named_pieces
 from starbattle.solvers.result import Result
@@ -102,12 +103,12 @@ def _unseen_counts(units: Units) -> Iterator[str]:
     regions = [family for family in units.families[2:3] if len(set(family.counts)) > 1]
     areas = {unit.label: it.stars for unit, it in units.others.items() if unit.kind == "area"}
     for family in regions:
-        counts = (f"{region_name(at)}: {n}" for at, n in enumerate(family.counts) if n is not None)
-        yield f"The regions' numbers are {listed(counts)}."
+        counts = ((region_name(at), n) for at, n in enumerate(family.counts) if n is not None)
+        yield f"Region {listed(f'{name} takes {n}' for name, n in counts)}."
     if areas:
         yield "A cell's digit is its area, and + is several."
     if len(set(areas.values())) > 1:
-        yield f"The areas' numbers are {listed(f'{name}: {n}' for name, n in areas.items())}."
+        yield capital(listed(f"area {name} takes {n}" for name, n in areas.items())) + "."
 
 
 def result_text(result: Result) -> str:

@@ -16,7 +16,6 @@ from starbattle.deduction.lists.board import (
     contradict,
     find_empty,
     home,
-    is_counted,
     is_needy,
     is_open,
     is_stale,
@@ -200,7 +199,7 @@ def _count(board: Lists, givers: int, takers: int) -> bool:
     are_filled = True
     for taker in range(board.first[takers], board.first[takers + 1]):
         if board.nodes[taker].spare:
-            are_filled &= not is_counted(board, taker)
+            are_filled &= not board.units[taker].left
         elif is_needy(board, taker) and _has_idle_cell(board, givers, taker):
             roomy, met = _explore(board, taker, takers)
             if roomy < 0:

@@ -3,6 +3,8 @@
 A band is some adjacent lines; or a diagonal, an area, or a region of another board.
 """
 
+from typing import NamedTuple
+
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 from starbattle.deduction.board import INSIDE, OUTSIDE
@@ -21,6 +23,21 @@ from starbattle.deduction.lists.board import (
     is_open,
 )
 from starbattle.deduction.lists.room import clear, include, keep_room, room
+
+
+class Band(NamedTuple):
+    """`width` units from `first` on. They go round from `stop` to `start`, over a joined edge."""
+
+    first: int
+    width: int
+    start: int
+    stop: int
+
+
+@routine
+def _unit(band: Band, place: int) -> int:
+    unit = band.first + place
+    return unit if unit < band.stop else unit - band.stop + band.start
 
 
 @routine
@@ -50,12 +67,12 @@ def most_stars(board: Lists, region: int, band: Array, is_inside: bool) -> int:
 
 
 @routine
-def _regions_in(board: Lists, family: int, first: int, last: int) -> int:
+def _regions_in(board: Lists, family: int, band: Band) -> int:
     """Mark the band's cells, and queue the regions that have open ones. Returns their number."""
     board.turn += 1
     met = 0
-    for unit in range(first, last + 1):
-        for cell in cells_in(board, unit):
+    for place in range(band.width):
+        for cell in cells_in(board, _unit(band, place)):
             board.in_band[cell] = board.turn
             region = home(board, cell, family)
             if is_open(board, cell) and board.nodes[region].seen != board.turn:
@@ -65,17 +82,17 @@ def _regions_in(board: Lists, family: int, first: int, last: int) -> int:
 
 
 @routine
-def _argue_band(board: Lists, stars: int, form: int, family: int, first: int, last: int) -> None:
+def _argue_band(board: Lists, stars: int, form: int, family: int, band: Band) -> None:
     argue(board, stars, form, family)
-    for unit in range(first, last + 1):
-        cite(board, unit, form == OUTSIDE)
+    for place in range(band.width):
+        cite(board, _unit(band, place), form == OUTSIDE)
 
 
 @routine
-def _count_band(board: Lists, family: int, first: int, last: int, need: int) -> None:
+def _count_band(board: Lists, family: int, band: Band, need: int) -> None:
     """A region must supply the stars that the others cannot put in the band. It must also leave
     room for the stars that the others have to put there."""
-    regions, fewest, most = board.queue[: _regions_in(board, family, first, last)], 0, 0
+    regions, fewest, most = board.queue[: _regions_in(board, family, band)], 0, 0
     for region in regions:
         node = board.nodes[region]
         node.fewest, node.most = 0, UNCOUNTED
@@ -85,7 +102,7 @@ def _count_band(board: Lists, family: int, first: int, last: int, need: int) -> 
         fewest += node.fewest
         most += node.most
     if not fewest <= need <= most:
-        _argue_band(board, need, INSIDE if most < need else OUTSIDE, family, first, last)
+        _argue_band(board, need, INSIDE if most < need else OUTSIDE, family, band)
         contradict(board)
         return
     for region in regions:
@@ -95,7 +112,7 @@ def _count_band(board: Lists, family: int, first: int, last: int, need: int) -> 
             if form == OUTSIDE:
                 stars, known = own - (need - (fewest - node.fewest)), own - node.most
             if stars > known:
-                _argue_band(board, stars, form, family, first, last)
+                _argue_band(board, stars, form, family, band)
                 cite(board, region, form == INSIDE)
                 for cell in cells_in(board, region):
                     if stars == own and (board.in_band[cell] == board.turn) != (form == INSIDE):
@@ -105,16 +122,19 @@ def _count_band(board: Lists, family: int, first: int, last: int, need: int) -> 
 
 
 @routine
-def _count_bands(board: Lists, family: int, start: int, stop: int, widest: int) -> None:
+def _count_bands(
+    board: Lists, family: int, start: int, stop: int, widest: int, is_joined: bool
+) -> None:
     """Count the bands of these units, narrowest first."""
     for width in range(1, widest + 1):
-        for first in range(start, stop - width + 1):
-            last, need = first + width - 1, 0
-            for unit in range(first, last + 1):
-                need += board.units[unit].need
+        for first in range(start, stop if is_joined else stop - width + 1):
+            band, need = Band(first, width, start, stop), 0
+            for place in range(width):
+                need += board.units[_unit(band, place)].need
+            last = _unit(band, width - 1)
             # A band that ends in a finished line says no more than the band without that line.
             if need < UNCOUNTED // 2 and board.units[first].left and board.units[last].left:
-                _count_band(board, family, first, last, need)
+                _count_band(board, family, band, need)
 
 
 @routine
@@ -123,6 +143,6 @@ def sweep_remainders(board: Lists) -> None:
         if any_stale(board, family):
             for axis in range(LINES):
                 start, stop = board.first[axis], board.first[axis + 1]
-                _count_bands(board, family, start, stop, stop - start - 1)
-            _count_bands(board, family, board.first[LINES], board.first[family], 1)
-            _count_bands(board, family, board.first[family + 1], board.unit_count, 1)
+                _count_bands(board, family, start, stop, stop - start - 1, board.joins[axis] > 0)
+            _count_bands(board, family, board.first[LINES], board.first[family], 1, False)
+            _count_bands(board, family, board.first[family + 1], board.unit_count, 1, False)

@@ -127,7 +127,7 @@ class Planner:
             shape_costs=ShapeCosts(border=600, unevenness=150, cramped=2000),
             focus=140,
             corridor=2,
-            swaps=0,
+            swaps=4,
             most_rechecked=30,
         )
         polishing = solving._replace(

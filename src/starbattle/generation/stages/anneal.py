@@ -24,10 +24,11 @@ from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
 from starbattle.generation.layout import Layout, ShapeCosts, is_star, shape_cost, undo
-from starbattle.generation.moves import anywhere, give_away, swap_stars
+from starbattle.generation.moves import anywhere, give_away
 from starbattle.generation.stages import Stage
 from starbattle.generation.stages.revise import follow, sure_facts, unfollow
 from starbattle.generation.stages.rivals import EndRivals, Eviction
+from starbattle.generation.swaps import swap_stars
 from starbattle.logic.path import Path, Techniques
 from starbattle.vocabulary import Cell
 
@@ -169,7 +170,7 @@ def _anneal(
         row, column = _starting_cell(board, layout, annealing)
         for _ in range(0 if layout.symmetry else annealing.swaps):
             if is_star(layout, row, column) and is_open(board, row * layout.width + column):
-                swap_stars(layout, row, column)
+                swap_stars(board, layout, row, column)
         ceiling = open_energy + shape_cost(layout, costs)
         ceiling += tolerance(layout.stream, annealing.temperature)
         moved = give_away(layout, row, column, annealing.corridor)
@@ -184,7 +185,7 @@ def anneal(
     position: Position, draft: Draft, annealing: Annealing, proposals: int, goal: int, job: Job
 ) -> None:
     """Anneal for that many proposals on each board, or until the position has `goal` facts."""
-    if draft.limits.keeps_solution or not draft.is_classic:
+    if draft.limits.keeps_solution:
         annealing = annealing._replace(swaps=0)
     layouts, families = [board.layout for board in draft.boards], len(position.units.families)
     saved = np.empty(draft.regions.size, position.board.facts.dtype)
@@ -197,6 +198,8 @@ def anneal(
             for layout in layouts:
                 stop = min(proposals, layout.proposed + _TURN) if draft.twins else proposals
                 _anneal(position.board, layout, annealing, stop, goal, saved)
+                for other in layouts if draft.twins else ():
+                    other.solution[:] = layout.solution
             job.report(position.open_cells)
     finally:
         job.stats.proposals += sum(layout.proposed for layout in layouts)

@@ -18,6 +18,7 @@ from starbattle.rules import CLASSIC, rules_named
 from starbattle.solvers.backtrack import Backtracker
 from starbattle.solvers.cpsat.placing import Area, first_placement
 from starbattle.solvers.symmetry import mirror_image
+from starbattle.units import Units
 from starbattle.vocabulary import BLOCKED, Cell, Grid, Solution, cells_of, counted, side_named
 
 
@@ -100,8 +101,11 @@ def _lines(draft: Draft, from_any_corner: bool) -> Grid:
 
 def _refuse(draft: Draft) -> Solution:
     rules, demands = draft.limits.rules, dict[str, object]()
-    if rules is not CLASSIC:
-        demands[f"keeps {rules_named(rules)}"] = True
+    # If the lines fix the number of stars, the regions' counts have already been checked.
+    is_fixed = Units(np.zeros(draft.regions.shape, int), draft.stars, rules).total is not None
+    own = rules.replace(regions=None) if is_fixed and not rules.twins else rules
+    if own != CLASSIC:
+        demands[f"keeps {rules_named(own)}"] = True
     demands |= {
         "keeps the constraints": draft.limits.constraints,
         f"gives each drawn region {rules.regions or draft.stars}, and leaves each free area the "
@@ -113,5 +117,5 @@ def _refuse(draft: Draft) -> Solution:
     stars = f"{counted(draft.stars, 'star')} a row" if rules.rows is None else "the stars"
     raise ImpossibleError(
         f"no placement of {stars} on a board of size {side_named(draft.size)} "
-        + " and ".join(words for words, applies in demands.items() if applies)
+        + (" and ".join(filter(demands.get, demands)) or "keeps them from touching")
     )
