@@ -10,7 +10,17 @@ import click
 
 import starbattle as sb
 
-USUAL = "peers", "solvers", "grids", "levels", "setting", "logic", "commands", "research"
+USUAL = (
+    "peers",
+    "solvers",
+    "grids",
+    "levels",
+    "setting",
+    "logic",
+    "commands",
+    "research",
+    "variants",
+)
 ON_REQUEST = "explanations", "depth", "reach", "counts", "cross_check", "fuzz"
 
 

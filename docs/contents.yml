@@ -2,6 +2,7 @@
 root: README
 entries:
   - file: docs/setting
+  - file: docs/variants
   - file: docs/playing
   - file: docs/api
   - file: docs/commands

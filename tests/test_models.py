@@ -1,3 +1,4 @@
+import json
 import runpy
 
 import dratify
@@ -18,6 +19,7 @@ from hypothesis import given, settings
 from ortools.sat.python import cp_model
 from pysat.formula import CNF
 from pysat.solvers import Solver
+from variants import small_variants
 
 import starbattle as sb
 
@@ -32,7 +34,7 @@ def models_on_path(monkeypatch):
     [
         ("star_battle", "unique"),
         ("ladder", "unique"),
-        ("diagonals", "unique: "),
+        ("any_rules", "with the diagonals: unique\nwithout them: multiple"),
         ("sudoku", "diagonals: unique\nwithout them: multiple"),
     ],
 )
@@ -44,21 +46,23 @@ def test_each_model_runs(name, said, capsys):
 @given(small_boards.filter(lambda puzzle: puzzle.regions.min() == 0))
 @settings(max_examples=20)
 def test_the_short_models_agree_with_brute_force(puzzle):
-    import diagonals
     import ladder
     import star_battle
 
-    expected, last = brute_force(puzzle), puzzle.size - 1
+    expected = brute_force(puzzle)
     for build in star_battle.plain_model, ladder.ladder_model:
         assert star_battle.verdict(*build(puzzle.regions.tolist(), puzzle.stars)) == verdict_of(
             expected
         )
-    on_both = [
-        s
-        for s in expected
-        if sum(r == c for r, c in s) == sum(r + c == last for r, c in s) == puzzle.stars
-    ]
-    assert diagonals.diagonal_model(puzzle).solve().verdict == verdict_of(on_both)
+
+
+@given(small_variants)
+@settings(max_examples=30)
+def test_the_short_model_of_the_variants_agrees_with_brute_force(case):
+    import any_rules
+
+    record = json.loads(case[0].to("json"))
+    assert any_rules.verdict(record) == verdict_of(case[1])
 
 
 def test_an_added_constraint_counts_and_solving_changes_nothing():

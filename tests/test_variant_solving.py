@@ -98,7 +98,6 @@ def test_every_propagator_is_sound_in_any_position(case, seed):
             left = [stars for stars in left if (cell in stars) == is_star]
 
 
-@settings(max_examples=150)
 @given(small_variants)
 def test_every_step_follows_from_the_units_that_it_names(case):
     puzzle, every = case

@@ -38,6 +38,10 @@ def pictures():
     heart = ["..AA.AA...", "..AAAAA...", "...AAA....", "....A.....", "." * 10, "........#."]
     rows = ["." * 10] * 2 + heart + ["." * 10] * 2
     yield "template", sb.draw(sb.generate(template=rows, level=3, style="round", seed=1))
+    square = [(row, column) for row in range(2, 5) for column in range(2, 5)]
+    rules = sb.Rules(wrap="columns", areas=[(square, 2)])
+    yield "twins", sb.draw(sb.generate(size=7, twins=1, seed=1), solution=True)
+    yield "cylinder", sb.draw(sb.generate(size=7, rules=rules, seed=1), solution=True, colour=True)
 
 
 if __name__ == "__main__":

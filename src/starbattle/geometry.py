@@ -45,7 +45,7 @@ SPACINGS = {
     ),
     "knight": Spacing(
         _KNIGHT,
-        "Stars may not touch, or be a knight's move apart.",
+        "No star may attack another, by touching it or by a knight's move.",
         never="touch or stand a knight's move apart",
         touch="attack",
         around="attacked by {}",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from starbattle.formats import json_values, legup, lists, penpa, puzzlink, sbn, snippets
+from starbattle.formats import json_values, legup, lists, minizinc, penpa, puzzlink, sbn, snippets
 from starbattle.formats.source import Source, unwrapped
 from starbattle.formats.tables import COMMENT
 from starbattle.formats.transcript import Found, attempt
@@ -37,6 +37,7 @@ def _one_line(name: str, recognises: Callable[[str], object], read: Callable[[st
 
 FORMATS = [
     Format("json", json_values.START.match, json_values.take),
+    Format("minizinc", minizinc.START.match, minizinc.take),
     Format("pzprv3", puzzlink.starts_a_file, puzzlink.take_file),
     Format("legup", legup.START.match, legup.take),
     _one_line("penpa", penpa.LINK.search, penpa.read),

@@ -1,14 +1,26 @@
-"""A puzzle as a MiniZinc model that stands alone."""
+"""A puzzle as a MiniZinc model that stands alone.
 
+The model's first line holds the puzzle's record, from which it is read back.
+"""
+
+import json
+import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from starbattle.errors import InputError
+from starbattle.formats import records
+from starbattle.formats.source import Source
+from starbattle.formats.transcript import Found, Transcript, attempt
 from starbattle.game import Game
 from starbattle.puzzle import units_of
 from starbattle.statement import rules_in_a_line
 from starbattle.vocabulary import BLOCKED, Cell, cells_of
 
-_MODEL = r"""
+START = re.compile(r'\s*string: starbattle = "')
+_LAST = "  | row in 1..height, column in 1..width"
+
+_MODEL = rf"""
 array[1..height, 1..width] of var 0..1: star;
 
 function var int: stars_in(set of int: cells) = sum(cell in cells)(array1d(star)[cell]);
@@ -21,8 +33,7 @@ solve satisfy;
 
 output [
   if fix(star[row, column]) = 1 then "*" else "." endif ++ if column = width then "\n" else "" endif
-  | row in 1..height, column in 1..width
-];"""
+{_LAST}];"""
 
 
 def write(game: Game) -> str:
@@ -38,8 +49,10 @@ def write(game: Game) -> str:
         )
 
     about = f"Star Battle. {rules_in_a_line(puzzle)} Cells are numbered from 1, in reading order."
+    bare = Game(puzzle.with_regions(puzzle.regions), game.marks)
     empty = sorted({*cells_of(puzzle.regions == BLOCKED), *game.notes})
     lines = [
+        f"string: starbattle = {json.dumps(records.write(bare))};",
         *textwrap.wrap(about, 100, initial_indent="% ", subsequent_indent="% "),
         f"int: height = {height};",
         f"int: width = {width};",
@@ -57,3 +70,17 @@ def write(game: Game) -> str:
         f"set of int: given = {set_of(game.stars)};",
     ]
     return "\n".join([*lines, _MODEL])
+
+
+def take(source: Source) -> Iterator[Found]:
+    """Read the record, and pass over the model, whose arrays might look like boards."""
+    line, (first, *_) = source.line, source.take_lines(lambda taken, _: _LAST not in taken[-1])
+    return attempt(line, _read, first)
+
+
+def _read(line: str) -> Transcript:
+    try:
+        record = json.loads(json.loads(line.partition("=")[2].strip().removesuffix(";")))
+        return records.read(dict(record))
+    except (json.JSONDecodeError, TypeError):
+        raise InputError("the record in the model's first line is damaged") from None

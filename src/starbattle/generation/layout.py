@@ -148,13 +148,19 @@ def is_one_run(ring: int) -> bool:
 
 
 @routine
-def _is_spare(layout: Layout, row: int, column: int) -> bool:
-    """Do the cell's neighbours in its region hold together round it, so that it can leave?"""
-    region, ring = layout.region_of[row, column], 0
+def _holds_together(layout: Layout, row: int, column: int, region: int) -> bool:
+    """Whether a cell's neighbours in a region are joined up round it, so that it can leave."""
+    ring = 0
     for place in range(9):
         near = wrapped(layout, row + _RING_ROWS[place], column + _RING_COLUMNS[place])
         ring |= (layout.region_of[near] == region) << place
     return is_one_run(ring)
+
+
+@routine
+def closes_a_ring(layout: Layout, row: int, column: int, taker: int) -> bool:
+    """Whether a region might go all the way round a joined board, which makes a dull stripe."""
+    return bool(layout.joins_columns) and not _holds_together(layout, row, column, taker)
 
 
 @routine
@@ -234,9 +240,11 @@ def _shift_one(layout: Layout, row: int, column: int, taker: int) -> bool:
     giver = layout.region_of[row, column]
     if giver < 0 or giver == taker or is_pinned(layout, row, column):
         return False
-    if not can_grow(layout, taker) or not _is_spare(layout, row, column):
+    if not can_grow(layout, taker) or not _holds_together(layout, row, column, giver):
         return False
     if not _sides(layout, row, column, taker):
+        return False
+    if closes_a_ring(layout, row, column, taker):
         return False
     shift = layout.shifts[layout.shifted]
     shift.row, shift.column, shift.giver, shift.taker = row, column, giver, taker

@@ -12,7 +12,7 @@ _TO_ORDER = {"effort", "technique", "style", "template", "regionless", "constrai
 
 _HARDER = {"level", "effort", "technique", "regionless", "strategy"}
 _VARIANTS = (
-    "variants are known to work up to 400 cells, or 196 with a level, an effort or a strategy"
+    "variants are known to work up to 625 cells, or 196 with a level, an effort or a strategy"
 )
 
 
@@ -20,7 +20,7 @@ def _known_reach(request: Request) -> str | None:
     """Say how far the map reaches, if the request lies beyond it."""
     size, stars, level = request.side, request.stars, request.level
     if request.is_variant:
-        is_known = request.cells <= (14**2 if request.options & _HARDER else 20**2)
+        is_known = request.cells <= (14**2 if request.options & _HARDER else 25**2)
         return None if is_known else _VARIANTS
     dense = is_dense(size, stars)
     if request.strategy in ("cpsat", "backtrack") and size > (33 if dense else 25):

@@ -97,7 +97,11 @@ class Request:
             preset = "medium"
         size, stars = board(preset, size, stars, rules)
         check_fit(rules, shape_of(size))
-        is_classic = isinstance(size, int) and simplified(rules, stars) == CLASSIC
+        regions = len(rules.regions) if isinstance(rules.regions, tuple) else size
+        is_classic = isinstance(size, int) and (simplified(rules, stars), regions) == (
+            CLASSIC,
+            size,
+        )
         request = replace(
             asked,
             size=size,

@@ -55,7 +55,7 @@ def frame_of(units: Units, style: Style) -> Frame:
     margin, gutter = 8 / pixels, (26 if style.coordinates else 8) / pixels
     (above, before), (below, after) = variants.overhang(units), variants.outer_margins(units)
     left, right = gutter + before, width + margin + after
-    offsets = [board * (left + right + 0.3) for board in range(boards)]
+    offsets = [board * (left + right + 0.5) for board in range(boards)]
     return Frame(pixels, left, gutter + above, right, height + margin + below, offsets)
 
 

@@ -13,7 +13,7 @@ CROSS = "#404040"
 # From Okabe and Ito's palette.
 ACCENT, ALARM = "#0072b2", "#d55e00"
 EVIDENCE, CONTEXT, OVERFULL = "#f7e967", "#e3eef7", "#f9dcc6"
-AREA, AREA_EDGE = "#f0f0f0", "#00573f"
+AREA, AREA_EDGE = "#f0f0f0", "#333333"
 NEED, TILE, MISTAKE, DOT = "#fdf6cf", "#882255", "#6a1b9a", "#00694d"
 
 REGIONS = (

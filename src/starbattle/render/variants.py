@@ -1,7 +1,7 @@
 """The signs that show a variant's rules on its board."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -91,21 +91,24 @@ def signs(units: Units, pixels: int, are_named: bool) -> Iterator[Item]:
 def _areas(units: Units, size: float, are_named: bool) -> Iterator[Item]:
     """Outline each area, with its count in a corner. Overlapping ones are inset differently."""
     areas = {unit: quota for unit, quota in units.others.items() if unit.kind == "area"}
-    depths, labelled = defaultdict[Cell, set[int]](set), set[Cell]()
+    depths, crowds = defaultdict[Cell, set[int]](set), Counter[Cell]()
+    for quota in areas.values():
+        crowds.update(quota.cells)
     for unit, (cells, stars) in areas.items():
         depth = min(range(3), key=lambda depth: sum(depth in depths[cell] for cell in cells))
         for cell in cells:
             depths[cell].add(depth)
-        line = glyphs.outline(
-            grid_of(cells, units.geometry.shape), colours.AREA_EDGE, 0.1 + 0.06 * depth
-        )
+        inside = grid_of(cells, units.geometry.shape)
+        line = glyphs.outline(inside, colours.AREA_EDGE, 0.1 + 0.06 * depth)
         yield _dashed(replace(line, width=0.04), 0.25)
-        row, column = cell = next((cell for cell in cells if cell not in labelled), cells[0])
-        labelled.add(cell)
+        # Each label goes in a cell that has few other areas, and no other label.
+        row, column = min(cells, key=crowds.__getitem__)
+        crowds[row, column] += len(areas)
         yield from _count(stars, column + 0.2, row + 0.82, size, colours.AREA_EDGE)
         if are_named and len(areas) > 1:
-            row, column = cells[-1]
-            yield Label(column + 0.5, row + 0.8, str(unit), 0.22, colours.AREA_EDGE)
+            row, column = min(reversed(cells), key=crowds.__getitem__)
+            crowds[row, column] += len(areas)
+            yield Label(column + 0.5, row + 0.76, str(unit), 0.22, colours.AREA_EDGE)
 
 
 def region_counts(

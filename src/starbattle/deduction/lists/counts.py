@@ -187,6 +187,15 @@ def _has_idle_cell(board: Lists, givers: int, taker: int) -> bool:
 
 
 @routine
+def _empty_the_rest(board: Lists, met: int, givers: int) -> None:
+    """Find that the units in the queue are empty outside the givers that are in it."""
+    for unit in board.queue[:met]:
+        for cell in cells_in(board, unit):
+            if board.nodes[home(board, cell, givers)].seen != board.turn:
+                find_empty(board, cell)
+
+
+@routine
 def _count(board: Lists, givers: int, takers: int) -> bool:
     """Find the cells that no way of sharing out can use. Returns whether every taker is filled.
 
@@ -204,9 +213,7 @@ def _count(board: Lists, givers: int, takers: int) -> bool:
             roomy, met = _explore(board, taker, takers)
             if roomy < 0:
                 _argue_queue(board, met, givers, takers)
-                for cell in cells_in(board, taker):
-                    if board.nodes[home(board, cell, givers)].seen != board.turn:
-                        find_empty(board, cell)
+                _empty_the_rest(board, met, givers)
     return are_filled
 
 

@@ -1,4 +1,4 @@
-"""Generator 6, which makes the variants."""
+"""Generator 6, which makes the variants. Once it is released, its recipes never change."""
 
 import json
 from dataclasses import replace
@@ -32,12 +32,6 @@ _QUICK = Techniques(DIRECT).up_to(2)
 _SKETCH_EFFORTS = 25, 45, 80, 140, 220, 320
 _FORMS = "tiling", "undercount", "overcount", "fish"
 _EVICTION = Eviction(_QUICK.quick, ShapeCosts(100, unevenness=-1500, rounds_up=True), tries=4096)
-_GROW = Grow(
-    attempts=20,
-    slowest=64,
-    flood_steps=8,
-    fit=Fit(ShapeCosts(border=100, misfit=512), steps=100, pressures=(0, 0, *[384] * 12)),
-)
 
 
 def takes(request: Request) -> bool:
@@ -74,7 +68,7 @@ class Planner:
         return Plan(self.limits(), self.attempts(), stages, diagnosis)
 
     def attempts(self) -> int:
-        return 6 if isinstance(self.goal, Rated) else max(4, 2000 // self.cells)
+        return max(4, (1000 if isinstance(self.goal, Rated) else 5000) // self.cells)
 
     def stages(self) -> list[Stage]:
         """The stages that make any grown board unique, whether or not it needs its rules."""
@@ -113,8 +107,14 @@ class Planner:
         if self.request.regionless:
             return [BlockAll(), Unblock()]
         if self.request.strategy in ("auto", "logic"):
-            return [_GROW, self.anneal()]
-        return [_GROW, self.rivals(), AnnealIfTooHard(self.goal.allowed, self.anneal())]
+            return [self.grow(), self.anneal()]
+        return [self.grow(), self.rivals(), AnnealIfTooHard(self.goal.allowed, self.anneal())]
+
+    def grow(self) -> Grow:
+        # The more regions there are, the rarer each one's misfit must be for all to fit at once.
+        misfit = 512 if self.request.free[1] <= 64 else 1280
+        fit = Fit(ShapeCosts(border=100, misfit=misfit), steps=100, pressures=(0, 0, *[384] * 12))
+        return Grow(attempts=20, slowest=64, flood_steps=8, fit=fit)
 
     def anneal(self) -> Anneal:
         allowed = self.goal.allowed or _QUICK
@@ -154,9 +154,9 @@ class Planner:
 
     def _climb(self, is_new: bool) -> list[Stage]:
         request, goal = self.request, self.goal
-        unevenness = 0 if request.technique in _FORMS else 300 * ((self.level or 3) - 1)
-        nudge = Nudge(ShapeCosts(100, unevenness, rounds_up=True), tries=4096)
-        climb = Climb(goal, reblock if request.regionless else nudge, 20_000, 8, patience=600)
+        border = 50 if isinstance(goal, Level) else 100
+        nudge = Nudge(ShapeCosts(border, unevenness=300, rounds_up=True), tries=4096)
+        climb = Climb(goal, reblock if request.regionless else nudge, 20_000, 8, patience=400)
         if is_new and (request.twins or self.rules.twins or added_rules(self.rules)):
             return [replace(climb, goal=Needed(goal, bonus=9))]
         return [] if isinstance(goal, Solved) else [climb]

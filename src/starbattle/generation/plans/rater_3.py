@@ -1,4 +1,4 @@
-"""Rater 3, and the order of hints that was released with it. FROZEN: generator 5 steers by them."""
+"""Rater 3, and the order of hints that was released with it. FROZEN: generators steer by them."""
 
 from starbattle.logic.covers.technique import Covers
 from starbattle.logic.direct import Direct

@@ -17,6 +17,7 @@ from starbattle.generation.layout import (
     ShapeCosts,
     beside,
     can_grow,
+    closes_a_ring,
     excess,
     is_pinned,
     is_star,
@@ -49,7 +50,7 @@ def _flood(layout: Layout, speeds: Array, steps: int) -> None:
     for step in range(2 * steps):
         row, column, taker = _somewhere(layout)
         is_free = layout.region_of[row, column] < 0 and not is_pinned(layout, row, column)
-        if not is_free or not can_grow(layout, taker):
+        if not is_free or not can_grow(layout, taker) or closes_a_ring(layout, row, column, taker):
             continue
         mirror = twin(layout.symmetry, layout.height, row, column)
         if mirror == (row, column) and layout.partner[taker] != taker:
