@@ -16,7 +16,7 @@ Board = tuple[Grid, Rules]
 def alike(regions: Grid, rules: Rules) -> Iterator[Board]:
     """Yield some boards that are the same puzzle. All of those would yield the same ones."""
     if rules == CLASSIC:
-        yield from ((grid, rules) for grid in orientations(regions))
+        yield from ((in_order_of_appearance(it.tolist()), rules) for it in orientations(regions))
         return
     layouts = [regions, *map(np.array, rules.twins)]
     # The first board alone says which cells are blocked, so only a twin that agrees can be first.

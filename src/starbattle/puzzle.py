@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -163,11 +164,10 @@ class Puzzle(Drawable):
         order, and a board that is shifted across a joined edge. The solution, recipe and fields are
         not kept.
         """
-        turned = (
-            Puzzle(grid, self._stars, rules=simplified(rules, self._stars))
-            for grid, rules in alike(self.regions, self._key[-1])
-        )
-        return min(turned, key=lambda puzzle: (puzzle.regions.tolist(), repr(puzzle.rules)))
+        turned = [(grid.tolist(), rules) for grid, rules in alike(self.regions, self._key[-1])]
+        regions = min(grid for grid, _ in turned)
+        tied = (simplified(rules, self._stars) for grid, rules in turned if grid == regions)
+        return Puzzle(regions, self._stars, rules=min(tied, key=repr))
 
     def to(self, format: str, *, keep_fields: bool = False) -> str:
         """Write the puzzle as text: json, grid, line, task, puzzlink, pzprv3, sbn or minizinc.
@@ -225,7 +225,12 @@ def is_classic(puzzle: Puzzle) -> bool:
 
 
 def units_of(puzzle: Puzzle) -> Units:
-    return Units(puzzle.regions, puzzle.stars, puzzle.rules)
+    return _units(puzzle._cells, puzzle._size, puzzle._stars, puzzle.rules)
+
+
+@lru_cache(8)
+def _units(cells: bytes, size: Size, stars: int, rules: Rules) -> Units:
+    return Units(np.frombuffer(cells, np.int64).reshape(shape_of(size)), stars, rules)
 
 
 def geometry_of(puzzle: Puzzle) -> Geometry:

@@ -47,7 +47,7 @@ def _filled(rows: list[list[Any]], width: int, shape: str) -> list[list[Any]]:
 def numbered(labels: Any) -> Grid:
     """Number the regions of a classic board: a square with a region for each row, or with none."""
     regions = in_order_of_appearance(square(labels))
-    size, found = len(regions), int(regions.max()) + 1
+    size, found = len(regions), region_count(regions) or int(regions.max()) + 1
     if found not in (1, size):
         fault = f"a {size} by {size} grid needs {size} regions, but has {found}"
         if found > size:
@@ -67,7 +67,7 @@ def in_order_of_appearance(rows: list[list[Any]]) -> Grid:
 
 def region_count(regions: Grid) -> int:
     """Count the regions. A board whose open cells all share one label has none."""
-    last = int(regions.max())
+    last: int = regions.item(regions.argmax())  # This is quicker than `max`.
     return last + 1 if last > 0 else 0
 
 
@@ -130,10 +130,12 @@ def walls(regions: Grid, wrap: str | None = None) -> tuple[Grid, Grid]:
 
 def joined_sides(regions: Grid, wrap: str | None = None) -> int:
     """Count the sides that two cells of one region share."""
-    apart = np.where(
-        regions == BLOCKED, -1 - np.arange(regions.size).reshape(regions.shape), regions
-    )
-    return sum(int(np.count_nonzero(~wall)) for wall in walls(apart, wrap))
+    pairs = [(regions[:, 1:], regions[:, :-1]), (regions[1:], regions[:-1])]
+    if wrap:
+        pairs.append((regions[:, 0], regions[:, -1]))
+    if wrap == "both":
+        pairs.append((regions[0], regions[-1]))
+    return sum(int(np.count_nonzero((one == other) & (one != BLOCKED))) for one, other in pairs)
 
 
 def pieces(regions: Grid, wrap: str | None = None) -> list[list[Cell]]:

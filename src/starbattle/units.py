@@ -89,6 +89,22 @@ class Units:
                     yield family.unit(index), Quota(tuple(members[index]), stars)
         yield from (pair for pair in self.others.items() if pair[0].kind in kinds)
 
+    @cached_property
+    def homes(self) -> dict[Cell, tuple[int, ...]]:
+        """For each cell that is not blocked, the places in `counts` of the units that hold it."""
+        numbers, places = iter(range(len(self.counts))), []
+        for _, _, labels, counts in self.families:
+            own = [-1 if stars is None else next(numbers) for stars in (*counts, None)]
+            places.append(np.take(own, labels).ravel().tolist())
+        homes = dict(zip(self.geometry.cells, zip(*places, strict=True), strict=True))
+        for number, quota in zip(numbers, self.others.values(), strict=True):
+            homes |= {cell: (*homes[cell], number) for cell in quota.cells}
+        for cell in cells_of(self.layouts[0] == BLOCKED):
+            del homes[cell]
+        if any(-1 in own for own in places):
+            return {cell: tuple(it for it in own if it >= 0) for cell, own in homes.items()}
+        return homes
+
     @property
     def total(self) -> int | None:
         """The number of stars in a solution; None if no family counts them all."""
@@ -127,18 +143,17 @@ class Units:
 
     def touching(self, stars: Collection[Cell]) -> tuple[Cell, ...]:
         placed, neighbours = set(stars), self.geometry.neighbours
-        return tuple(sorted(star for star in placed if not placed.isdisjoint(neighbours(star))))
+        return tuple(sorted([star for star in placed if not placed.isdisjoint(neighbours(star))]))
 
     def surpluses(self, stars: Collection[Cell]) -> Iterator[tuple[Unit, int]]:
         """Each unit that has the wrong number of stars, and by how many it has too many."""
-        places = tuple(np.array(list(stars), int).reshape(-1, 2).T)
         for family in self.families:
-            held = np.bincount(family.labels[places] + 1, minlength=len(family.counts) + 1)
-            for index, (has, takes) in enumerate(
-                zip(held[1:].tolist(), family.counts, strict=False)
-            ):
-                if takes not in (has, None):
-                    yield family.unit(index), has - takes
+            held = [0] * (len(family.counts) + 1)  # The last is for the stars that are in no unit.
+            for index in map(family.labels.item, stars):
+                held[index] += 1
+            for index, takes in enumerate(() if (*held[:-1],) == family.counts else family.counts):
+                if takes not in (held[index], None):
+                    yield family.unit(index), held[index] - takes
         for unit, quota in self.others.items():
             if surplus := len(set(quota.cells).intersection(stars)) - quota.stars:
                 yield unit, surplus
@@ -151,7 +166,7 @@ class Units:
         """Whether these stars are a complete solution."""
         return (
             len(set(stars)) == len(stars)
-            and all(self.layouts[0].item(star) != BLOCKED for star in stars)
+            and BLOCKED not in map(self.layouts[0].item, stars)
             and not any(self.surpluses(stars))
             and not self.touching(stars)
         )

@@ -187,10 +187,17 @@ class Draft:
         return position
 
     def puzzle(self, recipe: Record | None = None, solved: bool = True) -> Puzzle:
-        rules = self.limits.rules
-        rules = rules.replace(twins=self.layouts[1:]) if self.twins else rules
         solution = self.solution if solved else None
-        return Puzzle(self.regions, self.stars, rules=rules, solution=solution, recipe=recipe)
+        return Puzzle(
+            self.regions, self.stars, rules=self._rules(), solution=solution, recipe=recipe
+        )
+
+    def units(self) -> Units:
+        return Units(self.regions, self.stars, self._rules())
+
+    def _rules(self) -> Rules:
+        rules = self.limits.rules
+        return rules.replace(twins=self.layouts[1:]) if self.twins else rules
 
     def _packed(self, cells: Collection[Cell]) -> Array:
         rows: Array = np.bitwise_or.reduce(grid_of(cells, self.size) << np.arange(self.width), 1)

@@ -155,10 +155,10 @@ def _borders(regions: Grid, joins: tuple[bool, bool]) -> Iterator[list[Point]]:
         (True, regions, joins),
         (False, regions.T, joins[::-1]),
     ):
-        grid = np.pad(grid, ((0, 0), (int(goes_on),) * 2), "wrap")
+        grid = grid.take(range(-1, grid.shape[1] + 1), 1, mode="wrap") if goes_on else grid
         ends = (grid[-1:], grid[:1]) if closes else [np.full_like(grid[:1], -2)] * 2
-        walls = np.diff(np.vstack([ends[0], grid, ends[1]]), axis=0) != 0
-        runs = np.argwhere(np.diff(np.pad(walls, ((0, 0), (1, 1))), axis=1)).reshape(-1, 2, 2)
+        walls = np.diff(grid, axis=0, prepend=ends[0], append=ends[1]) != 0
+        runs = np.argwhere(np.diff(walls, prepend=False, append=False)).reshape(-1, 2, 2)
         for (at, start), (_, stop) in (runs - (0, goes_on)).tolist():
             yield [(start, at), (stop, at)] if is_level else [(at, start), (at, stop)]
 

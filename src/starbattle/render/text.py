@@ -11,7 +11,7 @@ from starbattle.regions import named_pieces
 from starbattle.solvers.result import Result
 from starbattle.statement import rules_in_a_line
 from starbattle.units import Units
-from starbattle.vocabulary import BLOCKED, Cell, Grid, Verdict, listed, region_name
+from starbattle.vocabulary import BLOCKED, Cell, Grid, Verdict, cells_of, listed, region_name
 
 # The junction of four edges, indexed by up + 2 right + 4 down + 8 left.
 _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"
@@ -48,7 +48,7 @@ def board_text(
 def _lines(units: Units, regions: Grid, signs: Mapping[Cell, str]) -> list[str]:
     """Draw one board, with coordinates. Each piece of a region is named in its first cell."""
     (height, size), joins = regions.shape, units.geometry.joins
-    padded = np.pad(regions, 1, "wrap")
+    padded = regions[np.arange(-1, height + 1) % height][:, np.arange(-1, size + 1) % size]
     if not joins[0]:
         padded[[0, -1]] = _OUTSIDE
     if not joins[1]:
@@ -60,21 +60,23 @@ def _lines(units: Units, regions: Grid, signs: Mapping[Cell, str]) -> list[str]:
     # The published sizes fit in 80 columns.
     width = 2 if 19 < size <= 25 and regions.max() < 26 and not others else 3
 
+    blocked = set(cells_of((regions == BLOCKED) | (units.layouts[0] == BLOCKED)))
+
     def inside(cell: Cell) -> str:
-        if BLOCKED in (regions[cell], units.layouts[0][cell]):
+        if cell in blocked:
             return "▒" * width
         return (names.get(cell, " ") + signs.get(cell, "·") + others.get(cell, " "))[:width]
 
     def above(row: int) -> str:
         gap = "┄" if row in (0, height) and joins[0] else " "
-        edges = [("─" if wall else gap) * width for wall in level[row, 1:-1]]
-        parts = zip(junctions[row], [*edges, ""], strict=True)
+        edges = [("─" if wall else gap) * width for wall in level[row, 1:-1].tolist()]
+        parts = zip(junctions[row].tolist(), [*edges, ""], strict=True)
         return "   " + "".join(_JUNCTIONS[at] + edge for at, edge in parts)
 
     rows, columns = (_counts(family.counts) for family in units.families[:2])
     lines = ["   " + "".join(f" {column + 1:>2}".ljust(width + 1) for column in range(size))]
     for row in range(height):
-        gaps = zip(upright[row + 1], "┆" + " " * (size - 1) + "┆", strict=True)
+        gaps = zip(upright[row + 1].tolist(), "┆" + " " * (size - 1) + "┆", strict=True)
         *walls, last = ("│" if wall else gap for wall, gap in gaps)
         cells = "".join(wall + inside((row, column)) for column, wall in enumerate(walls))
         lines += [above(row), f"{row + 1:>2} {cells}{last} {rows[row]}"]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
 from typing import NamedTuple
 
 from starbattle.errors import BudgetError, LimitError
@@ -50,13 +49,9 @@ class Trader:
         self._deadline, self._most_steps, self._steps = deadline, steps, 0
         units = units_of(puzzle)
         self._neighbours = units.geometry.neighbours
-        self._members = [cells for _, (cells, _) in units.quotas()]
-        self._homes: dict[Cell, list[int]] = {cell: [] for cell in cells_of(puzzle.regions >= 0)}
-        for unit, cells in enumerate(self._members):
-            for cell in filter(self._homes.__contains__, cells):
-                self._homes[cell].append(unit)
-        self._held = [[cell for cell in cells if cell in self._stars] for cells in self._members]
-        self._spaces = cache(self._spaces_in)
+        self._units, self._listed, self._homes = units, list(units.counts), units.homes
+        self._members: dict[int, tuple[Cell, ...]] = {}
+        self._spaces: dict[int, list[tuple[Cell, frozenset[Cell]]]] = {}
         lines = units.families[:2]
         self.fewest = 0 if any(None in family.counts for family in lines) else 2
         """The fewest stars that a trade can take. With every line counted, one cannot move."""
@@ -89,29 +84,38 @@ class Trader:
         if not surplus:
             yield Trade(tuple(sorted(taken)), tuple(sorted(put)))
         elif overfull := [unit for unit, stars in surplus.items() if stars > 0]:
-            for star in () if is_last else self._held[min(overfull)]:
-                if star > first and star not in taken and star not in self._givens:
+            for star in () if is_last else self._cells_in(min(overfull)):
+                is_movable = star in self._stars and star not in taken and star not in self._givens
+                if is_movable and star > first:
                     yield from self._mended(
                         taken | {star}, put, self._changed(surplus, [star], -1), most
                     )
         else:
-            for cell, touched in self._spaces(min(surplus)):
+            for cell, touched in self._spaces_in(min(surplus)):
                 if is_last and not all(map(surplus.__contains__, self._homes[cell])):
                     continue
-                now = taken | touched
-                is_apart = cell not in put and self._neighbours(cell).isdisjoint(put)
-                if len(now) <= most and is_apart and min(now) == first:
+                if len(now := taken | touched) > most or min(now) < first:
+                    continue
+                if cell not in put and self._neighbours(cell).isdisjoint(put):
                     after = self._changed(self._changed(surplus, now - taken, -1), [cell], 1)
                     yield from self._mended(now, (*put, cell), after, most)
 
+    def _cells_in(self, unit: int) -> tuple[Cell, ...]:
+        if unit not in self._members:
+            self._members[unit] = cells_of(self._units.inside([self._listed[unit]]))
+        return self._members[unit]
+
     def _spaces_in(self, unit: int) -> list[tuple[Cell, frozenset[Cell]]]:
         """The cells to which a star could move, each with the stars that it would drive out."""
-        return [
+        if unit in self._spaces:
+            return self._spaces[unit]
+        self._spaces[unit] = [
             (cell, touched)
-            for cell in self._members[unit]
+            for cell in self._cells_in(unit)
             if cell in self._homes and cell not in self._stars and cell not in self._givens
             if (touched := self._neighbours(cell) & self._stars).isdisjoint(self._givens)
         ]
+        return self._spaces[unit]
 
     def _count_step(self) -> None:
         self._steps += 1

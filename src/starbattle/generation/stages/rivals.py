@@ -18,7 +18,6 @@ from starbattle.generation.job import Job
 from starbattle.generation.layout import ShapeCosts
 from starbattle.generation.moves import evict
 from starbattle.generation.stages import Stage
-from starbattle.puzzle import units_of
 from starbattle.solvers.backtrack import Backtracker
 from starbattle.solvers.cpsat.solver import CpSat
 from starbattle.vocabulary import Cell, Grid, Solution, cells_of, grid_of
@@ -76,7 +75,7 @@ class EndRivals(Stage):
         # For a rival that is back, a regard for sizes would choose the same move again.
         again = replace(self.eviction, shape_costs=self.eviction.shape_costs._replace(unevenness=0))
         for _ in range(self.most):
-            back = next(filter(units_of(draft.puzzle(solved=False)).are_met_by, met), None)
+            back = next(filter(draft.units().are_met_by, met), None)
             if not (rival := back or self._first(draft, ties, job)):
                 return
             if not back:
