@@ -68,7 +68,9 @@ class Planner:
         return Plan(self.limits(), self.attempts(), stages, diagnosis)
 
     def attempts(self) -> int:
-        return max(4, (1000 if isinstance(self.goal, Rated) else 5000) // self.cells)
+        if isinstance(self.goal, Rated):
+            return max(4, 1000 // self.cells)
+        return max(30, 5000 // self.cells)
 
     def stages(self) -> list[Stage]:
         """The stages that make any grown board unique, whether or not it needs its rules."""
@@ -154,9 +156,10 @@ class Planner:
 
     def _climb(self, is_new: bool) -> list[Stage]:
         request, goal = self.request, self.goal
+        patience = 80 if isinstance(goal, Solved) else 400
         border = 50 if isinstance(goal, Level) else 100
         nudge = Nudge(ShapeCosts(border, unevenness=300, rounds_up=True), tries=4096)
-        climb = Climb(goal, reblock if request.regionless else nudge, 20_000, 8, patience=400)
+        climb = Climb(goal, reblock if request.regionless else nudge, 20_000, 8, patience=patience)
         if is_new and (request.twins or self.rules.twins or added_rules(self.rules)):
             return [replace(climb, goal=Needed(goal, bonus=9))]
         return [] if isinstance(goal, Solved) else [climb]
