@@ -150,7 +150,10 @@ def test_a_bad_record(more, cause):
 
 def test_a_typed_record_needs_no_format():
     text = json.dumps(
-        {"regions": FOUR, "Rules": {"Diagonals": "0", "twins": [OTHER], "wrap": None}}
+        {
+            "regions": FOUR,
+            "Rules": {"Diagonals": "0", "twins": [OTHER], "wrap": "", "apart": " King"},
+        }
     )
     assert sb.parse(text) == variant(diagonals=0, twins=[OTHER])
 
@@ -179,6 +182,15 @@ def test_a_table_of_twins_and_triplets(tmp_path):
     assert read == puzzles
     assert [each.solution for each in read] == [each.solution for each in puzzles]
     assert read[1].fields == {"name": "p", "N": 8, "tier": "Easy"}
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("oops", "{}"), ("", "{}"), ("{}", "{}A"), ("{}", "oops")]
+)
+def test_a_damaged_twin_is_not_dropped(one, other):
+    row = f"p,{one},{other}".replace("{}", "".join(LETTERS))
+    with pytest.raises(sb.ParseError, match="twin boards, but is no board"):
+        sb.parse(f"name,board_1,board_2\n{row}\n")
 
 
 def test_the_twin_table_of_the_cases_is_unique():

@@ -1,6 +1,7 @@
 """The project's own JSON records."""
 
 import json
+import unicodedata
 from typing import Any
 
 from starbattle.errors import FormatError, InputError
@@ -94,22 +95,26 @@ def states_rules(record: Record) -> bool:
 
 
 def _rules(record: Any) -> Rules:
-    """Read the rules. Their numbers and labels may be spelt as the record's own may."""
+    """Read the rules. Numbers and words may be spelt as a person or a spreadsheet would."""
     if not isinstance(record, dict | None):
         raise InputError(f"the record's rules must be an object, not {brief(record)}")
-    rules = {name: _whole(value) for name, value in (record or {}).items() if name != "twins"}
+    rules = {name: _plain(value) for name, value in (record or {}).items() if name != "twins"}
     twins = (record or {}).get("twins")
     if isinstance(twins, list):
         twins = [labels_in(twin, keeps_case=rules.get("regions") is not None) for twin in twins]
     return some_rules(rules | {"twins": twins})
 
 
-def _whole(data: Any) -> Any:
+def _plain(data: Any) -> Any:
     if isinstance(data, dict):
-        return {key: _whole(value) for key, value in data.items()}
+        return {key: _plain(value) for key, value in data.items()}
     if isinstance(data, list):
-        return list(map(_whole, data))
-    return data if as_number(data) is None else as_number(data)
+        return list(map(_plain, data))
+    if (whole := as_number(data)) is not None:
+        return whole
+    if isinstance(data, str):
+        return unicodedata.normalize("NFKC", data).strip().lower() or None
+    return data
 
 
 def _check_size(size: Any, labels: list[Any]) -> None:

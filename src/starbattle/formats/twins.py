@@ -1,11 +1,12 @@
 """Boards that stand side by side in a record, under names that say that they are twins."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
 import numpy as np
 
+from starbattle.errors import InputError
 from starbattle.formats.transcript import Transcript
 from starbattle.regions import in_order_of_appearance, rectangle
 from starbattle.vocabulary import BLOCKED
@@ -13,6 +14,20 @@ from starbattle.vocabulary import BLOCKED
 TWIN = re.compile(
     r"twin.*|second.*|right|(board|regions?|grid|layout)[ _-]?([2-8]|b)", re.IGNORECASE
 )
+
+
+_NUMBERED = re.compile(r"board_[1-8]", re.IGNORECASE)
+
+
+def check_none_is_lost(names: Sequence[str], values: Sequence[object], boards: Set[int]) -> None:
+    """Refuse a record whose numbered boards are not all there, unless the last are left empty."""
+    numbered = sorted((name, at) for at, name in enumerate(names) if _NUMBERED.fullmatch(name))
+    if boards.isdisjoint(at for _, at in numbered):
+        return
+    for name, at in numbered:
+        is_spare = not values[at] and name != numbered[0][0]
+        if at not in boards and not is_spare:
+            raise InputError(f"{name} should be one of the puzzle's twin boards, but is no board")
 
 
 def twinned(first: Transcript, others: Sequence[Transcript], names: Sequence[str]) -> Transcript:

@@ -23,7 +23,7 @@ from starbattle.formats.transcript import (
     own_fields,
     stars_among,
 )
-from starbattle.formats.twins import TWIN, twinned
+from starbattle.formats.twins import TWIN, check_none_is_lost, twinned
 from starbattle.regions import numbered
 from starbattle.support.arguments import board_size
 from starbattle.vocabulary import LARGEST, SMALLEST, Record
@@ -95,6 +95,8 @@ class Finder:
         boards = [(at, each) for at, each in found if isinstance(each, Transcript)]
         if not boards:
             return found, {}
+        if twins:
+            check_none_is_lost(names, values, dict(boards).keys())
         if len(found) == len(boards) == len(dict(boards)) > 1:
             if all(is_same(boards[0][1], board) for _, board in boards[1:]):
                 found = [max(boards, key=lambda pair: pair[1].stars is not None)]
