@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 from boards import DATA, LETTERS, UNIQUE
 from hypothesis import given, settings
@@ -44,7 +45,7 @@ def test_rules_that_ask_the_same_make_equal_puzzles():
 @pytest.mark.parametrize(
     ("rules", "cause"),
     [
-        ({"areas": [([(0, 4)], 1)]}, r"area 1: the cell \(0, 4\) is off the board"),
+        ({"areas": [([(0, 4)], 1)]}, r"area 1: the cell \(0, 4\), or r1c5, is off the board"),
         ({"areas": [([(0, -1)], 1)]}, "area 1: a cell is off the board"),
         ({"areas": [([(0, 1), (0, 1)], 1)]}, "r1c2 more than once"),
         ({"areas": [([], 1)]}, "no cells"),
@@ -57,7 +58,7 @@ def test_rules_that_ask_the_same_make_equal_puzzles():
         ({"rows": 0, "columns": 0, "regions": 0}, "no star at all"),
         ({"twins": [LETTERS]}, "twin 1 is of another size: 6 by 6"),
         ({"twins": [["AABB"] * 4]}, "twin 1: .* needs 4 regions"),
-        ({"twins": FOUR}, "twin 1: regions must be rows"),
+        ({"twins": FOUR}, r"even for one: write \[layout\]"),
         ({"twins": 1}, "a list of layouts"),
         ({"twins": [FOUR] * 8}, "at most 7 twins"),
         ({"wrap": "rows"}, "columns or both"),
@@ -82,6 +83,26 @@ def test_a_list_of_counts_follows_its_regions():
     regions = puzzle.regions.copy()
     regions[0, 0] = 2
     assert puzzle.with_regions(regions).rules.regions == (1, 2, 0, 1)
+
+
+def test_a_list_of_counts_that_twins_share_does_not_stop_research():
+    puzzle = sb.generate(size=6, rules=sb.Rules(regions=[2, 1, 1, 2]), twins=1, seed=1)
+    assert sb.safe_moves(puzzle)
+    bare = variant(["...."] * 4, regions=[1, 3], twins=[["AAAA", "BBBB", "BBBB", "BBBB"]])
+    assert bare.with_regions(bare.regions) == bare
+
+
+def test_a_rival_that_only_adds_a_star_is_at_no_distance():
+    some = [1, 1, None, None]
+    bare = variant(["...."] * 4, rows=some, columns=some, apart="none")
+    rival = sb.nearest_rival(bare, [(0, 0), (1, 1)])
+    assert (rival.distance, len(rival)) == (0, 3)
+    assert "As many stars" in str(bare)
+
+
+def test_essential_regions_leave_out_those_that_are_not_counted():
+    puzzle = variant(regions=[None, 1, 1, 1])
+    assert sb.essential_regions(puzzle, fewest=True) == (1,)
 
 
 def test_conflicts_obey_the_rules():
@@ -118,6 +139,19 @@ def test_every_way_to_store_a_variant_keeps_it(case):
     assert pickle.loads(pickle.dumps(game)) == eval(repr(game), vars(sb)) == game
     indented = json.dumps([json.loads(puzzle.to("json"))], indent=1)
     assert sb.parse(indented) == puzzle
+
+
+def test_a_record_that_was_saved_as_a_table_keeps_its_rules():
+    puzzles = [sb.generate(size=6, rules=sb.Rules(wrap="both"), twins=it, seed=1) for it in (0, 1)]
+    for puzzle in puzzles:
+        table = pd.DataFrame([json.loads(puzzle.to("json"))]).to_csv(index=False)
+        assert sb.parse(table) == puzzle
+
+
+def test_code_that_gives_rules_is_refused():
+    for text in repr(variant(wrap="both")), repr(sb.Game(variant(regions=[2, 0, 1, 1]))):
+        with pytest.raises(sb.ParseError, match="gives its puzzle rules"):
+            sb.parse(text)
 
 
 def test_the_record():
@@ -166,7 +200,7 @@ def test_a_field_called_rules_stays_a_field(caplog):
     ):
         puzzle = sb.parse(json.dumps({"regions": FOUR} | record))
         assert (puzzle, puzzle.fields) == (UNIQUE, {"rules": record["rules"]})
-    assert "not applied" in caplog.text
+    assert "only kept as a field" in caplog.text
 
 
 def test_a_table_of_twins_and_triplets(tmp_path):

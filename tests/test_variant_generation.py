@@ -134,6 +134,7 @@ def test_rules_that_change_nothing_give_the_classic_puzzle():
         ((10, 15), 4, {"columns": 2}, "the rows take 40 stars in all, and the columns only 30"),
         (6, 1, {"wrap": "both", "apart": "none"}, "no puzzle can need the rule wrap"),
         (4, 1, {"twins": [["AAAB", "ACBB", "CCDD", "CCDD"]]}, "no puzzle can need 2 boards"),
+        (4, 1, {"twins": [["AABB", "AABB", "CCDD", "CCDD"]]}, "no puzzle can need twin 1"),
     ],
 )
 def test_impossible_rules(size, stars, rules, cause):
@@ -148,6 +149,7 @@ def test_impossible_rules(size, stars, rules, cause):
         ("--rule warp=both", "a rule must be"),
         ("--rule rows=1,1", "rows lists 2 counts"),
         ("--rule areas=r1c1", "its cells and its stars"),
+        ("--rule areas=r0c1:1", "counted from 1"),
         ("--rule wrap=both --rule wrap=columns", "given twice"),
         ("--rule twins=1", "--twins 1"),
         ("--rule twins=missing.txt", "missing.txt"),

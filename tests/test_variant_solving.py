@@ -153,11 +153,10 @@ def test_safe_moves_and_essential_regions(case):
     puzzle, every = case
     if len(every) != 1:
         return
-    with suppress(sb.InputError):  # Twins that share a list of counts cannot change order.
-        for cell, region in sb.safe_moves(puzzle):
-            regions = puzzle.regions.copy()
-            regions[cell] = region
-            assert brute_force(puzzle.with_regions(regions)) == every
+    for cell, region in sb.safe_moves(puzzle):
+        regions = puzzle.regions.copy()
+        regions[cell] = region
+        assert brute_force(puzzle.with_regions(regions)) == every
     if not (puzzle.regionless or puzzle.rules.twins):
         kept, counts = sb.essential_regions(puzzle), puzzle.rules.regions
         counts = counts if isinstance(counts, tuple) else [counts] * (puzzle.regions.max() + 1)

@@ -1,7 +1,6 @@
 """The ways to turn a board and its rules round that leave it the same puzzle."""
 
 from collections.abc import Iterator
-from itertools import product
 
 import numpy as np
 
@@ -21,12 +20,17 @@ def alike(regions: Grid, rules: Rules) -> Iterator[Board]:
     layouts = [regions, *map(np.array, rules.twins)]
     # The first board alone says which cells are blocked, so only a twin that agrees can be first.
     firsts = [each for each in layouts if np.array_equal(each == BLOCKED, regions == BLOCKED)]
-    ways = [(first, source) for first in firsts for source in _sources(regions.shape, rules)]
-    if rules.wrap and not isinstance(rules.regions, tuple):
-        # A torus has thousands of shifts, so most are dropped by a quick look at their walls.
-        looks = [_walls(first.flat[source]) for first, source in ways]
-        least = min(looks)
-        ways = [way for way, look in zip(ways, looks, strict=True) if look == least]
+    # A torus has thousands of shifts, so most are dropped by quick tests. But twins that share a
+    # list of counts can be turned in few ways, which those tests might all drop.
+    is_choosy = not (rules.twins and isinstance(rules.regions, tuple))
+    ways, least = list[tuple[Grid, Grid]](), None
+    for first in firsts:
+        for source in _sources(_anchors(first) if is_choosy else np.ones_like(first), rules):
+            look = _walls(first.flat[source]) if is_choosy else b""
+            if least is None or look < least:
+                ways, least = [], look
+            if look == least:
+                ways.append((first, source))
     for first, source in ways:
         if board := _turned(
             [first, *(each for each in layouts if each is not first)], rules, source
@@ -38,19 +42,26 @@ def _walls(regions: Grid) -> bytes:
     return b"".join(wall.tobytes() for wall in walls(regions))
 
 
-def _sources(shape: tuple[int, ...], rules: Rules) -> Iterator[Grid]:
-    """Each rotation, reflection and shift of the board, as a grid of its cells' numbers."""
-    joins = geometry(shape[0], shape[1], rules.wrap, rules.apart).joins
-    shifts = [
-        range(side if is_joined and rules.diagonals is None else 1)
-        for side, is_joined in zip(shape, joins, strict=True)
-    ]
-    numbers = np.arange(shape[0] * shape[1], dtype=np.int32).reshape(shape)
-    for shift in product(*shifts):
-        # A cylinder on its side has no name among the rules.
-        yield from orientations(np.roll(numbers, shift, (0, 1)))[
-            : 4 if rules.wrap == "columns" else 8
-        ]
+def _anchors(regions: Grid) -> Grid:
+    """A grid that is true in the smallest regions. The blocked cells count as one."""
+    sizes = np.bincount(regions.ravel() + 1)[regions + 1]
+    smallest: Grid = sizes == sizes.min()
+    return smallest
+
+
+def _sources(anchors: Grid, rules: Rules) -> Iterator[Grid]:
+    """Each rotation and reflection of the board, as a grid of its cells' numbers.
+
+    Across a joined edge, each is also shifted so that one of the anchors comes first.
+    """
+    joins = np.array(geometry(len(anchors), anchors.shape[1], rules.wrap).joins) & (
+        rules.diagonals is None
+    )
+    numbers = np.arange(anchors.size, dtype=np.int32).reshape(anchors.shape)
+    # A cylinder on its side has no name among the rules.
+    for source in orientations(numbers)[: 4 if rules.wrap == "columns" else 8]:
+        for shift in np.unique(np.argwhere(anchors.flat[source]) * joins, axis=0):
+            yield np.roll(source, -shift, (0, 1))
 
 
 def _turned(layouts: list[Grid], rules: Rules, source: Grid) -> Board | None:

@@ -11,7 +11,15 @@ from starbattle.canonical import alike, following
 from starbattle.errors import InputError
 from starbattle.geometry import Geometry, geometry
 from starbattle.regions import in_order_of_appearance, numbered, rectangle, region_count
-from starbattle.rules import CLASSIC, Rules, check_fit, has_usual_counts, simplified, some_rules
+from starbattle.rules import (
+    CLASSIC,
+    Rules,
+    check_fit,
+    check_regions_listed,
+    has_usual_counts,
+    simplified,
+    some_rules,
+)
 from starbattle.support.arguments import board_cell, brief, whole
 from starbattle.support.showing import Drawable, views
 from starbattle.units import Units, is_placement
@@ -148,9 +156,9 @@ class Puzzle(Drawable):
         If the rules list a count for each region, each count follows its region's number.
         """
         rules = self.rules
-        if isinstance(rules.regions, tuple):
+        if isinstance(rules.regions, tuple) and not self.regionless:
             counts = following(rules.regions, np.array(rectangle(regions), object))
-            if rules.twins and counts != rules.regions:
+            if not can_take(self, regions):
                 raise InputError(
                     "regions cannot change order while twins share their list of counts"
                 )
@@ -200,7 +208,7 @@ class Puzzle(Drawable):
 def _check_variant(regions: Grid, stars: int, rules: Rules) -> None:
     check_fit(rules, regions.shape)
     layouts = [regions, *map(np.array, rules.twins)]
-    check_fit(rules, regions.shape, list(filter(None, map(region_count, layouts))) or [0])
+    check_regions_listed(rules, list(map(region_count, layouts)))
     if has_usual_counts(simplified(rules, stars)):
         for number, layout in enumerate(layouts):
             try:
@@ -215,6 +223,15 @@ def _check_variant(regions: Grid, stars: int, rules: Rules) -> None:
         raise InputError("every cell of the board is blocked")
     if not any(Units(regions, stars, rules).counts.values()):
         raise InputError("the rules ask for no star at all")
+
+
+def can_take(puzzle: Puzzle, regions: Any) -> bool:
+    """Whether the puzzle's regions could become these. Twins that share a list of counts with them
+    keep them from changing order."""
+    counts = puzzle.rules.regions
+    if not (puzzle.rules.twins and isinstance(counts, tuple)):
+        return True
+    return following(counts, np.array(rectangle(regions), object)) == counts
 
 
 def is_classic(puzzle: Puzzle) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, fields
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from starbattle.errors import InputError
@@ -197,6 +198,10 @@ def _area(area: Any) -> Area:
 def _twins(twins: Any) -> tuple[tuple[tuple[int, ...], ...], ...]:
     found = []
     for number, twin in enumerate(_listed("twins", twins, "layouts", MOST_TWINS), 1):
+        if isinstance(twin, str) or (
+            isinstance(twin, list | tuple) and all(isinstance(it, Integral) for it in twin)
+        ):
+            raise InputError("the rule twins is a list of layouts, even for one: write [layout]")
         try:
             layout = in_order_of_appearance(rectangle(getattr(twin, "regions", twin)))
         except InputError as error:
@@ -221,26 +226,36 @@ def some_rules(rules: Any) -> Rules:
     return some_rules(CLASSIC.replace(**given))
 
 
-def check_fit(rules: Rules, shape: tuple[int, int], regions: Iterable[int] = ()) -> None:
-    """Refuse rules that do not fit a board of this shape, with these numbers of regions."""
+def check_fit(rules: Rules, shape: tuple[int, int]) -> None:
+    """Refuse rules that do not fit a board of this shape."""
     (height, width), board = shape, f"the board is {size_named(shape)}"
     for number, twin in enumerate(rules.twins, 1):
         if (own := (len(twin), len(twin[0]))) != shape:
             raise InputError(f"twin {number} is of another size: {size_named(own)}, and {board}")
     for number, area in enumerate(rules.areas, 1):
-        for row, column in area.cells:
-            if row >= height or column >= width:
-                raise InputError(f"area {number}: the cell {row, column} is off the board; {board}")
+        for cell in (cell for cell in area.cells if cell[0] >= height or cell[1] >= width):
+            raise InputError(
+                f"area {number}: the cell {cell}, or {cell_name(cell)}, is off the board; {board}"
+            )
     if rules.diagonals is not None and height != width:
         raise InputError(f"only a square has long diagonals, and {board}")
-    lengths = [("row", height), ("column", width), ("diagonal", 2)]
-    for kind, units in *lengths, *(("region", number) for number in regions):
-        counts = getattr(rules, f"{kind}s")
-        if isinstance(counts, tuple) and len(counts) != units:
-            raise InputError(
-                f"{kind}s lists {counted(len(counts), 'count')}, "
-                f"and the board has {counted(units, kind)}"
-            )
+    for kind, units in ("row", height), ("column", width), ("diagonal", 2):
+        _check_length(rules, kind, units, "the board")
+
+
+def check_regions_listed(rules: Rules, regions: list[int]) -> None:
+    """Refuse a list of counts that does not fit the number of regions on each board."""
+    for number, count in enumerate(regions):
+        if count or not any(regions):
+            _check_length(rules, "region", count, f"twin {number}" if number else "the board")
+
+
+def _check_length(rules: Rules, kind: str, units: int, owner: str) -> None:
+    counts = getattr(rules, f"{kind}s")
+    if isinstance(counts, tuple) and len(counts) != units:
+        raise InputError(
+            f"{kind}s lists {counted(len(counts), 'count')}, and {owner} has {counted(units, kind)}"
+        )
 
 
 def simplified(rules: Rules, stars: int) -> Rules:

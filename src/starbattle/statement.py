@@ -30,13 +30,14 @@ def rules_in_full(puzzle: Puzzle) -> str:
     """State the rules for someone who has never played."""
     if is_classic(puzzle):
         return classic_rules(puzzle.stars, puzzle.regionless)
-    return f"Put exactly {rules_in_a_line(puzzle)}"
+    line = rules_in_a_line(puzzle)
+    return f"Put exactly {line[0].lower()}{line[1:]}"
 
 
 def rules_in_a_line(puzzle: Puzzle) -> str:
     """State a variant's rules, to go under its drawing."""
     units, rules = units_of(puzzle), puzzle.rules
-    sentences = [f"{counts_in_words(units)}."]
+    sentences = [f"{counts_in_words(units).capitalize()}."]
     if rules.twins:
         boards = "both" if len(rules.twins) == 1 else f"all {len(units.layouts)}"
         sentences.append(f"The same stars solve {boards} boards.")

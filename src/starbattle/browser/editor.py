@@ -102,5 +102,7 @@ class Editor:
         if rival:
             which = "the nearest other" if rival.exact else "another"
             moves = f"the {len(taken)} blue stars move to the hollow ones"
+            if len(taken) != len(put) or len(taken) == 1:
+                moves = "any blue star is gone, and any hollow one is new"
             text = f"More than one solution: in {which}, {moves}."
         return {"text": text, "solution": self._solution, "taken": taken, "put": put}

@@ -22,7 +22,7 @@ _TILES = "\nThe tile r2c5-r3c6 is the open cells between those corners, and hold
 def _about_tiles(game: Game) -> str:
     if all(map(is_block, geometry_of(game.puzzle).tiles)):
         return _TILES
-    return f"{_TILES}\nAny other tile lists its cells, as r2c1+r2c9 does."
+    return f"{_TILES}\nAny other tile lists its cells, as r2c1/r2c9 does."
 
 
 def solve(options: dict[str, Any], game: Game) -> Answer:

@@ -10,7 +10,9 @@ from typing import Any
 import click
 
 from starbattle.errors import InputError
+from starbattle.formats.reading import load
 from starbattle.formats.templates import template_in
+from starbattle.regions import rectangle
 from starbattle.rules import NAMES, Rules, some_rules
 from starbattle.support.arguments import brief, one_of
 from starbattle.vocabulary import Cell, Record
@@ -73,6 +75,8 @@ def _area(text: str) -> tuple[list[Cell], int]:
         raise InputError(
             f"an area is its cells and its stars, as in r2c2-r5c5:3, not {brief(text)}"
         )
+    if any(int(line) == 0 for block in blocks for line in filter(None, block.groups())):
+        raise InputError(f"rows and columns are counted from 1, and not from 0 as in {brief(text)}")
     cells: set[Cell] = set()
     for block in blocks:
         (top, bottom), (left, right) = (
@@ -86,5 +90,7 @@ def _area(text: str) -> tuple[list[Cell], int]:
 
 
 def _twin(path: str) -> Any:
-    with Path(path).open("rb") as file:
-        return template_in(file)
+    """Read a plain grid of labels, which may have any shape; or else a puzzle in any format."""
+    with Path(path).open("rb") as file, suppress(InputError):
+        return rectangle(template_in(file))
+    return load(path)

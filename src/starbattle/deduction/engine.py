@@ -45,6 +45,7 @@ def _sweeping(numbers: tuple[int, ...]) -> Callable[[AnyBoard, int], None]:
     def sweep_lists(board: Lists, propagator: int) -> None:
         board.propagator = propagator
         on_lists(propagator, (board,))
+        board.work += board.unit_count // 8
         for unit in range(board.unit_count):
             board.units[unit].stale &= ~(1 << propagator)
 

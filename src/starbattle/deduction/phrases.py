@@ -50,7 +50,7 @@ def _tile_name(tile: Tile) -> str:
     """Name a tile by two opposite corners, as in `r1c1-r2c2`, or else by all its cells."""
     if is_block(tile):
         return "-".join(dict.fromkeys(map(cell_name, corners(tile))))
-    return "+".join(map(cell_name, tile))
+    return "/".join(map(cell_name, tile))
 
 
 def are_stars(cells: Sequence[Cell]) -> str:

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from itertools import islice
 
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, can_take
 from starbattle.regions import pieces
 from starbattle.solvers.cpsat.relabelling import Relabelling
 from starbattle.solvers.oracle import Oracle
@@ -43,6 +43,9 @@ class FewestMoves:
 
     def _unique(self, model: Relabelling) -> tuple[Grid, Solution] | None:
         while (regions := model.layout(self._deadline)) is not None:
+            if not can_take(self._puzzle, regions):
+                model.allow_not(regions)
+                continue
             oracle = Oracle(self._puzzle.with_regions(regions), self._deadline)
             found, splits = (
                 list(islice(oracle.solutions({}), _RIVALS_AT_ONCE)),

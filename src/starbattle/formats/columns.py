@@ -3,14 +3,17 @@
 A small board on one line looks like a row of a large grid, so whole paragraphs are judged.
 """
 
+import ast
 import json
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 from starbattle.errors import InputError
-from starbattle.formats import lists
+from starbattle.formats import lists, records
 from starbattle.formats.prose import prose
 from starbattle.formats.source import Line, unwrapped
 from starbattle.formats.tables import Row, split
@@ -86,6 +89,12 @@ class Columns:
     def _read(self, text: str) -> list[Candidate]:
         values = self._fields(text)
         names = [*self.names, *[""] * len(values)][: len(values)]
+        if any(name.lower() == "rules" for name in names):
+            record = {
+                name.lower(): _parsed(it) for name, it in zip(names, values, strict=True) if it
+            }
+            if "regions" in record and records.states_rules(record):
+                return [records.read(record)]
         found, fields = self._finder.in_record(names, values, is_row=True)
         boards = [each for _, each in found if isinstance(each, Transcript)]
         if len(boards) > 1:
@@ -110,6 +119,15 @@ class Columns:
     def _is_header(self, row: Row) -> bool:
         is_wordy = all(as_number(name) is None and not lists.cells_listed(name) for name in row)
         return is_wordy and len(row) > max(self.column, 1)
+
+
+def _parsed(field: str) -> Any:
+    """Read a field of a record that was saved as a table, with its lists and objects as text."""
+    if field.startswith(("[", "{")):
+        for parse in json.loads, ast.literal_eval:
+            with suppress(ValueError, SyntaxError, RecursionError, TypeError, MemoryError):
+                return parse(field)
+    return _value(field)
 
 
 def _value(field: str) -> str | float:

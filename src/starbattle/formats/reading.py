@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -17,6 +18,7 @@ from starbattle.formats.stars import assumed_stars, possible_stars, stars_of_sol
 from starbattle.formats.transcript import NoBoard, Setting, Transcript
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
+from starbattle.rules import NAMES
 from starbattle.support.arguments import brief, check_path, whole
 from starbattle.vocabulary import LARGEST, counted
 
@@ -97,6 +99,10 @@ def _game(board: Transcript, stars: int | None) -> tuple[Game, list[str], str]:
     elif board.spelling and board.stars and stars not in possible_stars(board.spelling.size):
         board.add_remark(f"{stars} is read as the number of stars, but so many cannot fit")
     recipe, remarks = board.recipe if isinstance(board.recipe, dict) else None, [board.remark]
+    if _names_a_rule(board.fields.get("rules")):
+        remarks.append(
+            'its "rules" are only kept as a field: a record of format 3 would apply them'
+        )
     made = partial(
         Puzzle, board.labels, stars, rules=board.rules, recipe=recipe, fields=board.fields
     )
@@ -106,6 +112,10 @@ def _game(board: Transcript, stars: int | None) -> tuple[Game, list[str], str]:
         puzzle = made()
         remarks.append("the stored solution breaks the rules, and is left out")
     return Game(puzzle, board.marks), remarks, assumption
+
+
+def _names_a_rule(field: object) -> bool:
+    return field is not None and any(re.search(f"[\"']{name}[\"']:", str(field)) for name in NAMES)
 
 
 def entries_in_text(

@@ -76,12 +76,8 @@ def read(record: Record) -> Transcript:
         _check_size(given["size"], labels)
     stars = number("stars", given["stars"]) if "stars" in given else stars_among(given.items())
     solution, fields = _cells(given.get("solution")), own_fields(given.items())
-    board = Transcript(
-        labels, stars, given.get("marks"), solution, given.get("recipe"), fields, rules
-    )
-    if isinstance(unread := given.get("rules"), dict) and not unread.keys().isdisjoint(NAMES):
-        board.add_remark('its "rules" are kept as a field, and not applied: that takes "format": 3')
-    return board
+    marks, recipe = given.get("marks"), given.get("recipe")
+    return Transcript(labels, stars, marks, solution, recipe, fields, rules)
 
 
 def states_rules(record: Record) -> bool:

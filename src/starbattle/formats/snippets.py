@@ -30,6 +30,7 @@ _MORE_CODE = re.compile(
     r"|(?:return|if|elif|for|while|pass|break|continue|assert)\b)"
 )
 _NUMBERED = re.compile(r"""\b(\w++)["']? *+(?:: *+\w++ *+=|[:=]|(?<= )be ) *+(0*+[1-9][0-9]*+)\b""")
+_RULES = re.compile(r"\brules=(?:\{|[\w.]*Rules\([^)])|\b(?:sb|starbattle)\.Rules\([^)]")
 _OTHER_K = re.compile(r"(?<=\()(?:\w+ )?k *=")
 """Matches a `k =` that is not the number of stars: a loop's counter, or a call's first argument."""
 
@@ -60,6 +61,11 @@ def take(source: Source) -> Iterator[Found]:
 def _read(text: str, finder: Finder) -> Iterator[Found]:
     """Find the boards and settings in some code, each with its line, counted from 0."""
     code = without_comments(text)
+    if _RULES.search(code):
+        raise InputError(
+            "this code gives its puzzle rules, which are not read from code: "
+            'run it, and save the puzzle with to("json")'
+        )
     literals = list(literals_in(code))
     code = _OTHER_K.sub(lambda found: " " * len(found[0]), code)
     found = [(literals[at][0], each) for at, each in finder.among([data for _, data in literals])]

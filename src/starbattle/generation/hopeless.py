@@ -21,11 +21,14 @@ def refuse_hopeless_rules(draft: Draft, job: Job) -> None:
     placed_by_cpsat(draft, (), job)
     rules, everywhere = draft.limits.rules, np.ones(draft.regions.shape, bool)
     board = blank(everywhere, draft.stars, rules)
-    for name, without in added_rules(rules).items():
+    fewer = {f"the rule {name}": without for name, without in added_rules(rules).items()}
+    for at in range(len(rules.twins)):
+        fewer[f"twin {at + 1}"] = rules.replace(twins=rules.twins[:at] + rules.twins[at + 1 :])
+    for name, without in fewer.items():
         loose = blank(everywhere, draft.stars, without)
         if not CpSat(loose, job.deadline, constraints=_breaking(board, loose)).find({}):
             raise ImpossibleError(
-                f"no puzzle can need the rule {name}: every placement that keeps the other rules "
+                f"no puzzle can need {name}: every placement that keeps the other rules "
                 "keeps that one too. Leave it out"
             )
     # A board is needed for a placement that it alone rules out, and one more is the solution.
@@ -41,7 +44,7 @@ def _breaking(strict: Puzzle, loose: Puzzle) -> Constraints:
     """The constraint that the stars break something which only the strict board asks."""
     units, fewer = units_of(strict), units_of(loose)
     tiles = sorted(set(units.geometry.tiles).difference(fewer.geometry.tiles))
-    quotas = [quota for unit, quota in units.others.items() if unit not in fewer.others]
+    quotas = sorted({it for _, it in units.quotas()}.difference(it for _, it in fewer.quotas()))
 
     def add(model: Any, cells: Any) -> None:
         faults = [sum(cells[r][c] for r, c in tile) > 1 for tile in tiles]

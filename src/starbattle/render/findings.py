@@ -104,15 +104,17 @@ def rival_scene(rival: Rival, style: Style) -> Scene:
 def nearest_rival_scene(rival: NearestRival, style: Style) -> Scene:
     proof = "No other solution is nearer." if rival.exact else "A nearer solution may exist."
     taken, put = difference(rival.solution, rival)
-    return _solution_scene(rival.puzzle, rival.solution, taken + put, style, put).captioned(
-        f"The {rival.distance} ringed stars can move to the hollow ones. {proof}"
-    )
+    change = f"The {rival.distance} ringed stars can move to the hollow ones."
+    if len(taken) != len(put) or len(taken) == 1:
+        change = "Another solution lacks any ringed star, and has any hollow one."
+    scene = _solution_scene(rival.puzzle, rival.solution, taken + put, style, put)
+    return scene.captioned(f"{change} {proof}")
 
 
 def unavoidable_set_scene(found: UnavoidableSet, style: Style) -> Scene:
     put = found.replacements[0]
     ways = counted(len(found.replacements), "other arrangement")
-    caption = f"{len(found.stars)} ringed stars, with {ways}."
+    caption = f"{counted(len(found.stars), 'ringed star')}, with {ways}."
     scene = _solution_scene(found.puzzle, found.solution, found.stars + put, style, put)
     return scene.captioned(caption, 20)
 

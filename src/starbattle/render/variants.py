@@ -6,11 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
+
 from starbattle.geometry import SPACINGS, Geometry, Tile, is_block
+from starbattle.regions import pieces
 from starbattle.render import colours, glyphs
 from starbattle.render.scene import INK, Item, Label, Point, Shapes
 from starbattle.units import Family, Units
-from starbattle.vocabulary import Cell, Grid, grid_of
+from starbattle.vocabulary import BLOCKED, Cell, Grid, grid_of
 
 OVERHANG = 0.3
 """How far a board is drawn on over a joined edge, in cells."""
@@ -89,9 +92,13 @@ def signs(units: Units, pixels: int, are_named: bool) -> Iterator[Item]:
 
 
 def _areas(units: Units, size: float, are_named: bool) -> Iterator[Item]:
-    """Outline each area, with its count in a corner. Overlapping ones are inset differently."""
+    """Outline each area, with its count in a corner. Overlapping ones are inset differently.
+
+    An area that is in several pieces is named in each.
+    """
     areas = {unit: quota for unit, quota in units.others.items() if unit.kind == "area"}
     depths, crowds = defaultdict[Cell, set[int]](set), Counter[Cell]()
+    named = Counter[Cell]()
     for quota in areas.values():
         crowds.update(quota.cells)
     for unit, (cells, stars) in areas.items():
@@ -101,14 +108,21 @@ def _areas(units: Units, size: float, are_named: bool) -> Iterator[Item]:
         inside = grid_of(cells, units.geometry.shape)
         line = glyphs.outline(inside, colours.AREA_EDGE, 0.1 + 0.06 * depth)
         yield _dashed(replace(line, width=0.04), 0.25)
-        # Each label goes in a cell that has few other areas, and no other label.
+        # A count goes in a cell that has few other areas, and no other count.
         row, column = min(cells, key=crowds.__getitem__)
         crowds[row, column] += len(areas)
         yield from _count(stars, column + 0.2, row + 0.82, size, colours.AREA_EDGE)
-        if are_named and len(areas) > 1:
-            row, column = min(reversed(cells), key=crowds.__getitem__)
-            crowds[row, column] += len(areas)
-            yield Label(column + 0.5, row + 0.76, str(unit), 0.22, colours.AREA_EDGE)
+        parts = pieces(np.where(inside, 0, BLOCKED))
+        for part in parts if len(parts) > 1 or (are_named and len(areas) > 1) else ():
+            row, column = min(reversed(part), key=crowds.__getitem__)
+            yield Label(
+                column + 0.55,
+                row + 0.36 + 0.17 * named[row, column],
+                str(unit),
+                0.2,
+                colours.AREA_EDGE,
+            )
+            named[row, column] += 1
 
 
 def region_counts(

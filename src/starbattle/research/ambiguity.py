@@ -117,7 +117,7 @@ def _ever_nearer(oracle: Oracle, stars: Solution) -> Iterator[tuple[Solution, bo
         return solver.find(givens, [stars], order)
 
     least = most  # No trade has fewer stars.
-    while least < (moved := distance(rival, stars)):
+    while least < (moved := distance(stars, rival)):
         bound = min(2 * least, (least + moved) // 2)
         if nearer := within(bound, []):
             yield (rival := nearer), False

@@ -87,20 +87,20 @@ def essential_regions(
 
     deadline, (board, givens) = Deadline(time_limit), question(puzzle)
     solution, units = the_solution(puzzle, deadline), units_of(board)
-    own = {unit.index: unit for unit in units.counts if unit.kind == "region" and not unit.board}
-    regions = set(own)
+    own = [unit for unit in units.counts if unit.kind == "region" and not unit.board]
+    regions = set(range(len(own)))
 
     def lacking(kept: set[int]) -> set[int]:
         ignored = [own[region] for region in regions - kept]
         rival = CpSat(board, deadline, ignored=ignored).find(givens, [solution])
-        return {unit.index for unit, _ in units.surpluses(rival or solution)}
+        return {own.index(unit) for unit, _ in units.surpluses(rival or solution)}
 
     if fewest:
         kept, is_exact = _fewest(len(regions), lacking, deadline)
     else:
         order = Chance(a_seed(seed), "essential").shuffled(np.arange(len(regions))).tolist()
         kept, is_exact = _pared(regions, order, lacking), False
-    return EssentialRegions.of(sorted(kept), board, solution, is_exact)
+    return EssentialRegions.of(sorted(own[at].index for at in kept), board, solution, is_exact)
 
 
 def _pared(clues: set[int], order: Iterable[int], lacking: Lacking) -> set[int]:

@@ -91,8 +91,8 @@ class NearestRival(Found[Cell]):
 
     @property
     def distance(self) -> int:
-        """The number of stars that have moved from `solution`."""
-        return distance(self, self.solution)
+        """The number of stars of `solution` that have moved, or are missing."""
+        return distance(self.solution, self)
 
 
 class EssentialRegions(Found[int]):

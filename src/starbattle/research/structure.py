@@ -6,7 +6,7 @@ from starbattle.deduction.engine import settle
 from starbattle.deduction.propagators import QUICK
 from starbattle.errors import InputError, NoSolutionError, NotUniqueError
 from starbattle.game import Game
-from starbattle.puzzle import Puzzle, geometry_of
+from starbattle.puzzle import Puzzle, can_take, geometry_of
 from starbattle.regions import pieces
 from starbattle.research.results import Backbone, SafeMoves
 from starbattle.solvers.backtrack import position_with
@@ -123,9 +123,13 @@ def safe_moves(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Saf
             moved[cell] = taker
             # A new solution needs a star in this cell, or it would have solved the old board too.
             is_whole = len(pieces(moved, wrap)) <= whole and regions[cell] in moved
-            if is_whole and (
-                cell in givens
-                or not Oracle(puzzle.with_regions(moved), deadline).find(givens | {cell: True})
+            if (
+                is_whole
+                and can_take(puzzle, moved)
+                and (
+                    cell in givens
+                    or not Oracle(puzzle.with_regions(moved), deadline).find(givens | {cell: True})
+                )
             ):
                 safe.append((cell, taker))
     return SafeMoves.of(safe, puzzle, stars)

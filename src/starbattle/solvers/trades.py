@@ -126,7 +126,7 @@ class Trader:
 
 
 def distance(one: Solution, other: Solution) -> int:
-    """How many stars have to move."""
+    """How many of the first solution's stars have to move."""
     return len(set(one).difference(other))
 
 

@@ -96,7 +96,7 @@ def _link(board: Lists, givers: int, takers: int) -> None:
                     edge.earlier, nodes[taker].last = nodes[taker].last, edges
                     edges += 1
         nodes[giver].last = edges - 1
-    board.work += edges
+    board.work += board.height * board.width // 4
 
 
 @routine
@@ -118,6 +118,7 @@ def _explore(board: Lists, start: int, takers: int) -> tuple[int, int]:
     board.turn += 1
     met, done = _meet(board, start, -1, 0), 0
     while done < met:
+        board.work += 1
         unit, done = board.queue[done], done + 1
         node = board.nodes[unit]
         if not board.first[takers] <= unit < board.first[takers + 1]:

@@ -32,8 +32,8 @@ def clear(board: Lists) -> None:
     patch = board.patch
     for place in range(patch.size):
         patch.free[patch.cells[place]] = 0
+    board.work += 4 + patch.size // 2
     patch.size = 0
-    board.work += 4
 
 
 @routine

@@ -115,6 +115,10 @@ class Relabelling:
         bridges = [joins[cell] for cell in sorted(round_them) if cell in joins]
         self._model.add_bool_or([*(~joins[self._anchor(region, part)] for part in parts), *bridges])
 
+    def allow_not(self, regions: Grid) -> None:
+        """Rule out one layout."""
+        self._model.add_bool_or([~self._joins[regions[cell]][cell] for cell in self._moved])
+
     def _anchor(self, region: int, part: Iterable[Cell]) -> Cell:
         """Choose a cell to stand for a piece. One of the region's original cells rules out more."""
         return min(part, key=lambda cell: self._puzzle.regions[cell] != region)
