@@ -132,6 +132,7 @@ def test_rules_that_change_nothing_give_the_classic_puzzle():
         (10, 2, {"regions": [2] * 9}, "the rows take 20 stars in all, and the regions only 18"),
         ((10, 15), 3, {}, "cannot take equally many"),
         ((10, 15), 4, {"columns": 2}, "the rows take 40 stars in all, and the columns only 30"),
+        (6, 4, {"apart": "none"}, "under two cells for each star"),
         (6, 1, {"wrap": "both", "apart": "none"}, "no puzzle can need the rule wrap"),
         (4, 1, {"twins": [["AAAB", "ACBB", "CCDD", "CCDD"]]}, "no puzzle can need 2 boards"),
         (4, 1, {"twins": [["AABB", "AABB", "CCDD", "CCDD"]]}, "no puzzle can need twin 1"),

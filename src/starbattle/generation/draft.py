@@ -58,6 +58,7 @@ class Limits:
     """How many twins are laid out, besides those that the rules give."""
     per_star: int = 0
     """The fewest cells that a region has for each of its stars."""
+    is_regionless: bool = False
 
 
 class Draft:

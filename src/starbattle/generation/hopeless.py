@@ -1,5 +1,6 @@
 """Proofs by CP-SAT that no puzzle can keep some rules, or need them."""
 
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -18,7 +19,8 @@ from starbattle.vocabulary import counted
 
 
 def refuse_hopeless_rules(draft: Draft, job: Job) -> None:
-    placed_by_cpsat(draft, (), job)
+    any_size = replace(draft.limits, largest=draft.regions.size)  # A later plan may allow that.
+    placed_by_cpsat(Draft(draft.size, draft.stars, any_size, draft.chance), (), job)
     rules, everywhere = draft.limits.rules, np.ones(draft.regions.shape, bool)
     board = blank(everywhere, draft.stars, rules)
     fewer = {f"the rule {name}": without for name, without in added_rules(rules).items()}

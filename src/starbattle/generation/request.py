@@ -130,6 +130,12 @@ class Request:
         elif template:
             template.check(stars)
         least, most = region_limits(*request.free, asked.min_region, asked.max_region)
+        is_crowded = request.rules and 2 * (request.total or 0) > request.cells
+        if is_crowded and not (least or request.regionless):
+            raise ImpossibleError(
+                f"{request.total} stars in {request.cells} cells leave the regions under two cells "
+                "for each star: give min_region to allow that"
+            )
         return replace(request, min_region=least, max_region=most)
 
     def _refuse_clashes(self) -> None:

@@ -20,7 +20,7 @@ from starbattle.generation.stages import Stage
 from starbattle.generation.stages.grow import Grow
 from starbattle.generation.stages.recut import Recut
 from starbattle.generation.stages.schedule.cooling import Schedule
-from starbattle.puzzle import Puzzle, placed
+from starbattle.puzzle import Puzzle, is_classic, placed
 from starbattle.regions import pieces, region_count
 from starbattle.shapes import shape
 from starbattle.solvers.oracle import Oracle
@@ -198,6 +198,7 @@ def _request(
     regions = region_count(puzzle.regions)
     least, most = region_limits(int((puzzle.regions != BLOCKED).sum()), regions, *limits)
     options: Record = {"strategy": strategy, "level": level, "rules": puzzle.rules}
+    options["min_region"] = None if is_classic(puzzle) else 1  # Its regions may be of any size.
     request = Request.checked(puzzle.size, puzzle.stars, seed, **options)
     request = replace(request, min_region=least, max_region=most)
     if (puzzle.regions != BLOCKED).all() and len(pieces(puzzle.regions)) == regions:

@@ -82,22 +82,21 @@ class Planner:
         mean = -(-cells // max(regions, 1))
         quota = counts if isinstance(counts, int) else request.stars
         is_loose = self.cells > 144 and mean >= 6 * quota
-        largest, spread = (
-            (4 if is_loose else 3) * mean,
-            95 if is_loose else 65 if quota == 1 else 52,
-        )
+        largest = (4 if is_loose else 3) * mean
+        spread = 95 if is_loose else 65 if quota == 1 else 52
         if isinstance(counts, tuple):
             quota, largest, spread = 1, 5 * mean, 95
         if not self.is_strict or (request.max_region or 0) > largest:
             largest, spread = self.cells, 100 * self.cells
         return Limits(
             smallest=request.min_region or 2 * quota,
-            largest=0 if request.regionless else min(request.max_region or largest, self.cells),
+            largest=min(request.max_region or largest, self.cells),
             spread=spread,
             template=request.template,
             rules=self.rules,
             twins=request.twins or 0,
             per_star=0 if request.min_region else 2,
+            is_regionless=request.regionless,
         )
 
     def place(self) -> Stage:
@@ -201,9 +200,7 @@ class Planner:
         sketching = [*allowed.up_to(3)]
         if allowed[-1].level > 3:
             rounds = depth + 1 if level == 5 else depth
-            sketching.append(
-                WhatIf("what-if", 4, tuple(DIRECT[: len(_QUICK)]), rounds, _SKETCH_EFFORTS)
-            )
+            sketching.append(WhatIf("what-if", 4, DIRECT[: len(_QUICK)], rounds, _SKETCH_EFFORTS))
         if level == 5:
             sketching.append(every[-1])
         pause = 1 if allowed[-1].level < 4 else request.side // 2

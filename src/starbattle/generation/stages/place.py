@@ -85,7 +85,7 @@ def placed_by_cpsat(draft: Draft, order: Sequence[Cell], job: Job) -> Solution:
     elif isinstance(counts, tuple):
         total = sum(filter(None, counts))
         areas.append(Area(cells_of(allowed), 1, total, allowed.size if None in counts else total))
-    elif not draft.is_classic and limits.largest:
+    elif not (draft.is_classic or limits.is_regionless):
         areas.append(Area(cells_of(allowed), quota, 2, allowed.size // limits.smallest))
     images = [(cell, mirror_image(symmetry, draft.height, *cell)) for cell in order if symmetry]
     board = blank(allowed, draft.stars, limits.rules)
