@@ -70,6 +70,7 @@ def essential_regions(
 
     No such set holds all N regions, because the count of any one follows from the others.
     A variant's rules, and all the regions of its twins, are always counted.
+
     Args:
         puzzle: A puzzle or a game that has just one solution.
         seed: Picks one of the many such sets.
