@@ -92,8 +92,9 @@ def board_scene(
     if is_classic(puzzle):
         lines, description = [quota], f"{description}{counted(puzzle.stars, 'star')} a row"
     else:
-        lines = textwrap.wrap(rules_in_a_line(puzzle), int((left + right) * pixels / 6.3))
-        description, middle = description + rules_in_a_line(puzzle), (right - left) / 2
+        statement = rules_in_a_line(puzzle)
+        lines = textwrap.wrap(statement, int((left + right) * pixels / 6.3))
+        description, middle = description + statement, (right - left) / 2
     for line in lines if style.quota else ():
         items.append(Label(middle, bottom + 8 / pixels, line, 12 / pixels, colours.NOTE))
         bottom += 14 / pixels

@@ -56,7 +56,9 @@ class Needed(Goal):
 def added_rules(rules: Rules) -> dict[str, Rules]:
     """For each rule that only forbids more, the rules without it."""
     names: list[str] = [
-        name for name in ("diagonals", "areas", "wrap") if name in rules.to_record()
+        name
+        for name in ("diagonals", "areas", "wrap")
+        if getattr(rules, name) != getattr(CLASSIC, name)
     ]
     if rules.apart == "knight":
         names.append("apart")

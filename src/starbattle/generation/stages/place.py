@@ -13,12 +13,12 @@ from starbattle.errors import BudgetError, ImpossibleError
 from starbattle.generation.draft import Draft, blank
 from starbattle.generation.job import Job
 from starbattle.generation.stages import Stage
+from starbattle.generation.totals import star_total
 from starbattle.regions import orientations
 from starbattle.rules import CLASSIC, rules_named
 from starbattle.solvers.backtrack import Backtracker
 from starbattle.solvers.cpsat.placing import Area, first_placement
 from starbattle.solvers.symmetry import mirror_image
-from starbattle.units import Units
 from starbattle.vocabulary import BLOCKED, Cell, Grid, Solution, cells_of, counted, side_named
 
 
@@ -102,7 +102,7 @@ def _lines(draft: Draft, from_any_corner: bool) -> Grid:
 def _refuse(draft: Draft) -> Solution:
     rules, demands = draft.limits.rules, dict[str, object]()
     # If the lines fix the number of stars, the regions' counts have already been checked.
-    is_fixed = Units(np.zeros(draft.regions.shape, int), draft.stars, rules).total is not None
+    is_fixed = star_total(rules, draft.size, draft.stars) is not None
     own = rules.replace(regions=None) if is_fixed and not rules.twins else rules
     if own != CLASSIC:
         demands[f"keeps {rules_named(own)}"] = True
