@@ -11,7 +11,6 @@ from starbattle.solvers.question import (
     SOLVERS,
     Assumptions,
     OpenModel,
-    checked,
     question,
 )
 from starbattle.solvers.result import Result, Stats, first_two
@@ -76,8 +75,7 @@ def solve(
         chosen = _start(puzzle, one_of("solver", solver, SOLVERS), deadline, formulation, workers)
     verdict, solutions = first_two(chosen.solutions(assumed))
     if verdict == Verdict.MULTIPLE:
-        near = near_pair(puzzle, assumed, solutions, deadline)
-        solutions = tuple(checked(puzzle, assumed, solution) for solution in near)
+        solutions = near_pair(puzzle, assumed, solutions, deadline)
     stats = Stats(round(deadline.elapsed, 6), chosen.branches, chosen.conflicts, chosen.formulation)
     return Result(verdict, solutions, stats, puzzle)
 

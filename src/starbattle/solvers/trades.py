@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from starbattle.errors import BudgetError, LimitError
 from starbattle.puzzle import Puzzle, units_of
-from starbattle.solvers.question import Assumptions
+from starbattle.solvers.question import Assumptions, checked
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Cell, Solution, cells_of
 
@@ -47,19 +47,18 @@ class Trader:
         """With `steps`, the searches raise `BudgetError` after about that many steps in all."""
         self._solution, self._stars, self._givens = solution, set(solution), givens
         self._deadline, self._most_steps, self._steps = deadline, steps, 0
-        units = units_of(puzzle)
-        self._neighbours = units.geometry.neighbours
-        self._units, self._listed, self._homes = units, list(units.counts), units.homes
+        self._units = units_of(puzzle)
+        self._neighbours = self._units.geometry.neighbours
         self._members: dict[int, tuple[Cell, ...]] = {}
         self._spaces: dict[int, list[tuple[Cell, frozenset[Cell]]]] = {}
-        lines = units.families[:2]
+        lines = self._units.families[:2]
         self.fewest = 0 if any(None in family.counts for family in lines) else 2
         """The fewest stars that a trade can take. With every line counted, one cannot move."""
 
     def trades(self, most: int) -> Iterator[Trade]:
         """Yield the trades of up to `most` stars. The same trade may come more than once."""
-        for cell in () if self.fewest else self._homes:
-            is_free = not (self._homes[cell] or cell in self._stars or cell in self._givens)
+        for cell, homes in () if self.fewest else self._units.homes.items():
+            is_free = not (homes or cell in self._stars or cell in self._givens)
             if is_free and self._stars.isdisjoint(self._neighbours(cell)):
                 yield Trade((), (cell,))
         for star in self._solution if most else ():
@@ -70,7 +69,7 @@ class Trader:
     def _changed(self, surplus: Surplus, cells: Iterable[Cell], step: int) -> Surplus:
         surplus = surplus.copy()
         for cell in cells:
-            for unit in self._homes[cell]:
+            for unit in self._units.homes[cell]:
                 if stars := surplus.pop(unit, 0) + step:
                     surplus[unit] = stars
         return surplus
@@ -92,7 +91,7 @@ class Trader:
                     )
         else:
             for cell, touched in self._spaces_in(min(surplus)):
-                if is_last and not all(map(surplus.__contains__, self._homes[cell])):
+                if is_last and not all(map(surplus.__contains__, self._units.homes[cell])):
                     continue
                 if len(now := taken | touched) > most or min(now) < first:
                     continue
@@ -102,7 +101,7 @@ class Trader:
 
     def _cells_in(self, unit: int) -> tuple[Cell, ...]:
         if unit not in self._members:
-            self._members[unit] = cells_of(self._units.inside([self._listed[unit]]))
+            self._members[unit] = cells_of(self._units.inside([list(self._units.counts)[unit]]))
         return self._members[unit]
 
     def _spaces_in(self, unit: int) -> list[tuple[Cell, frozenset[Cell]]]:
@@ -112,7 +111,7 @@ class Trader:
         self._spaces[unit] = [
             (cell, touched)
             for cell in self._cells_in(unit)
-            if cell in self._homes and cell not in self._stars and cell not in self._givens
+            if cell in self._units.homes and cell not in self._stars and cell not in self._givens
             if (touched := self._neighbours(cell) & self._stars).isdisjoint(self._givens)
         ]
         return self._spaces[unit]
@@ -142,5 +141,5 @@ def near_pair(
         for solution, trader in traders.items():
             with suppress(LimitError):
                 for trade in trader.trades(most):
-                    return solution, trade.made_in(solution)
+                    return solution, checked(puzzle, givens, trade.made_in(solution))
     return pair
