@@ -1,7 +1,7 @@
 """The position of a classic puzzle, on the board of bit masks."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -76,6 +76,7 @@ def _grounds(axis: int, lines: int, regions: int, need: int, form: int) -> Groun
     return Grounds(_units(axis, lines), _units(REGION, regions), need, form == INSIDE)
 
 
+@lru_cache(4096)
 def _units(kind: int, mask: int) -> tuple[Unit, ...]:
     bits = reversed(f"{mask % 2**64:b}")
     return tuple(Unit(KINDS[kind], index) for index, bit in enumerate(bits) if bit == "1")

@@ -142,5 +142,6 @@ def _cuts(geometry: Geometry, cells: Collection[Cell], most: int) -> Iterator[li
 
 def _tiles_of_first(geometry: Geometry, cells: list[Cell], across: int) -> list[Tile]:
     """The largest tiles of these cells that hold the first, from one side of it to the other."""
-    tiles = (tuple(filter(cells.__contains__, tile)) for tile in geometry.tiles_holding(cells[0]))
+    is_left = set(cells).__contains__
+    tiles = (tuple(filter(is_left, tile)) for tile in geometry.tiles_holding(cells[0]))
     return sorted(largest(tiles), key=lambda tile: min(cell[across] for cell in tile))
