@@ -14,7 +14,7 @@ import cloudpickle
 
 from starbattle.batch.pools import ClusterPool, LocalPool, Pool
 from starbattle.errors import InputError, StarBattleError, WorkerError
-from starbattle.support.arguments import brief, whole
+from starbattle.support.arguments import brief
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -29,7 +29,7 @@ _ADDRESS = re.compile(r"((tcp|tls|wss?|ucx)://)?[^\s/]+:[0-9]{1,5}|inproc://\S+"
 def check_workers(jobs: int, scheduler: str | None) -> None:
     if scheduler is not None and not _ADDRESS.fullmatch(str(scheduler)):
         raise InputError(f"a scheduler's address is like tcp://host:8786, not {brief(scheduler)}")
-    if whole("jobs", jobs, 1, 1024) > 1 and scheduler is not None:
+    if job_count(jobs) > 1 and scheduler is not None:
         raise InputError("give jobs or a scheduler, not both: a cluster brings its own workers")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import llvmlite.binding as llvm
 import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
@@ -11,6 +12,17 @@ from numba.core.compiler import Compiler
 class _Unoptimised(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
         """Do nothing: a routine is optimised later, together with the kernel that calls it."""
+
+    def _finalize_final_module(self) -> None:
+        """Keep the code for kernels to link, and hand the engine only its variables.
+
+        If the engine had the code, a kernel would call that, and not its own optimised copy.
+        """
+        self._finalized = True
+        module = self._get_module_for_linking()
+        shared = (each for each in module.global_variables if each.linkage == llvm.Linkage.common)
+        self._final_module = llvm.parse_assembly("\n".join(map(str, shared)))
+        super()._finalize_final_module()
 
 
 class _RoutineCompiler(Compiler):  # type: ignore[misc]

@@ -96,6 +96,8 @@ class Matching(Struct):
     giver_of: Annotated[Array, int, SIDE]
     line_of: Annotated[Array, int, SIDE]
     tied: Annotated[Array, int, SIDE]
+    owed: Annotated[Array, int, SIDE]
+    """The stars of each region that have been taken back, to be shared out again."""
     stuck_lines: Mask
     stuck_regions: Mask
 
@@ -140,6 +142,8 @@ class Board(Struct):
     """The rows, and the columns, in which each region has open cells; see `survey`."""
     true_reach: Annotated[Array, int, SIDE]
     """Holds the real `reach` while a propagator tries out a changed one."""
+    present: Annotated[Array, int, (2, SIDE)]
+    """`reach` the other way round, for that propagator: the regions in each row and column."""
     patch: Patch
     matching: Matching
     facts: Annotated[Array, Fact, CELLS]

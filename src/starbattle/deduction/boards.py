@@ -37,7 +37,7 @@ def mark(board: AnyBoard, cell: int, is_star: bool) -> bool:
 
 
 @kernel
-def keep(board: AnyBoard, facts: int) -> None:
+def keep(board: AnyBoard, facts: int, stale: int) -> None:
     """Keep only the first `facts` facts, whether they were committed or only found."""
     commit(board)
-    rewind(board, facts, -1)
+    rewind(board, facts, stale)

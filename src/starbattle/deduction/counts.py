@@ -49,7 +49,7 @@ def compare(board: Board, axis: int, lines: Mask, regions: Mask, form: int) -> N
 
 
 @routine
-def _give(board: Board, region: int, line: int, stars: int) -> None:
+def give(board: Board, region: int, line: int, stars: int) -> None:
     matching = board.matching
     if matching.givers[line] & 1 << region:
         stars += matching.given[line, region]
@@ -87,13 +87,23 @@ def _place(board: Board, axis: int, source: int, stars: int) -> int:
     region = matching.giver_of[end]
     stars = min(stars, matching.wanted[end]) if region == source else 1
     matching.wanted[end] -= stars
-    _give(board, region, end, stars)
+    give(board, region, end, stars)
     while region != source:
         line = matching.line_of[region]
-        _give(board, region, line, -stars)
+        give(board, region, line, -stars)
         region = matching.giver_of[line]
-        _give(board, region, line, stars)
+        give(board, region, line, stars)
     return stars
+
+
+@routine
+def place_all(board: Board, axis: int, region: int, stars: int) -> bool:
+    while stars > 0:
+        placed = _place(board, axis, region, stars)
+        if not placed:
+            return False
+        stars -= placed
+    return True
 
 
 @routine
@@ -103,17 +113,19 @@ def share_out(board: Board, axis: int) -> bool:
     Returns False if that is impossible. `matching.stuck_regions` then need more stars than
     `matching.stuck_lines` take.
     """
-    matching = board.matching
     board.work += 4 * board.size
+    return start_sharing(board, axis)
+
+
+@routine
+def start_sharing(board: Board, axis: int) -> bool:
+    """Do as `share_out` does, without counting the work."""
+    matching = board.matching
     for line in range(board.size):
         matching.givers[line], matching.wanted[line] = 0, board.need[axis, line]
     for region in range(board.regions):
-        stars = board.need[REGION, region]
-        while stars > 0:
-            placed = _place(board, axis, region, stars)
-            if not placed:
-                return False
-            stars -= placed
+        if not place_all(board, axis, region, board.need[REGION, region]):
+            return False
     return True
 
 

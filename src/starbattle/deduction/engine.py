@@ -1,13 +1,10 @@
-"""Running the propagators of the table: once, to a standstill, or on an assumption."""
+"""Running the propagators of the table: once, or to a standstill."""
 
 from collections.abc import Callable, Iterable
 
-import numpy as np
-
 from starbattle.compiled.jit import by_struct, kernel, routine, switch
-from starbattle.compiled.struct import Array
-from starbattle.deduction.board import CHUNK, COLUMN, REGION, ROW, Board, Stale
-from starbattle.deduction.boards import AnyBoard, commit, decide, is_open, rewind
+from starbattle.deduction.board import COLUMN, REGION, ROW, Board, Stale
+from starbattle.deduction.boards import AnyBoard, commit, rewind
 from starbattle.deduction.lists.board import Lists
 from starbattle.deduction.lists.position import ListPosition
 from starbattle.deduction.masks import MaskPosition
@@ -15,10 +12,11 @@ from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Finding, Propagator
 from starbattle.deduction.propagators import PROPAGATORS, QUICK, RUN_ORDER
 from starbattle.puzzle import Puzzle, is_classic
-from starbattle.vocabulary import Cell, cells_of
+from starbattle.vocabulary import Cell
 
-_ALL = tuple(map(PROPAGATORS.index, sorted(PROPAGATORS, key=RUN_ORDER.__getitem__)))
-_QUICK = tuple(number for number in _ALL if QUICK >> number & 1)
+RUNNING = tuple(map(PROPAGATORS.index, sorted(PROPAGATORS, key=RUN_ORDER.__getitem__)))
+"""The numbers of the propagators, in the order in which they run."""
+_QUICK = tuple(number for number in RUNNING if QUICK >> number & 1)
 needs_recheck = switch({number: PROPAGATORS[number].needs_recheck for number in _QUICK})
 
 
@@ -52,7 +50,7 @@ def _sweeping(numbers: tuple[int, ...]) -> Callable[[AnyBoard, int], None]:
     return by_struct({Board: sweep_masks, Lists: sweep_lists})
 
 
-_sweep, _sweep_quickly = _sweeping(_ALL), _sweeping(_QUICK)
+sweep, _sweep_quickly = _sweeping(RUNNING), _sweeping(_QUICK)
 """Kernels that need only the quick propagators compile sooner."""
 
 
@@ -87,7 +85,7 @@ def settle(position: Position, propagators: int) -> bool:
 def _look(board: AnyBoard, propagator: int) -> None:
     """Find all that one propagator says about the position, and commit none of it."""
     rewind(board, board.committed, -1)
-    _sweep(board, propagator)
+    sweep(board, propagator)
 
 
 def apply(position: Position, propagator: Propagator) -> bool:
@@ -133,44 +131,3 @@ def findings(position: Position, propagator: Propagator) -> list[Finding]:
     ]
     position.rewind(position.facts)
     return found
-
-
-@kernel
-def _try_stars(board: AnyBoard, propagators: int, rounds: int, cell: int, taken: Array) -> int:
-    """Suppose a star in each open cell, from number `cell` on, and note in `taken` after how many
-    rounds the propagators contradict it. Later cells get no more rounds. Returns the next cell.
-
-    A round is everything that the propagators find in one position.
-    """
-    start, stop = board.committed, board.work + CHUNK
-    while cell < len(taken) and board.work < stop:
-        star, cell = cell, cell + 1
-        if not is_open(board, star):
-            continue
-        decide(board, star, True)
-        for done in range(rounds + 1):
-            for propagator in _ALL:
-                if propagators & 1 << propagator and not board.broken:
-                    _sweep(board, propagator)
-            if board.broken:
-                rounds = taken[star] = done
-            if board.broken or board.found == board.committed:
-                break
-            commit(board)
-        rewind(board, start, 0)
-    return cell
-
-
-def refuted(
-    position: Position, propagators: int, rounds: int, check: Callable[[], None]
-) -> tuple[tuple[Cell, ...], int]:
-    """The cells where a star is contradicted soonest, within `rounds`, and how soon.
-
-    The propagators must have no more to say. `check` is called often, and may raise.
-    """
-    taken, cell = np.full(position.regions.size, -1), 0
-    while cell < taken.size:
-        check()
-        cell = _try_stars(position.board, propagators, rounds, cell, taken)
-        rounds = int(taken.min(initial=rounds, where=taken >= 0))
-    return cells_of(taken.reshape(position.regions.shape) == rounds), rounds

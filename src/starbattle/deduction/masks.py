@@ -40,6 +40,9 @@ class MaskPosition(Position):
         self.board.need[REGION, regions] = 0
         self.board.need[REGION, regions[0]] = self.stars * len(regions)
 
+    def blank_copy(self) -> Position:
+        return MaskPosition(self.regions, self.stars)
+
     def puzzle(self) -> Puzzle:
         return Puzzle(self.regions, self.stars)
 

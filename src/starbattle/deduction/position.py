@@ -42,6 +42,10 @@ class Position(ABC):
         """Start again, with these regions on each board and nothing decided."""
 
     @abstractmethod
+    def blank_copy(self) -> "Position":
+        """Another position of this board, with nothing decided."""
+
+    @abstractmethod
     def puzzle(self) -> Puzzle:
         """The board as it is with nothing decided."""
 
@@ -130,7 +134,14 @@ class Position(ABC):
         return all(self.decide(cell, True) for cell in stars)
 
     def rewind(self, facts: int) -> None:
-        keep(self.board, facts)
+        keep(self.board, facts, -1)
+
+    def settled_copy(self) -> "Position":
+        """Copy a position about which the propagators have no more to say."""
+        other = self.blank_copy()
+        other.mark(self.decided(True), self.decided(False))
+        keep(other.board, other.facts, 0)
+        return other
 
 
 def _reached(family: Family, cells: Grid) -> tuple[Unit, ...]:

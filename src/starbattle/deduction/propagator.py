@@ -32,6 +32,7 @@ class Propagator:
     """Where to look, in terms of the finding's `units`, `lines` and `regions`."""
     needs_recheck: Callable[[Fact, Change], bool] = _always
     """A routine: might a fact about some regions fail, now that a cell has changed regions?"""
+    can_contradict: bool = True
 
 
 @dataclass(frozen=True)

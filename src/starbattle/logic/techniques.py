@@ -3,6 +3,8 @@
 Released generators keep their own numbers, so a change here leaves their recipes as they are.
 """
 
+from functools import partial
+
 from starbattle.logic.covers.technique import Covers
 from starbattle.logic.covers.words import FORMS
 from starbattle.logic.direct import Direct
@@ -28,11 +30,12 @@ _DIRECT = (
 
 def _techniques(tiers: tuple[int, ...], heavy_tiers: tuple[int, ...], rounds: int) -> Techniques:
     efforts = tuple(50 * (1 + taken) for taken in range(rounds + 1))
+    covers = partial(Covers, effort=5, tile_weight=0.3, most_cells=640, is_screened=True)
     harder = (
-        Covers("cover", 4, tiers, effort=5, tile_weight=0.3, most_cells=640),
-        WhatIf("what-if", 4, _DIRECT, rounds, efforts),
-        Covers("heavy cover", 5, heavy_tiers, effort=5, tile_weight=0.3, most_cells=640),
-        LongWhatIf("long what-if", 5, _DIRECT, 3 * rounds),
+        covers("cover", 4, tiers),
+        WhatIf("what-if", 4, _DIRECT, rounds, efforts, is_thrifty=True),
+        covers("heavy cover", 5, heavy_tiers),
+        LongWhatIf("long what-if", 5, _DIRECT, 3 * rounds, is_thrifty=True),
         Search(SEARCH, 5, effort=400),
     )
     return Techniques(_DIRECT + harder)

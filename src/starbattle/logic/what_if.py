@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from starbattle.deduction.engine import confirm, findings, refuted
+from starbattle.deduction.engine import confirm, findings
 from starbattle.deduction.phrases import units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Finding, Propagator
 from starbattle.deduction.propagators import propagator_set
+from starbattle.deduction.supposing import refuted
 from starbattle.errors import SolverError
 from starbattle.logic.direct import Direct, worded
 from starbattle.logic.path import Cost, Offer, Path, StepOrder, Technique, made
@@ -28,6 +29,8 @@ class WhatIf(Technique):
     """The most rounds of them between the assumption and the contradiction."""
     efforts: tuple[int, ...] = ()
     """The effort of a what-if that takes 0 rounds, 1 round, and so on. Only ratings need it."""
+    is_thrifty: bool = False
+    """Whether it skips needless work, and uses threads. That changes only the count of work."""
 
     @property
     def most_effort(self) -> int:
@@ -42,7 +45,9 @@ class WhatIf(Technique):
     def _soonest(self, path: Path) -> tuple[tuple[Cell, ...], int, Sequence[Direct]]:
         """Find the cells with the easiest what-ifs, and the rounds and techniques of those."""
         for propagators in self._choices:
-            cells, rounds = refuted(path.position, propagators, self.rounds, path.check)
+            cells, rounds = refuted(
+                path.position, propagators, self.rounds, path.check, self.is_thrifty
+            )
             if cells:
                 break
         return cells, rounds, self._choices[propagators]

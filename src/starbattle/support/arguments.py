@@ -27,6 +27,10 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
     return value
 
 
+def job_count(jobs: Any) -> int:
+    return whole("jobs", jobs, 1, 1024)
+
+
 def board_size(size: Any) -> int:
     if isinstance(size, int) and not SMALLEST <= size <= LARGEST:
         raise InputError(f"boards run from {SMALLEST} to {LARGEST} cells a side, not {brief(size)}")

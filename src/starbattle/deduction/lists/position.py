@@ -76,6 +76,9 @@ class ListPosition(Position):
         board.cell["is_open"][: self.regions.size] = self.regions.ravel() != BLOCKED
         set_up(board)
 
+    def blank_copy(self) -> Position:
+        return ListPosition(self.puzzle())
+
     def puzzle(self) -> Puzzle:
         twins = self.units.layouts[1:]
         return Puzzle(self.regions, self.stars, rules=self.rules.replace(twins=twins))

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from starbattle.compiled.bits import Mask, each, widened
+from starbattle.compiled.bits import Mask, each, lowest, widened
 from starbattle.compiled.jit import routine
 from starbattle.deduction.board import COLUMN, REGION, ROW, Board, Stale, find_empty, survey
-from starbattle.deduction.counts import share_out, shortage, smaller_side
+from starbattle.deduction.counts import give, place_all, shortage, smaller_side, start_sharing
 from starbattle.deduction.lists.counts import sweep_fins
 from starbattle.deduction.phrases import are_empty, capital, cells_named, units_named
 from starbattle.deduction.position import Position
@@ -23,45 +23,102 @@ def _cleared(board: Board, row: int, column: int, of_row: int) -> Mask:
 
 
 @routine
-def _shorten_reach(board: Board, axis: int, row: int, column: int) -> bool:
-    """Make `board.reach` what it would be with a star in this cell. Has it changed?"""
-    near_rows, near_columns = widened(1 << row), widened(1 << column)
-    changed = False
-    for region in range(board.size):
-        rows = board.reach[ROW, region]
-        board.true_reach[region] = board.reach[axis, region]
-        if rows & near_rows or board.reach[COLUMN, region] & near_columns:
-            reach = 0
-            for line in each(rows):
-                cells = board.open[ROW, line] & board.region_rows[region, line]
-                cells &= ~_cleared(board, row, column, line)
-                reach |= (cells != 0) << line if axis == ROW else cells
-            changed |= reach != board.true_reach[region]
-            board.reach[axis, region] = reach
+def _regions_hit(board: Board, row: int, column: int) -> Mask:
+    """The regions in which a star in this cell would clear something."""
+    regions = board.present[ROW, row] if board.need[ROW, row] == 1 else 0
+    regions |= board.present[COLUMN, column] if board.need[COLUMN, column] == 1 else 0
+    for near in range(row - 1, row + 2):
+        for beside in each(board.open[ROW, near] & widened(1 << column)):
+            regions |= 1 << board.region_of[near, beside]
+    return regions
+
+
+@routine
+def _shorten_reach(board: Board, axis: int, row: int, column: int) -> Mask:
+    """Make `board.reach` what it would be with a star in this cell. Returns who has lost some."""
+    changed = 0
+    for region in each(_regions_hit(board, row, column)):
+        reach = 0
+        for line in each(board.reach[ROW, region]):
+            cells = board.open[ROW, line] & board.region_rows[region, line]
+            cells &= ~_cleared(board, row, column, line)
+            reach |= (cells != 0) << line if axis == ROW else cells
+        changed |= (reach != board.reach[axis, region]) << region
+        board.true_reach[region], board.reach[axis, region] = board.reach[axis, region], reach
     board.work += board.size
     return changed
 
 
 @routine
+def _take_back(board: Board, region: int, line: int, stars: int) -> None:
+    give(board, region, line, -stars)
+    board.matching.wanted[line] += stars
+    board.matching.owed[region] += stars
+
+
+@routine
+def _share_again(board: Board, axis: int, line: int, region: int, changed: Mask) -> bool:
+    """Mend the way in which the stars are shared out, so that a region has one fixed in a line.
+
+    Returns False if that is impossible, and then the stars are no longer shared out.
+    """
+    matching, owing = board.matching, changed | 1 << region
+    for other in each(changed):
+        for lost in each(board.true_reach[other] & ~board.reach[axis, other]):
+            if matching.givers[lost] & 1 << other:
+                _take_back(board, other, lost, matching.given[lost, other])
+    if not matching.wanted[line]:
+        giver = region if matching.givers[line] & 1 << region else lowest(matching.givers[line])
+        _take_back(board, giver, line, 1)
+        owing |= 1 << giver
+    for other in each(board.reach[axis, region]):
+        if not matching.owed[region] and matching.givers[other] & 1 << region:
+            _take_back(board, region, other, 1)
+    matching.wanted[line] -= 1
+    matching.owed[region] -= 1
+    is_possible = True
+    for other in each(owing):
+        is_possible = is_possible and place_all(board, axis, other, matching.owed[other])
+        matching.owed[other] = 0
+    give(board, region, line, 1)
+    return is_possible
+
+
+@routine
 def _try_fins(board: Board, axis: int) -> None:
     """Find the cells where a star would leave no way to share out the other stars among lines."""
+    is_shared = start_sharing(board, axis)
     for row in range(board.size):
         for column in each(board.unclaimed[row]):
             line, region = row if axis == ROW else column, board.region_of[row, column]
-            if _shorten_reach(board, axis, row, column):
+            changed = _shorten_reach(board, axis, row, column)
+            is_spoilt = False
+            if changed:
+                can_mend = is_shared and min(board.need[axis, line], board.need[REGION, region]) > 0
+                is_spoilt = not (can_mend and _share_again(board, axis, line, region, changed))
+                board.work += 4 * board.size
+            if is_spoilt:  # Released plans depend on the reason that a fresh start gives.
                 board.need[axis, line] -= 1
                 board.need[REGION, region] -= 1
-                if not share_out(board, axis):
+                if not start_sharing(board, axis):
                     find_empty(board, ROW, row, 1 << column, shortage(board, axis))
                 board.need[axis, line] += 1
                 board.need[REGION, region] += 1
-            for region in range(board.size):
-                board.reach[axis, region] = board.true_reach[region]
+            for other in each(changed):
+                board.reach[axis, other] = board.true_reach[other]
+            if is_spoilt and is_shared:
+                start_sharing(board, axis)
 
 
 @routine
 def _sweep(board: Board, stale: Stale) -> None:
     if survey(board, stale):
+        for axis in range(2):
+            for line in range(board.size):
+                board.present[axis, line] = 0
+            for region in range(board.regions):
+                for line in each(board.reach[axis, region]):
+                    board.present[axis, line] |= 1 << region
         for axis in range(2):
             _try_fins(board, axis)
 
@@ -108,4 +165,4 @@ def _case(
 
 
 _POINTER = "Look for a cell where a star would leave {regions} too few rows or columns."
-PROPAGATOR = Propagator("finned count", _sweep, sweep_fins, _argue, _POINTER)
+PROPAGATOR = Propagator("finned count", _sweep, sweep_fins, _argue, _POINTER, can_contradict=False)

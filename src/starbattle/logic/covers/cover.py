@@ -11,7 +11,7 @@ from starbattle.errors import SolverError
 from starbattle.geometry import Spacing, Tile
 from starbattle.logic.covers.relaxation import Relaxation
 from starbattle.logic.path import StepOrder
-from starbattle.vocabulary import Cell, Grid, Unit
+from starbattle.vocabulary import Cell, Grid, Unit, corners
 
 
 class Waste(NamedTuple):
@@ -82,7 +82,7 @@ def cover_of(
         for cell in relaxation.geometry.touching(tile):
             around[cell].append(tile)
     found = defaultdict(list)
-    for cell, extra, need in zip(cells, surplus.tolist(), needed.tolist(), strict=True):
+    for cell, extra, need in zip(cells, surplus, needed.tolist(), strict=True):
         emptied = tuple(around[cell]) if extra <= spare else ()
         if extra + sum(map(tiles.__getitem__, emptied)) > spare >= 0 and cell not in stars:
             found[Waste(extra, need > 0, emptied)].append(cell)
@@ -105,20 +105,27 @@ def cover_of(
     )
 
 
-def _trimmed(relaxation: Relaxation, weights: Grid) -> tuple[Counter[Tile], Grid]:
+def _trimmed(relaxation: Relaxation, weights: Grid) -> tuple[Counter[Tile], list[int]]:
     """The tiles, each cut down to the box round the cells that need it; and each cell's surplus."""
-    members, places = relaxation.members, np.array(relaxation.cells)
-    surplus, tiles = weights @ members, Counter[Tile]()
+    used, first = np.flatnonzero(weights), len(relaxation.units)
+    surplus: list[int] = (weights[used] @ relaxation.members[used]).tolist()
+    cells, tiles = relaxation.cells, Counter[Tile]()
     whole = [
-        members[at] for at in range(len(relaxation.units), len(weights)) for _ in range(weights[at])
+        tile for at in used[used >= first] for tile in [relaxation.tiles[at - first]] * weights[at]
     ]
-    for cell in np.flatnonzero(surplus < 0):  # A cell that must be a star is a tile by itself.
-        whole += [np.arange(len(places)) == cell] * -surplus[cell]
-        surplus[cell] = 0
+    for cell, extra in enumerate(surplus):
+        if extra < 0:  # A cell that must be a star is a tile by itself.
+            whole += [(cell,)] * -extra
+            surplus[cell] = 0
     for tile in whole:
-        surplus -= tile
-        if len(bare := places[surplus < 0]):
-            box = ((places >= bare.min(0)) & (places <= bare.max(0))).all(1) & tile
-            surplus += box
-            tiles[tuple(relaxation.cells[at] for at in np.flatnonzero(box))] += 1
+        for cell in tile:
+            surplus[cell] -= 1
+        if bare := [cells[cell] for cell in tile if surplus[cell] < 0]:
+            (top, left), (bottom, right) = corners(bare)
+            box = [
+                at for at in tile if top <= cells[at][0] <= bottom and left <= cells[at][1] <= right
+            ]
+            for cell in box:
+                surplus[cell] += 1
+            tiles[tuple(cells[cell] for cell in box)] += 1
     return tiles, surplus

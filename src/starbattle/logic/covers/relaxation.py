@@ -8,7 +8,9 @@ and no choice that the method makes can change it.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations
+from functools import cached_property
+from itertools import chain, combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,12 +34,18 @@ _LEAST_PIVOTS = 1e-7, 1e-5, 1e-4, 1e-3
 again with the next of these."""
 
 
+class Sifted(NamedTuple):
+    shown: list[Claim | None]
+    """The claims that some cover shows. None is a contradiction."""
+    in_doubt: list[Claim]
+
+
 class _DriftError(SolverError):
     pass
 
 
 class Relaxation:
-    """`members` has a row for each of the `units` and then each tile, over the open `cells`."""
+    """`members` has a row for each of the `units` and then of the `tiles`, over the open `cells`."""
 
     def __init__(
         self,
@@ -50,7 +58,10 @@ class Relaxation:
         self.cells = cells_of(position.open_grid())
         rows, columns = np.array(self.cells).T
         self.units, self.geometry = position.open_units(), position.geometry
-        tiles = _tiles(self.cells, self.geometry)
+        self.tiles = _tiles(self.cells, self.geometry)
+        tiles = np.zeros((len(self.tiles), len(self.cells)), bool)
+        owners = np.repeat(np.arange(len(tiles)), list(map(len, self.tiles)))
+        tiles[owners, list(chain(*self.tiles))] = True
         homes = {each[:2]: each.labels[rows, columns] for each in position.units.families}
         inside = (
             homes[unit.kind, unit.board] == unit.index
@@ -62,11 +73,18 @@ class Relaxation:
         self.totals = np.array([*map(position.need, self.units), *[1] * len(tiles)])
         self._is_unit = np.arange(len(self.totals)) < len(self.units)
         self.prices = np.where(self._is_unit, 1, tile_weight)
-        self._lp = simplex.program(self.members, _LEAST_PIVOTS[0])
         self._places = rows * self.geometry.width + columns
         self._marked = grid_of(position.decided(True), self.geometry.shape).ravel().astype(float)
         is_closed = ~position.open_grid().ravel()
         witnesses[:] = [w for w in witnesses if np.abs(w[1] - self._marked)[is_closed].sum() < 1e-6]
+
+    @cached_property
+    def _lp(self) -> simplex.Program:
+        return simplex.program(self.members, _LEAST_PIVOTS[0])
+
+    def sifted(self, weight: float, claims: Iterable[Claim] | None = None) -> Sifted:
+        """Drop the claims that no cover of less than this weight shows."""
+        return Sifted([claim for claim, _ in self.decided(weight, claims)], [])
 
     def decided(
         self, weight: float, claims: Iterable[Claim] | None = None
@@ -164,7 +182,7 @@ class Relaxation:
         return weights
 
 
-def _tiles(cells: Sequence[Cell], geometry: Geometry) -> Grid:
+def _tiles(cells: Sequence[Cell], geometry: Geometry) -> list[tuple[int, ...]]:
     """The open cells of each tile, if there are several, and no other tile holds more.
 
     Where stars may touch, each cell is a tile by itself, or nothing would limit it to one star.
@@ -175,8 +193,4 @@ def _tiles(cells: Sequence[Cell], geometry: Geometry) -> Grid:
             blocks[tile].append(number)
     found = {tuple(block) for block in blocks.values() if len(block) >= least}
     parts = {part for it in found for size in range(2, len(it)) for part in combinations(it, size)}
-    tiles = sorted(found - parts)
-    members = np.zeros((len(tiles), len(cells)), bool)
-    for row, numbers in enumerate(tiles):
-        members[row, numbers] = True
-    return members
+    return sorted(found - parts)

@@ -10,6 +10,7 @@ import numpy as np
 from starbattle.errors import BudgetError
 from starbattle.logic.covers.cover import Cover, cover_of, whole_weights
 from starbattle.logic.covers.relaxation import Claim, Relaxation
+from starbattle.logic.covers.screening import Points, Screened
 from starbattle.logic.covers.words import step_of
 from starbattle.logic.path import Cost, Offer, Path, StepOrder, Technique
 from starbattle.logic.step import Step
@@ -36,6 +37,9 @@ class Covers(Technique):
     """What a tile adds to that weight. A unit adds 1."""
     most_cells: int
     """With more open cells it finds nothing, as its time grows with their fourth power."""
+    is_screened: bool = False
+    """Whether descent comes before the simplex method. It decides the same cells much sooner, but
+    counts its work otherwise, and may show other covers."""
 
     @property
     def most_effort(self) -> int:
@@ -45,8 +49,10 @@ class Covers(Technique):
         return path.position.open_cells <= self.most_cells and bool(path.position.open_units())
 
     def _relaxed(self, path: Path) -> Relaxation:
-        witnesses = path.memory.setdefault((Relaxation, self.tile_weight), [])
-        return Relaxation(path.position, self.tile_weight, path.check, witnesses)
+        given, key = (path.position, self.tile_weight, path.check), (Relaxation, self.tile_weight)
+        if self.is_screened:
+            return Screened(*given, path.memory.setdefault(key, Points()))
+        return Relaxation(*given, path.memory.setdefault(key, []))
 
     def advance(self, path: Path) -> int | None:
         if not self._applies(path):
@@ -55,11 +61,10 @@ class Covers(Technique):
         # The first tier tried changes only the work done, and the last round's is a good guess.
         start = min(path.memory.get((self, "tier"), 2) + 1, len(tiers) - 1)
         for some in tiers[: start + 1], tiers[start + 1 :]:
-            if proofs := list(_proofs(relaxation, some)):
-                tier = proofs[-1].tier
-                claims = [proof.claim for proof in proofs if proof.tier == tier]
-                if None in claims:
-                    return None
+            tier, claims = _lowest_useful(relaxation, some)
+            if None in claims:
+                return None
+            if claims:
                 path.memory[self, "tier"] = tiers.index(tier)
                 for cell, is_star in filter(None, claims):
                     path.position.decide(relaxation.cells[cell], is_star)
@@ -97,6 +102,23 @@ class Covers(Technique):
             return told
 
         return Offer(cost, step)
+
+
+def _lowest_useful(relaxation: Relaxation, tiers: Sequence[int]) -> tuple[int, list[Claim | None]]:
+    """Find the lowest tier that decides anything, and what it decides."""
+    left, sifted = None, []
+    for tier in reversed(tiers):
+        shown, in_doubt = relaxation.sifted(tier + _MARGIN, left)
+        if not (shown or in_doubt):
+            break
+        sifted.append((tier, shown, in_doubt))
+        left = None if None in shown else [*filter(None, shown), *in_doubt]
+    for tier, shown, in_doubt in reversed(sifted):
+        if in_doubt:
+            shown += [claim for claim, _ in relaxation.decided(tier + _MARGIN, in_doubt)]
+        if shown:
+            return tier, shown
+    return 0, []
 
 
 def _proofs(relaxation: Relaxation, tiers: Sequence[int]) -> Iterator[_Proof]:

@@ -1,0 +1,73 @@
+"""Supposing a star in each open cell, to see where the propagators contradict it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from starbattle.compiled.jit import kernel
+from starbattle.compiled.struct import Array
+from starbattle.deduction.board import CHUNK
+from starbattle.deduction.boards import AnyBoard, commit, decide, rewind
+from starbattle.deduction.engine import RUNNING, sweep
+from starbattle.deduction.position import Position
+from starbattle.deduction.propagators import PROPAGATORS
+from starbattle.support.threads import side_by_side, thread_count
+from starbattle.vocabulary import Cell, cells_of
+
+_CONTRADICTING = sum(each.can_contradict << at for at, each in enumerate(PROPAGATORS))
+_NEVER = 2**20
+
+
+@kernel
+def _try_stars(
+    board: AnyBoard, propagators: int, last: int, rounds: int, cells: Array, taken: Array
+) -> int:
+    """Suppose a star in each of the cells, and note in `taken` after how many rounds the
+    propagators contradict it. Later cells get no more rounds. Returns how many cells were tried.
+
+    A round is everything that the propagators find in one position. The last round runs only the
+    set `last`.
+    """
+    start, stop = board.committed, board.work + CHUNK
+    for tried, star in enumerate(cells):
+        if board.work >= stop:
+            return tried
+        decide(board, star, True)
+        for done in range(rounds + 1):
+            for propagator in RUNNING:
+                is_wanted = (last if done == rounds else propagators) & 1 << propagator
+                if is_wanted and not board.broken:
+                    sweep(board, propagator)
+            if board.broken:
+                rounds = taken[star] = done
+            if board.broken or board.found == board.committed:
+                break
+            commit(board)
+        rewind(board, start, 0)
+    return len(cells)
+
+
+def refuted(
+    position: Position, propagators: int, rounds: int, check: Callable[[], None], is_thrifty: bool
+) -> tuple[tuple[Cell, ...], int]:
+    """The cells where a star is contradicted soonest, within `rounds`, and how soon.
+
+    The propagators must have no more to say. `check` is called often, and may raise. If
+    `is_thrifty`, work that cannot matter is skipped, and threads share the rest.
+    """
+    last = propagators & _CONTRADICTING if is_thrifty else propagators
+    taken, boards = np.full(position.regions.size, _NEVER), [position.board]
+    parts = [np.flatnonzero(position.open_grid())]
+
+    def try_some(part: int) -> Array:
+        cells = parts[part]
+        return cells[_try_stars(boards[part], propagators, last, rounds, cells, taken) :]
+
+    while any(map(len, parts)):
+        check()
+        parts = side_by_side(try_some, range(len(parts)))
+        rounds = int(taken.min(initial=rounds))
+        if is_thrifty and len(parts) < thread_count() < len(parts[0]):
+            parts = [parts[0][first :: thread_count()].copy() for first in range(thread_count())]
+            boards += [position.settled_copy().board for _ in parts[1:]]
+    return cells_of(taken.reshape(position.regions.shape) == rounds), rounds

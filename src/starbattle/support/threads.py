@@ -1,0 +1,42 @@
+"""Sharing one long call out among threads. Kernels run without Python's lock."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+from starbattle.support.arguments import job_count
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_team: ContextVar[tuple[int, ThreadPoolExecutor | None]] = ContextVar("team", default=(1, None))
+
+
+@contextmanager
+def threads(jobs: int) -> Iterator[None]:
+    """Let `side_by_side` use this many threads within the block."""
+    count = job_count(jobs)
+    if count == 1:
+        yield
+        return
+    with ThreadPoolExecutor(count - 1, "starbattle") as helpers:
+        token = _team.set((count, helpers))
+        try:
+            yield
+        finally:
+            _team.reset(token)
+
+
+def thread_count() -> int:
+    return _team.get()[0]
+
+
+def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Do some brief work on each item, and return the results in order."""
+    helpers = _team.get()[1]
+    if helpers is None or len(items) < 2:
+        return list(map(work, items))
+    others = helpers.map(work, items[1:])
+    return [work(items[0]), *others]
