@@ -156,3 +156,18 @@ def orientations(grid: Grid) -> list[Grid]:
     return [
         side[::down, ::across] for side in (grid, grid.T) for down in (1, -1) for across in (1, -1)
     ]
+
+
+def dead_ends(regions: Grid, wrap: str | None = None) -> Grid:
+    """A grid that is true in each cell that shares a side with just one cell of its region."""
+    padded = regions
+    for axis, is_joined in enumerate((wrap == "both", wrap is not None)):
+        margin = [(1, 1) if each == axis else (0, 0) for each in range(2)]
+        padded = (
+            np.pad(padded, margin, "wrap")
+            if is_joined
+            else np.pad(padded, margin, constant_values=BLOCKED)
+        )
+    sides = padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]
+    ends: Grid = (np.sum(np.equal(sides, regions), 0) == 1) & (regions != BLOCKED)
+    return ends

@@ -26,7 +26,7 @@ Counts = int | tuple[int | None, ...] | None
 """The stars in each of some units: one number for all, or an entry for each."""
 
 MOST_TWINS = len(ORDINALS) - 1
-MOST_AREAS, MOST_CELLS_IN_AREAS = 1024, 16 * LARGEST**2
+MOST_AREAS, MOST_CELLS_IN_AREAS = 1024, LARGEST**2
 
 _USUALLY_STARS = "rows", "columns", "regions"
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from starbattle.errors import InputError
 from starbattle.puzzle import Puzzle, a_puzzle
-from starbattle.regions import joined_sides
-from starbattle.vocabulary import BLOCKED
+from starbattle.regions import dead_ends, joined_sides
+from starbattle.vocabulary import BLOCKED, grid_of
 
 
 @dataclass(frozen=True)
@@ -22,19 +22,24 @@ class Shape:
     roundness: float
     """The shortest total outline that regions of these sizes could have, divided by their actual
     outline. It is 1 for squares, and falls as regions wind."""
+    dead_ends: float | None = None
+    """The share of cells that are dead ends, which have just one neighbour in their region."""
+    tell: float | None = None
+    """How many times as likely a dead end is to hold a star as any cell is. At 1, the shapes give
+    nothing away there. It is None unless the puzzle has a `solution` and a dead end."""
 
 
 def shape(puzzle: Puzzle) -> Shape:
-    """Measure the sizes, borders and roundness of a puzzle's regions.
+    """Measure the sizes, borders, roundness and dead ends of a puzzle's regions.
 
-    These are what the `style`, `min_region` and `max_region` options of `generate` steer.
+    The first three are what the `style`, `min_region` and `max_region` options of `generate` steer.
 
     Args:
         puzzle: Any board that has regions. Its twins are not measured.
 
     >>> import starbattle as sb
     >>> sb.shape(sb.Puzzle(["AABB", "AABB", "CCCC", "DDDD"], stars=1))
-    Shape(sizes=(4, 4, 4, 4), border=10, roundness=0.889)
+    Shape(sizes=(4, 4, 4, 4), border=10, roundness=0.889, dead_ends=0.25, tell=None)
     """
     if a_puzzle(puzzle).regionless:
         raise InputError("a board without regions has no shape to measure")
@@ -43,4 +48,9 @@ def shape(puzzle: Puzzle) -> Shape:
     inner = joined_sides(regions, puzzle.rules.wrap)
     border = joined_sides(np.where(is_open, 0, BLOCKED), puzzle.rules.wrap) - inner
     least = sum(2 * math.ceil(2 * math.sqrt(size)) for size in sizes)
-    return Shape(tuple(sizes), border, round(least / (4 * sum(sizes) - 2 * inner), 3))
+    roundness = round(least / (4 * sum(sizes) - 2 * inner), 3)
+    ends, tell = dead_ends(regions, puzzle.rules.wrap), None
+    if puzzle.solution and ends.any():
+        stars = grid_of(puzzle.solution, puzzle.size)
+        tell = round(float(stars[ends].mean() / stars[is_open].mean()), 2)
+    return Shape(tuple(sizes), border, roundness, round(float(ends[is_open].mean()), 3), tell)

@@ -29,7 +29,9 @@ KINDS: tuple[Kind, ...] = ("row", "column", "region", "diagonal", "area")
 BLOCKED = -1
 """The region number of a cell that is in no region and takes no star."""
 
-SMALLEST, LARGEST = 4, 64
+SMALLEST, LARGEST = 4, 256
+WORD = 64
+"""The largest side at which a line of cells fits in a machine word. Some calls stop there."""
 
 ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"
 """The names of a puzzle's boards: its own, and then its twins."""

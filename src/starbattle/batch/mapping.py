@@ -14,7 +14,7 @@ import cloudpickle
 
 from starbattle.batch.pools import ClusterPool, LocalPool, Pool
 from starbattle.errors import InputError, StarBattleError, WorkerError
-from starbattle.support.arguments import brief
+from starbattle.support.arguments import brief, job_count
 
 T = TypeVar("T")
 R = TypeVar("R")

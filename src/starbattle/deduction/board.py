@@ -11,6 +11,7 @@ import numpy as np
 from starbattle.compiled.bits import Mask, each, up_to, widened
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array, Struct
+from starbattle.vocabulary import WORD
 
 ROW, COLUMN, REGION = range(3)
 INSIDE, OUTSIDE = range(2)
@@ -20,7 +21,7 @@ TOUCH, GIVEN = -1, -2
 from outside."""
 MOST_PROPAGATORS = 12
 
-SIDE = 64
+SIDE = WORD
 CELLS = SIDE * SIDE
 PADDED = SIDE + 4
 """Arrays of lines end in zeros, so the lines just outside the board (-1 too) read as empty."""

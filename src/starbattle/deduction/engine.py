@@ -12,7 +12,7 @@ from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Finding, Propagator
 from starbattle.deduction.propagators import PROPAGATORS, QUICK, RUN_ORDER
 from starbattle.puzzle import Puzzle, is_classic
-from starbattle.vocabulary import Cell
+from starbattle.vocabulary import WORD, Cell
 
 RUNNING = tuple(map(PROPAGATORS.index, sorted(PROPAGATORS, key=RUN_ORDER.__getitem__)))
 """The numbers of the propagators, in the order in which they run."""
@@ -22,9 +22,9 @@ needs_recheck = switch({number: PROPAGATORS[number].needs_recheck for number in 
 
 def position_for(puzzle: Puzzle) -> Position:
     """Start on a puzzle: with bit masks if they can hold it, and otherwise with lists."""
-    return (
-        MaskPosition(puzzle.regions, puzzle.stars) if is_classic(puzzle) else ListPosition(puzzle)
-    )
+    if is_classic(puzzle) and len(puzzle.regions) <= WORD:
+        return MaskPosition(puzzle.regions, puzzle.stars)
+    return ListPosition(puzzle)
 
 
 def _sweeping(numbers: tuple[int, ...]) -> Callable[[AnyBoard, int], None]:
@@ -42,7 +42,8 @@ def _sweeping(numbers: tuple[int, ...]) -> Callable[[AnyBoard, int], None]:
     @routine
     def sweep_lists(board: Lists, propagator: int) -> None:
         board.propagator = propagator
-        on_lists(propagator, (board,))
+        if not board.is_halted:
+            on_lists(propagator, (board,))
         board.work += board.unit_count // 8
         for unit in range(board.unit_count):
             board.units[unit].stale &= ~(1 << propagator)
@@ -78,7 +79,7 @@ def _settle(board: AnyBoard, propagators: int) -> bool:
 
 
 def settle(position: Position, propagators: int) -> bool:
-    return _settle(position.board, propagators)
+    return position.run(_settle, propagators)
 
 
 @kernel
@@ -91,7 +92,7 @@ def _look(board: AnyBoard, propagator: int) -> None:
 def apply(position: Position, propagator: Propagator) -> bool:
     """Decide all that one propagator says now. False if that is nothing, or a contradiction."""
     board = position.board
-    _look(board, PROPAGATORS.index(propagator))
+    position.run(_look, PROPAGATORS.index(propagator))
     if board.broken or board.found == board.committed:
         return False
     position.rewind(board.found)
@@ -103,7 +104,7 @@ def confirm(
 ) -> bool:
     """Make those of these marks that a propagator finds now. False if it finds a contradiction."""
     board = position.board
-    _look(board, PROPAGATORS.index(propagator))
+    position.run(_look, PROPAGATORS.index(propagator))
     is_sound = not board.broken
     found = set(board.facts[board.committed : board.found][["row", "column", "is_star"]].tolist())
     position.rewind(board.committed)
@@ -117,7 +118,7 @@ def confirm(
 def findings(position: Position, propagator: Propagator) -> list[Finding]:
     """All that a propagator says about the position; or the one contradiction, if it sees any."""
     position.record_reasons(True)
-    _look(position.board, PROPAGATORS.index(propagator))
+    position.run(_look, PROPAGATORS.index(propagator))
     position.record_reasons(False)
     reasons = [(position.contradiction(), [])] if position.is_broken else position.found()
     found = [

@@ -1,8 +1,8 @@
 """A puzzle partly solved. Outside this package, it is the one way to read and mark a board."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,8 +10,11 @@ from starbattle.deduction.boards import AnyBoard, keep, mark
 from starbattle.geometry import Geometry
 from starbattle.puzzle import Puzzle
 from starbattle.rules import CLASSIC, Rules
+from starbattle.support.limits import Deadline
 from starbattle.units import Family, Units
 from starbattle.vocabulary import Cell, Grid, Solution, Unit
+
+T = TypeVar("T")
 
 
 class Grounds(NamedTuple):
@@ -36,6 +39,8 @@ class Position(ABC):
     stars: int
     rules: Rules = CLASSIC
     units: Units
+    deadline = Deadline()
+    """What `run` obeys. A path or a search sets its own."""
 
     @abstractmethod
     def restart(self, *layouts: Grid) -> None:
@@ -70,6 +75,10 @@ class Position(ABC):
     @abstractmethod
     def found(self) -> Iterator[tuple[Grounds, list[tuple[bool, Cell]]]]:
         """Each reason for facts not yet committed, with its cells and whether they are stars."""
+
+    def run(self, kernel: Callable[..., T], *arguments: Any) -> T:
+        """Call a kernel that runs propagators, with the board as its first argument."""
+        return kernel(self.board, *arguments)
 
     @property
     def geometry(self) -> Geometry:

@@ -12,7 +12,7 @@ from starbattle.deduction.engine import RUNNING, sweep
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagators import PROPAGATORS
 from starbattle.support.threads import side_by_side, thread_count
-from starbattle.vocabulary import Cell, cells_of
+from starbattle.vocabulary import WORD, Cell, cells_of
 
 _CONTRADICTING = sum(each.can_contradict << at for at, each in enumerate(PROPAGATORS))
 _NEVER = 2**20
@@ -56,18 +56,19 @@ def refuted(
     `is_thrifty`, work that cannot matter is skipped, and threads share the rest.
     """
     last = propagators & _CONTRADICTING if is_thrifty else propagators
-    taken, boards = np.full(position.regions.size, _NEVER), [position.board]
+    taken, copies = np.full(position.regions.size, _NEVER), [position]
     parts = [np.flatnonzero(position.open_grid())]
 
     def try_some(part: int) -> Array:
         cells = parts[part]
-        return cells[_try_stars(boards[part], propagators, last, rounds, cells, taken) :]
+        return cells[copies[part].run(_try_stars, propagators, last, rounds, cells, taken) :]
 
     while any(map(len, parts)):
         check()
         parts = side_by_side(try_some, range(len(parts)))
         rounds = int(taken.min(initial=rounds))
-        if is_thrifty and len(parts) < thread_count() < len(parts[0]):
+        is_shared = is_thrifty and position.regions.size <= WORD**2  # Helpers cannot be halted.
+        if is_shared and len(parts) < thread_count() < len(parts[0]):
             parts = [parts[0][first :: thread_count()].copy() for first in range(thread_count())]
-            boards += [position.settled_copy().board for _ in parts[1:]]
+            copies += [position.settled_copy() for _ in parts[1:]]
     return cells_of(taken.reshape(position.regions.shape) == rounds), rounds

@@ -25,6 +25,8 @@ from starbattle.support.arguments import board_cell, brief
 from starbattle.units import Units
 from starbattle.vocabulary import (
     BLOCKED,
+    LARGEST,
+    WORD,
     Cell,
     Grid,
     Record,
@@ -98,6 +100,10 @@ class Draft:
     @property
     def is_classic(self) -> bool:
         return self.limits.rules is CLASSIC and not self.twins
+
+    @property
+    def fits_masks(self) -> bool:
+        return self.is_classic and self.height <= WORD
 
     def clear(self) -> None:
         """Take every cell out of its region, and seed the kernels' random numbers afresh."""
@@ -181,7 +187,7 @@ class Draft:
 
     def position(self) -> Position:
         """A copy of the board to solve, with no cell decided."""
-        if self.is_classic:
+        if self.fits_masks:
             return MaskPosition(self.regions, self.stars)
         position = ListPosition(self.puzzle(solved=False))
         position.restart(*self.layouts)  # The puzzle has numbered the regions afresh.
@@ -201,12 +207,12 @@ class Draft:
         return rules.replace(twins=self.layouts[1:]) if self.twins else rules
 
     def _packed(self, cells: Collection[Cell]) -> Array:
-        rows: Array = np.bitwise_or.reduce(grid_of(cells, self.size) << np.arange(self.width), 1)
-        return rows
+        grid = grid_of(cells, (self.height, LARGEST))
+        return np.packbits(grid, 1, bitorder="little").view("<i8")
 
     def _unpacked(self, rows: Array) -> Grid:
-        grid: Grid = rows[: self.height, None] >> np.arange(self.width) & 1
-        return grid
+        octets = rows[: self.height].astype("<i8").view(np.uint8)
+        return np.unpackbits(octets, 1, self.width, bitorder="little")
 
 
 def blank(allowed: Grid, stars: int, rules: Rules) -> Puzzle:

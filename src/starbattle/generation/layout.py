@@ -10,13 +10,15 @@ import numpy as np
 from starbattle.compiled.chance import Stream
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array, Struct
-from starbattle.deduction.board import CELLS, PADDED
+from starbattle.deduction.board import CELLS
 from starbattle.solvers.symmetry import twin
+from starbattle.vocabulary import LARGEST, WORD
 
 LONGEST = 8
 """The most cells in a corridor. Released plans depend on it."""
 
 _REGIONS = CELLS + 1
+_PADDED, _WORDS = LARGEST + 4, LARGEST // WORD
 _RING_ROWS = np.array([-1, -1, 0, 1, 1, 1, 0, -1, -1])
 _RING_COLUMNS = np.array([0, 1, 1, 1, 0, -1, -1, -1, 0])
 
@@ -65,10 +67,11 @@ class Layout(Struct):
     """The limits on `border`, which make a style."""
     stream: Stream
 
-    solution: Annotated[Array, int, PADDED]
-    region_of: Annotated[Array, int, (PADDED, PADDED)]
+    solution: Annotated[Array, int, (_PADDED, _WORDS)]
+    """The stars of each row, as a mask in several words."""
+    region_of: Annotated[Array, int, (_PADDED, _PADDED)]
     """The region of each cell; -1 if it is blocked or outside the board."""
-    pinned: Annotated[Array, int, PADDED]
+    pinned: Annotated[Array, int, (_PADDED, _WORDS)]
     """The cells of each row that stay where they are."""
     finished: Annotated[Array, np.int8, _REGIONS]
     """Whether each region takes no more cells. No limit on shape is about such a one."""
@@ -115,12 +118,12 @@ def beside(layout: Layout, row: int, column: int, direction: int) -> tuple[int, 
 
 @routine
 def is_star(layout: Layout, row: int, column: int) -> int:
-    return int(layout.solution[row] >> column & 1)
+    return int(layout.solution[row, column // WORD] >> column % WORD & 1)
 
 
 @routine
 def is_pinned(layout: Layout, row: int, column: int) -> int:
-    return int(layout.pinned[row] >> column & 1)
+    return int(layout.pinned[row, column // WORD] >> column % WORD & 1)
 
 
 @routine

@@ -1,5 +1,7 @@
 """The moves that reshape a layout. Each leaves every region connected, with its stars.
 
+They are for boards whose rows fit in one word.
+
 A move that returns False may have left some shifts behind: call `undo`.
 """
 
@@ -84,7 +86,7 @@ def _trade_stars(layout: Layout, row: int, column: int) -> bool:
     start = below(layout.stream, layout.height)
     for step in range(layout.height):
         other_row = (start + step) % layout.height
-        for other_column in each(layout.solution[other_row] & ~((other_row == row) << column)):
+        for other_column in each(layout.solution[other_row, 0] & ~((other_row == row) << column)):
             if layout.region_of[other_row, other_column] == taker:
                 shifted = layout.shifted
                 if shift(layout, other_row, other_column, giver):

@@ -16,7 +16,7 @@ from starbattle.vocabulary import Cell
 
 @routine
 def _has_room(layout: Layout, row: int, column: int) -> bool:
-    near = layout.solution[row - 1] | layout.solution[row] | layout.solution[row + 1]
+    near = layout.solution[row - 1, 0] | layout.solution[row, 0] | layout.solution[row + 1, 0]
     return not near & widened(1 << column)
 
 
@@ -58,7 +58,7 @@ def swap_stars(board: AnyBoard, layout: Layout, row: int, column: int) -> None:
     """Let this star and one in a line nearby swap columns, if that is another solution."""
     other_row, other_column = nearby(layout, row, column)
     if coin(layout.stream):
-        other_column = pick(layout.stream, layout.solution[other_row])
+        other_column = pick(layout.stream, layout.solution[other_row, 0])
     else:
         rows = 0
         for line in range(layout.height):
@@ -66,9 +66,9 @@ def swap_stars(board: AnyBoard, layout: Layout, row: int, column: int) -> None:
         other_row = pick(layout.stream, rows)
     # In a variant, that line may have no star.
     if row != other_row and other_row < layout.height and other_column < layout.width:
-        layout.solution[row] ^= 1 << column
-        layout.solution[other_row] ^= 1 << other_column
+        layout.solution[row, 0] ^= 1 << column
+        layout.solution[other_row, 0] ^= 1 << other_column
         if _may_swap(board, layout, (row, column), (other_row, other_column)):
             column, other_column = other_column, column
-        layout.solution[row] ^= 1 << column
-        layout.solution[other_row] ^= 1 << other_column
+        layout.solution[row, 0] ^= 1 << column
+        layout.solution[other_row, 0] ^= 1 << other_column

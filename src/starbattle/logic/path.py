@@ -136,6 +136,7 @@ class Path:
     ) -> None:
         self.position, self.techniques = position, techniques
         self.deadline, self.oracle = deadline, oracle
+        position.deadline = deadline
         self._work, self._most_work = work, math.inf
         self.memory: dict[object, Any] = {}
         """What each technique has learnt, and may use again further along."""

@@ -60,7 +60,7 @@ HINT_ORDER = StepOrder(
     heaviest=60,
     covers_compared=12,
     what_ifs_compared=4,
-    wider_limits=(2, 4, 32),
+    wider_limits=(4,),
     largest_multiple=12,
     most_cases=3,
 )

@@ -16,7 +16,7 @@ from starbattle.deduction.propagators import propagator_set
 from starbattle.deduction.supposing import refuted
 from starbattle.errors import SolverError
 from starbattle.logic.direct import Direct, worded
-from starbattle.logic.path import Cost, Offer, Path, StepOrder, Technique, made
+from starbattle.logic.path import ANY_COST, Cost, Offer, Path, StepOrder, Technique, made
 from starbattle.logic.step import CONTRADICTION, Step
 from starbattle.vocabulary import Cell, cell_name
 
@@ -30,7 +30,7 @@ class WhatIf(Technique):
     efforts: tuple[int, ...] = ()
     """The effort of a what-if that takes 0 rounds, 1 round, and so on. Only ratings need it."""
     is_thrifty: bool = False
-    """Whether it skips needless work, and uses threads. That changes only the count of work."""
+    """Whether it skips work that can hardly matter, and uses threads. It decides the same cells."""
 
     @property
     def most_effort(self) -> int:
@@ -42,9 +42,11 @@ class WhatIf(Technique):
         quick = [each for each in self.by if each.quick_propagator]
         return {propagator_set(*(each.name for each in by)): by for by in (quick, self.by)}
 
-    def _soonest(self, path: Path) -> tuple[tuple[Cell, ...], int, Sequence[Direct]]:
+    def _soonest(
+        self, path: Path, choices: int = 2
+    ) -> tuple[tuple[Cell, ...], int, Sequence[Direct]]:
         """Find the cells with the easiest what-ifs, and the rounds and techniques of those."""
-        for propagators in self._choices:
+        for propagators in list(self._choices)[:choices]:
             cells, rounds = refuted(
                 path.position, propagators, self.rounds, path.check, self.is_thrifty
             )
@@ -62,7 +64,8 @@ class WhatIf(Technique):
     def offer(self, path: Path, order: StepOrder, under: Cost) -> Offer | None:
         if under[0] <= order.assumption + order.link:
             return None
-        cells, _, by = self._soonest(path)
+        # A chain that needs level 3 takes long to find, and seldom beats a step that is in hand.
+        cells, _, by = self._soonest(path, 1 if self.is_thrifty and under < ANY_COST else 2)
         chains = [_Chain(path, by).against(cell) for cell in cells[: order.what_ifs_compared]]
         chain = min(chains, key=lambda chain: _weight(chain, order), default=None)
         if chain is None or (weight := _weight(chain, order)) > order.heaviest:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from starbattle.deduction.engine import position_for
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagators import QUICK
@@ -35,9 +37,8 @@ class Backtracker:
         self.search = SearchState()
         self.search.propagators, self.search.symmetry = propagators, symmetry
         self.search.size = len(position.regions)
-        if order is not None:
-            self.search.ordered = True
-            self.search.order[: order.size] = order.ravel()
+        self._order = np.array(() if order is None else order, int).flatten()
+        self._splits = np.empty((position.regions.size, 2), int)
 
     def advance(self, deadline: Deadline, branches: int = UNLIMITED, by: int = 1) -> bool:
         """Search on by `by` solutions, and leave the last on the position.
@@ -45,9 +46,13 @@ class Backtracker:
         Returns False if the solutions run out first.
         """
         wanted = min(self.search.solutions + by, UNLIMITED)
+        position = self.position
+        position.deadline = deadline
         while self.search.branches < branches:
             deadline.check()
-            outcome = next_solution(self.position.board, self.search, wanted, branches)
+            outcome = position.run(
+                next_solution, self.search, self._order, self._splits, wanted, branches
+            )
             if outcome != PAUSED:
                 return outcome == FOUND
         raise BudgetError(f"backtracking gave up after {branches:,} branches")

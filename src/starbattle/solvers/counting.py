@@ -17,7 +17,7 @@ from starbattle.solvers.rows import RowCounts
 from starbattle.support.arguments import whole
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import BLOCKED, Solution
+from starbattle.vocabulary import BLOCKED, WORD, Solution
 
 _MOST_LISTED = 200_000
 """The most solutions that search lists before counting turns to tables. Smaller boards turn sooner,
@@ -105,8 +105,8 @@ def _one_by_one(listing: Iterator[Solution], most: int) -> Count:
 
 
 def _tables(puzzle: Puzzle, assumed: Assumptions, deadline: Deadline) -> RowCounts:
-    if not is_classic(puzzle):
-        raise BudgetError("the tables know only the classic rules")
+    if not is_classic(puzzle) or len(puzzle.regions) > WORD:
+        raise BudgetError("the tables know only the classic rules, and rows that fit in a word")
     marks = np.where(puzzle.regions == BLOCKED, -1, 0)
     for cell, is_star in assumed.items():
         marks[cell] = 1 if is_star else -1

@@ -18,7 +18,7 @@ from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array, Struct
 from starbattle.errors import BudgetError
 from starbattle.support.limits import Deadline
-from starbattle.vocabulary import LARGEST, Grid, Solution
+from starbattle.vocabulary import WORD, Grid, Solution
 
 _MOST_PATTERNS = 2**13
 _LIMB = 49
@@ -70,7 +70,7 @@ class _Cursor(Struct):
     strip_room: int
     """How many more stars two adjacent columns can take: one in every other row."""
     state: int
-    needs: Annotated[Array, int, 2 * LARGEST]
+    needs: Annotated[Array, int, 2 * WORD]
 
 
 @routine

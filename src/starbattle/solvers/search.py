@@ -7,10 +7,10 @@ import numpy as np
 from starbattle.compiled.bits import count, each, widened
 from starbattle.compiled.jit import by_struct, kernel, routine
 from starbattle.compiled.struct import Array, Struct
-from starbattle.deduction.board import CELLS, CHUNK, COLUMN, REGION, ROW, SIDE, Board
+from starbattle.deduction.board import CHUNK, COLUMN, REGION, ROW, SIDE, Board
 from starbattle.deduction.boards import AnyBoard, decide, is_open, rewind
 from starbattle.deduction.engine import settle_board
-from starbattle.deduction.lists.board import Lists, is_counted
+from starbattle.deduction.lists.board import CELLS, Lists, is_counted
 from starbattle.solvers.symmetry import ASYMMETRIC, twin
 
 FOUND, EXHAUSTED, PAUSED = range(3)
@@ -24,17 +24,12 @@ class SearchState(Struct):
     symmetry: int
     """Only solutions with this symmetry are wanted. The regions must not break it."""
     size: int
-    ordered: int
-    """Whether to split on the first open cell in `order`, and so meet solutions in that order."""
-    order: Annotated[Array, int, CELLS]
 
     branches: int
     conflicts: int
     solutions: int
     retreating: int
     depth: int
-    splits: Annotated[Array, int, (CELLS, 2)]
-    """The splits whose second half is still to come: how many facts preceded each, and its cell."""
     conflicts_in: Annotated[Array, int, (3, SIDE)]
     """How many contradictions each row, column and region has had a part in."""
 
@@ -98,8 +93,8 @@ def _most_urgent_in_lists(board: Lists, search: SearchState) -> int:
 
 
 @routine
-def _first_in_order(board: AnyBoard, search: SearchState) -> int:
-    for cell in search.order:
+def _first_in_order(board: AnyBoard, order: Array) -> int:
+    for cell in order:
         if is_open(board, cell):
             return int(cell)
     return -1
@@ -129,10 +124,15 @@ _most_urgent = by_struct({Board: _most_urgent_on_masks, Lists: _most_urgent_in_l
 
 
 @kernel
-def next_solution(board: AnyBoard, search: SearchState, solutions: int, branches: int) -> int:
+def next_solution(
+    board: AnyBoard, search: SearchState, order: Array, splits: Array, solutions: int, branches: int
+) -> int:
     """Search until the board holds solution number `solutions`.
 
     It pauses when the search has made `branches` branches in all, or after a `CHUNK` of work.
+
+    With an `order`, it splits on the first open cell in that. `splits` holds those whose second
+    half is still to come: how many facts preceded each, and its cell.
     """
     stop = board.work + CHUNK
     while search.branches < branches and board.work < stop:
@@ -140,8 +140,8 @@ def next_solution(board: AnyBoard, search: SearchState, solutions: int, branches
             if not search.depth:
                 return EXHAUSTED
             search.depth -= 1
-            rewind(board, search.splits[search.depth, 0], 0)
-            search.retreating = not _take_half(board, search, search.splits[search.depth, 1], False)
+            rewind(board, splits[search.depth, 0], 0)
+            search.retreating = not _take_half(board, search, splits[search.depth, 1], False)
         elif not settle_board(board, search.propagators):
             search.conflicts += 1
             search.retreating = True
@@ -152,8 +152,8 @@ def next_solution(board: AnyBoard, search: SearchState, solutions: int, branches
             if search.solutions >= solutions:
                 return FOUND
         else:
-            cell = _first_in_order(board, search) if search.ordered else _most_urgent(board, search)
-            search.splits[search.depth, 0], search.splits[search.depth, 1] = board.committed, cell
+            cell = _first_in_order(board, order) if len(order) else _most_urgent(board, search)
+            splits[search.depth, 0], splits[search.depth, 1] = board.committed, cell
             search.depth += 1
             search.branches += 1
             search.retreating = not _take_half(board, search, cell, True)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from starbattle.errors import InputError
-from starbattle.vocabulary import LARGEST, SMALLEST, Cell, Size, listed, shape_of
+from starbattle.vocabulary import LARGEST, SMALLEST, Cell, Size, listed, shape_of, size_named
 
 
 def whole(name: str, value: Any, least: int = 0, most: int | None = None) -> int:
@@ -35,6 +35,12 @@ def board_size(size: Any) -> int:
     if isinstance(size, int) and not SMALLEST <= size <= LARGEST:
         raise InputError(f"boards run from {SMALLEST} to {LARGEST} cells a side, not {brief(size)}")
     return whole("size", size, SMALLEST, LARGEST)
+
+
+def stops_at(largest: int, what: str, size: Size) -> None:
+    """Refuse a board that is too large for some call or format."""
+    if max(shape_of(size)) > largest:
+        raise InputError(f"{what} stops at size {largest}, and this board is {size_named(size)}")
 
 
 def board_cell(cell: Any, size: Size) -> Cell:

@@ -1,7 +1,7 @@
-"""Sharing one long call out among threads. Kernels run without Python's lock."""
+"""Helper threads, which share a long call or let Ctrl-C end it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -40,3 +40,23 @@ def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         return list(map(work, items))
     others = helpers.map(work, items[1:])
     return [work(items[0]), *others]
+
+
+def interruptibly(
+    work: Callable[[], R], stop: Callable[[], object], check: Callable[[], None] = lambda: None
+) -> R:
+    """Do long work in a helper thread, because Python hears Ctrl-C only between its own steps.
+
+    `check` is called often, and may raise. `stop` makes the work return soon.
+    """
+    with ThreadPoolExecutor(1, "starbattle") as helper:
+        working = helper.submit(work)
+        try:
+            while not wait([working], timeout=0.1).done:
+                check()
+        finally:
+            # A request to stop is lost if it comes before the work has started.
+            while not working.done():
+                stop()
+                wait([working], timeout=0.01)
+    return working.result()

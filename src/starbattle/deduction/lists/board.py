@@ -12,9 +12,12 @@ import numpy as np
 from starbattle.compiled.bits import Mask
 from starbattle.compiled.jit import inlined, kernel, routine
 from starbattle.compiled.struct import Array, Struct
-from starbattle.deduction.board import CELLS, GIVEN, INSIDE, SIDE, TOUCH
+from starbattle.deduction.board import GIVEN, INSIDE, TOUCH
 from starbattle.geometry import SPACINGS
 from starbattle.rules import MOST_AREAS, MOST_CELLS_IN_AREAS, MOST_TWINS
+from starbattle.vocabulary import LARGEST
+
+CELLS = LARGEST**2
 
 LINES = 2
 """The first two families are the rows and the columns. The others are each board's regions."""
@@ -23,10 +26,10 @@ UNCOUNTED = 2**20
 """The need of a unit that is not counted, which no stars can use up."""
 
 _FAMILIES = LINES + 1 + MOST_TWINS
-_UNITS = LINES * SIDE + (1 + MOST_TWINS) * (CELLS + 1) + 2 + MOST_AREAS
-_MEMBERS = _FAMILIES * CELLS + 2 * SIDE + MOST_CELLS_IN_AREAS
+_UNITS = LINES * LARGEST + (1 + MOST_TWINS) * (CELLS + 1) + 2 + MOST_AREAS
+_MEMBERS = _FAMILIES * CELLS + 2 * LARGEST + MOST_CELLS_IN_AREAS
 _DEGREE = max(len(spacing.moves) for spacing in SPACINGS.values())
-_RECORDED = 2**16
+_RECORDED = 2**20
 
 Small = Annotated[int, np.int32]
 
@@ -98,6 +101,7 @@ class Patch(Struct):
     taken: Annotated[Array, np.int32, CELLS]
     packing: Annotated[Array, np.int32, CELLS]
     witness: Annotated[Array, np.int32, CELLS]
+    dropped: Annotated[Array, np.int32, CELLS]
     displaced: Annotated[Array, np.int32, CELLS + 1]
 
 
@@ -149,6 +153,8 @@ class Lists(Struct):
     work: int
     turn: int
     """Numbers the searches of a graph, so that their marks need no clearing."""
+    is_halted: int
+    """Set by another thread, to have the sweeps return at once. Their results are then void."""
     is_recording: int
     recorded_size: int
     reason: Reason

@@ -252,7 +252,7 @@ def sweep_fins(board: Lists) -> None:
     for regions in range(LINES, board.families):
         for lines in range(LINES if any_stale(board, regions) else 0):
             for cell in range(board.height * board.width):
-                if is_unclaimed(board, cell):
+                if is_unclaimed(board, cell) and not board.is_halted:
                     _suppose(board, cell, -1)
                     is_possible = _share_out(board, regions, lines)
                     _suppose(board, cell, 1)

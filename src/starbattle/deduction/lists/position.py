@@ -1,7 +1,8 @@
-"""The position of a variant."""
+"""The position of a variant, or of a board that is too large for bit masks."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -9,11 +10,12 @@ from starbattle.compiled.struct import Array
 from starbattle.deduction.board import INSIDE
 from starbattle.deduction.lists.board import LINES, UNCOUNTED, Lists, set_up
 from starbattle.deduction.lists.remainder import most_stars
-from starbattle.deduction.position import Grounds, Position
+from starbattle.deduction.position import Grounds, Position, T
 from starbattle.geometry import Geometry
 from starbattle.puzzle import Puzzle
+from starbattle.support.threads import interruptibly
 from starbattle.units import Units
-from starbattle.vocabulary import BLOCKED, Cell, Grid, Unit
+from starbattle.vocabulary import BLOCKED, WORD, Cell, Grid, Unit
 
 
 class ListPosition(Position):
@@ -79,6 +81,13 @@ class ListPosition(Position):
     def blank_copy(self) -> Position:
         return ListPosition(self.puzzle())
 
+    def run(self, kernel: Callable[..., T], *arguments: Any) -> T:
+        """On a large board one sweep can take seconds, so it runs where it can be halted."""
+        if self.regions.size <= WORD**2:
+            return kernel(self.board, *arguments)
+        halt = partial(setattr, self.board, "is_halted", True)
+        return interruptibly(partial(kernel, self.board, *arguments), halt, self.deadline.check)
+
     def puzzle(self) -> Puzzle:
         twins = self.units.layouts[1:]
         return Puzzle(self.regions, self.stars, rules=self.rules.replace(twins=twins))
@@ -120,9 +129,11 @@ class ListPosition(Position):
 @lru_cache(16)
 def _neighbours(geometry: Geometry) -> tuple[Array, list[int]]:
     """The table of each cell's neighbours, and `Lists.loose`."""
-    moves, numbers = geometry.spacing.moves, {cell: at for at, cell in enumerate(geometry.cells)}
-    reached = ([geometry.moved(cell, move) for move in moves] for cell in numbers)
-    table = [[numbers[near] if near else len(numbers) for near in cells] for cells in reached]
+    moves, area = geometry.spacing.moves, geometry.height * geometry.width
+    places = np.indices(geometry.shape).reshape(2, -1).T[:, None] + np.reshape(moves, (-1, 2))
+    places = np.where(geometry.joins, places % geometry.shape, places)
+    is_on_board = ((places >= 0) & (places < geometry.shape)).all(2)
+    table = np.where(is_on_board, places @ (geometry.width, 1), area)
     loose = [
         sum(
             1 << at

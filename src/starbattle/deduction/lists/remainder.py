@@ -128,6 +128,8 @@ def _count_bands(
     """Count the bands of these units, narrowest first."""
     for width in range(1, widest + 1):
         for first in range(start, stop if is_joined else stop - width + 1):
+            if board.is_halted:
+                return
             band, need = Band(first, width, start, stop), 0
             for place in range(width):
                 need += board.units[_unit(band, place)].need

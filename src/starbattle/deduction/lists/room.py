@@ -20,8 +20,10 @@ from starbattle.deduction.lists.board import (
     is_unclaimed,
 )
 
-_MOST_FORKS = 5000
-"""After so many, the stars are taken to fit. That is sound, and no usual board comes near it."""
+_FEW_FORKS, _MOST_FORKS = 4, 5000
+"""After a few forks, the patch is thinned first. After the most, the stars are taken to fit. That
+is sound, and no usual board comes near it."""
+_UNKNOWN = -1
 
 _PLENTY = 4
 """With room for this many stars to spare, there is seldom anything to find."""
@@ -66,16 +68,55 @@ def _is_corner(board: Lists, place: int) -> bool:
 
 
 @routine
+def _thin(board: Lists) -> int:
+    """Drop cells that some fullest packing does without, and return how many.
+
+    If all of a cell's other free neighbours are also neighbours of one of them, a star in that one
+    can move to the cell.
+    """
+    patch, dropped = board.patch, 0
+    for turn in range(patch.size):
+        before = dropped
+        for place in range(patch.size):
+            cell = patch.cells[patch.size - 1 - place if turn % 2 else place]
+            moves = 0
+            for move in range(board.degree if patch.free[cell] > 0 else 0):
+                moves |= (patch.free[board.cell[cell].neighbours[move]] > 0) << move
+            for move in each(moves):
+                near = board.cell[cell].neighbours[move]
+                if not board.loose[move] & moves and patch.free[near] > 0:
+                    patch.free[near] -= 1
+                    patch.dropped[dropped], dropped = near, dropped + 1
+                    moves ^= 1 << move
+        if dropped == before:
+            break
+    return dropped
+
+
+@routine
 def room(board: Lists, goal: int, plenty: int) -> int:
     """Count the stars that fit in the patch, stopping once `goal` do, and at most at `plenty`.
 
     A result below `goal` is exact. The stars that were found to fit are in `patch.packing`.
+    """
+    stars = _pack(board, goal, plenty, _FEW_FORKS)
+    if stars == _UNKNOWN:
+        dropped = _thin(board)
+        stars = _pack(board, goal, plenty, _MOST_FORKS)
+        for cell in board.patch.dropped[:dropped]:
+            board.patch.free[cell] += 1
+    return goal if stars == _UNKNOWN else stars
+
+
+@routine
+def _pack(board: Lists, goal: int, plenty: int, most_forks: int) -> int:
+    """Search for the `room`. It is `_UNKNOWN` if the forks run out.
 
     Take the first free cell. If it is a corner, a packing has one star at most among it and its
     neighbours, and can move that star into it. So the search forks only at other cells.
     """
     patch, place, placed, best = board.patch, 0, 0, 0
-    for forks in range(_MOST_FORKS + 1):
+    for forks in range(most_forks + 1):
         while place < patch.size and placed < plenty:
             if patch.free[patch.cells[place]] > 0:
                 _bar(board, patch.cells[place], -1)
@@ -83,7 +124,7 @@ def room(board: Lists, goal: int, plenty: int) -> int:
                 placed += 1
             place += 1
         best, patch.packed = max(best, placed), placed
-        is_over = best >= goal or forks == _MOST_FORKS
+        is_over = best >= goal or forks == most_forks
         while placed:
             placed -= 1
             place = patch.taken[placed]
@@ -94,8 +135,8 @@ def room(board: Lists, goal: int, plenty: int) -> int:
                 place += 1
                 break
         else:
-            return max(best, goal) if is_over else best
-    return goal
+            return _UNKNOWN if is_over and best < goal else best
+    return _UNKNOWN
 
 
 @routine

@@ -44,7 +44,7 @@ class Place(Stage):
         lines, rules = _lines(draft, self.from_any_corner), draft.limits.rules
         position: Position = (
             MaskPosition(np.where(allowed, np.arange(draft.height)[:, None], BLOCKED), draft.stars)
-            if draft.is_classic
+            if draft.fits_masks
             else ListPosition(blank(allowed, draft.stars, rules))
         )
         for _ in range(self.restarts):

@@ -45,7 +45,7 @@ class _DriftError(SolverError):
 
 
 class Relaxation:
-    """`members` has a row for each of the `units` and then of the `tiles`, over the open `cells`."""
+    """`members` has a row for each of the `units` and the `tiles`, over the open `cells`."""
 
     def __init__(
         self,

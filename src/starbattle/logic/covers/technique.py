@@ -9,7 +9,7 @@ import numpy as np
 
 from starbattle.errors import BudgetError
 from starbattle.logic.covers.cover import Cover, cover_of, whole_weights
-from starbattle.logic.covers.relaxation import Claim, Relaxation
+from starbattle.logic.covers.relaxation import Claim, Relaxation, Sifted
 from starbattle.logic.covers.screening import Points, Screened
 from starbattle.logic.covers.words import step_of
 from starbattle.logic.path import Cost, Offer, Path, StepOrder, Technique
@@ -19,6 +19,10 @@ from starbattle.vocabulary import Grid
 _MARGIN = 0.0371
 """Added to each tier. Weights are simple fractions, so none is close enough to the sum for
 rounding to decide on which side it falls."""
+
+
+_FEW = 10
+"""How many claims get their covers worked out. More do not make explanations shorter."""
 
 
 class _Proof(NamedTuple):
@@ -75,17 +79,20 @@ class Covers(Technique):
         if not self._applies(path):
             return None
         relaxation, found, decidable = self._relaxed(path), {}, set()
+        suggestions = _few_suggestions if self.is_screened else _suggestions
         with suppress(BudgetError):  # What was found until then still stands.
-            for claim, weights in _suggestions(relaxation, self.tiers, order):
+            for claim, weights in suggestions(relaxation, self.tiers, order):
                 # In whole numbers a cover is heavier, and may decide what is beyond this level.
                 decidable.update([relaxation.cells[claim[0]]] if claim else [])
-                if (whole := whole_weights(weights, order.largest_multiple)) is not None:
+                whole = None if weights is None else whole_weights(weights, order.largest_multiple)
+                if whole is not None:
                     found[whole.tobytes()] = whole
-        tenths = np.rint(10 * relaxation.prices).astype(int)
+        tenths, units = np.rint(10 * relaxation.prices).astype(int), len(relaxation.units)
         lightest = sorted(found.values(), key=lambda whole: np.abs(whole) @ tenths)
         covers = (
             cover_of(relaxation, whole, decidable, order.most_cases)
             for whole in lightest[: order.covers_compared]
+            if np.abs(whole[:units]).sum() <= order.heaviest
         )
         offers = [
             (path.cost(order, each.weight(order), each.stars, each.emptied), each)
@@ -104,16 +111,20 @@ class Covers(Technique):
         return Offer(cost, step)
 
 
-def _lowest_useful(relaxation: Relaxation, tiers: Sequence[int]) -> tuple[int, list[Claim | None]]:
-    """Find the lowest tier that decides anything, and what it decides."""
-    left, sifted = None, []
+def _sifted(relaxation: Relaxation, tiers: Sequence[int]) -> dict[int, Sifted]:
+    """Sift the claims of each tier that may decide anything. Only the highest tries every cell."""
+    left, sifted = None, {}
     for tier in reversed(tiers):
-        shown, in_doubt = relaxation.sifted(tier + _MARGIN, left)
+        shown, in_doubt = found = relaxation.sifted(tier + _MARGIN, left)
         if not (shown or in_doubt):
             break
-        sifted.append((tier, shown, in_doubt))
-        left = None if None in shown else [*filter(None, shown), *in_doubt]
-    for tier, shown, in_doubt in reversed(sifted):
+        sifted[tier], left = found, None if None in shown else [*filter(None, shown), *in_doubt]
+    return dict(reversed(sifted.items()))
+
+
+def _lowest_useful(relaxation: Relaxation, tiers: Sequence[int]) -> tuple[int, list[Claim | None]]:
+    """Find the lowest tier that decides anything, and what it decides."""
+    for tier, (shown, in_doubt) in _sifted(relaxation, tiers).items():
         if in_doubt:
             shown += [claim for claim, _ in relaxation.decided(tier + _MARGIN, in_doubt)]
         if shown:
@@ -144,3 +155,22 @@ def _suggestions(
         yield proof.claim, proof.weights
     for times in order.wider_limits if any(claims) else ():
         yield from relaxation.decided(times * tiers[-1], list(filter(None, claims)))
+
+
+def _few_suggestions(
+    relaxation: Relaxation, tiers: Sequence[int], order: StepOrder
+) -> Iterator[tuple[Claim | None, Grid | None]]:
+    """Yield covers for the few claims of the lowest tiers.
+
+    Each claim that is known to be within the tiers also comes, with a cover or without.
+    """
+    sifted, lowest = _sifted(relaxation, tiers), dict[Claim, int]()
+    for tier, (shown, in_doubt) in sifted.items():
+        yield from ((claim, None) for claim in shown)
+        lowest |= {it: tier for it in [*filter(None, shown), *in_doubt] if it not in lowest}
+    few = list(lowest)[:_FEW]
+    # The simplex method goes most quickly from a wide limit to a narrow one.
+    for times in reversed(order.wider_limits):
+        yield from ((None, weights) for _, weights in relaxation.decided(times * tiers[-1], few))
+    for tier in reversed(sifted):
+        yield from relaxation.decided(tier + _MARGIN, [it for it in few if lowest[it] <= tier])

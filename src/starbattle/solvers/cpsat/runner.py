@@ -1,14 +1,15 @@
 """One call of CP-SAT, which Ctrl-C and a deadline can both end."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from ortools.sat.python import cp_model
 
 from starbattle.errors import BudgetError, InputError
 from starbattle.support.limits import Deadline
+from starbattle.support.threads import interruptibly
 
 _TRUSTED_WORKERS = 9
 """With more workers than this, CP-SAT 9.15 is reported to give false proofs. A proof that there is
@@ -95,7 +96,7 @@ class Runner:
         settings.catch_sigint_signal = False
         if len(model.proto.search_strategy):
             settings.search_branching = cp_model.FIXED_SEARCH
-        status = _solve_interruptibly(solver, model, collector)
+        status = interruptibly(partial(solver.solve, model, collector), solver.stop_search)
         self.branches += solver.num_branches
         self.conflicts += solver.num_conflicts
         if status == cp_model.MODEL_INVALID:
@@ -108,20 +109,3 @@ class Runner:
             self.deadline.check()
             raise UnfinishedError(solver)
         return None if status == cp_model.INFEASIBLE else solver
-
-
-def _solve_interruptibly(
-    solver: cp_model.CpSolver, model: cp_model.CpModel, collector: Collector | None
-) -> object:
-    """Solve in a helper thread, because Python hears Ctrl-C only in the main thread."""
-    with ThreadPoolExecutor(1, "starbattle-cpsat") as helper:
-        solving = helper.submit(solver.solve, model, collector)
-        try:
-            while not wait([solving], timeout=0.1).done:
-                pass
-        finally:
-            # A request to stop is lost if it comes before the search has started.
-            while not solving.done():
-                solver.stop_search()
-                wait([solving], timeout=0.01)
-    return solving.result()

@@ -13,6 +13,7 @@ from starbattle.generation.stages.schedule.state import (
     SIDES,
     Costs,
     ScheduleState,
+    is_starred_end,
     last_turn,
     line_through,
     total_violation_cost,
@@ -51,6 +52,17 @@ def take_back(schedule: ScheduleState, changes: int) -> None:
 
 
 @routine
+def _ends_cost(schedule: ScheduleState, costs: Costs, cell: int) -> int:
+    """The cost of the stars in dead ends, in this cell and at its sides."""
+    if not costs.starred_end:
+        return 0
+    ends = int(is_starred_end(schedule, cell))
+    for step in SIDES:
+        ends += is_starred_end(schedule, cell + step)
+    return ends * costs.starred_end
+
+
+@routine
 def give(schedule: ScheduleState, costs: Costs, cell: int, taker: int) -> int:
     """Hand a starless cell to a region that is beside it."""
     giver, sizes, ring = schedule.turn[cell], schedule.cells, 0
@@ -66,10 +78,10 @@ def give(schedule: ScheduleState, costs: Costs, cell: int, taker: int) -> int:
     for step in SIDES:
         near = schedule.turn[cell + step]
         cost += costs.border * ((near == giver) - (near == taker))
-    cost -= violation_cost(schedule, costs, cell)
+    cost -= violation_cost(schedule, costs, cell) + _ends_cost(schedule, costs, cell)
     _note(schedule, cell)
     _assign(schedule, cell, taker)
-    return int(cost + violation_cost(schedule, costs, cell))
+    return int(cost + violation_cost(schedule, costs, cell) + _ends_cost(schedule, costs, cell))
 
 
 @routine
@@ -78,6 +90,7 @@ def _set_star(schedule: ScheduleState, costs: Costs, cell: int, star: int) -> in
     cost = 0
     for sign in -1, 1:
         cost += sign * violation_cost(schedule, costs, cell)
+        cost += sign * costs.starred_end * is_starred_end(schedule, cell)
         for step in RING:
             cost += sign * violation_cost(schedule, costs, cell + step)
         schedule.star[cell] = star

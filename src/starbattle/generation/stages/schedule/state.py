@@ -12,14 +12,15 @@ import numpy as np
 from starbattle.compiled.chance import Stream
 from starbattle.compiled.jit import routine
 from starbattle.compiled.struct import Array, Struct
-from starbattle.deduction.board import CELLS, COLUMN, PADDED, ROW, SIDE
+from starbattle.deduction.board import COLUMN, ROW
+from starbattle.vocabulary import LARGEST
 
-DOWN, MARGIN = 128, 2
+DOWN, MARGIN = LARGEST + 32, 2
 """A cell is one number, and the next row is so far on. The board has a margin all round."""
-AREA, CORNER = PADDED * DOWN, MARGIN * DOWN + MARGIN
+AREA, CORNER = (LARGEST + 2 * MARGIN) * DOWN, MARGIN * DOWN + MARGIN
 SIDES = -DOWN, -1, 1, DOWN
 RING = -DOWN, 1 - DOWN, 1, DOWN + 1, DOWN, DOWN - 1, -1, -DOWN - 1
-OUTSIDE, NEVER = -1, 99
+OUTSIDE, NEVER = -1, 999
 
 _FLANKS = 0b1010, 0b101000, 0b10100000, 0b10000010
 _IS_BETWEEN = np.array([ring.bit_count() >= 2 and ring not in _FLANKS for ring in range(256)])
@@ -46,6 +47,8 @@ class Costs(NamedTuple):
     surcharge_per_degree: int
     """A surcharge also heats the moves near its cell. At its limit it starts again from nothing,
     so that what has melted can set another way."""
+    starred_end: int = 0
+    """For a star in a dead end, which a solver could guess."""
 
 
 class Change(Struct):
@@ -60,13 +63,13 @@ class ScheduleState(Struct):
     smallest: int
     largest: int
     stream: Stream
-    turn: Annotated[Array, np.int8, AREA]
+    turn: Annotated[Array, np.int16, AREA]
     """Each cell's region."""
-    star: Annotated[Array, np.int8, AREA]
+    star: Annotated[Array, np.int16, AREA]
     """The same where there is a star, and `NEVER` elsewhere."""
-    full: Annotated[Array, int, (2, PADDED)]
+    full: Annotated[Array, int, (2, DOWN)]
     """The turn in which each row, and each column, gets its last star."""
-    cells: Annotated[Array, int, SIDE]
+    cells: Annotated[Array, int, LARGEST]
 
     surcharge: Annotated[Array, np.int32, AREA]
     suspect: Annotated[Array, np.int8, AREA]
@@ -74,7 +77,7 @@ class ScheduleState(Struct):
     decided: Annotated[Array, np.int8, AREA]
     """The cells that propagation was last seen to decide. Their violations do no harm."""
     violation_count: int
-    violations: Annotated[Array, int, CELLS]
+    violations: Annotated[Array, np.int32, LARGEST**2]
 
     changed: int
     changes: Annotated[Array, Change, 32]
@@ -94,6 +97,16 @@ def violation_cost(schedule: ScheduleState, costs: Costs, cell: int) -> int:
         return 0
     late = costs.per_turn * min(known - turn, costs.most_turns)
     return int((costs.beside_one if own else costs.beside_none + late) + schedule.surcharge[cell])
+
+
+@routine
+def is_starred_end(schedule: ScheduleState, cell: int) -> bool:
+    if schedule.star[cell] == NEVER:
+        return False
+    sides = 0
+    for step in SIDES:
+        sides += schedule.turn[cell + step] == schedule.turn[cell]
+    return sides == 1
 
 
 @routine
