@@ -2,6 +2,7 @@
 
 from .batch.many import generate_many as generate_many
 from .books.contents import book as book
+from .books.posters import poster as poster
 from .browser.page import page as page
 from .browser.start import play as play
 from .editing.repair import repair as repair

@@ -15,6 +15,7 @@ import cloudpickle
 from starbattle.batch.pools import ClusterPool, LocalPool, Pool
 from starbattle.errors import InputError, StarBattleError, WorkerError
 from starbattle.support.arguments import brief, job_count
+from starbattle.support.threads import threads
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -47,7 +48,9 @@ def mapped(
     if scheduler is None:
         # The first item is done here, so that the workers find the kernels compiled.
         for item in items if jobs == 1 else islice(items, 1):
-            yield _attempt(function, item)
+            with threads(jobs):  # It may be the only item.
+                result = _attempt(function, item)
+            yield result
     for second in items:
         with closing(LocalPool(jobs) if scheduler is None else ClusterPool(scheduler)) as pool:
             yield from _on_pool(pool, function, chain([second], items))

@@ -17,11 +17,11 @@ from starbattle.render.lettering import printable
 from starbattle.render.scene import INK, Scene
 from starbattle.solvers.oracle import Oracle
 from starbattle.statement import classic_rules, rules_in_a_line, rules_in_full
-from starbattle.support.arguments import one_of
+from starbattle.support.arguments import one_of, stops_at
 from starbattle.support.files import whole_file
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import Solution, Verdict, counted, listed
+from starbattle.vocabulary import WORD, Solution, Verdict, counted, listed
 
 _log = logging.getLogger("starbattle")
 _NAMED = 5
@@ -108,6 +108,7 @@ def book(
 
 
 def _entry(puzzle: Puzzle, time_limit: float | None) -> _Entry:
+    stops_at(WORD, "a book, unlike a poster,", puzzle.size)
     rating, answer = Rating(Verdict.UNKNOWN), None
     try:
         with Deadline.budgeted(time_limit).imposed():

@@ -13,11 +13,13 @@ from starbattle.render.scene import INK, PAPER
 from starbattle.render.svg import element, to_svg
 from starbattle.render.variants import OVERHANG
 from starbattle.statement import rules_in_full
+from starbattle.support.arguments import stops_at
 from starbattle.vocabulary import Record, region_name
 
 SCRIPTS = "game.js", "drawing.js", "pointer.js", "rulers.js", "board.js"
 """The scripts that the page and the widget share."""
 
+_LARGEST = 128
 _CELL = [(0, 0)]
 _GLYPHS = {
     "star": glyphs.stars(_CELL, INK),
@@ -48,6 +50,7 @@ def source(*names: str) -> str:
 
 def board_data(puzzle: Puzzle, colour: bool) -> Record:
     """Describe a board for the scripts: its units, its SVG, and each sign as drawn in r1c1."""
+    stops_at(_LARGEST, "playing in a browser", puzzle.size)
     units, style = units_of(puzzle), Style(colour, coordinates=True, names=True, quota=False)
     geometry = units.geometry
     return {

@@ -106,7 +106,8 @@ class BoardView {
     const { scrollLeft, scrollTop } = this.surface;
     this.surface.innerHTML = board.svg;
     this.svg = this.surface.firstChild;
-    this.svg.insertAdjacentHTML("beforeend", '<g class="sb-tints"></g><g class="sb-signs"></g><g class="sb-rulers"></g>');
+    this.svg.insertAdjacentHTML("beforeend", '<g class="sb-tints"></g><g class="sb-marks"></g><g class="sb-signs"></g><g class="sb-rulers"></g>');
+    this.find(".sb-marks").innerHTML = "<g></g>".repeat(board.height);
     this.root.style.setProperty("--sb-width", `${this.svg.getAttribute("width")}px`);
     this.root.style.setProperty("--sb-ratio", this.svg.viewBox.baseVal.width / this.svg.viewBox.baseVal.height);
     this.root.classList.toggle("sb-small", Math.max(board.height, board.width * board.offsets.length) <= 10);
@@ -295,7 +296,12 @@ class BoardView {
   draw() {
     const focused = this.root.getRootNode().activeElement;
     const { board, state } = this, judged = judge(board, state), editing = this.isOn("edit"), step = editing ? null : this.rest();
-    const [tints, signs] = editing ? editingLayers(board, this.verdict) : playingLayers(board, state, judged, step, this.isOn("auto"));
+    const [tints, signs] = editing ? editingLayers(board, this.verdict) : playingLayers(board, state, judged, step);
+    const rows = this.find(".sb-marks").children;
+    marksByRow(board, editing ? "" : state, editing ? { stars: [], ruledOut: [] } : judged, this.isOn("auto")).forEach((layers, row) => {
+      const drawn = Object.values(layers).join(" ");
+      if (rows[row].drawn !== drawn) Object.assign(rows[row], { drawn, innerHTML: onEach(board, () => stamps(board, layers)) });
+    });
     this.find(".sb-tints").innerHTML = tints;
     this.find(".sb-signs").innerHTML = signs + onEach(board, () => stamps(board, { cursor: [this.cursor] }));
     // The regions' colours are the first paths. They fade, so that a hint's tints stand out.

@@ -58,7 +58,15 @@ const placeOfDot = (board, dot) => placeOf(board, Math.floor(dot / 3)).map((line
 // The stars to ring. A conflict rings correct stars too, so none is ringed while a hint points out mistakes.
 const ringed = (judged, step) => (step?.wrong.length ? [] : judged.conflicting);
 
-function playingLayers(board, state, judged, step, isAutomatic) {
+// The player's marks, as the layers of each row. Only the rows that differ need to be drawn again.
+function marksByRow(board, state, judged, isAutomatic) {
+  const rows = Array.from({ length: board.height }, () => ({ autoNote: [], note: [], star: [] }));
+  const layers = { autoNote: isAutomatic ? judged.ruledOut : [], note: cellsWhere(board, (cell) => state[cell] === NOTE), star: judged.stars };
+  for (const [glyph, cells] of Object.entries(layers)) for (const cell of cells) rows[Math.floor(cell / board.width)][glyph].push(cell);
+  return rows;
+}
+
+function playingLayers(board, state, judged, step) {
   const conflicting = ringed(judged, step), isSearch = board.searchTechniques.includes(step?.technique);
   const tints = (at) => ({
     overfull: cellsIn(board, conflicting.length ? judged.overfull : [], at).filter((cell) => board.regions[cell] >= 0),
@@ -67,9 +75,6 @@ function playingLayers(board, state, judged, step, isAutomatic) {
     evidence: step?.cells,
   });
   const signs = {
-    autoNote: isAutomatic ? judged.ruledOut : [],
-    note: cellsWhere(board, (cell) => state[cell] === NOTE),
-    star: judged.stars,
     conflictingStar: conflicting,
     supposedStar: step?.chain.flatMap((link) => link.stars),
     supposedNote: step?.chain.flatMap((link) => link.empty),

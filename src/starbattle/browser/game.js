@@ -6,14 +6,19 @@ const NEXT = { [EMPTY]: STAR, [STAR]: NOTE, [NOTE]: EMPTY };
 const SPOTS = [[0, 1], [1, 0], [1, 1]]; // Towards the right edge, the lower edge, and their corner.
 const MOST_MOVES = 2000;
 
-const cellsWhere = (board, test) => board.regions.map((_, cell) => cell).filter(test);
+function cellsWhere(board, test) {
+  const cells = [];
+  for (let cell = 0; cell < board.regions.length; cell++) if (test(cell)) cells.push(cell);
+  return cells;
+}
+
 const placeOf = (board, cell) => [Math.floor(cell / board.width), cell % board.width];
 const numberOf = (board, [row, column]) => row * board.width + column;
 const sidesOf = (board) => [board.height, board.width];
 const withMark = (state, at, mark) => state.slice(0, at) + mark + state.slice(at + 1);
 
 const marksOf = (state) => state.slice(0, state.length / 4);
-const dotsOf = (state) => [...state.slice(state.length / 4)].flatMap((sign, dot) => (sign === DOT ? [dot] : []));
+const dotsOf = (state) => [...state.slice(state.length / 4).matchAll(DOT)].map((match) => match.index);
 
 function stateOf(marks, dots) {
   const held = new Set(dots);
@@ -33,29 +38,43 @@ const moved = (board, place, move) => place.map((line, axis) => {
   return board.joins[axis] ? (line + move[axis] + side) % side : line + move[axis];
 });
 
-const neighbours = (board, cell) => board.moves
-  .map((move) => moved(board, placeOf(board, cell), move))
-  .filter((place) => place.every((line, axis) => line >= 0 && line < sidesOf(board)[axis]))
-  .map((place) => numberOf(board, place));
+function neighbours(board, cell) {
+  const { height, width, joins, moves } = board, [row, column] = placeOf(board, cell), cells = [];
+  for (const [down, across] of moves) {
+    const to = joins[0] ? (row + down + height) % height : row + down, along = joins[1] ? (column + across + width) % width : column + across;
+    if (to >= 0 && to < height && along >= 0 && along < width) cells.push(to * width + along);
+  }
+  return cells;
+}
+
+let lastJudged = {};
 
 // Work out what the stars imply: their conflicts, the cells that they rule out, and whether the puzzle is
 // solved.
 function judge(board, marks) {
+  if (lastJudged.board === board && lastJudged.marks === marks) return lastJudged;
   const stars = cellsWhere(board, (cell) => marks[cell] === STAR);
-  const surpluses = board.units.map((unit) => unit.cells.filter((cell) => marks[cell] === STAR).length - unit.stars);
+  const surpluses = board.units.map((unit) => unit.cells.reduce((held, cell) => held + (marks[cell] === STAR), -unit.stars));
   const unitsWith = (least) => board.units.filter((_, at) => surpluses[at] >= least);
-  const [full, crowded] = [0, 1].map((least) => new Set(unitsWith(least).flatMap((unit) => unit.cells)));
-  const touched = new Set(stars.flatMap((star) => neighbours(board, star)));
-  const conflicting = stars.filter((star) => touched.has(star) || crowded.has(star));
+  const flagged = (groups) => {
+    const flags = new Uint8Array(board.regions.length);
+    for (const cells of groups) for (const cell of cells) flags[cell] = 1;
+    return flags;
+  };
+  const [full, crowded] = [0, 1].map((least) => flagged(unitsWith(least).map((unit) => unit.cells)));
+  const touched = flagged(stars.map((star) => neighbours(board, star)));
+  const conflicting = stars.filter((star) => touched[star] || crowded[star]);
   const isOpen = (cell) => marks[cell] === EMPTY && board.regions[cell] >= 0;
-  return {
+  return (lastJudged = {
+    board,
+    marks,
     stars,
     conflicting,
-    touching: stars.filter((star) => touched.has(star)),
+    touching: stars.filter((star) => touched[star]),
     overfull: unitsWith(1),
-    ruledOut: cellsWhere(board, (cell) => isOpen(cell) && (touched.has(cell) || full.has(cell))),
+    ruledOut: cellsWhere(board, (cell) => isOpen(cell) && (touched[cell] || full[cell])),
     solved: surpluses.every((surplus) => !surplus) && !conflicting.length,
-  };
+  });
 }
 
 // Undo and redo. A move is kept as the signs that it replaced, each with its place, so that it is small to
@@ -67,7 +86,8 @@ class History {
 
   // Remember a change as a move. With `joins`, it becomes part of the last move.
   record(before, after, joins) {
-    const move = [...before].flatMap((sign, at) => (sign === after[at] ? [] : [[at, sign]]));
+    const move = [];
+    for (let at = 0; at < before.length; at++) if (before[at] !== after[at]) move.push([at, before[at]]);
     this.past.push([...move, ...(joins ? this.past.pop() ?? [] : [])]);
     this.past = this.past.slice(-MOST_MOVES);
     this.future = [];

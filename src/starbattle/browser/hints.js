@@ -35,10 +35,11 @@ function clash({ board, solutions, sentences }, marks) {
 
 function nextStep({ board, steps, conclusion, sentences }, marks, ruledOut) {
   const isUnmarked = (place) => marks[numberOf(board, place)] === EMPTY;
+  const isRuledOut = new Set(ruledOut);
   let known = 0;
   for (const step of steps) {
     const stars = step.stars.filter(isUnmarked);
-    const empty = step.empty.filter((place) => isUnmarked(place) && !ruledOut.includes(numberOf(board, place)));
+    const empty = step.empty.filter((place) => isUnmarked(place) && !isRuledOut.has(numberOf(board, place)));
     if (stars.length || empty.length) {
       const isAhead = marks.replaceAll(EMPTY, "").length + ruledOut.length > known;
       const aside = isAhead ? `\n${sentences.aside}` : "";

@@ -52,7 +52,7 @@ def _template(_: object, __: object, file: BinaryIO | None) -> object:
     "--size",
     callback=rules.size,
     metavar="N",
-    help="Cells a side, from 4 to 64; or rows and columns, as in 10x15.",
+    help="Cells a side, from 4 to 256; or rows and columns, as in 10x15.",
 )
 @click.option("--stars", type=int, metavar="K", help="Stars in each row, column and region.")
 @options.seed

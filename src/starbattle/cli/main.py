@@ -17,7 +17,7 @@ _COMMANDS = (
     generating.generate,
     *(questions.solve, questions.check, questions.hint, questions.explain, questions.rate),
     *(questions.count, questions.repair, questions.convert, census.census),
-    *(making.prove, making.draw, making.book, making.play),
+    *(making.prove, making.draw, making.book, making.poster, making.play),
 )
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 import starbattle as sb
+from starbattle.books.papers import POSTER_PAPERS
 from starbattle.cli import options
 from starbattle.cli.console import Status, note, say
 from starbattle.cli.inputs import protect_inputs, read_inputs
@@ -206,3 +207,37 @@ def book(
         else f"wrote {output}, with {counted(progress.done, 'puzzle')}"
     )
     return status
+
+
+@click.command()
+@options.inputs
+@click.option(
+    "--output", "-o", required=True, metavar="FILE.pdf", help="Numbered, for several puzzles."
+)
+@click.option(
+    "--paper",
+    type=click.Choice(POSTER_PAPERS, case_sensitive=False),
+    default="a4",
+    show_default=True,
+)
+@click.option("--cell", type=float, metavar="MM", help="A cell's side. By default, 5 mm or more.")
+@click.option(
+    "--overlap", default=2, show_default=True, help="The rows or columns that two sheets share."
+)
+@click.option("--solution", is_flag=True, help="Print the answer.")
+@options.title
+@options.colour
+@options.stars
+@options.as_json
+@options.time_limit
+def poster(
+    inputs: Sequence[str], output: str, stars: int | None, format: str, **given: Any
+) -> Status:
+    """Print each board large: on one sheet, or over several to glue together."""
+    one_of("a poster's suffix", Path(output).suffix.lower(), [".pdf"])
+
+    def make(game: Game, path: Path) -> None:
+        if (sheets := sb.poster(game, path, **given)) > 1:
+            note(f"{path} takes {sheets} sheets")
+
+    return _make_each(make, inputs, stars, format, output)

@@ -90,6 +90,7 @@ def hint(**given: Any) -> Status:
 @options.stars
 @options.as_json
 @options.time_limit
+@options.jobs
 @options.output
 def explain(**given: Any) -> Status:
     """Solve each puzzle step by step, in words."""

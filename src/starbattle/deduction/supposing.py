@@ -15,11 +15,11 @@ from starbattle.support.threads import side_by_side, thread_count
 from starbattle.vocabulary import WORD, Cell, cells_of
 
 _CONTRADICTING = sum(each.can_contradict << at for at, each in enumerate(PROPAGATORS))
-_NEVER = 2**20
+NEVER = 2**20
 
 
 @kernel
-def _try_stars(
+def try_stars(
     board: AnyBoard, propagators: int, last: int, rounds: int, cells: Array, taken: Array
 ) -> int:
     """Suppose a star in each of the cells, and note in `taken` after how many rounds the
@@ -56,12 +56,12 @@ def refuted(
     `is_thrifty`, work that cannot matter is skipped, and threads share the rest.
     """
     last = propagators & _CONTRADICTING if is_thrifty else propagators
-    taken, copies = np.full(position.regions.size, _NEVER), [position]
+    taken, copies = np.full(position.regions.size, NEVER), [position]
     parts = [np.flatnonzero(position.open_grid())]
 
     def try_some(part: int) -> Array:
         cells = parts[part]
-        return cells[copies[part].run(_try_stars, propagators, last, rounds, cells, taken) :]
+        return cells[copies[part].run(try_stars, propagators, last, rounds, cells, taken) :]
 
     while any(map(len, parts)):
         check()

@@ -17,7 +17,7 @@ from starbattle.deduction.engine import position_for
 from starbattle.deduction.propagators import QUICK
 from starbattle.editing.results import Repair
 from starbattle.errors import BudgetError, NotUniqueError, TimeLimitError
-from starbattle.generation.draft import Draft, Limits, cells_to_keep, having_regions
+from starbattle.generation.draft import Draft, Limits, cells_to_keep, reshapable
 from starbattle.generation.job import Job
 from starbattle.generation.layout import Layout, ShapeCosts, shift, undo
 from starbattle.generation.options import Seed, a_seed
@@ -66,7 +66,7 @@ def repair(
     ('unique', True)
     """
     seed, job = a_seed(seed), Job(Deadline(time_limit))
-    kept = cells_to_keep(having_regions(puzzle), keep)
+    kept = cells_to_keep(reshapable(puzzle), keep)
     sums = (each.counts for each in units_of(puzzle).families if None not in each.counts)
     if len({sum(filter(None, counts)) for counts in sums}) > 1:
         raise NotUniqueError("the rows, columns and regions do not take equally many stars in all")

@@ -10,7 +10,7 @@ from starbattle.formats.tables import COMMENT
 from starbattle.formats.transcript import Found, attempt
 from starbattle.vocabulary import SMALLEST
 
-_PRINTED_ROW = re.compile(r"""\s*\[(?: ?["'][^"']{1,3}["'],?){4,64}\],?\s*""")
+_PRINTED_ROW = re.compile(r"""\s*\[(?: ?["'][^"']{1,3}["'],?){4,256}\],?\s*""")
 """Matches one printed row of a grid, which would otherwise be taken for JSON or code."""
 _CELL_COUNTS = [size * size for size in range(SMALLEST, 9)]
 

@@ -21,7 +21,7 @@ from starbattle.regions import joined_sides
 from starbattle.rules import CLASSIC, Rules
 from starbattle.solvers.question import Constraints
 from starbattle.solvers.symmetry import ASYMMETRIC, DIAGONAL, HALF_TURN
-from starbattle.support.arguments import board_cell, brief
+from starbattle.support.arguments import board_cell, brief, stops_at
 from starbattle.units import Units
 from starbattle.vocabulary import (
     BLOCKED,
@@ -61,6 +61,8 @@ class Limits:
     per_star: int = 0
     """The fewest cells that a region has for each of its stars."""
     is_regionless: bool = False
+    counts_ends: bool = False
+    """Whether moves keep count of the stars in dead ends, which slows them."""
 
 
 class Draft:
@@ -75,6 +77,7 @@ class Draft:
         layout.joins_rows, layout.joins_columns = geometry(*shape_of(size), rules.wrap).joins
         layout.symmetry, layout.per_star = _SYMMETRIES[limits.symmetry], limits.per_star
         layout.smallest, layout.largest = limits.smallest, limits.largest
+        layout.counts_ends = limits.counts_ends
         layout.is_ordered = isinstance(rules.regions, tuple) and len(set(rules.regions)) > 1
         layout.region_of[:] = BLOCKED
         self.regions: Grid = layout.region_of[: self.height, : self.width]
@@ -221,8 +224,9 @@ def blank(allowed: Grid, stars: int, rules: Rules) -> Puzzle:
     return Puzzle(np.where(allowed, 0, BLOCKED), stars, rules=rules)
 
 
-def having_regions(puzzle: Puzzle) -> Puzzle:
-    if a_puzzle(puzzle).regionless:
+def reshapable(puzzle: Puzzle) -> Puzzle:
+    stops_at(WORD, "moving the borders of a given board", a_puzzle(puzzle).size)
+    if puzzle.regionless:
         raise InputError("a board without regions has no borders to move")
     return puzzle
 

@@ -14,6 +14,7 @@ from starbattle.rules import Rules
 from starbattle.solvers.question import Constraints
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import is_watched, meter
+from starbattle.support.threads import threads
 from starbattle.vocabulary import Size
 
 
@@ -36,6 +37,7 @@ def generate(
     constraints: Constraints | None = None,
     rules: Rules | None = None,
     twins: int | None = None,
+    jobs: int = 1,
     time_limit: float | None = None,
     progress: bool | Callable[[Progress], object] | None = None,
     stats: Statistics | None = None,
@@ -46,7 +48,8 @@ def generate(
 
     Args:
         preset: `easy` is 6 by 6, `medium` 8 by 8, and `hard` 10 by 10 with two stars.
-        size: The cells along a side, from 4 to 64; or `(rows, columns)`, with `rules`.
+        size: The cells along a side, from 4 to 256; or `(rows, columns)`, with `rules`. Past
+            64, the only other options are `min_region` and `max_region`.
         stars: The stars in each row, column and region: at most a quarter of the size. Most sizes
             have a usual number, which is the default.
         seed: A number or any text. Without one, one is drawn and kept in the recipe.
@@ -65,6 +68,7 @@ def generate(
         rules: The `Rules` of a variant. Without any one rule that they add, the puzzle has a second
             solution.
         twins: How many further boards to lay out, which the same stars solve. Each is needed.
+        jobs: How many cores the rating of large, deep candidates may use. The puzzle is the same.
         time_limit: Seconds, after which it raises `TimeLimitError`.
         progress: After a second, progress is shown in a terminal or a notebook. This turns that on
             or off, or is a function that is called with each `Progress`.
@@ -95,13 +99,12 @@ def generate(
         twins=twins,
     )
     check_reach(request)
-    if callable(progress):
-        return make(request, Job(Deadline(time_limit), stats, progress))
-    with meter("generating", 1, is_watched() if progress is None else progress) as shown:
-        return make(
-            request,
-            Job(Deadline(time_limit), stats, lambda now: setattr(shown, "status", str(now))),
+    is_shown = is_watched() if progress is None else progress and not callable(progress)
+    with threads(jobs), meter("generating", 1, bool(is_shown)) as shown:
+        listener = (
+            progress if callable(progress) else lambda now: setattr(shown, "status", str(now))
         )
+        return make(request, Job(Deadline(time_limit), stats, listener))
 
 
 def regenerate(recipe: Mapping[str, Any] | None, *, time_limit: float | None = None) -> Puzzle:

@@ -35,6 +35,8 @@ class ShapeCosts(NamedTuple):
     rounds_up: bool = False
     cramped: int = 0
     """For each region of the least size allowed, and half as much for one with a cell more."""
+    starred_end: int = 0
+    """For each star in a dead end, if the layout `counts_ends`."""
 
 
 class Shift(Struct):
@@ -65,6 +67,7 @@ class Layout(Struct):
     shortest: int
     longest: int
     """The limits on `border`, which make a style."""
+    counts_ends: int
     stream: Stream
 
     solution: Annotated[Array, int, (_PADDED, _WORDS)]
@@ -92,6 +95,9 @@ class Layout(Struct):
     """See `ShapeCosts.cramped`; in halves."""
     imbalance: int
     """The sum of the squares of the stars that each region has too many or too few."""
+
+    starred_ends: int
+    """How many more stars the moves have put in dead ends than they have taken out."""
 
     proposed: int
     accepted: int
@@ -177,6 +183,17 @@ def _weigh(layout: Layout, region: int, sign: int) -> None:
 
 
 @routine
+def _starred_ends(layout: Layout, row: int, column: int) -> int:
+    """Count the stars in dead ends, in this cell and at its sides."""
+    ends = 0
+    for direction in range(5):
+        cell = beside(layout, row, column, direction) if direction < 4 else (row, column)
+        if layout.region_of[cell] >= 0 and is_star(layout, cell[0], cell[1]):
+            ends += _sides(layout, cell[0], cell[1], layout.region_of[cell]) == 1
+    return ends
+
+
+@routine
 def _assign(layout: Layout, row: int, column: int, taker: int) -> None:
     giver = layout.region_of[row, column]
     for region, step in ((giver, -1), (taker, 1)):
@@ -185,6 +202,10 @@ def _assign(layout: Layout, row: int, column: int, taker: int) -> None:
         layout.held[region] += step if is_star(layout, row, column) else 0
         layout.border -= step * _sides(layout, row, column, region)
         _weigh(layout, region, 1)
+    if layout.counts_ends:
+        layout.starred_ends -= _starred_ends(layout, row, column)
+        layout.region_of[row, column] = taker
+        layout.starred_ends += _starred_ends(layout, row, column)
     layout.region_of[row, column] = taker
 
 
@@ -224,7 +245,8 @@ def shape_cost(layout: Layout, costs: ShapeCosts) -> int:
     uneven = costs.unevenness * layout.squares + (layout.regions - 1 if costs.rounds_up else 0)
     misfit = costs.misfit * (layout.imbalance + excess(layout)) if costs.misfit else 0
     cramped = costs.cramped * layout.cramped // 2
-    return costs.border * layout.border + uneven // layout.regions + misfit + cramped
+    ends = costs.starred_end * layout.starred_ends
+    return costs.border * layout.border + uneven // layout.regions + misfit + cramped + ends
 
 
 @routine

@@ -9,7 +9,7 @@ from starbattle.generation.job import Job
 from starbattle.generation.plans import Plan, version_of, versioned
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
-from starbattle.solvers.cpsat.solver import CpSat
+from starbattle.solvers.guide import guided_cpsat
 from starbattle.solvers.question import Constraints
 
 
@@ -52,7 +52,10 @@ def certified(puzzle: Puzzle, job: Job, constraints: Constraints | None = None) 
     """Return the puzzle, once CP-SAT has admitted its solution and proved it the only one."""
     with job.phase("certify"):
         job.stats.solver_calls += 2
-        solution, solver = puzzle.solution, CpSat(puzzle, job.deadline, constraints=constraints)
+        solution, solver = (
+            puzzle.solution,
+            guided_cpsat(puzzle, job.deadline, constraints=constraints),
+        )
         if not solution or solver.find({}, excluding=[solution]):
             raise SolverError(
                 f"the last stage left a board that CP-SAT finds not unique: {puzzle!r}"

@@ -23,6 +23,8 @@ def _known_reach(request: Request) -> str | None:
         is_known = request.cells <= (14**2 if request.options & _HARDER else 25**2)
         return None if is_known else _VARIANTS
     dense = is_dense(size, stars)
+    if dense and request.options <= {"effort", "level"} and request.effort and level in (None, 4):
+        return None
     if request.strategy in ("cpsat", "backtrack") and size > (33 if dense else 25):
         return "reshaping by rivals is known to work up to size 25, or 33 on dense boards"
     if request.symmetry and size > (21 if request.symmetry == "half-turn" else 14):

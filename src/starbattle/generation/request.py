@@ -33,13 +33,14 @@ from starbattle.rules import (
     some_rules,
 )
 from starbattle.solvers.question import Constraints
-from starbattle.support.arguments import brief, one_of, whole
-from starbattle.vocabulary import Record, Size, counted, shape_of, side_named
+from starbattle.support.arguments import brief, one_of, stops_at, whole
+from starbattle.vocabulary import WORD, Record, Size, counted, shape_of, side_named
 
 _ABOUT_REGIONS = {
     *("room in a region", "confinement", "counting", "crowding", "remainder", "finned count"),
     *("undercount", "overcount"),
 }
+_AT_ANY_SIZE = {"min_region", "max_region"}
 _CLASHES = (
     (
         "regionless",
@@ -124,6 +125,8 @@ class Request:
             raise InputError(
                 f"constraints is a function add(model, cells), not {brief(asked.constraints)}"
             )
+        for option in sorted(request.options - _AT_ANY_SIZE):
+            stops_at(WORD, f"generating with the option {option}", size)
         request._refuse_clashes()
         if request.rules:
             check_counts(request.rules, size, stars, template, request.regionless)

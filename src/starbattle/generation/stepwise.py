@@ -9,11 +9,11 @@ import numpy as np
 from starbattle.compiled.chance import Chance
 from starbattle.errors import InputError, NoSolutionError
 from starbattle.generation import pipeline
-from starbattle.generation.draft import Draft, Limits, cells_to_keep, having_regions
+from starbattle.generation.draft import Draft, Limits, cells_to_keep, reshapable
 from starbattle.generation.impossible import refuse_if_impossible
 from starbattle.generation.job import Job
 from starbattle.generation.options import Seed, region_limits
-from starbattle.generation.plans import Plan, generator_1, generator_5, generator_6
+from starbattle.generation.plans import Plan, generator_1, generator_5, generator_6, generator_7
 from starbattle.generation.request import Request
 from starbattle.generation.results import Rival
 from starbattle.generation.stages import Stage
@@ -27,7 +27,7 @@ from starbattle.solvers.oracle import Oracle
 from starbattle.support.arguments import one_of
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import BLOCKED, Cell, Record, Solution, cells_of
+from starbattle.vocabulary import BLOCKED, WORD, Cell, Record, Solution, cells_of
 
 _ATTEMPTS = 20
 
@@ -51,7 +51,7 @@ def place(
     """
     request = Request.checked(size=size, stars=stars, seed=seed)
     job, draft = Job(Deadline(time_limit)), _draft(request, "place", generator_1.limits(request))
-    generator_1.placing(request.side).run(draft, job)
+    (generator_1.placing(request.side) if size <= WORD else generator_7.STIR).run(draft, job)
     return draft.solution
 
 
@@ -83,7 +83,9 @@ def grow(
     )
     draft = _draft(request, "grow", generator_1.limits(request))
     draft.place(cells)
-    generator_1.GROW.run(draft, Job(Deadline(time_limit)))
+    (generator_1.GROW if request.side <= WORD else generator_7.GROW).run(
+        draft, Job(Deadline(time_limit))
+    )
     return draft.puzzle()
 
 
@@ -116,7 +118,7 @@ def reshape(
     >>> sb.solve(sb.reshape(board, seed=1, keep_solution=True)).solutions == (board.solution,)
     True
     """
-    job, kept = Job(Deadline(time_limit)), cells_to_keep(having_regions(puzzle), keep)
+    job, kept = Job(Deadline(time_limit)), cells_to_keep(reshapable(puzzle), keep)
     if keep_solution and not puzzle.solution:
         raise InputError("the board has no solution to keep: give one with Puzzle(solution=)")
     request, solution = _request(puzzle, seed, job, strategy, level, (min_region, max_region))
@@ -159,7 +161,7 @@ def rivals(
     """
     job = Job(Deadline(time_limit))
     strategy = one_of("strategy", strategy, ("cpsat", "backtrack"))
-    request, solution = _request(having_regions(puzzle), seed, job, strategy)
+    request, solution = _request(reshapable(puzzle), seed, job, strategy)
     planner = _planner(request)
     draft, stage = _draft(request, "reshape", _widened(planner, puzzle)), planner.rivals()
     draft.load(puzzle.regions, solution)

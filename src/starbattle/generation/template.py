@@ -12,7 +12,8 @@ from starbattle.errors import ImpossibleError, InputError
 from starbattle.formats.templates import template_rows
 from starbattle.regions import BLOCKED_LABELS, pieces, rectangle, square
 from starbattle.rules import CLASSIC, Rules, has_usual_counts
-from starbattle.vocabulary import BLOCKED, Cell, Grid, Unit, cell_name, counted
+from starbattle.support.arguments import stops_at
+from starbattle.vocabulary import BLOCKED, WORD, Cell, Grid, Unit, cell_name, counted
 
 FREE = -2
 _LABELS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+=.#"
@@ -37,6 +38,7 @@ class Template:
         """Read a template from rows of any labels, or from their text."""
         rows = template_rows(drawing) if isinstance(drawing, str) else drawing
         rows = square(rows) if has_usual_counts(rules) else rectangle(rows)
+        stops_at(WORD, "a template", (len(rows), len(rows[0])))
         numbers = dict.fromkeys(BLOCKED_LABELS, BLOCKED) | dict.fromkeys(".· ", FREE)
         names = dict.fromkeys(label for row in rows for label in row if label not in numbers)
         if len(names) > (most := len(rows) if has_usual_counts(rules) else len(_LABELS) + FREE):

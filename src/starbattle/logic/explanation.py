@@ -20,6 +20,7 @@ from starbattle.solvers.question import named
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
 from starbattle.support.showing import views
+from starbattle.support.threads import threads
 from starbattle.vocabulary import BLOCKED, Mark, Record, Solution, Verdict, cells_of, counted
 
 
@@ -82,11 +83,14 @@ class Explanation:
 
 
 @shows_progress("explaining")
-def explain(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Explanation:
+def explain(
+    puzzle: Puzzle | Game, *, jobs: int = 1, time_limit: float | None = None
+) -> Explanation:
     """Solve a puzzle by the easiest step each time. If it is not unique, stop where logic does.
 
     Args:
         puzzle: A puzzle; or a game, whose marks are givens.
+        jobs: How many cores a hard puzzle may use. The result is the same.
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
     >>> import starbattle as sb
@@ -94,7 +98,8 @@ def explain(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Explan
     >>> explanation.solved, explanation.steps[0].technique
     (True, 'room in a region')
     """
-    return explained(a_game(puzzle), Deadline(time_limit), in_part=False)
+    with threads(jobs):
+        return explained(a_game(puzzle), Deadline(time_limit), in_part=False)
 
 
 def explained(game: Game, deadline: Deadline, in_part: bool) -> Explanation:

@@ -13,6 +13,7 @@ from starbattle.solvers.backtrack import position_of
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
+from starbattle.support.threads import threads
 from starbattle.vocabulary import Record, Verdict
 
 
@@ -56,7 +57,7 @@ def rounds_of(position: Position, oracle: Oracle, level: int = 5) -> list[Round]
 
 
 @shows_progress("rating")
-def rate(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Rating:
+def rate(puzzle: Puzzle | Game, *, jobs: int = 1, time_limit: float | None = None) -> Rating:
     """Find a puzzle's level and effort.
 
     The puzzle is solved in rounds. In each, the easiest technique that makes progress marks all
@@ -64,6 +65,7 @@ def rate(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Rating:
 
     Args:
         puzzle: A puzzle; or a game, whose marks are givens.
+        jobs: How many cores a hard puzzle may use. The result is the same.
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
     >>> import starbattle as sb
@@ -72,10 +74,11 @@ def rate(puzzle: Puzzle | Game, *, time_limit: float | None = None) -> Rating:
     """
     game, deadline = a_game(puzzle), Deadline(time_limit)
     oracle, position = Oracle(game, deadline), position_of(game)
-    verdict, _ = oracle.decide({})
-    if verdict != Verdict.UNIQUE or position is None:
-        return Rating(verdict)
-    rounds = rounds_of(position, oracle)
+    with threads(jobs):
+        verdict, _ = oracle.decide({})
+        if verdict != Verdict.UNIQUE or position is None:
+            return Rating(verdict)
+        rounds = rounds_of(position, oracle)
     effort = RATER.effort(RATER.work(rounds), position.regions.size)
     used = sorted((each.technique.level, each.technique.name) for each in rounds)
     level = used[-1][0] if used else 1

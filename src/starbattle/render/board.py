@@ -166,6 +166,7 @@ def _borders(regions: Grid, joins: tuple[bool, bool]) -> Iterator[list[Point]]:
 
 def _coordinates(units: Units, pixels: int) -> Iterator[Label]:
     size, (above, before) = (12 if pixels > 20 else 9) / pixels, variants.overhang(units)
+    size *= 0.85 if units.geometry.width > 99 else 1  # Three digits must fit over a column.
     for column in range(units.geometry.width):
         yield Label(column + 0.5, -8 / pixels - above, str(column + 1), size, colours.NOTE)
     for row in range(units.geometry.height):

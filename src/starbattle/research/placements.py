@@ -13,10 +13,10 @@ from starbattle.errors import BudgetError
 from starbattle.generation.options import Seed, a_seed, square_board
 from starbattle.research import two_stars
 from starbattle.solvers.rows import RowCounts
-from starbattle.support.arguments import board_size, whole
+from starbattle.support.arguments import board_size, stops_at, whole
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import LARGEST, Solution
+from starbattle.vocabulary import LARGEST, WORD, Solution
 
 _ENTRIES_IN_A_GB = 50_000_000
 """How many entries each table may have for a GB of memory. A count needs two tables at once."""
@@ -27,6 +27,7 @@ _DEALS_AT_ONCE, _MOST_ROUNDS = 500_000, 10_000
 
 
 def _tables(size: int, stars: int, deadline: Deadline, memory: int = 2) -> RowCounts:
+    stops_at(WORD, "counting or sampling placements of several stars", size)
     most = whole("memory", memory, 1) * _ENTRIES_IN_A_GB
     return RowCounts(np.zeros((size, size), int), stars, None, most, deadline)
 

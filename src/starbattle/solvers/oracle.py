@@ -49,8 +49,8 @@ class Oracle:
                 yield solution
         except BudgetError:
             with clock.loading():
-                from starbattle.solvers.cpsat.solver import CpSat
-            yield from CpSat(self.puzzle, self.deadline).solutions(assume, excluding=found)
+                from starbattle.solvers.guide import guided_cpsat
+            yield from guided_cpsat(self.puzzle, self.deadline).solutions(assume, excluding=found)
 
 
 def of_model(model: Any, assume: Assumptions, deadline: Deadline) -> Iterator[Solution]:

@@ -83,9 +83,9 @@ def solve(
 def _start(puzzle: Puzzle, name: str, deadline: Deadline, formulation: str, workers: int) -> Solver:
     """Create the named solver. Each is imported only here, because each brings a large library."""
     if name == "cpsat":
-        from starbattle.solvers.cpsat.solver import CpSat
+        from starbattle.solvers.guide import guided_cpsat
 
-        return CpSat(puzzle, deadline, formulation, workers)
+        return guided_cpsat(puzzle, deadline, formulation=formulation, workers=workers)
     if (formulation, workers) != ("auto", 1):
         raise InputError("formulation and workers apply only to the cpsat solver")
     from starbattle.solvers.backtrack import BacktrackSolver

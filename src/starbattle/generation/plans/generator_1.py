@@ -54,7 +54,8 @@ _SOLVING = Annealing(
 
 
 def takes(request: Request) -> bool:
-    return request.options <= {"level", "strategy", "min_region", "max_region", "symmetry"}
+    options = {"level", "strategy", "min_region", "max_region", "symmetry"}
+    return request.options <= options and request.side <= 64
 
 
 def keys(request: Request) -> list[str]:

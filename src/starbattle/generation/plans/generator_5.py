@@ -60,7 +60,8 @@ _SCHEDULE = Schedule(
 
 def takes(request: Request) -> bool:
     """Whether this version handles the request. A preset with no options stays with generator 1."""
-    return request.options <= _OPTIONS and bool(request.options or not request.preset)
+    is_preset = request.preset and not request.options
+    return request.options <= _OPTIONS and not is_preset and request.side <= 64
 
 
 def keys(request: Request) -> list[str]:

@@ -1,8 +1,10 @@
 """Rater 3, and the order of hints that was released with it. FROZEN: generators steer by them."""
 
+from dataclasses import replace
+
 from starbattle.logic.covers.technique import Covers
 from starbattle.logic.direct import Direct
-from starbattle.logic.path import StepOrder, Techniques
+from starbattle.logic.path import StepOrder, Technique, Techniques
 from starbattle.logic.rater import Rater
 from starbattle.logic.search import Search
 from starbattle.logic.what_if import WhatIf
@@ -34,6 +36,19 @@ RATER = Rater(
     },
     exponent=2,
 )
+
+
+def _quickened(technique: Technique) -> Technique:
+    if isinstance(technique, Covers):
+        return replace(technique, is_screened=True)
+    return replace(technique, is_thrifty=True) if isinstance(technique, WhatIf) else technique
+
+
+QUICK_RATER = replace(
+    RATER, by_stars={stars: Techniques(map(_quickened, it)) for stars, it in RATER.by_stars.items()}
+)
+"""It gives the same ratings much sooner. Its count of work depends on the number of threads."""
+
 STEP_ORDER = StepOrder(
     tile=0.3,
     repeat=2,

@@ -1,7 +1,7 @@
 """Building the model of a puzzle, in the formulation that suits its board."""
 
 from collections import OrderedDict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from starbattle.solvers.cpsat.tiles import TileCounts
 from starbattle.solvers.question import Constraints
 from starbattle.support.limits import Deadline
 from starbattle.units import Units
-from starbattle.vocabulary import KINDS, Unit, is_dense
+from starbattle.vocabulary import KINDS, Grid, Unit, is_dense
 
 
 class _Frame(NamedTuple):
@@ -74,12 +74,16 @@ def most_crowded(puzzle: Puzzle) -> tuple[int, int]:
 
 
 def build(
-    puzzle: Puzzle, formulation: str, deadline: Deadline, ignored: Collection[Unit] = ()
+    puzzle: Puzzle,
+    formulation: str,
+    deadline: Deadline,
+    ignored: Collection[Unit] = (),
+    guide: Sequence[Grid] = (),
 ) -> tuple[CpModel, Cells]:
     """Build a puzzle's model, without the counts of the `ignored` units. Also returns its cells.
 
     `ladder` and `clumps` each add to `plain`. `lp` is `plain`, and `probing` is `clumps`, each
-    solved with other parameters.
+    solved with other parameters. Each grid of a `guide` marks a part of each region to count tiles in.
     """
     kind = {"lp": "plain", "probing": "clumps"}.get(formulation, formulation)
     frame = _frame(units := units_of(puzzle), kind, deadline)
@@ -90,6 +94,10 @@ def build(
             constraints.count_unit(model, cells, quota)
             if kind == "clumps" and has_blocks(units):
                 tiles.count_region(*quota)
+                parts = (frozenset(filter(grid.item, quota.cells)) for grid in guide)
+                for part in filter(None, dict.fromkeys(parts)):
+                    deadline.check()
+                    tiles.count_part(quota.cells, part, quota.stars)
     constraints.leave_blocked_cells_empty(model, cells, puzzle.regions)
     return model, cells
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from itertools import product
 
 from ortools.sat.python import cp_model
@@ -13,7 +14,7 @@ from starbattle.solvers.cpsat.model import LARGE, build, constrain, formulations
 from starbattle.solvers.cpsat.runner import Runner, UnfinishedError
 from starbattle.solvers.question import Assumptions, Constraints, checked
 from starbattle.support.limits import Deadline
-from starbattle.vocabulary import Cell, Size, Solution, Unit, is_dense, shape_of
+from starbattle.vocabulary import Cell, Grid, Size, Solution, Unit, is_dense, shape_of
 
 # Each formulation in turn gets these budgets, in deterministic seconds, and then the first has no
 # limit. If `clumps` comes first on a dense board it nearly always wins, so its budgets are
@@ -31,10 +32,12 @@ class CpSat(Runner):
         workers: int = 1,
         ignored: Collection[Unit] = (),
         constraints: Constraints | None = None,
+        guide: Callable[[], Sequence[Grid]] = list,
     ) -> None:
-        """The `ignored` units may hold any number of stars."""
+        """The `ignored` units may hold any number of stars. `guide` is as for `build`."""
         super().__init__(deadline, workers)
         self._puzzle, self._ignored, self._constraints = puzzle, ignored, constraints
+        self._guide = cache(guide)
         self._uncounted = units_of(puzzle).uncounted(ignored)
         self._formulations = formulations_for(puzzle) if formulation == "auto" else (formulation,)
         self.formulation = self._formulations[0]
@@ -100,7 +103,7 @@ class CpSat(Runner):
         excluded: Sequence[Solution],
         order: Sequence[Cell],
     ) -> tuple[cp_model.CpModel, Cells]:
-        model, cells = build(self._puzzle, formulation, self.deadline, self._ignored)
+        model, cells = build(self._puzzle, formulation, self.deadline, self._ignored, self._guide())
         if self._constraints:
             constrain(model, cells, self._constraints)
         if excluded and not order:

@@ -6,8 +6,8 @@ few tiles to spare, that decides many cells. The formulation that adds these cou
 `clumps`.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 
 from ortools.sat.python.cp_model import CpModel, IntVar
@@ -43,6 +43,10 @@ class TileCounts:
             if len(cut) < 2 * stars:
                 self._count(cut, stars)
 
+    def count_part(self, region: Sequence[Cell], part: Collection[Cell], stars: int) -> None:
+        """Cut a part of a region into few tiles, and count them together with its other cells."""
+        self._count([*_fewest(part), *((cell,) for cell in region if cell not in part)], stars)
+
     def _count(self, cut: Sequence[Tile], stars: int) -> None:
         holds = [self._holds(tile) for tile in cut]
         if len(cut) == stars + 1:
@@ -69,7 +73,26 @@ def _cut(region: Sequence[Cell]) -> tuple[Tile, ...]:
     return tuple(sorted(tiles))
 
 
-@cache
+def _fewest(cells: Collection[Cell]) -> list[Tile]:
+    """Cut some cells, if possible by taking a tile that holds a cell and all its neighbours.
+
+    No cut has fewer tiles than one that is made in that way alone.
+    """
+    left, tiles = set(cells), []
+    waiting = sorted(left, reverse=True)
+    while left:
+        cell = waiting.pop() if (is_sure := bool(waiting)) else min(left)
+        options = [left.intersection(block) for block in _blocks_holding(*cell)]
+        tile = max(options, key=len)
+        if cell in left and (not is_sure or all(other <= tile for other in options)):
+            left -= tile
+            tiles.append(tuple(sorted(tile)))
+            around = (block for each in tile for block in _blocks_holding(*each))
+            waiting += sorted(left & frozenset().union(*around))
+    return tiles
+
+
+@lru_cache(4096)
 def _blocks_holding(row: int, column: int) -> list[frozenset[Cell]]:
     corners = product((row, row - 1), (column, column - 1))
     return [frozenset(product((top, top + 1), (side, side + 1))) for top, side in corners]

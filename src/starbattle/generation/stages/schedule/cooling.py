@@ -15,7 +15,7 @@ from starbattle.generation.stages import Stage
 from starbattle.generation.stages.schedule.moves import (
     cross_stars,
     give,
-    swap_turns,
+    move_turn,
     take_back,
     trade_stars,
 )
@@ -36,17 +36,15 @@ from starbattle.vocabulary import Grid, cells_of, grid_of
 
 _SWAPS = 4
 """How often a pass tries to swap two turns."""
-_REACH = 3
-"""A move that is aimed at a violation is made within this many cells of it."""
 
 
 @routine
-def _somewhere(schedule: ScheduleState, is_aimed: bool) -> tuple[int, int]:
-    """Choose any cell, or one near a violation. Return it with that violation's surcharge."""
+def _somewhere(schedule: ScheduleState, reach: int) -> tuple[int, int]:
+    """Choose any cell, or one within `reach` of a violation. Return it with that violation's surcharge."""
     stream = schedule.stream
-    if not is_aimed:
+    if not reach:
         return CORNER + below(stream, schedule.size) * DOWN + below(stream, schedule.size), 0
-    down, across = below(stream, 2 * _REACH + 1) - _REACH, below(stream, 2 * _REACH + 1) - _REACH
+    down, across = below(stream, 2 * reach + 1) - reach, below(stream, 2 * reach + 1) - reach
     aim, last = schedule.violations[below(stream, schedule.violation_count)], schedule.size - 1
     cell = min(max(aim + down * DOWN + across, CORNER), CORNER + last * (DOWN + 1))
     return cell, schedule.surcharge[aim]
@@ -68,21 +66,46 @@ def _survey(schedule: ScheduleState, costs: Costs) -> None:
                 schedule.violation_count += 1
 
 
+@routine
+def _try_turn(schedule: ScheduleState, costs: Costs, turn: int, to: int, ceiling: int) -> int:
+    """Move a turn if the total cost stays within the ceiling. Return that cost."""
+    total = move_turn(schedule, costs, turn, to)
+    return total if total <= ceiling else move_turn(schedule, costs, to, turn)
+
+
+@kernel
+def _list(schedule, costs, violating):
+    total_violation_cost(schedule, costs)
+    for row in range(schedule.size):
+        for cell in range(CORNER + row * DOWN, CORNER + row * DOWN + schedule.size):
+            violating[cell] = violation_cost(schedule, costs, cell) > 0
+
+
+@kernel
+def _reorder(schedule: ScheduleState, costs: Costs, temperature: int, aimed: int) -> None:
+    """Try other orders of the turns: at random, and `aimed` at regions that have violations."""
+    stream, total = schedule.stream, total_violation_cost(schedule, costs)
+    for _ in range(_SWAPS):
+        turn = below(stream, schedule.size - 1)
+        total = _try_turn(schedule, costs, turn, turn + 1, total + tolerance(stream, temperature))
+    for _ in range(aimed if schedule.violation_count else 0):
+        cell, surcharge = _somewhere(schedule, costs.reach)
+        turn, far = schedule.turn[cell], 1 + below(stream, 1 << below(stream, 6))
+        to = turn + (far if below(stream, 3) else -far)
+        if turn != OUTSIDE and 0 <= to < schedule.size:
+            heat = temperature + surcharge // costs.surcharge_per_degree
+            total = _try_turn(schedule, costs, turn, to, total + tolerance(stream, heat))
+    _survey(schedule, costs)
+
+
 @kernel
 def _pass(
     schedule: ScheduleState, costs: Costs, temperature: int, anywhere: int, aimed: int
 ) -> int:
     """Propose moves `anywhere`, and `aimed` at each violation. Return how many were kept."""
-    stream, total, kept = schedule.stream, total_violation_cost(schedule, costs), 0
-    for _ in range(_SWAPS):
-        turn = below(stream, schedule.size - 1)
-        ceiling = total + tolerance(stream, temperature)
-        total = swap_turns(schedule, costs, turn)
-        if total > ceiling:
-            total = swap_turns(schedule, costs, turn)
-    _survey(schedule, costs)
+    stream, kept = schedule.stream, 0
     for move in range(anywhere + min(aimed * schedule.violation_count, 10 * schedule.size**2)):
-        cell, surcharge = _somewhere(schedule, move >= anywhere)
+        cell, surcharge = _somewhere(schedule, costs.reach if move >= anywhere else 0)
         step = SIDES[below(stream, 4)]
         own, other, star = schedule.turn[cell], schedule.turn[cell + step], schedule.star[cell]
         if OUTSIDE in (own, other) or (own == other and star == NEVER):
@@ -117,6 +140,31 @@ class Schedule(Stage):
     aiming_below: int
     aimed: int
     """Below that temperature, each pass also aims this many moves at each violation."""
+    reorderings: int = 0
+    """How often each pass tries to give another turn to a region that is near a violation."""
+    checks: int = 4
+    looks_ahead: int = 0
+
+    def _look_ahead(self, schedule, position):
+        size = schedule.size
+        turns, stars = (_board(cells, size) for cells in (schedule.turn, schedule.star))
+        violating = np.zeros(schedule.turn.shape, bool)
+        violating[schedule.violations[: schedule.violation_count]] = True
+        _list(schedule, self.costs, violating)
+        stuck = np.zeros(size, bool)
+        for _ in range(size):
+            is_open = position.open_grid()
+            if not is_open.any():
+                break
+            turn = turns[is_open].min()
+            first = is_open & (turns == turn)
+            stuck[turn] = True
+            if not _board(violating, size)[first].any():
+                _board(schedule.suspect, size)[first & (stars == NEVER)] = True
+            position.mark(cells_of(first & (stars != NEVER)))
+            settle(position, self.propagators)
+        if self.looks_ahead == 2:
+            _board(schedule.decided, size)[:] |= ~stuck[turns]
 
     def run(self, draft: Draft, job: Job) -> None:
         schedule, area = _first_schedule(draft), draft.height**2
@@ -128,15 +176,18 @@ class Schedule(Stage):
             temperature -= 0 if is_cold else temperature // self.cooling
             costs = self.costs if is_late else self.costs._replace(growth=0)
             anywhere, aimed = area * self.moves[1 if is_cold else 0], self.aimed if is_late else 0
+            _reorder(schedule, costs, temperature >> 16, self.reorderings)
             job.stats.moves += _pass(schedule, costs, temperature >> 16, anywhere, aimed)
             job.stats.proposals += anywhere + min(aimed * schedule.violation_count, 10 * area)
             job.report(schedule.violation_count)
-            if not is_late or number % 4:
+            if not is_late or number % self.checks:
                 continue
             position.restart(turns)
             settle(position, self.propagators)
             if position.open_cells:
                 _aim(schedule, position.open_grid() & (stars == NEVER))
+                if self.looks_ahead:
+                    self._look_ahead(schedule, position)
                 continue
             draft.regions[:] = turns
             draft.place(cells_of(stars != NEVER))

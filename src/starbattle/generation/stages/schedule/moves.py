@@ -220,12 +220,16 @@ def trade_stars(schedule: ScheduleState, costs: Costs, star: int, taker: int, ce
 
 
 @routine
-def swap_turns(schedule: ScheduleState, costs: Costs, turn: int) -> int:
-    """Let a region and the next one trade turns. Return the new total cost. Twice undoes it."""
+def move_turn(schedule: ScheduleState, costs: Costs, turn: int, to: int) -> int:
+    """Give a region another turn, while those between close up. Return the new total cost."""
+    first, last, way = min(turn, to), max(turn, to), 1 if to > turn else -1
     for row in range(schedule.size):
         for cell in range(CORNER + row * DOWN, CORNER + row * DOWN + schedule.size):
-            step = (schedule.turn[cell] == turn) - (schedule.turn[cell] == turn + 1)
+            own = schedule.turn[cell]
+            step = to - turn if own == turn else -way if first <= own <= last else 0
             schedule.turn[cell] += step
             schedule.star[cell] += 0 if schedule.star[cell] == NEVER else step
-    schedule.cells[turn], schedule.cells[turn + 1] = schedule.cells[turn + 1], schedule.cells[turn]
+    cells = schedule.cells
+    for each in range(turn, to, way):
+        cells[each], cells[each + way] = cells[each + way], cells[each]
     return total_violation_cost(schedule, costs)

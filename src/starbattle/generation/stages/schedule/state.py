@@ -47,6 +47,8 @@ class Costs(NamedTuple):
     surcharge_per_degree: int
     """A surcharge also heats the moves near its cell. At its limit it starts again from nothing,
     so that what has melted can set another way."""
+    reach: int = 3
+    """A move that is aimed at a violation is made within this many cells of it."""
     starred_end: int = 0
     """For a star in a dead end, which a solver could guess."""
 
@@ -86,7 +88,8 @@ class ScheduleState(Struct):
 @routine
 def violation_cost(schedule: ScheduleState, costs: Costs, cell: int) -> int:
     turn = schedule.turn[cell]
-    known = min(schedule.full[ROW, cell // DOWN], schedule.full[COLUMN, cell % DOWN])
+    row, column = divmod(np.uint32(cell), np.uint32(DOWN))
+    known = min(schedule.full[ROW, row], schedule.full[COLUMN, column])
     if known < turn or turn == OUTSIDE or schedule.star[cell] != NEVER:
         return 0
     own = 0

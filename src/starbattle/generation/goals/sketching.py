@@ -1,0 +1,49 @@
+"""What-ifs for sketching a large board's path, where trying every cell in every round is too slow."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from starbattle.deduction.supposing import NEVER, try_stars
+from starbattle.logic.path import Cost, Path, StepOrder, Technique
+from starbattle.vocabulary import cells_of
+
+
+@dataclass(frozen=True)
+class NearbyWhatIf(Technique):
+    """A what-if that has failed is tried again only once a cell near it has been decided.
+
+    So it may miss some that a rating finds. All that it does find is sound.
+    """
+
+    propagators: int
+    efforts: tuple[int, ...]
+    """The effort of a what-if that takes 0 rounds, 1 round, and so on, up to the most."""
+    reach: int
+
+    @property
+    def most_effort(self) -> int:
+        return max(self.efforts)
+
+    def advance(self, path: Path) -> int | None:
+        position, is_open = path.position, path.position.open_grid()
+        was_open, lasted = path.memory.get(self) or (is_open, np.full(is_open.shape, -1))
+        for row, column in np.argwhere(was_open & ~is_open) - self.reach:
+            span = 2 * self.reach + 1
+            lasted[max(row, 0) : row + span, max(column, 0) : column + span] = -1
+        path.memory[self], rounds = (is_open, lasted), len(self.efforts) - 1
+        taken = np.full(is_open.size, NEVER)
+        for known in range(-1, rounds):  # `lasted` has the rounds that each cell is known to last.
+            cells = np.flatnonzero(is_open & (lasted == known) & (known < rounds) & (taken == NEVER).reshape(is_open.shape))
+            while len(cells):
+                path.check()
+                tried = position.run(try_stars, self.propagators, self.propagators, rounds, cells, taken)
+                bounds = np.minimum.accumulate(np.minimum(taken[cells[:tried]], rounds))
+                lasted.flat[cells[:tried]] = np.minimum(bounds, taken[cells[:tried]] - 1)
+                rounds, cells = int(bounds[-1]), cells[tried:]
+        refuted = cells_of(taken.reshape(is_open.shape) == rounds)
+        position.mark(empty=refuted)
+        return self.efforts[rounds] if refuted else None
+
+    def offer(self, path: Path, order: StepOrder, under: Cost) -> None:
+        """A sketch has no steps."""
