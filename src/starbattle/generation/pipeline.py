@@ -54,7 +54,7 @@ def certified(puzzle: Puzzle, job: Job, constraints: Constraints | None = None) 
         job.stats.solver_calls += 2
         solution, solver = (
             puzzle.solution,
-            guided_cpsat(puzzle, job.deadline, constraints=constraints),
+            guided_cpsat(puzzle, job.deadline, above=32, constraints=constraints),
         )
         if not solution or solver.find({}, excluding=[solution]):
             raise SolverError(

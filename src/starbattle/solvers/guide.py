@@ -5,19 +5,23 @@ of its cells are then left. CP-SAT is told no more than that: every count that i
 any cut of any region, so a wrong guide could slow a proof, but not falsify it.
 """
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from starbattle.errors import BudgetError
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.solver import CpSat
 from starbattle.support.limits import Deadline, clock
 from starbattle.vocabulary import WORD, Grid
 
+_BRANCHES = 200
 
-def guided_cpsat(puzzle: Puzzle, deadline: Deadline, **options: Any) -> CpSat:
-    is_large = max(puzzle.regions.shape) > WORD
+
+def guided_cpsat(puzzle: Puzzle, deadline: Deadline, above: int = WORD, **options: Any) -> CpSat:
+    is_large = max(puzzle.regions.shape) > above
     return CpSat(
         puzzle, deadline, guide=partial(_guide, puzzle, deadline) if is_large else list, **options
     )
@@ -26,11 +30,13 @@ def guided_cpsat(puzzle: Puzzle, deadline: Deadline, **options: Any) -> CpSat:
 def _guide(puzzle: Puzzle, deadline: Deadline) -> list[Grid]:
     """The cells that are open when each region's room first decides a cell, and first a star."""
     with clock.loading():  # Smaller boards are solved without numba.
-        from starbattle.deduction.engine import position_for, settle
-        from starbattle.deduction.propagators import PROPAGATORS, QUICK, room_in_a_region
+        from starbattle.deduction.engine import position_for
+        from starbattle.deduction.propagators import PROPAGATORS, room_in_a_region
+        from starbattle.solvers.backtrack import Backtracker
     position = position_for(puzzle)
     position.deadline, regions = deadline, puzzle.regions
-    settle(position, QUICK)
+    with suppress(BudgetError):
+        Backtracker(position).advance(deadline, _BRANCHES)
     facts = position.board.facts[: position.facts]
     cells = facts["row"], facts["column"]
     times = np.full(regions.shape, regions.size)

@@ -25,7 +25,7 @@ from starbattle.generation.stages.schedule.state import Costs
 from starbattle.generation.stages.stir import Stir
 from starbattle.logic.path import Techniques
 import os
-X = dict(reach=3, ends=300, nends=600, polish=5, nudges=1, drop=4, border=10, period=40, pt=400, sends=250, sb=20, dends=700, dpolish=2, wide=0)
+X = dict(reach=5, ends=100, nends=600, polish=5, nudges=1, drop=4, border=10, period=40, pt=400, sends=250, sb=20, dends=700, dpolish=10, wide=0)
 X.update(eval(os.environ.get("X", "{}")))
 
 _NEARBY = propagator_set("full unit", "room in a line", "room in a region", "squeeze")
@@ -73,7 +73,7 @@ _SCHEDULE = Schedule(
 def takes(request: Request) -> bool:
     if request.is_variant or request.preset:
         return False
-    return _is_deep(request) or request.side > 64 or (not request.options and _is_scheduled(request))
+    return _is_deep(request) or request.side > 64 or (not request.options and request.side > 30)
 
 
 def _is_deep(request: Request) -> bool:
@@ -95,7 +95,7 @@ def plans(request: Request) -> list[Plan]:
     stages: list[Stage] = [STIR, GROW, _SCHEDULE]
     if not _is_scheduled(request):
         lines = propagator_set("full unit", "room in a line", "squeeze")
-        stages = [Place(lines, 2 * request.cells, restarts=20_000, from_any_corner=True), GROW]
+        stages = [Place(lines, 2 * request.cells, restarts=20_000, from_any_corner=True) if request.side <= 48 else STIR, GROW]
     if _is_deep(request):
         stages += [_anneal(request), _climb(request)]
     elif request.side <= 64:
@@ -135,7 +135,7 @@ def _anneal(request: Request) -> Anneal:
         most_rechecked=8,
     )
     eviction = Eviction(_QUICK, ShapeCosts(100, unevenness=-1500, rounds_up=True), tries=4096)
-    return Anneal(solving, 4 * size, 50 * size**2, size // 4, eviction, polishing, X["polish" if request.effort else "dpolish"] * size**3)
+    return Anneal(solving, 4 * size, 50 * size**2, size // 4, eviction, polishing, X["polish"] * size**3 if request.effort else X["dpolish"] * size**2)
 
 
 def _climb(request: Request) -> Climb:
