@@ -61,8 +61,6 @@ class Limits:
     per_star: int = 0
     """The fewest cells that a region has for each of its stars."""
     is_regionless: bool = False
-    counts_ends: bool = False
-    """Whether moves keep count of the stars in dead ends, which slows them."""
 
 
 class Draft:
@@ -77,7 +75,6 @@ class Draft:
         layout.joins_rows, layout.joins_columns = geometry(*shape_of(size), rules.wrap).joins
         layout.symmetry, layout.per_star = _SYMMETRIES[limits.symmetry], limits.per_star
         layout.smallest, layout.largest = limits.smallest, limits.largest
-        layout.counts_ends = limits.counts_ends
         layout.is_ordered = isinstance(rules.regions, tuple) and len(set(rules.regions)) > 1
         layout.region_of[:] = BLOCKED
         self.regions: Grid = layout.region_of[: self.height, : self.width]

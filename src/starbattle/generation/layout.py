@@ -36,7 +36,7 @@ class ShapeCosts(NamedTuple):
     cramped: int = 0
     """For each region of the least size allowed, and half as much for one with a cell more."""
     starred_end: int = 0
-    """For each star in a dead end, if the layout `counts_ends`."""
+    """For each star in a dead end beyond those that the layout's `most_tell` allows."""
 
 
 class Shift(Struct):
@@ -67,7 +67,8 @@ class Layout(Struct):
     shortest: int
     longest: int
     """The limits on `border`, which make a style."""
-    counts_ends: int
+    most_tell: int
+    """The tell, in per cent, above which stars in dead ends cost. At 0 they are not counted."""
     stream: Stream
 
     solution: Annotated[Array, int, (_PADDED, _WORDS)]
@@ -95,9 +96,9 @@ class Layout(Struct):
     """See `ShapeCosts.cramped`; in halves."""
     imbalance: int
     """The sum of the squares of the stars that each region has too many or too few."""
-
-    starred_ends: int
-    """How many more stars the moves have put in dead ends than they have taken out."""
+    surplus_ends: int
+    """How many more stars are in dead ends than `most_tell` allows. That goes by the dead ends that
+    `measure` last counted, so that no move gains by making a useless one."""
 
     proposed: int
     accepted: int
@@ -183,13 +184,19 @@ def _weigh(layout: Layout, region: int, sign: int) -> None:
 
 
 @routine
+def is_dead_end(layout: Layout, row: int, column: int) -> bool:
+    region = layout.region_of[row, column]
+    return region >= 0 and _sides(layout, row, column, region) == 1
+
+
+@routine
 def _starred_ends(layout: Layout, row: int, column: int) -> int:
     """Count the stars in dead ends, in this cell and at its sides."""
     ends = 0
     for direction in range(5):
         cell = beside(layout, row, column, direction) if direction < 4 else (row, column)
-        if layout.region_of[cell] >= 0 and is_star(layout, cell[0], cell[1]):
-            ends += _sides(layout, cell[0], cell[1], layout.region_of[cell]) == 1
+        if is_star(layout, cell[0], cell[1]):
+            ends += is_dead_end(layout, cell[0], cell[1])
     return ends
 
 
@@ -202,11 +209,21 @@ def _assign(layout: Layout, row: int, column: int, taker: int) -> None:
         layout.held[region] += step if is_star(layout, row, column) else 0
         layout.border -= step * _sides(layout, row, column, region)
         _weigh(layout, region, 1)
-    if layout.counts_ends:
-        layout.starred_ends -= _starred_ends(layout, row, column)
+    if layout.most_tell:
+        layout.surplus_ends -= _starred_ends(layout, row, column)
         layout.region_of[row, column] = taker
-        layout.starred_ends += _starred_ends(layout, row, column)
+        layout.surplus_ends += _starred_ends(layout, row, column)
     layout.region_of[row, column] = taker
+
+
+@routine
+def _surplus_ends(layout: Layout) -> int:
+    ends = stars = starred = 0
+    for row in range(layout.height):
+        for column in range(layout.width):
+            is_end, star = is_dead_end(layout, row, column), is_star(layout, row, column)
+            ends, stars, starred = ends + is_end, stars + star, starred + star * is_end
+    return starred - layout.most_tell * ends * stars // (100 * layout.height * layout.width)
 
 
 @kernel
@@ -214,6 +231,7 @@ def measure(layout: Layout) -> None:
     """Work out every total from `region_of`."""
     layout.border = layout.squares = layout.misfit = layout.imbalance = 0
     layout.cramped = layout.shifted = 0
+    layout.surplus_ends = _surplus_ends(layout) if layout.most_tell else 0
     for region in range(layout.regions):
         layout.cells[region] = layout.held[region] = 0
     for row in range(layout.height):
@@ -245,7 +263,7 @@ def shape_cost(layout: Layout, costs: ShapeCosts) -> int:
     uneven = costs.unevenness * layout.squares + (layout.regions - 1 if costs.rounds_up else 0)
     misfit = costs.misfit * (layout.imbalance + excess(layout)) if costs.misfit else 0
     cramped = costs.cramped * layout.cramped // 2
-    ends = costs.starred_end * layout.starred_ends
+    ends = costs.starred_end * max(0, layout.surplus_ends)
     return costs.border * layout.border + uneven // layout.regions + misfit + cramped + ends
 
 

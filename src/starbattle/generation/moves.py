@@ -1,12 +1,10 @@
 """The moves that reshape a layout. Each leaves every region connected, with its stars.
 
-They are for boards whose rows fit in one word.
-
 A move that returns False may have left some shifts behind: call `undo`.
 """
 
 from starbattle.compiled.bits import each
-from starbattle.compiled.chance import ONE, below, tolerance
+from starbattle.compiled.chance import ONE, below, coin, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 from starbattle.generation.layout import (
@@ -15,6 +13,7 @@ from starbattle.generation.layout import (
     ShapeCosts,
     beside,
     excess,
+    is_dead_end,
     is_pinned,
     is_star,
     shape_cost,
@@ -22,6 +21,7 @@ from starbattle.generation.layout import (
     undo,
     wrapped,
 )
+from starbattle.vocabulary import WORD
 
 _BENDS = 0, 0, 1, 3
 """The right angles by which a corridor may turn at each cell, all equally likely."""
@@ -38,6 +38,17 @@ def nearby(layout: Layout, row: int, column: int) -> tuple[int, int]:
 @routine
 def anywhere(layout: Layout) -> tuple[int, int]:
     return below(layout.stream, layout.height), below(layout.stream, layout.width)
+
+
+@routine
+def near_a_starred_end(layout: Layout) -> tuple[int, int]:
+    """A cell near some star of a random row that is in a dead end; if there is none, any cell."""
+    row, column = anywhere(layout)
+    for word in range(-(-layout.width // WORD)):
+        for bit in each(layout.solution[row, word]):
+            if is_dead_end(layout, row, word * WORD + bit) and coin(layout.stream):
+                return nearby(layout, row, word * WORD + bit)
+    return row, column
 
 
 @routine
@@ -86,13 +97,15 @@ def _trade_stars(layout: Layout, row: int, column: int) -> bool:
     start = below(layout.stream, layout.height)
     for step in range(layout.height):
         other_row = (start + step) % layout.height
-        for other_column in each(layout.solution[other_row, 0] & ~((other_row == row) << column)):
-            if layout.region_of[other_row, other_column] == taker:
-                shifted = layout.shifted
-                if shift(layout, other_row, other_column, giver):
-                    return not layout.imbalance
-                if layout.shifted > shifted:
-                    return False
+        for word in range(-(-layout.width // WORD)):
+            for bit in each(layout.solution[other_row, word]):
+                other = other_row, word * WORD + bit
+                if layout.region_of[other] == taker and other != (row, column):
+                    shifted = layout.shifted
+                    if shift(layout, other[0], other[1], giver):
+                        return not layout.imbalance
+                    if layout.shifted > shifted:
+                        return False
     return False
 
 

@@ -16,7 +16,7 @@ from starbattle.generation.plans.rater_3 import QUICK_RATER as RATER
 from starbattle.generation.request import Request
 from starbattle.generation.stages import Stage
 from starbattle.generation.stages.anneal import Anneal, Annealing
-from starbattle.generation.stages.climb import Climb, FairNudge
+from starbattle.generation.stages.climb import Climb, Nudge
 from starbattle.generation.stages.grow import Fit, Grow
 from starbattle.generation.stages.place import Place
 from starbattle.generation.stages.rivals import Eviction
@@ -25,7 +25,8 @@ from starbattle.generation.stages.schedule.state import Costs
 from starbattle.generation.stages.stir import Stir
 from starbattle.logic.path import Techniques
 import os
-X = dict(reach=5, ends=100, nends=600, polish=5, nudges=1, drop=4, border=10, period=40, pt=400, sends=250, sb=20, dends=700, dpolish=10, wide=0)
+from starbattle.generation.stages.polish import Polish
+X = dict(kept=2, rounds=(5,40), tell=125, su=60, mr=16, cor=2, reach=5, ends=100, nends=600, polish=5, nudges=1, drop=4, border=10, period=40, pt=400, sends=250, sb=30, dends=6000, dpolish=10, wide=0)
 X.update(eval(os.environ.get("X", "{}")))
 
 _NEARBY = propagator_set("full unit", "room in a line", "room in a region", "squeeze")
@@ -33,7 +34,7 @@ _PLAIN = _NEARBY | propagator_set("confinement")
 """CP-SAT is slow to confirm counts across many regions, so large boards do without them."""
 _QUICK = _PLAIN | propagator_set("counting")
 
-STIR = Stir(passes=400)
+STIR = Stir(passes=200, kept=X["kept"])
 GROW = Grow(
     attempts=20,
     slowest=64,
@@ -48,7 +49,7 @@ _SCHEDULE = Schedule(
         per_turn=4,
         most_turns=20,
         border=X['sb'],
-        unevenness=120,
+        unevenness=X["su"],
         cramped=300,
         growth=520,
         decay=40,
@@ -66,7 +67,7 @@ _SCHEDULE = Schedule(
     aimed=2000,
     reorderings=5,
     checks=4,
-    looks_ahead=2,
+    looks_ahead=2, leading=X["kept"],
 )
 
 
@@ -97,9 +98,9 @@ def plans(request: Request) -> list[Plan]:
         lines = propagator_set("full unit", "room in a line", "squeeze")
         stages = [Place(lines, 2 * request.cells, restarts=20_000, from_any_corner=True) if request.side <= 48 else STIR, GROW]
     if _is_deep(request):
-        stages += [_anneal(request), _climb(request)]
-    elif request.side <= 64:
-        stages.append(_anneal(request))
+        stages += [*_anneal(request), _climb(request)]
+    else:
+        stages += _anneal(request)
     return [Plan(_limits(request), attempts=12, stages=stages)]
 
 
@@ -110,7 +111,7 @@ def _limits(request: Request) -> Limits:
     if (request.max_region or 0) > largest:
         spread = 100 * size
     largest = min(request.max_region or largest, size**2)
-    return Limits(request.min_region or 2 * stars, largest, spread, counts_ends=request.side <= 64)
+    return Limits(request.min_region or 2 * stars, largest, spread)
 
 
 def _anneal(request: Request) -> Anneal:
@@ -131,11 +132,12 @@ def _anneal(request: Request) -> Anneal:
         temperature=X["pt"],
         per_cell=2**20,
         shape_costs=ShapeCosts(600, unevenness=200, starred_end=X["ends"] if request.effort else X["dends"] * size // (4 * request.stars)),
-        corridor=1,
-        most_rechecked=8,
+        corridor=X["cor"],
+        most_rechecked=X["mr"],
     )
     eviction = Eviction(_QUICK, ShapeCosts(100, unevenness=-1500, rounds_up=True), tries=4096)
-    return Anneal(solving, 4 * size, 50 * size**2, size // 4, eviction, polishing, X["polish"] * size**3 if request.effort else X["dpolish"] * size**2)
+    polish = Polish(polishing._replace(swaps=0), 20 * size**2, (X["polish"]*size//20,)*2 if request.effort else X["rounds"], X["tell"])
+    return [polish] if _is_scheduled(request) else [Anneal(solving, 4 * size, 50 * size**2, size // 4, eviction, polishing, 0), polish]
 
 
 def _climb(request: Request) -> Climb:
@@ -149,5 +151,5 @@ def _climb(request: Request) -> Climb:
     sketching = Techniques([*every.up_to(3), what_if])
     goal = Rated(criteria, every.up_to(request.level or 5), sketching, 2000, 3, math.inf)
     costs = ShapeCosts(100 + X["border"] * size, 600, rounds_up=True, starred_end=X["nends"])
-    move = FairNudge(costs, tries=4096, times=X['nudges'], most_tell=125)
+    move = Nudge(costs, tries=4096)
     return Climb(goal, move, moves=20_000, most_drop=X["drop"], patience=200)

@@ -24,7 +24,7 @@ from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
 from starbattle.generation.layout import Layout, ShapeCosts, is_star, shape_cost, undo
-from starbattle.generation.moves import anywhere, give_away
+from starbattle.generation.moves import anywhere, give_away, near_a_starred_end
 from starbattle.generation.stages import Stage
 from starbattle.generation.stages.revise import follow, sure_facts, unfollow
 from starbattle.generation.stages.rivals import EndRivals, Eviction
@@ -49,7 +49,7 @@ class Annealing(NamedTuple):
     """The energy of the square root of a region's, or a line's, open cells beyond its stars."""
     shape_costs: ShapeCosts
     focus: int
-    """How many of 256 moves start from an open cell."""
+    """How many of 256 moves start from an open cell, or else near a star too many in a dead end."""
     corridor: int
     """The most cells in a move."""
     swaps: int
@@ -132,6 +132,8 @@ _open_cell: Callable[..., Cell] = by_struct(
 def _starting_cell(board: AnyBoard, layout: Layout, annealing: Annealing) -> tuple[int, int]:
     if board.committed < board.cells and below(layout.stream, ONE) < annealing.focus:
         return _open_cell(board, layout)
+    if layout.surplus_ends > 0 and below(layout.stream, ONE) < annealing.focus:
+        return near_a_starred_end(layout)
     return anywhere(layout)
 
 

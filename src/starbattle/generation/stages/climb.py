@@ -11,8 +11,6 @@ from starbattle.generation.job import Job
 from starbattle.generation.layout import ShapeCosts
 from starbattle.generation.moves import nudge
 from starbattle.generation.stages import Stage
-from starbattle.regions import dead_ends
-from starbattle.vocabulary import grid_of
 
 
 @dataclass(frozen=True)
@@ -24,23 +22,6 @@ class Nudge:
 
     def __call__(self, draft: Draft, job: Job) -> bool:
         return nudge(draft.any_board().layout, self.shape_costs, self.tries)
-
-
-@dataclass(frozen=True)
-class FairNudge(Nudge):
-    """Some nudges, which mind the stars in dead ends only while the tell is too high."""
-
-    times: int
-    most_tell: int
-    """In per cent."""
-
-    def __call__(self, draft: Draft, job: Job) -> bool:
-        ends, stars = dead_ends(draft.regions), grid_of(draft.solution, draft.size)
-        starred, expected = int(stars[ends].sum()) * ends.size, int(ends.sum() * stars.sum())
-        costs = self.shape_costs
-        if 100 * starred <= self.most_tell * expected:
-            costs = costs._replace(starred_end=0)
-        return all(nudge(draft.layout, costs, self.tries) for _ in range(self.times))
 
 
 @dataclass(frozen=True)

@@ -76,14 +76,18 @@ class Stir(Stage):
     phase = "place"
 
     passes: int
+    kept: int = 0
+    """So many lines along one edge keep their runs of stars."""
 
     def run(self, draft: Draft, job: Job) -> None:
         size, chance, stream = draft.height, draft.chance, Stream()
         stars, stream.state = _pattern(size, draft.stars, chance.below(size)), chance.bits(62)
         blocks = np.lib.stride_tricks.sliding_window_view(np.pad(stars, 2), (3, 3))
         near = blocks.sum((2, 3), np.int8)
-        for _ in range(self.passes):
+        kept = stars * (np.arange(size) < self.kept)[:, None]
+        stars -= kept
+        for _ in range(2 * self.passes):
             job.report()
             _stir(stream, stars, near)
             stars, near = stars.T.copy(), near.T.copy()
-        draft.place(cells_of(orientations(stars)[chance.below(8)]))
+        draft.place(cells_of(orientations(stars + kept)[chance.below(8)]))

@@ -144,6 +144,7 @@ class Schedule(Stage):
     """How often each pass tries to give another turn to a region that is near a violation."""
     checks: int = 4
     looks_ahead: int = 0
+    leading: int = 0
 
     def _look_ahead(self, schedule, position):
         size = schedule.size
@@ -167,7 +168,7 @@ class Schedule(Stage):
             _board(schedule.decided, size)[:] |= ~stuck[turns]
 
     def run(self, draft: Draft, job: Job) -> None:
-        schedule, area = _first_schedule(draft), draft.height**2
+        schedule, area = _first_schedule(draft, self.leading), draft.height**2
         turns, stars = (_board(cells, draft.height) for cells in (schedule.turn, schedule.star))
         position, temperature = draft.position(), self.hottest << 16
         for number in range(self.passes):
@@ -201,19 +202,24 @@ def _board(cells: Array, size: int) -> Grid:
     return cells.reshape(-1, DOWN)[MARGIN : MARGIN + size, MARGIN : MARGIN + size]
 
 
-def _first_schedule(draft: Draft) -> ScheduleState:
+def _first_schedule(draft: Draft, leading: int) -> ScheduleState:
     """Start the turns as a sweep from one side, so that lines are filled early."""
     schedule, size, regions = ScheduleState(), draft.height, draft.regions.ravel()
     schedule.size, schedule.stream.state = size, draft.chance.bits(62)
     schedule.smallest, schedule.largest = draft.layout.smallest, draft.layout.largest
-    depths = orientations(np.indices((size, size))[0])[draft.chance.below(8)]
+    sweeps, stars = orientations(np.indices((size, size))[0]), grid_of(draft.solution, size)
+    depths = sweeps[draft.chance.below(8)]
+    if leading:
+        depths = min(sweeps, key=lambda depths: len(set(draft.regions[stars & (depths == 0)])))
     totals = np.zeros(size, int)
     np.add.at(totals, regions, depths.ravel())
-    order = np.argsort(size * totals // np.bincount(regions), kind="stable")
+    firsts = np.full(size, leading)
+    np.minimum.at(firsts, draft.regions[stars], depths[stars])
+    order = np.lexsort((size * totals // np.bincount(regions), firsts))
     turns = np.argsort(order)[draft.regions]
     schedule.turn[:], schedule.star[:] = OUTSIDE, NEVER
     _board(schedule.turn, size)[:] = turns
-    _board(schedule.star, size)[:] = np.where(grid_of(draft.solution, size), turns, NEVER)
+    _board(schedule.star, size)[:] = np.where(stars, turns, NEVER)
     schedule.cells[:size] = np.bincount(turns.ravel())
     return schedule
 
