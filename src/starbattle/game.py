@@ -8,7 +8,7 @@ from starbattle.puzzle import Puzzle, a_puzzle, units_of
 from starbattle.rules import Conflicts
 from starbattle.support.arguments import board_cell, brief, one_of
 from starbattle.support.showing import Drawable, views
-from starbattle.vocabulary import BLOCKED, Cell, Mark, cell_name, shape_of
+from starbattle.vocabulary import BLOCKED, Cell, Mark, cell_name, cells_of, shape_of
 
 _NEXT = {Mark.EMPTY: Mark.STAR, Mark.STAR: Mark.X, Mark.X: Mark.EMPTY}
 
@@ -52,11 +52,11 @@ class Game(Drawable):
     def mark(self, cells: Iterable[Cell], mark: Mark | str) -> "Game":
         """Return a new game with `mark` in each of the `cells`."""
         one_of("a mark", mark, list(Mark))
-        rows = [list(row) for row in self.marks]
+        rows = list(self.marks)
         for cell in cells:
             row, column = board_cell(cell, self.puzzle.size)
-            rows[row][column] = mark
-        return Game(self.puzzle, ["".join(row) for row in rows])
+            rows[row] = rows[row][:column] + mark + rows[row][column + 1 :]
+        return self if tuple(rows) == self.marks else Game(self.puzzle, rows)
 
     @property
     def stars(self) -> tuple[Cell, ...]:
@@ -122,8 +122,7 @@ def _checked(puzzle: Puzzle, marks: Sequence[str]) -> tuple[str, ...]:
         raise InputError(f"marks must be {height} strings of {width} characters")
     for strange in sorted(set("".join(rows)) - set(Mark)):
         raise InputError(f"marks are '.' for empty, '*' for a star and 'x', not {brief(strange)}")
-    regions = puzzle.regions
-    for star in _holding(rows, Mark.STAR):
-        if regions[star] == BLOCKED:
-            raise InputError(f"cell {cell_name(star)} is blocked and cannot hold a star")
+    for row, column in cells_of(puzzle.regions == BLOCKED):
+        if rows[row][column] == Mark.STAR:
+            raise InputError(f"cell {cell_name((row, column))} is blocked and cannot hold a star")
     return rows

@@ -34,7 +34,7 @@ def usual_stars(size: Size, rules: Rules = CLASSIC) -> int:
         return rules.rows
     if isinstance(size, tuple) or size not in USUAL_STARS:
         raise InputError(
-            f"a {size_named(size)} board has no usual number of stars: "
+            f"a board of {size_named(size)} has no usual number of stars: "
             "give one with --stars, or stars= in Python"
         )
     return USUAL_STARS[size]

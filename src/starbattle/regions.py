@@ -49,7 +49,7 @@ def numbered(labels: Any) -> Grid:
     regions = in_order_of_appearance(square(labels))
     size, found = len(regions), region_count(regions) or int(regions.max()) + 1
     if found not in (1, size):
-        fault = f"a {size} by {size} grid needs {size} regions, but has {found}"
+        fault = f"a grid of {size} by {size} needs {size} regions, but has {found}"
         if found > size:
             smallest = np.bincount(regions[regions != BLOCKED]).argmin()
             fault += f"; the smallest is at {cell_name(cells_of(regions == smallest)[0])}"

@@ -129,7 +129,7 @@ def _read_file(texts: Sequence[str]) -> Transcript:
         raise InputError("the pzprv3 file is cut off in its header")
     size = square_size(lines[3], lines[2])
     if number("the number of regions", lines[5]) != size:
-        raise InputError(f"a {size} by {size} grid needs {size} regions, but has {lines[5]}")
+        raise InputError(f"a grid of {size} by {size} needs {size} regions, but has {lines[5]}")
     rows = [line.split() for line in lines[6 : 6 + size]]
     if len(rows) < size:
         raise InputError(f"the pzprv3 file is cut off after {counted(len(rows), 'row')} of {size}")

@@ -63,7 +63,7 @@ def _by_the_board(board: Transcript) -> tuple[int, str]:
         if usual is None:
             why = " and ".join(counted(stars, "star") for stars in unique)
             raise InputError(
-                f"a {size} by {size} board has no usual number of stars, and this one "
+                f"a board of {size} by {size} has no usual number of stars, and this one "
                 + (f"is unique with both {why}" if unique else "was not found unique with any")
                 + ": give one with --stars, or stars= in Python"
             )

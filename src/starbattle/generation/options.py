@@ -113,7 +113,7 @@ def board(
     size = a_size(size)
     if isinstance(size, tuple) and rules.rows is None and rules.columns is None:
         raise ImpossibleError(
-            f"the rows and the columns of a {size_named(size)} board cannot take equally many "
+            f"the rows and the columns of a board of {size_named(size)} cannot take equally many "
             "stars: give one their own count, with --rule columns=K, or Rules(columns=K) in Python"
         )
     stars = stars or usual_stars(size, rules)

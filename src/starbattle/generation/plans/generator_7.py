@@ -26,7 +26,7 @@ from starbattle.generation.stages.stir import Stir
 from starbattle.logic.path import Techniques
 import os
 from starbattle.generation.stages.polish import Polish
-X = dict(kept=2, rounds=(5,40), tell=125, su=60, mr=16, cor=2, reach=5, ends=100, nends=600, polish=5, nudges=1, drop=4, border=10, period=40, pt=400, sends=250, sb=30, dends=6000, dpolish=10, wide=0)
+X = dict(moves=(14,3), cool=55, kept=2, rounds=(5,40), tell=125, su=60, mr=16, cor=2, reach=5, ends=100, nends=600, polish=5, nudges=1, drop=4, border=10, period=40, pt=400, sends=250, sb=30, dends=6000, dpolish=10, wide=0)
 X.update(eval(os.environ.get("X", "{}")))
 
 _NEARBY = propagator_set("full unit", "room in a line", "room in a region", "squeeze")
@@ -61,13 +61,12 @@ _SCHEDULE = Schedule(
     passes=2500,
     hottest=300,
     coldest=38,
-    cooling=55,
-    moves=(14, 3),
+    cooling=X["cool"],
+    moves=X["moves"],
     aiming_below=85,
     aimed=2000,
     reorderings=5,
-    checks=4,
-    looks_ahead=2, leading=X["kept"],
+    looks_ahead=True, leading=X["kept"],
 )
 
 
@@ -136,7 +135,7 @@ def _anneal(request: Request) -> Anneal:
         most_rechecked=X["mr"],
     )
     eviction = Eviction(_QUICK, ShapeCosts(100, unevenness=-1500, rounds_up=True), tries=4096)
-    polish = Polish(polishing._replace(swaps=0), 20 * size**2, (X["polish"]*size//20,)*2 if request.effort else X["rounds"], X["tell"])
+    polish = Polish(polishing._replace(swaps=0), 10 * size**2, (X["polish"]*size//10,)*2 if request.effort else X["rounds"], X["tell"])
     return [polish] if _is_scheduled(request) else [Anneal(solving, 4 * size, 50 * size**2, size // 4, eviction, polishing, 0), polish]
 
 

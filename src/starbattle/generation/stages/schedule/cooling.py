@@ -8,6 +8,7 @@ from starbattle.compiled.chance import below, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 from starbattle.deduction.engine import settle
+from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
@@ -36,6 +37,8 @@ from starbattle.vocabulary import Grid, cells_of, grid_of
 
 _SWAPS = 4
 """How often a pass tries to swap two turns."""
+_CHECK_EVERY = 4
+"""The passes from one run of propagation to the next."""
 
 
 @routine
@@ -74,8 +77,8 @@ def _try_turn(schedule: ScheduleState, costs: Costs, turn: int, to: int, ceiling
 
 
 @kernel
-def _list(schedule, costs, violating):
-    total_violation_cost(schedule, costs)
+def _find_violations(schedule: ScheduleState, costs: Costs, violating: Array) -> None:
+    """Mark every violation, even those that are not listed because they do no harm."""
     for row in range(schedule.size):
         for cell in range(CORNER + row * DOWN, CORNER + row * DOWN + schedule.size):
             violating[cell] = violation_cost(schedule, costs, cell) > 0
@@ -142,30 +145,11 @@ class Schedule(Stage):
     """Below that temperature, each pass also aims this many moves at each violation."""
     reorderings: int = 0
     """How often each pass tries to give another turn to a region that is near a violation."""
-    checks: int = 4
-    looks_ahead: int = 0
+    looks_ahead: bool = False
+    """Whether to aim at every region that would stop propagation, and at no other. Otherwise all
+    violations beyond the first stop are aimed at, and on a large board most of them are harmless."""
     leading: int = 0
-
-    def _look_ahead(self, schedule, position):
-        size = schedule.size
-        turns, stars = (_board(cells, size) for cells in (schedule.turn, schedule.star))
-        violating = np.zeros(schedule.turn.shape, bool)
-        violating[schedule.violations[: schedule.violation_count]] = True
-        _list(schedule, self.costs, violating)
-        stuck = np.zeros(size, bool)
-        for _ in range(size):
-            is_open = position.open_grid()
-            if not is_open.any():
-                break
-            turn = turns[is_open].min()
-            first = is_open & (turns == turn)
-            stuck[turn] = True
-            if not _board(violating, size)[first].any():
-                _board(schedule.suspect, size)[first & (stars == NEVER)] = True
-            position.mark(cells_of(first & (stars != NEVER)))
-            settle(position, self.propagators)
-        if self.looks_ahead == 2:
-            _board(schedule.decided, size)[:] |= ~stuck[turns]
+    """If this many lines along one edge have their stars in runs, the turns start from there."""
 
     def run(self, draft: Draft, job: Job) -> None:
         schedule, area = _first_schedule(draft, self.leading), draft.height**2
@@ -181,7 +165,7 @@ class Schedule(Stage):
             job.stats.moves += _pass(schedule, costs, temperature >> 16, anywhere, aimed)
             job.stats.proposals += anywhere + min(aimed * schedule.violation_count, 10 * area)
             job.report(schedule.violation_count)
-            if not is_late or number % self.checks:
+            if not is_late or number % _CHECK_EVERY:
                 continue
             position.restart(turns)
             settle(position, self.propagators)
@@ -196,6 +180,23 @@ class Schedule(Stage):
             if draft.layout.squares <= draft.layout.most_squares:
                 return
         raise BudgetError("some cells would not suit the planned solve")
+
+    def _look_ahead(self, schedule: ScheduleState, position: Position) -> None:
+        """Wherever propagation stops, give it the stars of the earliest open region, and go on.
+        The regions that never stop it count as decided."""
+        size, violating = schedule.size, np.zeros(schedule.turn.shape, bool)
+        turns, stars = (_board(cells, size) for cells in (schedule.turn, schedule.star))
+        _find_violations(schedule, self.costs, violating)
+        is_stuck = np.zeros(size, bool)
+        while position.open_cells:
+            is_open = position.open_grid()
+            turn = turns[is_open].min()
+            is_stuck[turn], first = True, is_open & (turns == turn)
+            if not _board(violating, size)[first].any():
+                _board(schedule.suspect, size)[first & (stars == NEVER)] = True
+            position.mark(cells_of(first & (stars != NEVER)), cells_of(first & (stars == NEVER)))
+            settle(position, self.propagators)
+        _board(schedule.decided, size)[:] |= ~is_stuck[turns]
 
 
 def _board(cells: Array, size: int) -> Grid:
