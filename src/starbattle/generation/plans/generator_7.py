@@ -1,8 +1,7 @@
-"""Generator 7, which makes large boards. Once it is released, its recipes never change."""
+"""Generator 7, for large boards and deep ones. Once it is released, its recipes never change."""
 
 import json
 import math
-from dataclasses import replace
 
 from starbattle.deduction.propagators import propagator_set
 from starbattle.generation.draft import Limits
@@ -19,71 +18,47 @@ from starbattle.generation.stages.anneal import Anneal, Annealing
 from starbattle.generation.stages.climb import Climb, Nudge
 from starbattle.generation.stages.grow import Fit, Grow
 from starbattle.generation.stages.place import Place
+from starbattle.generation.stages.polish import Polish
 from starbattle.generation.stages.rivals import Eviction
 from starbattle.generation.stages.schedule.cooling import Schedule
 from starbattle.generation.stages.schedule.state import Costs
 from starbattle.generation.stages.stir import Stir
 from starbattle.logic.path import Techniques
-import os
-from starbattle.generation.stages.polish import Polish
-X = dict(moves=(14,3), cool=55, kept=2, rounds=(5,40), tell=125, su=60, mr=16, cor=2, reach=5, ends=100, nends=600, polish=5, nudges=1, drop=4, border=10, period=40, pt=400, sends=250, sb=30, dends=6000, dpolish=10, wide=0)
-X.update(eval(os.environ.get("X", "{}")))
 
-_NEARBY = propagator_set("full unit", "room in a line", "room in a region", "squeeze")
+_IN_LINES = propagator_set("full unit", "room in a line", "squeeze")
+_NEARBY = _IN_LINES | propagator_set("room in a region")
 _PLAIN = _NEARBY | propagator_set("confinement")
-"""CP-SAT is slow to confirm counts across many regions, so large boards do without them."""
+"""CP-SAT is slow to confirm counts across many regions, so scheduled boards do without them."""
 _QUICK = _PLAIN | propagator_set("counting")
 
-STIR = Stir(passes=200, kept=X["kept"])
-GROW = Grow(
+_OPENING_LINES = 2
+"""So many lines along one edge keep their runs of stars, which gives the solving a way in."""
+_STIR = Stir(passes=200, kept=_OPENING_LINES)
+_GROW = Grow(
     attempts=20,
     slowest=64,
     flood_steps=8,
     fit=Fit(ShapeCosts(border=100, misfit=1280), steps=100, pressures=(0, 0, *[384] * 12)),
 )
-_SCHEDULE = Schedule(
-    _PLAIN,
-    Costs(
-        beside_one=500,
-        beside_none=1000,
-        per_turn=4,
-        most_turns=20,
-        border=X['sb'],
-        unevenness=X["su"],
-        cramped=300,
-        growth=520,
-        decay=40,
-        most_surcharge=13000,
-        surcharge_per_degree=16,
-        reach=5,
-        starred_end=X["sends"],
-    ),
-    passes=2500,
-    hottest=300,
-    coldest=38,
-    cooling=X["cool"],
-    moves=X["moves"],
-    aiming_below=85,
-    aimed=2000,
-    reorderings=5,
-    looks_ahead=True, leading=X["kept"],
-)
 
 
 def takes(request: Request) -> bool:
+    """Whether this version handles the request: a deep one, one past 64, or a plain one past 30.
+
+    With one star, generator 5 is the quicker up to size 50.
+    """
     if request.is_variant or request.preset:
         return False
-    return _is_deep(request) or request.side > 64 or (not request.options and request.side > 30)
+    is_large = request.side > (50 if request.stars == 1 else 30)
+    return _is_deep(request) or request.side > 64 or (is_large and not request.options)
 
 
 def _is_deep(request: Request) -> bool:
-    if not request.effort or not request.options <= {"effort", "level"}:
+    """Whether it asks for a large puzzle as hard as the published ones, and for nothing else."""
+    if not (request.effort and request.options <= {"effort", "level"}):
         return False
-    return request.side >= 17 and request.stars >= 3 and request.level in (None, 4) and request.effort[0] >= 8
-
-
-def _is_scheduled(request: Request) -> bool:
-    return request.side > max(30, min(4 * request.stars + 3, 64))
+    is_large = request.side >= 17 and request.stars >= 3
+    return is_large and request.level in (None, 4) and request.effort[0] >= 8
 
 
 def keys(request: Request) -> list[str]:
@@ -92,31 +67,66 @@ def keys(request: Request) -> list[str]:
 
 
 def plans(request: Request) -> list[Plan]:
-    stages: list[Stage] = [STIR, GROW, _SCHEDULE]
-    if not _is_scheduled(request):
-        lines = propagator_set("full unit", "room in a line", "squeeze")
-        stages = [Place(lines, 2 * request.cells, restarts=20_000, from_any_corner=True) if request.side <= 48 else STIR, GROW]
-    if _is_deep(request):
-        stages += [*_anneal(request), _climb(request)]
+    size = request.side
+    stages: list[Stage]
+    # With this much room, annealing on logic stalls in the last regions.
+    if size > max(30, min(4 * request.stars + 3, 64)):
+        stages = [_STIR, _GROW, _schedule(size), _polish(request, _PLAIN)]
     else:
-        stages += _anneal(request)
+        place = Place(_IN_LINES, 2 * request.cells, restarts=20_000, from_any_corner=True)
+        stages = [place if size <= 48 else _STIR, _GROW, _anneal(size), _polish(request, _QUICK)]
+    if _is_deep(request):
+        stages.append(_climb(request))
     return [Plan(_limits(request), attempts=12, stages=stages)]
 
 
 def _limits(request: Request) -> Limits:
     size, stars = request.side, request.stars
     is_loose = size >= 6 * stars
-    largest, spread = (4 if is_loose else 3) * size, 95 if is_loose else 33 if size < 5 * stars else 52
+    largest = (4 if is_loose else 3) * size
+    spread = 95 if is_loose else 33 if size < 5 * stars else 52
     if (request.max_region or 0) > largest:
         spread = 100 * size
-    largest = min(request.max_region or largest, size**2)
+    largest = min(request.max_region or largest, request.cells)
     return Limits(request.min_region or 2 * stars, largest, spread)
 
 
-def _anneal(request: Request) -> Anneal:
-    size = request.side
-    solving = Annealing(
-        _PLAIN if _is_scheduled(request) else _QUICK,
+def _schedule(size: int) -> Schedule:
+    """Past 64, moves away from the violations would make new ones as fast as the old ones go."""
+    costs = Costs(
+        beside_one=500,
+        beside_none=1000,
+        per_turn=4,
+        most_turns=20,
+        border=30 if size > 64 else 50,
+        unevenness=60,
+        cramped=300,
+        growth=520,
+        decay=40,
+        most_surcharge=13_000,
+        surcharge_per_degree=16,
+        reach=5,
+        starred_end=250,
+    )
+    return Schedule(
+        _PLAIN,
+        costs,
+        passes=2500,
+        hottest=300,
+        coldest=38,
+        cooling=55,
+        moves=(14, 0 if size > 64 else 1),
+        aiming_below=85,
+        aimed=2000,
+        reorderings=5,
+        looks_ahead=True,
+        leading=_OPENING_LINES,
+    )
+
+
+def _solving(propagators: int) -> Annealing:
+    return Annealing(
+        propagators,
         temperature=1900,
         per_cell=256,
         region_slope=1300,
@@ -127,28 +137,51 @@ def _anneal(request: Request) -> Anneal:
         swaps=2,
         most_rechecked=30,
     )
-    polishing = solving._replace(
-        temperature=X["pt"],
-        per_cell=2**20,
-        shape_costs=ShapeCosts(600, unevenness=200, starred_end=X["ends"] if request.effort else X["dends"] * size // (4 * request.stars)),
-        corridor=X["cor"],
-        most_rechecked=X["mr"],
+
+
+def _anneal(size: int) -> Anneal:
+    solving = _solving(_QUICK)
+    return Anneal(
+        solving,
+        passes=4 * size,
+        proposals=50 * size**2,
+        endgame=size // 4,
+        eviction=Eviction(_QUICK, ShapeCosts(100, unevenness=-1500, rounds_up=True), tries=4096),
+        polishing=solving,
+        polish=0,
     )
-    eviction = Eviction(_QUICK, ShapeCosts(100, unevenness=-1500, rounds_up=True), tries=4096)
-    polish = Polish(polishing._replace(swaps=0), 10 * size**2, (X["polish"]*size//10,)*2 if request.effort else X["rounds"], X["tell"])
-    return [polish] if _is_scheduled(request) else [Anneal(solving, 4 * size, 50 * size**2, size // 4, eviction, polishing, 0), polish]
+
+
+def _polish(request: Request, propagators: int) -> Polish:
+    """A deep puzzle gets a long polish, since the climb roughens its regions again.
+
+    The fewer the stars, the more one starred dead end adds to the tell, so the more it costs.
+    """
+    size = request.side
+    starred_end, rounds, most_tell = 1500 * size // request.stars, (2, 30), 170
+    if _is_deep(request):
+        starred_end, rounds, most_tell = 100, (size, size), 125
+    elif size > 64:
+        rounds, most_tell = (8, 28), 180
+    annealing = _solving(propagators)._replace(
+        temperature=400,
+        per_cell=2**20,
+        shape_costs=ShapeCosts(border=600, unevenness=200, starred_end=starred_end),
+        swaps=0,
+        most_rechecked=16,
+    )
+    return Polish(annealing, 10 * request.cells, rounds, most_tell)
 
 
 def _climb(request: Request) -> Climb:
     assert request.effort
-    size, every = request.side, RATER.techniques(request.stars)
+    techniques = RATER.techniques(request.stars)
     criteria: list[Criterion] = [Effort(request.effort, RATER, request.cells, is_spread=True)]
     if request.level:
         criteria.append(Needs({"cover", "what-if"}, 4, request.cells // 8, 0))
-    efforts = (25, 45, 80, 140, 220) if request.cells <= 900 else (50, 100, 150)
-    what_if = NearbyWhatIf("what-if", 4, _QUICK if X["wide"] else _NEARBY, efforts, X["reach"])
-    sketching = Techniques([*every.up_to(3), what_if])
-    goal = Rated(criteria, every.up_to(request.level or 5), sketching, 2000, 3, math.inf)
-    costs = ShapeCosts(100 + X["border"] * size, 600, rounds_up=True, starred_end=X["nends"])
-    move = Nudge(costs, tries=4096)
-    return Climb(goal, move, moves=20_000, most_drop=X["drop"], patience=200)
+    efforts = (25, 45, 80, 140, 220) if request.side <= 30 else (50, 100, 150)
+    what_if = NearbyWhatIf("what-if", 4, _NEARBY, efforts, reach=5)
+    sketching = Techniques([*techniques.up_to(3), what_if])
+    goal = Rated(criteria, techniques.up_to(request.level or 5), sketching, 2000, 3, math.inf)
+    costs = ShapeCosts(100 + 10 * request.side, unevenness=600, rounds_up=True, starred_end=600)
+    return Climb(goal, Nudge(costs, tries=4096), moves=20_000, most_drop=4, patience=200)
