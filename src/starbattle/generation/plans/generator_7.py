@@ -33,8 +33,8 @@ _QUICK = _PLAIN | propagator_set("counting")
 
 _OPENING_LINES = 2
 """So many lines along one edge keep their runs of stars, which gives the solving a way in."""
-_STIR = Stir(passes=200, kept=_OPENING_LINES)
-_GROW = Grow(
+STIR = Stir(passes=200, kept=_OPENING_LINES)
+GROW = Grow(
     attempts=20,
     slowest=64,
     flood_steps=8,
@@ -45,11 +45,11 @@ _GROW = Grow(
 def takes(request: Request) -> bool:
     """Whether this version handles the request: a deep one, one past 64, or a plain one past 30.
 
-    With one star, generator 5 is the quicker up to size 50.
+    With one star, generator 5 is the quicker up to size 45.
     """
     if request.is_variant or request.preset:
         return False
-    is_large = request.side > (50 if request.stars == 1 else 30)
+    is_large = request.side > (45 if request.stars == 1 else 30)
     return _is_deep(request) or request.side > 64 or (is_large and not request.options)
 
 
@@ -71,10 +71,10 @@ def plans(request: Request) -> list[Plan]:
     stages: list[Stage]
     # With this much room, annealing on logic stalls in the last regions.
     if size > max(30, min(4 * request.stars + 3, 64)):
-        stages = [_STIR, _GROW, _schedule(size), _polish(request, _PLAIN)]
+        stages = [STIR, GROW, _schedule(size), _polish(request, _PLAIN)]
     else:
         place = Place(_IN_LINES, 2 * request.cells, restarts=20_000, from_any_corner=True)
-        stages = [place if size <= 48 else _STIR, _GROW, _anneal(size), _polish(request, _QUICK)]
+        stages = [place if size <= 48 else STIR, GROW, _anneal(size), _polish(request, _QUICK)]
     if _is_deep(request):
         stages.append(_climb(request))
     return [Plan(_limits(request), attempts=12, stages=stages)]
@@ -158,9 +158,9 @@ def _polish(request: Request, propagators: int) -> Polish:
     The fewer the stars, the more one starred dead end adds to the tell, so the more it costs.
     """
     size = request.side
-    starred_end, rounds, most_tell = 1500 * size // request.stars, (2, 30), 170
+    starred_end, rounds, most_tell = 1500 * size // request.stars, (1, 30), 170
     if _is_deep(request):
-        starred_end, rounds, most_tell = 100, (size, size), 125
+        starred_end, rounds, most_tell = 100, (size, size), 140
     elif size > 64:
         rounds, most_tell = (8, 28), 180
     annealing = _solving(propagators)._replace(
