@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import Protocol, Self
 
 from starbattle.deduction.position import Position
+from starbattle.errors import BudgetError
 from starbattle.generation.goals import Goal, Score, is_unique
 from starbattle.logic.path import Path, Round, Techniques
 from starbattle.logic.search import Search
@@ -67,9 +68,12 @@ class Rated(Goal):
     """Before a sketch may search, the layout must be shown unique within this many branches."""
     pause: int
     """The fewest layouts from one trial to the next, as neighbours rate much alike."""
-    sketching_share: int
+    sketching_share: float
     """Sketches may mislead, so a trial is due once they have taken this times the last's work."""
+    most_trials: float = math.inf
+    """After so many have failed, the sketches are taken to mislead, and the climb gives up."""
     _untried: int = 0
+    _trials: int = 0
     _due: float = math.inf
 
     @property
@@ -89,6 +93,9 @@ class Rated(Goal):
             return score._replace(is_met=False)
         work, trial = position.work, Trial(position, sketch, self.techniques, deadline)
         is_met = all(each.holds(trial) for each in self.criteria) and bool(trial.rated)
+        self._trials += 1
+        if self._trials >= self.most_trials and not is_met:
+            raise BudgetError("no layout met the goal")
         self._untried, self._due = 0, position.work + self.sketching_share * (position.work - work)
         return None if trial.is_too_hard else self._total(sketch)._replace(is_met=is_met)
 

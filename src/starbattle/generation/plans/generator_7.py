@@ -160,7 +160,7 @@ def _polish(request: Request, propagators: int) -> Polish:
     size = request.side
     starred_end, rounds, most_tell = 1500 * size // request.stars, (1, 30), 170
     if _is_deep(request):
-        starred_end, rounds, most_tell = 100, (size, size), 140
+        starred_end, rounds, most_tell = 100, (size, size), 140 if size <= 30 else 125
     elif size > 64:
         rounds, most_tell = (8, 28), 180
     annealing = _solving(propagators)._replace(
