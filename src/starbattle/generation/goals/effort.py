@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
 
 from starbattle.generation.goals import Score
 from starbattle.generation.goals.rated import Rounds, Trial
@@ -22,9 +21,6 @@ class Effort:
     cells: int
     is_spread: bool
     """Whether no round may be over half of the work, so that the puzzle is hard throughout."""
-    least_scale: Fraction = Fraction(2, 5)
-    """A sketch that is far out for one layout is much less so for its neighbours, so no trial
-    scales the sketches' work down by more than this."""
     _scale: tuple[int, int] = _UNSCALED
     """The work above level 3 in the last rating, and in its sketch."""
 
@@ -45,7 +41,8 @@ class Effort:
         rated = trial.rated
         sketched, hard = self._hard_work(trial.sketch), self._hard_work(rated)
         if sketched and hard and not trial.is_too_hard:
-            self._scale = max(hard, math.floor(self.least_scale * sketched)), sketched
+            # A sketch that is far out for one layout is much less so for its neighbours.
+            self._scale = max(hard, 2 * sketched // 5), sketched
         (least, most), effort = self.band, self.rater.effort(self.rater.work(rated), self.cells)
         return least <= effort and (most is None or effort <= most) and not self._excess(rated)
 

@@ -70,8 +70,9 @@ class Rated(Goal):
     """The fewest layouts from one trial to the next, as neighbours rate much alike."""
     sketching_share: float
     """Sketches may mislead, so a trial is due once they have taken this times the last's work."""
-    most_trials: float = math.inf
-    """After so many have failed, the sketches are taken to mislead, and the climb gives up."""
+    most_trials: int | None = None
+    """If given, the climb gives up once so many trials have failed, or one has proved too hard.
+    Where trials are slow, a fresh start is quicker than a way out."""
     _untried: int = 0
     _trials: int = 0
     _due: float = math.inf
@@ -94,8 +95,9 @@ class Rated(Goal):
         work, trial = position.work, Trial(position, sketch, self.techniques, deadline)
         is_met = all(each.holds(trial) for each in self.criteria) and bool(trial.rated)
         self._trials += 1
-        if self._trials >= self.most_trials and not is_met:
-            raise BudgetError("no layout met the goal")
+        is_spent = self._trials == self.most_trials and not is_met
+        if is_spent or (self.most_trials and trial.is_too_hard):
+            raise BudgetError("the sketches misled the climb")
         self._untried, self._due = 0, position.work + self.sketching_share * (position.work - work)
         return None if trial.is_too_hard else self._total(sketch)._replace(is_met=is_met)
 

@@ -77,7 +77,7 @@ def plans(request: Request) -> list[Plan]:
         stages = [place if size <= 48 else STIR, GROW, _anneal(size), _polish(request, _QUICK)]
     if _is_deep(request):
         stages.append(_climb(request))
-    return [Plan(_limits(request), attempts=12, stages=stages)]
+    return [Plan(_limits(request), attempts=30, stages=stages)]
 
 
 def _limits(request: Request) -> Limits:
@@ -179,9 +179,12 @@ def _climb(request: Request) -> Climb:
     criteria: list[Criterion] = [Effort(request.effort, RATER, request.cells, is_spread=True)]
     if request.level:
         criteria.append(Needs({"cover", "what-if"}, 4, request.cells // 8, 0))
-    efforts = (25, 45, 80, 140, 220) if request.side <= 30 else (50, 100, 150)
+    efforts = (10, 15, 30, 60, 130, 260) if request.side <= 30 else (50, 100, 130, 170)
     what_if = NearbyWhatIf("what-if", 4, _NEARBY, efforts, reach=5)
     sketching = Techniques([*techniques.up_to(3), what_if])
-    goal = Rated(criteria, techniques.up_to(request.level or 5), sketching, 2000, 3, math.inf)
+    allowed = techniques.up_to(request.level or 5)
+    goal = Rated(
+        criteria, allowed, sketching, branches=0, pause=3, sketching_share=math.inf, most_trials=5
+    )
     costs = ShapeCosts(100 + 10 * request.side, unevenness=600, rounds_up=True, starred_end=600)
-    return Climb(goal, Nudge(costs, tries=4096), moves=20_000, most_drop=4, patience=200)
+    return Climb(goal, Nudge(costs, tries=4096), moves=20_000, most_drop=4, patience=120)
