@@ -27,7 +27,7 @@ from starbattle.support.arguments import brief, one_of, whole
 from starbattle.support.files import whole_file
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import Mark, Verdict, region_name
+from starbattle.vocabulary import Mark, Verdict, shape_of
 
 _PENCIL = 5
 """The smallest cell that a pencil can use, in millimetres. It is that of squared paper."""
@@ -113,14 +113,15 @@ def poster(
     with whole_file(path) as file:
         canvas = Canvas(file, tiling.paper, invariant=True)
         canvas.setTitle(title)
-        canvas.beginForm("board", spans[0][0], -spans[1][1], spans[0][1], -spans[1][0])
+        reach = math.ceil(2 * max(scene.width, scene.height))
+        canvas.beginForm("board", -reach, -reach, reach, reach)
         paint(canvas, scene, scene.left, -scene.top, 1)
         canvas.endForm()
         columns = frame_of(units_of(board), style).offsets
         for row, column in product(range(len(tiling.down)), range(len(tiling.across))):
             sheet = _Sheet(canvas, tiling, row, column)
             sheet.draw_board()
-            sheet.number_lines(*board.regions.shape, columns)
+            sheet.number_lines(*shape_of(board.size), columns)
             sheet.mark_joins()
             sheet.write(title)
             canvas.showPage()
@@ -229,18 +230,14 @@ class _Sheet:
         tiling, lines = self._tiling, [*self._tiling.rules]
         (width, height), text = tiling.paper, tiling.text
         if tiling.sheets > 1:
-            last = _name(len(tiling.down) - 1, len(tiling.across) - 1)
-            title += f"  ·  sheet {_name(self._row, self._column)} of A1 to {last}"
+            title += f"  ·  sheet {self._column + 1} of {len(tiling.across)} across"
+            title += f", {self._row + 1} of {len(tiling.down)} down"
             lines.append(
-                "Print at 100%. Letters run across, and numbers down. Cut each sheet along the top "
-                "and left of its cells, and lay it on the marks of the sheets before."
+                "Print at 100%. Cut each sheet along the top and left of its cells, "
+                "and lay it on the marks of the sheets before."
             )
         self._canvas.setFillColor(INK)
         room = width - 2 * _MARGIN
         set_line(self._canvas, title, width / 2, height - _MARGIN - 1.3 * text, 1.4 * text, room)
         for number, line in enumerate(reversed(lines)):
             set_line(self._canvas, line, width / 2, _MARGIN + 1.2 * text * number, text, room)
-
-
-def _name(row: int, column: int) -> str:
-    return f"{region_name(column)}{row + 1}"

@@ -139,7 +139,10 @@ class Request:
                 f"{request.total} stars in {request.cells} cells leave the regions under two cells "
                 "for each star: give min_region to allow that"
             )
-        return replace(request, min_region=least, max_region=most)
+        request = replace(request, min_region=least, max_region=most)
+        if request.is_even:
+            stops_at(WORD, "generating regions of one size", size)
+        return request
 
     def _refuse_clashes(self) -> None:
         options = self.options

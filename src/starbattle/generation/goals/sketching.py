@@ -1,4 +1,4 @@
-"""What-ifs for sketching a large board's path, where trying every cell in every round is too slow."""
+"""What-ifs that sketch a large board's path without trying every cell in every round."""
 
 from dataclasses import dataclass
 
@@ -34,10 +34,17 @@ class NearbyWhatIf(Technique):
         path.memory[self], rounds = (is_open, lasted), len(self.efforts) - 1
         taken = np.full(is_open.size, NEVER)
         for known in range(-1, rounds):  # `lasted` has the rounds that each cell is known to last.
-            cells = np.flatnonzero(is_open & (lasted == known) & (known < rounds) & (taken == NEVER).reshape(is_open.shape))
+            cells = np.flatnonzero(
+                is_open
+                & (lasted == known)
+                & (known < rounds)
+                & (taken == NEVER).reshape(is_open.shape)
+            )
             while len(cells):
                 path.check()
-                tried = position.run(try_stars, self.propagators, self.propagators, rounds, cells, taken)
+                tried = position.run(
+                    try_stars, self.propagators, self.propagators, rounds, cells, taken
+                )
                 bounds = np.minimum.accumulate(np.minimum(taken[cells[:tried]], rounds))
                 lasted.flat[cells[:tried]] = np.minimum(bounds, taken[cells[:tried]] - 1)
                 rounds, cells = int(bounds[-1]), cells[tried:]

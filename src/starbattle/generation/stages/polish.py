@@ -1,4 +1,4 @@
-"""Polishing a solved layout, so that its regions are round and their dead ends give nothing away."""
+"""Polishing a solved layout, to make its regions round and their dead ends no giveaway."""
 
 from dataclasses import dataclass
 

@@ -54,22 +54,20 @@ class Screened(Relaxation):
         for cell, is_star in claims or ():
             waiting[int(is_star), cell] = True
         answers = np.full(waiting.shape, descent.POSSIBLE)
-        for is_star in 0, 1:
-            if is_star:  # Most cells have no share in one of the points that have been found.
+        for stars in 0, 1:
+            if stars:  # Most cells have no share in one of the points that have been found.
                 found = self._slacks[0] < slack
                 waiting[1] &= ~(self._shares[0, found] == 0).any(0)
-            cells = np.flatnonzero(waiting[is_star] & (self._slacks[is_star] >= slack))
-            answers[is_star, cells] = self._answers(cells, is_star, slack)
+            cells = np.flatnonzero(waiting[stars] & (self._slacks[stars] >= slack))
+            answers[stars, cells] = self._answers(cells, stars, slack)
         shown, in_doubt = (
             [(cell, bool(is_star)) for is_star, cell in np.argwhere(answers == it).tolist()]
             for it in (descent.IMPOSSIBLE, descent.IN_DOUBT)
         )
         # With no point at all, the position may be a contradiction, which is no claim.
-        return (
-            Sifted(shown, in_doubt)
-            if (self._slacks < slack).any()
-            else Sifted([], shown + in_doubt)
-        )
+        if not (self._slacks < slack).any():
+            return Sifted([], shown + in_doubt)
+        return Sifted([*shown], in_doubt)
 
     def decided(
         self, weight: float, claims: Iterable[Claim] | None = None

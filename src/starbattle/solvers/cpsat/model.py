@@ -83,7 +83,7 @@ def build(
     """Build a puzzle's model, without the counts of the `ignored` units. Also returns its cells.
 
     `ladder` and `clumps` each add to `plain`. `lp` is `plain`, and `probing` is `clumps`, each
-    solved with other parameters. Each grid of a `guide` marks a part of each region to count tiles in.
+    solved with other parameters. Each grid of a `guide` marks parts of regions to count tiles in.
     """
     kind = {"lp": "plain", "probing": "clumps"}.get(formulation, formulation)
     frame = _frame(units := units_of(puzzle), kind, deadline)

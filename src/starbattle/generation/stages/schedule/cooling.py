@@ -43,7 +43,7 @@ _CHECK_EVERY = 4
 
 @routine
 def _somewhere(schedule: ScheduleState, reach: int) -> tuple[int, int]:
-    """Choose any cell, or one within `reach` of a violation. Return it with that violation's surcharge."""
+    """Choose any cell, or one within `reach` of a violation. Also return the latter's surcharge."""
     stream = schedule.stream
     if not reach:
         return CORNER + below(stream, schedule.size) * DOWN + below(stream, schedule.size), 0
@@ -146,8 +146,8 @@ class Schedule(Stage):
     reorderings: int = 0
     """How often each pass tries to give another turn to a region that is near a violation."""
     looks_ahead: bool = False
-    """Whether to aim at every region that would stop propagation, and at no other. Otherwise all
-    violations beyond the first stop are aimed at, and on a large board most of them are harmless."""
+    """Whether to aim only at the regions that would stop propagation. Otherwise it aims at every
+    violation beyond the first stop, and on a large board most of those are harmless."""
     leading: int = 0
     """If this many lines along one edge have their stars in runs, the turns start from there."""
 
