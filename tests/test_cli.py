@@ -85,7 +85,7 @@ def test_check(call):
     ("args", "status", "message"),
     [
         (["generate", "--size", 7, "--stars", 2], 2, "at least 8"),
-        (["generate", "--size", 65], 2, "4 to 64"),
+        (["generate", "--size", 257], 2, "4 to 256"),
         (["generate", "--size", 9], 2, "--stars"),
         (["generate", "tough"], 2, "easy"),
         (["generate", "hard", "--symmetry", "mirror"], 2, "never unique"),

@@ -27,7 +27,7 @@ HOSTILE = {
     "escaped quotes": "cut off",
     "escaped quotes in a link": "Penpa",
     "keys and boards": "second puzzle",
-    "a negative size": "from 4 to 64",
+    "a negative size": "from 4 to 256",
     "cells as a string": "Penpa",
     "a default attribute": "declares",
 }

@@ -154,7 +154,7 @@ def test_impossible_requests(options, reason):
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        ({"size": 65, "stars": 2}, "from 4 to 64"),
+        ({"size": 257, "stars": 2}, "from 4 to 256"),
         ({"size": 9}, "no usual number"),
         ({"stars": 2}, "give a size"),
         ({"preset": "evil"}, "easy, medium or hard"),

@@ -59,8 +59,8 @@ def test_repr_and_pickle_rebuild():
 @pytest.mark.parametrize(
     ("regions", "message"),
     [
-        (["AAB", "ACB", "CCB"], "from 4 to 64"),
-        ([[0] * 65] * 65, "from 4 to 64"),
+        (["AAB", "ACB", "CCB"], "from 4 to 256"),
+        ([[0] * 257] * 257, "from 4 to 256"),
         (["AAAB", "ACB", "CCDD", "CCDD"], "row 2 has 3 cells"),
         (["AAAB", "ACBB", "CCDD", "CCDE"], "needs 4 regions, but has 5"),
         ([*ROWS[:3], ["C", None, "D", "D"]], "r4c2 has no region"),

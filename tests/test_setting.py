@@ -159,7 +159,7 @@ def test_a_drawing_may_wall_areas_in(picture):
     [
         ("A.A. .... .... ....", 1, sb.InputError, "r1c1 is in pieces: r1c3"),
         ("ABCD E... .... ....", 1, sb.InputError, "room for 4 regions"),
-        ("A... .... ....", 1, sb.InputError, "from 4 to 64"),
+        ("A... .... ....", 1, sb.InputError, "from 4 to 256"),
         ("A... .... ... ....", 1, sb.InputError, "row 3 has 3 cells"),
         ("AA...... " + "........ " * 7, 2, sb.ImpossibleError, "r1c1 has room for 1 star"),
         (".A...... AAA..... " + "........ " * 6, 2, sb.ImpossibleError, "r1c1 are walled in"),

@@ -1,0 +1,132 @@
+"""Boards past 64, where a row no longer fits a machine word, and deep puzzles of large sizes."""
+
+import io
+from functools import cache
+
+import numpy as np
+import pytest
+from boards import UNIQUE_STARS, pieces, stripes
+from PIL import Image
+
+import starbattle as sb
+
+
+@cache
+def large():
+    return sb.generate(size=66, stars=16, seed=1)
+
+
+def obeys_the_rules(puzzle, solution):
+    stars = np.zeros(puzzle.regions.shape, int)
+    stars[tuple(np.transpose(solution))] = 1
+    counts = stars.sum(0), stars.sum(1), np.bincount(puzzle.regions.ravel(), stars.ravel())
+    blocks = stars[1:, 1:] + stars[1:, :-1] + stars[:-1, 1:] + stars[:-1, :-1]
+    return np.all(np.equal(counts, puzzle.stars)) and blocks.max() == 1
+
+
+def assert_fit(puzzle):
+    sizes = sb.shape(puzzle).sizes
+    assert obeys_the_rules(puzzle, puzzle.solution)
+    assert pieces(puzzle) == puzzle.size
+    assert 2 * puzzle.stars <= min(sizes) <= max(sizes) <= 4 * puzzle.size
+    assert sb.solve(sb.load(puzzle.to("json")), "backtrack").solutions == (puzzle.solution,)
+
+
+def test_a_board_past_64_is_generated_and_both_solvers_agree():
+    assert_fit(large())
+    assert sb.solve(large(), "cpsat").solutions == (large().solution,)
+    assert sb.count(large(), limit=2).count == 1
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize(("size", "stars"), [(65, 1), (68, 17), (100, 20), (129, 32)])
+def test_other_boards_past_64(size, stars):
+    assert_fit(sb.generate(size=size, stars=stars, seed=1))
+
+
+@pytest.mark.parametrize(("size", "stars"), [(65, 1), (100, 20), (256, 50), (256, 64)])
+def test_stars_are_placed_and_regions_grown_at_any_size(size, stars):
+    placed = sb.place(size, stars, seed=1)
+    assert obeys_the_rules(stripes(size, stars), placed)
+    if size <= 100:
+        assert obeys_the_rules(sb.grow(placed, seed=1), placed)
+
+
+@pytest.mark.parametrize("solver", ["cpsat", "backtrack"])
+def test_a_large_board_may_have_several_solutions_or_none(solver):
+    found = sb.solve(stripes(65, 1), solver)
+    assert found.verdict == "multiple"
+    assert all(obeys_the_rules(stripes(65, 1), each) for each in found.solutions)
+    regions = large().regions.copy()
+    regions[large().solution[-1]] = -1
+    assert sb.solve(sb.Puzzle(regions, large().stars), solver).verdict == "unsolvable"
+
+
+def test_a_count_stops_at_its_limit():
+    counted = sb.count(stripes(70, 1), limit=5)
+    assert (counted.count, counted.exact) == (5, False)
+
+
+def test_every_step_of_a_large_explanation_is_sound():
+    puzzle, game = large(), sb.Game(large())
+    assert sb.rate(puzzle).level <= 2
+    assert sb.hint(game).apply(game) != game
+    steps = sb.explain(puzzle).steps
+    assert steps[-1].apply(steps[-1].game).stars == puzzle.solution
+
+
+@pytest.mark.parametrize("format", ["json", "grid", "task", "puzzlink", "pzprv3"])
+@pytest.mark.parametrize("size", [65, 256])
+def test_formats_hold_a_large_board(format, size):
+    puzzle = stripes(size, 2)
+    assert sb.load(puzzle.to(format), 2) == puzzle
+
+
+def test_a_large_board_is_drawn():
+    picture = sb.draw(large(), solution=True)
+    assert min(Image.open(io.BytesIO(picture.png)).size) >= 10 * large().size
+
+
+@pytest.mark.parametrize(
+    ("work", "limit"),
+    [
+        (lambda: sb.generate(size=65, stars=2, level=3), 64),
+        (lambda: sb.generate(size=65, stars=2, min_region=65), 64),
+        (lambda: sb.repair(stripes(65, 2)), 64),
+        (lambda: sb.reshape(stripes(65, 2)), 64),
+        (lambda: sb.book([large()], "book.pdf"), 64),
+        (lambda: sb.count_placements(65, 1), 64),
+        (lambda: stripes(65, 2).to("sbn"), 25),
+        (lambda: sb.generate(size=257, stars=2), 256),
+    ],
+)
+def test_what_stops_sooner_names_its_limit(work, limit):
+    with pytest.raises(sb.InputError, match=rf"\b{limit}\b"):
+        work()
+
+
+@pytest.mark.parametrize(("size", "stars"), [(31, 7), (32, 8), (40, 6), (50, 10)])
+def test_the_dead_ends_of_a_large_board_give_little_away(size, stars):
+    puzzle = sb.generate(size=size, stars=stars, seed=1)
+    assert_fit(puzzle)
+    assert sb.shape(puzzle).tell < 2
+    assert sb.shape(puzzle).dead_ends < 0.16
+
+
+def test_the_tell_compares_dead_ends_with_all_cells():
+    rows = ["AABB", "CABB", "CDDD", "CCDD"]  # The dead ends: both of A, both of C and one of D.
+    assert sb.shape(sb.Puzzle(rows, 1)).tell is None
+    shape = sb.shape(sb.Puzzle(rows, 1, solution=UNIQUE_STARS))
+    assert (shape.dead_ends, shape.tell) == (round(5 / 16, 3), 0)
+    shape = sb.shape(sb.Puzzle(["AABB", "AABB", "CDDD", "CCDD"], 1, solution=UNIQUE_STARS))
+    assert (shape.dead_ends, shape.tell) == (round(3 / 16, 3), round((1 / 3) / (4 / 16), 2))
+
+
+def test_a_deep_puzzle_is_the_same_on_two_cores():
+    options = {"size": 17, "level": 4, "effort": (8, 9), "seed": 1}
+    puzzle = sb.generate(**options)
+    assert sb.generate(**options, jobs=2) == puzzle
+    rating = sb.rate(puzzle)
+    assert (rating.level, 8 <= rating.effort <= 9) == (4, True)
+    assert sb.rate(puzzle, jobs=2) == rating
+    assert sb.explain(puzzle, jobs=2).steps == sb.explain(puzzle).steps
