@@ -10,6 +10,7 @@ import starbattle as sb
 from starbattle.deduction.engine import confirm, findings, settle
 from starbattle.deduction.masks import MaskPosition
 from starbattle.deduction.propagators import BY_NAME, PROPAGATORS, QUICK
+from starbattle.generation.plans import rater_3
 from starbattle.logic.path import Path, Techniques
 from starbattle.logic.techniques import HINT_ORDER, RATER
 from starbattle.logic.what_if import WhatIf
@@ -163,3 +164,18 @@ def test_a_program_that_rounding_has_spoilt_is_started_again(monkeypatch):
     monkeypatch.setattr(simplex, "push", spoiling)
     assert sb.rate(puzzle) == sound
     assert len(set(pushes)) == 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("size", "effort"), [(10, 6), (14, 7.5)])
+def test_the_short_cuts_of_a_rating_decide_the_same_cells(size, effort, seed):
+    """Rater 3 as it was released asks the simplex method everything, and skips no what-if."""
+    puzzle = sb.generate(size=size, effort=(effort, None), seed=seed)
+
+    def rounds(rater):
+        position = MaskPosition(puzzle.regions, puzzle.stars)
+        path = Path(position, rater.techniques(puzzle.stars).up_to(4), Deadline())
+        return [(it.technique.name, it.effort, position.open_cells) for it in path.rounds()]
+
+    assert rounds(rater_3.QUICK_RATER) == rounds(rater_3.RATER)
+    assert "cover" in next(zip(*rounds(rater_3.QUICK_RATER), strict=True))

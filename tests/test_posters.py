@@ -43,7 +43,9 @@ def test_a_small_board_takes_one_sheet(poster, paper, short_side):
 @pytest.mark.parametrize(("cell", "overlap"), [(None, 2), (8, 0), (6.5, 3)])
 def test_sheets_overlap_and_their_cells_suit_a_pencil(poster, cell, overlap):
     pages = poster(stripes(100, 2), cell=cell, overlap=overlap)
-    first_row = [column_numbers(page) for page in pages if "1 of" in page.extract_text().split(",")[1]]
+    first_row = [
+        column_numbers(page) for page in pages if "1 of" in page.extract_text().split(",")[1]
+    ]
     assert len(first_row) > 1
     for (numbers, _), (following, _) in zip(first_row, first_row[1:], strict=False):
         assert following[0] == numbers[-1] + 1 - overlap
@@ -72,8 +74,12 @@ def test_a_poster_that_cannot_be_made_leaves_no_file(tmp_path, options, reason):
 
 
 def test_only_a_unique_puzzle_has_an_answer_to_print(poster):
-    blank, answer = (poster(UNIQUE, solution=it)[0]["/Resources"]["/XObject"] for it in (False, True))
-    assert [form.get_data() for form in answer.values()] != [form.get_data() for form in blank.values()]
+    blank, answer = (
+        poster(UNIQUE, solution=it)[0]["/Resources"]["/XObject"] for it in (False, True)
+    )
+    assert [form.get_data() for form in answer.values()] != [
+        form.get_data() for form in blank.values()
+    ]
     with pytest.raises(sb.NotUniqueError):
         poster(TWO_WAYS, solution=True)
 

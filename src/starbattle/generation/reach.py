@@ -4,6 +4,7 @@ import warnings
 
 from starbattle.errors import UnchartedWarning
 from starbattle.generation.impossible import refuse_if_impossible
+from starbattle.generation.plans.generator_7 import is_deep
 from starbattle.generation.request import Request
 from starbattle.vocabulary import is_dense
 
@@ -23,7 +24,7 @@ def _known_reach(request: Request) -> str | None:
         is_known = request.cells <= (14**2 if request.options & _HARDER else 25**2)
         return None if is_known else _VARIANTS
     dense = is_dense(size, stars)
-    if dense and request.options <= {"effort", "level"} and request.effort and level in (None, 4):
+    if dense and is_deep(request):
         return None
     if request.strategy in ("cpsat", "backtrack") and size > (33 if dense else 25):
         return "reshaping by rivals is known to work up to size 25, or 33 on dense boards"

@@ -1,4 +1,4 @@
-"""Telling CP-SAT where to count tiles on a board past 64, on which it would otherwise get lost.
+"""Telling CP-SAT where to count tiles on a large board, on which it would otherwise get lost.
 
 A region of many stars is short of room only once its neighbours are solved. Propagation shows which
 of its cells are then left. CP-SAT is told no more than that: every count that it adds is true of
@@ -21,6 +21,7 @@ _BRANCHES = 200
 
 
 def guided_cpsat(puzzle: Puzzle, deadline: Deadline, above: int = WORD, **options: Any) -> CpSat:
+    """A CP-SAT solver for the puzzle, which is guided if a side is `above` this size."""
     is_large = max(puzzle.regions.shape) > above
     return CpSat(
         puzzle, deadline, guide=partial(_guide, puzzle, deadline) if is_large else list, **options

@@ -34,12 +34,9 @@ class NearbyWhatIf(Technique):
         path.memory[self], rounds = (is_open, lasted), len(self.efforts) - 1
         taken = np.full(is_open.size, NEVER)
         for known in range(-1, rounds):  # `lasted` has the rounds that each cell is known to last.
-            cells = np.flatnonzero(
-                is_open
-                & (lasted == known)
-                & (known < rounds)
-                & (taken == NEVER).reshape(is_open.shape)
-            )
+            if known >= rounds:
+                break
+            cells = np.flatnonzero((is_open & (lasted == known)).ravel() & (taken == NEVER))
             while len(cells):
                 path.check()
                 tried = position.run(

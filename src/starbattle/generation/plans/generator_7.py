@@ -41,6 +41,16 @@ GROW = Grow(
     fit=Fit(ShapeCosts(border=100, misfit=1280), steps=100, pressures=(0, 0, *[384] * 12)),
 )
 
+_SKETCH_EFFORTS = {
+    30: (10, 15, 30, 60, 130, 260),
+    48: (50, 100, 130, 170),
+    64: (40, 70, 100, 130),
+}
+"""Up to each size, what a sketch counts for a what-if of 0 rounds, 1 round, and so on.
+
+On the smaller boards, a cheap cover can replace most short what-ifs, so only long ones count much.
+"""
+
 
 def takes(request: Request) -> bool:
     """Whether this version handles the request: a deep one, one past 64, or a plain one past 30.
@@ -50,10 +60,10 @@ def takes(request: Request) -> bool:
     if request.is_variant or request.preset:
         return False
     is_large = request.side > (45 if request.stars == 1 else 30)
-    return _is_deep(request) or request.side > 64 or (is_large and not request.options)
+    return is_deep(request) or request.side > 64 or (is_large and not request.options)
 
 
-def _is_deep(request: Request) -> bool:
+def is_deep(request: Request) -> bool:
     """Whether it asks for a large puzzle as hard as the published ones, and for nothing else."""
     if not (request.effort and request.options <= {"effort", "level"}):
         return False
@@ -75,7 +85,7 @@ def plans(request: Request) -> list[Plan]:
     else:
         place = Place(_IN_LINES, 2 * request.cells, restarts=20_000, from_any_corner=True)
         stages = [place if size <= 48 else STIR, GROW, _anneal(size), _polish(request, _QUICK)]
-    if _is_deep(request):
+    if is_deep(request):
         stages.append(_climb(request))
     return [Plan(_limits(request), attempts=30, stages=stages)]
 
@@ -159,8 +169,9 @@ def _polish(request: Request, propagators: int) -> Polish:
     """
     size = request.side
     starred_end, rounds, most_tell = 1500 * size // request.stars, (1, 30), 170
-    if _is_deep(request):
-        starred_end, rounds, most_tell = 100, (size, size), 140 if size <= 30 else 125
+    if is_deep(request):
+        starred_end, most_tell = (100, 140) if size <= 30 else (800, 125)
+        rounds = size, size
     elif size > 64:
         rounds, most_tell = (8, 28), 180
     annealing = _solving(propagators)._replace(
@@ -179,7 +190,7 @@ def _climb(request: Request) -> Climb:
     criteria: list[Criterion] = [Effort(request.effort, RATER, request.cells, is_spread=True)]
     if request.level:
         criteria.append(Needs({"cover", "what-if"}, 4, request.cells // 8, 0))
-    efforts = (10, 15, 30, 60, 130, 260) if request.side <= 30 else (50, 100, 130, 170)
+    efforts = next(it for size, it in _SKETCH_EFFORTS.items() if request.side <= size)
     what_if = NearbyWhatIf("what-if", 4, _NEARBY, efforts, reach=5)
     sketching = Techniques([*techniques.up_to(3), what_if])
     allowed = techniques.up_to(request.level or 5)
@@ -187,4 +198,5 @@ def _climb(request: Request) -> Climb:
         criteria, allowed, sketching, branches=0, pause=3, sketching_share=math.inf, most_trials=5
     )
     costs = ShapeCosts(100 + 10 * request.side, unevenness=600, rounds_up=True, starred_end=600)
-    return Climb(goal, Nudge(costs, tries=4096), moves=20_000, most_drop=4, patience=120)
+    patience = max(120, 3 * request.side)
+    return Climb(goal, Nudge(costs, tries=4096), moves=20_000, most_drop=4, patience=patience)
