@@ -13,7 +13,6 @@ from processes import STARBATTLE
 from pypdf import PdfReader
 
 import starbattle as sb
-from starbattle.solvers.cpsat import runner
 from starbattle.support import limits, progress
 
 SLOW = sb.load(DATA / "cases" / "slow-diagonals.txt")
@@ -82,13 +81,13 @@ def test_a_proof_that_is_cut_off_is_no_certificate(monkeypatch):
 
 
 def test_many_workers_alone_prove_nothing(monkeypatch):
-    solve = runner._solve_interruptibly
+    solve = cp_model.CpSolver.solve
 
     def faulty(solver, *arguments):
         status = solve(solver, *arguments)
         return cp_model.INFEASIBLE if solver.parameters.num_workers >= 10 else status
 
-    monkeypatch.setattr(runner, "_solve_interruptibly", faulty)
+    monkeypatch.setattr(cp_model.CpSolver, "solve", faulty)
     assert sb.solve(stripes(5, 1), workers=10).verdict == "multiple"
     assert sb.build_model(stripes(5, 1)).solve(workers=16).verdict == "multiple"
 

@@ -6,13 +6,11 @@ import pytest
 from boards import DATA, brute_force, pieces
 
 import starbattle as sb
-from starbattle.generation.plans import version_of
+from starbattle.generation.plans import rater_3, version_of, versioned
 from starbattle.generation.request import Request
 from starbattle.generation.stages.anneal import Anneal
 from starbattle.logic.techniques import RATER
 from starbattle.logic.what_if import LongWhatIf
-
-NEWEST_GENERATOR = 5
 
 
 def assert_fit(puzzle):
@@ -222,14 +220,18 @@ def test_seeds_are_pinned(line):
     options = golden["options"]
     if "generator" in options:
         assert sb.regenerate(options).to("puzzlink") == golden["link"]
-    if options.pop("generator", NEWEST_GENERATOR) == NEWEST_GENERATOR:
+    pinned = options.pop("generator", None)
+    if pinned in (None, versioned(Request.checked(**options)).generator):
         assert sb.generate(**options).to("puzzlink") == golden["link"]
 
 
 @pytest.mark.parametrize("stars", [1, 2, 3, 6])
 def test_new_puzzles_are_steered_by_todays_rater(stars):
     """A change of rater needs a new generator version, or puzzles would miss what was asked."""
-    frozen = version_of(Request.checked(size=25, stars=stars, effort=(5, 9))).RATER
+    for band in (5, 9), (9, 11):
+        request = Request.checked(size=25, stars=stars, effort=band)
+        assert version_of(request).RATER in (rater_3.RATER, rater_3.QUICK_RATER)
+    frozen = rater_3.QUICK_RATER
     rated = [each for each in RATER.techniques(stars) if not isinstance(each, LongWhatIf)]
     assert (frozen.version, frozen.exponent) == (RATER.version, RATER.exponent)
     assert list(frozen.techniques(stars)) == rated

@@ -29,7 +29,7 @@ def assert_fit(puzzle):
     assert obeys_the_rules(puzzle, puzzle.solution)
     assert pieces(puzzle) == puzzle.size
     assert 2 * puzzle.stars <= min(sizes) <= max(sizes) <= 4 * puzzle.size
-    assert sb.solve(sb.load(puzzle.to("json")), "backtrack").solutions == (puzzle.solution,)
+    assert sb.solve(sb.parse(puzzle.to("json")), "backtrack").solutions == (puzzle.solution,)
 
 
 def test_a_board_past_64_is_generated_and_both_solvers_agree():
@@ -79,7 +79,7 @@ def test_every_step_of_a_large_explanation_is_sound():
 @pytest.mark.parametrize("size", [65, 256])
 def test_formats_hold_a_large_board(format, size):
     puzzle = stripes(size, 2)
-    assert sb.load(puzzle.to(format), 2) == puzzle
+    assert sb.parse(puzzle.to(format), 2) == puzzle
 
 
 def test_a_large_board_is_drawn():
@@ -95,7 +95,7 @@ def test_a_large_board_is_drawn():
         (lambda: sb.repair(stripes(65, 2)), 64),
         (lambda: sb.reshape(stripes(65, 2)), 64),
         (lambda: sb.book([large()], "book.pdf"), 64),
-        (lambda: sb.count_placements(65, 1), 64),
+        (lambda: sb.count_placements(65, 2), 64),
         (lambda: stripes(65, 2).to("sbn"), 25),
         (lambda: sb.generate(size=257, stars=2), 256),
     ],

@@ -148,11 +148,17 @@ def test_the_numbers_and_tiles_in_a_sentence_are_on_the_board(seed):
             assert f"r{min(r for r, _ in tile) + 1}c{min(c for _, c in tile) + 1}" in step.text
 
 
+def rounds(puzzle, rater):
+    position = MaskPosition(puzzle.regions, puzzle.stars)
+    path = Path(position, rater.techniques(puzzle.stars).up_to(4), Deadline())
+    return [(it.technique.name, it.effort, position.open_cells) for it in path.rounds()]
+
+
 def test_a_program_that_rounding_has_spoilt_is_started_again(monkeypatch):
     from starbattle.compiled import simplex
 
     puzzle, pushes, push = sb.generate("hard", seed=210), [], simplex.push
-    sound = sb.rate(puzzle)
+    sound = rounds(puzzle, rater_3.RATER)
 
     def spoiling(program, *arguments):
         pushes.append(program.least_pivot)
@@ -162,7 +168,7 @@ def test_a_program_that_rounding_has_spoilt_is_started_again(monkeypatch):
         return push(program, *arguments)
 
     monkeypatch.setattr(simplex, "push", spoiling)
-    assert sb.rate(puzzle) == sound
+    assert rounds(puzzle, rater_3.RATER) == sound
     assert len(set(pushes)) == 2
 
 
@@ -171,11 +177,6 @@ def test_a_program_that_rounding_has_spoilt_is_started_again(monkeypatch):
 def test_the_short_cuts_of_a_rating_decide_the_same_cells(size, effort, seed):
     """Rater 3 as it was released asks the simplex method everything, and skips no what-if."""
     puzzle = sb.generate(size=size, effort=(effort, None), seed=seed)
-
-    def rounds(rater):
-        position = MaskPosition(puzzle.regions, puzzle.stars)
-        path = Path(position, rater.techniques(puzzle.stars).up_to(4), Deadline())
-        return [(it.technique.name, it.effort, position.open_cells) for it in path.rounds()]
-
-    assert rounds(rater_3.QUICK_RATER) == rounds(rater_3.RATER)
-    assert "cover" in next(zip(*rounds(rater_3.QUICK_RATER), strict=True))
+    quick = rounds(puzzle, rater_3.QUICK_RATER)
+    assert quick == rounds(puzzle, rater_3.RATER)
+    assert "cover" in [name for name, *_ in quick]

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from boards import TWO_WAYS, UNIQUE, stripes
 from pypdf import PdfReader
@@ -47,7 +49,7 @@ def test_sheets_overlap_and_their_cells_suit_a_pencil(poster, cell, overlap):
         column_numbers(page) for page in pages if "1 of" in page.extract_text().split(",")[1]
     ]
     assert len(first_row) > 1
-    for (numbers, _), (following, _) in zip(first_row, first_row[1:], strict=False):
+    for (numbers, _), (following, _) in pairwise(first_row):
         assert following[0] == numbers[-1] + 1 - overlap
     assert (first_row[0][0][0], first_row[-1][0][-1]) == (1, 100)
     side = first_row[0][1]

@@ -34,7 +34,7 @@ SUBJECTS = {
     "multiple": lambda: sb.solve(TWO_WAYS),
     "unsolvable": lambda: sb.solve(UNSOLVABLE),
     "hint": lambda: sb.hint(UNIQUE),
-    "what-if": lambda: next(s for s in sb.explain(sb.generate("hard", seed=365)).steps if s.chain),
+    "what-if": lambda: next(s for s in sb.explain(sb.generate("hard", seed=435)).steps if s.chain),
     "cover": lambda: next(s for s in sb.explain(sb.generate("hard", seed=1)).steps if s.level == 4),
     "backbone": lambda: sb.backbone(TWO_WAYS),
     "shares": lambda: sb.shares(TWO_WAYS),

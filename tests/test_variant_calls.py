@@ -126,14 +126,16 @@ def proving(kind, folder):
         sb.prove(spoilt(kind)[0])
 
 
-@check("draw", "page", "play", "book")
+@check("draw", "page", "play", "book", "poster")
 def showing(kind, folder):
     puzzle, _ = made(kind)
     sb.book([puzzle], folder / "book.pdf")
     pages = [page.extract_text() for page in PdfReader(folder / "book.pdf").pages]
     assert "level" in pages[1]
     drawn = re.sub("<.*?>", " ", sb.draw(puzzle).svg)
-    for text in str(puzzle), drawn, sb.page(puzzle), *pages[:2]:
+    sb.poster(puzzle, folder / "poster.pdf", solution=True)
+    poster = PdfReader(folder / "poster.pdf").pages[0].extract_text()
+    for text in str(puzzle), drawn, sb.page(puzzle), *pages[:2], poster:
         assert WORDS[kind] in flat(text)
     widget = sb.play(puzzle, editing=True)
     assert (widget.puzzle, widget._verdict["text"][:6]) == (puzzle, "Unique")

@@ -18,7 +18,7 @@ EXAMPLES = {
     "overcount": ("hard", 25),
     "fish": ("hard", 152),
     "cover": ("hard", 210),
-    "what-if": ("hard", 934),
+    "what-if": ("hard", 435),
 }
 """For each technique, the preset and the seed whose first use of it is shown."""
 

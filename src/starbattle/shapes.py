@@ -1,7 +1,7 @@
 """How a puzzle's regions look, in numbers."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,7 +13,10 @@ from starbattle.vocabulary import BLOCKED, grid_of
 
 @dataclass(frozen=True)
 class Shape:
-    """Measurements of a puzzle's regions, as `shape` returns them."""
+    """Measurements of a puzzle's regions, as `shape` returns them.
+
+    Two shapes are equal if their sizes, borders and roundness are.
+    """
 
     sizes: tuple[int, ...]
     """The number of cells in each region."""
@@ -22,9 +25,9 @@ class Shape:
     roundness: float
     """The shortest total outline that regions of these sizes could have, divided by their actual
     outline. It is 1 for squares, and falls as regions wind."""
-    dead_ends: float | None = None
+    dead_ends: float | None = field(default=None, compare=False)
     """The share of cells that are dead ends, which have just one neighbour in their region."""
-    tell: float | None = None
+    tell: float | None = field(default=None, compare=False)
     """How many times as likely a dead end is to hold a star as any cell is. At 1, the shapes give
     nothing away there. It is None unless the puzzle has a `solution` and a dead end."""
 

@@ -4,7 +4,6 @@ import warnings
 
 from starbattle.errors import UnchartedWarning
 from starbattle.generation.impossible import refuse_if_impossible
-from starbattle.generation.plans.generator_7 import is_deep
 from starbattle.generation.request import Request
 from starbattle.vocabulary import is_dense
 
@@ -24,7 +23,7 @@ def _known_reach(request: Request) -> str | None:
         is_known = request.cells <= (14**2 if request.options & _HARDER else 25**2)
         return None if is_known else _VARIANTS
     dense = is_dense(size, stars)
-    if dense and is_deep(request):
+    if dense and request.is_deep:
         return None
     if request.strategy in ("cpsat", "backtrack") and size > (33 if dense else 25):
         return "reshaping by rivals is known to work up to size 25, or 33 on dense boards"

@@ -218,6 +218,14 @@ class Request:
         return (least + 1) * regions > cells or (most - 1) * regions < cells
 
     @property
+    def is_deep(self) -> bool:
+        """Whether it asks only for a large and very hard puzzle. Generator 7 reads this."""
+        if not (self.effort and self.options <= {"effort", "level"}):
+            return False
+        is_large = self.side >= 17 and self.stars >= 3
+        return is_large and self.level in (None, 4) and self.effort[0] >= 8
+
+    @property
     def given(self) -> Record:
         """The fields that are not at their default, as JSON. Constraints show only as present."""
         values = {field: getattr(self, field.name) for field in fields(self)}

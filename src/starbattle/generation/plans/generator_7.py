@@ -60,15 +60,7 @@ def takes(request: Request) -> bool:
     if request.is_variant or request.preset:
         return False
     is_large = request.side > (45 if request.stars == 1 else 30)
-    return is_deep(request) or request.side > 64 or (is_large and not request.options)
-
-
-def is_deep(request: Request) -> bool:
-    """Whether it asks for a large puzzle as hard as the published ones, and for nothing else."""
-    if not (request.effort and request.options <= {"effort", "level"}):
-        return False
-    is_large = request.side >= 17 and request.stars >= 3
-    return is_large and request.level in (None, 4) and request.effort[0] >= 8
+    return request.is_deep or request.side > 64 or (is_large and not request.options)
 
 
 def keys(request: Request) -> list[str]:
@@ -85,7 +77,7 @@ def plans(request: Request) -> list[Plan]:
     else:
         place = Place(_IN_LINES, 2 * request.cells, restarts=20_000, from_any_corner=True)
         stages = [place if size <= 48 else STIR, GROW, _anneal(size), _polish(request, _QUICK)]
-    if is_deep(request):
+    if request.is_deep:
         stages.append(_climb(request))
     return [Plan(_limits(request), attempts=30, stages=stages)]
 
@@ -169,7 +161,7 @@ def _polish(request: Request, propagators: int) -> Polish:
     """
     size = request.side
     starred_end, rounds, most_tell = 1500 * size // request.stars, (1, 30), 170
-    if is_deep(request):
+    if request.is_deep:
         starred_end, most_tell = (100, 140) if size <= 30 else (800, 125)
         rounds = size, size
     elif size > 64:
