@@ -14,7 +14,7 @@ EXAMPLES = {
     "remainder": ("hard", 21),
     "finned count": ("hard", 7),
     "tiling": ("hard", 182),
-    "undercount": ("hard", 113),
+    "undercount": ("hard", 4),
     "overcount": ("hard", 25),
     "fish": ("hard", 152),
     "cover": ("hard", 210),

@@ -23,7 +23,7 @@ def _known_reach(request: Request) -> str | None:
         is_known = request.cells <= (14**2 if request.options & _HARDER else 25**2)
         return None if is_known else _VARIANTS
     dense = is_dense(size, stars)
-    if dense and request.is_deep:
+    if request.is_deep:
         return None
     if request.strategy in ("cpsat", "backtrack") and size > (33 if dense else 25):
         return "reshaping by rivals is known to work up to size 25, or 33 on dense boards"

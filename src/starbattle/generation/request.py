@@ -219,11 +219,11 @@ class Request:
 
     @property
     def is_deep(self) -> bool:
-        """Whether it asks only for a large and very hard puzzle. Generator 7 reads this."""
+        """Whether it asks only for a large, dense, hard puzzle. Generator 7 reads this."""
         if not (self.effort and self.options <= {"effort", "level"}):
             return False
-        is_large = self.side >= 17 and self.stars >= 3
-        return is_large and self.level in (None, 4) and self.effort[0] >= 8
+        is_like_published = self.side >= 17 and 4 * self.stars < self.side < 5 * self.stars
+        return is_like_published and self.level in (None, 4) and self.effort[0] >= 8
 
     @property
     def given(self) -> Record:
