@@ -21,13 +21,13 @@ USUAL = (
     "research",
     "variants",
 )
-ON_REQUEST = "explanations", "depth", "reach", "counts", "cross_check", "fuzz"
+ON_REQUEST = "explanations", "depth", "reach", "giants", "counts", "cross_check", "fuzz"
 
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(USUAL + ON_REQUEST))
 def main(names):
-    """Without NAMES, all but explanations, depth, reach, counts, cross_check and fuzz are run.
+    """Without NAMES, the usual ones are run, which take about 25 minutes.
 
     Published puzzles come from the folder in STARBATTLE_CORPUS; without it, generated ones stand
     in. If STARBATTLE_KEEP names a file, the puzzles that are timed are added to it.
@@ -43,4 +43,5 @@ def main(names):
         import_module(f"benchmarks.{name}").run()
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -4,6 +4,7 @@ import json
 import os
 from functools import cache
 from pathlib import Path
+from statistics import median
 
 import starbattle as sb
 
@@ -38,3 +39,13 @@ def check(puzzle, level=None):
         if kept := os.environ.get("STARBATTLE_KEEP"):
             with Path(kept).open("a") as file:
                 print(puzzle.to("json"), file=file)
+
+
+def looks(puzzles):
+    """The median tell, share of dead ends and roundness of the puzzles that were made."""
+    shapes = [sb.shape(puzzle) for puzzle in puzzles if puzzle]
+    formats = {"tell": ".2f", "dead_ends": ".0%", "roundness": ".2f"}
+    return [
+        format(median(getattr(shape, name) for shape in shapes), form) if shapes else ""
+        for name, form in formats.items()
+    ]

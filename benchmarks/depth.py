@@ -1,13 +1,28 @@
-"""The requests that take minutes."""
+"""Large puzzles as hard as the published ones, made on two cores."""
 
-from benchmarks.measure import heading, one_core
-from benchmarks.setting import measure
+import starbattle as sb
+from benchmarks.boards import check, looks
+from benchmarks.measure import Timings, heading, row
+
+REQUESTS = [
+    # The size, the stars, the level and the effort.
+    (17, 4, None, (9.5, 11)),
+    (25, 6, 4, (10.6, None)),
+    (40, 9, 4, (10, None)),
+    (64, 15, 4, (10, None)),
+    (21, 5, 4, (10.6, None)),
+]
+SEEDS, LIMIT = 5, 600
 
 
-@one_core()
 def run():
-    heading("Request", "Seeds", "Time")
-    measure("size 14, equal regions", 3, {"size": 14, "min_region": 14}, 600)
-    for size in 21, 25:
-        options = {"size": size, "level": 4, "effort": (10.61, None)}
-        measure(f"size {size}, level 4, effort 10.61 or more", 3, options, 600)
+    heading("Board", "Level", "Effort", "Time", "Tell", "Dead ends", "Roundness")
+    for size, stars, level, effort in REQUESTS:
+        asked, timings = {"size": size, "stars": stars, "level": level, "effort": effort}, Timings()
+        made = [
+            timings.add(sb.generate, **asked, seed=seed, jobs=2, time_limit=LIMIT)
+            for seed in range(SEEDS)
+        ]
+        for puzzle in made:
+            check(puzzle)
+        row(f"{size}/{stars}", level or "any", effort, timings, *looks(made))

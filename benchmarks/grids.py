@@ -2,14 +2,14 @@
 
 import starbattle as sb
 from benchmarks import baseline
-from benchmarks.boards import check
+from benchmarks.boards import check, looks
 from benchmarks.measure import Timings, heading, one_core, peak_memory, row
 
 ROWS = [
     # The boards, and how many seeds.
     ([(14, 3), (17, 4), (21, 5), (25, 6)], 20),
     ([(33, 8), (41, 10), (49, 12)], 10),
-    ([(61, 15), (64, 15)], 3),
+    ([(40, 9), (40, 8), (50, 5), (61, 15), (64, 10), (64, 15)], 5),
     ([(15, 1), (14, 2), (20, 2), (20, 4), (25, 1), (30, 1), (30, 5)], 10),
     ([(50, 1)], 3),
 ]
@@ -19,14 +19,16 @@ BASELINE_CAP = 20
 
 @one_core()
 def run():
-    heading("Board", "Seeds", "starbattle", "Baseline, 5 seeds", "Quicker by")
+    heading("Board", "Seeds", "starbattle", "Tell", "Baseline, 5 seeds", "Quicker by")
     for boards, seeds in ROWS:
         for size, stars in boards:
             ours, beside = Timings(), ("", "")
-            for seed in range(seeds):
-                check(ours.add(sb.generate, size=size, stars=stars, seed=seed, time_limit=600))
+            asked = {"size": size, "stars": stars, "time_limit": 600}
+            made = [ours.add(sb.generate, **asked, seed=seed) for seed in range(seeds)]
+            for puzzle in made:
+                check(puzzle)
             if (size, stars) in WITH_BASELINE:
                 theirs = baseline.timings(size, stars, range(5), BASELINE_CAP)
                 beside = theirs, ours.against(theirs)
-            row(f"{size}/{stars}", seeds, ours, *beside)
+            row(f"{size}/{stars}", seeds, ours, looks(made)[0], *beside)
     print(f"\nPeak memory: {peak_memory()} MB")

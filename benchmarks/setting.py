@@ -37,10 +37,8 @@ def measure(name, seeds, options, limit=120):
 @one_core()
 def run():
     heading("Request", "Seeds", "Time")
-    for size, band, seeds in (10, (3.5, 5.9), 20), (14, (6.3, 9.4), 20), (17, (9.5, 11), 9):
-        measure(
-            f"size {size}, effort {band[0]} to {band[1]}", seeds, {"size": size, "effort": band}
-        )
+    for size, band in (10, (3.5, 5.9)), (14, (6.3, 9.4)):
+        measure(f"size {size}, effort {band[0]} to {band[1]}", 20, {"size": size, "effort": band})
     for name in TECHNIQUES:
         measure(f"size 10, {name}", 20, {"size": 10, "technique": name})
     for size in 10, 14, 17:
@@ -53,3 +51,4 @@ def run():
         measure(f"size {size}, regionless", 20, {"size": size, "regionless": True})
     measure("size 10, off the diagonals", 20, {"size": 10, "constraints": off_the_diagonals})
     measure("size 10, equal regions", 20, {"size": 10, "min_region": 10})
+    measure("size 14, equal regions", 3, {"size": 14, "min_region": 14})

@@ -63,6 +63,12 @@ class Player:
 
     def cells_with(self, sign):
         places = self.tab.locator(f".sb-{sign}").evaluate_all(
-            "signs => signs.map(sign => sign.transform.baseVal[0].matrix).map(at => [at.f, at.e])"
+            """signs => signs.flatMap(sign => {
+                const at = sign.transform.baseVal[0]?.matrix;
+                if (at) return [[at.f, at.e]];
+                const starts = [...sign.getAttribute("d").matchAll(/M(\\d+)[.\\d]*,(\\d+)/g)];
+                const cells = new Set(starts.map(([, column, row]) => `[${row},${column}]`));
+                return [...cells].map(cell => JSON.parse(cell));
+            })"""
         )
         return tuple(sorted(map(tuple, places)))

@@ -344,3 +344,11 @@ def test_a_zoomed_board_keeps_its_coordinates_and_hidden_cells_take_no_marks(ope
     assert {(14, 10), (14, 11)} <= set(player.cells_with("note")) <= {(14, 9), (14, 10), (14, 11)}
     player.type("-", "-")
     assert player.coordinates() == [list(range(25))] * 2
+
+
+def test_a_board_past_64_is_played(opened):
+    puzzle = sb.generate(size=68, stars=17, seed=1)
+    player = opened(sb.Game(puzzle).mark(puzzle.solution[:-1], "*"))
+    assert player.cells_with("star") == puzzle.solution[:-1]
+    player.click(puzzle.solution[-1])
+    assert player.status.inner_text() == "Solved!"

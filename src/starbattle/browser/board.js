@@ -300,7 +300,7 @@ class BoardView {
     const rows = this.find(".sb-marks").children;
     marksByRow(board, editing ? "" : state, editing ? { stars: [], ruledOut: [] } : judged, this.isOn("auto")).forEach((layers, row) => {
       const drawn = Object.values(layers).join(" ");
-      if (rows[row].drawn !== drawn) Object.assign(rows[row], { drawn, innerHTML: onEach(board, () => stamps(board, layers)) });
+      if (rows[row].drawn !== drawn) Object.assign(rows[row], { drawn, innerHTML: onEach(board, () => joinedStamps(board, layers)) });
     });
     this.find(".sb-tints").innerHTML = tints;
     this.find(".sb-signs").innerHTML = signs + onEach(board, () => stamps(board, { cursor: [this.cursor] }));

@@ -10,6 +10,16 @@ function stamps(board, layers) {
   return Object.entries(layers).flatMap(([glyph, cells]) => (cells ?? []).map((cell) => stamp(glyph, cell))).join("");
 }
 
+// The same picture as `stamps` gives, for glyphs that are one path of straight lines. Each layer becomes a
+// single path, because a browser takes too long to repaint thousands of elements.
+function joinedStamps(board, layers) {
+  const movedTo = (outline, [row, column]) => outline.replace(/([\d.]+),([\d.]+)/g, (_, x, y) => `${+x + column},${+y + row}`);
+  return Object.entries(layers).filter(([, cells]) => cells.length).map(([glyph, cells]) => board.glyphs[glyph].replace(
+    / d="(.*?)"/,
+    (_, outline) => ` class="sb-${glyph}" d="${cells.map((cell) => movedTo(outline, placeOf(board, cell))).join("")}"`,
+  )).join("");
+}
+
 // Draw on each board, given its number: the puzzle's own, and then its twins.
 const onEach = (board, draw) => board.offsets.map((offset, at) => `<g transform="translate(${offset})">${draw(at)}</g>`).join("");
 

@@ -1,0 +1,40 @@
+"""The map past size 64. Two puzzles are made at a time, each on one core. It takes hours."""
+
+from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
+
+import starbattle as sb
+from benchmarks.boards import check, looks
+from benchmarks.measure import Timings, heading, peak_memory, row
+
+BOARDS = [
+    # The size, the numbers of stars, and how many seeds.
+    (100, [20], 5),
+    (256, [50], 5),
+    (128, [1, 6, 12, 20, 25, 31, 32], 5),
+    (80, [1, 8, 16, 19], 3),
+    (192, [2, 38, 47], 1),
+    (256, [2, 25, 63, 64], 1),
+]
+LIMIT = 1800
+
+
+def measure(size, stars, seed):
+    """Run in a fresh process, so that the peak memory is this puzzle's."""
+    sb.generate(size=68, stars=17, seed=0)
+    timings = Timings()
+    puzzle = timings.add(sb.generate, size=size, stars=stars, seed=seed, time_limit=LIMIT)
+    memory = peak_memory()
+    check(puzzle)
+    return timings[0], memory, puzzle
+
+
+def run():
+    boards = [(size, each, seeds) for size, stars, seeds in BOARDS for each in stars]
+    runs = [(size, stars, seed) for size, stars, seeds in boards for seed in range(seeds)]
+    heading("Board", "Seeds", "Time", "Peak memory", "Tell", "Dead ends", "Roundness")
+    with ProcessPoolExecutor(2, max_tasks_per_child=1) as pool:
+        results = pool.map(measure, *zip(*runs, strict=True))
+        for size, stars, seeds in boards:
+            seconds, memory, made = zip(*islice(results, seeds), strict=True)
+            row(f"{size}/{stars}", seeds, Timings(seconds), f"{max(memory):,} MB", *looks(made))
