@@ -190,5 +190,11 @@ def _climb(request: Request) -> Climb:
         criteria, allowed, sketching, branches=0, pause=3, sketching_share=math.inf, most_trials=5
     )
     costs = ShapeCosts(100 + 10 * request.side, unevenness=600, rounds_up=True, starred_end=600)
-    patience = max(120, 3 * request.side)
-    return Climb(goal, Nudge(costs, tries=4096), moves=20_000, most_drop=4, patience=patience)
+    return Climb(
+        goal,
+        Nudge(costs, tries=4096),
+        moves=20_000,
+        most_drop=4,
+        patience=120 if request.side <= 30 else 250,
+        follows_rescaling=True,
+    )

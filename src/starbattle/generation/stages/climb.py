@@ -39,6 +39,8 @@ class Climb(Stage):
     work: float = math.inf
     patience: float = math.inf
     """The climb also gives up after this much work, or this many moves with no new best height."""
+    follows_rescaling: bool = False
+    """Whether it forgets its best height when a goal scales its heights down, as `Effort` may."""
 
     def run(self, draft: Draft, job: Job) -> None:
         position, goal = draft.position(), self.goal.fresh()
@@ -54,8 +56,9 @@ class Climb(Stage):
             if score is None:
                 draft.restore(*before)
                 continue
+            is_rescaled = self.follows_rescaling and score.height < height - drop
             height = score.height
-            if height > highest:
+            if height > highest or is_rescaled:
                 highest, stalled = height, 0
             job.stats.moves += 1
             job.report(score.open_cells, score.effort)
