@@ -13,6 +13,9 @@ from starbattle.deduction.board import (
     find_stars,
 )
 
+GATHERING = 4
+"""The work that one call of `gather` counts as."""
+
 
 @routine
 def gather(board: Board, regions: Mask, axis: int, lines: Mask) -> None:
@@ -28,7 +31,7 @@ def gather(board: Board, regions: Mask, axis: int, lines: Mask) -> None:
             patch.rows[row] |= cells
             used |= (cells != 0) << row
     patch.top, patch.bottom = lowest(used), highest(used)
-    board.work += 4
+    board.work += GATHERING
 
 
 @routine

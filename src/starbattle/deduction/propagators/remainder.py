@@ -8,6 +8,7 @@ from starbattle.deduction.board import (
     INSIDE,
     OUTSIDE,
     REGION,
+    ROW,
     Board,
     Reason,
     Stale,
@@ -20,27 +21,42 @@ from starbattle.deduction.lists.remainder import sweep_remainders
 from starbattle.deduction.phrases import are_empty, capital, needs, those, units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Argument, Finding, Propagator
-from starbattle.deduction.room import capacity, gather, keep_room
+from starbattle.deduction.room import GATHERING, capacity, gather, keep_room
 from starbattle.deduction.tiles import short_of_room
 from starbattle.vocabulary import Record, Unit, cells_of, counted
 
 
 @routine
+def _note_change(board: Board, axis: int, region: int) -> bool:
+    """Bring `board.measured` up to date, and say whether this region's entry was out of date."""
+    measured, need = board.measured[axis, region], board.need[REGION, region]
+    difference, measured[-1] = measured[-1] ^ need, need
+    for row in range(board.size):
+        cells = board.open[ROW, row] & board.region_rows[region, row]
+        difference, measured[row] = difference | measured[row] ^ cells, cells
+    return bool(difference)
+
+
+@routine
 def _measure(board: Board, axis: int, region: int) -> None:
     """Fill `board.capacity` for every band that cuts this region."""
-    lines = board.reach[axis, region]
+    lines, is_changed = board.reach[axis, region], _note_change(board, axis, region)
+    if not is_changed:  # Released generators steer by the work, so it counts as if done again.
+        span = max(0, highest(lines) + 1 - lowest(lines))
+        board.work += GATHERING * span * (span + 1)
+        return
     for first in range(lowest(lines), highest(lines) + 1):
         for last in range(first, highest(lines) + 1):
-            band = between(first, last)
-            board.capacity[region, first, last, INSIDE] = capacity(board, region, axis, band)
-            board.capacity[region, first, last, OUTSIDE] = capacity(board, region, axis, ~band)
+            band, parts = between(first, last), board.capacity[axis, region, first, last]
+            parts[INSIDE] = capacity(board, region, axis, band)
+            parts[OUTSIDE] = capacity(board, region, axis, ~band)
 
 
 @routine
 def _share(board: Board, axis: int, region: int, first: int, last: int) -> tuple[int, int]:
     """The fewest and the most stars that a region can put in a band that it reaches."""
     lines = board.reach[axis, region]
-    parts = board.capacity[region, max(first, lowest(lines)), min(last, highest(lines))]
+    parts = board.capacity[axis, region, max(first, lowest(lines)), min(last, highest(lines))]
     return board.need[REGION, region] - parts[OUTSIDE], int(parts[INSIDE])
 
 
@@ -52,16 +68,19 @@ def _count_band(board: Board, axis: int, first: int, last: int, need: int) -> No
     for the stars that the others have to put there.
     """
     band = between(first, last)
-    fewest = most = present = 0
+    fewest = most = present = widest = 0
     for region in range(board.size):
         if board.reach[axis, region] & band:
             low, high = _share(board, axis, region, first, last)
             fewest += low
             most += high
             present |= 1 << region
+            widest = max(widest, high - low)
     board.work += board.size // 4
     if not fewest <= need <= most:
         contradict(board, Reason(axis, band, 0, need, INSIDE if most < need else OUTSIDE))
+        return
+    if widest <= min(most - need, need - fewest):  # No region's choice can upset the count.
         return
     for region in each(present):
         low, high = _share(board, axis, region, first, last)
