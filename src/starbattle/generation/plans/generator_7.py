@@ -192,7 +192,7 @@ def _climb(request: Request) -> Climb:
     costs = ShapeCosts(100 + 10 * request.side, unevenness=600, rounds_up=True, starred_end=600)
     return Climb(
         goal,
-        Nudge(costs, tries=4096),
+        Nudge(costs, tries=4096, changes=max(1, request.side // 20)),
         moves=20_000,
         most_drop=4,
         patience=120 if request.side <= 30 else 250,

@@ -19,9 +19,13 @@ class Nudge:
 
     shape_costs: ShapeCosts
     tries: int
+    changes: int = 1
+    """On a large board most changes make no difference, so one move may hold several."""
 
     def __call__(self, draft: Draft, job: Job) -> bool:
-        return nudge(draft.any_board().layout, self.shape_costs, self.tries)
+        layout = draft.any_board().layout
+        made = [nudge(layout, self.shape_costs, self.tries) for _ in range(self.changes)]
+        return any(made)
 
 
 @dataclass(frozen=True)
