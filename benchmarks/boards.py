@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import median
 
 import starbattle as sb
+from benchmarks.measure import Timings
 
 CORPUS = os.environ.get("STARBATTLE_CORPUS")
 ORIGIN = "published" if CORPUS else "generated"
@@ -31,19 +32,28 @@ def grown(size, stars, seed):
     return sb.grow(sb.place(size, stars, seed=seed), seed=seed)
 
 
-def check(puzzle, level=None):
+def check(puzzle, level=None, jobs=1):
     """Check a generated puzzle, which has passed CP-SAT, with the other solver and the rater."""
     if puzzle is not None:
         assert sb.solve(puzzle, "backtrack").solutions == (puzzle.solution,)
-        assert level is None or sb.rate(puzzle).level == level
+        assert level is None or sb.rate(puzzle, jobs=jobs).level == level
         if kept := os.environ.get("STARBATTLE_KEEP"):
             with Path(kept).open("a") as file:
                 print(puzzle.to("json"), file=file)
 
 
+def generated(seeds, limit, **options):
+    """Time and check one puzzle for each seed. Return the timings, and the puzzles made in time."""
+    timings = Timings()
+    made = [timings.add(sb.generate, **options, seed=seed, time_limit=limit) for seed in seeds]
+    for puzzle in made:
+        check(puzzle, options.get("level"), options.get("jobs", 1))
+    return timings, [puzzle for puzzle in made if puzzle]
+
+
 def looks(puzzles):
-    """The median tell, share of dead ends and roundness of the puzzles that were made."""
-    shapes = [sb.shape(puzzle) for puzzle in puzzles if puzzle]
+    """The median tell, share of dead ends and roundness of some puzzles."""
+    shapes = [sb.shape(puzzle) for puzzle in puzzles]
     formats = {"tell": ".2f", "dead_ends": ".0%", "roundness": ".2f"}
     return [
         format(median(getattr(shape, name) for shape in shapes), form) if shapes else ""

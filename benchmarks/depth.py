@@ -1,8 +1,7 @@
 """Large puzzles as hard as the published ones, made on two cores."""
 
-import starbattle as sb
-from benchmarks.boards import check, looks
-from benchmarks.measure import Timings, heading, row
+from benchmarks.boards import generated, looks
+from benchmarks.measure import heading, row
 
 REQUESTS = [
     # The size, the stars, the level and the effort.
@@ -18,11 +17,6 @@ SEEDS, LIMIT = 5, 600
 def run():
     heading("Board", "Level", "Effort", "Time", "Tell", "Dead ends", "Roundness")
     for size, stars, level, effort in REQUESTS:
-        asked, timings = {"size": size, "stars": stars, "level": level, "effort": effort}, Timings()
-        made = [
-            timings.add(sb.generate, **asked, seed=seed, jobs=2, time_limit=LIMIT)
-            for seed in range(SEEDS)
-        ]
-        for puzzle in made:
-            check(puzzle)
+        asked = {"size": size, "stars": stars, "level": level, "effort": effort}
+        timings, made = generated(range(SEEDS), LIMIT, **asked, jobs=2)
         row(f"{size}/{stars}", level or "any", effort, timings, *looks(made))

@@ -1,4 +1,4 @@
-"""The map past size 64. Two puzzles are made at a time, each on one core. It takes hours."""
+"""The map past size 64. Two puzzles are made at a time, each on one core. It takes an hour."""
 
 from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
@@ -11,10 +11,10 @@ BOARDS = [
     # The size, the numbers of stars, and how many seeds.
     (100, [20], 5),
     (256, [50], 5),
-    (128, [1, 6, 12, 20, 25, 31, 32], 5),
-    (80, [1, 8, 16, 19], 3),
-    (192, [2, 38, 47], 1),
-    (256, [2, 25, 63, 64], 1),
+    (256, [2, 63], 1),
+    (192, [38], 1),
+    (128, [1, 12, 25, 31], 5),
+    (80, [1, 8, 19], 5),
 ]
 LIMIT = 1800
 

@@ -1,9 +1,8 @@
 """Large grids with the default options, certification included."""
 
-import starbattle as sb
 from benchmarks import baseline
-from benchmarks.boards import check, looks
-from benchmarks.measure import Timings, heading, one_core, peak_memory, row
+from benchmarks.boards import generated, looks
+from benchmarks.measure import heading, one_core, peak_memory, row
 
 ROWS = [
     # The boards, and how many seeds.
@@ -22,11 +21,8 @@ def run():
     heading("Board", "Seeds", "starbattle", "Tell", "Baseline, 5 seeds", "Quicker by")
     for boards, seeds in ROWS:
         for size, stars in boards:
-            ours, beside = Timings(), ("", "")
-            asked = {"size": size, "stars": stars, "time_limit": 600}
-            made = [ours.add(sb.generate, **asked, seed=seed) for seed in range(seeds)]
-            for puzzle in made:
-                check(puzzle)
+            ours, made = generated(range(seeds), 600, size=size, stars=stars)
+            beside = "", ""
             if (size, stars) in WITH_BASELINE:
                 theirs = baseline.timings(size, stars, range(5), BASELINE_CAP)
                 beside = theirs, ours.against(theirs)

@@ -1,8 +1,7 @@
 """How long generating one puzzle takes, for each size and number of stars. This is a long run."""
 
-import starbattle as sb
-from benchmarks.boards import check
-from benchmarks.measure import Timings, duration, heading, one_core, peak_memory, row
+from benchmarks.boards import generated
+from benchmarks.measure import duration, heading, one_core, peak_memory, row
 
 SIZES = 8, 12, 16, 20, 25, 30, 36, 42, 50, 57, 64
 STARS = 1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 15, 16
@@ -15,12 +14,7 @@ SEEDS, LIMIT = 3, 300
 
 
 def timed(size, stars, **options):
-    timings = Timings()
-    for seed in range(SEEDS):
-        options |= {"size": size, "stars": stars, "seed": seed, "time_limit": LIMIT}
-        if made := timings.add(sb.generate, **options):
-            check(made)
-    return timings
+    return generated(range(SEEDS), LIMIT, size=size, stars=stars, **options)[0]
 
 
 @one_core()

@@ -1,7 +1,7 @@
 """Generating variants, proving them unique, and explaining them."""
 
 import starbattle as sb
-from benchmarks.boards import CORPUS, check, corpus
+from benchmarks.boards import CORPUS, corpus
 from benchmarks.measure import Timings, duration, heading, one_core, row
 
 SEEDS = 20
@@ -45,13 +45,11 @@ def run():
     sb.explain(sb.generate(size=10, twins=1, level=4, seed=0))
     heading("Variant", "Generate", "Explained with a search step", "Generate at level 4")
     for name, (size, stars, options) in KINDS.items():
-        usual, hard, asked = Timings(), Timings(), {"size": size, "stars": stars, **options}
-        made = [usual.add(sb.generate, **asked, seed=seed, time_limit=60) for seed in range(SEEDS)]
-        for puzzle in made:
-            check(puzzle)
-        for seed in range(SEEDS if made[0].regions.size <= 14**2 else 0):
-            check(hard.add(sb.generate, **asked, level=4, seed=seed, time_limit=60), level=4)
-        row(name, usual, f"{sum(map(has_search, filter(None, made)))} of {SEEDS}", hard or "")
+        asked = {"size": size, "stars": stars, **options}
+        usual, made = generated(range(SEEDS), 60, **asked)
+        is_small = made[0].regions.size <= 14**2
+        hard = generated(range(SEEDS), 60, **asked, level=4)[0] if is_small else ""
+        row(name, usual, f"{sum(map(has_search, made))} of {SEEDS}", hard)
     if CORPUS:
         proofs = []
         for puzzle, _ in corpus("variants"):

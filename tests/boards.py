@@ -6,6 +6,7 @@ from functools import cache
 from itertools import combinations
 from pathlib import Path
 
+import numpy as np
 from hypothesis import strategies as st
 
 import starbattle as sb
@@ -157,3 +158,21 @@ ROWS = SIX.puzzle.regions.tolist()
 LETTERS = ["".join("ABCDEF"[region] for region in row) for row in ROWS]
 THREE = sb.Puzzle(ROWS, 3)
 """No reader would assume this number, so it must have been read."""
+
+
+def obeys_the_rules(puzzle, solution):
+    stars = np.zeros(puzzle.regions.shape, int)
+    stars[tuple(np.transpose(solution))] = 1
+    counts = stars.sum(0), stars.sum(1), np.bincount(puzzle.regions.ravel(), stars.ravel())
+    blocks = stars[1:, 1:] + stars[1:, :-1] + stars[:-1, 1:] + stars[:-1, :-1]
+    return np.all(np.equal(counts, puzzle.stars)) and blocks.max() == 1
+
+
+def assert_fit(puzzle):
+    """A generated classic puzzle has whole regions of fair sizes, and the other solver agrees."""
+    size, stars, sizes = puzzle.size, puzzle.stars, np.bincount(puzzle.regions.ravel())
+    largest = (4 if size > 12 and size >= 6 * stars else 3) * size
+    assert obeys_the_rules(puzzle, puzzle.solution)
+    assert pieces(puzzle) == size
+    assert 2 * stars <= sizes.min() <= sizes.max() <= largest
+    assert sb.solve(puzzle, "backtrack").solutions == (puzzle.solution,)

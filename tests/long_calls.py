@@ -24,6 +24,10 @@ LONG_CALLS = {
     "generate-cpsat": lambda **limit: sb.generate(
         size=48, stars=10, strategy="cpsat", seed=1, **limit
     ),
+    "generate-256": lambda **limit: sb.generate(size=256, stars=50, seed=1, **limit),
+    "generate-deep": lambda **limit: sb.generate(
+        size=40, stars=9, effort=(12, None), seed=1, jobs=2, **limit
+    ),
     "solve": lambda **limit: sb.solve(hard(), **limit),
     "solve-workers": lambda **limit: sb.solve(hard(), workers=4, **limit),
     "solve-backtrack": lambda **limit: sb.solve(hard(), "backtrack", **limit),
@@ -31,6 +35,7 @@ LONG_CALLS = {
     "hint": lambda **limit: sb.hint(hard(), **limit),
     "explain": lambda **limit: sb.explain(hard(), **limit),
     "rate": lambda **limit: sb.rate(hard(), **limit),
+    "rate-jobs": lambda **limit: sb.rate(hard(), jobs=2, **limit),
     "count": lambda **limit: sb.count(stripes(20, 2), **limit),
     "count_placements": lambda **limit: sb.count_placements(17, 2, **limit),
     "count_placements-tables": lambda **limit: sb.count_placements(15, 3, **limit),

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from boards import DATA, brute_force, pieces
+from boards import DATA, assert_fit, brute_force
 
 import starbattle as sb
 from starbattle.generation.plans import rater_3, version_of, versioned
@@ -11,18 +11,6 @@ from starbattle.generation.request import Request
 from starbattle.generation.stages.anneal import Anneal
 from starbattle.logic.techniques import RATER
 from starbattle.logic.what_if import LongWhatIf
-
-
-def assert_fit(puzzle):
-    size, stars, sizes = puzzle.size, puzzle.stars, np.bincount(puzzle.regions.ravel())
-    assert pieces(puzzle) == size
-    assert (
-        2 * stars
-        <= sizes.min()
-        <= sizes.max()
-        <= (4 if size > 12 and size >= 6 * stars else 3) * size
-    )
-    assert sb.solve(puzzle, "backtrack").solutions == (puzzle.solution,)
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,8 @@
 import io
 from functools import cache
 
-import numpy as np
 import pytest
-from boards import UNIQUE_STARS, pieces, stripes
+from boards import UNIQUE_STARS, assert_fit, obeys_the_rules, stripes
 from PIL import Image
 
 import starbattle as sb
@@ -14,22 +13,6 @@ import starbattle as sb
 @cache
 def large():
     return sb.generate(size=66, stars=16, seed=1)
-
-
-def obeys_the_rules(puzzle, solution):
-    stars = np.zeros(puzzle.regions.shape, int)
-    stars[tuple(np.transpose(solution))] = 1
-    counts = stars.sum(0), stars.sum(1), np.bincount(puzzle.regions.ravel(), stars.ravel())
-    blocks = stars[1:, 1:] + stars[1:, :-1] + stars[:-1, 1:] + stars[:-1, :-1]
-    return np.all(np.equal(counts, puzzle.stars)) and blocks.max() == 1
-
-
-def assert_fit(puzzle):
-    sizes = sb.shape(puzzle).sizes
-    assert obeys_the_rules(puzzle, puzzle.solution)
-    assert pieces(puzzle) == puzzle.size
-    assert 2 * puzzle.stars <= min(sizes) <= max(sizes) <= 4 * puzzle.size
-    assert sb.solve(sb.parse(puzzle.to("json")), "backtrack").solutions == (puzzle.solution,)
 
 
 def test_a_board_past_64_is_generated_and_both_solvers_agree():
@@ -68,10 +51,13 @@ def test_a_count_stops_at_its_limit():
 
 
 def test_every_step_of_a_large_explanation_is_sound():
-    puzzle, game = large(), sb.Game(large())
+    puzzle, game, stars = large(), sb.Game(large()), set(large().solution)
     assert sb.rate(puzzle).level <= 2
     assert sb.hint(game).apply(game) != game
     steps = sb.explain(puzzle).steps
+    for step in steps:
+        assert set(step.stars) <= stars
+        assert stars.isdisjoint(step.empty)
     assert steps[-1].apply(steps[-1].game).stars == puzzle.solution
 
 

@@ -44,10 +44,9 @@ def anywhere(layout: Layout) -> tuple[int, int]:
 def near_a_starred_end(layout: Layout) -> tuple[int, int]:
     """A cell near some star of a random row that is in a dead end; if there is none, any cell."""
     row, column = anywhere(layout)
-    for word in range(-(-layout.width // WORD)):
-        for bit in each(layout.solution[row, word]):
-            if is_dead_end(layout, row, word * WORD + bit) and coin(layout.stream):
-                return nearby(layout, row, word * WORD + bit)
+    for other in range(layout.width):
+        if is_star(layout, row, other) and is_dead_end(layout, row, other) and coin(layout.stream):
+            return nearby(layout, row, other)
     return row, column
 
 

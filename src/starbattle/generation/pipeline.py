@@ -52,11 +52,8 @@ def certified(puzzle: Puzzle, job: Job, constraints: Constraints | None = None) 
     """Return the puzzle, once CP-SAT has admitted its solution and proved it the only one."""
     with job.phase("certify"):
         job.stats.solver_calls += 2
-        solution, solver = (
-            puzzle.solution,
-            guided_cpsat(puzzle, job.deadline, above=32, constraints=constraints),
-        )
-        if not solution or solver.find({}, excluding=[solution]):
+        solver = guided_cpsat(puzzle, job.deadline, above=32, constraints=constraints)
+        if not puzzle.solution or solver.find({}, excluding=[puzzle.solution]):
             raise SolverError(
                 f"the last stage left a board that CP-SAT finds not unique: {puzzle!r}"
             )

@@ -142,15 +142,12 @@ def _solving(propagators: int) -> Annealing:
 
 
 def _anneal(size: int) -> Anneal:
-    solving = _solving(_QUICK)
     return Anneal(
-        solving,
+        _solving(_QUICK),
         passes=4 * size,
         proposals=50 * size**2,
         endgame=size // 4,
         eviction=Eviction(_QUICK, ShapeCosts(100, unevenness=-1500, rounds_up=True), tries=4096),
-        polishing=solving,
-        polish=0,
     )
 
 
