@@ -1,7 +1,7 @@
 """Generating variants, proving them unique, and explaining them."""
 
 import starbattle as sb
-from benchmarks.boards import CORPUS, corpus
+from benchmarks.boards import CORPUS, corpus, generated
 from benchmarks.measure import Timings, duration, heading, one_core, row
 
 SEEDS = 20

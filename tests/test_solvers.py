@@ -172,3 +172,24 @@ def test_cells_that_one_formulation_proved_mislead_no_other(puzzle):
         patch.setattr(solver, "LARGE", 0)
         found = list(islice(solver.CpSat(puzzle, Deadline()).solutions({}), 20))
     assert len(set(found)) == min(len(brute_force(puzzle)), 20)
+
+
+@pytest.mark.parametrize("stalled", [0, 1, 3, 8])
+def test_looking_ahead_changes_no_answer_whenever_it_comes(monkeypatch, stalled):
+    unique = [sb.generate("hard", seed=seed) for seed in range(12)]
+    grown = [sb.grow(sb.place(9, 2, seed=seed), seed=seed) for seed in range(12)]
+    questions = [
+        (puzzle, assume)
+        for puzzle in [*unique, *grown, sb.generate(size=10, twins=1, level=4, seed=1)]
+        for assume in ({}, {puzzle.solution[0]: False}, {puzzle.solution[-1]: True})
+    ]
+
+    def answers():
+        return [
+            (list(sb.solutions(puzzle, assume=assume)), sb.count(puzzle, assume=assume))
+            for puzzle, assume in questions
+        ]
+
+    plain = answers()
+    monkeypatch.setattr("starbattle.solvers.backtrack._STALLED", stalled)
+    assert answers() == plain

@@ -8,14 +8,16 @@ from starbattle.compiled.jit import kernel
 from starbattle.compiled.struct import Array
 from starbattle.deduction.board import CHUNK
 from starbattle.deduction.boards import AnyBoard, commit, decide, rewind
-from starbattle.deduction.engine import RUNNING, sweep
+from starbattle.deduction.engine import RUNNING, apply, settle, sweep
 from starbattle.deduction.position import Position
-from starbattle.deduction.propagators import PROPAGATORS
+from starbattle.deduction.propagators import PROPAGATORS, QUICK
+from starbattle.support.limits import Deadline
 from starbattle.support.threads import side_by_side, thread_count
 from starbattle.vocabulary import WORD, Cell, cells_of
 
 _CONTRADICTING = sum(each.can_contradict << at for at, each in enumerate(PROPAGATORS))
 NEVER = 2**20
+_ROUNDS_AHEAD = 8
 
 
 @kernel
@@ -72,3 +74,17 @@ def refuted(
             parts = [parts[0][first :: thread_count()].copy() for first in range(thread_count())]
             copies += [position.settled_copy() for _ in parts[1:]]
     return cells_of(taken.reshape(position.regions.shape) == rounds), rounds
+
+
+def look_ahead(position: Position, deadline: Deadline) -> None:
+    """Run every propagator, and empty each cell where a star is refuted, until neither helps."""
+    position.deadline = deadline
+    slow = [each for at, each in enumerate(PROPAGATORS) if not QUICK >> at & 1]
+    while settle(position, QUICK) and position.open_cells:
+        deadline.check()
+        if any(apply(position, each) or position.is_broken for each in slow):
+            continue
+        cells, _ = refuted(position, QUICK, _ROUNDS_AHEAD, deadline.check, is_thrifty=True)
+        if not cells:
+            return
+        position.mark(empty=cells)

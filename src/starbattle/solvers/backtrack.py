@@ -1,12 +1,14 @@
 """The backtracking solver. It shares no reasoning with CP-SAT, so each can check the other."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
 from starbattle.deduction.engine import position_for
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagators import QUICK
+from starbattle.deduction.supposing import look_ahead
 from starbattle.errors import BudgetError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
@@ -14,9 +16,11 @@ from starbattle.solvers.question import Assumptions, checked
 from starbattle.solvers.search import FOUND, PAUSED, SearchState, next_solution
 from starbattle.solvers.symmetry import ASYMMETRIC
 from starbattle.support.limits import Deadline
-from starbattle.vocabulary import Grid, Solution
+from starbattle.vocabulary import WORD, Grid, Solution
 
 UNLIMITED = 2**62
+_STALLED = 10_000
+"""The branches after which a search counts as stalled: a few tenths of a second."""
 
 
 class Backtracker:
@@ -62,6 +66,41 @@ class Backtracker:
             yield self.position.decided(True)
 
 
+class LookingAhead(Backtracker):
+    """A search that, once it has stalled, tries to decide every cell by looking ahead.
+
+    On a large, deep puzzle, splitting refutes the same few cells again under every choice that it
+    has made elsewhere. Looking ahead refutes each once. The solutions come in the same order.
+    """
+
+    def __init__(self, position: Position) -> None:
+        super().__init__(position)
+        self._givens, self._has_looked = position.facts, max(position.regions.shape) > WORD
+
+    def advance(self, deadline: Deadline, branches: int = UNLIMITED, by: int = 1) -> bool:
+        wanted = self.search.solutions + by
+        if not self._has_looked and branches > _STALLED:
+            with suppress(BudgetError):
+                return super().advance(deadline, _STALLED, by)
+            self._has_looked = True
+            if self.search.solutions < 2:
+                self._finish_if_forced(deadline)
+        return super().advance(deadline, branches, wanted - self.search.solutions)
+
+    def _finish_if_forced(self, deadline: Deadline) -> None:
+        position, search, ahead = self.position, self.search, self.position.blank_copy()
+        stars, empty = (
+            set(position.decided(is_star)) - set(position.decided(is_star, since=self._givens))
+            for is_star in (True, False)
+        )
+        ahead.mark(stars, empty)
+        look_ahead(ahead, deadline)
+        if ahead.is_broken or not ahead.open_cells:
+            position.rewind(self._givens)
+            position.mark(ahead.decided(True), ahead.decided(False))
+            search.depth, search.retreating = 0, ahead.is_broken or search.solutions > 0
+
+
 def position_with(puzzle: Puzzle, assume: Assumptions) -> Position | None:
     """Make a position with the assumed marks; None if a star is blocked or too near another."""
     position = position_for(puzzle)
@@ -93,7 +132,7 @@ class BacktrackSolver:
 
     def solutions(self, assume: Assumptions) -> Iterator[Solution]:
         if position := position_with(self._puzzle, assume):
-            backtracker = Backtracker(position)
+            backtracker = LookingAhead(position)
             self._search = backtracker.search
             for solution in backtracker.solutions(self._deadline, self._budget):
                 yield checked(self._puzzle, assume, solution)

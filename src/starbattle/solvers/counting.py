@@ -9,7 +9,7 @@ import numpy as np
 from starbattle.errors import BudgetError, NoSolutionError, TimeLimitError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle, is_classic
-from starbattle.solvers.backtrack import UNLIMITED, Backtracker, BacktrackSolver, position_with
+from starbattle.solvers.backtrack import UNLIMITED, BacktrackSolver, LookingAhead, position_with
 from starbattle.solvers.oracle import of_model
 from starbattle.solvers.question import Assumptions, OpenModel, board_of, named, question
 from starbattle.solvers.result import Count, Shares
@@ -84,7 +84,7 @@ def count(
     position = position_with(puzzle, assumed)
     if position is None:
         return Count(0)
-    backtracker, few = Backtracker(position), min(3 ** (len(puzzle.regions) - 3), _MOST_LISTED)
+    backtracker, few = LookingAhead(position), min(3 ** (len(puzzle.regions) - 3), _MOST_LISTED)
     with suppress(TimeLimitError):
         if backtracker.advance(deadline, by=min(most + 1, few)) and most >= few:
             with suppress(BudgetError):
