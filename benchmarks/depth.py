@@ -11,12 +11,13 @@ REQUESTS = [
     (64, 15, 4, (10, None)),
     (21, 5, 4, (10.6, None)),
 ]
-SEEDS, LIMIT = 5, 600
+SEEDS, LIMIT = range(100, 105), 600
+"""The generator was tuned on other seeds."""
 
 
 def run():
     heading("Board", "Level", "Effort", "Time", "Tell", "Dead ends", "Roundness")
     for size, stars, level, effort in REQUESTS:
         asked = {"size": size, "stars": stars, "level": level, "effort": effort}
-        timings, made = generated(range(SEEDS), LIMIT, **asked, jobs=2)
+        timings, made = generated(SEEDS, LIMIT, **asked, jobs=2)
         row(f"{size}/{stars}", level or "any", effort, timings, *looks(made))

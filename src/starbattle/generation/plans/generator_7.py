@@ -181,17 +181,26 @@ def _climb(request: Request) -> Climb:
         criteria.append(Needs({"cover", "what-if"}, 4, request.cells // 8, 0))
     efforts = next(it for size, it in _SKETCH_EFFORTS.items() if request.side <= size)
     what_if = NearbyWhatIf("what-if", 4, _NEARBY, efforts, reach=5)
-    sketching = Techniques([*techniques.up_to(3), what_if])
+    # A finned count is slow to look for, and seldom found.
+    direct = [each for each in techniques.up_to(3) if each.name != "finned count"]
+    sketching = Techniques([*direct, what_if])
     allowed = techniques.up_to(request.level or 5)
     goal = Rated(
-        criteria, allowed, sketching, branches=0, pause=3, sketching_share=math.inf, most_trials=5
+        criteria,
+        allowed,
+        sketching,
+        branches=0,
+        pause=3,
+        sketching_share=math.inf,
+        most_trials=5,
+        most_correction=math.inf if request.side <= 30 else 64,
     )
     costs = ShapeCosts(100 + 10 * request.side, unevenness=600, rounds_up=True, starred_end=600)
     return Climb(
         goal,
-        Nudge(costs, tries=4096, changes=max(1, request.side // 20)),
+        Nudge(costs, tries=4096, changes=max(1, request.side // 21)),
         moves=20_000,
         most_drop=4,
-        patience=120 if request.side <= 30 else 250,
+        patience=120 if request.side <= 48 else 250,
         follows_rescaling=True,
     )
