@@ -199,9 +199,14 @@ def test_a_recipe_that_cannot_be_replayed_is_refused(recipe):
         sb.regenerate(recipe)
 
 
-@pytest.mark.parametrize(
-    "line", (DATA / "golden.jsonl").read_text().splitlines(), ids=lambda line: line[:70]
-)
+def golden_lines():
+    for line in (DATA / "golden.jsonl").read_text().splitlines():
+        options = json.loads(line)["options"]
+        is_slow = options.get("size", 0) > (20 if "effort" in options else 64)
+        yield pytest.param(line, id=line[:70], marks=[pytest.mark.heavy] if is_slow else [])
+
+
+@pytest.mark.parametrize("line", list(golden_lines()))
 def test_seeds_are_pinned(line):
     """Each line is a preset or a recipe of a released generator, so no line ever changes."""
     golden = json.loads(line)
