@@ -1,4 +1,4 @@
-"""The map past size 64. Two puzzles are made at a time, each on one core. It takes an hour."""
+"""The map past size 64. Two puzzles are made at a time, each on one core. It takes hours."""
 
 from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
@@ -11,12 +11,11 @@ BOARDS = [
     # The size, the numbers of stars, and how many seeds.
     (100, [20], 5),
     (256, [50], 5),
-    (256, [2, 63], 1),
-    (192, [38], 1),
     (128, [1, 12, 25, 31], 5),
     (80, [1, 8, 19], 5),
+    (256, [2, 25, 60, 63], 1),
 ]
-LIMIT = 1800
+LIMIT = 3600
 
 
 def measure(size, stars, seed):

@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 
 from starbattle.deduction.propagators import propagator_set
 from starbattle.generation.draft import Limits
@@ -24,6 +25,7 @@ from starbattle.generation.stages.schedule.cooling import Schedule
 from starbattle.generation.stages.schedule.state import Costs
 from starbattle.generation.stages.stir import Stir
 from starbattle.logic.path import Techniques
+from starbattle.vocabulary import is_dense
 
 _IN_LINES = propagator_set("full unit", "room in a line", "squeeze")
 _NEARBY = _IN_LINES | propagator_set("room in a region")
@@ -40,6 +42,8 @@ GROW = Grow(
     flood_steps=8,
     fit=Fit(ShapeCosts(border=100, misfit=1280), steps=100, pressures=(0, 0, *[384] * 12)),
 )
+GROW_FAR = replace(GROW, fit=replace(GROW.fit, pressures=(0, 0, *[384] * 100)))
+"""Past size 128, the last stray star of a sparse board takes long to reach its region."""
 
 _SKETCH_EFFORTS = {
     30: (10, 15, 30, 60, 130, 260),
@@ -73,7 +77,8 @@ def plans(request: Request) -> list[Plan]:
     stages: list[Stage]
     # With this much room, annealing on logic stalls in the last regions.
     if size > max(30, min(4 * request.stars + 3, 64)):
-        stages = [STIR, GROW, _schedule(size), _polish(request, _PLAIN)]
+        grow = GROW if size <= 128 else GROW_FAR
+        stages = [STIR, grow, _schedule(size, request.stars), _polish(request, _PLAIN)]
     else:
         place = Place(_IN_LINES, 2 * request.cells, restarts=20_000, from_any_corner=True)
         stages = [place if size <= 48 else STIR, GROW, _anneal(size), _polish(request, _QUICK)]
@@ -93,8 +98,15 @@ def _limits(request: Request) -> Limits:
     return Limits(request.min_region or 2 * stars, largest, spread)
 
 
-def _schedule(size: int) -> Schedule:
-    """Past 64, moves away from the violations would make new ones as fast as the old ones go."""
+def _schedule(size: int, stars: int) -> Schedule:
+    """Past 64, moves away from the violations would make new ones as fast as the old ones go.
+
+    Past 128, propagation on a dense board takes far longer than a pass, and other boards need many
+    passes for their last few violations.
+    """
+    passes, check_every = 2500, 4
+    if size > 128:
+        passes, check_every = (6000, 12) if is_dense(size, stars) else (20_000, 4)
     costs = Costs(
         beside_one=500,
         beside_none=1000,
@@ -113,7 +125,7 @@ def _schedule(size: int) -> Schedule:
     return Schedule(
         _PLAIN,
         costs,
-        passes=2500,
+        passes=passes,
         hottest=300,
         coldest=38,
         cooling=55,
@@ -123,6 +135,7 @@ def _schedule(size: int) -> Schedule:
         reorderings=5,
         looks_ahead=True,
         leading=_OPENING_LINES,
+        check_every=check_every,
     )
 
 

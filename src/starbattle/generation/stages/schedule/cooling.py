@@ -37,8 +37,6 @@ from starbattle.vocabulary import Grid, cells_of, grid_of
 
 _SWAPS = 4
 """How often a pass tries to swap two turns."""
-_CHECK_EVERY = 4
-"""The passes from one run of propagation to the next."""
 
 
 @routine
@@ -150,6 +148,8 @@ class Schedule(Stage):
     violation beyond the first stop, and on a large board most of those are harmless."""
     leading: int = 0
     """If this many lines along one edge have their stars in runs, the turns start from there."""
+    check_every: int = 4
+    """The passes from one run of propagation to the next."""
 
     def run(self, draft: Draft, job: Job) -> None:
         schedule, area = _first_schedule(draft, self.leading), draft.height**2
@@ -165,7 +165,7 @@ class Schedule(Stage):
             job.stats.moves += _pass(schedule, costs, temperature >> 16, anywhere, aimed)
             job.stats.proposals += anywhere + min(aimed * schedule.violation_count, 10 * area)
             job.report(schedule.violation_count)
-            if not is_late or number % _CHECK_EVERY:
+            if not is_late or number % self.check_every:
                 continue
             position.restart(turns)
             settle(position, self.propagators)
