@@ -19,7 +19,7 @@ from starbattle.solvers.solve import solve
 from starbattle.support.arguments import one_of
 from starbattle.support.files import whole_file
 from starbattle.support.limits import Deadline
-from starbattle.vocabulary import Mark, Verdict
+from starbattle.vocabulary import WORD, Mark, Verdict
 
 SUFFIXES = ".svg", ".png", ".pdf"
 
@@ -110,6 +110,12 @@ def draw(
 
 
 def _solved(puzzle: Puzzle, deadline: Deadline) -> Game | Result:
+    if max(puzzle.regions.shape) > WORD:  # Here CP-SAT takes minutes, and backtracking a second.
+        from starbattle.solvers.oracle import Oracle
+
+        verdict, solutions = Oracle(puzzle, deadline).decide({})
+        if verdict == Verdict.UNIQUE:
+            return Game(puzzle).mark(solutions[0], Mark.STAR)
     with deadline.imposed():
         result = solve(puzzle)
     if result.verdict == Verdict.UNKNOWN:
