@@ -175,4 +175,4 @@ def assert_fit(puzzle):
     assert obeys_the_rules(puzzle, puzzle.solution)
     assert pieces(puzzle) == size
     assert 2 * stars <= sizes.min() <= sizes.max() <= largest
-    assert sb.solve(puzzle, "backtrack").solutions == (puzzle.solution,)
+    assert sb.solve(sb.parse(puzzle.to("json")), "backtrack").solutions == (puzzle.solution,)
