@@ -83,9 +83,8 @@ def grow(
     )
     draft = _draft(request, "grow", generator_1.limits(request))
     draft.place(cells)
-    (generator_1.GROW if request.side <= WORD else generator_7.GROW_FAR).run(
-        draft, Job(Deadline(time_limit))
-    )
+    version = generator_1 if request.side <= WORD else generator_7
+    version.GROW.run(draft, Job(Deadline(time_limit)))
     return draft.puzzle()
 
 

@@ -110,7 +110,8 @@ def draw(
 
 
 def _solved(puzzle: Puzzle, deadline: Deadline) -> Game | Result:
-    if max(puzzle.regions.shape) > WORD:  # Here CP-SAT takes minutes, and backtracking a second.
+    """CP-SAT needs no compiling, but on a large board it takes far longer than backtracking."""
+    if max(puzzle.regions.shape) > WORD:
         from starbattle.solvers.oracle import Oracle
 
         verdict, solutions = Oracle(puzzle, deadline).decide({})

@@ -75,14 +75,14 @@ class LookingAhead(Backtracker):
 
     def __init__(self, position: Position) -> None:
         super().__init__(position)
-        self._givens, self._has_looked = position.facts, max(position.regions.shape) > WORD
+        self._givens, self._may_look = position.facts, max(position.regions.shape) <= WORD
 
     def advance(self, deadline: Deadline, branches: int = UNLIMITED, by: int = 1) -> bool:
         wanted = self.search.solutions + by
-        if not self._has_looked and branches > _STALLED:
+        if self._may_look and branches > _STALLED:
             with suppress(BudgetError):
                 return super().advance(deadline, _STALLED, by)
-            self._has_looked = True
+            self._may_look = False
             if self.search.solutions < 2:
                 self._finish_if_forced(deadline)
         return super().advance(deadline, branches, wanted - self.search.solutions)

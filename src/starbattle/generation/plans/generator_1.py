@@ -132,7 +132,9 @@ def _level(stars: int, level: int, stuck_cells: int) -> Level:
     return Level(level, Techniques([*_DIRECT, what_if]), stuck_cells, branches=2000)
 
 
-_ANNEAL = Anneal(_SOLVING, passes=1, proposals=5000, endgame=0, eviction=_EVICTION)
+_ANNEAL = Anneal(
+    _SOLVING, passes=1, proposals=5000, endgame=0, eviction=_EVICTION, polishing=_SOLVING, polish=0
+)
 _EASY = placing(6), GROW, _ANNEAL
 _NUDGE = Nudge(ShapeCosts(100, unevenness=600, rounds_up=True), tries=4096)
 _MEDIUM = Climb(_level(stars=1, level=3, stuck_cells=16), _NUDGE, moves=1000, most_drop=6)

@@ -40,10 +40,9 @@ GROW = Grow(
     attempts=20,
     slowest=64,
     flood_steps=8,
-    fit=Fit(ShapeCosts(border=100, misfit=1280), steps=100, pressures=(0, 0, *[384] * 12)),
+    fit=Fit(ShapeCosts(border=100, misfit=1280), steps=100, pressures=(0, 0, *[384] * 100)),
 )
-GROW_FAR = replace(GROW, fit=replace(GROW.fit, pressures=(0, 0, *[384] * 100)))
-"""Past size 128, the last stray star of a sparse board takes long to reach its region."""
+"""On a large board with few stars, the last stray star takes many walks to reach its region."""
 
 _SKETCH_EFFORTS = {
     30: (10, 15, 30, 60, 130, 260),
@@ -77,8 +76,7 @@ def plans(request: Request) -> list[Plan]:
     stages: list[Stage]
     # With this much room, annealing on logic stalls in the last regions.
     if size > max(30, min(4 * request.stars + 3, 64)):
-        grow = GROW if size <= 128 else GROW_FAR
-        stages = [STIR, grow, _schedule(size, request.stars), _polish(request, _PLAIN)]
+        stages = [STIR, GROW, _schedule(size, request.stars), _polish(request, _PLAIN)]
     else:
         place = Place(_IN_LINES, 2 * request.cells, restarts=20_000, from_any_corner=True)
         stages = [place if size <= 48 else STIR, GROW, _anneal(size), _polish(request, _QUICK)]
@@ -155,12 +153,15 @@ def _solving(propagators: int) -> Annealing:
 
 
 def _anneal(size: int) -> Anneal:
+    solving = _solving(_QUICK)
     return Anneal(
-        _solving(_QUICK),
+        solving,
         passes=4 * size,
         proposals=50 * size**2,
         endgame=size // 4,
         eviction=Eviction(_QUICK, ShapeCosts(100, unevenness=-1500, rounds_up=True), tries=4096),
+        polishing=solving,
+        polish=0,
     )
 
 

@@ -220,8 +220,8 @@ class Anneal(Stage):
     """After a pass that makes no progress with at most this many cells open, a rival is ended.
     The last ambiguity may need a move that costs more than annealing would accept."""
     eviction: Eviction
-    polishing: Annealing | None = None
-    polish: int = 0
+    polishing: Annealing
+    polish: int
     """How many moves are proposed at the end, to shorten borders and even out sizes."""
 
     def run(self, draft: Draft, job: Job) -> None:
@@ -230,9 +230,7 @@ class Anneal(Stage):
             before = position.open_cells
             anneal(position, draft, self.solving, self.proposals, cells, job)
             if not position.open_cells:
-                if self.polishing:
-                    anneal(position, draft, self.polishing, self.polish, cells + 1, job)
-                return
+                return anneal(position, draft, self.polishing, self.polish, cells + 1, job)
             if before <= position.open_cells <= self.endgame:
                 job.stats.solver_calls += 1
                 if rival := self.eviction.find(position, draft, job):
