@@ -2,7 +2,6 @@
 
 import json
 import math
-from dataclasses import replace
 
 from starbattle.deduction.propagators import propagator_set
 from starbattle.generation.draft import Limits
