@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 
 from starbattle.deduction.propagators import propagator_set
 from starbattle.generation.draft import Limits
@@ -96,14 +97,7 @@ def _limits(request: Request) -> Limits:
 
 
 def _schedule(size: int, stars: int) -> Schedule:
-    """Past 64, moves away from the violations would make new ones as fast as the old ones go.
-
-    Past 128, propagation on a dense board takes far longer than a pass, and other boards need many
-    passes for their last few violations.
-    """
-    passes, check_every = 2500, 4
-    if size > 128:
-        passes, check_every = (6000, 12) if is_dense(size, stars) else (20_000, 4)
+    """Past 64, moves away from the violations would make new ones as fast as the old ones go."""
     costs = Costs(
         beside_one=500,
         beside_none=1000,
@@ -119,10 +113,10 @@ def _schedule(size: int, stars: int) -> Schedule:
         reach=5,
         starred_end=250,
     )
-    return Schedule(
+    schedule = Schedule(
         _PLAIN,
         costs,
-        passes=passes,
+        passes=2500,
         hottest=300,
         coldest=38,
         cooling=55,
@@ -132,8 +126,15 @@ def _schedule(size: int, stars: int) -> Schedule:
         reorderings=5,
         looks_ahead=True,
         leading=_OPENING_LINES,
-        check_every=check_every,
     )
+    if size <= 128:
+        return schedule
+    if is_dense(size, stars):  # Propagation takes far longer than a pass.
+        return replace(schedule, passes=6000, check_every=12)
+    if stars == 1:  # The last regions are wide, and yield soon or never.
+        costs = costs._replace(reach=9, most_surcharge=26_000)
+        return replace(schedule, costs=costs, passes=1500, reorderings=20)
+    return replace(schedule, passes=20_000)
 
 
 def _solving(propagators: int) -> Annealing:
