@@ -176,7 +176,8 @@ def _polish(request: Request, propagators: int) -> Polish:
         starred_end, most_tell = (100, 140) if size <= 30 else (800, 125)
         rounds = size, size
     elif size > 64:
-        rounds, most_tell = (8, 28), 180
+        # On a dense board, a round is slow and makes the regions no rounder.
+        rounds, most_tell = (0 if is_dense(size, request.stars) else 8, 28), 180
     annealing = _solving(propagators)._replace(
         temperature=400,
         per_cell=2**20,
