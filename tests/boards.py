@@ -175,4 +175,5 @@ def assert_fit(puzzle):
     assert obeys_the_rules(puzzle, puzzle.solution)
     assert pieces(puzzle) == size
     assert 2 * stars <= sizes.min() <= sizes.max() <= largest
-    assert sb.solve(sb.parse(puzzle.to("json")), "backtrack").solutions == (puzzle.solution,)
+    found = sb.solve(sb.parse(puzzle.to("json")), "backtrack", time_limit=120)
+    assert (found.verdict, found.solutions) == ("unique", (puzzle.solution,))
