@@ -110,7 +110,7 @@ def draw(
 
 
 def _solved(puzzle: Puzzle, deadline: Deadline) -> Game | Result:
-    """CP-SAT needs no compiling, but on a large board it takes far longer than backtracking."""
+    # CP-SAT needs no compiling, but on a large board it takes far longer than backtracking.
     if max(puzzle.regions.shape) > WORD:
         from starbattle.solvers.oracle import Oracle
 
