@@ -51,6 +51,10 @@ from .research.placements import (
     count_placements as count_placements,
     sample_placements as sample_placements,
 )
+from .research.rarity.estimate import Estimate as Estimate, estimate as estimate
+from .research.rarity.mixing import Mixing as Mixing
+from .research.rarity.samples import WalkedLayouts as WalkedLayouts, sample_unique as sample_unique
+from .research.rarity.shares import Share as Share
 from .research.results import (
     Backbone as Backbone,
     EssentialRegions as EssentialRegions,

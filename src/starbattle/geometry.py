@@ -5,7 +5,9 @@ from functools import cache, cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from starbattle.vocabulary import Cell, corners
+import numpy as np
+
+from starbattle.vocabulary import Cell, Grid, corners
 
 Tile = tuple[Cell, ...]
 """Cells that are all each other's neighbours, and so hold one star at most."""
@@ -81,6 +83,17 @@ class Geometry:
         row = row % self.height if self.joins[0] else row
         column = column % self.width if self.joins[1] else column
         return (row, column) if 0 <= row < self.height and 0 <= column < self.width else None
+
+    def table(self, moves: tuple[Move, ...]) -> Grid:
+        """The cell that each move leads to from each cell, all numbered in reading order.
+
+        A move off the board leads to the number after the last.
+        """
+        steps = np.array(moves, int).reshape(-1, 2)
+        places = np.indices(self.shape).reshape(2, -1).T[:, None] + steps
+        places = np.where(self.joins, places % self.shape, places)
+        is_on_board = ((places >= 0) & (places < self.shape)).all(2)
+        return np.where(is_on_board, places @ (self.width, 1), self.height * self.width)
 
     def move_between(self, one: Cell, other: Cell) -> Move:
         """The shortest move from one cell to another."""

@@ -7,6 +7,7 @@ return within a fraction of a second, because Ctrl-C waits for it.
 
 import functools
 import gc
+import inspect
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -114,6 +115,11 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
         return cast(R, compiled(*[arg.memory if isinstance(arg, Struct) else arg for arg in args]))
 
     return call
+
+
+def callable_in_kernels(compiled: Callable[P, R]) -> Callable[P, R]:
+    """Make a routine that does what a kernel does."""
+    return routine(inspect.unwrap(compiled))
 
 
 def _compile(function: Callable[..., Any], kind: type | None, args: tuple[Any, ...]) -> Any:

@@ -129,11 +129,7 @@ class ListPosition(Position):
 @lru_cache(16)
 def _neighbours(geometry: Geometry) -> tuple[Array, list[int]]:
     """The table of each cell's neighbours, and `Lists.loose`."""
-    moves, area = geometry.spacing.moves, geometry.height * geometry.width
-    places = np.indices(geometry.shape).reshape(2, -1).T[:, None] + np.reshape(moves, (-1, 2))
-    places = np.where(geometry.joins, places % geometry.shape, places)
-    is_on_board = ((places >= 0) & (places < geometry.shape)).all(2)
-    table = np.where(is_on_board, places @ (geometry.width, 1), area)
+    moves = geometry.spacing.moves
     loose = [
         sum(
             1 << at
@@ -142,4 +138,4 @@ def _neighbours(geometry: Geometry) -> tuple[Array, list[int]]:
         )
         for move in moves
     ]
-    return np.array(table, int), loose
+    return geometry.table(moves), loose

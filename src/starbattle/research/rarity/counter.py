@@ -1,0 +1,94 @@
+"""Counting the solutions of many layouts, each up to a cap, without a `Puzzle` for each."""
+
+from typing import Annotated
+
+import numpy as np
+
+from starbattle.compiled.jit import by_struct, callable_in_kernels, kernel, routine
+from starbattle.compiled.struct import Array, Struct
+from starbattle.deduction import board as masks
+from starbattle.deduction.board import CHUNK, Board
+from starbattle.deduction.boards import AnyBoard
+from starbattle.deduction.engine import position_for
+from starbattle.deduction.lists import board as lists
+from starbattle.deduction.lists.board import LINES, Lists
+from starbattle.deduction.propagators import QUICK
+from starbattle.research.rarity.space import Space
+from starbattle.research.rarity.walk import MOST_REGIONS
+from starbattle.solvers.backtrack import UNLIMITED
+from starbattle.solvers.search import PAUSED, SearchState, next_solution
+from starbattle.support.limits import Deadline
+
+
+class _Progress(Struct):
+    done: int
+    is_searching: int
+    numbers: Annotated[Array, int, MOST_REGIONS]
+    search: SearchState
+
+
+_set_up_masks, _set_up_lists = map(callable_in_kernels, (masks.set_up, lists.set_up))
+_next_solution = callable_in_kernels(next_solution)
+
+
+@routine
+def _lay_out_masks(board: Board, layout: Array, progress: _Progress) -> None:
+    for row in range(board.size):
+        for column in range(board.size):
+            board.region_of[row, column] = layout[row * board.size + column]
+    progress.search.conflicts_in[:, : board.size] = 0
+    _set_up_masks(board)
+
+
+@routine
+def _lay_out_lists(board: Lists, layout: Array, progress: _Progress) -> None:
+    """Regions are numbered in order of first appearance, as a list of their counts is."""
+    unit = board.first[LINES]
+    progress.numbers[: board.first[LINES + 1] - unit - 1] = 0
+    for cell in range(len(layout)):
+        if not progress.numbers[layout[cell]]:
+            progress.numbers[layout[cell]] = unit
+            unit += 1
+        board.homes[board.cell[cell].start + LINES] = progress.numbers[layout[cell]]
+        board.cell[cell].is_open = True
+    _set_up_lists(board)
+
+
+_lay_out = by_struct({Board: _lay_out_masks, Lists: _lay_out_lists})
+
+
+@kernel
+def _count(
+    board: AnyBoard, progress: _Progress, splits: Array, layouts: Array, counts: Array
+) -> bool:
+    """Lower each of `counts` to its layout's number of solutions. False if it has only paused."""
+    search, stop = progress.search, board.work + CHUNK
+    while progress.done < len(counts):
+        if board.work >= stop:
+            return False
+        if not progress.is_searching:
+            _lay_out(board, layouts[progress.done], progress)
+            search.solutions = search.retreating = search.depth = 0
+            board.work += board.cells
+        wanted = counts[progress.done]
+        outcome = _next_solution(board, search, counts[:0], splits, wanted, UNLIMITED)
+        progress.is_searching = outcome == PAUSED
+        if not progress.is_searching:
+            counts[progress.done] = search.solutions
+            progress.done += 1
+    progress.done = 0
+    return True
+
+
+class Counter:
+    def __init__(self, space: Space, deadline: Deadline) -> None:
+        self._board, self._deadline = position_for(space.puzzle(space.start(0))).board, deadline
+        self._progress, self._splits = _Progress(), np.empty((space.area, 2), int)
+        self._progress.search.propagators = QUICK
+
+    def solutions(self, layouts: Array, cap: int | Array) -> Array:
+        """Count the solutions of each layout, and stop at `cap`."""
+        counts = np.full(len(layouts), cap, np.int64)
+        while not _count(self._board, self._progress, self._splits, layouts, counts):
+            self._deadline.check()
+        return counts

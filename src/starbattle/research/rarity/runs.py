@@ -1,0 +1,123 @@
+"""The independent runs that an estimate is made of, and the pilot that plans them."""
+
+import time
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from starbattle.batch.mapping import mapped
+from starbattle.compiled.chance import Chance
+from starbattle.errors import StarBattleError, TimeLimitError
+from starbattle.generation.options import Seed
+from starbattle.research.rarity.counter import Counter
+from starbattle.research.rarity.mixing import Mixing, mixing_of
+from starbattle.research.rarity.space import Space
+from starbattle.research.rarity.splitting import Ladder, descend, ladder_for
+from starbattle.research.rarity.walker import warmed_up
+from starbattle.support.limits import Deadline
+
+T = TypeVar("T")
+
+DRAWS_A_TIME = 4
+"""Plain sampling draws this many layouts in each autocorrelation time. Whether a layout is unique
+changes far sooner than its shape does."""
+_ENOUGH = 64
+"""A share is common enough for plain sampling if the pilot meets this many such layouts."""
+_BATCH, _MOST_DRAWS, _MOST_STEPS = 256, 2**14, 2**28
+
+
+class Tally(NamedTuple):
+    """Some uniform layouts, and how many of them were solvable and unique."""
+
+    draws: int = 0
+    solvable: int = 0
+    unique: int = 0
+
+    def plus(self, other: "Tally") -> "Tally":
+        return Tally(*map(sum, zip(self, other, strict=True)))
+
+
+class Plan(NamedTuple):
+    mixing: Mixing
+    pilot: Tally
+    ladder: Ladder | None
+    """The levels for splitting; None if plain sampling is to do it all."""
+
+    def splits(self, share: str) -> bool:
+        """Whether a share, `solvable` or `unique`, is measured by splitting."""
+        return self.ladder is not None and getattr(self.pilot, share) < _ENOUGH
+
+    @property
+    def draws(self) -> int:
+        """How many layouts a run draws plainly: enough for the rarest share that needs them."""
+        if self.splits("solvable"):
+            return 0
+        rarest = self.pilot.solvable if self.splits("unique") else self.pilot.unique
+        return self.pilot.draws * _ENOUGH // max(rarest, _ENOUGH)
+
+
+class Run(NamedTuple):
+    solvable: float
+    unique: float
+    tally: Tally
+    bounds: list[float]
+
+
+def plan_for(space: Space, seed: Seed, deadline: Deadline) -> Plan:
+    chance = Chance(seed, "pilot")
+    mixing = mixing_of(space, chance, deadline)
+    steps = mixing.autocorrelation_time
+    most = min(_MOST_DRAWS, _MOST_STEPS * DRAWS_A_TIME // steps)
+    pilot = Tally()
+    for batch in _tallies(space, steps, most, chance, deadline):
+        pilot = pilot.plus(batch)
+        if pilot.unique >= _ENOUGH:
+            return Plan(mixing, pilot, None)
+    # With a list of counts, what a region takes changes as the regions change places.
+    ladder = ladder_for(space, steps, chance, deadline) if space.quota else None
+    return Plan(mixing, pilot, ladder)
+
+
+def _tallies(
+    space: Space, steps: int, draws: int, chance: Chance, deadline: Deadline
+) -> Iterable[Tally]:
+    walker, counter = warmed_up(space, steps, chance, deadline), Counter(space, deadline)
+    for done in range(0, draws, _BATCH):
+        trail = walker.roam(min(_BATCH, draws - done), steps // DRAWS_A_TIME + 1)
+        counts = counter.solutions(trail.layouts, 2)
+        yield Tally(len(counts), int(np.sum(counts > 0)), int(np.sum(counts == 1)))
+
+
+def run(space: Space, plan: Plan, seed: Seed, number: int, deadline: Deadline) -> Run:
+    chance, steps, tally = Chance(seed, "run", number), plan.mixing.autocorrelation_time, Tally()
+    for batch in _tallies(space, steps, plan.draws, chance, deadline) if plan.draws else ():
+        tally = tally.plus(batch)
+    if plan.ladder is None:
+        return Run(tally.solvable / tally.draws, tally.unique / tally.draws, tally, [])
+    descent = descend(space, steps, plan.ladder, chance, deadline)
+    solvable = tally.solvable / tally.draws if tally.draws else descent.solvable
+    return Run(solvable, descent.unique, tally, descent.bounds)
+
+
+def results(
+    task: Callable[[int, Deadline], T],
+    numbers: range,
+    jobs: int,
+    scheduler: str | None,
+    deadline: Deadline,
+) -> Generator[T, None, None]:
+    """Yield a task's result for each number, in order. The workers obey the deadline too."""
+    items = ((number, time.time() + deadline.remaining) for number in numbers)
+    with closing(mapped(partial(_in_time, task), items, jobs, scheduler)) as outcomes:
+        for outcome in outcomes:
+            if isinstance(outcome, StarBattleError):
+                raise deadline.error() if isinstance(outcome, TimeLimitError) else outcome
+            yield outcome
+
+
+def _in_time(task: Callable[[int, Deadline], T], item: tuple[int, float]) -> T:
+    number, end = item
+    return task(number, Deadline(max(0.0, end - time.time())))

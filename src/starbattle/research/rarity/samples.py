@@ -1,0 +1,142 @@
+"""Drawing layouts by the walk: any layouts, or unique ones."""
+
+import math
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from itertools import chain, islice
+
+from starbattle.batch.mapping import check_workers
+from starbattle.compiled.chance import Chance
+from starbattle.compiled.struct import Array
+from starbattle.errors import BudgetError, SolverError
+from starbattle.generation.options import Seed, a_seed
+from starbattle.puzzle import Puzzle
+from starbattle.research.rarity.counter import Counter
+from starbattle.research.rarity.mixing import Mixing, mixing_of
+from starbattle.research.rarity.runs import DRAWS_A_TIME, Plan, plan_for, results
+from starbattle.research.rarity.space import Space, a_space
+from starbattle.research.rarity.splitting import descend
+from starbattle.research.rarity.walker import warmed_up
+from starbattle.rules import Rules
+from starbattle.solvers.result import first_two
+from starbattle.support.arguments import whole
+from starbattle.support.limits import Deadline, clock
+from starbattle.support.progress import shows_progress
+from starbattle.vocabulary import Size
+
+_TIMES_APART = 2
+"""The autocorrelation times between two draws, which leave a correlation of about 2%."""
+_CALIBRATION, _HEADROOM = 8, 2
+_RUNS_A_LAYOUT = 200
+
+
+class WalkedLayouts(Iterator[Puzzle]):
+    """The boards that `sample_layouts` draws by the walk: an iterator that reports its mixing."""
+
+    mixing: Mixing
+    """How well the walk mixed."""
+
+    def __init__(self, space: Space, count: int, chance: Chance, deadline: Deadline) -> None:
+        self.mixing = mixing_of(space, chance, deadline)
+        steps = self.mixing.autocorrelation_time
+        walker = warmed_up(space, steps, chance, deadline)
+        trails = (walker.roam(1, _TIMES_APART * steps) for _ in range(count))
+        self._boards = (space.puzzle(trail.layouts[0]) for trail in trails)
+
+    def __next__(self) -> Puzzle:
+        return next(self._boards)
+
+    def __repr__(self) -> str:
+        return f"<WalkedLayouts: {self.mixing}>"
+
+
+@shows_progress("choosing a method")
+def sample_unique(
+    size: Size,
+    stars: int = 1,
+    *,
+    count: int = 1,
+    rules: Rules | None = None,
+    min_region: int = 1,
+    seed: Seed | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
+) -> Iterator[Puzzle]:
+    """Draw puzzles at random, close to uniformly from all unique layouts. CP-SAT proves each.
+
+    Raises `BudgetError` if unique layouts are too rare to reach.
+
+    Args:
+        size: Cells a side, up to 64; or a rectangle's `(rows, columns)`.
+        stars: The stars in each row, column and region.
+        count: How many puzzles to draw.
+        rules: The `Rules` of a variant. Its areas and twins stay as they are given.
+        min_region: Only layouts in which every region has at least this many cells.
+        seed: A number or any text. By default, a random seed is used.
+        jobs, scheduler: Spread the work over local cores, or over a Dask cluster.
+        time_limit: Seconds, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> [sb.count(each) == 1 for each in sb.sample_unique(6, count=2, seed=1)]
+    [True, True]
+    """
+    space, deadline = a_space(size, stars, rules, min_region), Deadline(time_limit)
+    count, seed = whole("count", count), a_seed(seed)
+    check_workers(jobs, scheduler)
+    plan = plan_for(space, seed, deadline)
+    task = partial(_run, space, plan, seed)
+
+    def puzzles() -> Iterator[Puzzle]:
+        numbers = range(_RUNS_A_LAYOUT * count)
+        with closing(results(task, numbers, jobs, scheduler, deadline)) as runs:
+            layouts = _thinned(runs, Chance(seed, "thinning"))
+            for _ in range(count):
+                yield _next_proved(space, layouts, deadline)
+
+    return puzzles()
+
+
+def _run(
+    space: Space, plan: Plan, seed: Seed, number: int, deadline: Deadline
+) -> tuple[list[Array], float | None]:
+    """Find some unique layouts. A run of splitting finds one, which has the run's weight."""
+    chance, steps = Chance(seed, "unique", number), plan.mixing.autocorrelation_time
+    if plan.ladder:
+        descent = descend(space, steps, plan.ladder, chance, deadline)
+        return [] if descent.layout is None else [descent.layout], descent.unique
+    walker, counter = warmed_up(space, steps, chance, deadline), Counter(space, deadline)
+    layouts = walker.roam(plan.draws // DRAWS_A_TIME, _TIMES_APART * steps).layouts
+    return list(layouts[counter.solutions(layouts, 2) == 1]), None
+
+
+def _thinned(runs: Iterator[tuple[list[Array], float | None]], chance: Chance) -> Iterator[Array]:
+    """Keep each run of splitting with a chance in proportion to its estimate of the unique share.
+
+    That makes its layout uniform, but for the few runs whose chance would be above 1. The first
+    runs set the scale.
+    """
+    first, barren = list(islice(runs, _CALIBRATION)), 0
+    scale = _HEADROOM * math.fsum(weight or 0 for _, weight in first) / _CALIBRATION
+    for layouts, weight in chain(first, runs):
+        if layouts and (weight is None or chance.bits(31) / 2**31 * scale < weight):
+            yield from layouts
+        barren = 0 if layouts else barren + 1
+        if barren == _RUNS_A_LAYOUT:
+            return
+
+
+@shows_progress("sampling")
+def _next_proved(space: Space, layouts: Iterator[Array], deadline: Deadline) -> Puzzle:
+    with clock.loading():
+        from starbattle.solvers.guide import guided_cpsat
+
+    if (layout := next(layouts, None)) is None:
+        raise BudgetError("unique layouts are too rare here to be sampled, if there are any")
+    board = space.puzzle(layout)
+    verdict, solutions = first_two(guided_cpsat(board, deadline).solutions({}))
+    deadline.check()
+    if verdict != "unique":
+        raise SolverError(f"backtracking found a layout unique, and CP-SAT says {verdict}")
+    return board.with_regions(board.regions, solution=solutions[0])

@@ -1,0 +1,115 @@
+"""The layouts that a question is about: one board, one set of rules, and a least region size."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from starbattle.compiled.struct import Array
+from starbattle.errors import InputError
+from starbattle.generation.options import board, region_limits
+from starbattle.generation.totals import check_counts, star_total
+from starbattle.geometry import Geometry, geometry
+from starbattle.puzzle import Puzzle, units_of
+from starbattle.research.rarity.walk import MOST_REGIONS
+from starbattle.rules import CLASSIC, Rules, check_fit, rules_named, simplified, some_rules
+from starbattle.support.arguments import stops_at, whole
+from starbattle.vocabulary import WORD, Record, Size, counted, shape_of, size_named
+
+STARTS = 4
+
+
+@dataclass(frozen=True)
+class Space:
+    size: Size
+    stars: int
+    rules: Rules
+    regions: int
+    min_region: int
+
+    @property
+    def geometry(self) -> Geometry:
+        return geometry(*shape_of(self.size), self.rules.wrap, self.rules.apart)
+
+    @property
+    def area(self) -> int:
+        return self.geometry.height * self.geometry.width
+
+    @property
+    def quota(self) -> int | None:
+        """The stars in a region; None if the rules list a count for each."""
+        counts = self.rules.regions
+        return None if isinstance(counts, tuple) else counts or self.stars
+
+    def to_record(self) -> Record:
+        board = {"size": np.array(self.size).tolist(), "stars": self.stars}
+        return board | {"rules": self.rules.to_record(), "min_region": self.min_region}
+
+    def puzzle(self, layout: Array) -> Puzzle:
+        return Puzzle(layout.reshape(self.geometry.shape), self.stars, rules=self.rules)
+
+    def regionless(self) -> Puzzle:
+        """The board whose solutions are the placements."""
+        return self.puzzle(np.zeros(self.area, int))
+
+    def fixed_units(self) -> Iterator[Array]:
+        """The cells of each diagonal, area and region of a twin."""
+        for _, quota in units_of(self.regionless()).quotas({"region", "diagonal", "area"}):
+            yield np.array(quota.cells) @ (self.geometry.width, 1)
+
+    def start(self, kind: int) -> Array:
+        """One of `STARTS` layouts that are far apart.
+
+        A path winds along the rows or the columns, and is cut into equal parts, or into one long
+        part and others that are as short as they may be.
+        """
+        by_columns, is_lopsided = divmod(kind, 2)
+        cells = np.arange(self.area).reshape(self.geometry.shape)
+        path = (cells.T if by_columns else cells).copy()
+        path[1::2] = path[1::2, ::-1]
+        places, layout = np.arange(self.area), np.empty(self.area, np.int16)
+        if is_lopsided:
+            layout[path.ravel()] = np.minimum(places // self.min_region, self.regions - 1)
+        else:
+            layout[path.ravel()] = places * self.regions // self.area
+        return layout
+
+
+def board_named(size: Size, stars: int, rules: Rules, min_region: int) -> str:
+    parts = [size_named(size), counted(stars, "star")]
+    if rules != CLASSIC:
+        parts.append(rules_named(rules))
+    if min_region > 1:
+        parts.append(f"regions of at least {min_region} cells")
+    return ", ".join(parts)
+
+
+def a_space(size: Any, stars: Any, rules: Any, min_region: Any) -> Space:
+    """Check the arguments that say which layouts are meant."""
+    rules = some_rules(rules)
+    size, stars = board(None, size, stars, rules)
+    stops_at(WORD, "the walk over layouts", size)
+    check_fit(rules, shape_of(size))
+    rules = simplified(rules, stars)
+    check_counts(rules, size, stars, None, regionless=False)
+    if isinstance(rules.regions, tuple):
+        regions = len(rules.regions)
+    elif total := star_total(rules, size, stars):
+        regions = total // (rules.regions or stars)
+    else:
+        raise InputError(
+            "these rules leave the number of regions open: count every row or every column, "
+            "or list a count for each region"
+        )
+    height, width = shape_of(size)
+    space = Space(size, stars, rules, regions, whole("min_region", min_region, 1))
+    region_limits(height * width, regions, min_region, None)
+    if not 2 <= regions <= MOST_REGIONS:
+        raise InputError(f"the walk takes 2 to {MOST_REGIONS:,} regions, not {regions:,}")
+    if regions * space.min_region == space.area:
+        raise InputError(
+            f"the walk cannot move when every region has just {min_region} cells, since it changes "
+            "their sizes: give a lower min_region"
+        )
+    return space

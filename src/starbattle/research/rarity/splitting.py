@@ -1,0 +1,158 @@
+"""Multilevel splitting: reaching unique layouts that are too rare to meet by chance.
+
+A walker is a uniform layout and a uniform placement. A population of them is led through ever
+smaller sets, called levels: first the surplus of stars is brought down to 0, and then the near
+rivals are. The share that passes from each level to the next is measured, and the product of those
+shares is an unbiased estimate of the last level's size.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from starbattle.compiled.chance import Chance
+from starbattle.compiled.struct import Array
+from starbattle.research.rarity.counter import Counter
+from starbattle.research.rarity.placements import weighted_placements
+from starbattle.research.rarity.space import Space
+from starbattle.research.rarity.walker import ANY, Limits, Trail, warmed_up
+from starbattle.support.limits import Deadline
+
+_PILOT_WALKERS, _WALKERS_A_LEVEL = 128, 16
+"""Every level adds to a run's variance, and every walker takes from it."""
+_STOPS, _TIMES_A_LEVEL = 32, 2
+"""At each level a walker makes this many stops, in this many autocorrelation times."""
+_SOLVED_STOPS = 8
+"""Counting solutions is slow, so it is done at fewer stops."""
+_PASSING = 0.1
+"""The share of walkers that a level should let through."""
+_FEWEST_PLACEMENTS, _MOST_PLACEMENTS = 2**8, 2**15
+_ALWAYS_COUNTED, _ROULETTE = 32, 2**20
+
+
+class Ladder(NamedTuple):
+    """The levels, and what it takes to fill the first."""
+
+    placements: int
+    """How many placements are drawn to choose the walkers' from."""
+    limits: Sequence[int]
+    """The highest surplus at each level, down to 0; and then the most near rivals, down to 0."""
+
+
+class Descent(NamedTuple):
+    """What a population found on its way down. Each figure is an unbiased estimate."""
+
+    solvable: float
+    unique: float
+    bounds: list[float]
+    """For each level, how many of its walkers there are for each layout. That is more than
+    `unique`, and until the surplus is 0 it is more than `solvable`."""
+    layout: Array | None
+    """One of the unique layouts that were reached, drawn at random."""
+
+
+class _Population:
+    def __init__(
+        self,
+        space: Space,
+        time: int,
+        placements: tuple[Array, Array],
+        walkers: int,
+        chance: Chance,
+        deadline: Deadline,
+    ) -> None:
+        self._time, self._chance, (self._stars, weights) = time, chance, placements
+        self._walker = warmed_up(space, time, chance, deadline)
+        self._layouts = self._walker.roam(walkers, time).layouts
+        self._planted = _resampled(weights, walkers, chance)
+        self.limits = Limits()
+        self.mass = math.fsum(weights) / len(weights)
+        """The estimate of how many walkers the present level has, for each layout."""
+
+    def roam(self, stops: int = _STOPS) -> Trail:
+        """Let each walker roam within the present level, and list the stops of all."""
+        trails, last, stride = [], None, _TIMES_A_LEVEL * self._time // stops + 1
+        for layout, planted in zip(self._layouts, self._planted.tolist(), strict=True):
+            self._walker.jump(layout)
+            if planted != last:
+                self._walker.plant(self._stars[last := planted], not self.limits.surplus)
+            trails.append(self._walker.roam(stops, stride, self.limits))
+        return Trail(*map(np.concatenate, zip(*trails, strict=True)))
+
+    def narrow(self, trail: Trail, limit: int) -> None:
+        """Go on to the next level, from the stops at which the score was at most `limit`."""
+        passed, walkers = trail.scores <= limit, len(self._layouts)
+        self.mass *= np.count_nonzero(passed) / len(passed)
+        chosen = _resampled(passed, walkers, self._chance)
+        self._layouts = trail.layouts[chosen]
+        self._planted = self._planted[chosen * walkers // len(passed)]
+        self.limits = Limits(limit) if self.limits.surplus else Limits(0, limit)
+
+
+def _resampled(weights: Array, count: int, chance: Chance) -> Array:
+    """Choose `count` places, each about as often as its weight says: systematic resampling."""
+    ends = np.cumsum(weights, dtype=float)
+    points = (np.arange(count) + chance.bits(31) / 2**31) / count * ends[-1]
+    return np.searchsorted(ends, points, "right").clip(max=len(ends) - 1)
+
+
+def ladder_for(space: Space, time: int, chance: Chance, deadline: Deadline) -> Ladder | None:
+    """Choose the levels, in a trial whose figures are not used. None if no placement is found.
+
+    Levels that were chosen along the way would bias a run's estimate.
+    """
+    draws = _FEWEST_PLACEMENTS
+    placements = weighted_placements(space, draws, chance, deadline)
+    while effective_size(placements[1].tolist()) < _PILOT_WALKERS / 2 and draws < _MOST_PLACEMENTS:
+        placements = weighted_placements(space, draws := 2 * draws, chance, deadline)
+    if not placements[1].any():
+        return None
+    population, limits = _Population(space, time, placements, _PILOT_WALKERS, chance, deadline), []
+    while population.mass and population.limits.rivals:
+        trail, (surplus, rivals) = population.roam(), population.limits
+        reached = int(np.sort(trail.scores)[int(_PASSING * len(trail.scores))])
+        limits.append(min(reached, (surplus or rivals) - 1))
+        population.narrow(trail, limits[-1])
+    return Ladder(draws, limits + [0] * (2 - limits.count(0)))
+
+
+def descend(space: Space, time: int, ladder: Ladder, chance: Chance, deadline: Deadline) -> Descent:
+    placements = weighted_placements(space, ladder.placements, chance, deadline)
+    walkers, counter = _WALKERS_A_LEVEL * len(ladder.limits), Counter(space, deadline)
+    population = _Population(space, time, placements, walkers, chance, deadline)
+    solvable, bounds = 0.0, []
+    for limit in ladder.limits:
+        if population.mass:
+            trail = population.roam()
+            if population.limits == Limits(0, ANY):
+                layouts = trail.layouts[:: _STOPS // _SOLVED_STOPS]
+                solvable = population.mass * _mean_reciprocal(counter, layouts, chance)
+            population.narrow(trail, limit)
+        bounds.append(population.mass)
+    if not population.mass:
+        return Descent(solvable, 0.0, bounds, None)
+    layouts = population.roam(_SOLVED_STOPS).layouts
+    unique = layouts[counter.solutions(layouts, 2) == 1]
+    layout = unique[chance.below(len(unique))] if len(unique) else None
+    return Descent(solvable, population.mass * len(unique) / len(layouts), bounds, layout)
+
+
+def _mean_reciprocal(counter: Counter, layouts: Array, chance: Chance) -> float:
+    """Estimate the mean of one over the number of solutions.
+
+    A layout is a walker once for each of its solutions, so this turns walkers into layouts. A long
+    count is mostly given up, and counts for more when it is not: that is Russian roulette.
+    """
+    caps = _ALWAYS_COUNTED * _ROULETTE // (chance.numbers(len(layouts), _ROULETTE) + 1)
+    counts = counter.solutions(layouts, caps + 1)
+    return math.fsum(1 / counts[counts <= caps].clip(max=_ALWAYS_COUNTED)) / len(layouts)
+
+
+def effective_size(weights: Sequence[float]) -> float:
+    """Kish's effective sample size: how many equal weights these are worth."""
+    largest = max(weights, default=0)
+    scaled = [weight / largest for weight in weights if weight]
+    total = math.fsum(scaled)
+    return total * total / math.fsum(weight * weight for weight in scaled) if scaled else 0

@@ -1,0 +1,88 @@
+"""The file from which an estimate resumes: its question and plan, and then a line for each run."""
+
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from starbattle.batch.journal import Journal, OtherJobError
+from starbattle.errors import InputError
+from starbattle.generation.options import Seed, a_seed
+from starbattle.research.rarity.mixing import Mixing
+from starbattle.research.rarity.runs import Plan, Run, Tally
+from starbattle.research.rarity.space import Space
+from starbattle.research.rarity.splitting import Ladder
+from starbattle.support.arguments import whole
+from starbattle.vocabulary import Record
+
+
+class Store:
+    """What is known of one estimate. With a path, all of it is kept there too.
+
+    Without a seed, it takes the stored one.
+    """
+
+    def __init__(
+        self, path: str | os.PathLike[str] | None, space: Space, seed: Seed | None
+    ) -> None:
+        self._question, self.seed = space.to_record(), a_seed(seed)
+        self.plan: Plan | None = None
+        self.runs: list[Run] = []
+        self._journal = Journal(path, '{"estimate": ') if path else None
+        try:
+            self._read(self._journal.records() if self._journal else (), seed is None)
+        except OtherJobError as error:
+            self.close()
+            raise InputError(f"{path} {error}; store this estimate in another file") from None
+
+    def _read(self, records: Iterable[Record], takes_seed: bool) -> None:
+        for number, record in enumerate(records):
+            if not number:
+                is_same = takes_seed or record.get("seed") == self.seed
+                if record.get("estimate") != self._question or not is_same:
+                    raise OtherJobError("holds another estimate")
+            try:
+                if self.plan:
+                    self.runs.append(_run(record, number, self.plan))
+                else:
+                    self.seed, self.plan = a_seed(record["seed"]), _plan(record)
+            except (KeyError, TypeError, ValueError):
+                raise OtherJobError(f"is damaged in line {number + 1}") from None
+
+    def begin(self, plan: Plan) -> None:
+        self.plan = plan
+        self._write(self._question, plan._asdict() | {"mixing": asdict(plan.mixing)}, seed=self.seed)
+
+    def add(self, run: Run) -> None:
+        self.runs.append(run)
+        self._write(len(self.runs), run._asdict())
+
+    def _write(self, subject: object, fields: Record, **more: object) -> None:
+        if self._journal:
+            self._journal.append(json.dumps({"estimate": subject} | more | fields))
+
+    def close(self) -> None:
+        if self._journal:
+            self._journal.close()
+
+
+def _counts(values: Any) -> list[int]:
+    return [whole("a count", value) for value in values]
+
+
+def _plan(record: Record) -> Plan:
+    mixing, pilot, ladder = Mixing(**record["mixing"]), Tally(*_counts(record["pilot"])), None
+    if record["ladder"] is not None:
+        placements, limits = record["ladder"]
+        ladder = Ladder(whole("a count", placements, 1), _counts(limits))
+    whole("a count", min(mixing.autocorrelation_time, pilot.draws), 1)
+    return Plan(mixing, pilot, ladder)
+
+
+def _run(record: Record, number: int, plan: Plan) -> Run:
+    figures = [float(it) for it in (record["solvable"], record["unique"], *record["bounds"])]
+    is_whole = len(figures) == 2 + len(plan.ladder.limits if plan.ladder else ())
+    if record["estimate"] != number or not is_whole or not all(it >= 0 for it in figures):
+        raise ValueError
+    return Run(figures[0], figures[1], Tally(*_counts(record["tally"])), figures[2:])

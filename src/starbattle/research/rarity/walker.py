@@ -1,0 +1,117 @@
+"""A walk, with or without a planted placement, as Python drives it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from starbattle.compiled.chance import Chance
+from starbattle.compiled.jit import kernel
+from starbattle.compiled.struct import Array
+from starbattle.research.rarity.planted import (
+    CODE_BITS,
+    MOST_TRADED,
+    Planted,
+    list_trades,
+    plant,
+    score_rivals,
+    score_surplus,
+)
+from starbattle.research.rarity.space import STARTS, Space
+from starbattle.research.rarity.walk import RING, Walk, make_move, propose, propose_layout
+from starbattle.support.limits import Deadline
+
+ANY = 2**31
+_STEPS_AT_ONCE = 2**17
+_WARM_UP = 20
+
+
+class Limits(NamedTuple):
+    """The highest scores that a walk allows."""
+
+    surplus: int = ANY
+    rivals: int = ANY
+
+
+UNLIMITED = Limits()
+
+
+class Trail(NamedTuple):
+    """The layouts that a walk has stopped at, each a row of labels, and their scores."""
+
+    layouts: Array
+    scores: Array
+
+
+@kernel
+def _roam(walk: Walk, planted: Planted, limits: Limits, stride: int, trail: Trail) -> None:
+    for stop in range(len(trail.layouts)):
+        for _ in range(stride):
+            if propose(walk):
+                score_surplus(planted, walk, 1)
+                if planted.surplus <= limits.surplus:
+                    score_rivals(planted, walk, 1)
+                    if planted.rivals <= limits.rivals:
+                        make_move(walk)
+                        continue
+                    score_rivals(planted, walk, -1)
+                score_surplus(planted, walk, -1)
+        for cell in range(walk.area):
+            trail.layouts[stop, cell] = walk.labels[cell]
+        trail.scores[stop] = planted.rivals if planted.trades else planted.surplus
+
+
+@kernel
+def _jump(walk: Walk, planted: Planted, layout: Array) -> None:
+    propose_layout(walk, layout)
+    score_surplus(planted, walk, 1)
+    score_rivals(planted, walk, 1)
+    make_move(walk)
+
+
+class Walker:
+    def __init__(self, space: Space, chance: Chance, deadline: Deadline, start: int) -> None:
+        self._deadline, self._area = deadline, space.area
+        walk, planted = self._walk, self._planted = Walk(), Planted()
+        walk.stream.state = chance.bits(62)
+        walk.area, walk.side = space.area, max(space.geometry.shape)
+        walk.regions, walk.least = space.regions, space.min_region
+        walk.ring[: space.area] = space.geometry.table(RING)
+        walk.labels[space.area], walk.sizes[0] = -1, space.area
+
+        neighbours = space.geometry.table(space.geometry.spacing.moves)
+        planted.width, planted.quota = space.geometry.width, space.quota or 0
+        planted.degree = neighbours.shape[1]
+        planted.neighbours[: space.area, : planted.degree] = neighbours
+        codes = Chance("codes")
+        planted.region_codes[: space.regions] = [codes.bits(CODE_BITS) for _ in range(walk.regions)]
+        for cells in space.fixed_units():
+            planted.cell_codes[cells] += codes.bits(CODE_BITS)
+        self.jump(space.start(start))
+
+    def jump(self, layout: Array) -> None:
+        _jump(self._walk, self._planted, layout)
+
+    def plant(self, is_star: Array, lists_trades: bool) -> None:
+        """Plant a placement. Ever larger trades are listed, until there is one for each cell."""
+        plant(self._planted, self._walk, is_star)
+        for traded in range(2, MOST_TRADED + 1) if lists_trades else ():
+            if list_trades(self._planted, self._walk, traded) >= self._area:
+                break
+
+    def roam(self, stops: int, stride: int, limits: Limits = UNLIMITED) -> Trail:
+        """Walk on, and stop every `stride` steps."""
+        layouts, scores = np.empty((stops, self._area), np.int16), np.empty(stops, np.int64)
+        legs, at_once = -(-stride // _STEPS_AT_ONCE), max(1, _STEPS_AT_ONCE // stride)
+        for first in range(0, stops, at_once):
+            part = Trail(layouts[first : first + at_once], scores[first : first + at_once])
+            for _ in range(legs):
+                self._deadline.check()
+                _roam(self._walk, self._planted, limits, stride // legs, part)
+        return Trail(layouts, scores)
+
+
+def warmed_up(space: Space, time: int, chance: Chance, deadline: Deadline) -> Walker:
+    """Start a walk, and go on for many times its autocorrelation `time`."""
+    walker = Walker(space, chance, deadline, chance.below(STARTS))
+    walker.roam(_WARM_UP, time)
+    return walker
