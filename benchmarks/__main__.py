@@ -21,7 +21,17 @@ USUAL = (
     "research",
     "variants",
 )
-ON_REQUEST = "explanations", "depth", "reach", "giants", "counts", "cross_check", "fuzz"
+ON_REQUEST = (
+    "explanations",
+    "depth",
+    "reach",
+    "giants",
+    "counts",
+    "recount",
+    "rarity",
+    "cross_check",
+    "fuzz",
+)
 
 
 @click.command()

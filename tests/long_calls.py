@@ -41,6 +41,9 @@ LONG_CALLS = {
     "count_placements-tables": lambda **limit: sb.count_placements(15, 3, **limit),
     "count_layouts": lambda **limit: sb.count_layouts(8, **limit),
     "census": lambda **limit: sb.census(6, **limit),
+    "estimate": lambda **limit: sb.estimate(14, 3, seed=1, **limit),
+    "sample_layouts": lambda **limit: sb.sample_layouts(64, method="walk", seed=1, **limit),
+    "sample_unique": lambda **limit: list(sb.sample_unique(14, 3, seed=1, **limit)),
     "count-model": lambda **limit: sb.count(sb.build_model(stripes(20, 2)), **limit),
     "unavoidable_sets": lambda **limit: sb.unavoidable_sets(hard().solution, 30, **limit),
     "fewest_givens": lambda **limit: sb.fewest_givens(hard(), **limit),
@@ -68,6 +71,6 @@ def delay_of_ctrl_c(call, after):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", sb.UnchartedWarning)
-    hard(), sb.solve(sb.generate("hard"))
+    hard(), sb.solve(sb.generate("hard")), sb.estimate(4)
     for name, call in LONG_CALLS.items():
         print(name, f"{delay_of_ctrl_c(call, 0.3):.2f} s", flush=True)

@@ -94,3 +94,9 @@ def test_a_cluster_without_starbattle_gets_a_message(who, cluster, call):
     done = call("generate", "--scheduler", cluster.address)
     assert done.status == 3
     assert f"{who} of the Dask cluster at {cluster.address} lacks starbattle" in done.err
+
+
+def test_an_estimate_and_a_sample_are_those_of_one_core(cluster):
+    assert sb.estimate(7, seed=1, scheduler=cluster.address) == sb.estimate(7, seed=1)
+    there = sb.sample_unique(7, count=200, seed=1, scheduler=cluster.address)
+    assert list(there) == list(sb.sample_unique(7, count=200, seed=1))

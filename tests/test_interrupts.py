@@ -21,7 +21,10 @@ def test_a_time_limit_ends_it(name):
         result = LONG_CALLS[name](time_limit=0.2)
     except sb.TimeLimitError:
         return
-    assert result.verdict == "unknown" if name.startswith("solve") else not result.exact
+    if name == "estimate":
+        assert "time limit" in result.caveat
+    else:
+        assert result.verdict == "unknown" if name.startswith("solve") else not result.exact
 
 
 @posix

@@ -192,3 +192,21 @@ def test_rates_refuses_in_words(wrong):
     table = pd.DataFrame({"won": [True], "size": [4], "notes": [{}]})
     with pytest.raises(sb.InputError):
         sb.rates(**{"table": table, "column": "won", "by": "size"} | wrong)
+
+
+def test_means_have_students_interval_and_count_the_missing():
+    values = pd.array([1, 2, 6, None, 5, None], "Int64")
+    found = sb.means(pd.DataFrame({"mean": list("aaaabc"), "value": values}), "value", by="mean")
+    reach = 4.302653 * (7 / 3) ** 0.5
+    assert list(found.columns) == ["by_mean", "runs", "missing", "mean", "low", "high"]
+    assert found.iloc[0, 1:].tolist() == pytest.approx([3, 1, 3, 3 - reach, 3 + reach])
+    assert found.iloc[1].isna().tolist() == [False] * 4 + [True] * 2
+    assert found.loc[2, ["runs", "missing"]].tolist() == [0, 1]
+
+
+def test_means_take_huge_counts_and_refuse_what_is_no_number():
+    table = pd.DataFrame({"count": [10**30, 3 * 10**30, None], "name": ["1", "2", "3"]})
+    assert sb.means(table, "count", by=[])["mean"][0] == pytest.approx(2e30)
+    assert sb.means(table[:0], "count", by=[]).runs[0] == 0
+    with pytest.raises(sb.InputError, match="finite numbers"):
+        sb.means(table, "name", by=[])

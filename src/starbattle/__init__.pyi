@@ -45,7 +45,7 @@ from .render.pictures import Picture as Picture, draw as draw
 from .research.ambiguity import nearest_rival as nearest_rival, unavoidable_sets as unavoidable_sets
 from .research.certificate import Certificate as Certificate, prove as prove
 from .research.layouts.census import Census as Census, census as census
-from .research.layouts.space import count_layouts as count_layouts, sample_layouts as sample_layouts
+from .research.layouts.space import count_layouts as count_layouts
 from .research.minima import essential_regions as essential_regions, fewest_givens as fewest_givens
 from .research.placements import (
     count_placements as count_placements,
@@ -53,8 +53,8 @@ from .research.placements import (
 )
 from .research.rarity.estimate import Estimate as Estimate, estimate as estimate
 from .research.rarity.mixing import Mixing as Mixing
-from .research.rarity.samples import WalkedLayouts as WalkedLayouts, sample_unique as sample_unique
 from .research.rarity.shares import Share as Share
+from .research.rarity.unique import sample_unique as sample_unique
 from .research.results import (
     Backbone as Backbone,
     EssentialRegions as EssentialRegions,
@@ -64,12 +64,13 @@ from .research.results import (
     UnavoidableSet as UnavoidableSet,
     UnavoidableSets as UnavoidableSets,
 )
+from .research.sampling import WalkedLayouts as WalkedLayouts, sample_layouts as sample_layouts
 from .research.structure import (
     backbone as backbone,
     difference as difference,
     safe_moves as safe_moves,
 )
-from .research.sweeps.rates import rates as rates
+from .research.sweeps.summaries import means as means, rates as rates
 from .research.sweeps.sweep import sweep as sweep
 from .rules import Conflicts as Conflicts, Rules as Rules
 from .shapes import Shape as Shape, shape as shape

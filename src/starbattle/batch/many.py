@@ -10,6 +10,7 @@ from typing import Any
 from starbattle.batch.mapping import check_workers, mapped
 from starbattle.errors import BudgetError, StarBattleError
 from starbattle.generation.job import Job, Progress, Statistics
+from starbattle.generation.options import flag
 from starbattle.generation.pipeline import make
 from starbattle.generation.reach import check_reach
 from starbattle.generation.request import Request
@@ -27,20 +28,31 @@ Listener = Callable[[Progress], object]
 class Batch:
     """Generates the puzzles of one request in order, and skips repeats.
 
-    It remembers a 16-byte fingerprint of each puzzle, and nothing else that grows.
+    It remembers a 16-byte fingerprint of each puzzle, one of each answer if those must differ too,
+    and nothing else that grows.
     """
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, distinct_answers: bool = False) -> None:
         self.request = request
         self._seen: set[bytes] = set()
+        self._answers: set[bytes] | None = set() if distinct_answers else None
 
     def __len__(self) -> int:
         return len(self._seen)
 
     def add(self, puzzle: Puzzle, index: int) -> None:
         """Count a puzzle that an earlier run made as part of the batch."""
-        self._seen.add(_fingerprint(puzzle))
+        self._keep(puzzle, _fingerprint(puzzle))
         self.request = replace(self.request, index=index + 1)
+
+    def repeats_answer(self, puzzle: Puzzle) -> bool:
+        """Whether the answers must differ, and the batch has this puzzle's already."""
+        return self._answers is not None and _digest(puzzle.solution) in self._answers
+
+    def _keep(self, puzzle: Puzzle, fingerprint: bytes) -> None:
+        self._seen.add(fingerprint)
+        if self._answers is not None:
+            self._answers.add(_digest(puzzle.solution))
 
     def up_to(
         self,
@@ -64,17 +76,21 @@ class Batch:
                 if isinstance(result, StarBattleError):
                     raise result
                 puzzle, stats, fingerprint = result
-                repeats = repeats + 1 if fingerprint in self._seen else 0
+                is_repeat = fingerprint in self._seen or self.repeats_answer(puzzle)
+                repeats = repeats + 1 if is_repeat else 0
                 if not repeats:
-                    self._seen.add(fingerprint)
+                    self._keep(puzzle, fingerprint)
                     yield puzzle, stats
                 if len(self) == count:
                     return
                 if repeats == _REPEATS:
                     break
+        lacking, how = "puzzles", "were all rotations, reflections or copies of those"
+        if self._answers is not None:
+            lacking, how = "answers", "puzzles all repeated an earlier answer or layout"
         raise BudgetError(
-            f"{self.request} has run out of puzzles: after {counted(len(self), 'different one')}, "
-            f"the next {_REPEATS:,} were all rotations, reflections or copies of those"
+            f"{self.request} has run out of {lacking}: after "
+            f"{counted(len(self), 'different one')}, the next {_REPEATS:,} {how}"
         )
 
 
@@ -87,13 +103,18 @@ def _make(
 
 
 def _fingerprint(puzzle: Puzzle) -> bytes:
-    return hashlib.sha256(repr(puzzle.canonical()).encode()).digest()[:16]
+    return _digest(puzzle.canonical())
+
+
+def _digest(value: object) -> bytes:
+    return hashlib.sha256(repr(value).encode()).digest()[:16]
 
 
 def generate_many(
     preset: str | None = None,
     *,
     count: int,
+    distinct_answers: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
     time_limit: float | None = None,
@@ -106,6 +127,7 @@ def generate_many(
     Args:
         preset, options: As for `generate`.
         count: How many puzzles to generate.
+        distinct_answers: Skip a puzzle whose stars stand in the same cells as an earlier one's.
         jobs, scheduler: Spread the work over local cores, or over a Dask cluster.
         time_limit: Seconds for each puzzle.
 
@@ -120,4 +142,5 @@ def generate_many(
     check_workers(jobs, scheduler)
     Deadline(time_limit)
     check_reach(request)
-    return (puzzle for puzzle, _ in Batch(request).up_to(count, time_limit, jobs, scheduler))
+    batch = Batch(request, flag("distinct_answers", distinct_answers))
+    return (puzzle for puzzle, _ in batch.up_to(count, time_limit, jobs, scheduler))

@@ -13,12 +13,12 @@ LINE_START = '{"format": '
 """How a record begins, whatever its format."""
 
 
-def resumed(journal: Journal, request: Request, seed_was_drawn: bool) -> Batch:
-    """Rebuild the batch that the journal holds.
+def resume(batch: Batch, journal: Journal, seed_was_drawn: bool) -> None:
+    """Give a new batch the puzzles that the journal holds.
 
     The batch keeps the stored generator version, and the stored seed too if the user gave none.
     """
-    batch = Batch(request)
+    request = batch.request
     for record in journal.records():
         try:
             stored = versioned(Request.from_recipe(record.get("recipe")))
@@ -32,5 +32,6 @@ def resumed(journal: Journal, request: Request, seed_was_drawn: bool) -> Batch:
         in_order = stored.index >= batch.request.index if len(batch) else stored.index == 0
         if not in_order or stored != replace(batch.request, index=stored.index):
             raise OtherJobError(f"holds another job: {stored}, seed {stored.seed!r}")
+        if batch.repeats_answer(puzzle):
+            raise OtherJobError("holds a batch in which answers repeat")
         batch.add(puzzle, stored.index)
-    return batch

@@ -63,6 +63,7 @@ def _template(_: object, __: object, file: BinaryIO | None) -> object:
     metavar="C",
     help="How many different puzzles.",
 )
+@click.option("--distinct-answers", is_flag=True, help="No two puzzles with the same solution.")
 @click.option(
     "--level", type=int, metavar="L", help="Exactly this level of reasoning, from 1 to 5."
 )
@@ -79,12 +80,7 @@ def _template(_: object, __: object, file: BinaryIO | None) -> object:
 )
 @click.option("--style", type=click.Choice(STYLES), help="The look of the regions.")
 @click.option("--regionless", is_flag=True, help="No regions: blocked cells are the only clues.")
-@click.option(
-    "--rule",
-    multiple=True,
-    metavar="NAME=VALUE",
-    help="A rule of a variant; see above. It may be repeated.",
-)
+@rules.option
 @click.option("--twins", type=int, metavar="T", help="Further boards that the same stars solve.")
 @click.option(
     "--strategy", type=click.Choice(STRATEGIES), default="auto", help="What guides the reshaping."
@@ -109,6 +105,7 @@ def _template(_: object, __: object, file: BinaryIO | None) -> object:
 @click.option("--force", is_flag=True, help="Overwrite a FILE that holds something else.")
 def generate(
     count: int,
+    distinct_answers: bool,
     format: str,
     solution: bool,
     stats: bool,
@@ -138,7 +135,7 @@ def generate(
     _try_format(request, format, output)
     check_reach(request)
     with (
-        _destination(request, is_drawn, format, output, force) as (batch, write),
+        _destination(request, distinct_answers, is_drawn, format, output, force) as (batch, write),
         meter("generating", count, is_watched()) as progress,
     ):
         if is_drawn and (format not in ("text", "json") or count > 1):
@@ -181,22 +178,27 @@ def _try_format(request: Request, format: str, output: str | None) -> None:
 
 @contextmanager
 def _destination(
-    request: Request, is_drawn: bool, format: str, output: str | None, force: bool
+    request: Request,
+    is_distinct: bool,
+    is_drawn: bool,
+    format: str,
+    output: str | None,
+    force: bool,
 ) -> Iterator[tuple["Batch", Callable[[str], None]]]:
     from starbattle.batch.journal import Journal, OtherJobError
     from starbattle.batch.many import Batch
-    from starbattle.batch.resuming import LINE_START, resumed
+    from starbattle.batch.resuming import LINE_START, resume
 
-    path = Path(output) if output else None
+    path, batch = Path(output) if output else None, Batch(request, is_distinct)
     if path and format == "json":
         with closing(Journal(path, LINE_START)) as journal:
             try:
-                batch = resumed(journal, request, is_drawn)
+                resume(batch, journal, is_drawn)
             except OtherJobError as error:
                 if not force:
                     raise InputError(f"{path} {error}; --force overwrites it") from None
                 journal.start_over()
-                batch = Batch(request)
+                batch = Batch(request, is_distinct)
             if len(batch):
                 note(f"{path} already holds {counted(len(batch), 'puzzle')} of this job")
             yield batch, journal.append
@@ -204,7 +206,7 @@ def _destination(
     if path and path.is_file() and path.stat().st_size and not force:
         raise InputError(f"{path} exists, and only JSON can be resumed; --force overwrites it")
     with printer(output, spaced=True) as show:
-        yield Batch(request), show
+        yield batch, show
 
 
 def _written(puzzle: Puzzle, format: str, with_solution: bool, stats: Statistics | None) -> str:

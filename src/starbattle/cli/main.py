@@ -9,14 +9,14 @@ from typing import NoReturn
 import click
 
 import starbattle
-from starbattle.cli import census, generating, making, questions
+from starbattle.cli import generating, layouts, making, questions
 from starbattle.cli.console import Status, note, status_of
 from starbattle.errors import StarBattleError
 
 _COMMANDS = (
     generating.generate,
     *(questions.solve, questions.check, questions.hint, questions.explain, questions.rate),
-    *(questions.count, questions.repair, questions.convert, census.census),
+    *(questions.count, questions.repair, questions.convert, layouts.census, layouts.estimate),
     *(making.prove, making.draw, making.book, making.poster, making.play),
 )
 

@@ -64,19 +64,23 @@ def _make_each(
     metavar="FOLDER",
     help="For several puzzles, numbered folders go in it.",
 )
+@click.option(
+    "--any-verdict", is_flag=True, help="Also certify that there are several solutions, or none."
+)
 @options.marks
 @options.stars
 @options.as_json
 @options.time_limit
-def prove(marks: bool, time_limit: float | None, **given: Any) -> Status:
-    """Write a certificate of uniqueness that any DRAT checker can check."""
+def prove(any_verdict: bool, marks: bool, time_limit: float | None, **given: Any) -> Status:
+    """Write a certificate of uniqueness, with a short program that checks it."""
 
     def make(game: Game, folder: Path) -> None:
         from starbattle.research.certificate import FILES
 
         for name in FILES:
             protect_inputs(given["inputs"], folder / name)
-        sb.prove(game if marks else game.puzzle, time_limit=time_limit).save(folder)
+        board = game if marks else game.puzzle
+        sb.prove(board, any_verdict=any_verdict, time_limit=time_limit).save(folder)
 
     return _make_each(make, is_folder=True, **given)
 

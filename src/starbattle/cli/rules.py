@@ -21,6 +21,13 @@ _SIZE = re.compile(r"\s*(\d{1,9})\s*(?:[xX\u00d7,]|by)\s*(\d{1,9})\s*")
 _BLOCK = re.compile(r"r(\d{1,2})c(\d{1,2})(?:-r(\d{1,2})c(\d{1,2}))?", re.IGNORECASE)
 _UNCOUNTED = "", "-", "_", "none", "null"
 
+option = click.option(
+    "--rule",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="A rule of a variant, as the help of generate lists them. It may be repeated.",
+)
+
 
 def size(_: object, __: object, text: str | None) -> int | tuple[int, int] | None:
     if text is None:

@@ -1,5 +1,6 @@
-"""A proof of uniqueness that anyone can check with a DRAT checker, without trusting us."""
+"""A proof of a puzzle's verdict that anyone can check, without trusting us."""
 
+import json
 import os
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from string import Template
 from typing import Any
 
 from starbattle.errors import FormatError, SolverError
+from starbattle.formats.records import record_of
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle, is_classic, units_of
 from starbattle.research.structure import the_solution
@@ -16,21 +18,28 @@ from starbattle.solvers.cpsat.cnf import Clause, Formula, dimacs_cells
 from starbattle.solvers.cpsat.exposed import Model
 from starbattle.solvers.cpsat.model import build
 from starbattle.solvers.cpsat.solver import add_givens
+from starbattle.solvers.oracle import Oracle
 from starbattle.solvers.question import board_of, question
 from starbattle.support.arguments import check_path
 from starbattle.support.extras import extra
 from starbattle.support.files import whole_file
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import Cell
+from starbattle.vocabulary import Cell, Solution, Verdict
 
-FILES = "puzzle.json", "README.txt", "uniqueness.cnf", "uniqueness.drat"
+FILES = "puzzle.json", "README.txt", "check.py", "uniqueness.cnf", "uniqueness.drat"
 
+_CLAIMS = {
+    Verdict.UNIQUE: "exactly one solution",
+    Verdict.MULTIPLE: "more than one solution",
+    Verdict.UNSOLVABLE: "no solution",
+}
 _OF_MODEL = """ under added constraints
 
-The constraints were added to a model of the puzzle, and puzzle.json does not hold them. Their
-clauses stand between parts 4 and 5 of the formula, and sums among them are counted as below. The
-model's other variables follow those of the cells, and the counters' follow those."""
+The constraints were added to a model of the puzzle, and puzzle.json does not hold them, so check.py
+refuses a formula that has them. Read their clauses, and check the proof with a DRAT checker. They
+stand between parts 4 and 5 of the formula, and sums among them are counted as below. The model's
+other variables follow those of the cells, and the counters' follow those."""
 
 _CHUNK = 50_000
 """Between two checks of the clock and of Ctrl-C, this many clauses are loaded, or twenty times as
@@ -39,18 +48,27 @@ many propagations are made."""
 
 @dataclass(frozen=True)
 class Certificate:
-    """A proof that a puzzle has only one solution, which any DRAT checker can verify."""
+    """A proof of a puzzle's `verdict`, which anyone can verify without this library."""
 
     puzzle: Puzzle
-    """The puzzle, with its solution."""
+    """The puzzle, with a solution if it has any."""
     cnf: str = field(repr=False)
-    """A DIMACS formula that is satisfiable exactly if there is another solution."""
+    """A DIMACS formula that is satisfiable exactly if there is a solution besides that one."""
     drat: str = field(repr=False)
-    """A DRAT proof that the formula is unsatisfiable."""
+    """A DRAT proof that the formula is unsatisfiable; empty if there is a `rival`."""
     marks: tuple[str, ...] | None = None
     """The marks that were taken as givens, if the proof is about a `Game`."""
     is_of_model: bool = False
     """Whether the proof is about a `Model`, so that the formula includes its added constraints."""
+    rival: Solution | None = field(default=None, repr=False)
+    """A second solution, if the puzzle has one."""
+
+    @property
+    def verdict(self) -> Verdict:
+        """What is proved: `unique`, `multiple` or `unsolvable`."""
+        if self.puzzle.solution is None:
+            return Verdict.UNSOLVABLE
+        return Verdict.UNIQUE if self.rival is None else Verdict.MULTIPLE
 
     @property
     def dimacs_cells(self) -> dict[int, Cell]:
@@ -58,14 +76,18 @@ class Certificate:
         return dimacs_cells(self.puzzle)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write `uniqueness.cnf`, `uniqueness.drat`, `puzzle.json` and a README on the encoding."""
+        """Write the puzzle, the formula, the proof, a README, and `check.py` to verify them."""
         check_path(folder)
         Path(folder).mkdir(parents=True, exist_ok=True)
-        template = Template(files(__package__).joinpath("certificate.txt").read_text("ascii"))
-        readme = template.substitute(of_model=_OF_MODEL if self.is_of_model else "")
+        claim = _CLAIMS[self.verdict] + (_OF_MODEL if self.is_of_model else "")
+        readme = Template(_packaged("certificate.txt")).substitute(claim=claim)
         if not is_classic(self.puzzle):
-            readme += files(__package__).joinpath("certificate_variant.txt").read_text("ascii")
-        texts = Game(self.puzzle, self.marks).to("json") + "\n", readme, self.cnf, self.drat
+            readme += _packaged("certificate_variant.txt")
+        record = record_of(Game(self.puzzle, self.marks)) | {"verdict": self.verdict}
+        if self.rival is not None:
+            record["rival"] = self.rival
+        checker = _packaged("certificate_check.py")
+        texts = json.dumps(record) + "\n", readme, checker, self.cnf, self.drat
         with ExitStack() as stack:  # No file is replaced until all are written.
             for name, text in zip(FILES, texts, strict=True):
                 file = stack.enter_context(whole_file(Path(folder, name)))
@@ -73,8 +95,14 @@ class Certificate:
                 file.flush()
 
 
+def _packaged(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("ascii")
+
+
 @shows_progress("proving")
-def prove(puzzle: Puzzle | Game | Model, *, time_limit: float | None = None) -> Certificate:
+def prove(
+    puzzle: Puzzle | Game | Model, *, any_verdict: bool = False, time_limit: float | None = None
+) -> Certificate:
     """Prove that a puzzle is unique, and return the certificate. It needs the `proof` extra.
 
     Raises `NotUniqueError` if the puzzle is not unique, and `FormatError` if a `Model` has added
@@ -82,6 +110,7 @@ def prove(puzzle: Puzzle | Game | Model, *, time_limit: float | None = None) -> 
 
     Args:
         puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
+        any_verdict: If the puzzle has several solutions or none, prove that instead of raising.
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
     >>> import starbattle as sb
@@ -101,25 +130,32 @@ def prove(puzzle: Puzzle | Game | Model, *, time_limit: float | None = None) -> 
         formula = Formula(model, deadline, [*plain.proto.constraints, *added])
     except FormatError as error:
         raise FormatError(f"a certificate cannot encode the added constraints: {error}") from None
-    solution = the_solution(puzzle, deadline)
+    found = (
+        Oracle(puzzle, deadline).decide({})[1] if any_verdict else (the_solution(puzzle, deadline),)
+    )
     variables = {cell: variable for variable, cell in dimacs_cells(board).items()}
-    stars = [variables[cell] for cell in solution]
-    more = [variables[cell] for cell in units_of(board).uncounted() if cell not in solution]
-    formula.clauses.append([*(-star for star in stars), *more])
-    proof = _refutation(formula.clauses, stars, deadline)
+    _check_admits(formula.clauses, [[variables[cell] for cell in it] for it in found], deadline)
+    solution, rival = (*found, None, None)[:2]
+    if solution is not None:
+        more = [variables[cell] for cell in units_of(board).uncounted() if cell not in solution]
+        formula.clauses.append([*(-variables[star] for star in solution), *more])
+    proof = _refutation(formula.clauses, deadline) if rival is None else ""
     solved = Puzzle(
         board.regions, board.stars, rules=board.rules, solution=solution, recipe=board.recipe
     )
     marks = puzzle.marks if isinstance(puzzle, Game) else None
-    return Certificate(solved, str(formula), proof, marks, isinstance(puzzle, Model))
+    return Certificate(solved, str(formula), proof, marks, isinstance(puzzle, Model), rival)
 
 
-def _refutation(clauses: list[Clause], stars: list[int], deadline: Deadline) -> str:
+def _check_admits(clauses: list[Clause], solutions: list[list[int]], deadline: Deadline) -> None:
+    with extra("pysat.solvers", "proof").Solver("glucose42") as rules:
+        _load(rules, clauses, deadline)
+        if not all(map(rules.solve, solutions)):
+            raise SolverError("the formula of the rules rejects a solution")
+
+
+def _refutation(clauses: list[Clause], deadline: Deadline) -> str:
     solvers = extra("pysat.solvers", "proof")
-    with solvers.Solver("glucose42") as rules:
-        _load(rules, clauses[:-1], deadline)
-        if not rules.solve(stars):
-            raise SolverError("the formula of the rules rejects the solution")
     with solvers.Solver("glucose42", with_proof=True) as solver:
         if not _load(solver, clauses, deadline):
             return "0\n"  # Unit propagation alone refutes the formula.
@@ -130,7 +166,7 @@ def _refutation(clauses: list[Clause], stars: list[int], deadline: Deadline) -> 
             # With `expect_interrupt`, python-sat leaves the handler of Ctrl-C alone.
             answer = solver.solve_limited(expect_interrupt=True)
         if answer:
-            raise SolverError("the formula has a second solution, which search did not find")
+            raise SolverError("the formula has a solution that search did not find")
         steps = solver.get_proof()
     if steps[-1:] != ["0"]:
         raise SolverError("python-sat gave a proof that is cut off, so there is no certificate")

@@ -148,7 +148,7 @@ def census(
     if size > (LARGEST_EQUAL if equal else _LARGEST_UNEQUAL):
         raise InputError(
             f"a census reaches size {_LARGEST_UNEQUAL}, or {LARGEST_EQUAL} with equal regions; "
-            "sample_layouts reaches further"
+            "estimate reaches further"
         )
     check_workers(jobs, scheduler)
     parts, deadline = list(_parts(size, stars, equal)), Deadline(time_limit)

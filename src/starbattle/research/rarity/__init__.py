@@ -1,1 +1,1 @@
-"""Random layouts of any size, and how rare the unique ones are. models/README.md has the methods."""
+"""Random layouts of any size, and how rare the unique ones are. See models/README.md."""

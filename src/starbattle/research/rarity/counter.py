@@ -27,7 +27,8 @@ class _Progress(Struct):
     search: SearchState
 
 
-_set_up_masks, _set_up_lists = map(callable_in_kernels, (masks.set_up, lists.set_up))
+_set_up_masks = callable_in_kernels(masks.set_up)
+_set_up_lists = callable_in_kernels(lists.set_up)
 _next_solution = callable_in_kernels(next_solution)
 
 
@@ -88,7 +89,7 @@ class Counter:
 
     def solutions(self, layouts: Array, cap: int | Array) -> Array:
         """Count the solutions of each layout, and stop at `cap`."""
-        counts = np.full(len(layouts), cap, np.int64)
+        layouts, counts = np.ascontiguousarray(layouts), np.full(len(layouts), cap, np.int64)
         while not _count(self._board, self._progress, self._splits, layouts, counts):
             self._deadline.check()
         return counts

@@ -126,7 +126,8 @@ def estimate(
             caveat = f"{error}, so the intervals are wide"
     plan = known.plan
     solvable, unique = (
-        share_of(name, plan, runs) if plan else Share(0.0, 0.0, 1.0, "sampling") for name in _SHARES
+        share_of(name, space, plan, runs) if plan else Share(0.0, 0.0, 1.0, "sampling")
+        for name in _SHARES
     )
     asked = space.size, space.stars, space.rules, space.min_region, known.seed
     return Estimate(*asked, solvable, unique, len(runs), plan and plan.mixing, caveat)
@@ -152,7 +153,7 @@ def _work(
                 if len(runs) == len(known.runs):
                     known.add(next(fresh))
                 runs.append(known.runs[len(runs)])
-            unique = share_of("unique", plan, runs)
+            unique = share_of("unique", space, plan, runs)
             shown.status = f"{counted(len(runs), 'run')}, unique {unique}"
             if all(agree([getattr(it, name) for it in runs]) for name in _SHARES):
                 if _reach(unique) <= precision:

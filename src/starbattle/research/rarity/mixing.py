@@ -87,5 +87,6 @@ def diagnose(chains: Array) -> tuple[float, float]:
         return 1 - int((changes * changes).sum()) / changes.size / (2 * variance)
 
     pairs = (correlation(lag) + correlation(lag + 1) for lag in range(0, length - 1, 2))
-    time = 2 * math.fsum(takewhile(lambda pair: pair > 0, pairs)) - 1
+    positive = list(takewhile(lambda pair: pair > 0, pairs))
+    time = 2 * math.fsum(positive) - 1
     return math.sqrt(variance / within), halves.size / max(time, 1)

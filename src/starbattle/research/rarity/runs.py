@@ -16,21 +16,26 @@ from starbattle.research.rarity.counter import Counter
 from starbattle.research.rarity.mixing import Mixing, mixing_of
 from starbattle.research.rarity.space import Space
 from starbattle.research.rarity.splitting import Ladder, descend, ladder_for
-from starbattle.research.rarity.walker import warmed_up
+from starbattle.research.rarity.walker import WARM_UP, warmed_up
 from starbattle.support.limits import Deadline
 
 T = TypeVar("T")
 
-DRAWS_A_TIME = 4
-"""Plain sampling draws this many layouts in each autocorrelation time. Whether a layout is unique
-changes far sooner than its shape does."""
-_ENOUGH = 64
-"""A share is common enough for plain sampling if the pilot meets this many such layouts."""
-_BATCH, _MOST_DRAWS, _MOST_STEPS = 256, 2**14, 2**28
+_ENOUGH = 32
+"""A share is common enough for plain sampling if the pilot meets this many such layouts. At the
+most draws that is one in 4,000, where the two methods cost about the same."""
+_RARELY_SOLVABLE = 200
+"""Splitting gives the solvable share for little more work. It is used below one in this many: above
+that, layouts have too many solutions to count."""
+_BATCH, _MOST_DRAWS, _MOST_STEPS = 256, 2**17, 2**25
 
 
 class Tally(NamedTuple):
-    """Some uniform layouts, and how many of them were solvable and unique."""
+    """Some uniform layouts, and how many of them were solvable and unique.
+
+    They are a sweep apart: as many steps as the board has cells. Whether a layout is unique changes
+    about that soon, though its shape takes longer.
+    """
 
     draws: int = 0
     solvable: int = 0
@@ -48,15 +53,16 @@ class Plan(NamedTuple):
 
     def splits(self, share: str) -> bool:
         """Whether a share, `solvable` or `unique`, is measured by splitting."""
-        return self.ladder is not None and getattr(self.pilot, share) < _ENOUGH
+        is_rare = share == "unique" or self.pilot.solvable * _RARELY_SOLVABLE < self.pilot.draws
+        return self.ladder is not None and is_rare
 
-    @property
-    def draws(self) -> int:
+    def draws(self, space: Space) -> int:
         """How many layouts a run draws plainly: enough for the rarest share that needs them."""
         if self.splits("solvable"):
             return 0
         rarest = self.pilot.solvable if self.splits("unique") else self.pilot.unique
-        return self.pilot.draws * _ENOUGH // max(rarest, _ENOUGH)
+        warm_up = WARM_UP * self.mixing.autocorrelation_time // space.area
+        return max(self.pilot.draws * _ENOUGH // max(rarest, _ENOUGH), warm_up)
 
 
 class Run(NamedTuple):
@@ -70,7 +76,7 @@ def plan_for(space: Space, seed: Seed, deadline: Deadline) -> Plan:
     chance = Chance(seed, "pilot")
     mixing = mixing_of(space, chance, deadline)
     steps = mixing.autocorrelation_time
-    most = min(_MOST_DRAWS, _MOST_STEPS * DRAWS_A_TIME // steps)
+    most = min(_MOST_DRAWS, _MOST_STEPS // space.area)
     pilot = Tally()
     for batch in _tallies(space, steps, most, chance, deadline):
         pilot = pilot.plus(batch)
@@ -86,18 +92,18 @@ def _tallies(
 ) -> Iterable[Tally]:
     walker, counter = warmed_up(space, steps, chance, deadline), Counter(space, deadline)
     for done in range(0, draws, _BATCH):
-        trail = walker.roam(min(_BATCH, draws - done), steps // DRAWS_A_TIME + 1)
+        trail = walker.roam(min(_BATCH, draws - done), space.area)
         counts = counter.solutions(trail.layouts, 2)
         yield Tally(len(counts), int(np.sum(counts > 0)), int(np.sum(counts == 1)))
 
 
 def run(space: Space, plan: Plan, seed: Seed, number: int, deadline: Deadline) -> Run:
     chance, steps, tally = Chance(seed, "run", number), plan.mixing.autocorrelation_time, Tally()
-    for batch in _tallies(space, steps, plan.draws, chance, deadline) if plan.draws else ():
+    for batch in _tallies(space, steps, plan.draws(space), chance, deadline):
         tally = tally.plus(batch)
     if plan.ladder is None:
         return Run(tally.solvable / tally.draws, tally.unique / tally.draws, tally, [])
-    descent = descend(space, steps, plan.ladder, chance, deadline)
+    descent = descend(space, steps, plan.ladder, chance, deadline, plan.splits("solvable"))
     solvable = tally.solvable / tally.draws if tally.draws else descent.solvable
     return Run(solvable, descent.unique, tally, descent.bounds)
 

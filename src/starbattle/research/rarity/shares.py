@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from starbattle.research.intervals import student, wilson
-from starbattle.research.rarity.runs import DRAWS_A_TIME, Plan, Run, Tally
+from starbattle.research.rarity.runs import Plan, Run, Tally
+from starbattle.research.rarity.space import Space
 from starbattle.research.rarity.splitting import effective_size
+from starbattle.research.rarity.walker import TIMES_APART
 
 _AGREEING = 20
 """Runs agree if they are worth this many equal ones. Where a few runs make up the whole mean, their
@@ -47,7 +49,7 @@ def interval(values: Sequence[float]) -> tuple[float, float]:
     return mean / (1 + reach), mean / (1 - reach)
 
 
-def share_of(name: str, plan: Plan, runs: Sequence[Run]) -> Share:
+def share_of(name: str, space: Space, plan: Plan, runs: Sequence[Run]) -> Share:
     """Work out the share that is `solvable`, or that is `unique`."""
     values, tally = [getattr(run, name) for run in runs], Tally()
     for run in runs:
@@ -60,7 +62,8 @@ def share_of(name: str, plan: Plan, runs: Sequence[Run]) -> Share:
     else:
         tally = tally.plus(plan.pilot)
         value = getattr(tally, name) / tally.draws
-        low, high = wilson(value, tally.draws / (2 * DRAWS_A_TIME))
+        independent = tally.draws * space.area / (TIMES_APART * plan.mixing.autocorrelation_time)
+        low, high = wilson(value, min(independent, tally.draws))
         if plan.splits(name) and runs:
             value = math.fsum(values) / len(values)
             # By Markov's inequality, an unbiased estimate is seldom many times too high.

@@ -11,10 +11,11 @@ from starbattle.errors import InputError
 from starbattle.generation.options import board, region_limits
 from starbattle.generation.totals import check_counts, star_total
 from starbattle.geometry import Geometry, geometry
-from starbattle.puzzle import Puzzle, units_of
+from starbattle.puzzle import Puzzle
 from starbattle.research.rarity.walk import MOST_REGIONS
 from starbattle.rules import CLASSIC, Rules, check_fit, rules_named, simplified, some_rules
 from starbattle.support.arguments import stops_at, whole
+from starbattle.units import Units
 from starbattle.vocabulary import WORD, Record, Size, counted, shape_of, size_named
 
 STARTS = 4
@@ -55,7 +56,8 @@ class Space:
 
     def fixed_units(self) -> Iterator[Array]:
         """The cells of each diagonal, area and region of a twin."""
-        for _, quota in units_of(self.regionless()).quotas({"region", "diagonal", "area"}):
+        units = Units(np.zeros(self.geometry.shape, int), self.stars, self.rules)
+        for _, quota in units.quotas({"region", "diagonal", "area"}):
             yield np.array(quota.cells) @ (self.geometry.width, 1)
 
     def start(self, kind: int) -> Array:

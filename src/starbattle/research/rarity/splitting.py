@@ -24,12 +24,12 @@ _PILOT_WALKERS, _WALKERS_A_LEVEL = 128, 16
 """Every level adds to a run's variance, and every walker takes from it."""
 _STOPS, _TIMES_A_LEVEL = 32, 2
 """At each level a walker makes this many stops, in this many autocorrelation times."""
-_SOLVED_STOPS = 8
-"""Counting solutions is slow, so it is done at fewer stops."""
+_SOLVED_STOPS, _COUNTED_STOPS = 8, 2
+"""Search is slow, so it looks for a second solution at fewer stops, and counts at fewer still."""
 _PASSING = 0.1
 """The share of walkers that a level should let through."""
 _FEWEST_PLACEMENTS, _MOST_PLACEMENTS = 2**8, 2**15
-_ALWAYS_COUNTED, _ROULETTE = 32, 2**20
+_ALWAYS_COUNTED, _ROULETTE = 16, 2**20
 
 
 class Ladder(NamedTuple):
@@ -84,7 +84,7 @@ class _Population:
     def narrow(self, trail: Trail, limit: int) -> None:
         """Go on to the next level, from the stops at which the score was at most `limit`."""
         passed, walkers = trail.scores <= limit, len(self._layouts)
-        self.mass *= np.count_nonzero(passed) / len(passed)
+        self.mass *= int(passed.sum()) / len(passed)
         chosen = _resampled(passed, walkers, self._chance)
         self._layouts = trail.layouts[chosen]
         self._planted = self._planted[chosen * walkers // len(passed)]
@@ -95,7 +95,8 @@ def _resampled(weights: Array, count: int, chance: Chance) -> Array:
     """Choose `count` places, each about as often as its weight says: systematic resampling."""
     ends = np.cumsum(weights, dtype=float)
     points = (np.arange(count) + chance.bits(31) / 2**31) / count * ends[-1]
-    return np.searchsorted(ends, points, "right").clip(max=len(ends) - 1)
+    places: Array = np.searchsorted(ends[:-1], points, "right")
+    return places
 
 
 def ladder_for(space: Space, time: int, chance: Chance, deadline: Deadline) -> Ladder | None:
@@ -118,7 +119,14 @@ def ladder_for(space: Space, time: int, chance: Chance, deadline: Deadline) -> L
     return Ladder(draws, limits + [0] * (2 - limits.count(0)))
 
 
-def descend(space: Space, time: int, ladder: Ladder, chance: Chance, deadline: Deadline) -> Descent:
+def descend(
+    space: Space,
+    time: int,
+    ladder: Ladder,
+    chance: Chance,
+    deadline: Deadline,
+    measures_solvable: bool = False,
+) -> Descent:
     placements = weighted_placements(space, ladder.placements, chance, deadline)
     walkers, counter = _WALKERS_A_LEVEL * len(ladder.limits), Counter(space, deadline)
     population = _Population(space, time, placements, walkers, chance, deadline)
@@ -126,8 +134,8 @@ def descend(space: Space, time: int, ladder: Ladder, chance: Chance, deadline: D
     for limit in ladder.limits:
         if population.mass:
             trail = population.roam()
-            if population.limits == Limits(0, ANY):
-                layouts = trail.layouts[:: _STOPS // _SOLVED_STOPS]
+            if measures_solvable and population.limits == Limits(0, ANY):
+                layouts = trail.layouts[:: _STOPS // _COUNTED_STOPS]
                 solvable = population.mass * _mean_reciprocal(counter, layouts, chance)
             population.narrow(trail, limit)
         bounds.append(population.mass)

@@ -52,7 +52,9 @@ class Store:
 
     def begin(self, plan: Plan) -> None:
         self.plan = plan
-        self._write(self._question, plan._asdict() | {"mixing": asdict(plan.mixing)}, seed=self.seed)
+        self._write(
+            self._question, plan._asdict() | {"mixing": asdict(plan.mixing)}, seed=self.seed
+        )
 
     def add(self, run: Run) -> None:
         self.runs.append(run)

@@ -1,7 +1,7 @@
 """The walk over layouts: its two moves.
 
 Each move is proposed exactly as often as the move that undoes it. So a walk that makes a move
-whenever the result lies in some set of layouts leaves the uniform distribution on that set as it is.
+whenever the result lies in some set of layouts favours no layout of that set.
 """
 
 from itertools import groupby
@@ -18,8 +18,9 @@ CELLS, MOST_REGIONS = WORD**2, 1024
 RING = (-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)
 """The moves to the eight cells round a cell, clockwise. The even ones lead over its sides."""
 _RIGHT, _BELOW = 2, 4
-_CELLS_A_RECUT = 2
-"""A recut reads the whole board, so it is tried once for as many flips as half of its cells."""
+_RECUTS_APART, _LOOPS_APART = 6, 16
+"""Moves that read much of the board are tried seldom: a recut once in 6N steps, and a flip that
+opens or closes a loop once in N²/16 times. These rates mix soonest, at sizes 12 and 64."""
 
 
 class Walk(Struct):
@@ -115,12 +116,10 @@ def _flip(walk: Walk) -> None:
         label = walk.labels[walk.ring[cell, place]]
         of_giver |= (label == giver) << place
         of_taker |= (label == taker) << place
-    # Only a flood can judge a move that opens a loop. Those moves are tried seldom, and so the
-    # moves that close a loop are too.
+    # Only a flood can judge a move that opens a loop. A move that closes one must be as rare.
     is_local = _IS_ONE_ARC[of_giver] and _IS_ONE_ARC[of_taker]
-    if is_local or (
-        not below(walk.stream, walk.side) and (_IS_ONE_ARC[of_giver] or _can_spare(walk, cell))
-    ):
+    is_tried = is_local or not below(walk.stream, walk.area // _LOOPS_APART)
+    if is_tried and (_IS_ONE_ARC[of_giver] or _can_spare(walk, cell)):
         walk.moved, walk.cells[0], walk.takers[0] = 1, cell, taker
 
 
@@ -183,7 +182,7 @@ def _recut(walk: Walk) -> None:
 def propose(walk: Walk) -> bool:
     """Draw a move that keeps the regions connected and large enough. False if the draw fails."""
     walk.moved = 0
-    if below(walk.stream, walk.area // _CELLS_A_RECUT):
+    if below(walk.stream, walk.side * _RECUTS_APART):
         _flip(walk)
     else:
         _recut(walk)

@@ -22,7 +22,10 @@ from starbattle.support.limits import Deadline
 
 ANY = 2**31
 _STEPS_AT_ONCE = 2**17
-_WARM_UP = 20
+WARM_UP = 20
+"""How many autocorrelation times a walk takes before it is used."""
+TIMES_APART = 2
+"""How many lie between two draws that count as independent. It leaves a correlation of 2%."""
 
 
 class Limits(NamedTuple):
@@ -111,7 +114,7 @@ class Walker:
 
 
 def warmed_up(space: Space, time: int, chance: Chance, deadline: Deadline) -> Walker:
-    """Start a walk, and go on for many times its autocorrelation `time`."""
+    """Start a walk whose autocorrelation time is known, and let it forget its start."""
     walker = Walker(space, chance, deadline, chance.below(STARTS))
-    walker.roam(_WARM_UP, time)
+    walker.roam(WARM_UP, time)
     return walker

@@ -1,4 +1,4 @@
-"""Drawing layouts by the walk: any layouts, or unique ones."""
+"""Drawing unique layouts at random."""
 
 import math
 from collections.abc import Iterator
@@ -13,11 +13,10 @@ from starbattle.errors import BudgetError, SolverError
 from starbattle.generation.options import Seed, a_seed
 from starbattle.puzzle import Puzzle
 from starbattle.research.rarity.counter import Counter
-from starbattle.research.rarity.mixing import Mixing, mixing_of
-from starbattle.research.rarity.runs import DRAWS_A_TIME, Plan, plan_for, results
+from starbattle.research.rarity.runs import Plan, plan_for, results
 from starbattle.research.rarity.space import Space, a_space
 from starbattle.research.rarity.splitting import descend
-from starbattle.research.rarity.walker import warmed_up
+from starbattle.research.rarity.walker import TIMES_APART, warmed_up
 from starbattle.rules import Rules
 from starbattle.solvers.result import first_two
 from starbattle.support.arguments import whole
@@ -25,30 +24,8 @@ from starbattle.support.limits import Deadline, clock
 from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import Size
 
-_TIMES_APART = 2
-"""The autocorrelation times between two draws, which leave a correlation of about 2%."""
 _CALIBRATION, _HEADROOM = 8, 2
-_RUNS_A_LAYOUT = 200
-
-
-class WalkedLayouts(Iterator[Puzzle]):
-    """The boards that `sample_layouts` draws by the walk: an iterator that reports its mixing."""
-
-    mixing: Mixing
-    """How well the walk mixed."""
-
-    def __init__(self, space: Space, count: int, chance: Chance, deadline: Deadline) -> None:
-        self.mixing = mixing_of(space, chance, deadline)
-        steps = self.mixing.autocorrelation_time
-        walker = warmed_up(space, steps, chance, deadline)
-        trails = (walker.roam(1, _TIMES_APART * steps) for _ in range(count))
-        self._boards = (space.puzzle(trail.layouts[0]) for trail in trails)
-
-    def __next__(self) -> Puzzle:
-        return next(self._boards)
-
-    def __repr__(self) -> str:
-        return f"<WalkedLayouts: {self.mixing}>"
+_DRAWS_A_RUN, _RUNS_A_LAYOUT = 1024, 200
 
 
 @shows_progress("choosing a method")
@@ -107,7 +84,7 @@ def _run(
         descent = descend(space, steps, plan.ladder, chance, deadline)
         return [] if descent.layout is None else [descent.layout], descent.unique
     walker, counter = warmed_up(space, steps, chance, deadline), Counter(space, deadline)
-    layouts = walker.roam(plan.draws // DRAWS_A_TIME, _TIMES_APART * steps).layouts
+    layouts = walker.roam(_DRAWS_A_RUN, TIMES_APART * steps).layouts
     return list(layouts[counter.solutions(layouts, 2) == 1]), None
 
 

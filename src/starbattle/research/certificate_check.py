@@ -1,0 +1,227 @@
+"""Check the Star Battle certificate in this folder: `python check.py`.
+
+It exits with 0 only if the solutions obey the rules, the formula says just what puzzle.json does,
+and the proof refutes the formula. It needs nothing but Python. README.txt describes the files.
+"""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections import defaultdict
+from itertools import combinations, count, product
+from pathlib import Path
+from typing import Any
+
+VERDICTS = "unsolvable", "unique", "multiple"
+RULES = {"rows", "columns", "regions", "diagonals", "areas", "twins", "wrap", "apart"}
+REACH = {"none": 0, "side": 1, "king": 2, "knight": 5}
+"""The squared distance up to which two stars are too near. Two in a line, 4, never is."""
+
+
+def require(is_right: object, complaint: str) -> None:
+    if not is_right:
+        sys.exit(f"NOT VERIFIED: {complaint}")
+
+
+class Puzzle:
+    """The rules of a record. A cell is known by its variable: 1 and up, in reading order."""
+
+    def __init__(self, record: dict[str, Any]) -> None:
+        grid, rules, stars = record["regions"], record.get("rules", {}), record["stars"]
+        height, width = len(grid), len(grid[0])
+        require(record["size"] in ([height, width], height == width and height), "wrong size")
+        require(set(rules) <= RULES, "an unknown rule")
+        self.cells = {cell: n for n, cell in enumerate(product(range(height), range(width)), 1)}
+
+        self.units: list[tuple[list[int], int]] = []
+        """The cells that are counted together, and their stars, in the formula's order."""
+        self.add({cell: cell[0] for cell in self.cells}, rules.get("rows", stars))
+        self.add({cell: cell[1] for cell in self.cells}, rules.get("columns", stars))
+        for layout in grid, *rules.get("twins", []):
+            if not set((labels := self.read(layout)).values()) <= {-1, 0}:
+                self.add(labels, rules.get("regions", stars))
+        for area in rules.get("areas", []):
+            self.units.append((sorted(self.variables(area["cells"])), area["stars"]))
+        diagonals = rules.get("diagonals")
+        falling, rising = diagonals if isinstance(diagonals, list) else [diagonals] * 2
+        for held, start, step in (falling, 0, 1), (rising, width - 1, -1):
+            if held is not None:
+                self.units.append(([self.cells[r, start + step * r] for r in range(height)], held))
+
+        self.blocked = {self.cells[cell] for cell, label in self.read(grid).items() if label == -1}
+        self.clauses = [[-cell] for cell in self.blocked]
+        """The rules that need no counting: blocked cells, marks, and stars that are too near."""
+        for cell, mark in self.read(record["marks"]).items() if "marks" in record else ():
+            if sign := {"*": 1, "x": -1, ".": 0}[mark]:
+                self.clauses.append([sign * self.cells[cell]])
+        joins = {None: (0, 0), "columns": (0, 1), "both": (1, 1)}[rules.get("wrap")]
+        for (r, c), down, across in product(self.cells, range(-2, 3), range(-2, 3)):
+            row = (r + down) % height if joins[0] else r + down
+            column = (c + across) % width if joins[1] else c + across
+            distance = down**2 + across**2
+            is_near = distance not in (0, 4) and distance <= REACH[rules.get("apart", "king")]
+            if is_near and (row, column) in self.cells:
+                self.clauses.append([-self.cells[r, c], -self.cells[row, column]])
+
+    def read(self, rows: list[Any]) -> dict[Any, Any]:
+        values = {(r, c): value for r, row in enumerate(rows) for c, value in enumerate(row)}
+        require(values.keys() == self.cells.keys(), "a grid has the wrong shape")
+        return values
+
+    def variables(self, cells: list[list[int]]) -> set[int]:
+        found = {self.cells[row, column] for row, column in cells}
+        require(len(found) == len(cells), "a cell is listed twice")
+        return found
+
+    def add(self, labels: dict[Any, int], stars: Any) -> None:
+        """Add a unit for each label but -1."""
+        members = defaultdict(list)
+        for cell, label in labels.items():
+            members[label].append(self.cells[cell])
+        members.pop(-1, None)
+        counts = stars if isinstance(stars, list) else [stars] * len(members)
+        require(list(members) == list(range(len(counts))), "the regions are not numbered in order")
+        self.units += [(members[at], held) for at, held in enumerate(counts) if held is not None]
+
+    def is_solved_by(self, stars: set[int]) -> bool:
+        return all(len(stars.intersection(cells)) == held for cells, held in self.units) and all(
+            any((abs(literal) in stars) == (literal > 0) for literal in clause)
+            for clause in self.clauses
+        )
+
+    def formula(self, excluded: set[int] | None) -> list[list[int]]:
+        """The clauses that say: these stars are a solution, and not the excluded one."""
+        clauses, fresh = list(self.clauses), count(len(self.cells) + 1)
+        for cells, stars in self.units:
+            require(type(stars) is int and stars >= 0, "a count is not a whole number")
+            clauses += exactly(stars, cells, fresh)
+        if excluded is not None:
+            counted = {cell for cells, _ in self.units for cell in cells}
+            spare = set(self.cells.values()) - counted - self.blocked - excluded
+            clauses.append([*(-star for star in excluded), *spare])
+        return clauses
+
+
+def exactly(stars: int, cells: list[int], fresh: count[int]) -> list[list[int]]:
+    if stars > len(cells):
+        return [[]]
+    if stars == 1 and len(cells) <= 16:
+        return [cells, *([-one, -other] for one, other in combinations(cells, 2))]
+    clauses: list[list[int]] = []
+    before: list[int] = []  # Entry j says that more than j of the earlier cells hold stars.
+    for cell in cells:
+        now = [next(fresh) for _ in range(min(len(before), stars) + 1)]
+        for j, reached in enumerate(now):
+            already, one_short = before[j : j + 1], before[max(j - 1, 0) : j]
+            clauses += [[-earlier, reached] for earlier in already]
+            clauses.append([-cell, *(-earlier for earlier in one_short), reached])
+            clauses.append([-reached, *already, cell])
+            clauses += [[-reached, *already, earlier] for earlier in one_short]
+        before = now
+    enough = [[before[stars - 1]]] if stars else []
+    return clauses + enough + [[-over] for over in before[stars:]]
+
+
+class Propagation:
+    """Clauses, and the literals that they force. Each clause watches its first two literals."""
+
+    def __init__(self) -> None:
+        self.true: set[int] = set()
+        self.is_refuted = False
+        self.watching: dict[int, list[list[int]]] = defaultdict(list)
+        self.kept: dict[frozenset[int], list[list[int]]] = defaultdict(list)
+
+    def fails(self, literals: list[int]) -> bool:
+        """Make the literals true, and append those that follow. True if some clause fails."""
+        true, watching = self.true, self.watching
+        true.update(literals)
+        for literal in literals:
+            clauses, watching[-literal] = watching[-literal], []
+            for at, clause in enumerate(clauses):
+                if not clause:  # It has been deleted.
+                    continue
+                if clause[0] == -literal:
+                    clause[0], clause[1] = clause[1], clause[0]
+                for other in range(2, 0 if clause[0] in true else len(clause)):
+                    if -clause[other] not in true:
+                        clause[1], clause[other] = clause[other], clause[1]
+                        break
+                watching[clause[1]].append(clause)
+                if clause[1] == -literal and clause[0] not in true:
+                    if -clause[0] in true:
+                        watching[-literal] += clauses[at + 1 :]
+                        return True
+                    true.add(clause[0])
+                    literals.append(clause[0])
+        return False
+
+    def implies(self, clause: set[int]) -> bool:
+        if self.is_refuted or any(it in self.true or -it in clause for it in clause):
+            return True
+        supposed = [-literal for literal in clause if -literal not in self.true]
+        is_implied = self.fails(supposed)
+        self.true.difference_update(supposed)
+        return is_implied
+
+    def add(self, clause: set[int]) -> None:
+        if self.is_refuted or clause & self.true:
+            return
+        left = [literal for literal in clause if -literal not in self.true]
+        if len(left) < 2:
+            self.is_refuted = not left or self.fails(left)
+            return
+        self.kept[frozenset(clause)].append(left)
+        for literal in left[:2]:
+            self.watching[literal].append(left)
+
+    def delete(self, clause: set[int]) -> None:
+        if copies := self.kept[frozenset(clause)]:
+            copies.pop().clear()
+
+
+def clause_in(line: str) -> set[int]:
+    *literals, end = map(int, line.split())
+    require(end == 0 and 0 not in literals, "a line is not one clause")
+    return set(literals)
+
+
+def check_proof(clauses: list[set[int]], steps: list[str]) -> None:
+    """Check that each step follows by unit propagation, and that the last is the empty clause."""
+    require(steps[-1:] == ["0"], "the proof does not end in the empty clause")
+    known = Propagation()
+    for clause in clauses:
+        known.add(clause)
+    for number, step in enumerate(steps, 1):
+        if step.startswith("d "):
+            known.delete(clause_in(step[2:]))
+        else:
+            require(known.implies(clause_in(step)), f"step {number} of the proof does not follow")
+            known.add(clause_in(step))
+
+
+def check(folder: Path) -> str:
+    record = json.loads((folder / "puzzle.json").read_bytes())
+    puzzle = Puzzle(record)
+    solutions = [puzzle.variables(record[key]) for key in ("solution", "rival") if key in record]
+    require(all(map(puzzle.is_solved_by, solutions)), "a solution breaks the rules")
+    verdict = VERDICTS[len(set(map(frozenset, solutions)))]
+    require(record["verdict"] == verdict, "the solutions do not fit the verdict")
+
+    header, *lines = (folder / "uniqueness.cnf").read_text().splitlines()
+    clauses = list(map(clause_in, lines))
+    wanted = puzzle.formula(solutions[0] if solutions else None)
+    is_same = set(map(frozenset, clauses)) == set(map(frozenset, wanted))
+    require(is_same, "the formula is not that of puzzle.json")
+    variables = max(len(puzzle.cells), *(abs(literal) for it in clauses for literal in it))
+    require(header == f"p cnf {variables} {len(clauses)}", "the formula's first line is wrong")
+    if verdict != "multiple":
+        check_proof(clauses, (folder / "uniqueness.drat").read_text().splitlines())
+    return verdict
+
+
+if __name__ == "__main__":
+    try:
+        print(f"VERIFIED: {check(Path(__file__).parent)}")
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        require(False, f"a file is missing or damaged: {type(error).__name__}: {error}")
