@@ -58,7 +58,7 @@ def test_a_torn_last_line_is_made_again(call, tmp_path, torn):
 
 OPTIONS = [
     "easy --stats --solution",
-    "medium --level 2",
+    "medium --level 2 --distinct-answers",
     "--size 8 --regionless",
     "--size 6 --regionless --level 4",
     "--size 6 --effort 1.5:inf",

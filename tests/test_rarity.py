@@ -298,7 +298,7 @@ def test_runs_that_disagree_get_only_safe_bounds():
     plan = runs.Plan(sb.Mixing(1, 100, 1000), runs.Tally(10_000, 0, 0), Ladder(1, [0, 0]))
     values = [1e-6] + [1e-9] * 99
     made = [runs.Run(1e-5, value, runs.Tally(), [2e-5, 2e-6]) for value in values]
-    share = share_of("unique", a_space(10, 2, None, 1), plan, made)
+    share = share_of(a_space(10, 2, None, 1), plan, "unique", made)
     assert share.low == pytest.approx(share.value / 40)
     assert share.high == pytest.approx(2e-6)
 

@@ -53,7 +53,7 @@ from .research.placements import (
 )
 from .research.rarity.estimate import Estimate as Estimate, estimate as estimate
 from .research.rarity.mixing import Mixing as Mixing
-from .research.rarity.shares import Share as Share
+from .research.rarity.shares import EstimatedShare as EstimatedShare
 from .research.rarity.unique import sample_unique as sample_unique
 from .research.results import (
     Backbone as Backbone,

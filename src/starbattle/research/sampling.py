@@ -30,9 +30,9 @@ class WalkedLayouts(Iterator[Puzzle]):
 
     def __init__(self, space: Space, count: int, chance: Chance, deadline: Deadline) -> None:
         self.mixing = mixing_of(space, chance, deadline)
-        steps = self.mixing.autocorrelation_time
-        walker = warmed_up(space, steps, chance, deadline)
-        trails = (walker.roam(1, TIMES_APART * steps) for _ in range(count))
+        correlation_time = self.mixing.autocorrelation_time
+        walker = warmed_up(space, correlation_time, chance, deadline)
+        trails = (walker.roam(1, TIMES_APART * correlation_time) for _ in range(count))
         self._boards = (space.puzzle(trail.layouts[0]) for trail in trails)
 
     def __next__(self) -> Puzzle:

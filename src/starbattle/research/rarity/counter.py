@@ -81,7 +81,7 @@ def _count(
     return True
 
 
-class Counter:
+class SolutionCounter:
     def __init__(self, space: Space, deadline: Deadline) -> None:
         self._board, self._deadline = position_for(space.puzzle(space.start(0))).board, deadline
         self._progress, self._splits = _Progress(), np.empty((space.area, 2), int)

@@ -1,9 +1,11 @@
 """Estimating the shares of layouts that are solvable and unique."""
 
 import os
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from functools import partial
+from itertools import chain
 from numbers import Real
 
 from starbattle.batch.mapping import check_workers
@@ -11,8 +13,8 @@ from starbattle.errors import InputError, TimeLimitError
 from starbattle.generation.options import Seed
 from starbattle.research.rarity.mixing import Mixing
 from starbattle.research.rarity.runs import Run, plan_for, results, run
-from starbattle.research.rarity.shares import Share, agree, share_of
-from starbattle.research.rarity.space import Space, a_space, board_named
+from starbattle.research.rarity.shares import EstimatedShare, agree, share_of
+from starbattle.research.rarity.space import a_space, board_named
 from starbattle.research.rarity.store import Store
 from starbattle.rules import Rules
 from starbattle.support.arguments import brief
@@ -23,8 +25,9 @@ from starbattle.vocabulary import Record, Size, counted
 _SHARES = "solvable", "unique"
 _FINEST = 0.001
 _MOST_DISAGREEING, _MOST_RUNS = 200, 10**6
-_RUNS_A_LOOK = 50
-"""The intervals are worked out after every run, until this many runs are few beside all."""
+_LOOKS_APART = 50
+"""The intervals are worked out again whenever the runs have grown by one part in this many."""
+_UNKNOWN = EstimatedShare(0.0, 0.0, 1.0, "sampling")
 
 
 @dataclass(frozen=True)
@@ -41,9 +44,9 @@ class Estimate:
     """The fewest cells that a region of these layouts has."""
     seed: Seed
     """The seed, which gives the same estimate again."""
-    solvable: Share
+    solvable: EstimatedShare
     """The share of layouts that have a solution."""
-    unique: Share
+    unique: EstimatedShare
     """The share of layouts that have exactly one solution."""
     runs: int
     """How many independent runs the intervals rest on."""
@@ -118,52 +121,51 @@ def estimate(
             f"precision is a share from {_FINEST} to 1, such as 0.1 for 10%, not {brief(precision)}"
         )
     check_workers(jobs, scheduler)
+    runs: list[Run] = []
     with closing(Store(store, space, seed)) as known, meter("estimate", 1, is_watched()) as shown:
-        runs: list[Run] = []
         try:
-            caveat = _work(space, precision, known, runs, (jobs, scheduler), deadline, shown)
+            shown.status = "choosing a method"
+            plan = known.plan or known.begin(plan_for(space, known.seed, deadline))
+            task = partial(run, space, plan, known.seed)
+            numbers = range(len(known.runs), _MOST_RUNS)
+            with closing(results(task, numbers, jobs, scheduler, deadline)) as fresh:
+                source = chain(known.runs, map(known.add, fresh))
+                caveat = _gather(runs, source, partial(share_of, space, plan), precision, shown)
         except TimeLimitError as error:
-            caveat = f"{error}, so the intervals are wide"
-    plan = known.plan
+            caveat = f"{error}, so the intervals are wider than was asked"
     solvable, unique = (
-        share_of(name, space, plan, runs) if plan else Share(0.0, 0.0, 1.0, "sampling")
-        for name in _SHARES
+        share_of(space, known.plan, name, runs) if known.plan else _UNKNOWN for name in _SHARES
     )
     asked = space.size, space.stars, space.rules, space.min_region, known.seed
-    return Estimate(*asked, solvable, unique, len(runs), plan and plan.mixing, caveat)
+    mixing = known.plan.mixing if known.plan else None
+    return Estimate(*asked, solvable, unique, len(runs), mixing, caveat)
 
 
-def _work(
-    space: Space,
-    precision: float,
-    known: Store,
+def _gather(
     runs: list[Run],
-    workers: tuple[int, str | None],
-    deadline: Deadline,
+    source: Iterator[Run],
+    share: Callable[[str, list[Run]], EstimatedShare],
+    precision: float,
     shown: Meter,
 ) -> str | None:
     """Add to `runs` until they are enough. Returns the caveat, if there is one."""
-    shown.status = "choosing a method"
-    if (plan := known.plan) is None:
-        known.begin(plan := plan_for(space, known.seed, deadline))
-    task, numbers = partial(run, space, plan, known.seed), range(len(known.runs), _MOST_RUNS)
-    with closing(results(task, numbers, *workers, deadline)) as fresh:
-        while len(runs) < _MOST_RUNS:
-            for _ in range(min(len(runs) // _RUNS_A_LOOK + 1, _MOST_RUNS - len(runs))):
-                if len(runs) == len(known.runs):
-                    known.add(next(fresh))
-                runs.append(known.runs[len(runs)])
-            unique = share_of("unique", space, plan, runs)
-            shown.status = f"{counted(len(runs), 'run')}, unique {unique}"
-            if all(agree([getattr(it, name) for it in runs]) for name in _SHARES):
-                if _reach(unique) <= precision:
-                    return None
-            elif len(runs) >= _MOST_DISAGREEING:
-                return _disagreement(runs)
+    next_look = 1
+    for each in source:
+        runs.append(each)
+        if len(runs) < next_look:
+            continue
+        next_look += len(runs) // _LOOKS_APART + 1
+        unique = share("unique", runs)
+        shown.status = f"{counted(len(runs), 'run')}, unique {unique}"
+        if all(agree([getattr(it, name) for it in runs]) for name in _SHARES):
+            if _reach(unique) <= precision:
+                return None
+        elif len(runs) >= _MOST_DISAGREEING:
+            return _disagreement(runs)
     return f"{len(runs):,} runs did not reach the precision"
 
 
-def _reach(share: Share) -> float:
+def _reach(share: EstimatedShare) -> float:
     return max(share.high - share.value, share.value - share.low) / share.value
 
 

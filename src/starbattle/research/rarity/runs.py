@@ -12,7 +12,7 @@ from starbattle.batch.mapping import mapped
 from starbattle.compiled.chance import Chance
 from starbattle.errors import StarBattleError, TimeLimitError
 from starbattle.generation.options import Seed
-from starbattle.research.rarity.counter import Counter
+from starbattle.research.rarity.counter import SolutionCounter
 from starbattle.research.rarity.mixing import Mixing, mixing_of
 from starbattle.research.rarity.space import Space
 from starbattle.research.rarity.splitting import Ladder, descend, ladder_for
@@ -41,11 +41,14 @@ class Tally(NamedTuple):
     solvable: int = 0
     unique: int = 0
 
-    def plus(self, other: "Tally") -> "Tally":
-        return Tally(*map(sum, zip(self, other, strict=True)))
+
+def total(tallies: Iterable[Tally]) -> Tally:
+    return Tally(*map(sum, zip(*tallies, strict=True)))
 
 
 class Plan(NamedTuple):
+    """What the pilot found out, which says how every run is made."""
+
     mixing: Mixing
     pilot: Tally
     ladder: Ladder | None
@@ -66,31 +69,35 @@ class Plan(NamedTuple):
 
 
 class Run(NamedTuple):
+    """One run's estimates of the two shares, and what they came from."""
+
     solvable: float
     unique: float
     tally: Tally
     bounds: list[float]
+    """Those of the run's `Descent`, if it made one."""
 
 
 def plan_for(space: Space, seed: Seed, deadline: Deadline) -> Plan:
     chance = Chance(seed, "pilot")
     mixing = mixing_of(space, chance, deadline)
-    steps = mixing.autocorrelation_time
+    correlation_time = mixing.autocorrelation_time
     most = min(_MOST_DRAWS, _MOST_STEPS // space.area)
     pilot = Tally()
-    for batch in _tallies(space, steps, most, chance, deadline):
-        pilot = pilot.plus(batch)
+    for batch in _tallies(space, correlation_time, most, chance, deadline):
+        pilot = total([pilot, batch])
         if pilot.unique >= _ENOUGH:
             return Plan(mixing, pilot, None)
     # With a list of counts, what a region takes changes as the regions change places.
-    ladder = ladder_for(space, steps, chance, deadline) if space.quota else None
+    ladder = ladder_for(space, correlation_time, chance, deadline) if space.quota else None
     return Plan(mixing, pilot, ladder)
 
 
 def _tallies(
-    space: Space, steps: int, draws: int, chance: Chance, deadline: Deadline
+    space: Space, correlation_time: int, draws: int, chance: Chance, deadline: Deadline
 ) -> Iterable[Tally]:
-    walker, counter = warmed_up(space, steps, chance, deadline), Counter(space, deadline)
+    walker = warmed_up(space, correlation_time, chance, deadline)
+    counter = SolutionCounter(space, deadline)
     for done in range(0, draws, _BATCH):
         trail = walker.roam(min(_BATCH, draws - done), space.area)
         counts = counter.solutions(trail.layouts, 2)
@@ -98,12 +105,13 @@ def _tallies(
 
 
 def run(space: Space, plan: Plan, seed: Seed, number: int, deadline: Deadline) -> Run:
-    chance, steps, tally = Chance(seed, "run", number), plan.mixing.autocorrelation_time, Tally()
-    for batch in _tallies(space, steps, plan.draws(space), chance, deadline):
-        tally = tally.plus(batch)
+    chance, correlation_time = Chance(seed, "run", number), plan.mixing.autocorrelation_time
+    tally = total(_tallies(space, correlation_time, plan.draws(space), chance, deadline))
     if plan.ladder is None:
         return Run(tally.solvable / tally.draws, tally.unique / tally.draws, tally, [])
-    descent = descend(space, steps, plan.ladder, chance, deadline, plan.splits("solvable"))
+    descent = descend(
+        space, correlation_time, plan.ladder, chance, deadline, plan.splits("solvable")
+    )
     solvable = tally.solvable / tally.draws if tally.draws else descent.solvable
     return Run(solvable, descent.unique, tally, descent.bounds)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from starbattle.research.intervals import student, wilson
-from starbattle.research.rarity.runs import Plan, Run, Tally
+from starbattle.research.rarity.runs import Plan, Run, total
 from starbattle.research.rarity.space import Space
 from starbattle.research.rarity.splitting import effective_size
 from starbattle.research.rarity.walker import TIMES_APART
@@ -17,7 +17,7 @@ _TAIL = 0.025
 
 
 @dataclass(frozen=True)
-class Share:
+class EstimatedShare:
     """An estimated share of all layouts, with a 95% confidence interval."""
 
     value: float
@@ -49,18 +49,16 @@ def interval(values: Sequence[float]) -> tuple[float, float]:
     return mean / (1 + reach), mean / (1 - reach)
 
 
-def share_of(name: str, space: Space, plan: Plan, runs: Sequence[Run]) -> Share:
+def share_of(space: Space, plan: Plan, name: str, runs: Sequence[Run]) -> EstimatedShare:
     """Work out the share that is `solvable`, or that is `unique`."""
-    values, tally = [getattr(run, name) for run in runs], Tally()
-    for run in runs:
-        tally = tally.plus(run.tally)
+    values, tally = [getattr(run, name) for run in runs], total(run.tally for run in runs)
     if agree(values):
         value, (low, high) = math.fsum(values) / len(values), interval(values)
         if not plan.splits(name):  # Runs that happen to be alike are no surer than their draws.
             least, most = wilson(value, tally.draws)
             low, high = min(low, least), max(high, most)
     else:
-        tally = tally.plus(plan.pilot)
+        tally = total([tally, plan.pilot])
         value = getattr(tally, name) / tally.draws
         independent = tally.draws * space.area / (TIMES_APART * plan.mixing.autocorrelation_time)
         low, high = wilson(value, min(independent, tally.draws))
@@ -70,7 +68,7 @@ def share_of(name: str, space: Space, plan: Plan, runs: Sequence[Run]) -> Share:
             low = value * _TAIL
             high = min(high, *(interval(it)[1] for it in _larger(name, plan, runs) if agree(it)), 1)
     value, method = min(value, 1.0), "splitting" if plan.splits(name) else "sampling"
-    return Share(value, float(min(low, value)), float(min(max(high, value), 1)), method)
+    return EstimatedShare(value, float(min(low, value)), float(min(max(high, value), 1)), method)
 
 
 def _larger(name: str, plan: Plan, runs: Sequence[Run]) -> list[Sequence[float]]:

@@ -14,13 +14,13 @@ import numpy as np
 
 from starbattle.compiled.chance import Chance
 from starbattle.compiled.struct import Array
-from starbattle.research.rarity.counter import Counter
+from starbattle.research.rarity.counter import SolutionCounter
 from starbattle.research.rarity.placements import weighted_placements
 from starbattle.research.rarity.space import Space
 from starbattle.research.rarity.walker import ANY, Limits, Trail, warmed_up
 from starbattle.support.limits import Deadline
 
-_PILOT_WALKERS, _WALKERS_A_LEVEL = 128, 16
+_PILOT_WALKERS, _WALKERS_A_LEVEL, _MOST_WALKERS = 128, 16, 512
 """Every level adds to a run's variance, and every walker takes from it."""
 _STOPS, _TIMES_A_LEVEL = 32, 2
 """At each level a walker makes this many stops, in this many autocorrelation times."""
@@ -57,15 +57,16 @@ class _Population:
     def __init__(
         self,
         space: Space,
-        time: int,
+        correlation_time: int,
         placements: tuple[Array, Array],
         walkers: int,
         chance: Chance,
         deadline: Deadline,
     ) -> None:
-        self._time, self._chance, (self._stars, weights) = time, chance, placements
-        self._walker = warmed_up(space, time, chance, deadline)
-        self._layouts = self._walker.roam(walkers, time).layouts
+        self._correlation_time, self._chance = correlation_time, chance
+        self._stars, weights = placements
+        self._walker = warmed_up(space, correlation_time, chance, deadline)
+        self._layouts = self._walker.roam(walkers, correlation_time).layouts
         self._planted = _resampled(weights, walkers, chance)
         self.limits = Limits()
         self.mass = math.fsum(weights) / len(weights)
@@ -73,11 +74,12 @@ class _Population:
 
     def roam(self, stops: int = _STOPS) -> Trail:
         """Let each walker roam within the present level, and list the stops of all."""
-        trails, last, stride = [], None, _TIMES_A_LEVEL * self._time // stops + 1
+        trails, last, stride = [], None, _TIMES_A_LEVEL * self._correlation_time // stops + 1
         for layout, planted in zip(self._layouts, self._planted.tolist(), strict=True):
             self._walker.jump(layout)
             if planted != last:
-                self._walker.plant(self._stars[last := planted], not self.limits.surplus)
+                self._walker.plant(self._stars[planted], lists_trades=not self.limits.surplus)
+                last = planted
             trails.append(self._walker.roam(stops, stride, self.limits))
         return Trail(*map(np.concatenate, zip(*trails, strict=True)))
 
@@ -99,7 +101,9 @@ def _resampled(weights: Array, count: int, chance: Chance) -> Array:
     return places
 
 
-def ladder_for(space: Space, time: int, chance: Chance, deadline: Deadline) -> Ladder | None:
+def ladder_for(
+    space: Space, correlation_time: int, chance: Chance, deadline: Deadline
+) -> Ladder | None:
     """Choose the levels, in a trial whose figures are not used. None if no placement is found.
 
     Levels that were chosen along the way would bias a run's estimate.
@@ -110,7 +114,10 @@ def ladder_for(space: Space, time: int, chance: Chance, deadline: Deadline) -> L
         placements = weighted_placements(space, draws := 2 * draws, chance, deadline)
     if not placements[1].any():
         return None
-    population, limits = _Population(space, time, placements, _PILOT_WALKERS, chance, deadline), []
+    population, limits = (
+        _Population(space, correlation_time, placements, _PILOT_WALKERS, chance, deadline),
+        [],
+    )
     while population.mass and population.limits.rivals:
         trail, (surplus, rivals) = population.roam(), population.limits
         reached = int(np.sort(trail.scores)[int(_PASSING * len(trail.scores))])
@@ -121,15 +128,16 @@ def ladder_for(space: Space, time: int, chance: Chance, deadline: Deadline) -> L
 
 def descend(
     space: Space,
-    time: int,
+    correlation_time: int,
     ladder: Ladder,
     chance: Chance,
     deadline: Deadline,
     measures_solvable: bool = False,
 ) -> Descent:
     placements = weighted_placements(space, ladder.placements, chance, deadline)
-    walkers, counter = _WALKERS_A_LEVEL * len(ladder.limits), Counter(space, deadline)
-    population = _Population(space, time, placements, walkers, chance, deadline)
+    walkers = min(_WALKERS_A_LEVEL * len(ladder.limits), _MOST_WALKERS)
+    counter = SolutionCounter(space, deadline)
+    population = _Population(space, correlation_time, placements, walkers, chance, deadline)
     solvable, bounds = 0.0, []
     for limit in ladder.limits:
         if population.mass:
@@ -147,7 +155,7 @@ def descend(
     return Descent(solvable, population.mass * len(unique) / len(layouts), bounds, layout)
 
 
-def _mean_reciprocal(counter: Counter, layouts: Array, chance: Chance) -> float:
+def _mean_reciprocal(counter: SolutionCounter, layouts: Array, chance: Chance) -> float:
     """Estimate the mean of one over the number of solutions.
 
     A layout is a walker once for each of its solutions, so this turns walkers into layouts. A long

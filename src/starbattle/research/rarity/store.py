@@ -50,19 +50,19 @@ class Store:
             except (KeyError, TypeError, ValueError):
                 raise OtherJobError(f"is damaged in line {number + 1}") from None
 
-    def begin(self, plan: Plan) -> None:
-        self.plan = plan
-        self._write(
-            self._question, plan._asdict() | {"mixing": asdict(plan.mixing)}, seed=self.seed
-        )
+    def begin(self, plan: Plan) -> Plan:
+        self.plan, head = plan, {"estimate": self._question, "seed": self.seed}
+        self._write(head | plan._asdict() | {"mixing": asdict(plan.mixing)})
+        return plan
 
-    def add(self, run: Run) -> None:
+    def add(self, run: Run) -> Run:
         self.runs.append(run)
-        self._write(len(self.runs), run._asdict())
+        self._write({"estimate": len(self.runs)} | run._asdict())
+        return run
 
-    def _write(self, subject: object, fields: Record, **more: object) -> None:
+    def _write(self, record: Record) -> None:
         if self._journal:
-            self._journal.append(json.dumps({"estimate": subject} | more | fields))
+            self._journal.append(json.dumps(record))
 
     def close(self) -> None:
         if self._journal:

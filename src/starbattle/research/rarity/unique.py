@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from itertools import chain, islice
+from typing import NamedTuple
 
 from starbattle.batch.mapping import check_workers
 from starbattle.compiled.chance import Chance
@@ -12,7 +13,7 @@ from starbattle.compiled.struct import Array
 from starbattle.errors import BudgetError, SolverError
 from starbattle.generation.options import Seed, a_seed
 from starbattle.puzzle import Puzzle
-from starbattle.research.rarity.counter import Counter
+from starbattle.research.rarity.counter import SolutionCounter
 from starbattle.research.rarity.runs import Plan, plan_for, results
 from starbattle.research.rarity.space import Space, a_space
 from starbattle.research.rarity.splitting import descend
@@ -63,44 +64,60 @@ def sample_unique(
     count, seed = whole("count", count), a_seed(seed)
     check_workers(jobs, scheduler)
     plan = plan_for(space, seed, deadline)
-    task = partial(_run, space, plan, seed)
+    task = partial(_split if plan.ladder else _sift, space, plan, seed)
 
     def puzzles() -> Iterator[Puzzle]:
         numbers = range(_RUNS_A_LAYOUT * count)
         with closing(results(task, numbers, jobs, scheduler, deadline)) as runs:
-            layouts = _thinned(runs, Chance(seed, "thinning"))
+            layouts = _while_found(_thinned(runs, seed) if plan.ladder else runs)
             for _ in range(count):
                 yield _next_proved(space, layouts, deadline)
 
     return puzzles()
 
 
-def _run(
-    space: Space, plan: Plan, seed: Seed, number: int, deadline: Deadline
-) -> tuple[list[Array], float | None]:
-    """Find some unique layouts. A run of splitting finds one, which has the run's weight."""
-    chance, steps = Chance(seed, "unique", number), plan.mixing.autocorrelation_time
-    if plan.ladder:
-        descent = descend(space, steps, plan.ladder, chance, deadline)
-        return [] if descent.layout is None else [descent.layout], descent.unique
-    walker, counter = warmed_up(space, steps, chance, deadline), Counter(space, deadline)
-    layouts = walker.roam(_DRAWS_A_RUN, TIMES_APART * steps).layouts
-    return list(layouts[counter.solutions(layouts, 2) == 1]), None
+class _Find(NamedTuple):
+    """The unique layouts of one run, and the run's estimate of their share."""
+
+    layouts: list[Array]
+    share: float
 
 
-def _thinned(runs: Iterator[tuple[list[Array], float | None]], chance: Chance) -> Iterator[Array]:
-    """Keep each run of splitting with a chance in proportion to its estimate of the unique share.
+def _sift(space: Space, plan: Plan, seed: Seed, number: int, deadline: Deadline) -> _Find:
+    chance, correlation_time = Chance(seed, "unique", number), plan.mixing.autocorrelation_time
+    walker = warmed_up(space, correlation_time, chance, deadline)
+    layouts = walker.roam(_DRAWS_A_RUN, TIMES_APART * correlation_time).layouts
+    unique = layouts[SolutionCounter(space, deadline).solutions(layouts, 2) == 1]
+    return _Find(list(unique), len(unique) / len(layouts))
 
-    That makes its layout uniform, but for the few runs whose chance would be above 1. The first
+
+def _split(space: Space, plan: Plan, seed: Seed, number: int, deadline: Deadline) -> _Find:
+    """Keep one layout of a population, whose members are too alike to count as several."""
+    assert plan.ladder
+    chance, correlation_time = Chance(seed, "unique", number), plan.mixing.autocorrelation_time
+    descent = descend(space, correlation_time, plan.ladder, chance, deadline)
+    return _Find([] if descent.layout is None else [descent.layout], descent.unique)
+
+
+def _thinned(runs: Iterator[_Find], seed: Seed) -> Iterator[_Find]:
+    """Keep each run's layout with a chance in proportion to the run's estimate.
+
+    That makes the layouts uniform, but for the few runs whose chance would be above 1. The first
     runs set the scale.
     """
-    first, barren = list(islice(runs, _CALIBRATION)), 0
-    scale = _HEADROOM * math.fsum(weight or 0 for _, weight in first) / _CALIBRATION
-    for layouts, weight in chain(first, runs):
-        if layouts and (weight is None or chance.bits(31) / 2**31 * scale < weight):
-            yield from layouts
-        barren = 0 if layouts else barren + 1
-        if barren == _RUNS_A_LAYOUT:
+    first, chance = list(islice(runs, _CALIBRATION)), Chance(seed, "thinning")
+    scale = _HEADROOM * math.fsum(run.share for run in first) / _CALIBRATION
+    for run in chain(first, runs):
+        yield run if chance.bits(31) / 2**31 * scale < run.share else run._replace(layouts=[])
+
+
+def _while_found(runs: Iterator[_Find]) -> Iterator[Array]:
+    """Yield the layouts, until too many runs in a row have had none."""
+    empty = 0
+    for run in runs:
+        yield from run.layouts
+        empty = 0 if run.layouts else empty + 1
+        if empty == _RUNS_A_LAYOUT:
             return
 
 

@@ -113,8 +113,8 @@ class Walker:
         return Trail(layouts, scores)
 
 
-def warmed_up(space: Space, time: int, chance: Chance, deadline: Deadline) -> Walker:
+def warmed_up(space: Space, correlation_time: int, chance: Chance, deadline: Deadline) -> Walker:
     """Start a walk whose autocorrelation time is known, and let it forget its start."""
     walker = Walker(space, chance, deadline, chance.below(STARTS))
-    walker.roam(WARM_UP, time)
+    walker.roam(WARM_UP, correlation_time)
     return walker
