@@ -68,7 +68,7 @@ def test_marks_are_givens(tmp_path):
     made = certificate("multiple")
     game = sb.Game(made.puzzle).mark(set(made.rival) - set(made.puzzle.solution), "x")
     sb.prove(game.mark(made.puzzle.solution, "*")).save(tmp_path)
-    assert check(tmp_path) == "unique"
+    assert check(tmp_path) == "unique, given the marks in puzzle.json"
 
 
 def moved_cell(record):
@@ -82,7 +82,10 @@ def moved_cell(record):
 RECORD_FORGERIES = {
     "a moved cell": (moved_cell, "not that of puzzle.json"),
     "other stars": (lambda it: it.update(stars=1), "breaks the rules|not that of"),
-    "a rule": (lambda it: it.update(rules={"apart": "side"}), "not that of puzzle.json"),
+    "a rule": (lambda it: it.update(format=3, rules={"apart": "side"}), "not that of puzzle.json"),
+    "a rule that readers skip": (lambda it: it.update(rules={"apart": "king"}), "the format"),
+    "a rule that only readers see": (lambda it: it.update(Rules={"apart": "none"}), "unknown key"),
+    "a null count": (lambda it: it.update(format=3, rules={"regions": None}), "unknown rule"),
     "an unknown rule": (lambda it: it.update(rules={"cages": 1}), "unknown rule"),
     "a size": (lambda it: it.update(size=9), "wrong size"),
     "a short row": (lambda it: it["regions"][3].pop(), "wrong shape"),
@@ -107,6 +110,14 @@ def test_a_forged_puzzle_is_refused(verdict, forge, complaint, tmp_path):
     forge(record)
     (tmp_path / "puzzle.json").write_text(json.dumps(record))
     with pytest.raises(SystemExit, match=complaint):
+        check(tmp_path)
+
+
+def test_a_key_that_is_given_twice_is_refused(tmp_path):
+    certificate("unique").save(tmp_path)
+    path = tmp_path / "puzzle.json"
+    path.write_text('{"stars": 1, ' + path.read_text()[1:])
+    with pytest.raises(SystemExit, match="given twice"):
         check(tmp_path)
 
 

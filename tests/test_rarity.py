@@ -16,7 +16,7 @@ import starbattle as sb
 from starbattle.compiled.chance import Chance
 from starbattle.regions import pieces
 from starbattle.research.intervals import student
-from starbattle.research.rarity import runs
+from starbattle.research.rarity import runs, unique
 from starbattle.research.rarity.mixing import diagnose
 from starbattle.research.rarity.placements import weighted_placements
 from starbattle.research.rarity.shares import share_of
@@ -44,8 +44,8 @@ VARIANTS = {
 
 
 def truth(size):
-    layouts, unsolvable, unique = CENSUS[size]
-    return {"solvable": 1 - unsolvable / layouts, "unique": unique / layouts}
+    layouts, with_none, with_one = CENSUS[size]
+    return {"solvable": 1 - with_none / layouts, "unique": with_one / layouts}
 
 
 def is_near(share, value, error=0):
@@ -177,6 +177,12 @@ def test_a_trapped_walk_is_refused(monkeypatch):
         (sb.estimate, {"size": 7, "stars": 2}, "at least 8"),
         (sb.estimate, {"size": 6, "min_region": 0}, "min_region"),
         (sb.estimate, {"size": 6, "rules": sb.Rules(rows=[1, 1])}, "lists 2 counts"),
+        (sb.estimate, {"size": 6, "rules": sb.Rules(regions=[1, 1, 1])}, "the regions only 3"),
+        (
+            sb.estimate,
+            {"size": 4, "rules": sb.Rules(regions=[1, 1, 2], twins=[["AABB"] * 4])},
+            "twin 1 has 2",
+        ),
         (sb.sample_unique, {"size": 65}, "stops at size 64"),
         (sb.sample_unique, {"size": 6, "count": -1}, "count"),
     ],
@@ -278,11 +284,42 @@ def test_workers_change_nothing():
     assert all(sb.solve(each).solutions == (each.solution,) for each in puzzles)
 
 
+@heavy
+@pytest.mark.parametrize("call", [sb.estimate, sb.sample_unique])
+def test_rules_with_no_placement_are_refused(call):
+    with pytest.raises(sb.ImpossibleError, match="no placement"):
+        call(4, rules=sb.Rules(wrap="both"))
+
+
+def test_a_list_of_like_counts_says_how_many_regions_there_are():
+    rules = sb.Rules(rows=[None] * 6, columns=[1, *[None] * 5], regions=[1, 1, 1])
+    assert len(sizes_of(next(sb.sample_layouts(6, method="walk", rules=rules, seed=1)))) == 3
+
+
+def test_a_pilot_that_is_cut_short_still_bounds_the_shares(monkeypatch):
+    def late(*_):
+        raise sb.TimeLimitError("the time ran out")
+
+    monkeypatch.setattr(runs, "_ENOUGH", 10**6)
+    monkeypatch.setattr(runs, "_MOST_DRAWS", 4096)
+    monkeypatch.setattr(runs, "ladder_for", late)
+    found = sb.estimate(5, seed=1)
+    assert (found.runs, bool(found.caveat), bool(found.mixing)) == (0, True, True)
+    assert 0.1 < found.unique.low < truth(5)["unique"] < found.unique.high < 0.3
+
+
+def test_runs_that_find_nothing_do_not_set_the_scale_of_thinning():
+    finds = [unique._Find([], 0)] * 20 + [unique._Find([at], 1 + 2 * at) for at in (0, 1)] * 1000
+    kept = Counter(it.layouts[0] for it in unique._thinned(unique._fruitful(iter(finds)), 1))
+    assert kept[1] / kept[0] == pytest.approx(3, rel=0.2)
+
+
 def test_with_no_time_nothing_is_claimed():
     found = sb.estimate(6, seed=1, time_limit=0)
     assert (found.unique.low, found.unique.high, found.runs) == (0, 1, 0)
     assert "time limit of 0 s ran out" in found.caveat
     assert found.caveat in str(found)
+    assert str(found.unique) == "unknown"
 
 
 def test_a_run_that_is_cut_short_has_a_wide_interval(tmp_path):
@@ -328,9 +365,16 @@ def test_a_store_resumes_its_own_estimate_only(tmp_path):
         with pytest.raises(sb.InputError, match="holds another estimate"):
             sb.estimate(**other, store=store)
     assert store.read_text() == text
-    store.write_text(text.replace('"estimate": 2,', '"estimate": 1,'))
-    with pytest.raises(sb.InputError, match="damaged in line 3"):
-        sb.estimate(5, store=store)
+    for old, new in [
+        ('"estimate": 2,', '"estimate": 1,'),
+        ('"tally": [', '"tally": [1'),
+        ('"unique": ', '"unique": -'),
+        ('"ladder": null', '"ladder": [5, []]'),
+        ('"autocorrelation_time": ', '"autocorrelation_time": 0.'),
+    ]:
+        store.write_text(text.replace(old, new))
+        with pytest.raises(sb.InputError, match="damaged in line"):
+            sb.estimate(5, store=store)
 
 
 def test_the_command(call, tmp_path):

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 VERDICTS = "unsolvable", "unique", "multiple"
+KEYS = {"format", "size", "stars", "regions", "rules", "solution", "marks", "recipe"}
 RULES = {"rows", "columns", "regions", "diagonals", "areas", "twins", "wrap", "apart"}
 REACH = {"none": 0, "side": 1, "king": 2, "knight": 5}
 """The squared distance up to which two stars are too near. Two in a line, 4, never is."""
@@ -31,7 +32,10 @@ class Puzzle:
         grid, rules, stars = record["regions"], record.get("rules", {}), record["stars"]
         height, width = len(grid), len(grid[0])
         require(record["size"] in ([height, width], height == width and height), "wrong size")
-        require(set(rules) <= RULES, "an unknown rule")
+        require(set(record) <= KEYS | {"verdict", "rival"}, "an unknown key")
+        require(set(rules) <= RULES and None not in rules.values(), "an unknown rule")
+        version = 3 if rules else 1 if max(map(max, grid)) > 0 else 2
+        require(record["format"] == version, "the format does not fit the puzzle")
         self.cells = {cell: n for n, cell in enumerate(product(range(height), range(width)), 1)}
 
         self.units: list[tuple[list[int], int]] = []
@@ -42,6 +46,7 @@ class Puzzle:
             if not set((labels := self.read(layout)).values()) <= {-1, 0}:
                 self.add(labels, rules.get("regions", stars))
         for area in rules.get("areas", []):
+            require(set(area) == {"cells", "stars"}, "an unknown key")
             self.units.append((sorted(self.variables(area["cells"])), area["stars"]))
         diagonals = rules.get("diagonals")
         falling, rising = diagonals if isinstance(diagonals, list) else [diagonals] * 2
@@ -200,8 +205,13 @@ def check_proof(clauses: list[set[int]], steps: list[str]) -> None:
             known.add(clause_in(step))
 
 
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    require(len(dict(pairs)) == len(pairs), "a key is given twice")
+    return dict(pairs)
+
+
 def check(folder: Path) -> str:
-    record = json.loads((folder / "puzzle.json").read_bytes())
+    record = json.loads((folder / "puzzle.json").read_bytes(), object_pairs_hook=without_repeats)
     puzzle = Puzzle(record)
     solutions = [puzzle.variables(record[key]) for key in ("solution", "rival") if key in record]
     require(all(map(puzzle.is_solved_by, solutions)), "a solution breaks the rules")
@@ -217,11 +227,11 @@ def check(folder: Path) -> str:
     require(header == f"p cnf {variables} {len(clauses)}", "the formula's first line is wrong")
     if verdict != "multiple":
         check_proof(clauses, (folder / "uniqueness.drat").read_text().splitlines())
-    return verdict
+    return f"{verdict}, given the marks in puzzle.json" if "marks" in record else verdict
 
 
 if __name__ == "__main__":
     try:
         print(f"VERIFIED: {check(Path(__file__).parent)}")
-    except (OSError, ValueError, LookupError, TypeError) as error:
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         require(False, f"a file is missing or damaged: {type(error).__name__}: {error}")

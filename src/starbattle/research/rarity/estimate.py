@@ -12,7 +12,7 @@ from starbattle.batch.mapping import check_workers
 from starbattle.errors import InputError, TimeLimitError
 from starbattle.generation.options import Seed
 from starbattle.research.rarity.mixing import Mixing
-from starbattle.research.rarity.runs import Run, plan_for, results, run
+from starbattle.research.rarity.runs import Run, draft_plans, results, run
 from starbattle.research.rarity.shares import EstimatedShare, agree, share_of
 from starbattle.research.rarity.space import a_space, board_named
 from starbattle.research.rarity.store import Store
@@ -123,9 +123,12 @@ def estimate(
     check_workers(jobs, scheduler)
     runs: list[Run] = []
     with closing(Store(store, space, seed)) as known, meter("estimate", 1, is_watched()) as shown:
+        plan, shown.status = known.plan, "choosing a method"
         try:
-            shown.status = "choosing a method"
-            plan = known.plan or known.begin(plan_for(space, known.seed, deadline))
+            if plan is None:
+                for draft in draft_plans(space, known.seed, deadline):
+                    plan = draft
+                known.begin(plan := draft)
             task = partial(run, space, plan, known.seed)
             numbers = range(len(known.runs), _MOST_RUNS)
             with closing(results(task, numbers, jobs, scheduler, deadline)) as fresh:
@@ -133,12 +136,9 @@ def estimate(
                 caveat = _gather(runs, source, partial(share_of, space, plan), precision, shown)
         except TimeLimitError as error:
             caveat = f"{error}, so the intervals are wider than was asked"
-    solvable, unique = (
-        share_of(space, known.plan, name, runs) if known.plan else _UNKNOWN for name in _SHARES
-    )
+    solvable, unique = (share_of(space, plan, name, runs) if plan else _UNKNOWN for name in _SHARES)
     asked = space.size, space.stars, space.rules, space.min_region, known.seed
-    mixing = known.plan.mixing if known.plan else None
-    return Estimate(*asked, solvable, unique, len(runs), mixing, caveat)
+    return Estimate(*asked, solvable, unique, len(runs), plan.mixing if plan else None, caveat)
 
 
 def _gather(
@@ -171,5 +171,5 @@ def _reach(share: EstimatedShare) -> float:
 
 def _disagreement(runs: list[Run]) -> str:
     if not any(it.unique for it in runs):
-        return f"{len(runs)} runs found no unique layout, so its share has only an upper bound"
+        return f"{len(runs)} runs found no unique layout, so the interval of its share is wide"
     return f"{len(runs)} runs disagree: a few outweigh the rest, so the intervals are wide"

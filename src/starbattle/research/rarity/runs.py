@@ -1,7 +1,7 @@
 """The independent runs that an estimate is made of, and the pilot that plans them."""
 
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -10,13 +10,15 @@ import numpy as np
 
 from starbattle.batch.mapping import mapped
 from starbattle.compiled.chance import Chance
-from starbattle.errors import StarBattleError, TimeLimitError
+from starbattle.errors import ImpossibleError, StarBattleError, TimeLimitError
 from starbattle.generation.options import Seed
 from starbattle.research.rarity.counter import SolutionCounter
 from starbattle.research.rarity.mixing import Mixing, mixing_of
 from starbattle.research.rarity.space import Space
 from starbattle.research.rarity.splitting import Ladder, descend, ladder_for
 from starbattle.research.rarity.walker import WARM_UP, warmed_up
+from starbattle.rules import CLASSIC
+from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
 
 T = TypeVar("T")
@@ -79,18 +81,32 @@ class Run(NamedTuple):
 
 
 def plan_for(space: Space, seed: Seed, deadline: Deadline) -> Plan:
-    chance = Chance(seed, "pilot")
+    *_, plan = draft_plans(space, seed, deadline)
+    return plan
+
+
+def draft_plans(space: Space, seed: Seed, deadline: Deadline) -> Iterator[Plan]:
+    """Run the pilot, and yield what it knows as it goes. The last plan is the one to follow."""
+    if space.rules != CLASSIC and Oracle(space.regionless(), deadline).find({}) is None:
+        raise ImpossibleError(
+            "no placement of stars obeys these rules, so no layout has a solution"
+        )
+    chance, pilot = Chance(seed, "pilot"), Tally()
     mixing = mixing_of(space, chance, deadline)
     correlation_time = mixing.autocorrelation_time
     most = min(_MOST_DRAWS, _MOST_STEPS // space.area)
-    pilot = Tally()
     for batch in _tallies(space, correlation_time, most, chance, deadline):
         pilot = total([pilot, batch])
+        yield Plan(mixing, pilot, None)
         if pilot.unique >= _ENOUGH:
-            return Plan(mixing, pilot, None)
+            return
     # With a list of counts, what a region takes changes as the regions change places.
     ladder = ladder_for(space, correlation_time, chance, deadline) if space.quota else None
-    return Plan(mixing, pilot, ladder)
+    # Under some rules, trades are not the likely rivals, and plain sampling does better.
+    if ladder and (
+        not pilot.unique or descend(space, correlation_time, ladder, chance, deadline).unique
+    ):
+        yield Plan(mixing, pilot, ladder)
 
 
 def _tallies(
@@ -123,7 +139,10 @@ def results(
     scheduler: str | None,
     deadline: Deadline,
 ) -> Generator[T, None, None]:
-    """Yield a task's result for each number, in order. The workers obey the deadline too."""
+    """Yield a task's result for each number, in order.
+
+    A task may wait long before it starts, so it gets the deadline as a time of day.
+    """
     items = ((number, time.time() + deadline.remaining) for number in numbers)
     with closing(mapped(partial(_in_time, task), items, jobs, scheduler)) as outcomes:
         for outcome in outcomes:

@@ -21,7 +21,7 @@ class EstimatedShare:
     """An estimated share of all layouts, with a 95% confidence interval."""
 
     value: float
-    """The mean of the runs; 0 if the time ran out before any layout was drawn."""
+    """The estimate. If no layout was drawn in time, it is 0, and the interval is from 0 to 1."""
     low: float
     """The lower end of the interval."""
     high: float
@@ -30,7 +30,10 @@ class EstimatedShare:
     """How the share was measured: `sampling`, or `splitting` if it is too rare for that."""
 
     def __str__(self) -> str:
-        return f"{self.value:.3g} ({self.low:.3g} to {self.high:.3g})"
+        if (self.low, self.high) == (0, 1):
+            return "unknown"
+        digits = next((n for n in range(3, 9) if f"{self.low:.{n}g}" != f"{self.high:.{n}g}"), 9)
+        return f"{self.value:.{digits}g} ({self.low:.{digits}g} to {self.high:.{digits}g})"
 
 
 def agree(values: Sequence[float]) -> bool:
@@ -63,9 +66,10 @@ def share_of(space: Space, plan: Plan, name: str, runs: Sequence[Run]) -> Estima
         independent = tally.draws * space.area / (TIMES_APART * plan.mixing.autocorrelation_time)
         low, high = wilson(value, min(independent, tally.draws))
         if plan.splits(name) and runs:
-            value = math.fsum(values) / len(values)
-            # By Markov's inequality, an unbiased estimate is seldom many times too high.
-            low = value * _TAIL
+            if any(values):
+                value = math.fsum(values) / len(values)
+                # By Markov's inequality, an unbiased estimate is seldom many times too high.
+                low = value * _TAIL
             high = min(high, *(interval(it)[1] for it in _larger(name, plan, runs) if agree(it)), 1)
     value, method = min(value, 1.0), "splitting" if plan.splits(name) else "sampling"
     return EstimatedShare(value, float(min(low, value)), float(min(max(high, value), 1)), method)

@@ -11,11 +11,10 @@ from starbattle.errors import InputError
 from starbattle.generation.options import board, region_limits
 from starbattle.generation.totals import check_counts, star_total
 from starbattle.geometry import Geometry, geometry
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, units_of
 from starbattle.research.rarity.walk import MOST_REGIONS
 from starbattle.rules import CLASSIC, Rules, check_fit, rules_named, simplified, some_rules
 from starbattle.support.arguments import stops_at, whole
-from starbattle.units import Units
 from starbattle.vocabulary import WORD, Record, Size, counted, shape_of, size_named
 
 STARTS = 4
@@ -51,13 +50,13 @@ class Space:
         return Puzzle(layout.reshape(self.geometry.shape), self.stars, rules=self.rules)
 
     def regionless(self) -> Puzzle:
-        """The board whose solutions are the placements."""
-        return self.puzzle(np.zeros(self.area, int))
+        """The board whose solutions are the placements. A list of counts leaves the twins out."""
+        rules = self.rules if self.quota else self.rules.replace(regions=None, twins=())
+        return Puzzle(np.zeros(self.geometry.shape, int), self.stars, rules=rules)
 
     def fixed_units(self) -> Iterator[Array]:
         """The cells of each diagonal, area and region of a twin."""
-        units = Units(np.zeros(self.geometry.shape, int), self.stars, self.rules)
-        for _, quota in units.quotas({"region", "diagonal", "area"}):
+        for _, quota in units_of(self.regionless()).quotas({"region", "diagonal", "area"}):
             yield np.array(quota.cells) @ (self.geometry.width, 1)
 
     def start(self, kind: int) -> Array:
@@ -93,10 +92,10 @@ def a_space(size: Any, stars: Any, rules: Any, min_region: Any) -> Space:
     size, stars = board(None, size, stars, rules)
     stops_at(WORD, "the walk over layouts", size)
     check_fit(rules, shape_of(size))
-    rules = simplified(rules, stars)
     check_counts(rules, size, stars, None, regionless=False)
-    if isinstance(rules.regions, tuple):
-        regions = len(rules.regions)
+    listed, rules = rules.regions, simplified(rules, stars)
+    if isinstance(listed, tuple):  # Even if its counts are alike, a list says how many there are.
+        regions, rules = len(listed), rules.replace(regions=listed)
     elif total := star_total(rules, size, stars):
         regions = total // (rules.regions or stars)
     else:
@@ -114,4 +113,5 @@ def a_space(size: Any, stars: Any, rules: Any, min_region: Any) -> Space:
             f"the walk cannot move when every region has just {min_region} cells, since it changes "
             "their sizes: give a lower min_region"
         )
+    space.puzzle(space.start(0))  # The twins must have as many regions.
     return space

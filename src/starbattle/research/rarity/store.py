@@ -1,6 +1,7 @@
 """The file from which an estimate resumes: its question and plan, and then a line for each run."""
 
 import json
+import math
 import os
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -26,7 +27,7 @@ class Store:
     def __init__(
         self, path: str | os.PathLike[str] | None, space: Space, seed: Seed | None
     ) -> None:
-        self._question, self.seed = space.to_record(), a_seed(seed)
+        self._space, self.seed = space, a_seed(seed)
         self.plan: Plan | None = None
         self.runs: list[Run] = []
         self._journal = Journal(path, '{"estimate": ') if path else None
@@ -34,26 +35,27 @@ class Store:
             self._read(self._journal.records() if self._journal else (), seed is None)
         except OtherJobError as error:
             self.close()
-            raise InputError(f"{path} {error}; store this estimate in another file") from None
+            raise InputError(
+                f"{path} {error}; delete it, or store this estimate in another file"
+            ) from None
 
     def _read(self, records: Iterable[Record], takes_seed: bool) -> None:
         for number, record in enumerate(records):
             if not number:
                 is_same = takes_seed or record.get("seed") == self.seed
-                if record.get("estimate") != self._question or not is_same:
+                if record.get("estimate") != self._space.to_record() or not is_same:
                     raise OtherJobError("holds another estimate")
             try:
                 if self.plan:
-                    self.runs.append(_run(record, number, self.plan))
+                    self.runs.append(_run(record, number, self._space, self.plan))
                 else:
                     self.seed, self.plan = a_seed(record["seed"]), _plan(record)
             except (KeyError, TypeError, ValueError):
                 raise OtherJobError(f"is damaged in line {number + 1}") from None
 
-    def begin(self, plan: Plan) -> Plan:
-        self.plan, head = plan, {"estimate": self._question, "seed": self.seed}
+    def begin(self, plan: Plan) -> None:
+        self.plan, head = plan, {"estimate": self._space.to_record(), "seed": self.seed}
         self._write(head | plan._asdict() | {"mixing": asdict(plan.mixing)})
-        return plan
 
     def add(self, run: Run) -> Run:
         self.runs.append(run)
@@ -73,18 +75,28 @@ def _counts(values: Any) -> list[int]:
     return [whole("a count", value) for value in values]
 
 
+def _figures(values: Any) -> list[float]:
+    if not all(0 <= value < math.inf for value in values):
+        raise ValueError
+    return list(map(float, values))
+
+
 def _plan(record: Record) -> Plan:
     mixing, pilot, ladder = Mixing(**record["mixing"]), Tally(*_counts(record["pilot"])), None
+    _figures([mixing.r_hat, mixing.ess])
     if record["ladder"] is not None:
         placements, limits = record["ladder"]
         ladder = Ladder(whole("a count", placements, 1), _counts(limits))
-    whole("a count", min(mixing.autocorrelation_time, pilot.draws), 1)
+    if not all(_counts([mixing.autocorrelation_time, pilot.draws])) or (
+        ladder and ladder.limits.count(0) != 2
+    ):
+        raise ValueError
     return Plan(mixing, pilot, ladder)
 
 
-def _run(record: Record, number: int, plan: Plan) -> Run:
-    figures = [float(it) for it in (record["solvable"], record["unique"], *record["bounds"])]
-    is_whole = len(figures) == 2 + len(plan.ladder.limits if plan.ladder else ())
-    if record["estimate"] != number or not is_whole or not all(it >= 0 for it in figures):
+def _run(record: Record, number: int, space: Space, plan: Plan) -> Run:
+    solvable, unique, *bounds = _figures([record["solvable"], record["unique"], *record["bounds"]])
+    tally, levels = Tally(*_counts(record["tally"])), plan.ladder.limits if plan.ladder else ()
+    if (record["estimate"], tally.draws, len(bounds)) != (number, plan.draws(space), len(levels)):
         raise ValueError
-    return Run(figures[0], figures[1], Tally(*_counts(record["tally"])), figures[2:])
+    return Run(solvable, unique, tally, bounds)

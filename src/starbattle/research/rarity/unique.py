@@ -67,9 +67,10 @@ def sample_unique(
     task = partial(_split if plan.ladder else _sift, space, plan, seed)
 
     def puzzles() -> Iterator[Puzzle]:
-        numbers = range(_RUNS_A_LAYOUT * count)
+        numbers = range(_RUNS_A_LAYOUT * (count + _CALIBRATION))
         with closing(results(task, numbers, jobs, scheduler, deadline)) as runs:
-            layouts = _while_found(_thinned(runs, seed) if plan.ladder else runs)
+            finds = _thinned(_fruitful(runs), seed) if plan.ladder else _fruitful(runs)
+            layouts = (layout for find in finds for layout in find.layouts)
             for _ in range(count):
                 yield _next_proved(space, layouts, deadline)
 
@@ -99,26 +100,22 @@ def _split(space: Space, plan: Plan, seed: Seed, number: int, deadline: Deadline
     return _Find([] if descent.layout is None else [descent.layout], descent.unique)
 
 
-def _thinned(runs: Iterator[_Find], seed: Seed) -> Iterator[_Find]:
+def _fruitful(runs: Iterator[_Find]) -> Iterator[_Find]:
+    """Yield the runs that found a layout, until too many in a row have not."""
+    while find := next((run for run in islice(runs, _RUNS_A_LAYOUT) if run.layouts), None):
+        yield find
+
+
+def _thinned(finds: Iterator[_Find], seed: Seed) -> Iterator[_Find]:
     """Keep each run's layout with a chance in proportion to the run's estimate.
 
     That makes the layouts uniform, but for the few runs whose chance would be above 1. The first
     runs set the scale.
     """
-    first, chance = list(islice(runs, _CALIBRATION)), Chance(seed, "thinning")
-    scale = _HEADROOM * math.fsum(run.share for run in first) / _CALIBRATION
-    for run in chain(first, runs):
-        yield run if chance.bits(31) / 2**31 * scale < run.share else run._replace(layouts=[])
-
-
-def _while_found(runs: Iterator[_Find]) -> Iterator[Array]:
-    """Yield the layouts, until too many runs in a row have had none."""
-    empty = 0
-    for run in runs:
-        yield from run.layouts
-        empty = 0 if run.layouts else empty + 1
-        if empty == _RUNS_A_LAYOUT:
-            return
+    first, chance = list(islice(finds, _CALIBRATION)), Chance(seed, "thinning")
+    shares = [find.share for find in first]
+    scale = max([_HEADROOM * math.fsum(shares) / _CALIBRATION, *shares])
+    yield from (it for it in chain(first, finds) if chance.bits(31) / 2**31 * scale < it.share)
 
 
 @shows_progress("sampling")

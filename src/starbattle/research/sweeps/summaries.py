@@ -60,8 +60,8 @@ def means(
     """Compute the mean of a column of numbers in each group of a sweep's rows.
 
     The result is like that of `rates`, with a `mean` and Student's interval from `low` to `high`.
-    A group with one run has no interval. Where a few runs outweigh the rest, as counts of solutions
-    do, the interval is too narrow: take logarithms first.
+    A group with one run has no interval. Where a few runs outweigh the rest, as with counts of
+    solutions on a large board, the interval is too narrow.
 
     Args:
         table: A table such as `sweep` returns.
