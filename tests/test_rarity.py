@@ -3,12 +3,14 @@
 import json
 import math
 import pickle
+import shutil
 from collections import Counter
 from functools import cache
 from itertools import combinations, product
 
 import numpy as np
 import pytest
+from boards import DATA
 from processes import STARBATTLE, lines_in, started, wait_until
 from variants import brute_force
 
@@ -375,6 +377,13 @@ def test_a_store_resumes_its_own_estimate_only(tmp_path):
         store.write_text(text.replace(old, new))
         with pytest.raises(sb.InputError, match="damaged in line"):
             sb.estimate(5, store=store)
+
+
+def test_a_store_that_was_written_earlier_opens(tmp_path):
+    store = shutil.copy(DATA / "stored" / "estimate.jsonl", tmp_path)
+    found = sb.estimate(8, 2, precision=0.5, store=store, time_limit=0)
+    assert (found.caveat, found.seed, found.unique.method) == (None, 1, "splitting")
+    assert found.unique.value == pytest.approx(1.4e-5, rel=0.02)
 
 
 def test_the_command(call, tmp_path):
