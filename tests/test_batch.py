@@ -32,6 +32,7 @@ def test_a_batch_starts_with_the_seeds_puzzle_and_with_any_shorter_batch():
 
 
 @pytest.mark.filterwarnings("ignore::starbattle.UnchartedWarning")
+@pytest.mark.heavy
 def test_a_small_size_runs_out_and_never_repeats():
     made = []
     with pytest.raises(sb.BudgetError, match="run out"):
@@ -121,6 +122,7 @@ def test_another_job_is_overwritten_only_by_force(call, tmp_path, other):
 
 
 @posix
+@pytest.mark.heavy
 def test_a_killed_run_resumes_and_leaves_no_worker(call, tmp_path, monkeypatch):
     monkeypatch.setattr(lock, "_WAIT", 0.2)
     path = tmp_path / "out.jsonl"
@@ -136,6 +138,7 @@ def test_a_killed_run_resumes_and_leaves_no_worker(call, tmp_path, monkeypatch):
 
 
 @posix
+@pytest.mark.heavy
 def test_a_killed_worker_costs_nothing(tmp_path):
     path = tmp_path / "out.jsonl"
     with started(*STARBATTLE, *job(200), "--jobs", 2, cwd=tmp_path) as main:
@@ -176,6 +179,10 @@ def test_a_batch_of_distinct_answers_skips_just_the_repeats():
     first.sort(key=usual.index)
     assert len(first) < len(usual)
     assert list(sb.generate_many("easy", count=len(first), seed=1, distinct_answers=True)) == first
+
+
+@pytest.mark.heavy
+def test_a_small_size_runs_out_of_answers():
     with pytest.raises(sb.BudgetError, match="run out of answers: after 2 different ones"):
         list(sb.generate_many(size=4, count=3, seed=1, distinct_answers=True))
 

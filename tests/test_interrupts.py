@@ -28,6 +28,7 @@ def test_a_time_limit_ends_it(name):
 
 
 @posix
+@pytest.mark.heavy
 def test_ctrl_c_ends_each_and_python_lives_on():
     with started(sys.executable, "-m", "long_calls", cwd=os.path.dirname(__file__)) as process:  # noqa: PTH120
         out, err = process.communicate(timeout=200)

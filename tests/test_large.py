@@ -108,6 +108,7 @@ def test_the_tell_compares_dead_ends_with_all_cells():
     assert (shape.dead_ends, shape.tell) == (round(3 / 16, 3), round((1 / 3) / (4 / 16), 2))
 
 
+@pytest.mark.heavy
 def test_a_deep_puzzle_is_the_same_on_two_cores():
     options = {"size": 17, "level": 4, "effort": (8, 9), "seed": 1}
     puzzle = sb.generate(**options)

@@ -35,6 +35,7 @@ def test_a_time_limit_binds_the_calls_within_a_run():
     assert table.value[0] == 2
 
 
+@pytest.mark.heavy
 def test_a_run_that_kills_its_worker_fails_alone():
     def fatal(size, stars, seed):
         return os._exit(1) if seed == 3 else seed
