@@ -16,16 +16,13 @@ def hard(size):
     return [p for p, record in corpus("graded") if (p.size, record["grade"]) == (size, "hard")][50:]
 
 
-def is_plain(step):
-    return step.level < 4 or (step.level == 4 and not step.chain and len(step.units) <= 8)
-
-
 @one_core()
 def run():
     lengths, times = [], []
-    for size in 10, 14, 17:
-        puzzles, (rating, explaining, hinting) = hard(size), (Timings() for _ in range(3))
-        name, told = f"{size}/{puzzles[0].stars}", []
+    boards = {"the `hard` preset": [sb.generate("hard", seed=seed) for seed in range(1000, 1200)]}
+    boards |= {f"{size}/{hard(size)[0].stars}": hard(size) for size in (10, 14, 17)}
+    for name, puzzles in boards.items():
+        (rating, explaining, hinting), told = (Timings() for _ in range(3)), []
         for puzzle in puzzles:
             rating.add(sb.rate, puzzle)
             told.append(explaining.add(sb.explain, puzzle).steps)
@@ -39,9 +36,9 @@ def run():
                 len(told),
                 f"{median(map(sum, words)):,.0f}",
                 f"{median(map(max, words)):.0f}",
-                f"{mean(all(map(is_plain, steps)) for steps in told):.0%}",
+                f"{mean(all(step.plain for step in steps) for steps in told):.1%}",
+                f"{mean(step.plain for steps in told for step in steps):.1%}",
                 f"{mean(map(any, searches)):.0%}",
-                f"{sum(map(sum, searches)) / sum(map(len, searches)):.1%}",
             )
         )
         times.append((name, rating, explaining, hinting))
@@ -52,7 +49,7 @@ def run():
             game = step.apply(game)
     times.append(("25/6", "", "", hinting))
     heading(
-        "Hard", "Puzzles", "Words", "Longest step", "Small covers do", "Need search", "Search steps"
+        "Hard", "Puzzles", "Words", "Longest step", "Plain puzzles", "Plain steps", "Need search"
     )
     for cells in lengths:
         row(*cells)

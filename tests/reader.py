@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 
 from ortools.sat.python import cp_model
 
 _UNITS = r"(row|column|region)s? ((?:(?:\d+|[A-Z]+)\b(?:, | and | to )?)+)"
-_BOX = r"r(\d+)c(\d+)(?:-r(\d+)c(\d+))?"
+_CELL = r"r(\d+)c(\d+)"
 
 
 def cells_in(puzzle, kind, index):
@@ -60,29 +61,40 @@ def _units_in(text):
         )
 
 
+def _cells_in(text):
+    return [(int(row) - 1, int(column) - 1) for row, column in re.findall(_CELL, text)]
+
+
 def _boxes_in(text):
-    for top, left, bottom, right in re.findall(_BOX, text):
-        rows, columns = (
-            range(int(top) - 1, int(bottom or top)),
-            range(int(left) - 1, int(right or left)),
-        )
+    for name in re.findall(r"r\d+c\d+(?:[-/]r\d+c\d+)*", text):
+        cells = _cells_in(name)
+        rows, columns = (range(min(line), max(line) + 1) for line in zip(*cells, strict=True))
         assert len(rows) <= 2 >= len(columns)
-        yield frozenset(product(rows, columns))
+        yield frozenset(product(rows, columns) if "-" in name else cells)
+
+
+def tiles_in(text):
+    """The tiles that a step lists, each as often as it is counted."""
+    named = re.search(r"(?:tiles?|only one star): (.*?)\.", text)
+    return _weighted(named[1] if named else "", _boxes_in)
+
+
+def _count_in(text, lemmas):
+    """The units of a cover's two sides, and the stars that it says they need and take."""
+    if cited := re.match(r"The units of lemma (\d+) need (\d+) .*? can take (\d+)", text):
+        return lemmas[cited[1]], cited[2], cited[3]
+    lemma, needing, need = re.match(r"(?:Lemma (\d+)\. )?(.*?) needs? (\d+)", text).groups()
+    covers = r"(?:of which|lie in) (.*?)(?:, which)? can (?:take|supply at most) (\d+)"
+    covering, taken = found.groups() if (found := re.search(covers, text)) else ("", 0)
+    lemmas[lemma] = [_weighted(side, _units_in) for side in (needing, covering)]
+    return lemmas[lemma], need, taken
 
 
 def check_cover(step, lemmas):
     """Add up a cover again from its words. `lemmas` keeps the units of the counts shown."""
-    game, text = step.game, step.text
-    puzzle = game.puzzle
-    if cited := re.match(r"The units of lemma (\d+) need (\d+) .*? can take (\d+)", text):
-        (needing, covering), need, taken = lemmas[cited[1]], cited[2], cited[3]
-    else:
-        pattern = r"(?:Lemma (\d+)\. )?(.*?) needs? (\d+) stars?"
-        pattern += r"(?:, of which (.*?) can take (\d+))?\."
-        lemma, needing, need, covering, taken = re.match(pattern, text).groups("")
-        needing, covering = lemmas[lemma] = [_weighted(s, _units_in) for s in (needing, covering)]
-    named = re.search(r"2 by 2: (.*?)\.", text)
-    tiles = _weighted(named[1] if named else "", _boxes_in)
+    game, text = step.game, step.text.removeprefix("This is a hard step. ")
+    puzzle, tiles = game.puzzle, tiles_in(text)
+    (needing, covering), need, taken = _count_in(text, lemmas)
     surplus, totals = Counter(), []
     for sign, units in (-1, needing), (1, covering):
         totals.append(0)
@@ -90,9 +102,10 @@ def check_cover(step, lemmas):
             cells = cells_in(puzzle, *unit)
             surplus.update(dict.fromkeys(cells, sign * often))
             totals[-1] += often * (puzzle.stars - len(set(cells) & set(game.stars)))
-    assert totals == [int(need), int(taken or 0)]
-    room = totals[1] + tiles.total()
-    assert room == int(re.search(r"room for (?:just |only )?(\d+)", text)[1])
+    assert totals == [int(need), int(taken)]
+    assert sorted(step.weights) == sorted([*needing.values(), *covering.values(), *tiles.values()])
+    room, said = totals[1] + tiles.total(), r"room for (?:just |only )?(?:\d+ \+ \d+ = )?(\d+)"
+    assert room == int(re.search(said, text)[1])
     is_open = {
         c
         for c in product(range(puzzle.size), repeat=2)
@@ -101,13 +114,46 @@ def check_cover(step, lemmas):
     for tile, often in tiles.items():
         surplus.update(dict.fromkeys(tile, often))
     assert min(surplus[cell] for cell in is_open) >= 0
-    assert {tile & is_open for tile in tiles} == set(map(frozenset, step.tiles))
+    assert set(tiles) == set(map(frozenset, step.tiles))
     spare = room - totals[0]
     assert (spare < 0) == (step.technique == "contradiction")
     for cell in step.stars:
-        assert sum(often for tile, often in tiles.items() if tile & is_open == {cell}) > spare
-    for cells in re.findall(r"at ((?:r\d+c\d+(?:, | or )?)+)[^.;]*? would", text):
-        for ((r, c),) in _boxes_in(cells):
-            around = set(product((r - 1, r, r + 1), (c - 1, c, c + 1))) - {(r, c)}
-            emptied = sum(often for tile, often in tiles.items() if tile & is_open <= around)
-            assert surplus[r, c] + emptied > spare
+        assert tiles[frozenset([cell])] > spare
+
+    def lost(cell):
+        around = set(product(*((line - 1, line, line + 1) for line in cell))) - {cell}
+        return surplus[cell] + sum(often for tile, often in tiles.items() if tile <= around)
+
+    assert step.stars or all(lost(cell) > spare for cell in step.empty)
+    for cells, left in re.findall(rf"A star at ([^.]*?) would [^.]*\. That leaves {said}", text):
+        assert {room - lost(cell) for cell in _cells_in(cells)} == {int(left)}
+
+
+def check_step(step, lemmas):
+    """Check a step of a classic puzzle, and each link of a what-if in its own position."""
+    assert follows_from_its_units(step), step.text
+    assert set(step.covering) <= set(step.units)
+    assert bool(step.chain) == ("what-if" in step.technique)
+    assert step.plain != step.text.startswith("This is a hard step.")
+    for tile in step.tiles:
+        assert all(step.game[cell] == "." for cell in tile)
+        assert all(max(line) - min(line) <= 1 for line in zip(*tile, strict=True))
+    if step.plain:
+        assert not re.search(r"spare|waste|twice|times|lemma", step.text, re.I), step.text
+        assert len(step.chain) <= 5
+    if step.weights:
+        check_cover(step, lemmas)
+        most = 6 if step.game.puzzle.stars <= 2 else 8
+        assert not step.plain or (set(step.weights) == {1} and len(step.units) <= most)
+    game = step.game
+    for number, link in enumerate(step.chain):
+        assert (f"\n{number}. " if number else "") + link.text in step.text
+        if number:
+            check_step(
+                replace(link, game=game, plain=True) if step.plain else _hard(link, game), {}
+            )
+        game = link.apply(game)
+
+
+def _hard(link, game):
+    return replace(link, game=game, plain=False, text=f"This is a hard step. {link.text}")

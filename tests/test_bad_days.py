@@ -30,8 +30,8 @@ def test_a_hint_ends_within_its_budget(short_budget):
 
 @pytest.mark.parametrize("board", [SLOW, stripes(64, 1)], ids=["diagonals", "stripes"])
 def test_a_page_is_written_with_the_hints_found_in_its_budget(board, short_budget, caplog):
-    assert "No further step was found in time." in sb.page(board)
-    assert "The page has 0 hints" in caplog.text
+    assert sb.page(board).startswith("<!doctype html>")
+    assert "The page may lack hard steps" in caplog.text
     with pytest.raises(sb.TimeLimitError):
         sb.page(board, time_limit=0.1)
 

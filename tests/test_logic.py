@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from boards import UNIQUE, UNSOLVABLE, brute_force, frozen, small_boards, stripes, turned
 from hypothesis import given, settings, strategies as st
+from reader import tiles_in
 
 import starbattle as sb
 from starbattle.deduction.engine import confirm, findings, settle
@@ -12,7 +13,7 @@ from starbattle.deduction.masks import MaskPosition
 from starbattle.deduction.propagators import BY_NAME, PROPAGATORS, QUICK
 from starbattle.generation.plans import rater_3
 from starbattle.logic.path import Path, Techniques
-from starbattle.logic.techniques import HINT_ORDER, RATER
+from starbattle.logic.techniques import RATER, TUTOR
 from starbattle.logic.what_if import WhatIf
 from starbattle.support.limits import Deadline
 
@@ -96,7 +97,7 @@ def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
     game = sb.Game(puzzle).mark(position.decided(True), "*").mark(position.decided(False), "x")
     direct = RATER.techniques(2).up_to(3)
     path = Path(position, Techniques([WhatIf("what-if", 4, direct, rounds=1)]), Deadline())
-    step = replace(path.step(HINT_ORDER), game=game)
+    step = replace(path.step(TUTOR.order), game=game)
     supposed, *links, end = step.chain
     assert (supposed.stars, end.technique) == (step.empty, "contradiction")
     assert step.text.count("\n") == len(links) + 2
@@ -145,7 +146,7 @@ def test_the_numbers_and_tiles_in_a_sentence_are_on_the_board(seed):
         for tile in step.tiles:
             assert all(step.game[cell] == "." for cell in tile)
             assert all(max(line) - min(line) <= 1 for line in zip(*tile, strict=True))
-            assert f"r{min(r for r, _ in tile) + 1}c{min(c for _, c in tile) + 1}" in step.text
+        assert set(tiles_in(step.text)) == set(map(frozenset, step.tiles))
 
 
 def rounds(puzzle, rater):

@@ -1,7 +1,6 @@
 """The self-contained page, in real browsers."""
 
 import random
-from dataclasses import replace
 from operator import contains
 
 import pytest
@@ -109,28 +108,26 @@ def test_an_explanation_can_be_stepped_through(tab):
     assert tab.locator("figcaption:visible").inner_text() == "The puzzle is solved."
 
 
-def test_a_hint_brings_the_earlier_lemmas_that_it_cites(opened):
-    explanations = (sb.explain(sb.generate("hard", seed=seed)) for seed in range(60))
-    step = next(step for told in explanations for step in told.steps if "lemma 1" in step.text)
-    player = opened(step.game.puzzle)
-    for _ in range(100):
-        player.press("Hint")
-        if step.text in (text := player.hint.inner_text()):
-            break
-        player.press("Apply hint")
-    assert text.startswith("Lemma 1.")
-    assert player.tab.locator(".sb-tile").count() == len(step.tiles)
-
-
-@pytest.mark.parametrize("technique", ["search", "choice", "what-if"])
-def test_only_a_search_step_leaves_its_units_untinted(opened, monkeypatch, technique):
-    told = sb.explain(UNIQUE)
-    told = replace(told, steps=(replace(told.steps[0], technique=technique, level=5, cells=()),))
-    monkeypatch.setattr("starbattle.browser.page.explained", lambda *_, **__: told)
-    player = opened(UNIQUE)
+def test_a_what_if_is_drawn_with_its_links_numbered(opened):
+    steps = sb.explain(sb.generate("hard", seed=3)).steps
+    player = opened(max(steps, key=lambda step: len(step.chain)).game)
     player.press("Hint")
-    assert player.hint.inner_text() == told.steps[0].text
-    assert bool(player.cells_with("need")) == (technique == "what-if")
+    first, *links, last = player.hint.inner_text().splitlines()
+    ((row, column),) = player.cells_with("assumed")
+    assert f"r{row + 1}c{column + 1} is a star" in first
+    numbers = player.tab.locator(".sb-signs text").all_text_contents()
+    assert set(numbers) == {link[0] for link in links} > {"1"}
+    player.press("Apply hint")
+    assert (row, column) in player.cells_with("note")
+    assert last.endswith(f"r{row + 1}c{column + 1} is empty.")
+
+
+def test_a_step_from_a_search_tints_no_units(opened):
+    player = opened(stripes(5, 1))
+    player.press("Hint")
+    assert player.hint.inner_text().startswith("This is a hard step.")
+    assert player.cells_with("newStar") + player.cells_with("newNote")
+    assert not player.cells_with("need")
 
 
 def test_a_board_without_regions_is_played(opened):
@@ -350,5 +347,7 @@ def test_a_board_past_64_is_played(opened):
     puzzle = sb.generate(size=68, stars=17, seed=1)
     player = opened(sb.Game(puzzle).mark(puzzle.solution[:-1], "*"))
     assert player.cells_with("star") == puzzle.solution[:-1]
+    player.press("Hint")
+    assert player.hint.inner_text().startswith("Stars never touch")
     player.click(puzzle.solution[-1])
     assert player.status.inner_text() == "Solved!"

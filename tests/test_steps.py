@@ -1,14 +1,23 @@
 """Every step can be derived again from what it names, and no step leaves out its argument."""
 
 import json
+import pickle
 import re
+from dataclasses import replace
 
 import pytest
 from boards import random_board, random_regionless, small_boards
 from hypothesis import given, settings
-from reader import check_cover, follows_from_its_units
+from reader import check_step
 
 import starbattle as sb
+from starbattle.deduction.chains import ChainFinder
+from starbattle.deduction.engine import findings, position_for
+from starbattle.deduction.propagators import BY_NAME
+from starbattle.logic.path import Path
+from starbattle.logic.techniques import RATER, TUTOR
+from starbattle.support.limits import Deadline
+from starbattle.vocabulary import cells_of
 
 COVERS = "tiling", "undercount", "overcount", "fish", "cover"
 
@@ -16,14 +25,7 @@ COVERS = "tiling", "undercount", "overcount", "fish", "cover"
 def check(explanation):
     lemmas = {}
     for step in explanation.steps:
-        assert follows_from_its_units(step), step.text
-        assert set(step.covering) <= set(step.units)
-        assert bool(step.chain) == ("what-if" in step.technique)
-        for tile in step.tiles:
-            assert all(step.game[cell] == "." for cell in tile)
-            assert all(max(line) - min(line) <= 1 for line in zip(*tile, strict=True))
-        if step.level > 3 and not step.chain and step.technique != "search":
-            check_cover(step, lemmas)
+        check_step(step, lemmas)
     return explanation.steps
 
 
@@ -68,14 +70,16 @@ def test_a_published_puzzle_with_four_stars(corpus):
     assert len(check(sb.explain(puzzle))) > 100
 
 
-def test_a_count_that_several_steps_use_is_shown_once():
+def test_a_count_that_several_hard_steps_use_is_shown_once(monkeypatch):
+    for module in "explanation", "hints":
+        monkeypatch.setattr(f"starbattle.logic.{module}.TUTOR", replace(TUTOR, by_stars={1: []}))
     for seed in range(60):
-        steps = sb.explain(sb.generate("hard", seed=seed)).steps
-        if shown := [step for step in steps if step.lemmas]:
+        explanation = sb.explain(sb.generate("hard", seed=seed))
+        if shown := [step for step in explanation.steps if step.lemmas]:
             break
     (lemma,) = shown[0].lemmas
-    citing = [step for step in steps if "units of lemma 1" in step.text]
-    assert shown[0].text.startswith(lemma.text)
+    citing = [step for step in check(explanation) if "units of lemma 1" in step.text]
+    assert shown[0].text.startswith(f"This is a hard step. {lemma.text}")
     assert {step.units for step in citing} == {lemma.units}
     assert "lemma" not in sb.hint(citing[0].game).text
 
@@ -83,8 +87,63 @@ def test_a_count_that_several_steps_use_is_shown_once():
 def test_the_smaller_side_of_a_count_is_told():
     for seed in 22, 42:
         steps = sb.explain(sb.generate("hard", seed=seed)).steps
-        assert max(len(step.units) for step in steps) <= 11
-        assert not [step for step in steps if step.chain]
+        assert max(len(part.units) for step in steps for part in step.chain or [step]) <= 11
+
+
+@pytest.mark.parametrize("seed", [3, 11, 42])
+def test_a_hard_puzzle_is_explained_in_plain_steps(seed):
+    steps = check(sb.explain(sb.generate("hard", seed=seed)))
+    assert all(step.plain and sb.hint(step.game).plain for step in steps)
+    assert max(step.level for step in steps) == 4
+
+
+def test_a_step_that_is_not_plain_says_so_first():
+    steps = check(sb.explain(sb.generate(size=10, level=5, seed=9)))
+    hard = next(step for step in steps if not step.plain)
+    assert hard.to_record()["plain"] is False
+    assert sb.hint(hard.game, gentle=True).text.startswith("This is a hard step.")
+
+
+def test_a_step_of_an_earlier_release_is_plain_up_to_level_3():
+    for level in 3, 4:
+        stored = sb.Step("cover", level, "")
+        del vars(stored)["plain"], vars(stored)["weights"]
+        loaded = pickle.loads(pickle.dumps(stored))
+        assert (loaded.plain, loaded.weights) == (level == 3, ())
+
+
+def test_a_picture_numbers_the_links_of_a_what_if():
+    steps = sb.explain(sb.generate("hard", seed=3)).steps
+    step = max(steps, key=lambda step: len(step.chain))
+    svg = sb.draw(step, coordinates=False, names=False).svg
+    numbers = set(re.findall(r">(\d)</text>", svg))
+    assert numbers == {str(number) for number in range(1, len(step.chain))} > {"1"}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_search_finds_a_chain_wherever_trying_every_order_does(seed):
+    puzzle = sb.generate("hard", seed=seed)
+    position = position_for(puzzle)
+    Path(position, RATER.techniques(2).up_to(3), Deadline()).finish()
+    by = [BY_NAME[name] for name in ("full unit", "room in a line", "room in a region", "squeeze")]
+
+    def is_refuted(links, stars, empty):
+        facts = position.facts
+        position.mark(stars, empty)
+        for full in findings(position, by[0]):
+            position.mark(empty=full.empty)
+        found = [it for propagator in by for it in findings(position, propagator)]
+        marks = (it for link in found for it in [(link.stars, ()), ((), link.empty)] if any(it))
+        is_broken = not all(link.cells for link in found)
+        is_broken = is_broken or (links > 1 and any(is_refuted(links - 1, *it) for it in marks))
+        position.rewind(facts)
+        return is_broken
+
+    finder, cells = ChainFinder(position, dict.fromkeys(by, 2), 3), cells_of(position.open_grid())
+    expected = {cell for cell in cells if is_refuted(3, [cell], ())}
+    found = {cell for cell in cells if finder.cheapest(cell, 6)}
+    assert expected <= found
+    assert found.isdisjoint(puzzle.solution)
 
 
 def test_a_finned_count_gives_both_numbers():

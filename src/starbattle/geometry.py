@@ -32,18 +32,15 @@ class Spacing(NamedTuple):
     """What a star does to its neighbours."""
     around: str = "around {}"
     """Where the neighbours are, given the name of the star."""
-    tile: str = ""
-    """The shape of a tile, if they all have one."""
 
 
 SPACINGS = {
-    "king": Spacing(_KING, "Stars may not touch, not even at a corner.", tile=" of 2 by 2"),
+    "king": Spacing(_KING, "Stars may not touch, not even at a corner."),
     "side": Spacing(
         _SIDES,
         "Stars may touch only at a corner.",
         "share a side",
         around="beside {}",
-        tile=" of 1 by 2",
     ),
     "knight": Spacing(
         _KNIGHT,
@@ -118,7 +115,7 @@ class Geometry:
         return frozenset.intersection(*map(self.neighbours, tile))
 
     def _tiles_holding(self, cell: Cell) -> list[Tile]:
-        shapes = _tile_shapes(self.spacing.moves)
+        shapes = tile_shapes(self.spacing.moves)
         return largest({tuple(sorted(self._reached(cell, shape))) for shape in shapes})
 
     @cached_property
@@ -144,7 +141,7 @@ def largest(tiles: Iterable[Tile]) -> list[Tile]:
 
 
 @cache
-def _tile_shapes(moves: tuple[Move, ...]) -> list[Tile]:
+def tile_shapes(moves: tuple[Move, ...]) -> list[Tile]:
     """The largest tiles that hold the cell (0, 0) of an endless board."""
     shapes: list[Tile] = [((0, 0),)]
     for down, across in moves:

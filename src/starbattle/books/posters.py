@@ -8,7 +8,6 @@ from numbers import Real
 
 from reportlab.lib import pagesizes
 from reportlab.lib.units import mm
-from reportlab.lib.utils import simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
 from starbattle.books.papers import POSTER_PAPERS
@@ -17,9 +16,9 @@ from starbattle.game import Game, a_game
 from starbattle.puzzle import Puzzle, is_classic, units_of
 from starbattle.render import colours
 from starbattle.render.board import Style, frame_of
-from starbattle.render.lettering import printable, set_line
+from starbattle.render.lettering import SANS, printable, set_line, wrapped
 from starbattle.render.overlays import game_scene
-from starbattle.render.pdf import paint
+from starbattle.render.pdf import new_canvas, paint
 from starbattle.render.scene import INK
 from starbattle.solvers.oracle import Oracle
 from starbattle.statement import classic_rules, rules_in_a_line
@@ -111,11 +110,10 @@ def poster(
             "choose larger paper, smaller cells or less overlap"
         )
     with whole_file(path) as file:
-        canvas = Canvas(file, tiling.paper, invariant=True)
-        canvas.setTitle(title)
+        canvas = new_canvas(file, tiling.paper, title)
         reach = math.ceil(2 * max(scene.width, scene.height))
         canvas.beginForm("board", -reach, -reach, reach, reach)
-        paint(canvas, scene, scene.left, -scene.top, 1)
+        paint(canvas, scene, scene.left, -scene.top, 1, hairline=0)
         canvas.endForm()
         columns = frame_of(units_of(board), style).offsets
         for row, column in product(range(len(tiling.down)), range(len(tiling.across))):
@@ -147,7 +145,7 @@ def _tiling(
 ) -> _Tiling | None:
     """Lay the drawing out on paper that stands this way up. None if a sheet holds too little."""
     text = _TEXT * max(1, math.sqrt(min(paper) / pagesizes.A4[0]))
-    lines = list(simpleSplit(rules, "Helvetica", text, paper[0] - 2 * _MARGIN))
+    lines = wrapped(rules, text, paper[0] - 2 * _MARGIN)
     border = 2 * (_MARGIN + _RULER)
     rooms = paper[0] - border, paper[1] - border - text * (3.4 + 1.2 * len(lines))
     least = mm * (cell or _PENCIL)
@@ -202,7 +200,7 @@ class _Sheet:
     def number_lines(self, height: int, width: int, offsets: list[float]) -> None:
         canvas, size = self._canvas, min(0.48 * self._tiling.cell, _TEXT)
         canvas.setFillColor(colours.NOTE)
-        canvas.setFont("Helvetica", size)
+        canvas.setFont(SANS, 0.9 * size)
         for offset, column in product(offsets, range(width)):
             if self._left < (middle := offset + column + 0.5) < self._right:
                 x, y = self._at(middle, self._top)

@@ -9,7 +9,7 @@ from starbattle.puzzle import Puzzle, units_of
 from starbattle.regions import region_count
 from starbattle.render import colours, glyphs
 from starbattle.render.board import Style, board_scene, frame_of
-from starbattle.render.scene import INK, PAPER
+from starbattle.render.scene import INK, PAPER, Item
 from starbattle.render.svg import element, to_svg
 from starbattle.render.variants import OVERHANG
 from starbattle.statement import rules_in_full
@@ -21,7 +21,7 @@ SCRIPTS = "game.js", "drawing.js", "pointer.js", "rulers.js", "board.js"
 
 _LARGEST = 128
 _CELL = [(0, 0)]
-_GLYPHS = {
+_GLYPHS: dict[str, Item] = {
     "star": glyphs.stars(_CELL, INK),
     "note": glyphs.crosses(_CELL, colours.CROSS),
     "autoNote": glyphs.crosses(_CELL, colours.CROSS, arm=0.06, width=0.04),
@@ -37,6 +37,8 @@ _GLYPHS = {
     "newNote": glyphs.bold_crosses(_CELL, colours.ACCENT),
     "supposedStar": glyphs.hollow_stars(_CELL, colours.ALARM),
     "supposedNote": glyphs.crosses(_CELL, colours.ALARM),
+    "assumed": glyphs.rings(_CELL, colours.ACCENT),
+    "linkNumber": glyphs.link_numbers(_CELL, 0, colours.ALARM)[0],
     "overfull": glyphs.tints(_CELL, colours.OVERFULL),
     "need": glyphs.tints(_CELL, colours.NEED),
     "context": glyphs.tints(_CELL, colours.CONTEXT),
@@ -78,9 +80,11 @@ def board_data(puzzle: Puzzle, colour: bool) -> Record:
         "searchTechniques": list(FROM_SEARCH),
         "inks": {
             "tile": colours.TILE,
+            "linkTile": colours.ALARM,
             "cover": colours.ACCENT,
             "paper": PAPER,
             "coordinates": colours.NOTE,
         },
-        "glyphs": {name: element(glyph) for name, glyph in _GLYPHS.items()},
+        "glyphs": {name: element(glyph) for name, glyph in _GLYPHS.items()}
+        | {"badge": "".join(map(element, glyphs.badge(_CELL[0], 0, colours.TILE)))},
     }

@@ -25,6 +25,7 @@ const FRAME = `
       </div>
       <div class="sb-help sb-play">
         <p class="sb-rules"></p>
+        <p>In a hint, r2c5 is row 2, column 5, and an open cell has no mark yet. A tile, drawn as a box, is a few cells that all touch. Orange marks follow from a supposed star.</p>
         <p class="sb-mouse">Click: star, X, empty. Drag: X notes. Shift-click an edge or a corner: a dot, for one star among its cells.</p>
         <p class="sb-mouse">Keys: arrows, Space, S, X and Delete. R, B and C put a dot right, below and on that corner. H gives a hint, A applies it and Esc closes it. Z and Y undo and redo.</p>
         <p class="sb-touch">Tap: star, X, empty. Hold, then drag: X notes. With Dots on, tap an edge or a corner, for one star among its cells.</p>
@@ -180,10 +181,9 @@ class BoardView {
   }
 
   show(step) {
-    const blank = { stars: [], empty: [], wrong: [], units: [], covering: [], cells: [], tiles: [], chain: [] };
-    this.step = step && { ...blank, ...step, state: this.state };
+    this.step = step && { ...BLANK_STEP, ...step, state: this.state };
     this.draw();
-    if (this.zoom > 1) this.reveal(".sb-mistake, .sb-newStar, .sb-newNote");
+    if (this.zoom > 1) this.reveal(".sb-mistake, .sb-newStar, .sb-newNote, .sb-assumed");
   }
 
   // The current hint, reduced to the marks that are still to be made. The hint stays open while any remain.

@@ -34,7 +34,7 @@ function copiesOf(board, tile) {
   return [...new Map(copies.map((copy) => [String(copy), copy])).values()];
 }
 
-// The corners of a box inside a tile. A tile that is no box gets a line through its cells.
+// The corners of a box inside a tile, cut back from any cell that the tile lacks. A wider tile gets a line through its cells.
 function cornersOf(tile) {
   const [rows, columns] = [0, 1].map((axis) => tile.map((place) => place[axis]));
   const [top, left, bottom, right] = [Math.min(...rows), Math.min(...columns), Math.max(...rows), Math.max(...columns)];
@@ -43,15 +43,24 @@ function cornersOf(tile) {
     return [...tile].sort((one, other) => angle(one) - angle(other)).map((place) => place.map((line) => line + 0.5));
   }
   const gap = 0.17 + 0.07 * ((top + left) & 1), [low, far] = [bottom + 1 - gap, right + 1 - gap];
-  return [[top + gap, left + gap], [top + gap, far], [low, far], [low, left + gap]];
+  const has = (...place) => tile.some((own) => String(own) === String(place));
+  const corners = [[top, left, top + gap, left + gap], [top, right, top + gap, far], [bottom, right, low, far], [bottom, left, low, left + gap]];
+  return corners.flatMap(([row, column, y, x], turn) => {
+    if (has(row, column)) return [[y, x]];
+    const notch = [top + 1 + (row === top ? gap : -gap), left + 1 + (column === left ? gap : -gap)];
+    const cut = [[notch[0], x], ...(tile.length > 2 ? [notch] : []), [y, notch[1]]];
+    return turn % 2 ? cut.reverse() : cut;
+  });
 }
 
 // Outline each of a step's tiles, and draw a line just inside the edge of each covering unit.
-function outlines(board, { tiles, covering }, shownOn) {
-  const path = (kind, moves) => `<path class="sb-${kind}" d="${moves}" fill="none" stroke="${board.inks[kind]}" stroke-width=".05"/>`;
+// The tiles of a what-if's earlier links get thinner lines.
+function outlines(board, step, shownOn) {
+  const { tiles, covering } = step.chain.at(-1) ?? step, earlier = step.chain.slice(0, -1).flatMap((link) => link.tiles);
+  const path = (kind, moves) => `<path class="sb-${kind}" d="${moves}" fill="none" stroke="${board.inks[kind]}" stroke-width="${kind === "linkTile" ? 0.02 : 0.05}"/>`;
   const clipped = (line, axis) => Math.max(-board.overhang, Math.min(sidesOf(board)[axis] + board.overhang, line));
-  const boxes = tiles.flatMap((tile) => copiesOf(board, tile))
-    .map((tile) => path("tile", `M${cornersOf(tile).map((corner) => corner.map(clipped).reverse()).join(" ")}Z`));
+  const boxes = (kind, some) => some.flatMap((tile) => copiesOf(board, tile))
+    .map((tile) => path(kind, `M${cornersOf(tile).map((corner) => corner.map(clipped).reverse()).join(" ")}Z`));
   const edges = [...new Set(covering.map((unit) => unit.kind))].map((kind) => {
     const places = cellsIn(board, covering.filter((unit) => unit.kind === kind), shownOn).map((cell) => placeOf(board, cell));
     const inside = new Set(places.map(String));
@@ -60,7 +69,7 @@ function outlines(board, { tiles, covering }, shownOn) {
       .map(([down, across]) => (down ? `M${column},${row + 0.5 + 0.41 * down}h1` : `M${column + 0.5 + 0.41 * across},${row}v1`)));
     return path("cover", sides.join(""));
   });
-  return [...edges, ...boxes].join("");
+  return [...edges, ...boxes("linkTile", earlier.filter((tile) => tile[1])), ...boxes("tile", tiles)].join("");
 }
 
 const placeOfDot = (board, dot) => placeOf(board, Math.floor(dot / 3)).map((line, axis) => line + SPOTS[dot % 3][axis] / 2);
@@ -76,12 +85,23 @@ function marksByRow(board, state, judged, isAutomatic) {
   return rows;
 }
 
+// Number the links of a what-if: each in the cells that it marks, and the contradiction where room is short.
+function linkNumbers(board, chain) {
+  return chain.slice(1).map((link, at) => {
+    const marked = [...link.stars, ...link.empty];
+    const lacking = () => (link.cells.length ? link.cells : cellsIn(board, link.units, link.units[0].board));
+    const layers = marked.length ? { linkNumber: marked } : { badge: lacking().slice(0, 1) };
+    return stamps(board, layers).replaceAll(">0<", `>${at + 1}<`);
+  }).join("");
+}
+
 function playingLayers(board, state, judged, step) {
   const conflicting = ringed(judged, step), isSearch = board.searchTechniques.includes(step?.technique);
+  const shown = step?.chain.at(-1) ?? step; // Of a what-if, only the contradiction is tinted and outlined.
   const tints = (at) => ({
     overfull: cellsIn(board, conflicting.length ? judged.overfull : [], at).filter((cell) => board.regions[cell] >= 0),
-    need: cellsIn(board, isSearch ? [] : step?.units ?? [], at),
-    context: cellsIn(board, step?.covering ?? [], at),
+    need: cellsIn(board, isSearch ? [] : shown?.units ?? [], at),
+    context: cellsIn(board, shown?.covering ?? [], at),
     evidence: step?.cells,
   });
   const signs = {
@@ -89,14 +109,15 @@ function playingLayers(board, state, judged, step) {
     supposedStar: step?.chain.flatMap((link) => link.stars),
     supposedNote: step?.chain.flatMap((link) => link.empty),
     newStar: step?.stars,
-    newNote: step?.empty,
+    assumed: step?.chain.length ? step.empty : [],
+    newNote: step?.chain.length ? [] : step?.empty,
     ring: conflicting,
     mistake: step?.wrong,
     dot: dotsOf(state).map((dot) => placeOfDot(board, dot)),
   };
   return [
     onEach(board, (at) => stamps(board, tints(at))),
-    onEach(board, (at) => (step ? outlines(board, step, at) : "") + stamps(board, signs)),
+    onEach(board, (at) => (step ? outlines(board, step, at) : "") + stamps(board, signs) + linkNumbers(board, step?.chain ?? [])),
   ];
 }
 

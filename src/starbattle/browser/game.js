@@ -4,6 +4,7 @@
 const EMPTY = ".", STAR = "*", NOTE = "x", DOT = "o";
 const NEXT = { [EMPTY]: STAR, [STAR]: NOTE, [NOTE]: EMPTY };
 const SPOTS = [[0, 1], [1, 0], [1, 1]]; // Towards the right edge, the lower edge, and their corner.
+const BLANK_STEP = { stars: [], empty: [], wrong: [], units: [], covering: [], cells: [], tiles: [], chain: [] };
 const MOST_MOVES = 2000;
 
 function cellsWhere(board, test) {

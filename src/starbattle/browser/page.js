@@ -1,6 +1,7 @@
 // The page: the game and its history live in the browser's storage, which all tabs share.
 
 const page = JSON.parse(document.getElementById("puzzle").textContent);
+const hints = new Hints(page);
 let lastSeen = null;
 
 function save({ state, history, isOn, notify }) {
@@ -41,7 +42,7 @@ function catchUp() {
 
 const view = new BoardView(
   document.getElementById("game"),
-  { changed: save, options: () => save(view), hint: (marks, ruledOut) => view.show(hintFor(page, marks, ruledOut)) },
+  { changed: save, options: () => save(view), hint: (marks, ruledOut) => view.show(hints.hint(marks, ruledOut)) },
   page.board,
   stateOf(page.marks, []),
 );

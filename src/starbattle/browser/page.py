@@ -9,25 +9,25 @@ from itertools import islice
 from string import Template
 
 from starbattle.browser.assets import SCRIPTS, board_data, source
-from starbattle.errors import LimitError
+from starbattle.deduction.phrases import MOST_CELLS, MOST_TILES
+from starbattle.deduction.sentences import SENTENCES
+from starbattle.errors import LimitError, TimeLimitError
 from starbattle.game import Game, a_game
+from starbattle.geometry import tile_shapes
 from starbattle.logic.explanation import explained
-from starbattle.logic.mistakes import SENTENCES
-from starbattle.puzzle import Puzzle, geometry_of
+from starbattle.logic.plain import MOST_LINKS, most_units
+from starbattle.logic.step import Step
+from starbattle.logic.techniques import BURDEN, RATER
+from starbattle.puzzle import Puzzle, units_of
 from starbattle.solvers.backtrack import BacktrackSolver
-from starbattle.solvers.oracle import BRANCHES
+from starbattle.solvers.oracle import BRANCHES, Oracle
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import Verdict, counted
+from starbattle.vocabulary import KINDS, Record, Solution, Verdict
 
 _MOST_SOLUTIONS = 500
-_SENTENCES = SENTENCES | {
-    "touching": "The stars at {cells} {never}. Remove one of them.",
-    "overfull": "There are too many stars in {units}.",
-    "aside": "(This argument leaves some of your marks aside.)",
-}
-"""The templates that `hints.js` fills in. The page needs three more than `hint` does, because it
-has no solver and can only replay the explanation."""
+_HINTING = "sentences", "position", "room", "counts", "techniques", "covers", "what_ifs", "hints"
+"""The scripts in `hints/`, each of which uses those before it."""
 
 
 @shows_progress("explaining")
@@ -40,14 +40,14 @@ def page(
 ) -> str:
     """Return a puzzle as the HTML of a playable page, which needs no server or network.
 
-    The page holds the puzzle's explanation, and takes its hints from that.
+    The page works out each hint from the player's position.
 
     Args:
         game: A puzzle; or a game, whose marks the player starts from.
         title: Shown above the board.
         colour: Fill the regions with colours.
-        time_limit: Seconds for finding the hints, after which it raises `TimeLimitError`. By
-            default, the page gets the hints that are found in 20 seconds.
+        time_limit: Seconds for finding the hard steps that the page holds, after which it raises
+            `TimeLimitError`. By default, the page gets those that are found in 20 seconds.
 
     >>> import starbattle as sb
     >>> sb.page(sb.generate("easy", seed=1), title="Monday").startswith("<!doctype html>")
@@ -57,33 +57,72 @@ def page(
     board, marks = board_data(game.puzzle, colour), "".join(game.marks)
     identity = hashlib.sha256(f"{game.puzzle!r} {marks}".encode()).hexdigest()[:16]
     deadline = Deadline.budgeted(time_limit)
+    answer = None
+    with suppress(TimeLimitError):  # The explanation then says what has become of the limit.
+        answer = Oracle(game.puzzle, deadline).find({})
     explanation = explained(Game(game.puzzle), deadline, in_part=time_limit is None)
     if not (explanation.solved or deadline.remaining):
-        found = counted(len(explanation.steps), "hint")
-        logging.getLogger("starbattle").warning("The page has %s: %s.", found, deadline.error())
-    data = explanation.to_record()
-    data |= {"board": board, "marks": marks, "key": f"starbattle-{identity}"}
-    never = geometry_of(game.puzzle).spacing.never
-    data["sentences"] = {name: text.replace("{never}", never) for name, text in _SENTENCES.items()}
+        logging.getLogger("starbattle").warning(
+            "The page may lack hard steps: %s.", deadline.error()
+        )
+    data: Record = {
+        "board": board,
+        "marks": marks,
+        "key": f"starbattle-{identity}",
+        "reasoning": _reasoning(game.puzzle),
+        "verdict": explanation.verdict,
+        "decided": "".join(explanation.game.marks),
+        "steps": [_stored(step) for step in explanation.steps if step.chain or step.weights],
+    }
+    solutions = [answer] if answer and explanation.verdict == Verdict.UNIQUE else []
     if explanation.verdict == Verdict.MULTIPLE:
-        data["solutions"] = _few_solutions(game.puzzle, deadline)
+        solutions = _few_solutions(game.puzzle, deadline)
+    numbered = [[row * board["width"] + column for row, column in stars] for stars in solutions]
+    data["solutions"] = numbered or None
     return Template(source("page.html")).substitute(
         title=escape(str(title)).encode("ascii", "xmlcharrefreplace").decode(),
         rules=board["rules"],
         style=source("board.css"),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        script=source(*SCRIPTS, "hints.js", "page.js"),
+        script=source(*SCRIPTS, *(f"hints/{name}.js" for name in _HINTING), "page.js"),
     )
 
 
-def _few_solutions(puzzle: Puzzle, deadline: Deadline) -> list[list[int]] | None:
-    """List all the solutions, or return None if they are too many or take too long.
+def _reasoning(puzzle: Puzzle) -> Record:
+    """What the page needs in order to find steps, and to word them as the library does."""
+    units, levels = units_of(puzzle), RATER.techniques(puzzle.stars).up_to(3).by_level
+    spacing = units.geometry.spacing
+    ordered = sorted(units.counts, key=lambda it: (KINDS.index(it.kind), it.board or 0, it.index))
+    order = {unit: place for place, unit in enumerate(ordered)}
+    return {
+        "sentences": SENTENCES,
+        "spacing": spacing._asdict(),
+        "tileShapes": tile_shapes(spacing.moves),
+        "names": [
+            {"label": unit.label, "where": unit.where, "order": order[unit]}
+            for unit, _ in units.quotas()
+        ],
+        "longest": {"cells": MOST_CELLS, "tiles": MOST_TILES},
+        "levels": {some[0].level: [each.name for each in some] for some in levels},
+        "mostLinks": MOST_LINKS,
+        "mostUnits": most_units(puzzle.stars),
+        "burden": BURDEN._asdict(),
+    }
+
+
+def _stored(step: Step) -> Record:
+    """A step without its words, which the page writes for the position that it meets."""
+    record = step.to_record() | {"chain": [_stored(link) for link in step.chain]}
+    return {key: record[key] for key in record if key not in ("text", "pointer", "lemmas", "cells")}
+
+
+def _few_solutions(puzzle: Puzzle, deadline: Deadline) -> list[Solution]:
+    """List all the solutions, or none if they are too many or take too long.
 
     With them, the page can point out mistakes that the explanation does not reach.
     """
-    width = puzzle.regions.shape[1]
     with suppress(LimitError):
         listing = BacktrackSolver(puzzle, deadline, BRANCHES).solutions({})
         if len(found := list(islice(listing, _MOST_SOLUTIONS + 1))) <= _MOST_SOLUTIONS:
-            return [[row * width + column for row, column in stars] for stars in found]
-    return None
+            return found
+    return []

@@ -10,19 +10,15 @@ from starbattle.deduction.phrases import agree, capital, cells_named, units_name
 from starbattle.formats.records import record_of
 from starbattle.formats.writing import losses
 from starbattle.game import Game
-from starbattle.geometry import is_block
-from starbattle.puzzle import geometry_of, units_of
+from starbattle.puzzle import units_of
 from starbattle.render.text import POINTER, board_text
 from starbattle.vocabulary import Verdict, counted
 
 _LEGEND = "r2c5 is row 2, column 5. A cell is open until it has a star or an X."
-_TILES = "\nThe tile r2c5-r3c6 is the open cells between those corners, and holds one star at most."
-
-
-def _about_tiles(game: Game) -> str:
-    if all(map(is_block, geometry_of(game.puzzle).tiles)):
-        return _TILES
-    return f"{_TILES}\nAny other tile lists its cells, as r2c1/r2c9 does."
+_TILES = (
+    "\nA tile holds one star at most. r2c5-r3c6 is all the cells between those corners, "
+    "and r2c5/r3c6 is just those two."
+)
 
 
 def solve(options: dict[str, Any], game: Game) -> Answer:
@@ -57,7 +53,7 @@ def check(game: Game) -> Answer:
 def hint(options: dict[str, Any], game: Game) -> Answer:
     step = sb.hint(game, **options)
     pointed = step.wrong or step.stars or step.empty
-    tiles = _about_tiles(game) if step.tiles else ""
+    tiles = _TILES if step.tiles else ""
     legend = f"({POINTER} marks the hint's cells. {_LEGEND}{tiles})" if pointed else ""
     board = partial(board_text, game.puzzle, game.stars, game.notes, pointed)
     return Answer(step.to_record(), lambda: f"{board()}\n{step.text}\n{legend}".rstrip())
@@ -67,7 +63,7 @@ def explain(options: dict[str, Any], game: Game) -> Answer:
     explanation = sb.explain(game, **options)
     return Answer(
         explanation.to_record(),
-        lambda: f"{game}\n{_LEGEND}{_about_tiles(game)}\n\n{explanation}\n{explanation.game}",
+        lambda: f"{game}\n{_LEGEND}{_TILES}\n\n{explanation}\n{explanation.game}",
     )
 
 

@@ -272,6 +272,14 @@ def rewind(board: Board, facts: int, stale: Mask) -> None:
 
 
 @routine
+def forget(board: Board) -> None:
+    """Drop the facts that have been found and not committed, and leave what is stale as it is."""
+    board.found = board.committed
+    for row in range(board.size):
+        board.unclaimed[row] = board.open[ROW, row]
+
+
+@routine
 def survey(board: Board, stale: Stale) -> bool:
     """Bring `board.reach` up to date.
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from starbattle.compiled.bits import Mask
 from starbattle.compiled.jit import by_struct, kernel, routine
 from starbattle.deduction import board as masks
 from starbattle.deduction.board import ROW, Board
@@ -21,6 +22,32 @@ def _decide(board: Board, cell: int, is_star: bool) -> None:
     masks.decide(board, cell // board.size, cell % board.size, is_star)
 
 
+@routine
+def _mask_cell(board: Board, fact: int) -> int:
+    return int(board.facts[fact].row * board.size + board.facts[fact].column)
+
+
+@routine
+def _list_cell(board: Lists, fact: int) -> int:
+    return int(board.facts[fact].cell)
+
+
+@routine
+def _mask_units(board: Board, fact: int) -> tuple[Mask, Mask, int]:
+    found = board.facts[fact]
+    return found.lines, found.regions, int(2 * found.form + found.axis)
+
+
+@routine
+def _list_units(board: Lists, fact: int) -> tuple[Mask, Mask, int]:
+    return board.facts[fact].needing, board.facts[fact].covering, 0
+
+
+cell_of: Callable[[AnyBoard, int], int] = by_struct({Board: _mask_cell, Lists: _list_cell})
+"""The cell of a fact, which is given by its number."""
+reason_of = by_struct({Board: _mask_units, Lists: _list_units})
+"""What tells a fact's reason from others of its propagator: two sets of units, and a number."""
+forget = by_struct({Board: masks.forget, Lists: lists.forget})
 is_open: Callable[[AnyBoard, int], bool] = by_struct({Board: _is_open, Lists: lists.is_open})
 decide = by_struct({Board: _decide, Lists: lists.decide})
 commit = by_struct({Board: masks.commit, Lists: lists.commit})

@@ -19,9 +19,9 @@ from starbattle.deduction.board import (
     contradict,
     find_in_region,
 )
-from starbattle.deduction.phrases import agree, capital, cells_named, needs, those, units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Argument, Finding
+from starbattle.deduction.sentences import more, needs, say
 from starbattle.vocabulary import cells_of
 
 
@@ -177,18 +177,16 @@ def argue_count(position: Position, finding: Finding) -> Argument:
     finding = finding if finding.cells else smaller_side(position, finding)
     inner, outer = finding.inner, finding.outer
     cells, need = position.open_in(inner), finding.need
-    premise = f"{capital(units_named(inner))} {needs(position, inner, need)}"
+    premise = needs(position, inner, need)
     if not outer:
-        return Argument(f"{premise}, but no open cell is left.", finding, ())
-    text = f"{premise}, and all {agree(inner, 'its', 'their')} open cells "
+        lack = say("none left", where="")
+        return Argument(say("no room", premise=premise, lack=lack), finding, ())
     full = position.regions_in(cells & ~position.open_in(outer), finding.board)
-    if full:
-        text += "outside full regions "
-    text += f"lie in {units_named(outer)}, which {agree(outer, 'takes', 'take')} "
-    if finding.cells:
-        text += (
-            f"just {need}. So the rest of {those(outer)} is empty: {cells_named(finding.empty)}."
-        )
-    else:
-        text += f"only {room}." if (room := position.need(*outer)) else "no more."
+    sentence = "within, but for full regions" if full else "within"
+    within, room = say(sentence, premise=premise, inner=inner, outer=outer), position.need(*outer)
+    sentence = "count is met" if finding.cells else "count is short" if room else "count is spent"
+    is_all = len(finding.empty) >= (position.open_in(outer) & ~cells).sum()
+    fields = {"within": within, "outer": outer, "cells": finding.empty}
+    fields["which"] = ":" if is_all else ", including"
+    text = say(sentence, count=room, more=more(position, outer, room), **fields)
     return Argument(text, finding, cells_of(cells), covering=outer + full)

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
-from starbattle.geometry import Tile, is_block
-from starbattle.vocabulary import KINDS, Cell, Unit, cell_name, corners, counted, listed
+from starbattle.geometry import Tile
+from starbattle.vocabulary import KINDS, Cell, Unit, cell_name, corners, listed
 
-if TYPE_CHECKING:
-    from starbattle.deduction.position import Position
-
-_MOST_CELLS = 12
+MOST_CELLS, MOST_TILES = 12, 24
+"""A longer list is cut short. A step's own fields, and its picture, hold all of it."""
 
 
 def units_named(units: Iterable[Unit]) -> str:
@@ -35,46 +32,31 @@ def _family(unit: Unit) -> tuple[int, int]:
 
 
 def cells_named(cells: Sequence[Cell], conjunction: str = "and") -> str:
-    """Name cells: `r1c2 and r3c4`. A long list is cut short; a step's own fields hold all of it."""
-    names = [cell_name(cell) for cell in sorted(cells)]
-    if len(names) > _MOST_CELLS:
-        names[_MOST_CELLS - 2 :] = [f"{len(names) - _MOST_CELLS + 2} more"]
+    """Name cells: `r1c2 and r3c4`."""
+    return _shortened([cell_name(cell) for cell in sorted(cells)], MOST_CELLS, conjunction)
+
+
+def tiles_named(tiles: Iterable[Tile], conjunction: str = "and") -> str:
+    return _shortened([_tile_name(tile) for tile in sorted(tiles)], MOST_TILES, conjunction)
+
+
+def _shortened(names: list[str], most: int, conjunction: str) -> str:
+    if len(names) > most:
+        names[most - 2 :] = [f"{len(names) - most + 2} more"]
     return listed(names, conjunction)
 
 
-def tiles_named(tiles: Iterable[Tile]) -> str:
-    return listed(map(_tile_name, sorted(tiles)))
-
-
 def _tile_name(tile: Tile) -> str:
-    """Name a tile by two opposite corners, as in `r1c1-r2c2`, or else by all its cells."""
-    if is_block(tile):
+    """Name a tile that fills a box by two corners, as `r1c1-r2c2`, and any other by its cells."""
+    (top, left), (bottom, right) = corners(tile)
+    if len(tile) == (bottom - top + 1) * (right - left + 1):
         return "-".join(dict.fromkeys(map(cell_name, corners(tile))))
     return "/".join(map(cell_name, tile))
-
-
-def are_stars(cells: Sequence[Cell]) -> str:
-    return cells_named(cells) + agree(cells, " is a star", " are stars")
-
-
-def are_empty(cells: Sequence[Cell]) -> str:
-    return cells_named(cells) + agree(cells, " is empty", " are empty")
 
 
 def agree(things: Sequence[object], one: str, many: str) -> str:
     return one if len(things) == 1 else many
 
 
-def those(units: Sequence[Unit]) -> str:
-    """Refer back to units: `that row`, `those regions`."""
-    return agree(units, f"that {units[0].kind}", f"those {units[0].kind}s")
-
-
 def capital(text: str) -> str:
     return text[0].upper() + text[1:]
-
-
-def needs(position: "Position", units: Sequence[Unit], need: int, verb: str = "need") -> str:
-    """Say what units need: `needs 2 stars`, or `need 1 more star` once some are placed."""
-    more = "more " if need < position.takes(*units) else ""
-    return f"{agree(units, verb + 's', verb)} {counted(need, more + 'star')}"

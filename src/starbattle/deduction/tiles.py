@@ -2,20 +2,11 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from starbattle.deduction.phrases import (
-    agree,
-    are_empty,
-    are_stars,
-    capital,
-    cells_named,
-    needs,
-    tiles_named,
-    units_named,
-)
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Argument, Finding
+from starbattle.deduction.sentences import are_empty, are_stars, needs, say
 from starbattle.geometry import Geometry, Tile, largest
-from starbattle.vocabulary import Cell, Grid, cell_name, cells_of, counted
+from starbattle.vocabulary import Cell, Grid, Unit, cells_of
 
 _EFFORT = 200
 _AT_A_GLANCE = 2
@@ -24,82 +15,78 @@ _AT_A_GLANCE = 2
 
 def argue_room(position: Position, finding: Finding) -> Argument:
     units = finding.units
-    together = agree(units, "", " together")
-    premise = f"{capital(units_named(units))}{together} {needs(position, units, finding.need)}"
-    whose, cells = agree(units, "its", "their"), position.open_in(units)
-    return short_of_room(position.geometry, premise, whose, cells, finding)
+    premise = needs(position, units, finding.need, "need together" if units[1:] else "needs")
+    return short_of_room(position.geometry, premise, units, position.open_in(units), finding)
 
 
 def short_of_room(
-    geometry: Geometry, premise: str, whose: str, group: Grid, finding: Finding, where: str = ""
+    geometry: Geometry,
+    premise: str,
+    units: Sequence[Unit],
+    group: Grid,
+    finding: Finding,
+    where: str = "",
 ) -> Argument:
     """Finish an argument whose premise says how many stars some open cells must take.
 
-    If the cells are only part of their unit, `where` has the words that say which part.
+    If the cells are only part of their `units`, `where` has the words that say which part.
     """
-    cells, need, subject = cells_of(group), finding.need, f"{whose} open cells{where}"
-    if not finding.cells:
-        rest, tiles = _too_few(geometry, subject, where, cells, need)
-        return Argument(f"{premise}, but {rest}.", finding, cells, tiles)
-    finding = finding.only(set(finding.stars or finding.empty))
-    cut, plain = _plainest_cut(geometry, cells, finding)
-    tiles = ()
-    if finding.stars and len(cells) == need:
-        text = f" and {_left(cells, where)}, so {are_stars(finding.stars)}."
-    elif need == 1:
-        text = f", and {_a_star_at(finding)} would {geometry.spacing.touch} all of {subject}. "
-        text += f"So {are_empty(finding.empty)}."
-    elif plain.cells:
-        finding, tiles = plain, tuple(cut)
-        text = f". {capital(subject)} fit in {_named(geometry, tiles)}. Each must hold one, "
-        if finding.stars:
-            text += f"so {are_stars(finding.stars)}."
+    cells, need, subject = (
+        cells_of(group),
+        finding.need,
+        say("open cells", units=units, where=where),
+    )
+
+    def told(sentence: str, part: Finding, tiles: Sequence[Tile] = (), **more: object) -> Argument:
+        marks = {"stars": are_stars(part.stars)} if part.stars else {}
+        marks |= {"empty": are_empty(part.empty)} if part.empty else {}
+        fields = {"premise": premise, "subject": subject, "touch": geometry.spacing.touch} | marks
+        text = say(sentence, cells=part.cells, tiles=named(tiles), **fields, **more)
+        return Argument(text, part, cells, tuple(tiles))
+
+    def lacking(sentence: str, part: Finding, left: Sequence[Cell], stars: int) -> Argument:
+        """Tell that the cells which are `left` have no room for these stars."""
+        tiles = [] if len(left) < stars else next(cuts(geometry, left, stars - 1), [])
+        if tiles:
+            lack = say("few tiles", subject=subject, tiles=named(tiles))
+        elif len(left) < stars:
+            lack = _left(left, where)
         else:
-            text += f"and {_a_star_at(finding)} would leave a tile with none, {_so_empty(finding)}."
-    elif finding.stars:
-        finding = finding.only({finding.stars[0]})
-        rest, tiles = _too_few(
-            geometry, subject, where, [c for c in cells if c not in finding.stars], need
-        )
-        text = f". Without {cells_named(finding.stars)}, {rest}. So {are_stars(finding.stars)}."
-    elif need <= _AT_A_GLANCE:
-        text = f". {capital(_a_star_at(finding))} would leave no room for them in {subject}, "
-        text += f"{_so_empty(finding)}."
-    else:
-        cell = finding.empty[0]
-        finding, others = finding.only({cell}), need - (cell in cells)
-        left = [c for c in cells if c != cell and c not in geometry.neighbours(cell)]
-        rest, tiles = _too_few(geometry, subject, where, left, others)
-        still = f", {others} would still be needed, but" if others < need else ","
-        text = f". With a star at {cell_name(cell)}{still} {rest}. So {are_empty([cell])}."
-    return Argument(premise + text, finding, cells, tiles)
+            lack = say("no packing", subject=subject, count=stars, touch=geometry.spacing.touch)
+        return told(sentence, part, tiles, lack=lack, count=stars)
 
-
-def _a_star_at(finding: Finding) -> str:
-    return f"a star at {cells_named(finding.empty, 'or')}"
-
-
-def _so_empty(finding: Finding) -> str:
-    return f"so {agree(finding.empty, 'that cell is', 'those cells are')} empty"
+    if not finding.cells:
+        return lacking("no room", finding, cells, need)
+    finding = finding.only(set(finding.stars or finding.empty))
+    if finding.stars and len(cells) == need:
+        return told("last cells", finding, left=_left(cells, where))
+    if need == 1:
+        return told("touches all", finding)
+    tiles, shown = _plainest_cut(geometry, cells, finding)
+    if shown.stars:
+        return told("tile is a star", shown, tiles)
+    if shown.empty:
+        touched = [tile for tile in tiles if not geometry.touching(tile).isdisjoint(shown.empty)]
+        return told("tile is touched", shown, tiles, touched=touched)
+    cell = finding.cells[0]
+    left = [other for other in cells if other != cell]
+    if finding.stars:
+        return lacking("cell is needed", finding.only({cell}), left, need)
+    if need <= _AT_A_GLANCE:
+        return told("cell is in the way", finding)
+    left = [other for other in left if other not in geometry.neighbours(cell)]
+    sentence = "star inside" if cell in cells else "star outside"
+    return lacking(sentence, finding.only({cell}), left, need - (cell in cells))
 
 
 def _left(cells: Sequence[Cell], where: str) -> str:
-    few = {0: "no open cell is", 1: "only one open cell is"}
-    return few.get(len(cells), f"only {len(cells)} open cells are") + f" left{where}"
+    sentence = ("none left", "one left", "few left")[min(len(cells), 2)]
+    return say(sentence, count=len(cells), where=where)
 
 
-def _too_few(
-    geometry: Geometry, subject: str, where: str, cells: Sequence[Cell], need: int
-) -> tuple[str, tuple[Tile, ...]]:
-    if len(cells) < need:
-        return _left(cells, where), ()
-    if tiles := tuple(next(_cuts(geometry, cells, need - 1), ())):
-        return f"{subject} fit in only {_named(geometry, tiles)}", tiles
-    return f"{subject} have no room for {need} stars that do not {geometry.spacing.touch}", ()
-
-
-def _named(geometry: Geometry, tiles: Sequence[Tile]) -> str:
-    return f"{counted(len(tiles), 'tile')}{geometry.spacing.tile}: {tiles_named(tiles)}"
+def named(tiles: Sequence[Tile]) -> str:
+    """Count and name some tiles."""
+    return say("tiles" if tiles[1:] else "one tile", tiles=tiles) if tiles else ""
 
 
 def _plainest_cut(
@@ -115,15 +102,21 @@ def _plainest_cut(
             return tile == (cell,)
         return geometry.neighbours(cell).issuperset(tile)
 
-    cuts = (
+    shown = (
         (tiles, finding.only({c for c in finding.cells for tile in tiles if is_plain(c, tile)}))
-        for tiles in _cuts(geometry, cells, finding.need)
+        for tiles in cuts(geometry, cells, finding.need)
     )
-    return max(cuts, key=lambda cut: len(cut[1].cells), default=([], finding.only(set())))
+    return max(shown, key=lambda cut: len(cut[1].cells), default=([], finding.only(set())))
 
 
-def _cuts(geometry: Geometry, cells: Collection[Cell], most: int) -> Iterator[list[Tile]]:
-    """Yield some ways to cut the cells into at most `most` tiles, starting from either end."""
+def cuts(
+    geometry: Geometry, cells: Collection[Cell], most: int, prunes: bool = False
+) -> Iterator[list[Tile]]:
+    """Yield some ways to cut the cells into at most `most` tiles, starting from either end.
+
+    A cell that is given twice goes in two tiles. With `prunes`, dead ends are seen early, so that
+    it finds cuts of many more tiles. Released generators steer by the cuts that it finds without.
+    """
     rows, columns = zip(*cells, strict=True)
     along = int(max(columns) - min(columns) > max(rows) - min(rows))
     for step in 1, -1:
@@ -135,9 +128,21 @@ def _cuts(geometry: Geometry, cells: Collection[Cell], most: int) -> Iterator[li
             left, tiles = waiting.pop()
             if not left:
                 yield sorted(tiles)
-            elif len(tiles) < most:
+            elif len(tiles) + (_fewest_tiles(geometry, left) if prunes else 1) <= most:
                 for tile in _tiles_of_first(geometry, left, 1 - along):
-                    waiting.append(([cell for cell in left if cell not in tile], [*tiles, tile]))
+                    waiting.append((rest := left.copy(), [*tiles, tile]))
+                    for cell in tile:
+                        rest.remove(cell)
+
+
+def _fewest_tiles(geometry: Geometry, cells: list[Cell]) -> int:
+    """A lower bound on the tiles that hold these cells. Cells that are apart share no tile."""
+    tiles, barred = 0, set[Cell]()
+    for cell in cells:
+        if cell not in barred:
+            tiles += 1
+            barred |= geometry.neighbours(cell)
+    return tiles
 
 
 def _tiles_of_first(geometry: Geometry, cells: list[Cell], across: int) -> list[Tile]:

@@ -1,6 +1,5 @@
 """A whole solution, step by step."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from textwrap import indent
 from typing import Any
@@ -9,10 +8,10 @@ from starbattle.deduction.phrases import agree, cells_named
 from starbattle.errors import TimeLimitError
 from starbattle.game import Game, a_game
 from starbattle.logic.covers.lemmas import with_lemmas
-from starbattle.logic.path import Path, Techniques
+from starbattle.logic.path import Path
 from starbattle.logic.rating import rounds_of
 from starbattle.logic.step import CONTRADICTION, Step
-from starbattle.logic.techniques import FULL_UNIT, HINT_ORDER, RATER
+from starbattle.logic.techniques import RATER, TUTOR
 from starbattle.puzzle import Puzzle, geometry_of
 from starbattle.solvers.backtrack import position_of
 from starbattle.solvers.oracle import Oracle
@@ -116,7 +115,7 @@ def explained(game: Game, deadline: Deadline, in_part: bool) -> Explanation:
         verdict, witnesses = oracle.decide({})
         techniques = RATER.techniques(position.stars).up_to(_top_level(verdict))
         path = Path(position, techniques, deadline, oracle)
-        for step in _steps(path):
+        for step in TUTOR.steps(path):
             steps.append(replace(step, game=game))
             game = step.apply(game)
     except TimeLimitError:
@@ -148,16 +147,3 @@ def _compared(first: Solution, second: Solution) -> str:
 
 def _top_level(verdict: Verdict) -> int:
     return 5 if verdict == Verdict.UNIQUE else 4
-
-
-def _steps(path: Path) -> Iterator[Step]:
-    """Take the path's steps. One that places stars also clears the units that they fill."""
-    clearing = Path(path.position, Techniques([FULL_UNIT]), path.deadline)
-    while step := path.step(HINT_ORDER):
-        after = clearing.step(HINT_ORDER) if step.stars else None
-        if after and after.technique != CONTRADICTION:
-            empty = tuple(sorted(step.empty + after.empty))
-            step, after = replace(step, text=f"{step.text} {after.text}", empty=empty), None
-        yield from filter(None, [step, after])
-        if (after or step).technique == CONTRADICTION:
-            return

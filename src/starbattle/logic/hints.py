@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from starbattle.deduction.engine import position_for
-from starbattle.deduction.phrases import agree, cells_named
 from starbattle.deduction.position import Position
+from starbattle.deduction.sentences import say
 from starbattle.game import Game, a_game
 from starbattle.logic.mistakes import what_is_wrong
 from starbattle.logic.path import Path
 from starbattle.logic.step import Step
-from starbattle.logic.techniques import HINT_ORDER, RATER
+from starbattle.logic.techniques import RATER, TUTOR
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
@@ -45,7 +45,7 @@ def _next_step(game: Game, deadline: Deadline) -> Step:
     if oracle.find(game.givens) is None:
         return what_is_wrong(game, oracle)
     path = Path(position, RATER.techniques(position.stars), deadline, oracle, _WORK)
-    step = _take_marks(position, game) or path.step(HINT_ORDER)
+    step = _take_marks(position, game) or TUTOR.step(path)
     assert step, "search always has a step"
     return step
 
@@ -61,12 +61,12 @@ def _take_marks(position: Position, game: Game) -> Step | None:
             stars.append(star)
     if not stars:
         return None
-    which = f"the {agree(stars, 'star', 'stars')} at {cells_named(stars)}"
+    which = say("the stars", cells=stars)
     spacing = position.geometry.spacing
     return Step(
         "neighbours",
         1,
-        f"Stars never {spacing.never}, so the cells {spacing.around.format(which)} are empty.",
+        say("neighbours", never=spacing.never, around=spacing.around.format(which)),
         empty=position.decided(False, before),
         cells=tuple(stars),
         pointer=f"Look around {which}.",

@@ -1,24 +1,12 @@
 """Finding what is wrong with marks that lead to no solution."""
 
 from starbattle.deduction.phrases import agree, cells_named, units_named
+from starbattle.deduction.sentences import say
 from starbattle.game import Game
 from starbattle.logic.step import Step
 from starbattle.puzzle import units_of
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import Cell, Solution, Verdict, counted, listed
-
-_NOT_TOGETHER = (
-    "This puzzle has several solutions. Each of your marks is fine on its own, but not all together"
-)
-SENTENCES = {
-    "unsolvable": "This puzzle has no solution, whatever the marks.",
-    "star": "The star at {cells} is wrong: no solution has one there.",
-    "stars": "The stars at {cells} are wrong: no solution has one there.",
-    "note": "The X at {cells} is wrong: every solution has a star there.",
-    "notes": "The X notes at {cells} are wrong: every solution has a star there.",
-    "clash": f"{_NOT_TOGETHER}.",
-}
-"""What a hint says about wrong marks. The playable page gets these templates as data."""
 
 
 def what_is_wrong(game: Game, oracle: Oracle) -> Step:
@@ -28,7 +16,7 @@ def what_is_wrong(game: Game, oracle: Oracle) -> Step:
     """
     marks, (verdict, witnesses) = game.givens, oracle.decide({})
     if verdict == Verdict.UNSOLVABLE:
-        return Step("unsolvable", 0, SENTENCES["unsolvable"])
+        return Step("unsolvable", 0, say("unsolvable"))
     known = [set(solution) for solution in witnesses]
     wrong = []
     for cell, is_star in sorted(marks.items()):
@@ -46,8 +34,8 @@ def what_is_wrong(game: Game, oracle: Oracle) -> Step:
 def _mistake(game: Game, wrong: list[Cell], marks: dict[Cell, bool]) -> Step:
     stars, notes = ([cell for cell in wrong if marks[cell] == kind] for kind in (True, False))
     sentences = [
-        SENTENCES[agree(cells, one, many)].format(cells=cells_named(cells))
-        for cells, one, many in ((stars, "star", "stars"), (notes, "note", "notes"))
+        say(sentence, cells=cells)
+        for sentence, cells in (("wrong stars", stars), ("wrong notes", notes))
         if cells
     ]
     homes = tuple(sorted(set(map(units_of(game.puzzle).home_of, wrong))))
@@ -74,5 +62,5 @@ def _clash(marks: dict[Cell, bool], oracle: Oracle) -> Step:
         for name, kind in kinds
         if (cells := [cell for cell in clash if marks[cell] == kind])
     ]
-    text = f"{_NOT_TOGETHER}: no solution has {listed(parts)} at once. Remove one of them."
-    return Step("clash", 0, text, cells=tuple(sorted(clash)), pointer=SENTENCES["clash"])
+    text = say("clash", which=f": no solution has {listed(parts)} at once. Remove one of them")
+    return Step("clash", 0, text, cells=tuple(sorted(clash)), pointer=say("clash", which=""))

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from starbattle.deduction.engine import settle
 from starbattle.deduction.phrases import agree
 from starbattle.deduction.position import Position
+from starbattle.deduction.sentences import say
 from starbattle.errors import BudgetError
 from starbattle.logic.step import Step
 from starbattle.solvers.oracle import Oracle
@@ -75,8 +76,16 @@ class Round(NamedTuple):
     open_cells: int
 
 
+class Finder(ABC):
+    """A way to find steps."""
+
+    @abstractmethod
+    def offer(self, path: "Path", order: StepOrder, under: Cost) -> Offer | None:
+        """Find its easiest step, or a contradiction. It may skip any that cost `under` or more."""
+
+
 @dataclass(frozen=True)
-class Technique(ABC):
+class Technique(Finder):
     """A way to decide cells. It may assume that the easier techniques have found all they can."""
 
     name: str
@@ -99,10 +108,6 @@ class Technique(ABC):
         What it finds must not depend on how the board is turned.
         """
 
-    @abstractmethod
-    def offer(self, path: "Path", order: StepOrder, under: Cost) -> Offer | None:
-        """Find its easiest step, or a contradiction. It may skip any that cost `under` or more."""
-
 
 class Techniques(tuple[Technique, ...]):
     """Some techniques, the easiest first."""
@@ -115,6 +120,13 @@ class Techniques(tuple[Technique, ...]):
     @cached_property
     def slow(self) -> list[Technique]:
         return [each for each in self if not each.quick_propagator]
+
+    @cached_property
+    def by_level(self) -> list[list[Technique]]:
+        return [list(some) for _, some in groupby(self, lambda each: each.level)]
+
+    def only(self, *names: str) -> "Techniques":
+        return Techniques(each for each in self if each.name in names)
 
     def up_to(self, level: int) -> "Techniques":
         return Techniques(each for each in self if each.level <= level)
@@ -140,6 +152,12 @@ class Path:
         self._work, self._most_work = work, math.inf
         self.memory: dict[object, Any] = {}
         """What each technique has learnt, and may use again further along."""
+
+    def with_techniques(self, techniques: Techniques) -> "Path":
+        """Another path on the same position, with no oracle, that may spend as much as one step."""
+        other = Path(self.position, techniques, self.deadline)
+        other._most_work = self.position.work + self._work
+        return other
 
     def check(self) -> None:
         self.deadline.check()
@@ -183,17 +201,22 @@ class Path:
 
     def step(self, order: StepOrder) -> Step | None:
         """Take the cheapest step of the lowest level that has any."""
+        step = self.cheapest(self.techniques.by_level, order)
+        return step and made(self.position, step)
+
+    def cheapest(self, groups: Iterable[Iterable[Finder]], order: StepOrder) -> Step | None:
+        """Find the cheapest step of the first group that has any. The position stays as it is."""
         self.deadline.check()
-        for _, techniques in groupby(self.techniques, lambda each: each.level):
+        for finders in groups:
             best = None
-            for technique in techniques:
+            for finder in finders:
                 self._most_work = self.position.work + self._work
                 with suppress(BudgetError):
                     under = best.cost if best else ANY_COST
-                    if (offer := technique.offer(self, order, under)) and offer.cost < under:
+                    if (offer := finder.offer(self, order, under)) and offer.cost < under:
                         best = offer
             if best:
-                return made(self.position, best.step())
+                return best.step()
         return None
 
 
@@ -204,5 +227,5 @@ def made(position: Position, step: Step) -> Step:
     empty, text = position.decided(False, before), step.text
     if len(empty) > len(step.empty):
         around = position.geometry.spacing.around.format(agree(step.stars, "it", "them"))
-        text += f" The cells {around} are empty."
+        text += " " + say("cleared", around=around)
     return replace(step, text=text, empty=empty)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from starbattle.deduction.phrases import are_empty, are_stars
 from starbattle.deduction.position import Position
+from starbattle.deduction.sentences import are_empty, are_stars, say
 from starbattle.logic.path import ANY_COST, Cost, Offer, Path, StepOrder, Technique
 from starbattle.logic.step import CHOICE, Step
 from starbattle.solvers.oracle import Oracle
-from starbattle.vocabulary import Cell, cell_name, cells_of
+from starbattle.vocabulary import Cell, cells_of
 
 _TRIES = 40
 
@@ -45,21 +45,15 @@ class Search(Technique):
         left = {unit: position.open_in([unit]).sum() for unit in set(homes.values())}
         cells = sorted(homes, key=lambda cell: (cell not in stars, left[homes[cell]]))
         name, chosen = CHOICE, cells[0]
-        text = "There is more than one solution from here, and search found no move that all of "
-        text += f"them share. One of them has a star at {cell_name(chosen)}."
+        text = say("choice", cells=[chosen])
         for _, cell in zip(
             range(_TRIES), (cell for cell in cells if cell not in free), strict=False
         ):
             if other := oracle.find(marks | {cell: cell not in stars}):
                 free |= stars ^ set(other)
                 continue
-            name, chosen, claim = (
-                self.name,
-                cell,
-                (are_stars if cell in stars else are_empty)([cell]),
-            )
-            text = "No short argument was found here. A backtracking search shows that "
-            text += f"{claim}: every other choice fails."
+            claim = (are_stars if cell in stars else are_empty)([cell])
+            name, chosen, text = self.name, cell, say("search", claim=claim)
             break
         star, empty = ((chosen,), ()) if chosen in stars else ((), (chosen,))
         pointer = f"No short argument was found here. Try the ways to fill {homes[chosen]}."

@@ -48,6 +48,14 @@ class Step(Drawable):
     """The groups of cells that the argument takes to hold one star at most."""
     covering: tuple[Unit, ...] = ()
     """Those of the `units` that provide room for stars. The other units need the stars."""
+    weights: tuple[int, ...] = ()
+    """For a cover: how often it counts each of its `units`, and then each of its `tiles`."""
+    plain: bool = True
+    """Whether a person can follow the step on the board. Any other says first that it is hard."""
+
+    def __setstate__(self, state: Record) -> None:
+        """Load a pickle. Of a step that was stored without `plain`, only the level tells."""
+        self.__dict__.update({"plain": state["level"] <= 3} | state)
 
     def apply(self, game: Game) -> Game:
         """Return the game with this step's marks made, and the wrong marks removed."""
@@ -59,7 +67,7 @@ class Step(Drawable):
         """Return a copy that says only where to look: it has the pointer as text, and no cells."""
         text = self.pointer or self.text
         hidden: Record = dict.fromkeys(
-            ["stars", "empty", "wrong", "cells", "chain", "lemmas", "tiles"], ()
+            ["stars", "empty", "wrong", "cells", "chain", "lemmas", "tiles", "weights"], ()
         )
         return replace(self, text=text, **hidden)
 
@@ -68,6 +76,7 @@ class Step(Drawable):
         return {
             "technique": self.technique,
             "level": self.level,
+            "plain": self.plain,
             "stars": self.stars,
             "empty": self.empty,
             "wrong": self.wrong,
@@ -77,6 +86,7 @@ class Step(Drawable):
             "covering": [unit.to_record() for unit in self.covering],
             "cells": self.cells,
             "tiles": self.tiles,
+            "weights": self.weights,
             "chain": [link.to_record() for link in self.chain],
             "lemmas": [lemma.to_record() for lemma in self.lemmas],
         }

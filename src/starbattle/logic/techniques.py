@@ -3,20 +3,23 @@
 Released generators keep their own numbers, so a change here leaves their recipes as they are.
 """
 
+from dataclasses import replace
 from functools import partial
 
 from starbattle.logic.covers.technique import Covers
 from starbattle.logic.covers.words import FORMS
 from starbattle.logic.direct import Direct
 from starbattle.logic.path import StepOrder, Techniques
+from starbattle.logic.plain import MOST_LINKS, Burden, most_units
+from starbattle.logic.plain.finders import ShortWhatIfs, SimpleCovers, WhatIfsWithCovers
 from starbattle.logic.rater import Rater
 from starbattle.logic.search import Search
 from starbattle.logic.step import SEARCH
+from starbattle.logic.tutor import Groups, Tutor
 from starbattle.logic.what_if import LongWhatIf, WhatIf
 
-FULL_UNIT = Direct("full unit", level=1, effort=0)
 _DIRECT = (
-    FULL_UNIT,
+    Direct("full unit", level=1, effort=0),
     Direct("room in a line", level=1, effort=1),
     Direct("room in a region", level=1, effort=1),
     Direct("confinement", level=1, effort=1),
@@ -51,7 +54,7 @@ RATER = Rater(
     exponent=2,
 )
 
-HINT_ORDER = StepOrder(
+_ORDER = StepOrder(
     tile=0.3,
     repeat=2,
     assumption=4,
@@ -64,6 +67,27 @@ HINT_ORDER = StepOrder(
     largest_multiple=12,
     most_cases=3,
 )
+
+BURDEN = Burden(tile=0.3, assumption=3, link=1, many_units=1, level_3=3, mixed=1.5, spare=1)
+_PRICES = dict(zip(_DIRECT, (2, 2, 2, 3, 3, 5, 4, 7, 8), strict=True))
+
+
+def _finders(stars: int) -> Groups:
+    """Plain steps come first, and then larger ones that still count nothing twice."""
+    (covers,) = RATER.techniques(stars).only("cover")
+    assert isinstance(covers, Covers)
+    plain, longer = (_PRICES, BURDEN, MOST_LINKS, 4), (_PRICES, BURDEN, 7, 4)
+    units = most_units(stars)
+    return [
+        [SimpleCovers(*plain, covers, units, 10), ShortWhatIfs(*plain, (5, 8, 12), 30_000_000)],
+        [SimpleCovers(*plain, covers, units, 60), ShortWhatIfs(*plain, (18, 40), 100_000_000)],
+        [SimpleCovers(*plain, covers, units, 60, may_cross=True)],
+        [WhatIfsWithCovers(*plain, replace(covers, tiers=(7, 10, 14, 20, 40)), units, rounds=2)],
+        [SimpleCovers(*longer, covers, units + 4, 10), ShortWhatIfs(*longer, (14, 20), 30_000_000)],
+    ]
+
+
+TUTOR = Tutor(_ORDER, {stars: _finders(stars) for stars in RATER.by_stars})
 
 _RATED = {each.name: each.level for each in RATER.techniques(1) if not isinstance(each, LongWhatIf)}
 TECHNIQUE_NAMES = sorted([*_RATED, *FORMS], key=lambda name: _RATED.get(name, _RATED["cover"]))

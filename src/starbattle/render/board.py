@@ -11,7 +11,7 @@ import numpy as np
 from starbattle.puzzle import Puzzle, is_classic, units_of
 from starbattle.regions import named_pieces, region_count
 from starbattle.render import colours, glyphs, variants
-from starbattle.render.scene import INK, Item, Label, Point, Scene, Shapes
+from starbattle.render.scene import INK, PAPER, Item, Label, Point, Scene, Shapes
 from starbattle.statement import rules_in_a_line
 from starbattle.units import Units
 from starbattle.vocabulary import BLOCKED, Cell, Grid, cells_of, counted, region_name, size_named
@@ -24,9 +24,12 @@ class Style:
     names: bool = False
     """Name every region. A split region is always named, in each of its pieces."""
     faded: bool = False
+    """The board lies under a step: its colours are pale, and its names stand above the signs."""
     quota: bool = True
     """Say below the board how many stars each unit takes, and state a variant's rules."""
     small: bool = False
+    pixels: int | None = None
+    """How many pixels wide a cell is taken to be. The fewer, the larger the names stand in it."""
 
 
 class Only(NamedTuple):
@@ -52,6 +55,7 @@ def frame_of(units: Units, style: Style) -> Frame:
     (height, width), boards = units.geometry.shape, len(units.layouts)
     size = max(height, width * (2 * boards + 1) // 3)
     pixels = max(10, min(26, 210 // size)) if style.small else max(16, min(44, 720 // size))
+    pixels = style.pixels or pixels
     margin, gutter = 8 / pixels, (26 if style.coordinates else 8) / pixels
     (above, before), (below, after) = variants.overhang(units), variants.outer_margins(units)
     left, right = gutter + before, width + margin + after
@@ -81,6 +85,12 @@ def board_scene(
         *(Only(at, item) for at, _ in boards for item in _regions(units, at, style.names, pixels)),
         *(_coordinates(units, pixels) if style.coordinates else ()),
         *over,
+        *(
+            Only(at, it)
+            for at, _ in boards
+            if style.faded
+            for it in _tags(units, at, style, pixels)
+        ),
     ]
     items = [item for layer in layers for item in _placed(layer, offsets)]
     right += offsets[-1]
@@ -141,7 +151,22 @@ def _regions(units: Units, board: int, are_named: bool, pixels: int) -> Iterator
         list(_borders(regions, geometry.joins)), INK, (3 if pixels > 20 else 2) / pixels
     )
     yield variants.clipped(borders, geometry)
-    firsts = [piece[0] for piece in named_pieces(regions, geometry.wrap)]
+    yield from _names(units, board, are_named, pixels)
+
+
+def _tags(units: Units, board: int, style: Style, pixels: int) -> Iterator[Item]:
+    """Draw the regions' names again, each on a patch of paper."""
+    for name in _names(units, board, style.names, pixels):
+        if isinstance(name, Label) and name.text.isalpha():
+            left, right = name.x - 0.02, name.x + 0.72 * name.size * len(name.text) + 0.02
+            top, bottom = name.y - 0.8 * name.size, name.y + 0.04
+            yield Shapes([[(left, top), (right, top), (right, bottom), (left, bottom)]], PAPER)
+            yield name
+
+
+def _names(units: Units, board: int, are_named: bool, pixels: int) -> Iterator[Item]:
+    regions = units.layouts[board]
+    firsts = [piece[0] for piece in named_pieces(regions, units.geometry.wrap)]
     parts, size = Counter(regions[cell] for cell in firsts), max(0.27, 8 / pixels)
     for row, column in firsts:
         if are_named or parts[regions[row, column]] > 1:

@@ -1,13 +1,15 @@
 """Colours that colour-blind readers can tell apart. None carries meaning without a shape."""
 
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 
 from starbattle.regions import pieces
+from starbattle.render.scene import INK, PAPER, PENCIL
 from starbattle.vocabulary import BLOCKED, Grid
 
-GRID, NOTE, BLOCK, DRAWN = "#b4b4b4", "#6b6b6b", "#4a4a4a", "#e2e2e2"
+GRID, NOTE, BLOCK, DRAWN = "#b4b4b4", PENCIL, "#4a4a4a", "#e2e2e2"
 CROSS = "#404040"
 """The colour of X notes. It has a contrast of over 4 to 1 with every region's colour."""
 # From Okabe and Ito's palette.
@@ -15,6 +17,25 @@ ACCENT, ALARM = "#0072b2", "#d55e00"
 EVIDENCE, CONTEXT, OVERFULL = "#f7e967", "#e3eef7", "#f9dcc6"
 AREA, AREA_EDGE = "#f0f0f0", "#333333"
 NEED, TILE, MISTAKE, DOT = "#fdf6cf", "#882255", "#6a1b9a", "#00694d"
+
+
+class Palette(NamedTuple):
+    """The colours of a step's picture."""
+
+    star: str
+    note: str
+    need: str
+    evidence: str
+    context: str
+    new: str
+    tile: str
+    supposed: str
+    is_dashed: bool
+    """Whether the covering units are outlined with dashes. Without colour, a line is a border."""
+
+
+ON_SCREEN = Palette(INK, CROSS, NEED, EVIDENCE, CONTEXT, ACCENT, TILE, ALARM, False)
+ON_PAPER = Palette("#8c8c8c", "#8c8c8c", "#efefef", "#d2d2d2", PAPER, INK, INK, INK, True)
 
 REGIONS = (
     "#99ddff",

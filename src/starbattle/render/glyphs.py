@@ -3,11 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby, product
 
 import numpy as np
 
-from starbattle.render.scene import Point, Shapes
+from starbattle.render.scene import PAPER, Item, Label, Point, Shapes
 from starbattle.vocabulary import Cell, Grid, cells_of, corners
 
 
@@ -61,6 +62,17 @@ def padlocks(cells: Iterable[Cell], colour: str) -> Shapes:
     return Shapes(_in_each(cells, [body, outer + inner]), colour)
 
 
+def link_numbers(cells: Iterable[Cell], number: int, colour: str) -> list[Label]:
+    """Write the number of a what-if's link in the lower right corner of each cell."""
+    return [Label(column + 0.83, row + 0.94, str(number), 0.32, colour) for row, column in cells]
+
+
+def badge(cell: Cell, number: int, colour: str) -> list[Item]:
+    """Write a number in a small disc, on the upper right corner of a cell."""
+    disc = Shapes(_in_each([cell], [_round([0.2] * 24)]), colour).moved(0.46, -0.46, 1)
+    return [disc, Label(cell[1] + 0.96, cell[0] + 0.15, str(number), 0.32, PAPER)]
+
+
 def arrow(cell: Cell, down: int, across: int) -> list[list[Point]]:
     """The lines of an arrow from the middle of a cell towards a neighbour."""
 
@@ -88,7 +100,10 @@ def tints(cells: Iterable[Cell], colour: str) -> Shapes:
 
 
 def boxes(tiles: Sequence[Sequence[Cell]], colour: str) -> Shapes:
-    """Draw a box inside each tile. Boxes that overlap are inset by different amounts."""
+    """Draw a box inside each tile, cut back from any cell that the tile lacks.
+
+    Boxes that overlap are inset by different amounts.
+    """
     outlines, depths = [], defaultdict[Cell, set[int]](set)
     for tile in tiles:
         (top, left), (bottom, right) = corners(tile)
@@ -98,7 +113,17 @@ def boxes(tiles: Sequence[Sequence[Cell]], colour: str) -> Shapes:
             depths[cell].add(depth)
         gap = 0.17 + 0.07 * depth
         x, y, far_x, far_y = left + gap, top + gap, right + 1 - gap, bottom + 1 - gap
-        outlines.append([(x, y), (far_x, y), (far_x, far_y), (x, far_y), (x, y)])
+        ring = [(top, left, x, y), (top, right, far_x, y)]
+        ring += [(bottom, right, far_x, far_y), (bottom, left, x, far_y)]
+        points: list[Point] = []
+        for turn, (row, column, across, down) in enumerate(ring):
+            notch = (
+                left + 1 + (gap if column == left else -gap),
+                top + 1 + (gap if row == top else -gap),
+            )
+            cut = [(across, notch[1]), *([notch] if len(tile) > 2 else []), (notch[0], down)]
+            points += [(across, down)] if (row, column) in tile else cut[:: -1 if turn % 2 else 1]
+        outlines.append([*points, points[0]])
     return Shapes(outlines, colour, 0.045)
 
 
@@ -107,6 +132,17 @@ def loop(cells: Sequence[Cell]) -> list[Point]:
     row, column = np.mean(cells, axis=0)
     ring = sorted(cells, key=lambda cell: math.atan2(cell[0] - row, cell[1] - column))
     return [(across + 0.5, down + 0.5) for down, across in (*ring, ring[0])]
+
+
+def dashed(lines: Shapes) -> Shapes:
+    """Leave two dashes of each straight line."""
+    parts = np.array([[0.12, 0.36], [0.64, 0.88]])[..., None]
+    dashes = (
+        np.multiply(start, 1 - parts) + np.multiply(end, parts) for start, end in lines.outlines
+    )
+    return replace(
+        lines, outlines=[[(x, y) for x, y in it] for two in dashes for it in two.tolist()]
+    )
 
 
 def outline(inside: Grid, colour: str, gap: float = 0.09) -> Shapes:

@@ -5,10 +5,14 @@ import unicodedata
 from contextlib import suppress
 from functools import cache
 from itertools import groupby
+from pathlib import Path
+from typing import Any
 
+import matplotlib
 import regex
 from arabic_reshaper import ArabicReshaper
 from bidi.algorithm import get_display
+from reportlab.lib.utils import simpleSplit
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
@@ -17,7 +21,8 @@ from reportlab.pdfgen.canvas import Canvas
 from starbattle.errors import InputError
 from starbattle.render.fonts import Font, fonts_with
 
-_PLAIN = "Helvetica"
+_log = logging.getLogger("starbattle")
+SANS, SERIF, BOLD = "DejaVuSans", "STIXGeneral", "STIXGeneralBol"
 # Every PDF reader has fonts for these encodings, so they need not be installed here.
 _EAST_ASIAN = {"shift_jis": "HeiseiKakuGo-W5", "gbk": "STSong-Light", "euc_kr": "HYGothic-Medium"}
 _ARABIC = ArabicReshaper({"delete_harakat": False, "shift_harakat_position": True})
@@ -50,38 +55,74 @@ def as_seen(text: str) -> str:
 
 
 def set_line(
-    canvas: Canvas, text: str, x: float, y: float, size: float, room: float, centred: bool = True
+    canvas: Canvas,
+    text: str,
+    x: float,
+    y: float,
+    size: float,
+    room: float,
+    centred: bool = True,
+    font: str = SANS,
 ) -> None:
     """Set a line of text, shrunk to fit `room`. Searching or copying it gives the original text."""
-    seen = text if text.isascii() else as_seen(text)
-    runs = [(font, "".join(signs)) for font, signs in groupby(seen, _font_for)]
-    runs = [(font, signs) if font else (_PLAIN, "?" * len(signs)) for font, signs in runs]
-    width = sum(pdfmetrics.stringWidth(signs, font or _PLAIN, 1) for font, signs in runs)
+    width = line_width(text, 1, font)
     size = min(size, room / max(width, 1))
     line = canvas.beginText(x - width * size / 2 if centred else x, y)
-    for font, signs in runs:
-        line.setFont(font or _PLAIN, size)
+    for own, signs in _runs(text, font):
+        line.setFont(own, size)
         line.textOut(signs)
     canvas.addLiteral(f"/Span <</ActualText <FEFF{text.encode('utf-16-be').hex()}>>> BDC")
     canvas.drawText(line)
     canvas.addLiteral("EMC")
 
 
+def line_width(text: str, size: float, font: str = SANS) -> float:
+    return sum(pdfmetrics.stringWidth(signs, own, size) for own, signs in _runs(text, font))
+
+
+def wrapped(text: str, size: float, room: float, font: str = SANS) -> list[str]:
+    """Break the library's own text into lines."""
+    return list(simpleSplit(text, registered(font).fontName, size, room))
+
+
+def _runs(text: str, font: str) -> list[tuple[str, str]]:
+    """Cut a text into runs, each with a font that has its characters.
+
+    The sans serif has the most, so it stands in for a font that lacks any.
+    """
+    seen = text if text.isascii() else as_seen(text)
+    font = font if all(ord(sign) in registered(font).face.charToGlyph for sign in seen) else SANS
+    own = registered(font).face.charToGlyph
+    runs = groupby(seen, lambda sign: font if ord(sign) in own else _font_for(sign))
+    texts = ((name, "".join(signs)) for name, signs in runs)
+    return [(name, signs) if name else (font, "?" * len(signs)) for name, signs in texts]
+
+
+@cache
+def registered(font: str) -> Any:
+    """One of the fonts that come with matplotlib, ready to be embedded."""
+    loaded = TTFont(font, Path(matplotlib.get_data_path(), "fonts", "ttf", f"{font}.ttf"))
+    pdfmetrics.registerFont(loaded)
+    return loaded
+
+
 @cache
 def _font_for(sign: str) -> str | None:
-    if sign.encode("cp1252", "ignore"):
-        return _PLAIN
     if font := next(filter(None, map(_embeddable, fonts_with(sign))), None):
         pdfmetrics.registerFont(font)
         return str(font.fontName)
     for encoding, name in _EAST_ASIAN.items():
         if sign.encode(encoding, "ignore"):
-            pdfmetrics.registerFont(UnicodeCIDFont(name))
-            return name
-    logging.getLogger("starbattle").warning(
-        "No installed font has U+%04X; it prints as '?'.", ord(sign)
-    )
+            return _left_to_the_reader(name)
+    _log.warning("No installed font has U+%04X; it prints as '?'.", ord(sign))
     return None
+
+
+@cache
+def _left_to_the_reader(font: str) -> str:
+    _log.warning("No TrueType font with these East Asian signs is installed, so none is embedded.")
+    pdfmetrics.registerFont(UnicodeCIDFont(font))
+    return font
 
 
 @cache

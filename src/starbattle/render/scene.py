@@ -8,7 +8,7 @@ from itertools import pairwise
 
 Point = tuple[float, float]
 
-PAPER, INK = "#ffffff", "#000000"
+PAPER, INK, PENCIL = "#ffffff", "#000000", "#6b6b6b"
 _GAP, _GALLERY_PIXELS = 10, 20
 
 
@@ -71,13 +71,19 @@ class Scene:
         items = [*self.items, *(item.moved(self.width, 0, 1) for item in other.items)]
         return replace(self, items=items, width=self.width + other.width)
 
-    def captioned(self, text: str, letters: int = 60) -> "Scene":
-        """Add a caption below the scene, widening the paper for lines of up to `letters`."""
+    def captioned(self, text: str, letters: int = 60, key: str = "") -> "Scene":
+        """Add a caption below the scene, widening the paper for lines of up to `letters`.
+
+        The `key` to its signs follows in grey.
+        """
         size = 14 / self.pixels
-        width = max(self.width, math.ceil(min(len(text), letters) * size * 0.56 + size))
+        width = max(self.width, math.ceil(min(len(text + key), letters) * size * 0.56 + size))
         length = int((width - size) / (size * 0.56))
         lines = [
-            line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph, length)
+            (line, colour)
+            for part, colour in ((text, INK), (key, PENCIL))
+            for paragraph in part.splitlines()
+            for line in textwrap.wrap(paragraph, length, break_on_hyphens=False)
         ]
         bottom = self.top + self.height
         labels = [
@@ -86,10 +92,10 @@ class Scene:
                 bottom + size * (1 + 1.35 * number),
                 line,
                 size,
-                INK,
+                colour,
                 centred=False,
             )
-            for number, line in enumerate(lines)
+            for number, (line, colour) in enumerate(lines)
         ]
         height = self.height + round(size * (1.35 * len(lines) + 0.6) * self.pixels) / self.pixels
         return replace(

@@ -334,10 +334,17 @@ def commit(board: Lists) -> None:
 
 
 @routine
-def rewind(board: Lists, facts: int, stale: Mask) -> None:
-    """Keep only the first `facts` facts. `stale` is as for the board of masks."""
+def forget(board: Lists) -> None:
+    """Drop the facts that have been found and not committed."""
     for index in range(board.committed, board.found):
         board.cell[board.facts[index].cell].fact = -1
+    board.found = board.committed
+
+
+@routine
+def rewind(board: Lists, facts: int, stale: Mask) -> None:
+    """Keep only the first `facts` facts. `stale` is as for the board of masks."""
+    forget(board)
     _flip(board, facts, board.committed, 1)
     board.committed = board.found = facts
     board.broken = board.recorded_size = 0

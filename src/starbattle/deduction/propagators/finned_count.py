@@ -7,10 +7,10 @@ from starbattle.compiled.jit import routine
 from starbattle.deduction.board import COLUMN, REGION, ROW, Board, Stale, find_empty, survey
 from starbattle.deduction.counts import give, place_all, shortage, smaller_side, start_sharing
 from starbattle.deduction.lists.counts import sweep_fins
-from starbattle.deduction.phrases import are_empty, capital, cells_named, units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Argument, Finding, Propagator
-from starbattle.vocabulary import Cell, Unit, cells_of, counted
+from starbattle.deduction.sentences import are_empty, more, say
+from starbattle.vocabulary import Cell, Unit, cells_of
 
 
 @routine
@@ -130,19 +130,19 @@ def _argue(position: Position, finding: Finding) -> Argument:
     count = replace(count, empty=tuple(cell for cell in cases if cases[cell] == case))
     inner, outer = count.inner, count.outer
     spacing = position.geometry.spacing
-    cleared = [f"the cells {spacing.around.format('it')}"] if spacing.moves else []
-    if filled:
-        cleared.append(f"the rest of {units_named(filled)}")
-    effect = f"clear {', and '.join(cleared)}" if cleared else "count for its line and its region"
-    text = f"A star at {cells_named(count.empty, 'or')} would {effect}. "
-    text += f"{capital(units_named(inner))} would then need {counted(count.need, 'star')}"
-    if outer:
-        room = f"only {taken}" if taken else "none"
-        text += f" from {units_named(outer)} alone, which could take {room}. "
-    else:
-        text += " and have no open cell. "
-    cells = cells_of(position.open_in(inner))
-    return Argument(f"{text}So {are_empty(count.empty)}.", count, cells, covering=outer + filled)
+    effects = ("clears nothing", "clears lines"), ("clears around", "clears both")
+    effect = effects[bool(spacing.moves)][bool(filled)]
+    lack = "fin is closed" if not outer else "fin is short" if taken else "fin is spent"
+    text = say(
+        "fin",
+        cells=count.empty,
+        effect=say(effect, around=spacing.around.format("it"), lines=filled),
+        inner=inner,
+        stars=say("stars", count=count.need),
+        lack=say(lack, outer=outer, count=taken, more=more(position, outer, taken)),
+        empty=are_empty(count.empty),
+    )
+    return Argument(text, count, cells_of(position.open_in(inner)), covering=outer + filled)
 
 
 def _case(

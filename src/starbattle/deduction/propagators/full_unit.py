@@ -15,10 +15,12 @@ from starbattle.deduction.board import (
     find_in_region,
 )
 from starbattle.deduction.lists.counts import sweep_full_units
-from starbattle.deduction.phrases import agree, are_empty, capital, units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Argument, Finding, Propagator
-from starbattle.vocabulary import counted
+from starbattle.deduction.sentences import are_empty, say
+
+_FEW_CELLS = 4
+"""When several units are cleared at once, no more cells than this are named."""
 
 
 @routine
@@ -44,19 +46,15 @@ def _needs_recheck(fact: Fact, change: Change) -> bool:
 
 def _argue(position: Position, finding: Finding) -> Argument:
     """Word a finding, which may be about all the full units at once."""
-    units = finding.units
-    stars = position.takes(*units)
+    units, total = finding.units, position.takes(*finding.units)
     if not finding.cells:
-        text = (
-            f"has more than {counted(stars, 'star')}." if stars else "takes no star, but has one."
-        )
-    elif not stars:
-        text = f"{agree(units, 'takes', 'take')} no star, so {are_empty(finding.empty)}."
-    elif len(units) == 1:
-        text = f"has its {'star' if stars == 1 else 'stars'}, so {are_empty(finding.empty)}."
-    else:
-        text = "have their stars, so their other cells are empty."
-    return Argument(f"{capital(units_named(units))} {text}", finding, ())
+        sentence = "overfull" if total else "unwanted"
+        return Argument(say(sentence, units=units, stars=say("stars", count=total)), finding, ())
+    sentence = "full" if total else "starless"
+    if total and units[1:] and len(finding.empty) > _FEW_CELLS:
+        sentence = "all full"
+    text = say(sentence, units=units, total=total, empty=are_empty(finding.empty))
+    return Argument(text, finding, ())
 
 
 PROPAGATOR = Propagator(

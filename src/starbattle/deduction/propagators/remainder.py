@@ -18,12 +18,12 @@ from starbattle.deduction.board import (
 )
 from starbattle.deduction.counts import other_side
 from starbattle.deduction.lists.remainder import sweep_remainders
-from starbattle.deduction.phrases import are_empty, capital, needs, those, units_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Argument, Finding, Propagator
 from starbattle.deduction.room import GATHERING, capacity, gather, keep_room
+from starbattle.deduction.sentences import are_empty, needs, say
 from starbattle.deduction.tiles import short_of_room
-from starbattle.vocabulary import Record, Unit, cells_of, counted
+from starbattle.vocabulary import Record, Unit, cells_of, listed
 
 
 @routine
@@ -151,37 +151,54 @@ def _told(position: Position, finding: Finding) -> Argument:
     else:
         least = ((u, position.need(u) - position.room(u, lines, inside=False)) for u in others)
         shares = {unit: share for unit, share in least if share}
-    total, parts = sum(shares.values()), ", ".join(f"{u.label}: {n}" for u, n in shares.items())
-    verb = "need" if finding.is_inside else "take"
-    text = f"{capital(units_named(lines))} {needs(position, lines, position.need(*lines), verb)}"
-    who = "The other regions" if finding.regions else "The regions"
-    who += Unit("region", 0, finding.board).where
-    if finding.is_inside:
-        room = f"room for at most {total} there ({parts})" if total else "no room there"
-        text += f". {who} have {room}"
-    elif total:
-        text += f". {who} must put at least {total} there, for lack of room elsewhere ({parts})"
+    text = _count(position, finding, shares)
     roles: Record = (
         {"covering": tuple(shares)}
         if finding.is_inside
         else {"covering": lines, "others": tuple(shares)}
     )
     if not finding.regions:
-        return Argument(text + ".", finding, cells_of(band), **roles)
+        text = say("too few" if finding.is_inside else "too many", count=text)
+        return Argument(text, finding, cells_of(band), **roles)
     (region,), own = finding.regions, position.open_in(finding.regions)
-    part, side = (own & band, "in") if finding.is_inside else (own & ~band, "outside")
+    part, side = (own & band, "inside") if finding.is_inside else (own & ~band, "outside")
     emptied, need = set(cells_of(own & ~part)) & set(finding.empty), position.need(region)
+    fields = {"count": text, "region": finding.regions, "lines": lines}
+    fields["stars"] = say("stars", count=finding.need)
     if emptied and finding.need == need:
         finding = finding.only(emptied)
-        where = "must put all the stars it needs" if finding.is_inside else "can put no star"
-        text += f". So {region} {where} there, and {are_empty(finding.empty)}."
+        text = say(f"all {side}", empty=are_empty(finding.empty), **fields)
         return Argument(text, finding, cells_of(part), **roles)
-    limit = "" if finding.is_inside else f"can put at most {need - finding.need} there. It "
-    text += (
-        f". So {region} {limit}needs at least {counted(finding.need, 'star')} {side} {those(lines)}"
+    most, where = need - finding.need, " there" if finding.is_inside else " outside"
+    text = say(f"rest {side}" if most or finding.is_inside else "none inside", most=most, **fields)
+    return replace(short_of_room(position.geometry, text, [region], part, finding, where), **roles)
+
+
+def _count(position: Position, finding: Finding, shares: dict[Unit, int]) -> str:
+    """Say what the band needs, and how much of that the other regions can or must supply."""
+    lines, total, needy = finding.lines, sum(shares.values()), position.need
+    premise = needs(position, lines, needy(*lines), "needs" if finding.is_inside else "takes")
+    if finding.is_inside:
+        parts = [
+            say("needs only" if share == needy(unit) else "fits only", name=unit.label, count=share)
+            for unit, share in shares.items()
+        ]
+        who = "the other regions" if finding.regions else "the regions"
+        return say(
+            "others fit" if parts else "no others fit",
+            premise=premise,
+            who=say(who, region=finding.regions, board=Unit("region", 0, finding.board).where),
+            shares=listed(parts or [""]),
+            count=total,
+        )
+    whole = [unit for unit, share in shares.items() if share == needy(unit)]
+    parts = [say("lie inside", regions=whole, count=needy(*whole))] if whole else []
+    parts += (
+        say("spills", regions=[unit], need=needy(unit), room=needy(unit) - share, count=share)
+        for unit, share in shares.items()
+        if unit not in whole
     )
-    where = " there" if finding.is_inside else " outside"
-    return replace(short_of_room(position.geometry, text, "its", part, finding, where), **roles)
+    return ". ".join([premise, *parts, *([say("in all", count=total)] if parts[1:] else [])])
 
 
 PROPAGATOR = Propagator(

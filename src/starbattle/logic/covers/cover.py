@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from starbattle.errors import SolverError
-from starbattle.geometry import Spacing, Tile
+from starbattle.geometry import Geometry, Tile
 from starbattle.logic.covers.relaxation import Relaxation
 from starbattle.logic.path import StepOrder
 from starbattle.vocabulary import Cell, Grid, Unit, corners
@@ -43,11 +43,16 @@ class Cover:
     """The open cells of the needing units."""
     stars: tuple[Cell, ...]
     empty: Mapping[Waste, list[Cell]]
-    spacing: Spacing
+    geometry: Geometry
 
     @property
     def spare(self) -> int:
         return self.taken + sum(self.tiles.values()) - self.need
+
+    @property
+    def means(self) -> str:
+        """What it covers with: `units`, `tiles`, or `units and tiles`."""
+        return "tiles" if not self.covering else "units and tiles" if self.tiles else "units"
 
     def weight(self, order: StepOrder) -> float:
         units = sum(self.needing.values()) + sum(self.covering.values())
@@ -76,16 +81,9 @@ def cover_of(
     needed = (-on_units).clip(0) @ relaxation.members[:count]
     tiles, surplus = _trimmed(relaxation, weights)
     spare = int(on_units @ totals) + tiles.total()
-    stars = sorted(tile[0] for tile in tiles if len(tile) == 1 and tiles[tile] > spare >= 0)
-    around = defaultdict[Cell, list[Tile]](list)
-    for tile in tiles:
-        for cell in relaxation.geometry.touching(tile):
-            around[cell].append(tile)
-    found = defaultdict(list)
-    for cell, extra, need in zip(cells, surplus, needed.tolist(), strict=True):
-        emptied = tuple(around[cell]) if extra <= spare else ()
-        if extra + sum(map(tiles.__getitem__, emptied)) > spare >= 0 and cell not in stars:
-            found[Waste(extra, need > 0, emptied)].append(cell)
+    surpluses = dict(zip(cells, surplus, strict=True))
+    counted = {cells[at]: int(needed[at]) for at in np.flatnonzero(needed)}
+    stars, found = conclusions(relaxation.geometry, tiles, spare, surpluses, counted)
     if spare >= 0 and not (stars or found):
         raise SolverError("a cover in whole numbers decides nothing")
     stars = [cell for cell in stars if cell in decidable]
@@ -98,11 +96,35 @@ def cover_of(
         dict(sorted(tiles.items())),
         int((-on_units).clip(0) @ totals),
         int(on_units.clip(0) @ totals),
-        {cells[at]: int(needed[at]) for at in np.flatnonzero(needed)},
+        counted,
         tuple(stars),
         {waste: empty[waste] for waste in cases},
-        relaxation.geometry.spacing,
+        relaxation.geometry,
     )
+
+
+def conclusions(
+    geometry: Geometry,
+    tiles: Mapping[Tile, int],
+    spare: int,
+    surpluses: Mapping[Cell, int],
+    needed: Mapping[Cell, int],
+) -> tuple[list[Cell], dict[Waste, list[Cell]]]:
+    """The stars that a cover places, and the cells where a star would waste too much.
+
+    `surpluses` has every open cell, and `needed` at least those of the needing units.
+    """
+    stars = sorted(tile[0] for tile in tiles if len(tile) == 1 and tiles[tile] > spare >= 0)
+    around = defaultdict[Cell, list[Tile]](list)
+    for tile in tiles:
+        for cell in geometry.touching(tile):
+            around[cell].append(tile)
+    empty = defaultdict(list)
+    for cell, surplus in surpluses.items():
+        emptied = tuple(around[cell]) if surplus <= spare else ()
+        if surplus + sum(map(tiles.__getitem__, emptied)) > spare >= 0 and cell not in stars:
+            empty[Waste(surplus, bool(needed.get(cell)), emptied)].append(cell)
+    return stars, empty
 
 
 def _trimmed(relaxation: Relaxation, weights: Grid) -> tuple[Counter[Tile], list[int]]:

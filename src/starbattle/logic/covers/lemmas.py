@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from starbattle.deduction.sentences import say
 from starbattle.logic.covers.cover import Cover
 from starbattle.logic.covers.words import count_of
 from starbattle.logic.path import Path
@@ -11,23 +12,23 @@ from starbattle.logic.step import Step
 
 
 def with_lemmas(steps: Sequence[Step], path: Path) -> Iterator[Step]:
-    """Turn each count that several steps share into a lemma, which the later steps cite.
+    """Turn each count that several weighed covers share into a lemma, which the later ones cite.
 
-    A step's cover is found in the path's memory, under the words with which the step begins.
+    A step's cover is found in the path's memory, under words that the step holds.
     """
     known: dict[str, Cover] = path.memory.get(Cover, {})
-    covers = [next((known[t] for t in known if step.text.startswith(t)), None) for step in steps]
+    covers = [next((known[text] for text in known if text in step.text), None) for step in steps]
     counts = [c and c.covering and (*c.needing.items(), None, *c.covering.items()) for c in covers]
     uses, numbers = Counter(filter(None, counts)), dict[object, int]()
     for step, cover, count in zip(steps, covers, counts, strict=True):
         if not (cover and count and uses[count] > 1):
             yield step
-            continue
-        rest = step.text.removeprefix(count_of(cover) + " ")
-        if count in numbers:
-            yield replace(step, text=f"{count_of(cover, numbers[count])} {rest}")
+        elif count in numbers:
+            cited = count_of(cover, numbers[count])
+            yield replace(step, text=step.text.replace(count_of(cover), cited))
         else:
             numbers[count] = len(numbers) + 1
-            text = f"Lemma {len(numbers)}. {count_of(cover)}"
+            text = say("lemma", number=len(numbers), count=count_of(cover))
             lemma = Step("count", step.level, text, units=step.units, covering=step.covering)
-            yield replace(step, text=f"{text}\n{rest}", lemmas=(lemma,))
+            text = step.text.replace(f"{count_of(cover)} ", f"{text}\n")
+            yield replace(step, text=text, lemmas=(lemma,))

@@ -11,12 +11,12 @@ from starbattle.errors import BudgetError
 from starbattle.logic.covers.cover import Cover, cover_of, whole_weights
 from starbattle.logic.covers.relaxation import Claim, Relaxation, Sifted
 from starbattle.logic.covers.screening import Points, Screened
-from starbattle.logic.covers.words import step_of
+from starbattle.logic.covers.words import step_of, weighed
 from starbattle.logic.path import Cost, Offer, Path, StepOrder, Technique
 from starbattle.logic.step import Step
 from starbattle.vocabulary import Grid
 
-_MARGIN = 0.0371
+MARGIN = 0.0371
 """Added to each tier. Weights are simple fractions, so none is close enough to the sum for
 rounding to decide on which side it falls."""
 
@@ -49,19 +49,19 @@ class Covers(Technique):
     def most_effort(self) -> int:
         return self.effort * max(self.tiers)
 
-    def _applies(self, path: Path) -> bool:
+    def applies(self, path: Path) -> bool:
         return path.position.open_cells <= self.most_cells and bool(path.position.open_units())
 
-    def _relaxed(self, path: Path) -> Relaxation:
+    def relaxed(self, path: Path) -> Relaxation:
         given, key = (path.position, self.tile_weight, path.check), (Relaxation, self.tile_weight)
         if self.is_screened:
             return Screened(*given, path.memory.setdefault(key, Points()))
         return Relaxation(*given, path.memory.setdefault(key, []))
 
     def advance(self, path: Path) -> int | None:
-        if not self._applies(path):
+        if not self.applies(path):
             return None
-        relaxation, tiers = self._relaxed(path), self.tiers
+        relaxation, tiers = self.relaxed(path), self.tiers
         # The first tier tried changes only the work done, and the last round's is a good guess.
         start = min(path.memory.get((self, "tier"), 2) + 1, len(tiers) - 1)
         for some in tiers[: start + 1], tiers[start + 1 :]:
@@ -76,10 +76,10 @@ class Covers(Technique):
         return None
 
     def offer(self, path: Path, order: StepOrder, under: Cost) -> Offer | None:
-        if not self._applies(path):
+        if not self.applies(path):
             return None
-        relaxation, found, decidable = self._relaxed(path), {}, set()
-        suggestions = _few_suggestions if self.is_screened else _suggestions
+        relaxation, found, decidable = self.relaxed(path), {}, set()
+        suggestions = few_suggestions if self.is_screened else _suggestions
         with suppress(BudgetError):  # What was found until then still stands.
             for claim, weights in suggestions(relaxation, self.tiers, order):
                 # In whole numbers a cover is heavier, and may decide what is beyond this level.
@@ -104,7 +104,7 @@ class Covers(Technique):
         cost, cover = min(offers, key=lambda offer: offer[0])
 
         def step() -> Step:
-            told = step_of(cover, self.level)
+            told = step_of(cover, self.level, weighed(cover), plain=False)
             path.memory.setdefault(Cover, {})[told.text] = cover
             return told
 
@@ -115,7 +115,7 @@ def _sifted(relaxation: Relaxation, tiers: Sequence[int]) -> dict[int, Sifted]:
     """Sift the claims of each tier that may decide anything. Only the highest tries every cell."""
     left, sifted = None, {}
     for tier in reversed(tiers):
-        shown, in_doubt = found = relaxation.sifted(tier + _MARGIN, left)
+        shown, in_doubt = found = relaxation.sifted(tier + MARGIN, left)
         if not (shown or in_doubt):
             break
         sifted[tier], left = found, None if None in shown else [*filter(None, shown), *in_doubt]
@@ -126,7 +126,7 @@ def _lowest_useful(relaxation: Relaxation, tiers: Sequence[int]) -> tuple[int, l
     """Find the lowest tier that decides anything, and what it decides."""
     for tier, (shown, in_doubt) in _sifted(relaxation, tiers).items():
         if in_doubt:
-            shown += [claim for claim, _ in relaxation.decided(tier + _MARGIN, in_doubt)]
+            shown += [claim for claim, _ in relaxation.decided(tier + MARGIN, in_doubt)]
         if shown:
             return tier, shown
     return 0, []
@@ -137,7 +137,7 @@ def _proofs(relaxation: Relaxation, tiers: Sequence[int]) -> Iterator[_Proof]:
     claims = None
     for tier in reversed(tiers):
         found = []
-        for claim, weights in relaxation.decided(tier + _MARGIN, claims):
+        for claim, weights in relaxation.decided(tier + MARGIN, claims):
             found.append(claim)
             yield _Proof(tier, claim, weights)
         if not found:
@@ -157,8 +157,8 @@ def _suggestions(
         yield from relaxation.decided(times * tiers[-1], list(filter(None, claims)))
 
 
-def _few_suggestions(
-    relaxation: Relaxation, tiers: Sequence[int], order: StepOrder
+def few_suggestions(
+    relaxation: Relaxation, tiers: Sequence[int], order: StepOrder, most: int = _FEW
 ) -> Iterator[tuple[Claim | None, Grid | None]]:
     """Yield covers for the few claims of the lowest tiers.
 
@@ -168,9 +168,9 @@ def _few_suggestions(
     for tier, (shown, in_doubt) in sifted.items():
         yield from ((claim, None) for claim in shown)
         lowest |= {it: tier for it in [*filter(None, shown), *in_doubt] if it not in lowest}
-    few = list(lowest)[:_FEW]
+    few = list(lowest)[:most]
     # The simplex method goes most quickly from a wide limit to a narrow one.
     for times in reversed(order.wider_limits):
         yield from ((None, weights) for _, weights in relaxation.decided(times * tiers[-1], few))
     for tier in reversed(sifted):
-        yield from relaxation.decided(tier + _MARGIN, [it for it in few if lowest[it] <= tier])
+        yield from relaxation.decided(tier + MARGIN, [it for it in few if lowest[it] <= tier])

@@ -1,20 +1,14 @@
 """A cover as a step that a solver can check on the board."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
-from starbattle.deduction.phrases import (
-    agree,
-    are_stars,
-    capital,
-    cells_named,
-    tiles_named,
-    units_named,
-)
+from starbattle.deduction.phrases import capital, tiles_named, units_named
+from starbattle.deduction.sentences import are_stars, say
 from starbattle.logic.covers.cover import Cover, Waste
 from starbattle.logic.step import CONTRADICTION, Step
-from starbattle.vocabulary import Cell, counted, listed
+from starbattle.vocabulary import Cell, listed
 
 T = TypeVar("T")
 
@@ -39,36 +33,58 @@ def form_of(cover: Cover) -> str:
     return _FORMS.get(("+".join(needing), "+".join(covering)), "cover")
 
 
-def count_of(cover: Cover, lemma: int | None = None) -> str:
-    """Word the part of the argument that is about units alone.
-
-    With `lemma`, cite the lemma of that number and do not name the units again.
-    """
-    if lemma:
-        need = counted(cover.need, "star")
-        return f"The units of lemma {lemma} need {need}, of which its cover can take {cover.taken}."
-    text = f"{capital(_weighted(cover.needing, units_named))} "
-    text += f"{agree(list(cover.needing), 'needs', 'need')} {counted(cover.need, 'star')}"
-    if cover.covering:
-        text += f", of which {_weighted(cover.covering, units_named)} can take {cover.taken}"
-    return text + "."
-
-
-def step_of(cover: Cover, level: int) -> Step:
-    means = [units_named(cover.covering)] if cover.covering else []
-    if cover.tiles:
-        means.append(f"{cover.spacing.tile} tiles".removeprefix(" of").strip())
+def step_of(cover: Cover, level: int, sentences: Iterable[str], plain: bool) -> Step:
     return Step(
         form_of(cover) if cover.spare >= 0 else CONTRADICTION,
         level,
-        " ".join([count_of(cover), _covered(cover), *_concluded(cover)]),
+        " ".join(sentences),
         cover.stars,
         cover.emptied,
         units=(*cover.needing, *cover.covering),
         cells=tuple(cover.cells),
-        pointer=f"Cover {units_named(cover.needing)} with {', and with '.join(means)}.",
+        pointer=say(f"cover with {cover.means}", needing=cover.needing, covering=cover.covering),
         tiles=tuple(cover.tiles),
         covering=tuple(cover.covering),
+        weights=(*cover.needing.values(), *cover.covering.values(), *cover.tiles.values()),
+        plain=plain,
+    )
+
+
+def weighed(cover: Cover) -> Iterator[str]:
+    """Tell any cover, by adding up its weights and the room that a star would waste."""
+    yield count_of(cover)
+    tiles, room = sum(cover.tiles.values()), cover.need + cover.spare
+    yield say(
+        "covered" if tiles else "covered already",
+        count=tiles,
+        more="more " if cover.covering else "",
+        tiles=_weighted(cover.tiles, tiles_named),
+    )
+    sentence = "spare" if cover.spare > 0 else "too little" if cover.spare else "no spare"
+    yield say(sentence, count=room, spare=cover.spare)
+    if cover.stars:
+        yield say("heavy tiles" if cover.spare else "every tile", stars=are_stars(cover.stars))
+    cases = defaultdict[str, list[Cell]](list)
+    for waste, cells in cover.empty.items():
+        cases[listed(_ways(cover, waste))] += cells
+    yield from (say("waste", cells=cells, ways=ways) for ways, cells in cases.items())
+    if cases:
+        yield say("wasteful", cells=cover.emptied)
+
+
+def count_of(cover: Cover, lemma: int | None = None) -> str:
+    """Word the part of a weighed cover that is about units alone.
+
+    With `lemma`, cite the lemma of that number and do not name the units again.
+    """
+    return say(
+        "cited" if lemma else "count against" if cover.covering else "count",
+        number=lemma,
+        needing=capital(_weighted(cover.needing, units_named)),
+        units=cover.needing,
+        stars=say("stars", count=cover.need),
+        covering=_weighted(cover.covering, units_named),
+        taken=cover.taken,
     )
 
 
@@ -77,66 +93,14 @@ def _weighted(times: Mapping[T, int], named: Callable[[list[T]], str]) -> str:
     parts = []
     for often in sorted(set(times.values())):
         some = [thing for thing in times if times[thing] == often]
-        word = agree(some, "", "each ") + ("twice" if often == 2 else f"{often} times")
-        parts.append(f"{named(some)} ({word})" if often > 1 else named(some))
+        sentence = ("once", "twice", "times")[min(often, 3) - 1]
+        parts.append(say(sentence, names=named(some), things=some, count=often))
     return " plus ".join(parts)
 
 
-def _covered(cover: Cover) -> str:
-    tiles, room = sum(cover.tiles.values()), cover.need + cover.spare
-    their = "their" if len(cover.needing) > 1 else "its"
-    more, other = ("more ", "other ") if cover.covering else ("", "")
-    if max(cover.cells.values()) > 1:
-        cells = "Covering each open cell as often as it is counted takes "
-        cells += counted(tiles, more + "tile") if tiles else "nothing more"
-    elif not tiles:
-        cells = f"All {their} open cells lie there"
-    else:
-        cells = f"{capital(their)} {other}open cells fit in {counted(tiles, 'tile')}"
-    if tiles:
-        cells += f"{cover.spacing.tile}: {_weighted(cover.tiles, tiles_named)}"
-    if cover.spare > 0:
-        return f"{cells}. That is room for {room}, with {cover.spare} to spare."
-    return f"{cells}. That is room for {'only' if cover.spare else 'just'} {room}."
-
-
-def _concluded(cover: Cover) -> Iterator[str]:
-    if cover.stars:
-        which = "A tile that counts for more than that" if cover.spare else "Each tile"
-        yield f"{which} must hold a star, so {are_stars(cover.stars)}."
-    cases = defaultdict[str, list[Cell]](list)
-    for waste, cells in cover.empty.items():
-        cases[_wasted(cover, waste)] += cells
-    if cases:
-        clauses = (f"at {cells_named(cells, 'or')} would {how}" for how, cells in cases.items())
-        yield f"A star {'; one '.join(clauses)}."
-        those = agree(cover.emptied, f"{cells_named(cover.emptied)} is", "those cells are")
-        yield f"So {those} empty."
-
-
-def _wasted(cover: Cover, waste: Waste) -> str:
-    kinds = {unit.kind for unit in cover.needing}
-    inside = f"the {kinds.pop() if len(kinds) == 1 else 'unit'}s that need it"
-    inside = units_named(cover.needing) if len(cover.needing) <= 2 else inside
-    if not cover.spare:
-        if waste.emptied:
-            return f"{cover.spacing.touch} all of a tile"
-        return (
-            "be covered more often than needed"
-            if waste.is_needed
-            else f"use up room outside {inside}"
-        )
-    ways = {}
+def _ways(cover: Cover, waste: Waste) -> Iterator[str]:
     if waste.surplus:
-        way = (
-            "being covered more often than needed"
-            if waste.is_needed
-            else f"using room outside {inside}"
-        )
-        ways[way] = waste.surplus
+        yield say("waste inside" if waste.is_needed else "waste outside", count=waste.surplus)
     if waste.emptied:
-        tiles = f"{agree(waste.emptied, 'tile', 'tiles')} {tiles_named(waste.emptied)}"
-        ways[f"{cover.spacing.touch}ing all of {tiles}"] = sum(
-            cover.tiles[tile] for tile in waste.emptied
-        )
-    return "waste " + listed(f"{room} by {way}" for way, room in ways.items())
+        room, touch = sum(cover.tiles[it] for it in waste.emptied), cover.geometry.spacing.touch
+        yield say("waste tiles", count=room, touch=touch, tiles=waste.emptied)
