@@ -65,6 +65,8 @@ OPTIONS = [
     "--size 6 --effort 1.5:inf",
     "--size 6 --effort : --symmetry none",
     "--size 6 --technique confinement",
+    "--size 6 --plain --allow squeeze,counting --allow remainder",
+    "--size 6 --effort 1.5:3 --ramp",
     "--size 6 --symmetry half-turn --strategy cpsat",
     "--size 6 --stars 1 --style round --min-region 3 --max-region 12",
     "--template drawing.txt --time-limit 100",

@@ -1,6 +1,7 @@
 """A batch of puzzles: those of one seed in order, skipping any that repeat an earlier one."""
 
 import hashlib
+import math
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -8,10 +9,12 @@ from functools import partial
 from typing import Any
 
 from starbattle.batch.mapping import check_workers, mapped
-from starbattle.errors import BudgetError, StarBattleError
+from starbattle.errors import BudgetError, InputError, StarBattleError
+from starbattle.generation.impossible import refuse_if_impossible
 from starbattle.generation.job import Job, Progress, Statistics
 from starbattle.generation.options import flag
 from starbattle.generation.pipeline import make
+from starbattle.generation.plans import versioned
 from starbattle.generation.reach import check_reach
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
@@ -23,6 +26,10 @@ _REPEATS = 1000
 """After this many repeats in a row, a size is taken to have run out of puzzles."""
 
 Listener = Callable[[Progress], object]
+Made = tuple[Puzzle, Statistics, bytes]
+"""A puzzle, with its statistics and its fingerprint."""
+Maker = Callable[[Request], Made]
+Candidates = Generator[Made | StarBattleError, None, None]
 
 
 class Batch:
@@ -39,6 +46,13 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self._seen)
+
+    def request_at(self, index: int) -> Request:
+        return replace(self.request, index=index)
+
+    def is_next(self, index: int) -> bool:
+        """Whether the batch's next puzzle may have this index. Repeats leave gaps."""
+        return index >= self.request.index if len(self) else index == 0
 
     def add(self, puzzle: Puzzle, index: int) -> None:
         """Count a puzzle that an earlier run made as part of the batch."""
@@ -63,15 +77,13 @@ class Batch:
         listener: Listener | None = None,
     ) -> Generator[tuple[Puzzle, Statistics], None, None]:
         """Generate puzzles until the batch has `count` of them."""
-        missing, first, repeats = count - len(self), self.request.index, 0
-        if missing <= 0:
+        if count <= len(self):
             return
-        maker = partial(
-            _make, self.request, time_limit, listener if jobs == 1 and not scheduler else None
+        maker, repeats = (
+            partial(_make, time_limit, listener if jobs == 1 and not scheduler else None),
+            0,
         )
-        with closing(
-            mapped(maker, range(first, first + missing * _REPEATS), jobs, scheduler)
-        ) as made:
+        with closing(self._candidates(count, maker, jobs, scheduler)) as made:
             for result in made:
                 if isinstance(result, StarBattleError):
                     raise result
@@ -93,12 +105,54 @@ class Batch:
             f"{counted(len(self), 'different one')}, the next {_REPEATS:,} {how}"
         )
 
+    def _candidates(self, count: int, maker: Maker, jobs: int, scheduler: str | None) -> Candidates:
+        first = self.request.index
+        indices = range(first, first + (count - len(self)) * _REPEATS)
+        yield from mapped(maker, map(self.request_at, indices), jobs, scheduler)
 
-def _make(
-    request: Request, time_limit: float | None, listener: Listener | None, index: int
-) -> tuple[Puzzle, Statistics, bytes]:
+
+class Ramp(Batch):
+    """A batch whose efforts rise. The band is cut into as many equal parts as there are puzzles.
+
+    An index, modulo that number, gives the part. So a repeat is replaced from its own part.
+    """
+
+    def __init__(self, request: Request, distinct_answers: bool, count: int) -> None:
+        if not request.effort or request.effort[1] is None:
+            raise InputError("a ramp needs a band of effort with both its ends, such as 2.5 to 7")
+        super().__init__(versioned(request), distinct_answers)
+        self._count, self._band = max(count, 1), (request.effort[0], request.effort[1])
+        for place in 0, self._count - 1:
+            refuse_if_impossible(self.request_at(place))
+
+    def request_at(self, index: int) -> Request:
+        """An effort has two decimals. So have the ends of the parts, which neighbours share."""
+        low, high = math.ceil(round(100 * self._band[0], 6)), int(round(100 * self._band[1], 6))
+        place = index % self._count
+        least, most = ((low + (high - low) * at // self._count) / 100 for at in (place, place + 1))
+        return replace(self.request, index=index, effort=(least, most))
+
+    def is_next(self, index: int) -> bool:
+        return index % self._count == len(self)
+
+    def _candidates(self, count: int, maker: Maker, jobs: int, scheduler: str | None) -> Candidates:
+        places = range(len(self), count)
+        with closing(mapped(maker, map(self.request_at, places), jobs, scheduler)) as made:
+            for place, result in zip(places, made, strict=True):
+                yield result
+                for again in range(1, _REPEATS):
+                    if len(self) > place:
+                        break
+                    yield maker(self.request_at(place + again * count))
+
+
+def a_batch(request: Request, count: int, distinct_answers: bool, ramp: bool) -> Batch:
+    return Ramp(request, distinct_answers, count) if ramp else Batch(request, distinct_answers)
+
+
+def _make(time_limit: float | None, listener: Listener | None, request: Request) -> Made:
     job = Job(Deadline(time_limit), listener=listener)
-    puzzle = make(replace(request, index=index), job)
+    puzzle = make(request, job)
     return puzzle, job.stats, _fingerprint(puzzle)
 
 
@@ -115,6 +169,7 @@ def generate_many(
     *,
     count: int,
     distinct_answers: bool = False,
+    ramp: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
     time_limit: float | None = None,
@@ -128,6 +183,7 @@ def generate_many(
         preset, options: As for `generate`.
         count: How many puzzles to generate.
         distinct_answers: Skip a puzzle whose stars stand in the same cells as an earlier one's.
+        ramp: Spread the efforts evenly over the band of `effort`, rising.
         jobs, scheduler: Spread the work over local cores, or over a Dask cluster.
         time_limit: Seconds for each puzzle.
 
@@ -142,5 +198,5 @@ def generate_many(
     check_workers(jobs, scheduler)
     Deadline(time_limit)
     check_reach(request)
-    batch = Batch(request, flag("distinct_answers", distinct_answers))
+    batch = a_batch(request, count, flag("distinct_answers", distinct_answers), flag("ramp", ramp))
     return (puzzle for puzzle, _ in batch.up_to(count, time_limit, jobs, scheduler))

@@ -29,8 +29,7 @@ def resume(batch: Batch, journal: Journal, seed_was_drawn: bool) -> None:
         if not len(batch):
             seed = stored.seed if seed_was_drawn else request.seed
             batch.request = replace(request, seed=seed, generator=stored.generator)
-        in_order = stored.index >= batch.request.index if len(batch) else stored.index == 0
-        if not in_order or stored != replace(batch.request, index=stored.index):
+        if not batch.is_next(stored.index) or stored != batch.request_at(stored.index):
             raise OtherJobError(f"holds another job: {stored}, seed {stored.seed!r}")
         if batch.repeats_answer(puzzle):
             raise OtherJobError("holds a batch in which answers repeat")

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -42,6 +43,11 @@ def _band(_: object, __: object, text: str | None) -> tuple[float | None, ...] |
     raise click.BadParameter(f"give a band, such as 8:10 or 8: for 8 or more; not {brief(text)}")
 
 
+def _names(_: object, __: object, lists: tuple[str, ...]) -> list[str] | None:
+    names = [name.strip() for some in lists for name in some.split(",")]
+    return [name for name in names if name not in ("", "none")] if lists else None
+
+
 def _template(_: object, __: object, file: BinaryIO | None) -> object:
     return file and template_in(file)
 
@@ -64,13 +70,22 @@ def _template(_: object, __: object, file: BinaryIO | None) -> object:
     help="How many different puzzles.",
 )
 @click.option("--distinct-answers", is_flag=True, help="No two puzzles with the same solution.")
+@click.option("--ramp", is_flag=True, help="Spread the puzzles over the band of --effort, rising.")
 @click.option(
     "--level", type=int, metavar="L", help="Exactly this level of reasoning, from 1 to 5."
 )
 @click.option(
     "--effort", callback=_band, metavar="LOW:HIGH", help="A band of effort. An end may be left out."
 )
-@click.option("--technique", metavar="NAME", help="A technique that the puzzle needs.")
+@click.option("--technique", metavar="NAME", help="A technique that the puzzle needs and shows.")
+@click.option(
+    "--allow",
+    multiple=True,
+    callback=_names,
+    metavar="NAMES",
+    help="Beyond level 1, only these techniques, as in squeeze,counting; or none.",
+)
+@click.option("--plain", is_flag=True, help="Every step of the explanation is plain.")
 @click.option(
     "--template",
     type=click.File("rb"),
@@ -106,6 +121,7 @@ def _template(_: object, __: object, file: BinaryIO | None) -> object:
 def generate(
     count: int,
     distinct_answers: bool,
+    ramp: bool,
     format: str,
     solution: bool,
     stats: bool,
@@ -134,8 +150,9 @@ def generate(
     request, is_drawn = Request.checked(rules=rules.rules_in(rule), **asked), asked["seed"] is None
     _try_format(request, format, output)
     check_reach(request)
+    new_batch = partial(_batch, request, count, distinct_answers, ramp)
     with (
-        _destination(request, distinct_answers, is_drawn, format, output, force) as (batch, write),
+        _destination(new_batch, is_drawn, format, output, force) as (batch, write),
         meter("generating", count, is_watched()) as progress,
     ):
         if is_drawn and (format not in ("text", "json") or count > 1):
@@ -176,20 +193,24 @@ def _try_format(request: Request, format: str, output: str | None) -> None:
         note(f"{output} gets boards drawn for people; --format json writes puzzles to read back")
 
 
+def _batch(request: Request, count: int, distinct_answers: bool, ramp: bool) -> "Batch":
+    from starbattle.batch.many import a_batch
+
+    return a_batch(request, count, distinct_answers, ramp)
+
+
 @contextmanager
 def _destination(
-    request: Request,
-    is_distinct: bool,
+    new_batch: Callable[[], "Batch"],
     is_drawn: bool,
     format: str,
     output: str | None,
     force: bool,
 ) -> Iterator[tuple["Batch", Callable[[str], None]]]:
     from starbattle.batch.journal import Journal, OtherJobError
-    from starbattle.batch.many import Batch
     from starbattle.batch.resuming import LINE_START, resume
 
-    path, batch = Path(output) if output else None, Batch(request, is_distinct)
+    path, batch = Path(output) if output else None, new_batch()
     if path and format == "json":
         with closing(Journal(path, LINE_START)) as journal:
             try:
@@ -198,7 +219,7 @@ def _destination(
                 if not force:
                     raise InputError(f"{path} {error}; --force overwrites it") from None
                 journal.start_over()
-                batch = Batch(request, is_distinct)
+                batch = new_batch()
             if len(batch):
                 note(f"{path} already holds {counted(len(batch), 'puzzle')} of this job")
             yield batch, journal.append

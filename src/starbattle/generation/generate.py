@@ -1,6 +1,6 @@
 """Generating one puzzle."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from starbattle.generation.impossible import refuse_if_impossible
@@ -31,6 +31,8 @@ def generate(
     symmetry: str | None = None,
     effort: tuple[float | None, float | None] | None = None,
     technique: str | None = None,
+    allow: Iterable[str] | None = None,
+    plain: bool = False,
     template: Any = None,
     style: str | None = None,
     regionless: bool = False,
@@ -58,7 +60,10 @@ def generate(
         min_region, max_region: The fewest and the most cells in a region.
         symmetry: A symmetry of the regions: `half-turn` or `diagonal`.
         effort: A band `(least, most)` that holds the rating's effort. None leaves an end open.
-        technique: The name of a technique that the puzzle needs.
+        technique: The name of a technique that the puzzle needs. Its explanation shows it, twice
+            or more where it can.
+        allow: Beyond level 1, the puzzle is solved with these techniques and `technique` alone.
+        plain: Every step of the puzzle's explanation is plain.
         template: Rows in which `.` is free, `#` is blocked, and each other label is a region.
         style: The look of the regions: `round` or `winding`.
         regionless: Make a puzzle whose only clues are blocked cells, each of them needed. Unless
@@ -91,6 +96,8 @@ def generate(
         symmetry=symmetry,
         effort=effort,
         technique=technique,
+        allow=allow,
+        plain=plain,
         template=template,
         style=style,
         regionless=regionless,

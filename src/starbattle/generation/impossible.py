@@ -15,7 +15,7 @@ def refuse_if_impossible(request: Request) -> None:
             f"no puzzle of size {request.size} has regions all of one size: a census of all "
             f"{layouts:,} such layouts finds none that is unique. Allow other sizes of region"
         )
-    if request.effort or request.technique:
+    if request.effort or request.technique or request.allow is not None:
         _refuse_what_no_rating_gives(request)
 
 
@@ -26,6 +26,15 @@ def _refuse_what_no_rating_gives(request: Request) -> None:
     name, level, template = request.technique, request.level or 5, request.template
     if name and (its := rater.counted_as(name, stars).level) > level:
         raise ImpossibleError(f"{name} is of level {its}, so no puzzle of level {level} needs it")
+    if request.plain and name == "search":
+        raise ImpossibleError("a search is not a plain step, so no plain puzzle can show it")
+    if request.allow is not None:
+        named = {rater.counted_as(it, stars).level for it in (*request.allow, name) if it}
+        if request.level and request.level not in (1, *named):
+            raise ImpossibleError(
+                f"a puzzle of level {level} needs a technique of that level, and none is allowed"
+            )
+        level = min(level, max(named, default=1))
     if not request.effort:
         return
     most_open = int((template.grid != BLOCKED).sum()) if template else cells

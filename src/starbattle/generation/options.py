@@ -2,7 +2,7 @@
 
 import math
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -153,3 +153,11 @@ def a_technique(name: Any) -> str:
         from starbattle.logic.techniques import TECHNIQUE_NAMES
 
     return one_of("technique", name, TECHNIQUE_NAMES)
+
+
+def some_techniques(names: Any) -> tuple[str, ...]:
+    """Check a list of techniques, or one alone. Their order does not matter."""
+    names = [names] if isinstance(names, str) else names
+    if not isinstance(names, Iterable):
+        raise InputError(f"allow is a list of the names of techniques, not {brief(names)}")
+    return tuple(sorted(set(map(a_technique, names))))

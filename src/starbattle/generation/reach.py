@@ -8,9 +8,8 @@ from starbattle.generation.request import Request
 from starbattle.vocabulary import is_dense
 
 _TO_ORDER = {"effort", "technique", "style", "template", "regionless", "constraints"}
-
-
-_HARDER = {"level", "effort", "technique", "regionless", "strategy"}
+_TO_ORDER |= {"plain", "allow"}
+_HARDER = {"level", "effort", "technique", "plain", "allow", "regionless", "strategy"}
 _VARIANTS = (
     "variants are known to work up to 625 cells, or 196 with a level, an effort or a strategy"
 )

@@ -20,6 +20,7 @@ from starbattle.generation.options import (
     optional,
     region_limits,
     size_of,
+    some_techniques,
 )
 from starbattle.generation.template import Template
 from starbattle.generation.totals import check_counts, star_total
@@ -34,7 +35,7 @@ from starbattle.rules import (
 )
 from starbattle.solvers.question import Constraints
 from starbattle.support.arguments import brief, one_of, stops_at, whole
-from starbattle.vocabulary import WORD, Record, Size, counted, shape_of, side_named
+from starbattle.vocabulary import WORD, Record, Size, counted, listed, shape_of, side_named
 
 _ABOUT_REGIONS = {
     *("room in a region", "confinement", "counting", "crowding", "remainder", "finned count"),
@@ -49,7 +50,11 @@ _CLASHES = (
     ),
     ("regionless", {"template", "symmetry"}, "some blocked cells might then be needless"),
     ("template", {"symmetry"}, "draw the symmetric part yourself"),
-    ("constraints", {"level", "effort", "technique"}, "ratings know nothing of an added rule"),
+    (
+        "constraints",
+        {"level", "effort", "technique", "plain", "allow"},
+        "hints and ratings know nothing of an added rule",
+    ),
     *(
         (variant, {"symmetry", "style", "constraints"}, "that is for the classic game")
         for variant in ("rules", "twins")
@@ -83,6 +88,8 @@ class Request:
     constraints: Constraints | None = None
     rules: Rules | None = None
     twins: int | None = None
+    plain: bool = False
+    allow: tuple[str, ...] | None = None
 
     @classmethod
     def checked(
@@ -115,6 +122,8 @@ class Request:
             symmetry=a_symmetry(asked.symmetry),
             effort=None if asked.effort is None else band(asked.effort),
             technique=None if asked.technique is None else a_technique(asked.technique),
+            plain=flag("plain", asked.plain),
+            allow=None if asked.allow is None else some_techniques(asked.allow),
             template=template,
             style=optional(one_of, "style", asked.style, STYLES),
             regionless=flag("regionless", asked.regionless),
@@ -178,7 +187,10 @@ class Request:
             text += f" and an effort of {least:g} " + (
                 "or more" if most is None else f"to {most:g}"
             )
-        return text + (f" that needs {self.technique}" if self.technique else "")
+        text += f" that needs {self.technique}" if self.technique else ""
+        if self.allow is not None:
+            text += f", allowing {listed(self.allow) if self.allow else 'nothing more'}"
+        return text + (", in plain steps" if self.plain else "")
 
     @property
     def is_variant(self) -> bool:
@@ -232,6 +244,8 @@ class Request:
         given = {field.name: value for field, value in values.items() if value != field.default}
         if self.template:
             given["template"] = self.template.rows
+        if self.allow is not None:
+            given["allow"] = list(self.allow)
         if self.rules:
             given["rules"] = self.rules.to_record()
         return given | ({"constraints": True} if self.constraints else {})

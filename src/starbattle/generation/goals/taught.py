@@ -1,0 +1,171 @@
+"""The goal that a puzzle's explanation is plain, shows a technique, and keeps to those allowed."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+from starbattle.deduction.engine import settle
+from starbattle.deduction.position import Position
+from starbattle.errors import BudgetError
+from starbattle.generation.goals import Score
+from starbattle.generation.goals.rated import Rated, Rounds, Trial
+from starbattle.logic.path import Path, Techniques
+from starbattle.logic.step import Step
+from starbattle.logic.tutor import Tutor
+from starbattle.solvers.oracle import Oracle
+from starbattle.support.limits import Deadline
+
+_SHOWN, _STRAY, _MOST_STRAYS = 24, 12, 6
+"""The height of each showing of the technique, and what a step by another one takes off."""
+_REAL_TRY = 10
+
+
+@dataclass(frozen=True)
+class Only:
+    """The criterion that a rating needs no other techniques of levels 1 to 3 than these."""
+
+    names: Collection[str]
+
+    def score(self, sketch: Rounds) -> Score:
+        strays = self._strays(sketch)
+        return Score(_STRAY * max(0, 2 * _MOST_STRAYS - strays), not strays)
+
+    def holds(self, trial: Trial) -> bool:
+        return not self._strays(trial.rated)
+
+    def _strays(self, rounds: Rounds) -> int:
+        return sum(it.technique.level <= 3 and it.technique.name not in self.names for it in rounds)
+
+
+class Brief:
+    """Prefers few rounds above level 3. The lesson is then clearer, and quicker to explain."""
+
+    def score(self, sketch: Rounds) -> Score:
+        return Score(6 * min(6, max(0, 9 - sum(it.technique.level > 3 for it in sketch))), True)
+
+    def holds(self, trial: Trial) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What is asked of an explanation."""
+
+    tutor: Tutor
+    techniques: Techniques
+    """Those of the explanation's path."""
+    is_plain: bool
+    shown: str | None
+    """The technique that it should show twice."""
+    opens: bool
+    """Whether it must be the first step above level 3."""
+    easier: Techniques
+    """Those of the levels below it."""
+    least_shown: int
+    """How often is enough, once `patience` has run out."""
+    allowed: Collection[str] | None
+    """The techniques that it should keep to; None if any will do."""
+    enough: Techniques | None
+    """Once `patience` has run out, it may stray if these solve the puzzle."""
+    patience: int
+    """How many good enough layouts are passed over in the hope of a better one. One that had to be
+    explained counts as several."""
+
+
+class _Merit(NamedTuple):
+    shown: int
+    """How often an explanation shows the technique, up to twice."""
+    strays: int
+    """How many of its steps use a technique that is not allowed."""
+
+    @property
+    def height(self) -> int:
+        return _SHOWN * self.shown + _STRAY * max(0, _MOST_STRAYS - self.strays)
+
+
+@dataclass
+class Taught(Rated):
+    """The criteria are met, and the explanation is as the lesson asks.
+
+    Only a layout that meets the criteria is explained. Each merit of its explanation then adds to
+    its height, so the climb keeps what it has gained.
+    """
+
+    lesson: Lesson = field(kw_only=True)
+    _passed_over: int = 0
+    _merits: dict[bytes, _Merit] = field(default_factory=dict)
+    """By the open cells at which the lesson begins. With the same ones, it seldom differs."""
+
+    def fresh(self) -> Self:
+        return replace(super().fresh(), _merits={})
+
+    def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
+        score = super().score(position, floor - _Merit(2, 0).height, deadline)
+        if score and score.is_met:
+            merit, is_met = self._judged(position, deadline)
+            score = score._replace(height=score.height + merit.height, is_met=is_met)
+        return score if score and (score.height >= floor or score.is_met) else None
+
+    def _judged(self, position: Position, deadline: Deadline) -> tuple[_Merit, bool]:
+        lesson = self.lesson
+        position.rewind(0)
+        Path(position, lesson.easier, deadline).finish()
+        cells, is_late = position.open_grid().tobytes(), self._passed_over > lesson.patience
+        known = self._merits.get(cells) if lesson.easier else None
+        if known and not (is_late and known.shown >= lesson.least_shown):
+            self._passed_over += known.shown >= lesson.least_shown
+            return known, False
+        shown, strays = merit = self._merits[cells] = _merit(lesson, position, deadline)
+        if not strays and (shown == 2 or not lesson.shown):
+            return merit, True
+        if shown < lesson.least_shown:
+            return merit, False
+        self._passed_over += _REAL_TRY
+        return merit, is_late and (not strays or _solves(lesson.enough, position, deadline))
+
+
+def _merit(lesson: Lesson, position: Position, deadline: Deadline) -> _Merit:
+    """Explain a layout, as far as matters. Level 1 comes to the same position in any order, so its
+    steps are skipped, unless it is the lesson.
+
+    A layout's neighbours share its hard steps, so one that is not plain ends a plain climb.
+    """
+    position.rewind(0)
+    path = Path(position, lesson.techniques, deadline, Oracle(position.puzzle(), deadline))
+    easy, steps, shown, strays = lesson.techniques.up_to(1), lesson.tutor.steps(path), 0, 0
+    skipped = 0 if easy.only(lesson.shown or "") else easy.quick
+    while settle(position, skipped) and (step := next(steps, None)):
+        if lesson.is_plain and not step.plain:
+            raise BudgetError("the explanation had a step that is not plain")
+        shown = min(2, shown + (lesson.shown in _names(step)))
+        strays += not _keeps_to(lesson.allowed, step)
+        if lesson.opens and step.level > 3 and not shown:
+            break
+        if shown == 2 and not (lesson.is_plain or lesson.allowed):
+            break
+    return _Merit(shown, strays)
+
+
+def _solves(techniques: Techniques | None, position: Position, deadline: Deadline) -> bool:
+    position.rewind(0)
+    oracle = Oracle(position.puzzle(), deadline)
+    return techniques is not None and not Path(position, techniques, deadline, oracle).finish()
+
+
+def _names(step: Step) -> set[str]:
+    """A step's technique, and the name under which a rating knows it if that is another."""
+    is_heavy = step.weights and step.level == 5
+    return {step.technique, "heavy cover"} if is_heavy else {step.technique}
+
+
+def _keeps_to(allowed: Collection[str] | None, step: Step) -> bool:
+    """Whether a step uses only these techniques. With covers, it may use any form of cover."""
+    if allowed is None:
+        return True
+    if step.weights and "cover" in allowed:
+        return step.level < 5 or "heavy cover" in allowed
+    if step.chain:
+        *links, end = step.chain[1:]
+        parts = [*links, end] if end.weights else links
+        return "what-if" in allowed and all(_keeps_to(allowed, part) for part in parts)
+    return not _names(step).isdisjoint(allowed)

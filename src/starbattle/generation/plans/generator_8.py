@@ -1,0 +1,107 @@
+"""Generator 8, for lessons and plain puzzles. Once it is released, its recipes never change.
+
+It plans as generator 5 does, or generator 6 for a variant, and climbs towards a goal of its own.
+"""
+
+import json
+import math
+from dataclasses import replace
+
+from starbattle.generation.goals.rated import Rated
+from starbattle.generation.goals.taught import Brief, Lesson, Only, Taught
+from starbattle.generation.goals.technique import Opens
+from starbattle.generation.plans import Plan, generator_5, generator_6, tutor_1
+from starbattle.generation.plans.rater_3 import QUICK_RATER, RATER
+from starbattle.generation.request import Request
+from starbattle.logic.path import Techniques
+from starbattle.logic.what_if import WhatIf
+
+_OWN_OPTIONS = {"technique", "plain", "allow"}
+
+
+def takes(request: Request) -> bool:
+    earlier = generator_6 if request.is_variant else generator_5
+    is_known = earlier.takes(replace(request, plain=False, allow=None, technique="cover"))
+    return is_known and bool(request.options & _OWN_OPTIONS)
+
+
+def keys(request: Request) -> list[str]:
+    """The request as JSON. Strategies that find the same puzzle have one name."""
+    asked = {name: request.given[name] for name in request.options}
+    asked["strategy"] = "logic" if request.strategy in ("auto", "logic") else "rivals"
+    return [json.dumps([8, request.preset, request.size, request.stars, asked], sort_keys=True)]
+
+
+def plans(request: Request) -> list[Plan]:
+    """Some options can rule out what else makes a good puzzle, so a lenient plan comes second."""
+    planner = _Variants if request.is_variant else _Classic
+    found = [planner(request, is_strict).plan() for is_strict in (True, False)]
+    return [replace(plan, attempts=max(plan.attempts, 20)) for plan in found]
+
+
+class _Classic(generator_5.Planner):
+    def _goal(self) -> Rated:
+        self.level = _level(self.request, self.level)
+        return _taught(self._rated(RATER.techniques(self.stars)), self.request, self.is_strict)
+
+
+class _Variants(generator_6.Planner):
+    def _goal(self) -> Rated:
+        self.level, every = _level(self.request, self.level), RATER.techniques(self.request.stars)
+        return _taught(self._rated(every), self.request, self.is_strict)
+
+
+def _level(request: Request, usual: int | None) -> int | None:
+    """With `allow`, a preset gives only the size and the stars."""
+    return usual if request.allow is None else request.level
+
+
+def _taught(goal: Rated, request: Request, is_strict: bool) -> Taught:
+    every, name = RATER.techniques(request.stars), request.technique
+    level = RATER.counted_as(name, request.stars).level if name else 0
+    is_cover = level == 4 and name != "what-if"
+    criteria = [each for each in goal.criteria if not isinstance(each, Opens)]
+    if is_cover and not request.effort:
+        criteria.append(Brief())
+    allowed, enough, techniques = None, None, goal.techniques
+    if request.allow is not None:
+        allowed = {*(each.name for each in every.up_to(1)), *request.allow, *filter(None, [name])}
+        rated = {RATER.counted_as(each, request.stars) for each in allowed}
+        techniques = Techniques(every[: max(map(every.index, rated)) + 1]).up_to(request.level or 5)
+        enough = _restricted(every, allowed) if techniques[-1].level > 3 else None
+    elif techniques[-1].level <= 3:
+        allowed, enough = {each.name for each in techniques}, techniques
+    elif request.plain and is_strict and 5 not in (request.level, level):
+        techniques = techniques.up_to(4)  # Few puzzles of level 5 are plain.
+    criteria.append(Only(allowed or {each.name for each in every}))
+    top = techniques[-1].level
+    sketching = [it for it in goal.sketching if it in techniques or 3 < it.level <= top]
+    lesson = Lesson(
+        tutor_1.TUTOR,
+        tutor_1.techniques(request.stars),
+        is_plain=request.plain,
+        shown=None if name == "full unit" else name,  # That is part of the step that fills a unit.
+        opens=is_cover,
+        easier=every.up_to(min(level - 1, 3)),
+        least_shown=int(bool(name) and name != "full unit" and level < 5),
+        allowed=allowed,
+        enough=enough,
+        patience=1500 if top <= 3 else 300 if top == 4 else 50,
+    )
+    quick = QUICK_RATER.techniques(request.stars).only(*(each.name for each in techniques))
+    # The work of a trial depends on the number of threads, so it may not decide when one is due.
+    goal = replace(goal, criteria=criteria, techniques=quick, sketching_share=math.inf)
+    goal = replace(
+        goal, sketching=Techniques(sketching), pause=1 if name or allowed else goal.pause
+    )
+    return Taught(**vars(goal), lesson=lesson)
+
+
+def _restricted(every: Techniques, names: set[str]) -> Techniques:
+    """The techniques of these names. A what-if may use no others in its links."""
+    return Techniques(
+        replace(each, by=tuple(it for it in each.by if it.name in names))
+        if isinstance(each, WhatIf)
+        else each
+        for each in every.only(*names)
+    )

@@ -1,0 +1,118 @@
+"""Generating for the sake of the explanation: lessons, plain puzzles and rising efforts."""
+
+import json
+
+import pytest
+
+import starbattle as sb
+from starbattle.generation.plans import tutor_1
+from starbattle.logic.techniques import RATER, TUTOR
+
+LEVEL_1 = {"full unit", "room in a line", "room in a region", "confinement"}
+
+
+def techniques(puzzle):
+    return [step.technique for step in sb.explain(puzzle).steps]
+
+
+@pytest.mark.parametrize(
+    "name", ["confinement", "squeeze", "counting", "remainder", "finned count"]
+)
+def test_a_lesson_shows_its_technique_twice(name):
+    assert techniques(sb.generate(size=10, technique=name, seed=1)).count(name) >= 2
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("name", ["crowding", "cover", "tiling", "fish", "what-if"])
+def test_a_lesson_shows_a_rarer_technique(name, seed):
+    assert name in techniques(sb.generate(size=10, technique=name, seed=seed))
+
+
+@pytest.mark.parametrize(
+    ("name", "allow"), [("squeeze", ["counting"]), ("remainder", []), (None, ["squeeze"])]
+)
+def test_only_what_is_allowed_is_used(name, allow):
+    puzzle = sb.generate(size=10, technique=name, allow=allow, seed=1)
+    used = {*techniques(puzzle), *sb.rate(puzzle).techniques}
+    assert {name} - {None} <= used <= {*LEVEL_1, name, *allow}
+    assert sb.regenerate(json.loads(json.dumps(puzzle.recipe))) == puzzle
+
+
+def test_the_order_of_what_is_allowed_does_not_matter():
+    one, other = (
+        sb.generate(size=8, allow=names, seed=1)
+        for names in (["squeeze", "counting"], iter(["counting", "squeeze", "counting"]))
+    )
+    assert (one, one.recipe) == (other, other.recipe)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"size": 10, "effort": (3.5, 5.9)},
+        {"size": 10, "effort": (6, 7)},
+        {"preset": "hard"},
+        {"size": 8},
+        {"size": 8, "regionless": True},
+        {"size": 8, "level": 4, "rules": sb.Rules(wrap="columns")},
+    ],
+    ids=str,
+)
+def test_every_step_of_a_plain_puzzle_is_plain(options):
+    puzzle = sb.generate(plain=True, seed=1, **options)
+    rating, (least, most) = sb.rate(puzzle), options.get("effort", (0, 99))
+    assert all(step.plain for step in sb.explain(puzzle).steps)
+    assert least <= rating.effort <= most
+    assert rating.level == 4 or not {"preset", "level"} & set(options)
+    assert sb.generate(plain=True, seed=1, jobs=2, **options) == puzzle
+
+
+@pytest.mark.parametrize("stars", [1, 2, 3, 6])
+def test_new_puzzles_are_steered_by_todays_explanations(stars):
+    """A change in the choice of steps needs a new generator version."""
+    assert (tutor_1.TUTOR, tutor_1.techniques(stars)) == (TUTOR, RATER.techniques(stars))
+
+
+def test_a_ramp_rises_over_the_whole_band():
+    puzzles = list(sb.generate_many(size=10, effort=(2.5, 4.5), count=8, ramp=True, seed=1))
+    for place, puzzle in enumerate(puzzles):
+        assert 2.5 + place / 4 <= sb.rate(puzzle).effort <= 2.75 + place / 4
+    assert sb.regenerate(puzzles[5].recipe) == puzzles[5]
+
+
+def test_a_repeat_in_a_ramp_is_replaced_in_its_place(call, tmp_path):
+    command = "generate --size 5 --effort 1.5:2.3 --count 10 --ramp --distinct-answers --seed 1"
+    command = *command.split(), "--format", "json", "-o"
+    call(*command, "whole.jsonl")
+    puzzles, lines = (
+        sb.load_all(whole := tmp_path / "whole.jsonl"),
+        whole.read_text().splitlines(True),
+    )
+    efforts = [sb.rate(puzzle).effort for puzzle in puzzles]
+    assert (len({puzzle.solution for puzzle in puzzles}), efforts) == (10, sorted(efforts))
+    assert max(puzzle.recipe.get("index", 0) for puzzle in puzzles[:8]) >= 10
+    (tmp_path / "part.jsonl").write_text("".join(lines[:8]))
+    assert "already holds 8" in call(*command, "part.jsonl").err
+    assert sb.load_all(tmp_path / "part.jsonl") == puzzles
+    assert "another job" in call(*command, "part.jsonl", "--count", 12).err
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"plain": "yes"}, "True or False"),
+        ({"allow": 3}, "a list of the names"),
+        ({"allow": ["luck"]}, "technique must be"),
+        ({"allow": ["squeeze"], "level": 3}, "none is allowed"),
+        ({"allow": [], "effort": (9, 10)}, "no such board"),
+        ({"plain": True, "technique": "search"}, "not a plain step"),
+        ({"plain": True, "size": 70, "stars": 10}, "64"),
+        ({"ramp": True}, "both its ends"),
+        ({"ramp": True, "effort": (3, None)}, "both its ends"),
+        ({"ramp": True, "effort": (0, 4)}, "below 1"),
+    ],
+)
+def test_bad_orders(options, reason):
+    with pytest.raises(sb.InputError, match=reason):
+        sb.generate_many(count=10, **{"size": 10} | options)
