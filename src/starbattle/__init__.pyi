@@ -1,7 +1,7 @@
 # The public names. Each is imported on first use, because ortools and numba load slowly.
 
 from .batch.many import generate_many as generate_many
-from .books.contents import book as book
+from .books.book import book as book
 from .books.posters import poster as poster
 from .browser.page import page as page
 from .browser.start import play as play

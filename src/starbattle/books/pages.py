@@ -1,100 +1,101 @@
-"""Setting boards on pages, in black and white."""
+"""Binding sections into a book: margins, running heads, page numbers and the table of contents."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import BinaryIO, NamedTuple
 
-from reportlab.lib.pagesizes import A4, LETTER
-from reportlab.lib.units import mm
-from reportlab.lib.utils import simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
-from starbattle.render.lettering import set_line
-from starbattle.render.pdf import paint
-from starbattle.render.scene import Scene
-from starbattle.vocabulary import counted
+from starbattle.books.papers import Paper
+from starbattle.render.lettering import BOLD, SERIF, line_width, set_line
+from starbattle.render.pdf import new_canvas
 
-PAPERS = {"a4": A4, "letter": LETTER}
-_GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 12: (3, 4)}
-"""For each number of boards on a page: how many go across, and how many down."""
-_MARGIN, _CAPTION, _GAP = 50, 16, 14
-
-_NOTE, _NOTE_LINE = 9, 11
+_ABOVE, _BELOW = 60, 50
+HEADING = 44
+"""The height that a heading takes at the top of a page."""
+_CONTENTS_LINE = 22
 
 
-class Board(NamedTuple):
-    caption: str
-    scene: Scene
-    note: str = ""
-    """The rules that are printed under the drawing."""
+@dataclass(frozen=True)
+class Frame:
+    """The part of a page that lies within the margins."""
+
+    canvas: Canvas
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def centred(self, text: str, down: float, size: float, font: str = SERIF) -> None:
+        """Set a line whose baseline is this far below the top."""
+        middle = self.left + self.width / 2
+        set_line(self.canvas, text, middle, self.top - down, size, self.width, font=font)
+
+    def write(self, text: str, across: float, down: float, size: float, font: str = SERIF) -> None:
+        x, room = self.left + across, self.width - across
+        set_line(self.canvas, text, x, self.top - down, size, room, centred=False, font=font)
+
+    def heading(self, text: str) -> None:
+        self.centred(text, 20, 20, BOLD)
 
 
-class Pages:
-    def __init__(self, canvas: Canvas, size: tuple[float, float], title: str) -> None:
-        self.canvas, (self._width, self._height), self._title = canvas, size, title
-        self._room = self._width - 2 * _MARGIN
-        canvas.setTitle(title)
+Page = Callable[[Frame], None]
 
-    def _line(self, text: str, y: float, size: float) -> None:
-        set_line(self.canvas, text, self._width / 2, y, size, self._room)
 
-    def front(self, puzzles: int, rules: str) -> None:
-        self._line(self._title, self._height * 0.68, 34)
-        self._line(counted(puzzles, "puzzle"), self._height * 0.68 - 34, 14)
-        paragraphs = (
-            rules,
-            "Levels run from 1, where it is enough to look at one row, column or region at a time, "
-            "to 5, which takes long trial and error. Effort is how much reasoning there is: "
-            "each 1 doubles it. The answers are at the back.",
-        )
-        lines = [
-            line for text in paragraphs for line in (*simpleSplit(text, "Helvetica", 12, 360), "")
-        ]
-        for number, line in enumerate(lines):
-            self._line(line, self._height * 0.45 - 18 * number, 12)
-        self.canvas.showPage()
+class Section(NamedTuple):
+    title: str
+    pages: Sequence[Page]
+    is_listed: bool = True
+    """Whether the contents name it. Its pages then bear their numbers."""
+    has_heading: bool = True
+    """Whether its first page shows its title, and so needs no running head."""
 
-    def boards(self, boards: Sequence[Board], choices: Sequence[int], least_cell: float) -> None:
-        """Set the boards on as many pages as they need.
 
-        Each page holds the largest number among `choices` that keeps its cells at least
-        `least_cell` millimetres wide, or else the smallest number.
-        """
-        while boards:
-            fitting = (
-                count
-                for count in choices
-                if all(self._cell(board, count) >= least_cell * mm for board in boards[:count])
-            )
-            count = max(fitting, default=min(choices))
-            self._page(boards[:count], count)
-            boards = boards[count:]
+def room_on(paper: Paper) -> tuple[float, float]:
+    """The width and the height of a frame."""
+    return paper.width - paper.inner - paper.outer, paper.height - _ABOVE - _BELOW
 
-    def _slot(self, count: int) -> tuple[float, float]:
-        across, down = _GRIDS[count]
-        return self._room / across, (self._height - 2 * _MARGIN - 10) / down
 
-    def _note(self, board: Board, count: int) -> list[str]:
-        return list(simpleSplit(board.note, "Helvetica", _NOTE, self._slot(count)[0] - _GAP))
+def bind(
+    file: BinaryIO, paper: Paper, front: Section, rest: Sequence[Section], author: str, lists: bool
+) -> None:
+    """Write a book, with a table of contents after the `front` if it `lists` its sections.
 
-    def _cell(self, board: Board, count: int) -> float:
-        """The size of a board's cells in points, with this many boards on the page."""
-        width, height = self._slot(count)
-        height -= _CAPTION + _GAP + _NOTE_LINE * len(self._note(board, count))
-        return min((width - _GAP) / board.scene.width, height / board.scene.height)
+    In a bound book, each section begins on a right-hand page, and the last page is a left-hand one.
+    """
+    lines = int((room_on(paper)[1] - HEADING) // _CONTENTS_LINE)
+    starts: list[tuple[str, int]] = []
+    contents = [partial(_contents, starts, at, lines) for at in range(0, len(rest) * lists, lines)]
+    pages: list[tuple[Section, Page | None]] = []
+    for section in front, Section("Contents", contents, is_listed=False), *rest:
+        starts += [(section.title, len(pages) + 1)] if section.is_listed else []
+        pages += [(section, page) for page in section.pages]
+        pages += [(section, None)] if paper.is_bound and len(pages) % 2 else []
 
-    def _page(self, boards: Sequence[Board], count: int) -> None:
-        width, height = self._slot(count)
-        self._line(self._title, self._height - _MARGIN + 10, 10)
-        self._line(str(self.canvas.getPageNumber()), _MARGIN - 20, 10)
-        for place, board in enumerate(boards):
-            cell, note = self._cell(board, count), self._note(board, count)
-            wide, high = cell * board.scene.width, cell * board.scene.height
-            down, across = divmod(place, _GRIDS[count][0])
-            middle = _MARGIN + width * (across + 0.5)
-            spare = height - high - _NOTE_LINE * len(note)
-            top = self._height - _MARGIN - 10 - height * down - (spare + _CAPTION) / 2
-            set_line(self.canvas, board.caption, middle, top + 3, 10, width - _GAP)
-            paint(self.canvas, board.scene, middle - wide / 2, top, cell)
-            for number, line in enumerate(note, 1):
-                set_line(self.canvas, line, middle, top - high - _NOTE_LINE * number, _NOTE, width)
-        self.canvas.showPage()
+    canvas = new_canvas(file, (paper.width, paper.height), front.title)
+    canvas.setAuthor(author)
+    for number, (section, page) in enumerate(pages, 1):
+        left = paper.inner if number % 2 else paper.outer
+        frame = Frame(canvas, left, paper.height - _ABOVE, *room_on(paper))
+        if (section.title, number) in starts:
+            canvas.bookmarkPage(str(number))
+            canvas.addOutlineEntry(section.title, str(number))
+        if page and section.is_listed:
+            is_opening = page is section.pages[0] and section.has_heading
+            head = section.title if lists and number % 2 else front.title
+            frame.centred("" if is_opening else head, -22, 9.5)
+            frame.centred(str(number), frame.height + 20, 9.5)
+        if page:
+            page(frame)
+        canvas.showPage()
+    canvas.save()
+
+
+def _contents(starts: Sequence[tuple[str, int]], first: int, lines: int, frame: Frame) -> None:
+    frame.heading("Contents")
+    for line, (title, page) in enumerate(starts[first : first + lines], 1):
+        x, y = frame.left + 20, frame.top - HEADING - _CONTENTS_LINE * line
+        set_line(frame.canvas, title, x, y, 13, frame.width - 80, centred=False, font=SERIF)
+        across = frame.width - 20 - line_width(str(page), 13, SERIF)
+        frame.write(str(page), across, frame.top - y, 13)

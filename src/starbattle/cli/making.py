@@ -1,6 +1,7 @@
 """The commands that make files from puzzles."""
 
 import json
+import os
 import sys
 import tempfile
 import webbrowser
@@ -12,7 +13,7 @@ from typing import Any
 import click
 
 import starbattle as sb
-from starbattle.books.papers import POSTER_PAPERS
+from starbattle.books.papers import BOOK_PAPERS, POSTER_PAPERS
 from starbattle.cli import options
 from starbattle.cli.console import Status, note, say
 from starbattle.cli.inputs import protect_inputs, read_inputs
@@ -169,29 +170,43 @@ def play(
 @options.inputs
 @click.option("--output", "-o", required=True, metavar="FILE.pdf")
 @options.title
+@click.option("--author", metavar="TEXT", help="Printed on the front.")
 @click.option(
     "--paper",
-    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    type=click.Choice(list(BOOK_PAPERS), case_sensitive=False),
     default="a4",
     show_default=True,
+    help="6x9 and a5 leave a gutter for the binding.",
 )
 @click.option(
     "--per-page", type=click.Choice([1, 2, 4, 6]), help="By default, what their size allows."
 )
-@click.option("--by-level", is_flag=True, help="Put the easiest puzzles first.")
+@click.option(
+    "--chapters", is_flag=True, help="Make each input file a chapter, titled by its name."
+)
+@click.option("--by-level", is_flag=True, help="Order the puzzles by level, and then by effort.")
+@click.option("--hints", is_flag=True, help="Print a hint for each puzzle, before the answers.")
+@click.option(
+    "--example/--no-example",
+    default=None,
+    help="Print a worked example. By default, a book with chapters, hints or a gutter has one.",
+)
 @options.stars
 @options.as_json
 @options.time_limit
 def book(
-    inputs: Sequence[str], output: str, stars: int | None, format: str, **given: Any
+    inputs: Sequence[str], output: str, chapters: bool, stars: int | None, format: str, **given: Any
 ) -> Status:
     """Set the puzzles as a PDF book for printing, with the answers at the back."""
     protect_inputs(inputs, output)
     one_of("a book's suffix", Path(output).suffix.lower(), [".pdf"])
+    files = {Path(name).stem: name for name in inputs if os.path.lexists(name)}
+    if chapters and (len(files) < len(inputs) or not inputs):
+        raise sb.InputError("with --chapters, each input must be a file with a name of its own")
     status = Status.ANSWERED
     with meter("rating", None, is_watched() and "-" not in inputs) as progress:
 
-        def puzzles() -> Iterator[sb.Puzzle]:
+        def puzzles(inputs: Sequence[str]) -> Iterator[sb.Puzzle]:
             nonlocal status
             for entry in read_inputs(inputs, stars):
                 if isinstance(entry, Entry):
@@ -203,7 +218,8 @@ def book(
                     if format == "json":
                         say(json.dumps({"error": str(entry)}))
 
-        sb.book(puzzles(), output, **given)
+        titled = {title: puzzles([name]) for title, name in files.items()}
+        sb.book(titled if chapters else puzzles(inputs), output, **given)
     record = {"output": output, "puzzles": progress.done}
     say(
         json.dumps(record)
