@@ -39,7 +39,9 @@ def run():
     heading("Request", "Seeds", "Time")
     for size, band in (10, (3.5, 5.9)), (14, (6.3, 9.4)):
         measure(f"size {size}, effort {band[0]} to {band[1]}", 20, {"size": size, "effort": band})
-        measure(f"size {size}, the same and plain", 20, {"size": size, "effort": band, "plain": True})
+        measure(
+            f"size {size}, the same and plain", 20, {"size": size, "effort": band, "plain": True}
+        )
     asked = {"size": 10, "technique": "squeeze", "allow": ["counting"]}
     measure("size 10, squeeze, allowing counting", 20, asked)
     for name in TECHNIQUES:

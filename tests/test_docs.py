@@ -33,7 +33,7 @@ def each(language):
         pytest.param(
             block,
             id=f"{page.stem}-{number}",
-            marks=[pytest.mark.heavy] if "$ for " in block else [],
+            marks=[pytest.mark.heavy] if "$ for " in block or "sb.book(" in block else [],
         )
         for page in PAGES
         for number, block in enumerate(blocks(page, language))
@@ -66,7 +66,7 @@ def test_commands(block, tmp_path):
 @each("python")
 def test_scripts(block, tmp_path):
     subprocess.run([sys.executable, "-c", block], cwd=tmp_path, check=True)
-    assert list(tmp_path.glob("*.png"))
+    assert {path.suffix for path in tmp_path.iterdir()} & {".png", ".pdf"}
 
 
 EXTENDED = """

@@ -17,6 +17,7 @@ from starbattle.logic.search import Search
 from starbattle.logic.step import SEARCH
 from starbattle.logic.tutor import Groups, Tutor
 from starbattle.logic.what_if import LongWhatIf, WhatIf
+from starbattle.vocabulary import Record
 
 _DIRECT = (
     Direct("full unit", level=1, effort=0),
@@ -76,14 +77,18 @@ def _finders(stars: int) -> Groups:
     """Plain steps come first, and then larger ones that still count nothing twice."""
     (covers,) = RATER.techniques(stars).only("cover")
     assert isinstance(covers, Covers)
-    plain, longer = (_PRICES, BURDEN, MOST_LINKS, 4), (_PRICES, BURDEN, 7, 4)
     units = most_units(stars)
+    plain: Record = {"prices": _PRICES, "burden": BURDEN, "links": MOST_LINKS}
+    simple = partial(SimpleCovers, compared=4, covers=covers, units=units, claims=10, **plain)
+    short = partial(ShortWhatIfs, compared=4, limits=(40,), work=100_000_000, **plain)
+    easy = {technique: price for technique, price in _PRICES.items() if price <= 5}
+    heavier = replace(covers, tiers=(10, 14, 20, 40))
     return [
-        [SimpleCovers(*plain, covers, units, 10), ShortWhatIfs(*plain, (5, 8, 12), 30_000_000)],
-        [SimpleCovers(*plain, covers, units, 60), ShortWhatIfs(*plain, (18, 40), 100_000_000)],
-        [SimpleCovers(*plain, covers, units, 60, may_cross=True)],
-        [WhatIfsWithCovers(*plain, replace(covers, tiers=(7, 10, 14, 20, 40)), units, rounds=2)],
-        [SimpleCovers(*longer, covers, units + 4, 10), ShortWhatIfs(*longer, (14, 20), 30_000_000)],
+        [simple(), short(prices=easy, limits=(5, 8, 20))],
+        [simple(claims=60), short()],
+        [simple(claims=60, may_cross=True)],
+        [WhatIfsWithCovers(compared=2, covers=heavier, units=units, rounds=2, **plain)],
+        [simple(units=units + 4), short(links=7, limits=(18,), work=30_000_000)],
     ]
 
 

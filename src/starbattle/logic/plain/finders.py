@@ -19,6 +19,9 @@ from starbattle.logic.plain.counts import Count, rounded, tiled, tiled_round, to
 from starbattle.logic.step import Step
 from starbattle.vocabulary import Cell, cells_of
 
+_LEEWAY = 4
+"""A chain whose price is this much above a step in hand may still win, by leading to more."""
+
 
 @dataclass(frozen=True)
 class _Plain(Finder):
@@ -56,20 +59,29 @@ class ShortWhatIfs(_Plain):
     """The most that one search may spend."""
 
     def offer(self, path: Path, order: StepOrder, under: Cost) -> Offer | None:
-        position, prices = path.position, {it.propagator: self.prices[it] for it in self.prices}
-        finder, stop = ChainFinder(position, prices, self.links), position.work + self.work
+        prices = {technique.propagator: price for technique, price in self.prices.items()}
+        finder, stop = (
+            ChainFinder(path.position, prices, self.links),
+            path.position.work + self.work,
+        )
         for limit in self.limits:
-            found: list[Outline] = []
-            with suppress(BudgetError):
-                for cell in cells_of(position.open_grid()):
-                    path.check()
-                    if position.work < stop and (outline := finder.cheapest(cell, limit)):
-                        found.append(outline)
+            found = self._outlines(path, finder, min(limit, under[0] + _LEEWAY), stop)
             found.sort(key=lambda outline: path.cost(order, outline.price, (), [outline.star]))
             chains = map(ShortChain(path, [*self.prices]).outlined, found)
             if (offer := self._lightest(path, order, chains)) or limit > under[0]:
                 return offer
         return None
+
+    def _outlines(self, path: Path, finder: ChainFinder, most: float, stop: int) -> list[Outline]:
+        """The cheapest chain against each cell. Once there are enough, it seeks no dearer ones."""
+        found: list[Outline] = []
+        with suppress(BudgetError):
+            for cell in cells_of(path.position.open_grid()):
+                path.check()
+                if path.position.work < stop and (outline := finder.cheapest(cell, int(most))):
+                    found.append(outline)
+                    most = min([most, *sorted(it.price for it in found)[2 * self.compared :]])
+        return found
 
 
 @dataclass(frozen=True)
@@ -151,19 +163,19 @@ class WhatIfsWithCovers(_Plain):
                 yield from map(relaxation.cells.__getitem__, empty)
 
     def _against(self, path: Path, cell: Cell) -> list[Step]:
-        """The lightest chain against a cell. If the most rounds give no cover, fewer give none."""
+        """A short chain against a cell. If the most rounds give no cover, fewer give none."""
         found = []
-        for rounds in range(self.rounds, -1, -1):
+        for rounds in range(self.rounds, 0, -1):
             chain = ShortChain(path, [*self.prices])
             with chain.supposing(cell):
                 for _ in range(rounds):
                     chain.play_round()
                 if not (counts := list(self._lacking(path))):
                     break
-                for count in dict.fromkeys(count for some in counts for count in some):
-                    found.append(chain.short_of_room(count, may_cross=True))
-        short = (it for it in found if 0 < len(it) <= self.links + 1)
-        return min(short, key=self.burden.of_chain, default=[])
+                lightest = dict.fromkeys(count for some in reversed(counts) for count in some)
+                chains = filter(None, (chain.short_of_room(it, may_cross=True) for it in lightest))
+                found += [it for it in islice(chains, 2) if len(it) <= self.links + 1]
+        return min(found, key=self.burden.of_chain, default=[])
 
     def _lacking(self, path: Path) -> Iterator[Sequence[Count]]:
         """For each tier that has a cover with too little room, the counts that this suggests."""
