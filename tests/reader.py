@@ -75,7 +75,7 @@ def _boxes_in(text):
 
 def tiles_in(text):
     """The tiles that a step lists, each as often as it is counted."""
-    named = re.search(r"(?:tiles?|only one star): (.*?)\.", text)
+    named = re.search(r"(?:tiles?|for one star): (.*?)\.", text)
     return _weighted(named[1] if named else "", _boxes_in)
 
 

@@ -26,7 +26,7 @@ _PARTS = {
     "are stars": "{cells} {cells:is a star|are stars}",
     "are empty": "{cells} {cells:is|are} empty",
     "tiles": "{tiles:#} one-star tiles: {tiles}",
-    "one tile": "one tile, which can hold only one star: {tiles}",
+    "one tile": "one tile, with room for one star: {tiles}",
     "neighbours": "Stars never {never}, so the cells {around} are empty.",
     "the stars": "the {cells:star|stars} at {cells}",
     "cleared": "The cells {around} are empty.",
@@ -54,8 +54,8 @@ _ROOM = {
     "tile is touched": "{premise}. {Subject} fit in {tiles}. Each must hold one, so {empty}: "
     "a star there would {touch} all of {touched:or}.",
     "cell is needed": "{premise}. If {cells} is empty, then {lack}. So {stars}.",
-    "cell is in the way": "{premise}. A star at {cells:or} would leave no room for them in "
-    "{subject}, so {cells:that cell is|those cells are} empty.",
+    "cell is in the way": "{premise}. A star at {cells:or} would leave {units} too little "
+    "room{where}. So {empty}.",
     "star inside": "{premise}. Try a star at {cells}: then {count} more must fit, but {lack}. "
     "So {empty}.",
     "star outside": "{premise}. Try a star at {cells}: then {lack}. So {empty}.",
@@ -85,7 +85,8 @@ _REMAINDERS = {
     "no others fit": "{premise}. {Who} have no open cell there",
     "the regions": "the regions{board}",
     "the other regions": "apart from {region}, the regions{board}",
-    "lie inside": "{Regions} {regions:lies|lie} there, and {regions:needs|need} {count}",
+    "lie inside": "{Regions} {regions:has|have} no open cell elsewhere, and "
+    "{regions:needs|need} {count}",
     "spills": "{Regions} needs {need} and has room elsewhere for only {room}, so it puts at least "
     "{count} there",
     "in all": "That makes {count}",
@@ -101,8 +102,8 @@ _REMAINDERS = {
     "outside {lines:those}",
 }
 _COVERS = {
-    "crossing": "{premise}. A star at {cells:or} would count for two of them, so each such cell is "
-    "given two places",
+    "crossing": "{premise}, if a star at {cells:or}, where they overlap, is counted for each. "
+    "So {cells:that cell|each of those cells} is covered double below",
     "in tiles": "{premise}. {needing:Its|Their} open cells fit in {tiles}.",
     "in units": "{premise}. {needing:Its|Their} open cells all lie in {covering}, which can "
     "supply at most {taken}.",
@@ -115,14 +116,16 @@ _COVERS = {
     "too little": "That is room for only {count}.",
     "just enough": "That is room for just {count}, with none left over.",
     "lone cells": "Each tile holds a star, so {stars}.",
-    "outside": "{Covering} must supply that many, and can have no star elsewhere. So {empty}.",
+    "outside": "So {covering} must put all {covering:its|their} remaining stars in "
+    "{needing:those}. That rules out {cells}.",
     "covered twice": "A star at {cells:or} would use up two places, so "
     "{cells:that cell is|those cells are} empty.",
     "tile is emptied": "Each tile needs its star, so {empty}: a star there would {touch} all of "
     "{touched:or}.",
     "more than enough": "That is room for {count}.",
-    "loss": "A star at {cells:or} would {ways}. That leaves room for only {count}.",
+    "loss": "A star at {cells:or} would {ways}. That leaves room for only {count}, and not {need}.",
     "lost outside": "leave {covering} only {count} to supply",
+    "lost all": "leave {covering} nothing to supply",
     "lost inside": "use up two places",
     "lost tiles": "rule out the {tiles:tile|tiles} {tiles}",
     "losers": "So {empty}.",
@@ -152,8 +155,9 @@ _HARD_COVERS = {
 _WHAT_IFS = {
     "suppose": "Suppose that {cells} is a star.",
     "clearing": "{text} Each star rules out the cells {around}.",
-    "tile is left": "Only {cells} {cells:is|are} left open in {cells:its tile|their tiles}, so "
-    "{cells:it is a star|they are stars}.",
+    "tile is single": "The {cells:tile|tiles} {cells} {cells:is a single cell|are single cells}, "
+    "so {cells:it is a star|they are stars}.",
+    "tile is left": "That rules out {lost}, so {stars}.",
     "fills": "{Units} {units:is|are} now full, so {units:its|their} other cells are empty.",
     "try": "Try a star in {home}, and see what becomes of {units}.",
     "refuted": "That cannot be, so {empty}.",

@@ -73,7 +73,7 @@ def short_of_room(
     if finding.stars:
         return lacking("cell is needed", finding.only({cell}), left, need)
     if need <= _AT_A_GLANCE:
-        return told("cell is in the way", finding)
+        return told("cell is in the way", finding, units=units, where=where)
     left = [other for other in left if other not in geometry.neighbours(cell)]
     sentence = "star inside" if cell in cells else "star outside"
     return lacking(sentence, finding.only({cell}), left, need - (cell in cells))

@@ -115,7 +115,7 @@ def _key(step: Step) -> str:
     parts = {
         "The ring marks the supposed star. Orange marks follow from it, each by the step whose "
         "number it bears. Yellow and purple show where the last step fails.": step.chain,
-        "Blue marks are the conclusion.": step.level > 3 and not step.chain,
+        "Blue stars and crosses are the conclusion.": step.level > 3 and not step.chain,
         "Yellow shows where stars are needed, and is bright in the open cells.": not step.chain
         and (shown.cells and (covering or shown.tiles)),
         f"Blue lines run round {covering}.": covering,

@@ -120,7 +120,7 @@ function shortOfRoom({ layout, words }, { premise, units, cells, need, where = "
   if (cellsOf(shown).length) return told(areStars ? "tile is a star" : "tile is touched", shown, tiles, { touched });
   const [cell] = cellsOf(part), one = only(part, among([cell])), left = cells.filter((other) => other !== cell);
   if (areStars) return lacking("cell is needed", one, left, need);
-  if (need <= AT_A_GLANCE) return told("cell is in the way", part);
+  if (need <= AT_A_GLANCE) return told("cell is in the way", part, [], { units, where });
   const isInside = cells.includes(cell);
   return lacking(isInside ? "star inside" : "star outside", one, left.filter(not(among(layout.near[cell]))), need - isInside);
 }

@@ -68,10 +68,10 @@ function withNeighbours(position, { told, ...step }) {
 
 // Where each tile holds a star, a cell that is alone in its tile is one.
 function withLoneCells(position, step, need) {
-  const after = position.after(step);
-  const stars = step.tiles.map((tile) => tile.filter(after.isOpen)).filter((left) => left.length === 1).flat();
-  if (step.tiles.length !== need || !stars.length) return step;
-  const text = `${step.text} ${position.words.say("tile is left", { cells: stars })}`;
+  const { words } = position, after = position.after(step), lone = step.tiles.filter((tile) => tile.filter(after.isOpen).length === 1).flat();
+  if (step.tiles.length !== need || !lone.length) return step;
+  const [stars, lost] = [after.isOpen, not(after.isOpen)].map((test) => lone.filter(test));
+  const text = `${step.text} ${words.say(lost.length ? "tile is left" : "tile is single", { cells: stars, lost, stars: words.areStars(stars) })}`;
   return withLoneCells(position, { ...step, text, stars: [...step.stars, ...stars], empty: [...step.empty, ...clearedBy(after, stars)] }, need);
 }
 

@@ -9,7 +9,7 @@ from starbattle.deduction.chains import Outline
 from starbattle.deduction.engine import findings
 from starbattle.deduction.propagator import Finding, Propagator
 from starbattle.deduction.propagators import full_unit
-from starbattle.deduction.sentences import say
+from starbattle.deduction.sentences import are_stars, say
 from starbattle.logic.chain import Chain, joined
 from starbattle.logic.covers.cover import Cover
 from starbattle.logic.path import made
@@ -101,17 +101,26 @@ class ShortChain(Chain):
             step = whole if marks < {*whole.stars, *whole.empty} else step
         step = replace(made(position, step), text=step.text)
         for _ in step.tiles if len(step.tiles) == part.need else ():  # Each must hold a star.
-            is_open = position.open_grid()
-            left = ([*filter(is_open.item, tile)] for tile in step.tiles)
-            if stars := tuple(cells[0] for cells in left if len(cells) == 1):
-                more = made(position, Step(step.technique, step.level, "", stars))
-                step = replace(
-                    step,
-                    text=f"{step.text} {say('tile is left', cells=stars)}",
-                    stars=tuple(sorted(step.stars + stars)),
-                    empty=tuple(sorted(step.empty + more.empty)),
-                )
+            step = self._with_lone_cells(step)
         return [step, *(self._cleared() if step.stars else ())]
+
+    def _with_lone_cells(self, step: Step) -> Step:
+        """Add a star in each of a step's tiles that has just one open cell."""
+        is_open = self._position.open_grid()
+        lone = [tile for tile in step.tiles if sum(map(is_open.item, tile)) == 1]
+        if not lone:
+            return step
+        cells = sorted(cell for tile in lone for cell in tile)
+        stars, lost = ([it for it in cells if is_open[it] == kind] for kind in (True, False))
+        sentence = "tile is left" if lost else "tile is single"
+        text = say(sentence, cells=stars, lost=lost, stars=are_stars(stars))
+        more = made(self._position, Step(step.technique, step.level, "", tuple(stars)))
+        return replace(
+            step,
+            text=f"{step.text} {text}",
+            stars=tuple(sorted(step.stars + more.stars)),
+            empty=tuple(sorted(step.empty + more.empty)),
+        )
 
     def _cleared(self) -> list[Step]:
         """Clear all the full units, and return a step for each."""

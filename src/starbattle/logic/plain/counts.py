@@ -146,7 +146,9 @@ def _consequences(cover: Cover, tell: Callable[..., str]) -> Iterator[str]:
 def _losses(cover: Cover, tell: Callable[..., str]) -> Iterator[str]:
     """Where a star would cost a cover more room than it can do without."""
     for (surplus, is_needed, emptied), cells in cover.empty.items():
-        way = "lost inside" if is_needed else "lost outside"
+        way = (
+            "lost inside" if is_needed else "lost outside" if cover.taken > surplus else "lost all"
+        )
         ways = [tell(way, count=cover.taken - surplus)] if surplus else []
         ways += [tell("lost tiles", tiles=emptied)] if emptied else []
         yield tell(
