@@ -41,7 +41,10 @@ def test_rising_levels(book):
 def test_a_title_is_text(book, title):
     made = book([UNIQUE], title=title)
     assert made.metadata.title == title
-    assert title.encode("utf-16-be").hex().encode() in made.pages[0].get_contents().get_data()
+    spans = re.findall(rb"ActualText <FEFF(\w*)>", made.pages[0].get_contents().get_data())
+    lines = [bytes.fromhex(span.decode()).decode("utf-16-be") for span in spans]
+    assert " ".join(lines).startswith(f"{title} 1 puzzle")
+    assert (lines[0] == title) == (len(title) < 99)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +74,7 @@ def test_a_flawed_puzzle_is_labelled(book, caplog):
         {"paper": "a3"},
         {"puzzles": []},
         {"puzzles": {}},
+        {"puzzles": {" ": [UNIQUE]}},
         {"puzzles": {"One": [UNIQUE], "Two": []}},
         {"example": TWO_WAYS},
         {"example": "yes"},

@@ -22,6 +22,19 @@ def test_a_lesson_shows_its_technique_twice(name):
     assert techniques(sb.generate(size=10, technique=name, seed=1)).count(name) >= 2
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        pytest.param({"size": 6, "technique": "crowding"}, marks=pytest.mark.heavy),
+        {"size": 6, "technique": "cover"},
+        {"size": 7, "technique": "cover", "regionless": True},
+    ],
+    ids=str,
+)
+def test_a_lesson_is_found_where_its_technique_is_hard_to_show(options):
+    assert options["technique"] in sb.rate(sb.generate(seed=2, **options)).techniques
+
+
 @pytest.mark.heavy
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("name", ["crowding", "cover", "tiling", "fish", "what-if"])

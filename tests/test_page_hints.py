@@ -73,5 +73,5 @@ def test_variants(seed):
 def test_a_board_with_countless_solutions_gets_what_follows_from_the_marks():
     game = sb.Game(stripes(9, 1))
     nothing, around = page_hints([game, game.mark([(4, 4)], "*")])
-    assert nothing.text == "No further step was found from here."
+    assert nothing.text.startswith("This puzzle has more than one solution")
     assert (around.technique, len(around.empty)) == ("neighbours", 8)

@@ -13,7 +13,7 @@ from starbattle.books.passages import passage_pages
 from starbattle.puzzle import Puzzle, a_puzzle, is_classic
 from starbattle.render import glyphs
 from starbattle.render.board import Style, board_scene
-from starbattle.render.lettering import BOLD, SERIF, printable, wrapped
+from starbattle.render.lettering import SERIF, printable, wrapped
 from starbattle.render.scene import INK, Scene
 from starbattle.statement import classic_rules, rules_in_a_line, rules_in_full
 from starbattle.support.arguments import one_of
@@ -24,7 +24,8 @@ from starbattle.vocabulary import Solution, counted
 _DOT = "  ·  "
 _LEVELS = (
     "Levels run from 1, where it is enough to look at one row, column or region at a time, to 5, "
-    "which takes long trial and error. Effort is how much reasoning there is: each 1 doubles it."
+    "which takes long trial and error. Effort measures how much reasoning a puzzle takes: "
+    "one more point means twice as much."
 )
 
 
@@ -73,7 +74,7 @@ def book(
     example = has_contents if example is None else example
     example = example if isinstance(example, bool) else a_puzzle(example)
     given = puzzles if isinstance(puzzles, Mapping) else {"Puzzles": puzzles}
-    chapters = chapters_of(given or {"": []}, by_level, time_limit)
+    chapters = chapters_of(given or {"Puzzles": []}, by_level, time_limit)
     entries = [entry for _, some in chapters for entry in some]
 
     sections = []
@@ -98,7 +99,7 @@ def book(
 
 def _front(title: str, author: str, entries: Sequence[Entry], hints: bool, frame: Frame) -> None:
     top = 0.25 * frame.height
-    frame.centred(title, top, 34, BOLD)
+    frame.title(title, top, 34)
     frame.centred(counted(len(entries), "puzzle"), top + 32, 15)
     frame.centred(author, top + 80, 18)
     back = f"The {'hints and the ' if hints else ''}answers are at the back."
@@ -130,7 +131,7 @@ def _chapter_title(title: str, entries: Sequence[Entry], frame: Frame) -> None:
         for name, it in (("puzzle", [entry.number for entry in entries]), ("level", levels))
         if it
     ]
-    frame.centred(title, 0.35 * frame.height, 28, BOLD)
+    frame.title(title, 0.35 * frame.height, 28)
     frame.centred(_DOT.join(spans), 0.35 * frame.height + 30, 13)
 
 

@@ -45,6 +45,8 @@ def chapters_of(
 ) -> Chapters:
     """Rate and number the puzzles of each chapter, and warn of any that a reader would not want."""
     titles, numbers, chapters = [printable(str(title)) for title in puzzles], count(1), []
+    if not all(titles):
+        raise InputError("each chapter needs a title")
     for title, some in zip(titles, puzzles.values(), strict=True):
         some = some if isinstance(some, Iterable) and not isinstance(some, str) else [some]
         entries = [_entry(a_puzzle(puzzle), time_limit) for puzzle in some]

@@ -1,5 +1,7 @@
 """Binding sections into a book: margins, running heads, page numbers and the table of contents."""
 
+import math
+import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +16,7 @@ from starbattle.render.pdf import new_canvas
 _ABOVE, _BELOW = 60, 50
 HEADING = 44
 """The height that a heading takes at the top of a page."""
-_CONTENTS_LINE = 22
+_CONTENTS_LINE, _LEAST_TITLE, _TITLE_LINES = 22, 16, 5
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,14 @@ class Frame:
     def write(self, text: str, across: float, down: float, size: float, font: str = SERIF) -> None:
         x, room = self.left + across, self.width - across
         set_line(self.canvas, text, x, self.top - down, size, room, centred=False, font=font)
+
+    def title(self, text: str, down: float, size: float) -> None:
+        """Set a title that ends this far down. If one line would be too small, it takes a few."""
+        count = min(_TITLE_LINES, math.ceil(line_width(text, _LEAST_TITLE, BOLD) / self.width))
+        lines = textwrap.wrap(text, math.ceil(1.2 * len(text) / count)) if count > 1 else [text]
+        size = min(size, self.width / max(1, *(line_width(line, 1, BOLD) for line in lines)))
+        for number, line in enumerate(lines, 1):
+            self.centred(line, down - 1.2 * size * (len(lines) - number), size, BOLD)
 
     def heading(self, text: str) -> None:
         self.centred(text, 20, 20, BOLD)

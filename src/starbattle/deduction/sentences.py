@@ -179,6 +179,7 @@ _WITHOUT_A_SOLVER = {
     "touching": "The stars at {cells} {never}. Remove one of them.",
     "too many stars": "There are too many stars in {units}.",
     "dead end": "Your marks cannot all be right. {text}",
+    "no shared step": "This puzzle has more than one solution, and no further step was found.",
     "no step": "No further step was found from here.",
 }
 SENTENCES = _PARTS | _FULL_UNITS | _ROOM | _COUNTS | _REMAINDERS | _COVERS | _HARD_COVERS

@@ -59,7 +59,7 @@ function* simplyTold(position, { need, taken, spare, stars, wastes, shared, ...s
     for (const some of grouped(wastes, ({ surplus, needed, emptied }) => `${surplus} ${needed} ${emptied}`).values()) {
       const [{ surplus, needed, emptied, wasted }] = some;
       const ways = [surplus && say(needed ? "lost inside" : taken > surplus ? "lost outside" : "lost all", { count: taken - surplus }), wasted && say("lost tiles", { tiles: emptied })].filter(Boolean);
-      yield say("loss", { cells: some.map(({ cell }) => cell), ways: listed(ways), count: added(taken - surplus, tiles.length - wasted) });
+      yield say("loss", { cells: some.map(({ cell }) => cell), ways: listed(ways), need, count: added(taken - surplus, tiles.length - wasted) });
     }
     return yield say("losers", { empty: words.areEmpty(wastes.map(({ cell }) => cell)) });
   }

@@ -15,7 +15,7 @@ class Hints {
     const noted = [...marks];
     for (const cell of ruledOut) noted[cell] = NOTE;
     layout.packings.clear();
-    if (verdict === "unsolvable") return { text: layout.words.say("unsolvable") };
+    if (verdict === "unsolvable") return { ...BLANK_STEP, text: layout.words.say("unsolvable") };
     return withCells(this.mistakes(marks) ?? this.clash(marks) ?? this.nextStep(noted), (cell) => placeOf(board, cell));
   }
 
@@ -50,7 +50,7 @@ class Hints {
       return { technique: "neighbours", level: 1, text, empty: clearedBy(position, stars), cells: stars };
     }
     const step = easyStep(position) ?? this.hardStep(position) ?? this.bareStep(position, marks);
-    if (!step) return { text: words.say("no step") };
+    if (!step) return { text: words.say(this.page.verdict === "multiple" ? "no shared step" : "no step") };
     const text = step.isHard ? words.say("hard", step) : cellsOf(step).length ? step.text : words.say("dead end", step);
     return withNeighbours(position, { ...step, text });
   }

@@ -1,5 +1,6 @@
 """The goal that a puzzle's explanation is plain, shows a technique, and keeps to those allowed."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
@@ -55,8 +56,8 @@ class Lesson:
     techniques: Techniques
     """Those of the explanation's path."""
     is_plain: bool
-    shown: str | None
-    """The technique that it should show twice."""
+    shown: frozenset[str]
+    """The technique that it should show twice, by any of these names. With none, it need not."""
     opens: bool
     """Whether it must be the first step above level 3."""
     easier: Techniques
@@ -92,7 +93,8 @@ class Taught(Rated):
     """
 
     lesson: Lesson = field(kw_only=True)
-    _passed_over: int = 0
+    _passed_over: Counter[bytes] = field(default_factory=Counter)
+    """What has been spent of the patience, on each set of open cells. All attempts share it."""
     _merits: dict[bytes, _Merit] = field(default_factory=dict)
     """By the open cells at which the lesson begins. With the same ones, it seldom differs."""
 
@@ -110,17 +112,17 @@ class Taught(Rated):
         lesson = self.lesson
         position.rewind(0)
         Path(position, lesson.easier, deadline).finish()
-        cells, is_late = position.open_grid().tobytes(), self._passed_over > lesson.patience
+        cells, is_late = position.open_grid().tobytes(), self._passed_over.total() > lesson.patience
         known = self._merits.get(cells) if lesson.easier else None
         if known and not (is_late and known.shown >= lesson.least_shown):
-            self._passed_over += known.shown >= lesson.least_shown
+            self._passed_over[cells] += known.shown >= lesson.least_shown
             return known, False
         shown, strays = merit = self._merits[cells] = _merit(lesson, position, deadline)
         if not strays and (shown == 2 or not lesson.shown):
             return merit, True
         if shown < lesson.least_shown:
             return merit, False
-        self._passed_over += _REAL_TRY
+        self._passed_over[cells] += _REAL_TRY
         return merit, is_late and (not strays or _solves(lesson.enough, position, deadline))
 
 
@@ -133,11 +135,11 @@ def _merit(lesson: Lesson, position: Position, deadline: Deadline) -> _Merit:
     position.rewind(0)
     path = Path(position, lesson.techniques, deadline, Oracle(position.puzzle(), deadline))
     easy, steps, shown, strays = lesson.techniques.up_to(1), lesson.tutor.steps(path), 0, 0
-    skipped = 0 if easy.only(lesson.shown or "") else easy.quick
+    skipped = 0 if easy.only(*lesson.shown) else easy.quick
     while settle(position, skipped) and (step := next(steps, None)):
         if lesson.is_plain and not step.plain:
             raise BudgetError("the explanation had a step that is not plain")
-        shown = min(2, shown + (lesson.shown in _names(step)))
+        shown = min(2, shown + bool(lesson.shown & _names(step)))
         strays += not _keeps_to(lesson.allowed, step)
         if lesson.opens and step.level > 3 and not shown:
             break

@@ -5,6 +5,7 @@ It plans as generator 5 does, or generator 6 for a variant, and climbs towards a
 
 import json
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from starbattle.generation.goals.rated import Rated
@@ -17,6 +18,7 @@ from starbattle.logic.path import Techniques
 from starbattle.logic.what_if import WhatIf
 
 _OWN_OPTIONS = {"technique", "plain", "allow"}
+_FORMS = "tiling", "undercount", "overcount", "fish"
 
 
 def takes(request: Request) -> bool:
@@ -33,30 +35,48 @@ def keys(request: Request) -> list[str]:
 
 
 def plans(request: Request) -> list[Plan]:
-    """Some options can rule out what else makes a good puzzle, so a lenient plan comes second."""
+    """Some options can rule out what else makes a good puzzle, so a lenient plan comes second.
+
+    That one also settles for showing a technique once. On some boards another step always comes
+    before it, so the last plan need not show it, unless it is a form of cover, which a rating
+    cannot tell.
+    """
     planner = _Variants if request.is_variant else _Classic
-    found = [planner(request, is_strict).plan() for is_strict in (True, False)]
-    return [replace(plan, attempts=max(plan.attempts, 20)) for plan in found]
+    plans = [planner(request, is_strict).plan() for is_strict in (True, False)]
+    if request.technique not in (None, *_FORMS):
+        last = planner(request, is_strict=False, must_show=False).plan()
+        plans.append(replace(last, attempts=4 * last.attempts))
+    return [replace(plan, attempts=max(plan.attempts, 20)) for plan in plans]
 
 
-class _Classic(generator_5.Planner):
+class _Teaching:
+    """Gives a planner its goal."""
+
+    request: Request
+    is_strict: bool
+    level: int | None
+    _rated: Callable[[Techniques], Rated]
+
+    def __init__(self, request: Request, is_strict: bool, must_show: bool = True) -> None:
+        self._must_show = must_show
+        super().__init__(request, is_strict)  # type: ignore[call-arg]
+
     def _goal(self) -> Rated:
-        self.level = _level(self.request, self.level)
-        return _taught(self._rated(RATER.techniques(self.stars)), self.request, self.is_strict)
+        if self.request.allow is not None:  # A preset then gives only the size and the stars.
+            self.level = self.request.level
+        goal = self._rated(RATER.techniques(self.request.stars))
+        return _taught(goal, self.request, self.is_strict, self._must_show)
 
 
-class _Variants(generator_6.Planner):
-    def _goal(self) -> Rated:
-        self.level, every = _level(self.request, self.level), RATER.techniques(self.request.stars)
-        return _taught(self._rated(every), self.request, self.is_strict)
+class _Classic(_Teaching, generator_5.Planner):
+    pass
 
 
-def _level(request: Request, usual: int | None) -> int | None:
-    """With `allow`, a preset gives only the size and the stars."""
-    return usual if request.allow is None else request.level
+class _Variants(_Teaching, generator_6.Planner):
+    pass
 
 
-def _taught(goal: Rated, request: Request, is_strict: bool) -> Taught:
+def _taught(goal: Rated, request: Request, is_strict: bool, must_show: bool) -> Taught:
     every, name = RATER.techniques(request.stars), request.technique
     level = RATER.counted_as(name, request.stars).level if name else 0
     is_cover = level == 4 and name != "what-if"
@@ -76,17 +96,20 @@ def _taught(goal: Rated, request: Request, is_strict: bool) -> Taught:
     criteria.append(Only(allowed or {each.name for each in every}))
     top = techniques[-1].level
     sketching = [it for it in goal.sketching if it in techniques or 3 < it.level <= top]
+    shown = {name} - {"full unit"} if name else set()  # That is part of the step that fills a unit.
+    if name == "cover" and not (is_strict and request.stars > 1):
+        shown.update(_FORMS)
     lesson = Lesson(
         tutor_1.TUTOR,
         tutor_1.techniques(request.stars),
         is_plain=request.plain,
-        shown=None if name == "full unit" else name,  # That is part of the step that fills a unit.
+        shown=frozenset(shown),
         opens=is_cover,
         easier=every.up_to(min(level - 1, 3)),
-        least_shown=int(bool(name) and name != "full unit" and level < 5),
+        least_shown=int(bool(shown) and must_show and level < 5),
         allowed=allowed,
         enough=enough,
-        patience=1500 if top <= 3 else 300 if top == 4 else 50,
+        patience=(1500 if top <= 3 else 300 if top == 4 else 20) if is_strict else -1,
     )
     quick = QUICK_RATER.techniques(request.stars).only(*(each.name for each in techniques))
     # The work of a trial depends on the number of threads, so it may not decide when one is due.

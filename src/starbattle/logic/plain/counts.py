@@ -152,6 +152,10 @@ def _losses(cover: Cover, tell: Callable[..., str]) -> Iterator[str]:
         ways = [tell(way, count=cover.taken - surplus)] if surplus else []
         ways += [tell("lost tiles", tiles=emptied)] if emptied else []
         yield tell(
-            "loss", cells=cells, ways=listed(ways), count=_room(cover, surplus, len(emptied))
+            "loss",
+            cells=cells,
+            ways=listed(ways),
+            count=_room(cover, surplus, len(emptied)),
+            need=cover.need,
         )
     yield tell("losers", empty=are_empty(cover.emptied))
