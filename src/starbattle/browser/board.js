@@ -25,7 +25,7 @@ const FRAME = `
       </div>
       <div class="sb-help sb-play">
         <p class="sb-rules"></p>
-        <p>In a hint, r2c5 is row 2, column 5, and an open cell has no mark yet. A tile, drawn as a box, is a few cells that all touch. Orange marks follow from a supposed star.</p>
+        <p>In a hint, r2c5 is row 2, column 5, and an open cell has no mark yet. A tile, drawn as a box, is a few cells that all touch. Orange marks follow from a supposed star: each star rules out its neighbours, and the rest of what it fills.</p>
         <p class="sb-mouse">Click: star, X, empty. Drag: X notes. Shift-click an edge or a corner: a dot, for one star among its cells.</p>
         <p class="sb-mouse">Keys: arrows, Space, S, X and Delete. R, B and C put a dot right, below and on that corner. H gives a hint, A applies it and Esc closes it. Z and Y undo and redo.</p>
         <p class="sb-touch">Tap: star, X, empty. Hold, then drag: X notes. With Dots on, tap an edge or a corner, for one star among its cells.</p>

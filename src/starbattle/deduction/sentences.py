@@ -50,9 +50,10 @@ _ROOM = {
     "last cells": "{premise} and {left}, so {stars}.",
     "touches all": "{premise}, and a star at {cells:or} would {touch} all of {subject}. "
     "So {empty}.",
-    "tile is a star": "{premise}. {Subject} fit in {tiles}. Each must hold one, so {stars}.",
-    "tile is touched": "{premise}. {Subject} fit in {tiles}. Each must hold one, so {empty}: "
-    "a star there would {touch} all of {touched:or}.",
+    "tile is a star": "{premise}. {Subject} fit in {tiles:#} tiles: {tiles}. "
+    "Each must hold one, so {stars}.",
+    "tile is touched": "{premise}. {Subject} fit in {tiles:#} tiles: {tiles}. "
+    "Each must hold one, so {empty}: a star there would {touch} all of {touched:or}.",
     "cell is needed": "{premise}. If {cells} is empty, then {lack}. So {stars}.",
     "cell is in the way": "{premise}. A star at {cells:or} would leave {units} too little "
     "room{where}. So {empty}.",
@@ -154,11 +155,10 @@ _HARD_COVERS = {
 }
 _WHAT_IFS = {
     "suppose": "Suppose that {cells} is a star.",
-    "clearing": "{text} Each star rules out the cells {around}.",
     "tile is single": "The {cells:tile|tiles} {cells} {cells:is a single cell|are single cells}, "
     "so {cells:it is a star|they are stars}.",
     "tile is left": "That rules out {lost}, so {stars}.",
-    "fills": "{Units} {units:is|are} now full, so {units:its|their} other cells are empty.",
+    "fills": "{Units} {units:is|are} now full.",
     "try": "Try a star in {home}, and see what becomes of {units}.",
     "refuted": "That cannot be, so {empty}.",
 }

@@ -41,7 +41,7 @@ def short_of_room(
         marks = {"stars": are_stars(part.stars)} if part.stars else {}
         marks |= {"empty": are_empty(part.empty)} if part.empty else {}
         fields = {"premise": premise, "subject": subject, "touch": geometry.spacing.touch} | marks
-        text = say(sentence, cells=part.cells, tiles=named(tiles), **fields, **more)
+        text = say(sentence, cells=part.cells, tiles=tiles, **fields, **more)
         return Argument(text, part, cells, tuple(tiles))
 
     def lacking(sentence: str, part: Finding, left: Sequence[Cell], stars: int) -> Argument:

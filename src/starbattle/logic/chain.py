@@ -83,9 +83,7 @@ class Chain:
         raise SolverError("a what-if lost its contradiction when it was trimmed")
 
     def _suppose(self, cell: Cell) -> Step:
-        spacing, text = self._position.geometry.spacing, say("suppose", cells=[cell])
-        if spacing.moves:
-            text = say("clearing", text=text, around=spacing.around.format("it"))
+        text = say("suppose", cells=[cell])
         return replace(made(self._position, Step("assumption", 0, "", (cell,))), text=text)
 
     def _play(self) -> tuple[list[Finding], Propagator]:

@@ -1,4 +1,4 @@
-"""Today's table of techniques, with their levels and efforts, and today's order of hints.
+"""Today's table of techniques, with their levels and efforts, and today's choice of hints.
 
 Released generators keep their own numbers, so a change here leaves their recipes as they are.
 """
@@ -71,6 +71,7 @@ _ORDER = StepOrder(
 
 BURDEN = Burden(tile=0.3, assumption=3, link=1, many_units=1, level_3=3, mixed=1.5, spare=1)
 _PRICES = dict(zip(_DIRECT, (2, 2, 2, 3, 3, 5, 4, 7, 8), strict=True))
+"""About what a link by each technique weighs, before it has been put into words."""
 
 
 def _finders(stars: int) -> Groups:

@@ -1,6 +1,7 @@
 """Choosing the step that a person is shown. Hints and explanations take their steps from here."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from starbattle.deduction.sentences import say
@@ -60,13 +61,11 @@ def _levelled(path: Path, step: Step) -> Step:
     position, facts = path.position, path.position.facts
     if not wanted <= known:
         rating = path.with_techniques(path.techniques.up_to(4))
-        try:
+        with suppress(BudgetError):
             for _ in rating.rounds():
                 known.update(position.decided(True, facts), position.decided(False, facts))
                 if wanted <= known:
                     break
-        except BudgetError:
-            pass
         position.rewind(facts)
     if wanted <= known:
         return step

@@ -114,7 +114,8 @@ def _key(step: Step) -> str:
     covering = units_named(shown.covering) if shown.covering else ""
     parts = {
         "The ring marks the supposed star. Orange marks follow from it, each by the step whose "
-        "number it bears. Yellow and purple show where the last step fails.": step.chain,
+        "number it bears: a star rules out its neighbours, and the rest of any row, column or "
+        "region that it fills. Yellow and purple show where the last step fails.": step.chain,
         "Blue stars and crosses are the conclusion.": step.level > 3 and not step.chain,
         "Yellow shows where stars are needed, and is bright in the open cells.": not step.chain
         and (shown.cells and (covering or shown.tiles)),

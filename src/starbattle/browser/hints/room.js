@@ -102,7 +102,7 @@ function shortOfRoom({ layout, words }, { premise, units, cells, need, where = "
   const onlyLeft = ({ length }) => words.say(["none left", "one left", "few left"][Math.min(length, 2)], { count: length, where });
   const told = (sentence, { stars, empty }, tiles = [], more = {}) => {
     const fields = { stars: stars.length && words.areStars(stars), empty: empty.length && words.areEmpty(empty), cells: [...stars, ...empty] };
-    return { stars, empty, units, cells, tiles, text: words.say(sentence, { premise, subject, tiles: named(tiles), ...fields, ...more }) };
+    return { stars, empty, units, cells, tiles, text: words.say(sentence, { premise, subject, tiles, ...fields, ...more }) };
   };
   const lacking = (sentence, part, left, count) => {
     const tiles = left.length < count ? [] : cuts(layout, left, count - 1).next().value ?? [];

@@ -7,8 +7,7 @@ class Supposition {
   links = [];
 
   constructor(position, cell) {
-    const { words, layout } = position, said = words.say("suppose", { cells: [cell] });
-    const text = layout.board.moves.length ? words.say("clearing", { text: said, around: words.around("it") }) : said;
+    const text = position.words.say("suppose", { cells: [cell] });
     [this.assumption, this.start] = withFullUnits(position.settled(), { ...BLANK_STEP, stars: [cell], empty: clearedBy(position, [cell]), text });
     this.position = this.start;
   }

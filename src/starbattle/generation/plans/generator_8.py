@@ -77,47 +77,73 @@ class _Variants(_Teaching, generator_6.Planner):
 
 
 def _taught(goal: Rated, request: Request, is_strict: bool, must_show: bool) -> Taught:
-    every, name = RATER.techniques(request.stars), request.technique
-    level = RATER.counted_as(name, request.stars).level if name else 0
-    is_cover = level == 4 and name != "what-if"
+    """Turn the goal of an earlier version into one that also judges the explanation."""
+    techniques = _rated_by(request, goal.techniques, is_strict)
+    lesson = _lesson(request, techniques, is_strict, must_show)
     criteria = [each for each in goal.criteria if not isinstance(each, Opens)]
-    if is_cover and not request.effort:
+    if lesson.opens and not request.effort:
         criteria.append(Brief())
-    allowed, enough, techniques = None, None, goal.techniques
-    if request.allow is not None:
-        allowed = {*(each.name for each in every.up_to(1)), *request.allow, *filter(None, [name])}
-        rated = {RATER.counted_as(each, request.stars) for each in allowed}
-        techniques = Techniques(every[: max(map(every.index, rated)) + 1]).up_to(request.level or 5)
-        enough = _restricted(every, allowed) if techniques[-1].level > 3 else None
-    elif techniques[-1].level <= 3:
-        allowed, enough = {each.name for each in techniques}, techniques
-    elif request.plain and is_strict and 5 not in (request.level, level):
-        techniques = techniques.up_to(4)  # Few puzzles of level 5 are plain.
-    criteria.append(Only(allowed or {each.name for each in every}))
+    criteria.append(Only(lesson.allowed or _names(RATER.techniques(request.stars))))
     top = techniques[-1].level
-    sketching = [it for it in goal.sketching if it in techniques or 3 < it.level <= top]
+    goal = replace(
+        goal,
+        criteria=criteria,
+        techniques=QUICK_RATER.techniques(request.stars).only(*_names(techniques)),
+        sketching=Techniques(
+            it for it in goal.sketching if it in techniques or 3 < it.level <= top
+        ),
+        pause=1 if request.technique or lesson.allowed else goal.pause,
+        sketching_share=math.inf,  # A trial's work depends on the threads, so it may not steer.
+    )
+    return Taught(**vars(goal), lesson=lesson)
+
+
+def _names(techniques: Techniques) -> set[str]:
+    return {each.name for each in techniques}
+
+
+def _level_of_lesson(request: Request) -> int:
+    return RATER.counted_as(request.technique, request.stars).level if request.technique else 0
+
+
+def _allowed(request: Request) -> set[str]:
+    first = _names(RATER.techniques(request.stars).up_to(1))
+    return first.union(request.allow or (), filter(None, [request.technique]))
+
+
+def _rated_by(request: Request, usual: Techniques, is_strict: bool) -> Techniques:
+    """The rater's techniques, up to the hardest that the puzzle may need."""
+    every = RATER.techniques(request.stars)
+    if request.allow is not None:
+        last = max(every.index(RATER.counted_as(it, request.stars)) for it in _allowed(request))
+        return Techniques(every[: last + 1]).up_to(request.level or 5)
+    if request.plain and is_strict and 5 not in (request.level, _level_of_lesson(request)):
+        return usual.up_to(4)  # Few puzzles of level 5 are plain.
+    return usual
+
+
+def _lesson(request: Request, techniques: Techniques, is_strict: bool, must_show: bool) -> Lesson:
+    every, name = RATER.techniques(request.stars), request.technique
+    level, top = _level_of_lesson(request), techniques[-1].level
+    allowed, enough = (_names(techniques), techniques) if top <= 3 else (None, None)
+    if request.allow is not None:
+        allowed = _allowed(request)
+        enough = _restricted(every, allowed) if top > 3 else None
     shown = {name} - {"full unit"} if name else set()  # That is part of the step that fills a unit.
     if name == "cover" and not (is_strict and request.stars > 1):
         shown.update(_FORMS)
-    lesson = Lesson(
+    return Lesson(
         tutor_1.TUTOR,
         tutor_1.techniques(request.stars),
         is_plain=request.plain,
         shown=frozenset(shown),
-        opens=is_cover,
+        opens=level == 4 and name != "what-if",
         easier=every.up_to(min(level - 1, 3)),
         least_shown=int(bool(shown) and must_show and level < 5),
         allowed=allowed,
         enough=enough,
         patience=(1500 if top <= 3 else 300 if top == 4 else 20) if is_strict else -1,
     )
-    quick = QUICK_RATER.techniques(request.stars).only(*(each.name for each in techniques))
-    # The work of a trial depends on the number of threads, so it may not decide when one is due.
-    goal = replace(goal, criteria=criteria, techniques=quick, sketching_share=math.inf)
-    goal = replace(
-        goal, sketching=Techniques(sketching), pause=1 if name or allowed else goal.pause
-    )
-    return Taught(**vars(goal), lesson=lesson)
 
 
 def _restricted(every: Techniques, names: set[str]) -> Techniques:

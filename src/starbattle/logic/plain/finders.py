@@ -35,11 +35,9 @@ class _Plain(Finder):
 
     def _lightest(self, path: Path, order: StepOrder, chains: Iterable[list[Step]]) -> Offer | None:
         """Offer the cheapest of the first few chains that are short enough."""
-        offers = []
+        offers, short = [], (chain for chain in chains if 0 < len(chain) <= self.links + 1)
         with suppress(BudgetError):  # What was found until then still stands.
-            for chain in islice(
-                (it for it in chains if 0 < len(it) <= self.links + 1), self.compared
-            ):
+            for chain in islice(short, self.compared):
                 cost = path.cost(order, self.burden.of_chain(chain), (), chain[0].stars)
                 offers.append(Offer(cost, partial(what_if, path.position, chain, "what-if", 4)))
         return _cheapest(offers)
@@ -51,7 +49,7 @@ def _cheapest(offers: Iterable[Offer | None]) -> Offer | None:
 
 @dataclass(frozen=True)
 class ShortWhatIfs(_Plain):
-    """What-ifs whose links are of levels 1 to 3, from a search at every open cell."""
+    """What-ifs from a search at every open cell."""
 
     limits: tuple[int, ...]
     """Limits on a chain's price. Each is tried only if those before it gave nothing."""
@@ -60,10 +58,8 @@ class ShortWhatIfs(_Plain):
 
     def offer(self, path: Path, order: StepOrder, under: Cost) -> Offer | None:
         prices = {technique.propagator: price for technique, price in self.prices.items()}
-        finder, stop = (
-            ChainFinder(path.position, prices, self.links),
-            path.position.work + self.work,
-        )
+        finder = ChainFinder(path.position, prices, self.links)
+        stop = path.position.work + self.work
         for limit in self.limits:
             found = self._outlines(path, finder, min(limit, under[0] + _LEEWAY), stop)
             found.sort(key=lambda outline: path.cost(order, outline.price, (), [outline.star]))
@@ -88,8 +84,8 @@ class ShortWhatIfs(_Plain):
 class SimpleCovers(_Plain):
     """Covers that count everything once. The linear program suggests which units to compare.
 
-    Where a star fills a unit, or clears many tiles, the cover is told as a what-if: with that star,
-    it has too little room.
+    If no count can be completed as the board stands, one may be told as a what-if: with a star in
+    some cell, it has too little room.
     """
 
     covers: Covers
@@ -123,14 +119,13 @@ class SimpleCovers(_Plain):
         if not self.covers.applies(path):
             return {}
         relaxation, found = self.covers.relaxed(path), dict[Count, dict[Cell, None]]()
+        suggestions = few_suggestions(relaxation, self.covers.tiers, order, self.claims)
         with suppress(BudgetError):
-            for claim, weights in few_suggestions(
-                relaxation, self.covers.tiers, order, self.claims
-            ):
+            for claim, weights in suggestions:
+                if weights is None:
+                    continue
                 cells = [relaxation.cells[claim[0]]] if claim and not claim[1] else []
-                for count in (
-                    () if weights is None else rounded(relaxation.units, weights, self.units)
-                ):
+                for count in rounded(relaxation.units, weights, self.units):
                     found.setdefault(count, {}).update(dict.fromkeys(cells))
         return found
 
