@@ -123,6 +123,7 @@ def test_a_model_that_admits_nothing_certifies_nothing(monkeypatch):
 
 
 def test_a_wrong_solution_is_caught(monkeypatch):
+    monkeypatch.setattr(model, "_frames", type(model._frames)())  # A spoilt one must not be kept.
     monkeypatch.setattr(constraints, "count_unit", lambda *_: None)
     with pytest.raises(sb.SolverError, match="wrong solution"):
         sb.solve(UNIQUE)

@@ -14,7 +14,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from starbattle.deduction.engine import settle
-from starbattle.deduction.phrases import agree
+from starbattle.deduction.phrases import agree, cells_named
 from starbattle.deduction.position import Position
 from starbattle.deduction.sentences import say
 from starbattle.errors import BudgetError
@@ -226,6 +226,7 @@ def made(position: Position, step: Step) -> Step:
     position.mark(step.stars, step.empty)
     empty, text = position.decided(False, before), step.text
     if len(empty) > len(step.empty):
-        around = position.geometry.spacing.around.format(agree(step.stars, "it", "them"))
+        stars = cells_named(step.stars) if step.empty else agree(step.stars, "it", "them")
+        around = position.geometry.spacing.around.format(stars)
         text += " " + say("cleared", around=around)
     return replace(step, text=text, empty=empty)

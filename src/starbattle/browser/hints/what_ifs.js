@@ -61,8 +61,9 @@ class Supposition {
 // Add to a step the cells that its stars clear, and the words for them.
 function withNeighbours(position, { told, ...step }) {
   const { words } = position, own = told ?? step.empty, empty = distinct([...own, ...clearedBy(position, step.stars)]);
-  const said = words.say("cleared", { around: words.around(step.stars.length > 1 ? "them" : "it") });
-  return { ...step, empty, text: empty.length > own.length ? `${step.text} ${said}` : step.text };
+  if (empty.length === own.length) return step;
+  const stars = own.length ? words.cells(step.stars) : step.stars.length > 1 ? "them" : "it";
+  return { ...step, empty, text: `${step.text} ${words.say("cleared", { around: words.around(stars) })}` };
 }
 
 // Where each tile holds a star, a cell that is alone in its tile is one.
