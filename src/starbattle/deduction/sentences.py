@@ -124,7 +124,8 @@ _COVERS = {
     "tile is emptied": "Each tile needs its star, so {empty}: a star there would {touch} all of "
     "{touched:or}.",
     "more than enough": "That is room for {count}.",
-    "loss": "A star at {cells:or} would {ways}. That leaves room for only {count}, and not {need}.",
+    "loss": "A star at {cells:or} would {ways}. That leaves room for only {count}, "
+    "short of {need}.",
     "lost outside": "leave {covering} only {count} to supply",
     "lost all": "leave {covering} nothing to supply",
     "lost inside": "use up two places",
