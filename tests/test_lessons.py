@@ -5,8 +5,12 @@ import json
 import pytest
 
 import starbattle as sb
+from starbattle.deduction.engine import position_for
 from starbattle.generation.plans import tutor_1
+from starbattle.logic.path import Path, Techniques
 from starbattle.logic.techniques import RATER, TUTOR
+from starbattle.logic.what_if import WhatIf
+from starbattle.support.limits import Deadline
 
 LEVEL_1 = {"full unit", "room in a line", "room in a region", "confinement"}
 
@@ -50,6 +54,23 @@ def test_only_what_is_allowed_is_used(name, allow):
     used = {*techniques(puzzle), *sb.rate(puzzle).techniques}
     assert {name} - {None} <= used <= {*LEVEL_1, name, *allow}
     assert sb.regenerate(json.loads(json.dumps(puzzle.recipe))) == puzzle
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("seed", range(3))
+def test_an_allowed_what_if_uses_no_other_technique_in_its_links(seed):
+    puzzle = sb.generate(size=10, level=4, allow=["what-if"], seed=seed)
+    easy = RATER.techniques(2).up_to(1)
+    by_these = Techniques([*easy, WhatIf("what-if", 4, easy, rounds=6)])
+    assert not Path(position_for(puzzle), by_these, Deadline()).finish()
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("seed", range(6))
+def test_the_generator_judges_the_explanation_that_the_user_gets(seed):
+    easier = ["squeeze", "counting", "crowding", "remainder", "finned count"]
+    used = set(techniques(sb.generate(size=10, technique="undercount", allow=easier, seed=seed)))
+    assert {"undercount"} <= used <= {*LEVEL_1, *easier, "undercount"}
 
 
 def test_the_order_of_what_is_allowed_does_not_matter():

@@ -5,20 +5,22 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from starbattle.deduction.engine import settle
+from starbattle.deduction.engine import position_for, settle
 from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
 from starbattle.generation.goals import Score
 from starbattle.generation.goals.rated import Rated, Rounds, Trial
 from starbattle.logic.path import Path, Techniques
-from starbattle.logic.step import Step
+from starbattle.logic.step import CONTRADICTION, Step
 from starbattle.logic.tutor import Tutor
+from starbattle.puzzle import Puzzle
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
 
 _SHOWN, _STRAY, _MOST_STRAYS = 24, 12, 6
 """The height of each showing of the technique, and what a step by another one takes off."""
 _REAL_TRY = 10
+"""The patience that it takes to explain a layout, where one that is known takes 1."""
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,7 @@ class Lesson:
     enough: Techniques | None
     """Once `patience` has run out, it may stray if these solve the puzzle."""
     patience: int
-    """How many good enough layouts are passed over in the hope of a better one. One that had to be
-    explained counts as several."""
+    """How many good enough layouts are passed over in the hope of a better one."""
 
 
 class _Merit(NamedTuple):
@@ -117,7 +118,7 @@ class Taught(Rated):
         if known and not (is_late and known.shown >= lesson.least_shown):
             self._passed_over[cells] += known.shown >= lesson.least_shown
             return known, False
-        shown, strays = merit = self._merits[cells] = _merit(lesson, position, deadline)
+        shown, strays = merit = self._merits[cells] = _merit(lesson, position.puzzle(), deadline)
         if not strays and (shown == 2 or not lesson.shown):
             return merit, True
         if shown < lesson.least_shown:
@@ -126,22 +127,22 @@ class Taught(Rated):
         return merit, is_late and (not strays or _solves(lesson.enough, position, deadline))
 
 
-def _merit(lesson: Lesson, position: Position, deadline: Deadline) -> _Merit:
+def _merit(lesson: Lesson, puzzle: Puzzle, deadline: Deadline) -> _Merit:
     """Explain a layout, as far as matters. Level 1 comes to the same position in any order, so its
     steps are skipped, unless it is the lesson.
 
     A layout's neighbours share its hard steps, so one that is not plain ends a plain climb.
     """
-    position.rewind(0)
-    path = Path(position, lesson.techniques, deadline, Oracle(position.puzzle(), deadline))
+    position = position_for(puzzle)  # A draft numbers its regions otherwise, and that breaks ties.
+    path = Path(position, lesson.techniques, deadline, Oracle(puzzle, deadline))
     easy, steps, shown, strays = lesson.techniques.up_to(1), lesson.tutor.steps(path), 0, 0
     skipped = 0 if easy.only(*lesson.shown) else easy.quick
     while settle(position, skipped) and (step := next(steps, None)):
         if lesson.is_plain and not step.plain:
             raise BudgetError("the explanation had a step that is not plain")
         shown = min(2, shown + bool(lesson.shown & _names(step)))
-        strays += not _keeps_to(lesson.allowed, step)
-        if lesson.opens and step.level > 3 and not shown:
+        strays += not _keeps_to(lesson, step)
+        if lesson.opens and step.level > 3 and shown < lesson.least_shown:
             break
         if shown == 2 and not (lesson.is_plain or lesson.allowed):
             break
@@ -160,14 +161,18 @@ def _names(step: Step) -> set[str]:
     return {step.technique, "heavy cover"} if is_heavy else {step.technique}
 
 
-def _keeps_to(allowed: Collection[str] | None, step: Step) -> bool:
-    """Whether a step uses only these techniques. With covers, it may use any form of cover."""
-    if allowed is None:
+def _keeps_to(lesson: Lesson, step: Step) -> bool:
+    """Whether a step uses only the allowed techniques. With covers, it may use any form of cover.
+
+    A contradiction does not name its technique, so all those of its level must be allowed.
+    """
+    if (allowed := lesson.allowed) is None:
         return True
-    if step.weights and "cover" in allowed:
-        return step.level < 5 or "heavy cover" in allowed
     if step.chain:
-        *links, end = step.chain[1:]
-        parts = [*links, end] if end.weights else links
-        return "what-if" in allowed and all(_keeps_to(allowed, part) for part in parts)
-    return not _names(step).isdisjoint(allowed)
+        return "what-if" in allowed and all(_keeps_to(lesson, link) for link in step.chain[1:])
+    if step.weights:
+        name = "cover" if step.level < 5 else "heavy cover"
+        return name in allowed or (step.level < 5 and step.technique in allowed)
+    if step.technique == CONTRADICTION:
+        return all(each.name in allowed for each in lesson.techniques if each.level == step.level)
+    return step.technique in allowed

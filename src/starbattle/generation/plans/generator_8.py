@@ -12,7 +12,7 @@ from starbattle.generation.goals.rated import Rated
 from starbattle.generation.goals.taught import Brief, Lesson, Only, Taught
 from starbattle.generation.goals.technique import Opens
 from starbattle.generation.plans import Plan, generator_5, generator_6, tutor_1
-from starbattle.generation.plans.rater_3 import QUICK_RATER, RATER
+from starbattle.generation.plans.rater_3 import DIRECT, QUICK_RATER, RATER
 from starbattle.generation.request import Request
 from starbattle.logic.path import Techniques
 from starbattle.logic.what_if import WhatIf
@@ -83,15 +83,18 @@ def _taught(goal: Rated, request: Request, is_strict: bool, must_show: bool) -> 
     criteria = [each for each in goal.criteria if not isinstance(each, Opens)]
     if lesson.opens and not request.effort:
         criteria.append(Brief())
-    criteria.append(Only(lesson.allowed or _names(RATER.techniques(request.stars))))
-    top = techniques[-1].level
+    # Where the allowed covers or what-ifs may do the work, few ratings do without the easier ones.
+    top, is_loose = techniques[-1].level, lesson.enough and lesson.enough[-1].level > 3
+    criteria.append(Only(lesson.allowed if lesson.allowed and not is_loose else _names(techniques)))
+    sketching = Techniques(it for it in goal.sketching if it in techniques or 3 < it.level <= top)
+    if request.allow is not None and "what-if" in _allowed(request):
+        what_ifs = _restricted(sketching, _allowed(request)).only("what-if")
+        sketching = Techniques([*sketching.up_to(3), *what_ifs, *sketching.only("search")])
     goal = replace(
         goal,
         criteria=criteria,
         techniques=QUICK_RATER.techniques(request.stars).only(*_names(techniques)),
-        sketching=Techniques(
-            it for it in goal.sketching if it in techniques or 3 < it.level <= top
-        ),
+        sketching=sketching,
         pause=1 if request.technique or lesson.allowed else goal.pause,
         sketching_share=math.inf,  # A trial's work depends on the threads, so it may not steer.
     )
@@ -128,7 +131,9 @@ def _lesson(request: Request, techniques: Techniques, is_strict: bool, must_show
     allowed, enough = (_names(techniques), techniques) if top <= 3 else (None, None)
     if request.allow is not None:
         allowed = _allowed(request)
-        enough = _restricted(every, allowed) if top > 3 else None
+        chains = WhatIf("what-if", 4, DIRECT, rounds=4)  # As long as those that a hint may show.
+        means = Techniques(chains if each.name == chains.name else each for each in every)
+        enough = _restricted(means, allowed) if top > 3 else None
     shown = {name} - {"full unit"} if name else set()  # That is part of the step that fills a unit.
     if name == "cover" and not (is_strict and request.stars > 1):
         shown.update(_FORMS)
@@ -142,15 +147,15 @@ def _lesson(request: Request, techniques: Techniques, is_strict: bool, must_show
         least_shown=int(bool(shown) and must_show and level < 5),
         allowed=allowed,
         enough=enough,
-        patience=(1500 if top <= 3 else 300 if top == 4 else 20) if is_strict else -1,
+        patience=(1500 if top <= 3 else 300 if top == 4 and shown else 20) if is_strict else -1,
     )
 
 
-def _restricted(every: Techniques, names: set[str]) -> Techniques:
+def _restricted(techniques: Techniques, names: set[str]) -> Techniques:
     """The techniques of these names. A what-if may use no others in its links."""
     return Techniques(
         replace(each, by=tuple(it for it in each.by if it.name in names))
         if isinstance(each, WhatIf)
         else each
-        for each in every.only(*names)
+        for each in techniques.only(*names)
     )
