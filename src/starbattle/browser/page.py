@@ -9,7 +9,7 @@ from itertools import islice
 from string import Template
 
 from starbattle.browser.assets import SCRIPTS, board_data, source
-from starbattle.deduction.phrases import MOST_CELLS, MOST_TILES
+from starbattle.deduction.phrases import MOST_CELLS
 from starbattle.deduction.sentences import SENTENCES
 from starbattle.errors import LimitError, TimeLimitError
 from starbattle.game import Game, a_game
@@ -102,7 +102,7 @@ def _reasoning(puzzle: Puzzle) -> Record:
             {"label": unit.label, "where": unit.where, "order": order[unit]}
             for unit, _ in units.quotas()
         ],
-        "longest": {"cells": MOST_CELLS, "tiles": MOST_TILES},
+        "mostCells": MOST_CELLS,
         "levels": {some[0].level: [each.name for each in some] for some in levels},
         "mostLinks": MOST_LINKS,
         "mostUnits": most_units(puzzle.stars),

@@ -6,8 +6,8 @@ from itertools import groupby
 from starbattle.geometry import Tile
 from starbattle.vocabulary import KINDS, Cell, Unit, cell_name, corners, listed
 
-MOST_CELLS, MOST_TILES = 12, 24
-"""A longer list is cut short. A step's own fields, and its picture, hold all of it."""
+MOST_CELLS = 12
+"""A longer list of cells is cut short. A step's own fields, and its picture, hold all of it."""
 
 
 def units_named(units: Iterable[Unit]) -> str:
@@ -33,17 +33,14 @@ def _family(unit: Unit) -> tuple[int, int]:
 
 def cells_named(cells: Sequence[Cell], conjunction: str = "and") -> str:
     """Name cells: `r1c2 and r3c4`."""
-    return _shortened([cell_name(cell) for cell in sorted(cells)], MOST_CELLS, conjunction)
+    names = [cell_name(cell) for cell in sorted(cells)]
+    if len(names) > MOST_CELLS:
+        names[MOST_CELLS - 2 :] = [f"{len(names) - MOST_CELLS + 2} more"]
+    return listed(names, conjunction)
 
 
 def tiles_named(tiles: Iterable[Tile], conjunction: str = "and") -> str:
-    return _shortened([_tile_name(tile) for tile in sorted(tiles)], MOST_TILES, conjunction)
-
-
-def _shortened(names: list[str], most: int, conjunction: str) -> str:
-    if len(names) > most:
-        names[most - 2 :] = [f"{len(names) - most + 2} more"]
-    return listed(names, conjunction)
+    return listed(map(_tile_name, sorted(tiles)), conjunction)
 
 
 def _tile_name(tile: Tile) -> str:

@@ -20,8 +20,8 @@ function grouped(things, key) {
 }
 
 class Words {
-  constructor(board, { sentences, spacing, longest }) {
-    Object.assign(this, { board, sentences, spacing, longest });
+  constructor(board, { sentences, spacing, mostCells }) {
+    Object.assign(this, { board, sentences, spacing, mostCells });
   }
 
   say(sentence, fields = {}) {
@@ -46,8 +46,8 @@ class Words {
   areEmpty = (cells) => this.say("are empty", { cells });
   around = (what) => this.spacing.around.replace("{}", what);
   cell = (cell) => placeOf(this.board, cell).map((line, axis) => "rc"[axis] + (line + 1)).join("");
-  cells = (cells, conjunction) => this.shortened([...cells].sort(ascending).map(this.cell), this.longest.cells, conjunction);
-  tiles = (tiles, conjunction) => this.shortened([...tiles].sort(inOrder).map(this.tile), this.longest.tiles, conjunction);
+  cells = (cells, conjunction) => this.shortened([...cells].sort(ascending).map(this.cell), this.mostCells, conjunction);
+  tiles = (tiles, conjunction) => listed([...tiles].sort(inOrder).map(this.tile), conjunction);
   shortened = (names, most, conjunction) => listed(names.length > most ? [...names.slice(0, most - 2), `${names.length - most + 2} more`] : names, conjunction);
 
   tile = (tile) => {
