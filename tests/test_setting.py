@@ -107,11 +107,13 @@ def test_a_lesson_needs_its_technique_and_none_later(name):
     assert not {*order[order.index(name) + 1 :], "what-if", "heavy cover", "search"} & set(used)
 
 
+@pytest.mark.heavy
 def test_a_technique_combines_with_a_level_and_an_effort():
     rating = sb.rate(sb.generate(size=10, technique="crowding", level=4, effort=(5, 7), seed=1))
     assert ("crowding" in rating.techniques, rating.level, 5 <= rating.effort <= 7) == (1, 4, 1)
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("form", ["tiling", "undercount", "overcount"])
 def test_a_form_of_cover_is_the_first_hard_step(form):
     steps = sb.explain(sb.generate(size=10, technique=form, seed=1)).steps
