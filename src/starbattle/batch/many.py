@@ -79,10 +79,8 @@ class Batch:
         """Generate puzzles until the batch has `count` of them."""
         if count <= len(self):
             return
-        maker, repeats = (
-            partial(_make, time_limit, listener if jobs == 1 and not scheduler else None),
-            0,
-        )
+        maker = partial(_make, time_limit, listener if jobs == 1 and not scheduler else None)
+        repeats = 0
         with closing(self._candidates(count, maker, jobs, scheduler)) as made:
             for result in made:
                 if isinstance(result, StarBattleError):

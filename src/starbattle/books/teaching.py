@@ -85,8 +85,8 @@ def hints(entries: Sequence[Entry], time_limit: float | None) -> Iterator[Passag
         lines = [f"To begin, {first.pointer[0].lower()}{first.pointer[1:]}", key.text]
         if key is not first:
             lines.insert(1, "Easier steps lead to the grey marks. Then comes this one.")
-        left = (star for star in entry.answer if star not in key.apply(key.game).stars)
-        lines += [f"Still stuck? There is a star at {cell_name(it)}." for it in [*left][:1]]
+        if left := set(entry.answer).difference(key.game.stars, key.stars):
+            lines.append(f"Still stuck? There is a star at {cell_name(min(left))}.")
         yield Passage(title, "\n".join(lines), _drawn(key))
 
 

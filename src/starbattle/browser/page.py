@@ -9,7 +9,7 @@ from itertools import islice
 from string import Template
 
 from starbattle.browser.assets import SCRIPTS, board_data, source
-from starbattle.deduction.phrases import MOST_CELLS
+from starbattle.deduction.phrases import MOST_CELLS, in_naming_order
 from starbattle.deduction.sentences import SENTENCES
 from starbattle.errors import LimitError, TimeLimitError
 from starbattle.game import Game, a_game
@@ -23,7 +23,7 @@ from starbattle.solvers.backtrack import BacktrackSolver
 from starbattle.solvers.oracle import BRANCHES, Oracle
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import KINDS, Record, Solution, Verdict
+from starbattle.vocabulary import Record, Solution, Verdict
 
 _MOST_SOLUTIONS = 500
 _HINTING = "sentences", "position", "room", "counts", "techniques", "covers", "what_ifs", "hints"
@@ -92,8 +92,7 @@ def _reasoning(puzzle: Puzzle) -> Record:
     """What the page needs in order to find steps, and to word them as the library does."""
     units, levels = units_of(puzzle), RATER.techniques(puzzle.stars).up_to(3).by_level
     spacing = units.geometry.spacing
-    ordered = sorted(units.counts, key=lambda it: (KINDS.index(it.kind), it.board or 0, it.index))
-    order = {unit: place for place, unit in enumerate(ordered)}
+    order = {unit: place for place, unit in enumerate(in_naming_order(units.counts))}
     return {
         "sentences": SENTENCES,
         "spacing": spacing._asdict(),

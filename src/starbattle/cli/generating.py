@@ -150,7 +150,9 @@ def generate(
     request, is_drawn = Request.checked(rules=rules.rules_in(rule), **asked), asked["seed"] is None
     _try_format(request, format, output)
     check_reach(request)
-    new_batch = partial(_batch, request, count, distinct_answers, ramp)
+    from starbattle.batch.many import a_batch
+
+    new_batch = partial(a_batch, request, count, distinct_answers, ramp)
     with (
         _destination(new_batch, is_drawn, format, output, force) as (batch, write),
         meter("generating", count, is_watched()) as progress,
@@ -191,12 +193,6 @@ def _try_format(request: Request, format: str, output: str | None) -> None:
             note(lost)
     elif Path(output or "").suffix not in ("", ".txt"):
         note(f"{output} gets boards drawn for people; --format json writes puzzles to read back")
-
-
-def _batch(request: Request, count: int, distinct_answers: bool, ramp: bool) -> "Batch":
-    from starbattle.batch.many import a_batch
-
-    return a_batch(request, count, distinct_answers, ramp)
 
 
 @contextmanager

@@ -260,10 +260,8 @@ def rewind(board: Board, facts: int, stale: Mask) -> None:
     Pass 0 for `stale` if no propagator had more to find at that point, and otherwise -1.
     """
     _flip(board, facts, board.committed, 1)
-    board.committed = board.found = facts
-    board.broken = 0
-    for row in range(board.size):
-        board.unclaimed[row] = board.open[ROW, row]
+    board.committed, board.broken = facts, 0
+    forget(board)
     for propagator in range(MOST_PROPAGATORS):
         board.stale[ROW, propagator] = board.stale[COLUMN, propagator] = stale & up_to(
             board.size - 1

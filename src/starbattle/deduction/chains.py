@@ -29,11 +29,10 @@ from starbattle.deduction.boards import (
 from starbattle.deduction.engine import RUNNING, sweep
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Finding, Propagator
-from starbattle.deduction.propagators import PROPAGATORS, full_unit
+from starbattle.deduction.propagators import CONTRADICTING, PROPAGATORS, full_unit
 from starbattle.vocabulary import Cell
 
 _FULL_UNIT = PROPAGATORS.index(full_unit.PROPAGATOR)
-_CONTRADICTING = sum(each.can_contradict << at for at, each in enumerate(PROPAGATORS))
 _DEEPEST, _MOST_LISTED, _MOST_CELLS = 8, 256, 4096
 _NONE = -1
 _UNUSED = 2**20
@@ -123,7 +122,7 @@ def _explore(board: AnyBoard, search: Search, left: int) -> bool:
     for propagator in RUNNING:
         price = search.prices[propagator]
         is_link = may_go_on and price + search.cheapest <= left
-        if is_link or (price <= left and _CONTRADICTING >> propagator & 1):
+        if is_link or (price <= left and CONTRADICTING >> propagator & 1):
             sweep(board, propagator)
             if board.broken:
                 search.end = propagator
@@ -150,7 +149,7 @@ def _may_end(board: AnyBoard, search: Search, node: Node, left: int) -> bool:
     for done in range(search.depth + 2, search.most_links + 1):
         _clear_full_units(board)
         for propagator in RUNNING:
-            is_useful = done < search.most_links or _CONTRADICTING >> propagator & 1
+            is_useful = done < search.most_links or CONTRADICTING >> propagator & 1
             if is_useful and search.prices[propagator] <= left and not board.broken:
                 sweep(board, propagator)
         if board.broken or board.found == board.committed:

@@ -13,7 +13,7 @@ MOST_CELLS = 12
 def units_named(units: Iterable[Unit]) -> str:
     """Name units: `row 3`, `rows 1 to 4`, `column 2 and regions A and C`."""
     parts = []
-    for _, group in groupby(sorted(units, key=lambda unit: (_family(unit), unit)), _family):
+    for _, group in groupby(in_naming_order(units), _family):
         first, *others = group
         kind = first.kind
         if not others:
@@ -25,6 +25,10 @@ def units_named(units: Iterable[Unit]) -> str:
         else:
             parts.append(f"{kind}s {listed(unit.label for unit in (first, *others))}{first.where}")
     return listed(parts)
+
+
+def in_naming_order(units: Iterable[Unit]) -> list[Unit]:
+    return sorted(units, key=lambda unit: (_family(unit), unit))
 
 
 def _family(unit: Unit) -> tuple[int, int]:

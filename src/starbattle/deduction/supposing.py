@@ -10,12 +10,11 @@ from starbattle.deduction.board import CHUNK
 from starbattle.deduction.boards import AnyBoard, commit, decide, rewind
 from starbattle.deduction.engine import RUNNING, apply, settle, sweep
 from starbattle.deduction.position import Position
-from starbattle.deduction.propagators import PROPAGATORS, QUICK
+from starbattle.deduction.propagators import CONTRADICTING, PROPAGATORS, QUICK
 from starbattle.support.limits import Deadline
 from starbattle.support.threads import side_by_side, thread_count
 from starbattle.vocabulary import WORD, Cell, cells_of
 
-_CONTRADICTING = sum(each.can_contradict << at for at, each in enumerate(PROPAGATORS))
 NEVER = 2**20
 _ROUNDS_AHEAD = 8
 
@@ -57,7 +56,7 @@ def refuted(
     The propagators must have no more to say. `check` is called often, and may raise. If
     `is_thrifty`, work that cannot matter is skipped, and threads share the rest.
     """
-    last = propagators & _CONTRADICTING if is_thrifty else propagators
+    last = propagators & CONTRADICTING if is_thrifty else propagators
     taken, copies = np.full(position.regions.size, NEVER), [position]
     parts = [np.flatnonzero(position.open_grid())]
 

@@ -31,11 +31,8 @@ def short_of_room(
 
     If the cells are only part of their `units`, `where` has the words that say which part.
     """
-    cells, need, subject = (
-        cells_of(group),
-        finding.need,
-        say("open cells", units=units, where=where),
-    )
+    cells, need = cells_of(group), finding.need
+    subject = say("open cells", units=units, where=where)
 
     def told(sentence: str, part: Finding, tiles: Sequence[Tile] = (), **more: object) -> Argument:
         marks = {"stars": are_stars(part.stars)} if part.stars else {}

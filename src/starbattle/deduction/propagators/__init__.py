@@ -29,6 +29,8 @@ PROPAGATORS = tuple(RUN_ORDER)
 
 assert len(PROPAGATORS) <= MOST_PROPAGATORS, "make room on the board for more"
 BY_NAME = {each.name: each for each in PROPAGATORS}
+CONTRADICTING = sum(each.can_contradict << at for at, each in enumerate(PROPAGATORS))
+"""The set of propagators that can find a contradiction."""
 
 
 def propagator_set(*names: str) -> int:
