@@ -17,7 +17,6 @@ REFUSED = [
     "cell-lists.json",
     "marks-in-cells.txt",
     "sbn-second.txt",
-    "screenshot.png",
 ]
 """Of the cases that may be read or refused."""
 

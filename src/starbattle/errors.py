@@ -10,7 +10,7 @@ class InputError(StarBattleError, ValueError):
 
 
 class ParseError(InputError):
-    """Text could not be read as a puzzle.
+    """Text or a picture could not be read as a puzzle.
 
     `cause` says what is wrong. `source` names the input and `line` gives the line, counted from 1;
     each is None if it is not known.

@@ -1,4 +1,4 @@
-"""Reading puzzles from text, files and streams."""
+"""Reading puzzles from text, pictures, files and streams."""
 
 import io
 import logging
@@ -9,18 +9,23 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from starbattle.errors import InputError, ParseError
-from starbattle.formats.source import UnreadableError, decoded
+from starbattle.formats.source import PICTURE, UnreadableError, decoded, media_type, peekable
 from starbattle.formats.splitting import found_in
 from starbattle.formats.stars import assumed_stars, possible_stars, stars_of_solution
-from starbattle.formats.transcript import NoBoard, Setting, Transcript
+from starbattle.formats.transcript import Found, NoBoard, Setting, Transcript, attempt
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.rules import NAMES
 from starbattle.support.arguments import brief, check_path, whole
 from starbattle.vocabulary import LARGEST, counted
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_SCREENSHOTS = "image/png", "image/apng", "image/jpeg", "image/webp"
 
 FilePath = str | os.PathLike[str]
 
@@ -31,28 +36,48 @@ class Entry:
 
     game: Game
     source: str | None
-    line: int
+    line: int | None
     stars_assumed: bool
 
     def about(self, remark: str) -> str:
         return str(ParseError(remark, self.source, self.line))
 
 
-def entries(
-    stream: BinaryIO | io.StringIO, name: str | None, stars: int | None
-) -> Iterator[Entry | ParseError]:
+def entries(stream: BinaryIO, name: str | None, stars: int | None) -> Iterator[Entry | ParseError]:
     """Each puzzle of a stream in turn, with an error in the place of each bad one."""
+    return _entries(_found_in_bytes(stream), name, stars)
+
+
+def _found_in_bytes(stream: BinaryIO) -> Iterator[Found]:
+    buffered = peekable(stream)
+    kind = media_type(buffered)
+    if kind in _SCREENSHOTS:
+        yield from _found_in_picture(buffered)
+    elif kind.startswith("image/") or kind == "application/pdf":
+        yield 0, InputError(PICTURE)
+    else:
+        yield from found_in(decoded(buffered))
+
+
+def _found_in_picture(picture: "BinaryIO | Image") -> Iterator[Found]:
+    from starbattle.formats.screenshots.boards import board_in
+
+    return attempt(0, board_in, picture)
+
+
+def _entries(
+    candidates: Iterator[Found], name: str | None, stars: int | None
+) -> Iterator[Entry | ParseError]:
     if stars is not None:
         whole("stars", stars, 1, LARGEST)
     said: set[str] = set()
-    line, setting = 0, None
+    line, setting, is_empty = None, None, True
     try:
-        text = stream if isinstance(stream, io.StringIO) else decoded(stream)
-        for start, found in found_in(text):
+        for start, found in candidates:
             if isinstance(found, Setting):
                 setting = found.stars
                 continue
-            line = start
+            line, is_empty = start or None, False
             try:
                 if not isinstance(found, Transcript):
                     raise found.fault if isinstance(found, NoBoard) else found
@@ -71,11 +96,11 @@ def entries(
     except UnreadableError as error:
         yield _placed(error, name, line)
     else:
-        if not line:
+        if is_empty:
             yield ParseError("the input is empty, or holds no puzzle", name, 1)
 
 
-def _placed(error: InputError, name: str | None, line: int) -> ParseError:
+def _placed(error: InputError, name: str | None, line: int | None) -> ParseError:
     if isinstance(error, ParseError):
         return ParseError(error.cause, name, error.line or line)
     return ParseError(str(error), name, line)
@@ -119,12 +144,17 @@ def _names_a_rule(field: object) -> bool:
 
 
 def entries_in_text(
-    text: str | bytes, name: str | None, stars: int | None
+    text: "str | bytes | Image", name: str | None, stars: int | None
 ) -> Iterator[Entry | ParseError]:
-    if not isinstance(text, str | bytes):
-        raise InputError(f"expected text, not {brief(text)}")
-    stream = io.StringIO(text, None) if isinstance(text, str) else io.BytesIO(text)
-    return entries(stream, name, stars)
+    if isinstance(text, str):
+        return _entries(found_in(io.StringIO(text, None)), name, stars)
+    if isinstance(text, bytes):
+        return entries(io.BytesIO(text), name, stars)
+    from PIL.Image import Image
+
+    if not isinstance(text, Image):
+        raise InputError(f"expected text, bytes or a Pillow image, not {brief(text)}")
+    return _entries(_found_in_picture(text), name, stars)
 
 
 def entries_in_file(path: FilePath, stars: int | None) -> Iterator[Entry | ParseError]:
@@ -148,13 +178,14 @@ def _only(found: Iterator[Entry | ParseError]) -> Game:
     return games[0]
 
 
-def parse(text: str | bytes, stars: int | None = None) -> Puzzle:
-    """Read one puzzle from text.
+def parse(text: "str | bytes | Image", stars: int | None = None) -> Puzzle:
+    """Read one puzzle from text or from a screenshot.
 
     Raises `ParseError` unless the text holds exactly one valid puzzle.
 
     Args:
         text: In any known format: a record, a grid, a puzz.link or Penpa+ link, and others.
+            A screenshot may be a Pillow image, or the bytes of its file.
         stars: The number of stars, for formats that do not state it.
 
     >>> import starbattle as sb
@@ -164,12 +195,12 @@ def parse(text: str | bytes, stars: int | None = None) -> Puzzle:
     return parse_game(text, stars).puzzle
 
 
-def parse_game(text: str | bytes, stars: int | None = None) -> Game:
-    """Read one puzzle from text, with the player's marks, as a `Game`.
+def parse_game(text: "str | bytes | Image", stars: int | None = None) -> Game:
+    """Read one puzzle from text or from a screenshot, with the player's marks, as a `Game`.
 
     Args:
-        text: In any known format. Of those, json, pzprv3 and sbn hold marks, and so does a grid
-            with its answer beside it.
+        text: In any known format. Of those, json, pzprv3 and sbn hold marks, and so do a
+            screenshot and a grid with its answer beside it.
         stars: The number of stars, for formats that do not state it.
 
     >>> import starbattle as sb
@@ -186,7 +217,7 @@ def load(path: FilePath, stars: int | None = None) -> Puzzle:
     Raises `ParseError` unless the file holds exactly one valid puzzle.
 
     Args:
-        path: A file in any known format.
+        path: A file in any known format, or a screenshot as PNG, JPEG or WebP.
         stars: The number of stars, for formats that do not state it.
 
     >>> import starbattle as sb
@@ -202,7 +233,7 @@ def load_game(path: FilePath, stars: int | None = None) -> Game:
     """Read one puzzle from a file, with the player's marks, as a `Game`.
 
     Args:
-        path: A file in any known format.
+        path: A file in any known format, or a screenshot as PNG, JPEG or WebP.
         stars: The number of stars, for formats that do not state it.
 
     >>> import starbattle as sb

@@ -25,10 +25,7 @@ Search = Callable[[str], list[Candidate]]
 _PIECE = 1 << 16
 _TOO_LARGE = "one puzzle may take at most 1 MB"
 BINARY = "this is binary data, not text"
-PICTURE = (
-    "this is a picture, and only text is read: type the board with a letter for each region, "
-    "a row a line, or draw it on puzz.link and give that link"
-)
+PICTURE = "this kind of picture is not read: give a screenshot as PNG, JPEG or WebP"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = str.maketrans(
@@ -51,19 +48,25 @@ class BadLineError(UnreadableError):
     """A fault in one line only. Reading can go on after `drop_line`."""
 
 
+def peekable(stream: BinaryIO) -> io.BufferedReader:
+    return cast(Any, stream) if hasattr(stream, "peek") else io.BufferedReader(cast(Any, stream))
+
+
+def media_type(stream: io.BufferedReader) -> str:
+    """Return the media type of a binary file from its first bytes, or "" for text."""
+    start = stream.peek(4)
+    return (filetype.guess_mime(start) or "") if not start.isascii() or b"\0" in start else ""
+
+
 def decoded(stream: BinaryIO) -> TextIO:
-    """Decode a stream as UTF-8, 16 or 32, and refuse pictures and archives.
+    """Decode a stream as UTF-8, 16 or 32, and refuse archives.
 
     Bytes of any other encoding stay distinct from each other, which is all that labels need.
     """
-    buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(cast(Any, stream))
-    start = buffered.peek(4)
-    kind = filetype.guess(start) if not start.isascii() or b"\0" in start else None
-    if kind and (kind.mime.startswith("image/") or kind.extension == "pdf"):
-        raise UnreadableError(PICTURE, line=1)
-    if kind and kind.extension in ("xls", "xlsx", "ods", "zip"):
+    buffered = peekable(stream)
+    if re.search("excel|spreadsheet|/zip", media_type(buffered)):
         raise UnreadableError("this is a workbook or an archive: save the grid as CSV", line=1)
-    return io.TextIOWrapper(buffered, json.detect_encoding(start), "surrogateescape")
+    return io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), "surrogateescape")
 
 
 def unwrapped(line: str) -> str:

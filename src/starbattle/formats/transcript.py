@@ -107,7 +107,7 @@ class Setting:
 Candidate = Transcript | NoBoard | InputError
 
 Found = tuple[int, Candidate | Setting]
-"""A line's number, and the candidate or setting that starts there."""
+"""A line's number, and the candidate or setting that starts there. In a picture it is 0."""
 
 
 def is_stray(found: Candidate | Setting) -> bool:

@@ -1,0 +1,1 @@
+"""Reading a board from a screenshot. `docs/architecture.md` describes the method."""

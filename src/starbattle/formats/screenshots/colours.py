@@ -1,0 +1,89 @@
+"""Regions that are shown by colours."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from starbattle.regions import in_order_of_appearance
+from starbattle.vocabulary import Grid
+
+_SAME = 4
+"""Colours this close are one colour. Distances are between RGB values, of 255 a channel."""
+_MOST_NOISE = 14
+"""Compression may move a cell this far from the other cells of its colour."""
+_LEAST_MARGIN = 2
+"""Different colours must be this many times further apart than the cells of one colour."""
+_STRONGEST_SHADE = 0.6
+
+
+class Shade(NamedTuple):
+    """A colour that is another one under a veil of black or white, as a hovered cell's is."""
+
+    colour: int
+    base: int
+    opacity: float
+    """Positive for white, and negative for black."""
+
+
+def groups_of(colours: Grid) -> Iterator[Grid]:
+    """Yield each clear way to group the cells by colour, the finest first.
+
+    Cells are joined in order of their difference. A grouping is clear if all that it joins could
+    be noise, and the next difference is much larger.
+    """
+    order, steps = _nearest_first(colours.reshape(-1, 3))
+    rising = np.sort(np.append(steps[1:], [0, np.inf]))
+    is_clear = rising[1:] > np.maximum(_SAME, _LEAST_MARGIN * rising[:-1])
+    for most in rising[:-1][is_clear & (rising[:-1] <= _MOST_NOISE)]:
+        groups = np.empty_like(order)
+        groups[order] = np.cumsum(steps > most)
+        yield in_order_of_appearance(groups.reshape(colours.shape[:2]).tolist())
+
+
+def _nearest_first(colours: Grid) -> tuple[Grid, Grid]:
+    """Visit the colours, each time the one that is nearest to any visited (Prim's algorithm).
+
+    Returns the order and the distances. Cutting the order at the long steps leaves the clusters.
+    """
+    distances, order, steps = np.full(len(colours), np.inf), [], []
+    is_waiting = np.ones(len(colours), bool)
+    for _ in colours:
+        nearest = np.flatnonzero(is_waiting)[distances[is_waiting].argmin()]
+        order.append(nearest)
+        steps.append(distances[nearest])
+        is_waiting[nearest] = False
+        distances = np.minimum(distances, np.linalg.norm(colours - colours[nearest], axis=1))
+    return np.array(order), np.array(steps)
+
+
+def without_shades(groups: Grid, colours: Grid) -> Iterator[Grid]:
+    """Yield the groups as they would be without a veil, for each veil that some cells may have."""
+    shades = list(_shades(groups, colours))
+    for veil in shades:
+        bases = np.arange(groups.max() + 1)
+        for shade in shades:
+            if abs(shade.opacity - veil.opacity) < 0.03:
+                bases[shade.colour] = shade.base
+        yield in_order_of_appearance(bases[groups].tolist())
+
+
+def _shades(groups: Grid, colours: Grid) -> Iterator[Shade]:
+    palette = [np.median(colours[groups == group], axis=0) for group in range(groups.max() + 1)]
+    for colour, base in _neighbours(groups):
+        change = palette[colour] - palette[base]
+        for sign, veil in (-1, 0), (1, 255):
+            way = veil - palette[base]
+            opacity = change @ way / max(way @ way, 1)
+            error = np.linalg.norm(change - opacity * way)
+            if 0 < opacity <= _STRONGEST_SHADE and error <= _SAME + 0.03 * np.linalg.norm(change):
+                yield Shade(colour, base, sign * opacity)
+
+
+def _neighbours(groups: Grid) -> set[tuple[int, int]]:
+    """Return the pairs of groups that share a side, in both orders."""
+    pairs = set[tuple[int, int]]()
+    for grid in groups, groups.T:
+        pairs.update(zip(grid[1:].flat, grid[:-1].flat, strict=True))
+        pairs.update(zip(grid[:-1].flat, grid[1:].flat, strict=True))
+    return {(one, other) for one, other in pairs if one != other}

@@ -1,0 +1,142 @@
+"""Deciding on the regions, from what the walls and the colours each say.
+
+Only the look of the picture counts, and the rule that a board has a region for each row. No solver
+is asked, so a broken puzzle is read as it is.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from starbattle.errors import InputError
+from starbattle.formats.screenshots.cells import Lines, luma
+from starbattle.formats.screenshots.colours import groups_of, without_shades
+from starbattle.formats.screenshots.walls import Rooms, rooms_in
+from starbattle.regions import in_order_of_appearance, pieces, region_count, rooms, walls
+from starbattle.vocabulary import BLOCKED, Grid, cell_name, cells_of, counted
+
+_DARKEST_OPEN_CELL = 100
+_MOST_GREY_CHROMA = 12
+
+
+class Layout(NamedTuple):
+    """A board's regions, and what shows them in the picture."""
+
+    regions: Grid
+    shown_by: str
+
+
+def layout_of(colours: Grid, lines: list[Lines], is_crossed: bool) -> Layout:
+    """Read the regions, or raise `InputError` with the reason for doubt.
+
+    Args:
+        colours: Each cell's colour.
+        lines: The lines, as dark ink and as light.
+        is_crossed: Whether something is drawn across the cells. It might hide their colours
+            unnoticed, but it cannot hide a wall without changing the number of rooms.
+    """
+    size, groupings = len(colours), list(groups_of(colours))
+    enclosed = [each for ink in lines for each in rooms_in(ink)]
+    walled = [
+        Rooms(regions, each.margin)
+        for each in enclosed
+        if region_count(regions := _with_blocked_cells(each.regions, colours)) == size
+    ]
+    clearest = max(enclosed, key=lambda each: each.margin, default=None)
+    by_walls = _only(each.regions for each in walled)
+    if by_walls is not None and any(each.is_clear for each in walled):
+        return Layout(by_walls, "walls")
+    by_colours = _only(each for groups in groupings for each in _by_colours(groups, colours))
+    if by_colours is None:
+        if by_walls is None:
+            raise InputError(_miscount(size, clearest, groupings))
+        return Layout(by_walls, "walls")
+    if by_walls is not None:
+        _check_agreement(by_colours, by_walls)
+    elif clearest and clearest.is_clear and clearest.regions.max() >= size - 2:
+        _check_agreement(by_colours, clearest.regions)
+    elif is_crossed:
+        raise InputError("something covers a part of the board: close it, and take a new picture")
+    return Layout(by_colours, "colours")
+
+
+def _by_colours(groups: Grid, colours: Grid) -> Iterator[Grid]:
+    """Yield each reading of the groups of one colour that has a region for each row."""
+    size = len(groups)
+    if region_count(groups) == size:
+        yield groups
+        if len(pieces(groups)) == size:
+            return
+    if region_count(groups) < size:  # A palette may use a colour again, further away.
+        yield from _if_complete(_pieces(groups))
+    elif region_count(groups) <= 2 * size:
+        for bare in without_shades(groups, colours):
+            if _is_one_cell_apart(groups, bare) and region_count(bare) < size:
+                yield from _if_complete(_pieces(bare))
+            else:
+                yield from _if_complete(bare)
+
+
+def _is_one_cell_apart(groups: Grid, bare: Grid) -> bool:
+    sizes = np.bincount(groups.ravel())
+    return any((bare == bare[groups == lone]).sum() > 1 for lone in np.flatnonzero(sizes == 1))
+
+
+def _if_complete(regions: Grid) -> Iterator[Grid]:
+    if region_count(regions) == len(regions):
+        yield regions
+
+
+def _pieces(groups: Grid) -> Grid:
+    return in_order_of_appearance(rooms(*walls(groups)))
+
+
+def _with_blocked_cells(regions: Grid, colours: Grid) -> Grid:
+    """Block the rooms that are dark grey on a light board, if there are too many rooms."""
+    is_dark = (luma(colours) < _DARKEST_OPEN_CELL) & (np.ptp(colours, axis=2) < _MOST_GREY_CHROMA)
+    is_plain = is_dark.mean() < 0.5 and np.ptp(colours[~is_dark], axis=0).max() < _MOST_GREY_CHROMA
+    if is_dark.mean() >= 0.5 or (region_count(regions) <= len(regions) and not is_plain):
+        return regions
+    is_open = np.isin(regions, regions[~is_dark])
+    return in_order_of_appearance(np.where(is_open, regions, BLOCKED).tolist())
+
+
+def _only(readings: Iterable[Grid]) -> Grid | None:
+    """Return the one reading, or None if there is none. Readings that differ are refused."""
+    found = list(readings)
+    for other in found[1:]:
+        if cell := _difference(found[0], other):
+            raise InputError(f"the picture does not show clearly which region {cell} is in")
+    return found[0] if found else None
+
+
+def _check_agreement(by_colours: Grid, by_walls: Grid) -> None:
+    if cell := _difference(_pieces(by_colours), _pieces(by_walls)):
+        raise InputError(f"the colours and the walls show different regions at {cell}")
+
+
+def _difference(one: Grid, other: Grid) -> str:
+    """Name a cell at which two layouts differ: the one with the most sides that do."""
+    upright, level = (mine != its for mine, its in zip(walls(one), walls(other), strict=True))
+    sides = (one != other) / 2
+    for grid, differs in (sides, level), (sides.T, upright.T):
+        grid[1:] += differs
+        grid[:-1] += differs
+    return cell_name(cells_of(sides == sides.max())[0]) if sides.any() else ""
+
+
+def _miscount(size: int, clearest: Rooms | None, groupings: list[Grid]) -> str:
+    """Say why neither walls nor colours give a region for each row."""
+    seen = []
+    if clearest and clearest.is_clear:
+        seen.append(f"its walls enclose {counted(clearest.regions.max() + 1, 'area')}")
+    if groupings and (count := region_count(groupings[-1])):
+        seen.append(f"it has {count} colours")
+    if not seen and groupings:
+        return f"the grid of {size} by {size} shows no regions, by colours or by clear walls"
+    why = " and ".join(seen) or "neither its walls nor its colours are clear enough to count"
+    return (
+        f"a board of {size} by {size} needs {size} regions, but {why}: it may be cropped, "
+        "partly covered or highlighted, or another game's"
+    )
