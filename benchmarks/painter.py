@@ -36,6 +36,7 @@ class Look:
 LOOKS = {
     "colours and walls": Look(star="crown"),
     "colours and lines": Look(fill="bright", wall=0, frame=2, star="Q"),
+    "large queens": Look(fill="bright", wall=0, frame=1, star="large crown"),
     "colours alone": Look(line=0, wall=0, frame=0, star="disc"),
     "tiles": Look(line=0, wall=0, frame=0, gap=4, star="crown"),
     "lettered cells": Look(fill="bright", wall=0, frame=1, line_colour="grey", is_lettered=True),
@@ -129,7 +130,8 @@ def _sign(pen, sign, centre, pitch, ink):
     if sign == "star":
         turns = ((0.14 if it % 2 else 0.34, it * math.pi / 5) for it in range(10))
         pen.polygon(points(*((r * math.sin(t), -r * math.cos(t)) for r, t in turns)), ink)
-    elif sign == "crown":
+    elif sign.endswith("crown"):
+        pitch *= 1.9 if sign == "large crown" else 1
         tips = (-0.26, -0.14), (-0.1, 0), (0, -0.22), (0.1, 0), (0.26, -0.14)
         pen.polygon(points((-0.18, 0.2), *tips, (0.18, 0.2)), ink)
     elif sign in ("disc", "dot"):
@@ -144,7 +146,7 @@ def _sign(pen, sign, centre, pitch, ink):
 
 def framed(board, rng, page="white", is_phone=False):
     """Put a picture in a browser's window or on a phone's screen, among text and buttons."""
-    extra = (24, round(board.height * 1.1)) if is_phone else (900, 380)
+    extra = (24, board.height + 160) if is_phone else (900, 380)
     screen = Image.new("RGB", (board.width + extra[0], board.height + extra[1]), page)
     pen, font = ImageDraw.Draw(screen), ImageFont.load_default(16)
     pen.rectangle((0, 0, screen.width, 70), "#3c4048")

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from starbattle.formats.screenshots.lattices import Axis, Lattice
-from starbattle.vocabulary import Grid
+from starbattle.vocabulary import Grid, cells_of
 
 PATCH = 32
 """The inside of each cell is scaled to a patch of this many pixels a side."""
@@ -17,9 +17,14 @@ OFFSETS = ((np.indices((PATCH, PATCH)) + 0.5) / PATCH - 0.5) * INSIDE
 """How far down and across from the cell's centre each pixel of a patch lies, in cells."""
 RADII = np.hypot(*OFFSETS)
 
+ONE_COLOUR = 16
+"""Pixels that differ by less than this in every channel look alike."""
+NO_LINE = 6
+"""A side with less contrast than this shows no line."""
+
 _CLEAR_OF_MARKS = RADII > 0.36
 _LINE_REACH = 0.16
-_ALONG_A_SIDE = np.r_[0.17:0.33:5j, 0.67:0.83:5j]
+_ALONG_A_SIDE = np.append(np.linspace(0.17, 0.35, 12), np.linspace(0.65, 0.83, 12))
 """Where a side is sampled: clear of the lines that cross it, and of a large mark at its middle."""
 _LEAST_CONTRAST = 24
 _LUMA = np.array([0.299, 0.587, 0.114])
@@ -29,8 +34,8 @@ _LUMA = np.array([0.299, 0.587, 0.114])
 class Lines:
     """How much ink each side of each cell has, as the width of a solid line, in cells.
 
-    A faint line has less ink than a strong one of the same width. The first and last of each array
-    are the frame. A side is NaN if a cell beside it is so like the ink that a line would not show.
+    A faint line has less ink than a strong one of the same width. The outermost sides are the
+    frame. A side is NaN if a cell beside it is so like the ink that a line would not show.
     """
 
     upright: Grid
@@ -43,8 +48,36 @@ class Lines:
         return self.upright[:, 1:-1], self.level[1:-1]
 
 
-def patches_of(image: Image.Image, lattice: Lattice) -> Grid:
-    """Return the inside of each cell, indexed by `[row, column, y, x, channel]`."""
+class Cells:
+    """The measurements of a lattice's cells, indexed by `[row, column]`."""
+
+    def __init__(self, image: Image.Image, lattice: Lattice) -> None:
+        self.lattice = lattice
+        self.patches = _patches(image, lattice)
+        """The inside of each cell, in RGB."""
+        self.colours, self.are_mottled = _backgrounds(self.patches)
+        """Each cell's colour, and whether the cell is too uneven for that to be trusted."""
+        self.lightness: Grid = self.colours @ _LUMA
+        # Lines are measured by lightness alone: JPEG and WebP smear the hue of anything thin.
+        grey = np.asarray(image.convert("L"))
+        upright = _profiles(grey.T, lattice.columns, lattice.rows)
+        level = _profiles(grey, lattice.rows, lattice.columns)
+        self.lines = [self._lines(upright, level, sign) for sign in (1, -1)]
+        """The lines as ink that is darker than the cells, and as ink that is lighter."""
+        self.contrasts = _contrasts(upright).T, _contrasts(level)
+        """How much the lightness changes across each inner side, arranged as `walls` has them."""
+
+    def _lines(self, upright: list[Grid], level: list[Grid], sign: int) -> Lines:
+        extremes = [(sign * line).min(0) for line in level[1:-1] + upright[1:-1]]
+        ink = np.quantile(np.concatenate(extremes), 0.05)
+        pitch = (self.lattice.rows.pitch + self.lattice.columns.pitch) / 2
+        return Lines(
+            _ink(upright, self.lightness.T, sign, ink).T / pitch,
+            _ink(level, self.lightness, sign, ink) / pitch,
+        )
+
+
+def _patches(image: Image.Image, lattice: Lattice) -> Grid:
     boxes = product(_insides(lattice.rows, image.height), _insides(lattice.columns, image.width))
     patches = [
         image.resize((PATCH, PATCH), Image.Resampling.BILINEAR, (left, top, right, bottom))
@@ -61,36 +94,25 @@ def _insides(axis: Axis, picture: int) -> list[tuple[float, float]]:
     ]
 
 
-def backgrounds(patches: Grid) -> Grid:
-    """Return each cell's colour, from its corners."""
-    colours: Grid = np.median(patches[:, :, _CLEAR_OF_MARKS], axis=2)
-    return colours
+def _backgrounds(patches: Grid) -> tuple[Grid, Grid]:
+    """Take each cell's colour from its corners, and say which cells have none.
 
-
-def luma(colours: Grid) -> Grid:
-    lightness: Grid = colours @ _LUMA
-    return lightness
-
-
-def lines_of(image: Image.Image, lattice: Lattice, colours: Grid) -> list[Lines]:
-    """Measure the lines twice: as ink that is darker than the cells, and as ink that is lighter.
-
-    Only lightness counts, because JPEG and WebP smear the hue of anything as thin as a line.
+    Where a large sign fills the corners too, one colour of the other cells may show round it.
     """
-    grey, cells = np.asarray(image.convert("L")), luma(colours)
-    level = _profiles(grey, lattice.rows, lattice.columns)
-    upright = _profiles(grey.T, lattice.columns, lattice.rows)
-    measured = []
-    for sign in 1, -1:
-        extremes = [(sign * line).min(0) for line in level[1:-1] + upright[1:-1]]
-        ink = np.quantile(np.concatenate(extremes), 0.05)
-        measured.append(
-            Lines(
-                _ink(upright, cells.T, sign, ink).T / lattice.columns.pitch,
-                _ink(level, cells, sign, ink) / lattice.rows.pitch,
-            )
-        )
-    return measured
+    corners = patches[:, :, _CLEAR_OF_MARKS]
+    colours = np.median(corners, axis=2)
+    are_mottled = (abs(corners - colours[:, :, None]).max(3) > 2 * ONE_COLOUR).mean(2) > 0.3
+    palette = np.unique(colours[~are_mottled], axis=0)
+    if len(palette) and are_mottled.sum() <= 4 * len(patches):
+        for cell in cells_of(are_mottled):
+            distances = abs(corners[cell][:, None] - palette).max(2)
+            is_known = distances.min(1) < ONE_COLOUR / 2
+            shown = palette[distances.argmin(1)[is_known]]
+            if is_known.mean() > 0.2:
+                colour = np.median(shown, axis=0)
+                if (abs(shown - colour).max(1) < ONE_COLOUR).mean() > 0.9:
+                    colours[cell], are_mottled[cell] = colour, False
+    return colours, are_mottled
 
 
 def _profiles(grey: Grid, lines: Axis, strips: Axis) -> list[Grid]:
@@ -99,14 +121,18 @@ def _profiles(grey: Grid, lines: Axis, strips: Axis) -> list[Grid]:
     places = places.astype(int).clip(0, grey.shape[1] - 1)
     reach = _LINE_REACH * lines.pitch + 0.5
     return [
-        np.median(grey[max(0, round(at - reach)) : max(0, round(at + reach))][:, places], axis=2)
+        grey[max(0, round(at - reach)) : max(0, round(at + reach))][:, places].mean(2)
         for at in lines.lines
     ]
 
 
-def _ink(profiles: list[Grid], cells: Grid, sign: int, ink: float) -> Grid:
+def _contrasts(profiles: list[Grid]) -> Grid:
+    return np.array([np.ptp(line, axis=0) for line in profiles[1:-1]])
+
+
+def _ink(profiles: list[Grid], lightness: Grid, sign: int, ink: float) -> Grid:
     """Add up how far each pixel across a side has gone from the cells' lightness to the ink's."""
-    beside = sign * np.pad(cells, ((1, 1), (0, 0)), "edge")
+    beside = sign * np.pad(lightness, ((1, 1), (0, 0)), "edge")
     paper = np.minimum(beside[:-1], beside[1:])
     contrast = np.where(paper - ink >= _LEAST_CONTRAST, paper - ink, np.nan)
     depths = [

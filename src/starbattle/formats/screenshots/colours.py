@@ -58,14 +58,25 @@ def _nearest_first(colours: Grid) -> tuple[Grid, Grid]:
 
 
 def without_shades(groups: Grid, colours: Grid) -> Iterator[Grid]:
-    """Yield the groups as they would be without a veil, for each veil that some cells may have."""
-    shades = list(_shades(groups, colours))
+    """Yield the groups as they would be without a veil, for each veil that some cells may have.
+
+    One region may be a shade of the next by chance. So a veil must lie on one cell alone, or
+    explain several colours at once.
+    """
+    shades, sizes = list(_shades(groups, colours)), np.bincount(groups.ravel())
     for veil in shades:
-        bases = np.arange(groups.max() + 1)
-        for shade in shades:
-            if abs(shade.opacity - veil.opacity) < 0.03:
-                bases[shade.colour] = shade.base
-        yield in_order_of_appearance(bases[groups].tolist())
+        veiled = [shade for shade in shades if abs(shade.opacity - veil.opacity) < 0.03]
+        if sizes[veil.colour] == 1:
+            yield _unveiled(groups, [veil])
+        if len(veiled) > 1:
+            yield _unveiled(groups, veiled)
+
+
+def _unveiled(groups: Grid, shades: list[Shade]) -> Grid:
+    bases = np.arange(groups.max() + 1)
+    for shade in shades:
+        bases[shade.colour] = shade.base
+    return in_order_of_appearance(bases[groups].tolist())
 
 
 def _shades(groups: Grid, colours: Grid) -> Iterator[Shade]:

@@ -48,11 +48,9 @@ class Edges:
         lengths = np.minimum(stop, along.stop) - np.maximum(start, along.start)
         return self.at[first:last][lengths > 0], lengths[lengths > 0]
 
-    def along(self, at: float, reach: float) -> Grid:
-        """Return where an edge runs within `reach` of the line `at`."""
-        return np.asarray(
-            self.mask[max(0, round(at - reach)) : max(0, round(at + reach) + 1)].any(0)
-        )
+    def near(self, at: float, reach: float) -> Grid:
+        """Return the part of the mask that is within `reach` of the line `at`."""
+        return self.mask[max(0, round(at - reach)) : max(0, round(at + reach) + 1)]
 
 
 def runs(mask: Grid) -> tuple[Grid, Grid, Grid]:

@@ -8,7 +8,7 @@ and marks make few long edges, and those keep to no step.
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise, product
+from itertools import product
 from math import ceil, sqrt
 from typing import NamedTuple
 
@@ -20,11 +20,12 @@ from starbattle.vocabulary import Grid
 
 _SEARCHED_PIXELS = 2_500_000
 """A larger picture is scaled down for the search."""
-_BLOCKS = 3, 8, 20
+_BLOCKS = 3, 8, 20, 44
 """Spans are measured in blocks of these sizes, in pixels. Large blocks bridge the gaps between
 cells that are drawn as separate tiles."""
 _MOST_SPANS = 16
 _FEWEST_CELLS = 3
+_LEAST_FIT, _FULL_FIT = 0.55, 0.9
 SMALLEST_PITCH = 9
 
 # These are shares of the pitch, which is the distance from one line to the next.
@@ -34,6 +35,8 @@ _LONG = 0.55
 """Edges shorter than this belong to marks and lettering."""
 _CLIPPED = 0.25
 """How much of an outer cell may be missing, or hidden by the frame."""
+_STRETCHES_BEYOND = np.linspace(0.12, 0.24, 4), np.linspace(0.3, 0.7, 5)
+"""Where a grid that goes on would show: just past its end, or past the next tile's round corner."""
 
 
 class Axis(NamedTuple):
@@ -66,11 +69,26 @@ class Lattice:
     rows: Axis
     columns: Axis
     drawn: int
-    """How many sides of cells show an edge."""
+    """How many sides of cells are drawn."""
+    is_ruled: bool
+    """Whether nearly all of them are. If not, only the regions' borders show."""
     goes_on: bool
     """Whether the lines run on beyond the last whole cells."""
-    is_crossed: bool
-    """Whether a long edge runs through cells, as that of a dialog would."""
+
+    @property
+    def is_square(self) -> bool:
+        return self.rows.cells == self.columns.cells and not self.goes_on
+
+    @property
+    def merit(self) -> tuple[bool, bool, int]:
+        """Of the lattices in one place, the one with the most merit is the grid itself.
+
+        A part of it has fewer sides. One that takes in the page round it lacks many, and is seldom
+        square.
+        """
+        rows, columns = self.rows.cells, self.columns.cells
+        lacking = 2 * rows * columns + rows + columns - self.drawn if self.is_ruled else 0
+        return self.is_ruled, self.is_square, self.drawn - 3 * lacking
 
     @property
     def area(self) -> int:
@@ -96,15 +114,17 @@ def lattices_in(image: Image.Image) -> list[Lattice]:
     found = [
         lattice
         for down, across in _areas(level, upright)
-        if (rows := _axis(level, down, across))
-        and (columns := _axis(upright, across, down))
-        and (lattice := _lattice(level, upright, rows, columns))
+        for rows in _axes(level, down, across)
+        for columns in _axes(upright, across, down)
+        if (lattice := _lattice(level, upright, rows, columns))
     ]
     separate: list[Lattice] = []
-    for lattice in sorted(found, key=lambda each: (-each.drawn, each.goes_on)):
+    for lattice in sorted(found, key=lambda each: each.merit, reverse=True):
         if not any(map(lattice.overlaps, separate)):
             separate.append(lattice)
-    return sorted((each.scaled(factor) for each in separate), key=lambda each: -each.area)
+    # Lines of text can pass for a lattice too, but not for a ruled or a square one.
+    likely = [each for each in separate if each.is_ruled or each.is_square] or separate
+    return sorted((each.scaled(factor) for each in likely), key=lambda each: -each.area)
 
 
 def _areas(level: Edges, upright: Edges) -> Iterator[tuple[range, range]]:
@@ -127,8 +147,12 @@ def _spans(edges: Edges, block: int) -> dict[range, list[int]]:
     The picture's own borders count as lines, since a board may fill it.
     """
     height, width = edges.mask.shape
-    coarse = np.asarray(Image.fromarray(edges.mask.view(np.uint8) * 255).reduce((block, 1))) > 0
-    coarse = np.logical_or.reduceat(coarse, range(0, height, block))
+    coarse = np.zeros((height // block + 1, width // block + 2), int)
+    is_long = edges.stop - edges.start >= block
+    at = edges.at[is_long] // block
+    np.add.at(coarse, (at, edges.start[is_long] // block), 1)
+    np.add.at(coarse, (at, (edges.stop[is_long] - 1) // block + 1), -1)
+    coarse = coarse.cumsum(1) > 0
     coarse[:, 1:-1] |= coarse[:, :-2] & coarse[:, 2:]
     spans = defaultdict[range, list[int]](list)
     for at, start, stop in (np.transpose(runs(coarse)) * block).tolist():
@@ -138,15 +162,14 @@ def _spans(edges: Edges, block: int) -> dict[range, list[int]]:
     return {span: spans[span] for span in fullest} | {range(width + 1): [0, height - 1]}
 
 
-def _axis(edges: Edges, across: range, along: range) -> Axis | None:
-    """Find the lines that an area's edges lie on, if they are at equal steps.
+def _axes(edges: Edges, across: range, along: range) -> Iterator[Axis]:
+    """Yield the lines at equal steps that an area's edges may lie on.
 
-    Each peak of the edges' spectrum gives a pitch and a phase. The longest pitch that fits is the
-    right one, as its halves and thirds fit too.
+    Each peak of the edges' spectrum gives a pitch and a phase to try.
     """
     at, lengths = edges.within(across, along)
     if lengths.sum() < 2 * len(along):
-        return None
+        return
     resolution = 1 << (32 * len(across)).bit_length()
     weights = lengths * np.minimum(lengths, len(along) / 8)  # The edges of marks count for little.
     spectrum = np.fft.rfft(np.bincount(at - across.start, weights), resolution)
@@ -157,17 +180,21 @@ def _axis(edges: Edges, across: range, along: range) -> Axis | None:
         phase = -np.angle(spectrum[peak]) / (2 * np.pi)
         start = across.start + ((phase + _CLIPPED) % 1 - _CLIPPED) * pitch
         axis = Axis(start, pitch, int((across.stop - start) / pitch + _CLIPPED))
-        if axis.cells >= _FEWEST_CELLS and _fits(axis, at, lengths):
-            return axis
-    return None
+        fit = _fit(axis, at, lengths) if axis.cells >= _FEWEST_CELLS else 0
+        if fit > _LEAST_FIT:
+            yield axis
+        if fit > _FULL_FIT:  # The later peaks are at halves and thirds of this pitch.
+            return
 
 
-def _fits(axis: Axis, at: Grid, lengths: Grid) -> bool:
-    """Whether most long edges lie on the lines, and most inner lines have such an edge."""
-    is_long = lengths >= _LONG * axis.pitch
+def _fit(axis: Axis, at: Grid, lengths: Grid) -> float:
+    """Multiply the share of long edges that lie on lines by the share of lines that have one."""
+    lengths = lengths * (lengths >= _LONG * axis.pitch)
     line, is_on = _nearest_line(axis, at)
-    used = np.isin(range(1, axis.cells), line[is_long & is_on])
-    return bool(used.mean() > 0.7 and lengths[is_long & is_on].sum() > 0.7 * lengths[is_long].sum())
+    is_inside = (at > axis.start + _ON_LINE * axis.pitch) & (at < axis.stop - _ON_LINE * axis.pitch)
+    used = np.unique(line[is_inside & is_on & (lengths > 0)])
+    on_lines = lengths[is_inside & is_on].sum() / max(1, lengths[is_inside].sum())
+    return float(on_lines * len(used) / (axis.cells - 1))
 
 
 def _nearest_line(axis: Axis, at: Grid) -> tuple[Grid, Grid]:
@@ -180,43 +207,41 @@ def _lattice(level: Edges, upright: Edges, rows: Axis, columns: Axis) -> Lattice
     """Make a lattice of two axes, if its cells are about square and it is drawn as one grid."""
     if not 2 / 3 < rows.pitch / columns.pitch < 3 / 2:
         return None
-    drawn, goes_on, is_crossed = 0, False, False
-    for edges, lines, strips in (level, rows, columns), (upright, columns, rows):
-        inked = np.array([edges.along(at, _ON_LINE * lines.pitch) for at in lines.lines])
-        sides = np.transpose([_is_drawn(inked, *ends) for ends in pairwise(strips.lines)])
-        if not _is_one_grid(sides, lines, len(edges.mask)):
+    directions = (level, rows, columns), (upright, columns, rows)
+    sides = [_drawn_sides(*direction) for direction in directions]
+    for drawn, (edges, lines, _) in zip(sides, directions, strict=True):
+        is_at_border = (
+            np.array([lines.start, len(edges.mask) - lines.stop]) < _CLIPPED * lines.pitch
+        )
+        if not (is_at_border | (drawn[[0, -1]].mean(1) >= 0.6)).all():
             return None
-        drawn += int(sides.sum())
-        goes_on |= _goes_on(edges, lines, strips)
-        at, lengths = edges.within(lines.pixels, strips.pixels)
-        is_crossed |= bool((lengths[~_nearest_line(lines, at)[1]] > 1.3 * strips.pitch).any())
-    return Lattice(rows, columns, drawn, goes_on, is_crossed)
+    strips = np.concatenate([drawn[1:-1].mean(0) for drawn in sides])
+    return Lattice(
+        rows,
+        columns,
+        drawn=sum(int(drawn.sum()) for drawn in sides),
+        is_ruled=bool(strips.mean() > 0.85 and strips.min() >= 0.6),
+        goes_on=any(_goes_on(*direction) for direction in directions),
+    )
 
 
-def _is_drawn(inked: Grid, start: float, stop: float) -> Grid:
-    """Return whether each line shows an edge for at least half of the way from start to stop."""
-    part = inked[:, max(0, round(start)) : max(0, round(stop))]
-    is_drawn: Grid = 2 * part.sum(1) > part.shape[1]
-    return is_drawn
-
-
-def _is_one_grid(sides: Grid, lines: Axis, picture: int) -> bool:
-    """Whether the outer lines are drawn, and no strip lacks the lines that all others have."""
-    margins = np.array([lines.start, picture - lines.stop])
-    is_closed = (sides[[0, -1]].mean(1) >= 0.5) | (margins < _CLIPPED * lines.pitch)
-    strips = sides[1:-1].mean(0)
-    return bool(is_closed.all() and (np.median(strips) < 0.85 or strips.min() >= 0.4))
+def _drawn_sides(edges: Edges, lines: Axis, strips: Axis) -> Grid:
+    """Return whether an edge runs along half of each side, indexed by `[line, strip]`."""
+    ends = strips.lines.round().astype(int).clip(0, edges.mask.shape[1])
+    nearby = (edges.near(at, _ON_LINE * lines.pitch)[:, : ends[-1]] for at in lines.lines)
+    lengths = [np.add.reduceat(near, ends[:-1], 1, int).max(0, initial=0) for near in nearby]
+    return np.array(lengths) > strips.pitch / 2
 
 
 def _goes_on(edges: Edges, lines: Axis, strips: Axis) -> bool:
     """Whether the inner lines run on past either end, by more than a frame or a tick would."""
-    at = np.arange(len(edges.mask))
-    line, is_on = _nearest_line(lines, at)
+    line, is_on = _nearest_line(lines, np.arange(len(edges.mask)))
     inner = edges.mask[is_on & (line > 0) & (line < lines.cells)]
-    for end, step in (strips.start, -strips.pitch), (strips.stop, strips.pitch):
-        inside, *outside = (round(end + share * step) for share in (-0.3, 0.18, 0.24))
-        if all(0 <= place < inner.shape[1] for place in outside):
-            reaching = inner[inner[:, inside]]
-            if len(reaching) and reaching[:, outside].all(1).mean() > 0.3:
-                return True
+    ends = (strips.start, -strips.pitch), (strips.stop, strips.pitch)
+    for (end, step), stretch in product(ends, _STRETCHES_BEYOND):
+        reaching = inner[inner[:, round(end - step / 2)]]
+        outside = (end + stretch * step).astype(int)
+        is_in_picture = outside.min() >= 0 and outside.max() < inner.shape[1]
+        if is_in_picture and reaching[:, outside].all(1).sum() > 0.3 * len(reaching):
+            return True
     return False

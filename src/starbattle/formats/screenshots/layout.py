@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from starbattle.errors import InputError
-from starbattle.formats.screenshots.cells import Lines, luma
+from starbattle.formats.screenshots.cells import NO_LINE, Cells
 from starbattle.formats.screenshots.colours import groups_of, without_shades
+from starbattle.formats.screenshots.doubts import covered
 from starbattle.formats.screenshots.walls import Rooms, rooms_in
 from starbattle.regions import in_order_of_appearance, pieces, region_count, rooms, walls
 from starbattle.vocabulary import BLOCKED, Grid, cell_name, cells_of, counted
@@ -27,21 +28,19 @@ class Layout(NamedTuple):
     shown_by: str
 
 
-def layout_of(colours: Grid, lines: list[Lines], is_crossed: bool) -> Layout:
+def layout_of(cells: Cells) -> Layout:
     """Read the regions, or raise `InputError` with the reason for doubt.
 
-    Args:
-        colours: Each cell's colour.
-        lines: The lines, as dark ink and as light.
-        is_crossed: Whether something is drawn across the cells. It might hide their colours
-            unnoticed, but it cannot hide a wall without changing the number of rooms.
+    Clear walls decide, since colours also serve to highlight cells. Otherwise the colours do, and
+    any walls must agree with them.
     """
+    colours = cells.colours
     size, groupings = len(colours), list(groups_of(colours))
-    enclosed = [each for ink in lines for each in rooms_in(ink)]
+    enclosed = [each for lines in cells.lines for each in rooms_in(lines)]
     walled = [
         Rooms(regions, each.margin)
         for each in enclosed
-        if region_count(regions := _with_blocked_cells(each.regions, colours)) == size
+        if region_count(regions := _with_blocked_cells(each.regions, cells)) == size
     ]
     clearest = max(enclosed, key=lambda each: each.margin, default=None)
     by_walls = _only(each.regions for each in walled)
@@ -56,8 +55,8 @@ def layout_of(colours: Grid, lines: list[Lines], is_crossed: bool) -> Layout:
         _check_agreement(by_colours, by_walls)
     elif clearest and clearest.is_clear and clearest.regions.max() >= size - 2:
         _check_agreement(by_colours, clearest.regions)
-    elif is_crossed:
-        raise InputError("something covers a part of the board: close it, and take a new picture")
+    elif cells.are_mottled.any():
+        raise InputError(covered(cell_name(cells_of(cells.are_mottled)[0])))
     return Layout(by_colours, "colours")
 
 
@@ -72,15 +71,7 @@ def _by_colours(groups: Grid, colours: Grid) -> Iterator[Grid]:
         yield from _if_complete(_pieces(groups))
     elif region_count(groups) <= 2 * size:
         for bare in without_shades(groups, colours):
-            if _is_one_cell_apart(groups, bare) and region_count(bare) < size:
-                yield from _if_complete(_pieces(bare))
-            else:
-                yield from _if_complete(bare)
-
-
-def _is_one_cell_apart(groups: Grid, bare: Grid) -> bool:
-    sizes = np.bincount(groups.ravel())
-    return any((bare == bare[groups == lone]).sum() > 1 for lone in np.flatnonzero(sizes == 1))
+            yield from _if_complete(_pieces(bare) if region_count(bare) < size else bare)
 
 
 def _if_complete(regions: Grid) -> Iterator[Grid]:
@@ -92,11 +83,19 @@ def _pieces(groups: Grid) -> Grid:
     return in_order_of_appearance(rooms(*walls(groups)))
 
 
-def _with_blocked_cells(regions: Grid, colours: Grid) -> Grid:
-    """Block the rooms that are dark grey on a light board, if there are too many rooms."""
-    is_dark = (luma(colours) < _DARKEST_OPEN_CELL) & (np.ptp(colours, axis=2) < _MOST_GREY_CHROMA)
-    is_plain = is_dark.mean() < 0.5 and np.ptp(colours[~is_dark], axis=0).max() < _MOST_GREY_CHROMA
-    if is_dark.mean() >= 0.5 or (region_count(regions) <= len(regions) and not is_plain):
+def _with_blocked_cells(regions: Grid, cells: Cells) -> Grid:
+    """Block the rooms that are dark grey, on a light board that has no colours or too many rooms."""
+    is_dark = (cells.lightness < _DARKEST_OPEN_CELL) & (
+        np.ptp(cells.colours, 2) < _MOST_GREY_CHROMA
+    )
+    if (
+        is_dark.mean() >= 0.5
+        or cells.are_mottled.any()
+        or np.append(*cells.contrasts).min() < NO_LINE
+    ):
+        return regions
+    is_plain = np.ptp(cells.colours[~is_dark], 0).max() < _MOST_GREY_CHROMA
+    if region_count(regions) <= len(regions) and not is_plain:
         return regions
     is_open = np.isin(regions, regions[~is_dark])
     return in_order_of_appearance(np.where(is_open, regions, BLOCKED).tolist())

@@ -5,25 +5,30 @@ their shapes. The other signs are sorted into kinds by likeness, and a lone kind
 """
 
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import product
 
 import numpy as np
 from PIL import Image
 
-from starbattle.formats.screenshots.cells import INSIDE, OFFSETS, PATCH, RADII
+from starbattle.formats.screenshots.cells import INSIDE, OFFSETS, PATCH, RADII, Cells
 from starbattle.units import is_placement
 from starbattle.vocabulary import Cell, Grid, cells_of
+
+MOST_STRAYS = 2
+"""So many odd signs, such as a mouse pointer, cast no doubt on the others."""
 
 _FAINTEST = 36
 """The least difference from the cell's colour, in any channel, that counts as a sign."""
 _CENTRE, _REACH = RADII < 0.2, RADII < 0.4
-_LARGEST_DOT, _SMALLEST_STAR = 0.3, 0.2
+_QUARTERS = [
+    (down * OFFSETS[0] > 0.1) & (across * OFFSETS[1] > 0.1)
+    for down, across in product((1, -1), repeat=2)
+]
+_SMALLEST_STAR, _LARGEST_DOT = 0.2, 0.3
 """Widths, in cells."""
-_LIKENESS = 0.72
-"""Two signs are of one kind if their shapes correlate this well."""
-_MOST_STRAYS = 2
-"""So many odd signs, such as a mouse pointer, cast no doubt on the others."""
-_THUMBNAIL = 10
+_THUMBNAIL = 7
+_LIKENESS = 0.75
+"""Two signs are of one kind if their thumbnails correlate this well."""
 
 
 @dataclass(frozen=True)
@@ -36,81 +41,78 @@ class Marks:
     """The signs that are not understood, sorted into kinds."""
 
 
-@dataclass(frozen=True)
 class _Sign:
-    ink: Grid
-    """Which pixels are inked, in the smallest box round them."""
-    shape: Grid
-    """A thumbnail of the box, scaled so that the product of two is their correlation."""
+    """The shape of what is drawn in one cell, from the depth of the ink at each pixel."""
 
-    @classmethod
-    def of(cls, ink: Grid) -> "_Sign":
-        image = Image.fromarray(ink.astype(np.uint8) * 255)
+    def __init__(self, depth: Grid) -> None:
+        image = Image.fromarray(depth.astype(np.uint8))
         image = image.crop(image.getbbox())
-        thumbnail = np.pad(
-            np.array(image.resize((_THUMBNAIL,) * 2, Image.Resampling.BILINEAR)), 1
-        ).ravel()
-        shape = thumbnail - thumbnail.mean()
-        return cls(np.asarray(image) > 0, shape / np.linalg.norm(shape))
-
-    @property
-    def width(self) -> float:
-        return float(max(self.ink.shape) * INSIDE / PATCH)
-
-    @property
-    def is_compact(self) -> bool:
-        return bool(min(self.ink.shape) > 0.65 * max(self.ink.shape))
-
-    @property
-    def is_dot(self) -> bool:
-        return self.is_compact and self.width <= _LARGEST_DOT and self.ink.mean() > 0.68
+        self.width = max(image.size) * INSIDE / PATCH
+        self.is_compact = min(image.size) > 0.65 * max(image.size)
+        self.is_solid = bool((np.asarray(image) > 0).mean() > 0.55)
+        small = np.array(image.resize((_THUMBNAIL, _THUMBNAIL), Image.Resampling.BILINEAR))
+        thumbnail = np.pad(small, 1).ravel() - small.sum() / (_THUMBNAIL + 2) ** 2
+        self._thumbnail = thumbnail / np.linalg.norm(thumbnail)
+        places = OFFSETS[1] + 1j * OFFSETS[0]
+        centre = np.average(places, weights=depth)
+        self.is_central = bool(abs(centre) < 0.15)
+        weights, angles = depth * abs(places - centre) + 1e-9, np.angle(places - centre)
+        self._arms = {n: np.average(np.exp(1j * n * angles), weights=weights) for n in (2, 3, 4)}
+        """How strongly the ink lies in each number of evenly spread arms, and how they point."""
 
     @property
     def is_cross(self) -> bool:
-        """Whether the ink lies along both diagonals, and leaves the middle of each side free."""
-        down, across = np.meshgrid(*(np.linspace(-1, 1, n) for n in self.ink.shape), indexing="ij")
-        off_diagonal = abs(abs(down) - abs(across))
-        on_arms = (off_diagonal < 0.2) & (abs(down) < 0.85)
-        arms = [
-            on_arms & (down * up >= 0) & (across * left >= 0) for up in (1, -1) for left in (1, -1)
-        ]
-        return bool(
-            self.is_compact
-            and all(arm.any() and self.ink[arm].mean() > 0.7 for arm in arms)
-            and self.ink[off_diagonal > 0.75].mean() < 0.2
-        )
+        """Whether the ink lies in four arms, half way between level and upright."""
+        return self._is_even and bool(self._arms[4].real < -0.35)
+
+    @property
+    def is_dot(self) -> bool:
+        return self._is_even and self.is_compact and self.is_solid and self.width <= _LARGEST_DOT
+
+    @property
+    def _is_even(self) -> bool:
+        return self.is_central and bool(abs(self._arms[2]) < 0.45 and abs(self._arms[3]) < 0.25)
+
+    @property
+    def may_be_a_star(self) -> bool:
+        return self.is_central and self.is_compact and self.width > _SMALLEST_STAR
 
     def is_like(self, other: "_Sign") -> bool:
         is_as_wide = 0.75 < self.width / other.width < 1 / 0.75
-        return is_as_wide and bool(self.shape @ other.shape > _LIKENESS)
+        return is_as_wide and bool(self._thumbnail @ other._thumbnail > _LIKENESS)
 
 
-def marks_in(patches: Grid, colours: Grid) -> Marks:
+def marks_in(cells: Cells, is_open: Grid) -> Marks:
     """Read the marks. If any sign but a stray one is not understood, none is trusted."""
-    size, signs = len(patches), _signs(patches, colours)
-    notes = [cell for cell, sign in signs.items() if sign.is_cross or sign.is_dot]
+    signs = {cell: sign for cell, sign in _signs(cells).items() if is_open[cell]}
+    size, notes = len(is_open), _notes(signs)
     kinds = _kinds({cell: signs[cell] for cell in signs.keys() - notes})
     stars = kinds[0] if kinds and _are_stars(kinds, signs, size) else []
     strays = kinds[1:] if stars else kinds
-    notes_may_be_stars = not stars and notes and is_placement(notes, size)
-    if sum(map(len, strays)) > _MOST_STRAYS or notes_may_be_stars:
+    notes_may_be_stars = not stars and is_placement(notes, size)
+    if sum(map(len, strays)) > MOST_STRAYS or notes_may_be_stars:
         return Marks(unread=_kinds(signs))
     return Marks(stars, notes, strays)
 
 
-def _signs(patches: Grid, colours: Grid) -> dict[Cell, _Sign]:
+def _notes(signs: dict[Cell, _Sign]) -> list[Cell]:
+    """Return the cells with an X, or with a dot. Beside smaller notes, a dot may be a star."""
+    notes = {cell: sign for cell, sign in signs.items() if sign.is_cross or sign.is_dot}
+    smallest = min((sign.width for sign in notes.values()), default=0)
+    return [cell for cell, sign in notes.items() if sign.is_cross or sign.width < 1.5 * smallest]
+
+
+def _signs(cells: Cells) -> dict[Cell, _Sign]:
     """Find the sign in each cell that has one. Small print in a corner is no sign."""
-    depth = abs(patches.astype(np.int16) - colours[:, :, None, None].astype(np.int16)).max(4)
-    depth *= _REACH
-    inked = depth > np.maximum(_FAINTEST, 0.4 * depth.max((2, 3), keepdims=True))
-    quarters = [
-        (OFFSETS[0] * up > 0.1) & (OFFSETS[1] * left > 0.1) for up in (1, -1) for left in (1, -1)
-    ]
-    is_ringed = np.all([(inked & quarter).any((2, 3)) for quarter in quarters], 0)
+    colours = cells.colours[:, :, None, None].astype(np.int16)
+    depth = abs(cells.patches - colours).max(4) * _REACH
+    deepest = depth.max((2, 3), keepdims=True)
+    inked = (deepest > _FAINTEST) & (depth > 0.4 * deepest)
     central = _joined_to_centre(inked)
     has_centre = central.max((2, 3))
+    is_ringed = np.all([(inked & quarter).any((2, 3)) for quarter in _QUARTERS], 0)
     return {
-        cell: _Sign.of(central[cell] if has_centre[cell] else inked[cell])
+        cell: _Sign(depth[cell] * (central if has_centre[cell] else inked)[cell])
         for cell in cells_of(has_centre | is_ringed)
     }
 
@@ -138,14 +140,14 @@ def _kinds(signs: dict[Cell, _Sign]) -> list[list[Cell]]:
 
 def _are_stars(kinds: list[list[Cell]], signs: dict[Cell, _Sign], size: int) -> bool:
     """Whether the commonest kind of sign is the star. A few may touch, as players make mistakes."""
-    cells, sign = kinds[0], signs[kinds[0][0]]
+    cells = set(kinds[0])
     touching = sum(
-        max(abs(r - row), abs(c - column)) == 1
-        for (r, c), (row, column) in combinations(cells[: size * size // 4], 2)
+        (row + down, column + across) in cells
+        for row, column in cells
+        for down, across in ((0, 1), (1, -1), (1, 0), (1, 1))
     )
     return (
-        sign.is_compact
-        and sign.width >= _SMALLEST_STAR
+        signs[kinds[0][0]].may_be_a_star
         and 4 * len(cells) <= size * size
         and touching <= 1 + len(cells) // 4
         and all(len(kind) < len(cells) for kind in kinds[1:])

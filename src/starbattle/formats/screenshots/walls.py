@@ -43,8 +43,15 @@ def rooms_in(lines: Lines) -> Iterator[Rooms]:
         regions = in_order_of_appearance(rooms(*strong))
         gap = strengths[last + 1] - strengths[last]
         spread = max(_spread(upright.T, strong[0].T), _spread(level, strong[1]))
-        if all(map(np.array_equal, walls(regions), strong)) and gap > spread:
-            yield Rooms(regions, float(margins[last]))
+        found = Rooms(regions, float(margins[last]))
+        is_by_chance = are_whole_lines(*strong) and not found.is_clear
+        if all(map(np.array_equal, walls(regions), strong)) and gap > spread and not is_by_chance:
+            yield found
+
+
+def are_whole_lines(upright: Grid, level: Grid) -> bool:
+    """Whether every wall runs from one side of the board to the other."""
+    return all((sides == sides[0]).all() for sides in (upright, level.T))
 
 
 def _spread(lines: Grid, is_wall: Grid) -> float:
