@@ -20,6 +20,7 @@ USUAL = (
     "commands",
     "research",
     "variants",
+    "screenshots",
 )
 ON_REQUEST = (
     "explanations",

@@ -7,8 +7,9 @@ from PIL import Image
 from starbattle.errors import InputError
 from starbattle.formats.answers import Answer
 from starbattle.formats.screenshots import doubts
+from starbattle.formats.screenshots.axes import SMALLEST_PITCH
 from starbattle.formats.screenshots.cells import Cells
-from starbattle.formats.screenshots.lattices import SMALLEST_PITCH, Lattice, lattices_in
+from starbattle.formats.screenshots.lattices import Lattice, lattices_in
 from starbattle.formats.screenshots.layout import layout_of
 from starbattle.formats.screenshots.marks import MOST_STRAYS, Marks, marks_in
 from starbattle.formats.screenshots.pixels import as_seen, opened
@@ -57,7 +58,7 @@ def _board(image: Image.Image, lattice: Lattice) -> Transcript:
         answer = Answer(marks.stars, marks.notes, is_placement(marks.stars, size))
         board.marks = answer.marks(board)
         board.solution = answer.stars if answer.is_complete and answer.solves(board) else None
-    summary = f"read a board of {size} by {size} from its {shown_by}{_marks_named(marks)}"
+    summary = f"read a classic board of {size} by {size} from its {shown_by}{_marks_named(marks)}"
     board.add_remark("\n  ".join([f"{summary}. Compare it with the picture:", *_rows(board)]))
     return board
 

@@ -1,13 +1,18 @@
 """What the cells of a lattice look like: their colours, and the ink of the lines between them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise, product
 
 import numpy as np
 from PIL import Image
 
-from starbattle.formats.screenshots.lattices import Axis, Lattice
+from starbattle.formats.screenshots.axes import Axis
+from starbattle.formats.screenshots.lattices import Lattice
 from starbattle.vocabulary import Grid, cells_of
+
+Measure = Callable[[Grid], Grid]
+"""Turns an array of colours into an array of numbers."""
 
 PATCH = 32
 """The inside of each cell is scaled to a patch of this many pixels a side."""
@@ -24,8 +29,8 @@ NO_LINE = 6
 
 _CLEAR_OF_MARKS = RADII > 0.36
 _LINE_REACH = 0.16
-_ALONG_A_SIDE = np.append(np.linspace(0.17, 0.35, 12), np.linspace(0.65, 0.83, 12))
-"""Where a side is sampled: clear of the lines that cross it, and of a large mark at its middle."""
+_ALONG_A_SIDE = np.linspace([0.17, 0.65], [0.35, 0.83], 12)
+"""Two stretches of a side that are clear of crossing lines, and of a mark at its middle."""
 _LEAST_CONTRAST = 24
 _LUMA = np.array([0.299, 0.587, 0.114])
 
@@ -57,24 +62,50 @@ class Cells:
         """The inside of each cell, in RGB."""
         self.colours, self.are_mottled = _backgrounds(self.patches)
         """Each cell's colour, and whether the cell is too uneven for that to be trusted."""
-        self.lightness: Grid = self.colours @ _LUMA
-        # Lines are measured by lightness alone: JPEG and WebP smear the hue of anything thin.
-        grey = np.asarray(image.convert("L"))
-        upright = _profiles(grey.T, lattice.columns, lattice.rows)
-        level = _profiles(grey, lattice.rows, lattice.columns)
-        self.lines = [self._lines(upright, level, sign) for sign in (1, -1)]
-        """The lines as ink that is darker than the cells, and as ink that is lighter."""
-        self.contrasts = _contrasts(upright).T, _contrasts(level)
+        self.lightness = _lightness(self.colours)
+        self.is_plain = bool(np.ptp(self.colours, 2).max() < ONE_COLOUR)
+        """Whether every cell is white, grey or black."""
+        pixels = np.asarray(image)
+        self._upright = _profiles(pixels.swapaxes(0, 1), lattice.columns, lattice.rows)
+        self._level = _profiles(pixels, lattice.rows, lattice.columns)
+        self.contrasts = _contrasts(self._upright).T, _contrasts(self._level)
         """How much the lightness changes across each inner side, arranged as `walls` has them."""
+        self.dark_lines, self.light_lines = self._lines(_lightness), self._lines(_darkness)
 
-    def _lines(self, upright: list[Grid], level: list[Grid], sign: int) -> Lines:
-        extremes = [(sign * line).min(0) for line in level[1:-1] + upright[1:-1]]
-        ink = np.quantile(np.concatenate(extremes), 0.05)
-        pitch = (self.lattice.rows.pitch + self.lattice.columns.pitch) / 2
-        return Lines(
-            _ink(upright, self.lightness.T, sign, ink).T / pitch,
-            _ink(level, self.lightness, sign, ink) / pitch,
+    def all_lines(self) -> list[Lines]:
+        """Measure the lines as each kind of ink that they may be in.
+
+        Between coloured cells only lightness is used, since JPEG and WebP smear the hue of anything
+        thin. On a plain board, a coloured stroke may be a wall, or may be a cursor beside one.
+        """
+        by_hue = (_brightest_channel, _greyness) if self.is_plain else ()
+        return [self.dark_lines, self.light_lines, *map(self._lines, by_hue)]
+
+    def _lines(self, measure: Measure) -> Lines:
+        """Measure the lines as ink that has less of something than the cells have."""
+        upright, level = (list(map(measure, each)) for each in (self._upright, self._level))
+        ink = np.quantile([line.min(0) for line in level[1:-1] + upright[1:-1]], 0.05)
+        pitch, cells = (
+            (self.lattice.rows.pitch + self.lattice.columns.pitch) / 2,
+            measure(self.colours),
         )
+        return Lines(_ink(upright, cells.T, ink).T / pitch, _ink(level, cells, ink) / pitch)
+
+
+def _lightness(colours: Grid) -> Grid:
+    return np.asarray(colours @ _LUMA)
+
+
+def _darkness(colours: Grid) -> Grid:
+    return -_lightness(colours)
+
+
+def _brightest_channel(colours: Grid) -> Grid:
+    return np.asarray(colours.max(-1))
+
+
+def _greyness(colours: Grid) -> Grid:
+    return np.asarray(-np.ptp(colours, -1))
 
 
 def _patches(image: Image.Image, lattice: Lattice) -> Grid:
@@ -115,28 +146,30 @@ def _backgrounds(patches: Grid) -> tuple[Grid, Grid]:
     return colours, are_mottled
 
 
-def _profiles(grey: Grid, lines: Axis, strips: Axis) -> list[Grid]:
-    """Return the lightness across each level line, indexed by `[pixel, cell]`."""
-    places = strips.lines[:-1, None] + _ALONG_A_SIDE * strips.pitch
-    places = places.astype(int).clip(0, grey.shape[1] - 1)
+def _profiles(pixels: Grid, lines: Axis, strips: Axis) -> list[Grid]:
+    """Return the colours across each level line, indexed by `[pixel, cell, stretch, channel]`."""
+    stretches = strips.lines[:-1, None, None] + _ALONG_A_SIDE * strips.pitch
+    places = stretches.astype(int).clip(0, pixels.shape[1] - 1)
     reach = _LINE_REACH * lines.pitch + 0.5
     return [
-        grey[max(0, round(at - reach)) : max(0, round(at + reach))][:, places].mean(2)
+        pixels[max(0, round(at - reach)) : max(0, round(at + reach))][:, places].mean(2)
         for at in lines.lines
     ]
 
 
 def _contrasts(profiles: list[Grid]) -> Grid:
-    return np.array([np.ptp(line, axis=0) for line in profiles[1:-1]])
+    return np.array([np.ptp(_lightness(line), axis=0).max(1) for line in profiles[1:-1]])
 
 
-def _ink(profiles: list[Grid], lightness: Grid, sign: int, ink: float) -> Grid:
-    """Add up how far each pixel across a side has gone from the cells' lightness to the ink's."""
-    beside = sign * np.pad(lightness, ((1, 1), (0, 0)), "edge")
-    paper = np.minimum(beside[:-1], beside[1:])
-    contrast = np.where(paper - ink >= _LEAST_CONTRAST, paper - ink, np.nan)
+def _ink(profiles: list[Grid], cells: Grid, ink: float) -> Grid:
+    """Add up how far each pixel across a side has gone from the cells' value to the ink's.
+
+    The stretch with less ink counts, as the other may have a label beside it.
+    """
+    beside = np.pad(cells, ((1, 1), (0, 0)), "edge")
+    papers = np.minimum(beside[:-1], beside[1:])
     depths = [
-        (below - sign * line).clip(0).sum(0) for below, line in zip(paper, profiles, strict=True)
+        (paper[:, None] - line).clip(0).sum(0).min(1)
+        for paper, line in zip(papers, profiles, strict=True)
     ]
-    widths: Grid = np.array(depths) / contrast
-    return widths
+    return np.asarray(depths / np.where(papers - ink >= _LEAST_CONTRAST, papers - ink, np.nan))

@@ -1,11 +1,12 @@
-"""Reasons to refuse a grid that might pass for a board: it is cropped, covered, or another game's."""
+"""Refusing grids that might pass for a board, but are cropped, covered or another game's."""
 
 import numpy as np
 from PIL import Image
 
 from starbattle.errors import InputError
+from starbattle.formats.screenshots.axes import Axis
 from starbattle.formats.screenshots.cells import NO_LINE, ONE_COLOUR, Cells, Lines
-from starbattle.formats.screenshots.lattices import Axis, Lattice
+from starbattle.formats.screenshots.lattices import Lattice
 from starbattle.formats.screenshots.marks import Marks
 from starbattle.formats.screenshots.walls import are_whole_lines
 from starbattle.regions import pieces, walls
@@ -14,7 +15,9 @@ from starbattle.vocabulary import SMALLEST, Grid, cell_name, cells_of
 _LARGEST = 64
 _CROPPED = "take a picture of the whole board, with its frame"
 _CLEAR_LINE = 30
+"""A line with this much contrast is not lost in compression."""
 _TRACE = 0.005
+"""Less ink than this is noise."""
 _FLUSH = 2
 """A line that is within this many pixels of the picture's border is at the border."""
 
@@ -26,7 +29,7 @@ def check_shape(lattice: Lattice) -> None:
     if rows != columns:
         raise InputError(
             f"the grid in the picture has {rows} rows and {columns} columns, and is not square: "
-            "it is cropped, or another game's"
+            "it is cropped, or another game's, or several boards"
         )
     if not SMALLEST <= rows <= _LARGEST:
         raise InputError(
@@ -49,7 +52,9 @@ def check_whole(image: Image.Image, cells: Cells) -> None:
         [_lines_run_off(image.crop((x, 0, x + 1, height)), rows) for x in (0, width - 1)],
     ]
     is_flush = abs(margins) <= _FLUSH
-    lines = max(cells.lines, key=lambda each: np.nansum(np.append(*each.inner)))
+    lines = max(
+        cells.dark_lines, cells.light_lines, key=lambda each: np.nansum(np.append(*each.inner))
+    )
     is_framed, has_thick_lines = _frame(lines, is_lopsided=margins[:, ::-1] > 3 * _FLUSH)
     is_cut = np.where(is_flush, ~is_framed, margins < np.where(runs_off, rows.pitch / 2, 0))
     was_drawn_so = is_flush.all() and not has_thick_lines
@@ -61,7 +66,7 @@ def _lines_run_off(border: Image.Image, lines: Axis) -> bool:
     """Whether the picture's outermost pixels change colour where the grid's lines would be."""
     pixels, reach = np.asarray(border).reshape(-1, 3), max(2, round(lines.pitch / 8))
     crossings = [pixels[max(0, at - reach) : at + reach] for at in lines.lines[1:-1].astype(int)]
-    changes = sum(np.ptp(crossing, axis=0).max() > 30 for crossing in crossings)
+    changes = sum(np.ptp(crossing, axis=0).max() > _CLEAR_LINE for crossing in crossings)
     return bool(changes >= max(2, len(crossings) / 4))
 
 
@@ -84,14 +89,12 @@ def check_uncovered(cells: Cells) -> None:
     colours, (upright, level) = cells.colours, cells.contrasts
     one = np.vstack([colours[:, :-1].reshape(-1, 3), colours[:-1].reshape(-1, 3)])
     other = np.vstack([colours[:, 1:].reshape(-1, 3), colours[1:].reshape(-1, 3)])
-    contrasts = np.append(upright, level)
+    pairs, contrasts = np.array([one, other]), np.append(upright, level)
     if np.quantile(contrasts, 0.25) < _CLEAR_LINE:
         return
     for cell in cells_of(upright < NO_LINE) + cells_of(level < NO_LINE):
-        is_alike = (
-            np.maximum(abs(one - colours[cell]), abs(other - colours[cell])).max(1) < ONE_COLOUR
-        )
-        if (contrasts[is_alike] > _CLEAR_LINE).sum() > is_alike.sum() / 2:
+        is_alike = abs(pairs - colours[cell]).max((0, 2)) < ONE_COLOUR
+        if (contrasts[is_alike] > _CLEAR_LINE).any():
             raise InputError(covered(cell_name(cell)))
 
 
@@ -103,23 +106,23 @@ def check_game(regions: Grid, cells: Cells, marks: Marks) -> None:
     """Refuse a grid that has a region for each row, but looks like something else."""
     upright, level = walls(regions)
     are_equal = len(set(np.unique(regions, return_counts=True)[1])) == 1
-    is_coloured = np.ptp(cells.colours, axis=(0, 1)).max() > 2 * ONE_COLOUR
+    is_coloured = not cells.is_plain and np.ptp(cells.colours, (0, 1)).max() > 2 * ONE_COLOUR
     kinds = np.full(regions.shape, -1)
     for number, kind in enumerate(marks.unread):
         kinds[tuple(np.transpose(kind))] = number
     sign_changes = np.append(*walls(kinds))[~np.append(upright, level)]
     names_regions = (kinds >= 0).mean() > 0.7 and sign_changes.sum() < len(sign_changes) / 2
-    is_heading = np.indices(regions.shape).min(0) == 0
+    is_outer = np.indices(regions.shape).min(0) == 0
+    has_headings = ((regions == regions[0, 1]) == is_outer).all() and (
+        kinds[is_outer] >= 0
+    ).mean() > 0.7
     if upright.any() and level.any() and are_whole_lines(upright, level):
         reason = "its lines cut it into blocks, as in Sudoku"
     elif len(pieces(regions)) > 0.6 * regions.size:
         reason = "its colours are scattered, and make no regions"
     elif len(marks.unread) > 3 and not names_regions and (are_equal or not is_coloured):
         reason = "its cells hold clues, such as numbers"
-    elif (
-        np.array_equal(regions == regions[0, 1], is_heading)
-        and (kinds[is_heading] >= 0).mean() > 0.7
-    ):
+    elif has_headings:
         reason = "its first row and column look like headings, which must be cropped off"
     else:
         return

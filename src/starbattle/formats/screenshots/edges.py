@@ -10,8 +10,8 @@ _FAINTEST = 7
 """The least change in a colour channel, of 255, that counts as an edge."""
 _SHORTEST = 6
 """The fewest pixels in a straight edge. Curves and slanting strokes make shorter ones."""
-_RINGING = 0.25
-"""An edge with less than this share of the strength of a close one is JPEG's echo of it."""
+_RINGING = 4
+"""An edge that is this many times weaker than one close by is JPEG's echo of it."""
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,10 @@ class Edges:
         change = (np.maximum(above, below) - np.minimum(above, below)).max(0)
         change = np.pad(change, ((1, 1), (0, 0)))
         strongest = change.copy()
-        for step in 1, 2, 3:
+        for step in 1, 2, 3:  # Together, these reach six pixels each way.
             strongest[step:] = np.maximum(strongest[step:], strongest[:-step])
             strongest[:-step] = np.maximum(strongest[:-step], strongest[step:])
-        mask = (change >= _FAINTEST) & (change >= strongest // round(1 / _RINGING))
+        mask = (change >= _FAINTEST) & (change >= strongest // _RINGING)
         mask = _long_runs(mask)
         return cls(*runs(mask), mask)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from starbattle.errors import InputError
-from starbattle.formats.screenshots.cells import NO_LINE, Cells
+from starbattle.formats.screenshots.cells import NO_LINE, ONE_COLOUR, Cells
 from starbattle.formats.screenshots.colours import groups_of, without_shades
 from starbattle.formats.screenshots.doubts import covered
 from starbattle.formats.screenshots.walls import Rooms, rooms_in
@@ -18,7 +18,6 @@ from starbattle.regions import in_order_of_appearance, pieces, region_count, roo
 from starbattle.vocabulary import BLOCKED, Grid, cell_name, cells_of, counted
 
 _DARKEST_OPEN_CELL = 100
-_MOST_GREY_CHROMA = 12
 
 
 class Layout(NamedTuple):
@@ -36,7 +35,7 @@ def layout_of(cells: Cells) -> Layout:
     """
     colours = cells.colours
     size, groupings = len(colours), list(groups_of(colours))
-    enclosed = [each for lines in cells.lines for each in rooms_in(lines)]
+    enclosed = [each for lines in cells.all_lines() for each in rooms_in(lines)]
     walled = [
         Rooms(regions, each.margin)
         for each in enclosed
@@ -53,7 +52,7 @@ def layout_of(cells: Cells) -> Layout:
         return Layout(by_walls, "walls")
     if by_walls is not None:
         _check_agreement(by_colours, by_walls)
-    elif clearest and clearest.is_clear and clearest.regions.max() >= size - 2:
+    elif clearest and clearest.is_clear and region_count(clearest.regions) >= size - 1:
         _check_agreement(by_colours, clearest.regions)
     elif cells.are_mottled.any():
         raise InputError(covered(cell_name(cells_of(cells.are_mottled)[0])))
@@ -84,18 +83,12 @@ def _pieces(groups: Grid) -> Grid:
 
 
 def _with_blocked_cells(regions: Grid, cells: Cells) -> Grid:
-    """Block the rooms that are dark grey, on a light board that has no colours or too many rooms."""
-    is_dark = (cells.lightness < _DARKEST_OPEN_CELL) & (
-        np.ptp(cells.colours, 2) < _MOST_GREY_CHROMA
-    )
-    if (
-        is_dark.mean() >= 0.5
-        or cells.are_mottled.any()
-        or np.append(*cells.contrasts).min() < NO_LINE
-    ):
-        return regions
-    is_plain = np.ptp(cells.colours[~is_dark], 0).max() < _MOST_GREY_CHROMA
-    if region_count(regions) <= len(regions) and not is_plain:
+    """Block the dark grey rooms of a light board, unless they may be regions like the others."""
+    is_grey = np.ptp(cells.colours, 2) < ONE_COLOUR
+    is_dark = is_grey & (cells.lightness < _DARKEST_OPEN_CELL)
+    may_be_covered = cells.are_mottled.any() or np.append(*cells.contrasts).min() < NO_LINE
+    may_be_regions = region_count(regions) <= len(regions) and not cells.is_plain
+    if is_dark.mean() >= 0.5 or may_be_covered or may_be_regions:
         return regions
     is_open = np.isin(regions, regions[~is_dark])
     return in_order_of_appearance(np.where(is_open, regions, BLOCKED).tolist())
