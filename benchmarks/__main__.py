@@ -38,7 +38,7 @@ ON_REQUEST = (
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(USUAL + ON_REQUEST))
 def main(names):
-    """Without NAMES, the usual ones are run, which take about 25 minutes.
+    """Without NAMES, the usual ones are run, which take about 30 minutes.
 
     Published puzzles come from the folder in STARBATTLE_CORPUS; without it, generated ones stand
     in. If STARBATTLE_KEEP names a file, the puzzles that are timed are added to it.

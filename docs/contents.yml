@@ -7,6 +7,7 @@ entries:
   - file: docs/api
   - file: docs/commands
   - file: docs/formats
+  - file: docs/screenshots
   - file: docs/techniques
   - file: docs/research
   - file: docs/performance
