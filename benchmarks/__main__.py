@@ -35,8 +35,8 @@ ON_REQUEST = (
 )
 
 
-@click.command()
-@click.argument("names", nargs=-1, type=click.Choice(USUAL + ON_REQUEST))
+@click.command(epilog=f"Usual: {', '.join(USUAL)}. On request: {', '.join(ON_REQUEST)}.")
+@click.argument("names", nargs=-1, type=click.Choice(USUAL + ON_REQUEST), metavar="[NAMES]...")
 def main(names):
     """Without NAMES, the usual ones are run, which take about 30 minutes.
 

@@ -279,7 +279,7 @@ def test_a_photograph_is_askew():
 @pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP"])
 def test_a_damaged_file(format):
     data = saved(painted(EIGHT, BOTH), format)
-    for end in 20, 200, len(data) // 2:
+    for end in 16, 200, len(data) // 2:
         assert "damaged" in refusal(data[:end])
 
 

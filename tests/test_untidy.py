@@ -138,7 +138,6 @@ def test_a_large_grid_is_not_a_list_of_small_tasks():
         (" \n\n", 1, "empty"),
         ("hello", 1, "not a puzzle"),
         (b"\x01\x02\0\0abc", 1, "binary"),
-        (b"\x89PNG\r\n\x1a\n\0\0", None, "picture is damaged"),
         ("AAAB\nACB\nCCDD\nCCDD", 2, "ragged"),
         ("AAAB\nACBB\nCCDD", 1, "not square"),
         ("AAAB\nACBB\nCCDD\nCCDD\nCCDD", 1, "not square"),

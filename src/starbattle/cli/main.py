@@ -61,10 +61,12 @@ def cli() -> None:
     """Generate, solve, explain and study Star Battle puzzles.
 
     INPUT is a file, - for standard input, or a puzzle typed in place, such as a puzz.link URL.
+    A file may be a screenshot.
 
     \b
       starbattle generate hard --seed 42
       starbattle generate hard --format json | starbattle explain -
+      starbattle hint screenshot.png
     """
 
 

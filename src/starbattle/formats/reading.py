@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from starbattle.errors import InputError, ParseError
-from starbattle.formats.source import PICTURE, UnreadableError, decoded, media_type, peekable
+from starbattle.formats.source import UnreadableError, decoded, media_type, peekable
 from starbattle.formats.splitting import found_in
 from starbattle.formats.stars import assumed_stars, possible_stars, stars_of_solution
 from starbattle.formats.transcript import Found, NoBoard, Setting, Transcript, attempt
@@ -20,12 +20,11 @@ from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.rules import NAMES
 from starbattle.support.arguments import brief, check_path, whole
+from starbattle.support.limits import clock
 from starbattle.vocabulary import LARGEST, counted
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-_SCREENSHOTS = "image/png", "image/apng", "image/jpeg", "image/webp"
 
 FilePath = str | os.PathLike[str]
 
@@ -50,17 +49,15 @@ def entries(stream: BinaryIO, name: str | None, stars: int | None) -> Iterator[E
 
 def _found_in_bytes(stream: BinaryIO) -> Iterator[Found]:
     buffered = peekable(stream)
-    kind = media_type(buffered)
-    if kind in _SCREENSHOTS:
+    if media_type(buffered).startswith(("image/", "application/pdf")):
         yield from _found_in_picture(buffered)
-    elif kind.startswith("image/") or kind == "application/pdf":
-        yield 0, InputError(PICTURE)
     else:
         yield from found_in(decoded(buffered))
 
 
-def _found_in_picture(picture: "BinaryIO | Image") -> Iterator[Found]:
-    from starbattle.formats.screenshots.boards import board_in
+def _found_in_picture(picture: "io.BufferedReader | Image") -> Iterator[Found]:
+    with clock.loading():
+        from starbattle.formats.screenshots.boards import board_in
 
     return attempt(0, board_in, picture)
 
@@ -150,7 +147,8 @@ def entries_in_text(
         return _entries(found_in(io.StringIO(text, None)), name, stars)
     if isinstance(text, bytes):
         return entries(io.BytesIO(text), name, stars)
-    from PIL.Image import Image
+    with clock.loading():
+        from PIL.Image import Image
 
     if not isinstance(text, Image):
         raise InputError(f"expected text, bytes or a Pillow image, not {brief(text)}")

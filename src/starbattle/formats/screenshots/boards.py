@@ -1,6 +1,6 @@
 """From a picture to the one board in it, or to the reason why there is none."""
 
-from typing import BinaryIO
+import io
 
 from PIL import Image
 
@@ -23,7 +23,7 @@ _NO_GRID = (
 )
 
 
-def board_in(picture: BinaryIO | Image.Image) -> Transcript:
+def board_in(picture: io.BufferedReader | Image.Image) -> Transcript:
     """Read the board in a picture. Grids that are much smaller than the largest are passed over."""
     image = as_seen(picture if isinstance(picture, Image.Image) else opened(picture))
     lattices = lattices_in(image) if min(image.size) >= SMALLEST * SMALLEST_PITCH else []

@@ -1,35 +1,43 @@
 """A picture file or a Pillow image, as plain RGB pixels."""
 
 import io
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
 
 from PIL import Image, ImageOps
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+from PIL.WebPImagePlugin import WebPImageFile
 
 from starbattle.errors import InputError
+from starbattle.formats.source import PICTURE, media_type
 
-_FORMATS = "PNG", "JPEG", "WEBP"
+_READERS = {
+    "image/png": PngImageFile,
+    "image/apng": PngImageFile,
+    "image/jpeg": JpegImageFile,
+    "image/webp": WebPImageFile,
+}
 _MOST_PIXELS = 50_000_000
 _MOST_BYTES = 200_000_000
-_TOO_LARGE = "the picture has over 50 megapixels: crop it to the board, or scale it down"
 
 
-def opened(stream: BinaryIO) -> Image.Image:
+def opened(stream: io.BufferedReader) -> Image.Image:
     """Open a picture file, without decoding its pixels yet."""
+    if not (reader := _READERS.get(media_type(stream))):
+        raise InputError(PICTURE)
     data = stream.read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
         raise InputError("a picture may take at most 200 MB")
     with _decoding():
-        Image.open(io.BytesIO(data), formats=_FORMATS).verify()
-        return Image.open(io.BytesIO(data), formats=_FORMATS)
+        reader(io.BytesIO(data)).verify()
+        return reader(io.BytesIO(data))
 
 
 def as_seen(image: Image.Image) -> Image.Image:
     """Return the picture as a viewer shows it: upright, in RGB, and on white if it is clear."""
     if image.width * image.height > _MOST_PIXELS:
-        raise InputError(_TOO_LARGE)
+        raise InputError("the picture has over 50 megapixels: crop it to the board, or shrink it")
     with _decoding():
         image = ImageOps.exif_transpose(image) or image
         if image.mode == "I;16":  # `convert` would clip its values, and not scale them.
@@ -44,9 +52,6 @@ def as_seen(image: Image.Image) -> Image.Image:
 def _decoding() -> Iterator[None]:
     """Turn Pillow's complaints about a file into an `InputError`."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    except Image.DecompressionBombError:
-        raise InputError(_TOO_LARGE) from None
+        yield
     except (OSError, SyntaxError, ValueError, IndexError):
         raise InputError("the picture is damaged, or its end is missing: save it again") from None
