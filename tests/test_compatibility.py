@@ -59,6 +59,7 @@ def test_old_records_open_whole(path):
         assert (puzzle.regions.tolist(), puzzle.stars) == (record["regions"], record["stars"])
         assert list(map(list, puzzle.solution or ())) == record.get("solution", [])
         assert list(game.marks) == record.get("marks", ["." * puzzle.size] * puzzle.size)
+        assert json.loads(game.to("json")).get("rules") == record.get("rules")
         assert puzzle.recipe == record.get("recipe")
 
 

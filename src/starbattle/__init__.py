@@ -12,7 +12,7 @@ import lazy_loader
 
 from starbattle.support.forks import loading as _loading
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 _import, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 

@@ -1,4 +1,4 @@
-"""Generator 6, which makes the variants. Once it is released, its recipes never change."""
+"""Generator 6, which makes the variants. FROZEN: its recipes never change."""
 
 import json
 from dataclasses import replace

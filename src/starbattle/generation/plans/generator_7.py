@@ -1,4 +1,4 @@
-"""Generator 7, for large boards and deep ones. Once it is released, its recipes never change."""
+"""Generator 7, for large boards and deep ones. FROZEN: its recipes never change."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""Generator 8, for lessons and plain puzzles. Once it is released, its recipes never change.
+"""Generator 8, for lessons and plain puzzles. FROZEN: its recipes never change.
 
 It plans as generator 5 does, or generator 6 for a variant, and climbs towards a goal of its own.
 """

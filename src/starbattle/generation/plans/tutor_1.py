@@ -1,4 +1,4 @@
-"""The choice of steps that generator 8 steers by. Once that is released, this never changes."""
+"""The choice of steps that generator 8 steers by. FROZEN: its recipes depend on it."""
 
 from dataclasses import replace
 from functools import partial
