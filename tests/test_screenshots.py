@@ -74,6 +74,12 @@ def test_a_coloured_cursor_is_no_wall_but_coloured_walls_are():
     assert regions_in(painted(EIGHT, replace(WALLS, ink="#f55", wall=2))) == EIGHT.tolist()
 
 
+def test_a_small_board_on_a_large_screen():
+    screen = Image.new("RGB", (3840, 2160), "white")
+    screen.paste(painted(EIGHT, replace(WALLS, pitch=16)), (2000, 900))
+    assert regions_in(screen) == EIGHT.tolist()
+
+
 def test_a_board_that_fills_its_picture():
     for name in "colours alone", "colours and lines", "walls":
         margin = 12 - LOOKS[name].frame // 2
@@ -118,7 +124,9 @@ def test_our_own_pictures(colour):
 
 def test_split_regions_are_read_from_colours():
     assert sb.parse(sb.draw(SPLIT, colour=True).png) == SPLIT
-    assert sb.parse(painted(SPLIT.regions, COLOURS)) == SPLIT
+    much_split = EIGHT.copy()
+    much_split[7, ::2] = much_split[5, 0] = EIGHT[0, 0]
+    assert regions_in(painted(much_split, COLOURS)) == sb.Puzzle(much_split).regions.tolist()
     assert "enclose 5 areas" in refusal(sb.draw(SPLIT).png)
 
 
@@ -170,6 +178,11 @@ def test_marks_among_letters_are_left_out(caplog):
     game = sb.parse_game(painted(EIGHT, LOOKS["lettered cells"], STARS, NOTES))
     assert game == sb.Game(sb.Puzzle(EIGHT))
     assert "could not read the marks" in caplog.text
+
+
+def test_letters_and_many_marks_are_no_clues():
+    notes = random.Random(1).sample(list(np.ndindex(8, 8)), 24)
+    assert regions_in(painted(EIGHT, LOOKS["lettered cells"], STARS, notes)) == EIGHT.tolist()
 
 
 def test_a_stray_sign_is_named(caplog):
@@ -225,8 +238,15 @@ def test_a_wrong_number_of_regions_is_not_mended():
     assert "it has 9 colours" in refusal(painted(more, COLOURS))
 
 
+def test_a_highlight_in_a_regions_colour_is_a_doubt():
+    image = painted(EIGHT, COLOURS)
+    ImageDraw.Draw(image).rectangle((294, 294, 330, 330), image.getpixel((20, 20)))
+    assert "r8c8 may only be highlighted" in refusal(image)
+
+
 def test_a_hovered_cell_does_not_make_up_for_a_missing_region():
     assert "colours and the walls" in refusal(painted(FEWER, BOTH, hovered=(3, 3)))
+    assert "r1c2 may only be highlighted" in refusal(painted(FEWER, COLOURS, hovered=(0, 1)))
 
 
 def digits(size, share):
@@ -248,6 +268,8 @@ HEADINGS = {cell: str(sum(cell)) for cell in np.ndindex(9, 9) if min(cell) == 0}
         (EIGHT, "walls", digits(8, 1), "clues"),
         (np.indices((8, 8)).sum(0) % 2, "colours alone", {}, "2 colours"),
         (np.reshape(random.Random(1).choices(range(8), k=64), (8, 8)), "tiles", {}, "scattered"),
+        (EIGHT, "colours and lines", digits(8, 0.3), "clues"),
+        (np.diag([1, 1, 1, 1, 1, 0]), "colours and lines", {}, "2 colours"),
         (EIGHT * 0, "walls", {}, "shows no regions"),
         (EIGHT[:6], "walls", {}, "6 rows and 8 columns"),
         (EIGHT[:3, :3], "walls", {}, "only sizes 4 to 64"),
@@ -262,6 +284,8 @@ def test_several_boards():
     page = Image.new("RGB", (800, 344), "white")
     page.paste(painted(EIGHT, WALLS))
     page.paste(painted(SIX.regions, replace(WALLS, pitch=20)), (450, 0))
+    assert regions_in(page) == EIGHT.tolist()
+    page.paste(painted(EIGHT, WALLS), (410, 0))
     assert regions_in(page) == EIGHT.tolist()
     page.paste(painted(EIGHT.T, WALLS), (410, 0))
     assert "2 boards" in refusal(page)

@@ -12,14 +12,16 @@ from starbattle.formats.screenshots.cells import Cells
 from starbattle.formats.screenshots.lattices import Lattice, lattices_in
 from starbattle.formats.screenshots.layout import layout_of
 from starbattle.formats.screenshots.marks import MOST_STRAYS, Marks, marks_in
+from starbattle.formats.screenshots.other_games import check_game
 from starbattle.formats.screenshots.pixels import as_seen, opened
 from starbattle.formats.transcript import Transcript
+from starbattle.regions import pieces
 from starbattle.units import is_placement
 from starbattle.vocabulary import BLOCKED, SMALLEST, cell_name, counted, listed, region_name
 
 _NO_GRID = (
-    "no board was found in the picture: it must be a screenshot of a whole grid, "
-    "and not tiny or blurred. Photographs are not read"
+    "no board was found in the picture: give a sharp screenshot of the whole grid, "
+    "cropped if the grid is a small part of it. Photographs are not read"
 )
 
 
@@ -38,11 +40,12 @@ def board_in(picture: io.BufferedReader | Image.Image) -> Transcript:
             faults.append(fault)
     if not boards:
         raise faults[0]
-    if len(boards) > 1:
+    if any(board.labels != boards[0].labels for board in boards):
         raise InputError(f"the picture shows {len(boards)} boards: crop it to one")
-    if faults:
-        boards[0].remark = f"another grid in the picture is passed over; {boards[0].remark}"
-    return boards[0]
+    board = min(boards, key=lambda each: each.solution is not None)  # A puzzle, before its answer.
+    if len(boards) + len(faults) > 1:
+        board.remark = f"another grid in the picture is passed over; {board.remark}"
+    return board
 
 
 def _board(image: Image.Image, lattice: Lattice) -> Transcript:
@@ -52,13 +55,15 @@ def _board(image: Image.Image, lattice: Lattice) -> Transcript:
     doubts.check_uncovered(cells)
     regions, shown_by = layout_of(cells)
     marks = marks_in(cells, regions != BLOCKED)
-    doubts.check_game(regions, cells, marks)
+    check_game(regions, marks)
     board, size = Transcript(regions.tolist()), len(regions)
     if marks.stars or marks.notes:
         answer = Answer(marks.stars, marks.notes, is_placement(marks.stars, size))
         board.marks = answer.marks(board)
         board.solution = answer.stars if answer.is_complete and answer.solves(board) else None
-    summary = f"read a classic board of {size} by {size} from its {shown_by}{_marks_named(marks)}"
+    split = " (some regions are split)" if len(pieces(regions)) > size else ""
+    summary = f"read a classic board of {size} by {size} from its {shown_by}{split}"
+    summary += _marks_named(marks)
     board.add_remark("\n  ".join([f"{summary}. Compare it with the picture:", *_rows(board)]))
     return board
 

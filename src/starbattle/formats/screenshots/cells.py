@@ -75,10 +75,10 @@ class Cells:
     def all_lines(self) -> list[Lines]:
         """Measure the lines as each kind of ink that they may be in.
 
-        Between coloured cells only lightness is used, since JPEG and WebP smear the hue of anything
-        thin. On a plain board, a coloured stroke may be a wall, or may be a cursor beside one.
+        Black walls stand out from a coloured cursor or red hatching in the brightest channel.
+        Coloured walls are looked for only on a plain board.
         """
-        by_hue = (_brightest_channel, _greyness) if self.is_plain else ()
+        by_hue = (_brightest_channel, _greyness) if self.is_plain else (_brightest_channel,)
         return [self.dark_lines, self.light_lines, *map(self._lines, by_hue)]
 
     def _lines(self, measure: Measure) -> Lines:

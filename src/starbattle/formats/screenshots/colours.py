@@ -1,12 +1,14 @@
 """Regions that are shown by colours."""
 
 from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from starbattle.regions import in_order_of_appearance
-from starbattle.vocabulary import Grid
+from starbattle.vocabulary import Cell, Grid, cells_of
 
 _SAME = 4
 """Colours this close are one colour. Distances are between RGB values, of 255 a channel."""
@@ -17,13 +19,27 @@ _LEAST_MARGIN = 2
 _STRONGEST_SHADE = 0.6
 
 
-class Shade(NamedTuple):
-    """A colour that is another one under a veil of black or white, as a hovered cell's is."""
+class Veil(Enum):
+    """A way in which a site changes the colour of a cell, such as the one under the pointer."""
 
-    colour: int
+    BLACK = auto()
+    WHITE = auto()
+    BRIGHTER = auto()
+
+    def direction(self, base: Grid) -> Grid:
+        return {Veil.BLACK: -base, Veil.WHITE: 255 - base, Veil.BRIGHTER: base}[self]
+
+
+class Shade(NamedTuple):
+    """A group of cells whose colour is that of the group `base`, under a veil."""
+
+    group: int
     base: int
-    opacity: float
-    """Positive for white, and negative for black."""
+    veil: Veil
+    strength: float
+
+    def is_like(self, other: "Shade") -> bool:
+        return self.veil is other.veil and abs(self.strength - other.strength) < 0.03
 
 
 def groups_of(colours: Grid) -> Iterator[Grid]:
@@ -64,31 +80,43 @@ def without_shades(groups: Grid, colours: Grid) -> Iterator[Grid]:
     explain several colours at once.
     """
     shades, sizes = list(_shades(groups, colours)), np.bincount(groups.ravel())
-    for veil in shades:
-        veiled = [shade for shade in shades if abs(shade.opacity - veil.opacity) < 0.03]
-        if sizes[veil.colour] == 1:
-            yield _unveiled(groups, [veil])
-        if len(veiled) > 1:
-            yield _unveiled(groups, veiled)
+    for shade in shades:
+        alike = list(filter(shade.is_like, shades))
+        if sizes[shade.group] == 1:
+            yield _unveiled(groups, [shade])
+        if len(alike) > 1:
+            yield _unveiled(groups, alike)
+
+
+def darkened_cells(groups: Grid, colours: Grid) -> list[Cell]:
+    """Return the cells that are a group by themselves, in a darker shade of a colour beside them.
+
+    Greys are left out, because any grey is a shade of any other.
+    """
+    found = []
+    for shade in _shades(groups, colours):
+        first, *others = cells_of(groups == shade.group)
+        if shade.veil is Veil.BLACK and not others and np.ptp(colours[first]) > _MOST_NOISE:
+            found.append(first)
+    return found
 
 
 def _unveiled(groups: Grid, shades: list[Shade]) -> Grid:
     bases = np.arange(groups.max() + 1)
     for shade in shades:
-        bases[shade.colour] = shade.base
+        bases[shade.group] = shade.base
     return in_order_of_appearance(bases[groups].tolist())
 
 
 def _shades(groups: Grid, colours: Grid) -> Iterator[Shade]:
     palette = [np.median(colours[groups == group], axis=0) for group in range(groups.max() + 1)]
-    for colour, base in _neighbours(groups):
-        change = palette[colour] - palette[base]
-        for sign, veil in (-1, 0), (1, 255):
-            way = veil - palette[base]
-            opacity = change @ way / max(way @ way, 1)
-            error = np.linalg.norm(change - opacity * way)
-            if 0 < opacity <= _STRONGEST_SHADE and error <= _SAME + 0.03 * np.linalg.norm(change):
-                yield Shade(colour, base, sign * opacity)
+    for (group, base), veil in product(sorted(_neighbours(groups)), Veil):
+        change, direction = palette[group] - palette[base], veil.direction(palette[base])
+        unclipped = direction * (palette[group] < 255 - _SAME)
+        strength = change @ unclipped / max(unclipped @ unclipped, 1)
+        error = np.linalg.norm((palette[base] + strength * direction).clip(0, 255) - palette[group])
+        if 0 < strength <= _STRONGEST_SHADE and error <= _SAME + 0.03 * np.linalg.norm(change):
+            yield Shade(group, base, veil, strength)
 
 
 def _neighbours(groups: Grid) -> set[tuple[int, int]]:

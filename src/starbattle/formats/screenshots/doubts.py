@@ -1,4 +1,4 @@
-"""Refusing grids that might pass for a board, but are cropped, covered or another game's."""
+"""Refusing grids of which a part may be missing: cropped off, or covered."""
 
 import numpy as np
 from PIL import Image
@@ -7,9 +7,6 @@ from starbattle.errors import InputError
 from starbattle.formats.screenshots.axes import Axis
 from starbattle.formats.screenshots.cells import NO_LINE, ONE_COLOUR, Cells, Lines
 from starbattle.formats.screenshots.lattices import Lattice
-from starbattle.formats.screenshots.marks import Marks
-from starbattle.formats.screenshots.walls import are_whole_lines
-from starbattle.regions import pieces, walls
 from starbattle.vocabulary import SMALLEST, Grid, cell_name, cells_of
 
 _LARGEST = 64
@@ -100,30 +97,3 @@ def check_uncovered(cells: Cells) -> None:
 
 def covered(place: str) -> str:
     return f"something covers the board near {place}: move it away, and take a new picture"
-
-
-def check_game(regions: Grid, cells: Cells, marks: Marks) -> None:
-    """Refuse a grid that has a region for each row, but looks like something else."""
-    upright, level = walls(regions)
-    are_equal = len(set(np.unique(regions, return_counts=True)[1])) == 1
-    is_coloured = not cells.is_plain and np.ptp(cells.colours, (0, 1)).max() > 2 * ONE_COLOUR
-    kinds = np.full(regions.shape, -1)
-    for number, kind in enumerate(marks.unread):
-        kinds[tuple(np.transpose(kind))] = number
-    sign_changes = np.append(*walls(kinds))[~np.append(upright, level)]
-    names_regions = (kinds >= 0).mean() > 0.7 and sign_changes.sum() < len(sign_changes) / 2
-    is_outer = np.indices(regions.shape).min(0) == 0
-    has_headings = ((regions == regions[0, 1]) == is_outer).all() and (
-        kinds[is_outer] >= 0
-    ).mean() > 0.7
-    if upright.any() and level.any() and are_whole_lines(upright, level):
-        reason = "its lines cut it into blocks, as in Sudoku"
-    elif len(pieces(regions)) > 0.6 * regions.size:
-        reason = "its colours are scattered, and make no regions"
-    elif len(marks.unread) > 3 and not names_regions and (are_equal or not is_coloured):
-        reason = "its cells hold clues, such as numbers"
-    elif has_headings:
-        reason = "its first row and column look like headings, which must be cropped off"
-    else:
-        return
-    raise InputError(f"the grid in the picture is not a Star Battle board: {reason}")

@@ -12,8 +12,10 @@ from starbattle.formats.screenshots.axes import CLIPPED, ON_LINE, Axis, axes
 from starbattle.formats.screenshots.edges import Edges
 from starbattle.vocabulary import Grid
 
-_SEARCHED_PIXELS = 2_500_000
-"""A larger picture is scaled down for the search."""
+_SEARCHED_PIXELS = 2_500_000, 15_000_000
+"""A picture is scaled down to the first size, and to the second if that shows no square."""
+_MOST_STRETCH = 1.8
+"""How many times wider than high a cell may be, or higher than wide."""
 _DENSE = 0.85
 _STRETCHES_BEYOND = np.linspace(0.12, 0.24, 4), np.linspace(0.3, 0.7, 5)
 """Where a grid that goes on would show, in pitches: just past its end, or past the round corner of
@@ -46,9 +48,10 @@ class Lattice:
         """Of the lattices in one place, the one with the most merit is the grid itself.
 
         A part of the grid has fewer sides. A lattice that takes in the page round it, or halves its
-        cells, is less dense.
+        cells, is less dense. One that misses lines in one direction has oblong cells.
         """
-        return self.drawn * self.density**3 * (1.5 if self.is_square else 1)
+        shorter, longer = sorted([self.rows.pitch, self.columns.pitch])
+        return self.drawn * (self.density * shorter / longer) ** 3 * (1.5 if self.is_square else 1)
 
     @property
     def area(self) -> float:
@@ -67,7 +70,15 @@ class Lattice:
 
 def lattices_in(image: Image.Image) -> list[Lattice]:
     """Find the separate grids in a picture, the largest first."""
-    factor = ceil(sqrt(image.width * image.height / _SEARCHED_PIXELS))
+    found: list[Lattice] = []
+    factors = (ceil(sqrt(image.width * image.height / most)) for most in _SEARCHED_PIXELS)
+    for factor in dict.fromkeys(factors):
+        if not any(lattice.is_square for lattice in found):
+            found = _lattices_at(image, factor) or found
+    return found
+
+
+def _lattices_at(image: Image.Image, factor: int) -> list[Lattice]:
     channels = np.array(image.reduce(factor).split())
     level = Edges.between_rows(channels)
     upright = Edges.between_rows(np.ascontiguousarray(channels.swapaxes(1, 2)))
@@ -92,7 +103,7 @@ def _lattice(level: Edges, upright: Edges, rows: Axis, columns: Axis) -> Lattice
 
     The picture's own border will do.
     """
-    if not 2 / 3 < rows.pitch / columns.pitch < 3 / 2:
+    if not 1 / _MOST_STRETCH < rows.pitch / columns.pitch < _MOST_STRETCH:
         return None
     directions = (level, rows, columns), (upright, columns, rows)
     sides = [_drawn_sides(*direction) for direction in directions]

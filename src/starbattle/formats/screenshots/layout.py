@@ -4,6 +4,7 @@ Only the look of the picture counts, and the rule that a board has a region for 
 is asked, so a broken puzzle is read as it is.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -11,13 +12,16 @@ import numpy as np
 
 from starbattle.errors import InputError
 from starbattle.formats.screenshots.cells import NO_LINE, ONE_COLOUR, Cells
-from starbattle.formats.screenshots.colours import groups_of, without_shades
+from starbattle.formats.screenshots.colours import darkened_cells, groups_of, without_shades
 from starbattle.formats.screenshots.doubts import covered
 from starbattle.formats.screenshots.walls import Rooms, rooms_in
 from starbattle.regions import in_order_of_appearance, pieces, region_count, rooms, walls
-from starbattle.vocabulary import BLOCKED, Grid, cell_name, cells_of, counted
+from starbattle.vocabulary import BLOCKED, Cell, Grid, cell_name, cells_of, counted
 
 _DARKEST_OPEN_CELL = 100
+_MOST_STRAY_PIECES = 3
+_FEWEST_COLOURS = 4
+"""With fewer colours, a grid is more likely a crossword, Tango or the like than a board."""
 
 
 class Layout(NamedTuple):
@@ -33,19 +37,19 @@ def layout_of(cells: Cells) -> Layout:
     Clear walls decide, since colours also serve to highlight cells. Otherwise the colours do, and
     any walls must agree with them.
     """
-    colours = cells.colours
-    size, groupings = len(colours), list(groups_of(colours))
-    enclosed = [each for lines in cells.all_lines() for each in rooms_in(lines)]
-    walled = [
-        Rooms(regions, each.margin)
-        for each in enclosed
-        if region_count(regions := _with_blocked_cells(each.regions, cells)) == size
+    size, groupings = len(cells.colours), list(groups_of(cells.colours))
+    enclosed = [
+        Rooms(_with_blocked_cells(each.regions, cells), each.margin)
+        for lines in cells.all_lines()
+        for each in rooms_in(lines)
     ]
-    clearest = max(enclosed, key=lambda each: each.margin, default=None)
+    walled = [each for each in enclosed if region_count(each.regions) == size]
     by_walls = _only(each.regions for each in walled)
     if by_walls is not None and any(each.is_clear for each in walled):
         return Layout(by_walls, "walls")
-    by_colours = _only(each for groups in groupings for each in _by_colours(groups, colours))
+    readings = (each for groups in groupings for each in _readings(groups, cells.colours))
+    by_colours = _only(each for each in readings if region_count(each) == size)
+    clearest = max(enclosed, key=lambda each: each.margin, default=None)
     if by_colours is None:
         if by_walls is None:
             raise InputError(_miscount(size, clearest, groupings))
@@ -54,31 +58,27 @@ def layout_of(cells: Cells) -> Layout:
         _check_agreement(by_colours, by_walls)
     elif clearest and clearest.is_clear and region_count(clearest.regions) >= size - 1:
         _check_agreement(by_colours, clearest.regions)
-    elif cells.are_mottled.any():
-        raise InputError(covered(cell_name(cells_of(cells.are_mottled)[0])))
+    else:
+        _check_colours_alone(by_colours, cells)
     return Layout(by_colours, "colours")
 
 
-def _by_colours(groups: Grid, colours: Grid) -> Iterator[Grid]:
-    """Yield each reading of the groups of one colour that has a region for each row."""
-    size = len(groups)
-    if region_count(groups) == size:
-        yield groups
-        if len(pieces(groups)) == size:
-            return
-    if region_count(groups) < size:  # A palette may use a colour again, further away.
-        yield from _if_complete(_pieces(groups))
-    elif region_count(groups) <= 2 * size:
-        for bare in without_shades(groups, colours):
-            yield from _if_complete(_pieces(bare) if region_count(bare) < size else bare)
+def _readings(groups: Grid, colours: Grid) -> Iterator[Grid]:
+    """Yield the layouts that the groups of one colour may stand for."""
+    size, count = len(groups), region_count(groups)
+    yield _as_regions(groups)
+    is_settled = count == size == len(pieces(groups))
+    if size <= count <= 2 * size and not is_settled:
+        yield from map(_as_regions, without_shades(groups, colours))
 
 
-def _if_complete(regions: Grid) -> Iterator[Grid]:
-    if region_count(regions) == len(regions):
-        yield regions
+def _as_regions(groups: Grid) -> Grid:
+    """Take each colour for a region; or each patch, if a short palette uses its colours again."""
+    is_short = max(_FEWEST_COLOURS, len(groups) / 2) <= region_count(groups) < len(groups)
+    return _patches(groups) if is_short else groups
 
 
-def _pieces(groups: Grid) -> Grid:
+def _patches(groups: Grid) -> Grid:
     return in_order_of_appearance(rooms(*walls(groups)))
 
 
@@ -104,8 +104,35 @@ def _only(readings: Iterable[Grid]) -> Grid | None:
 
 
 def _check_agreement(by_colours: Grid, by_walls: Grid) -> None:
-    if cell := _difference(_pieces(by_colours), _pieces(by_walls)):
-        raise InputError(f"the colours and the walls show different regions at {cell}")
+    if cell := _difference(_patches(by_colours), _patches(by_walls)):
+        raise InputError(
+            f"the colours and the walls show different regions at {cell}: clear any highlight there"
+        )
+
+
+def _check_colours_alone(regions: Grid, cells: Cells) -> None:
+    """Refuse what only walls could have settled: whether a cell has its own region's colour."""
+    if cells.are_mottled.any():
+        raise InputError(covered(cell_name(cells_of(cells.are_mottled)[0])))
+    for cell in _strays(regions) + darkened_cells(regions, cells.colours):
+        raise InputError(
+            f"{cell_name(cell)} may only be highlighted, so its region is in doubt: "
+            "clear the highlight, or type the board as a grid"
+        )
+
+
+def _strays(regions: Grid) -> list[Cell]:
+    """Return the lone cells that lie apart from their region, unless the board is much split.
+
+    A highlight in one region's colour looks just so, and may cut in two the region that it is in. A
+    board that is split on purpose seldom has so few pieces.
+    """
+    by_region = defaultdict(list)
+    for piece in sorted(pieces(regions), key=len, reverse=True):
+        by_region[regions[piece[0]]].append(piece)
+    apart = [piece for parts in by_region.values() for piece in parts[1:]]
+    is_much_split = len(apart) > _MOST_STRAY_PIECES
+    return [] if is_much_split else [piece[0] for piece in apart if len(piece) == 1]
 
 
 def _difference(one: Grid, other: Grid) -> str:

@@ -1,7 +1,7 @@
 """The signs in the cells: a player's stars and Xs, or something else.
 
-Every site draws its own star or queen, so no shape is expected of it. Xs and dots are known by
-their shapes. The other signs are sorted into kinds by likeness, and a lone kind is the star.
+Every site draws its own star or queen, so no shape is expected of it. The signs are sorted into
+kinds by likeness. Xs and dots are known by their shapes, and a lone other kind is the star.
 """
 
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ from starbattle.vocabulary import Cell, Grid, cells_of
 MOST_STRAYS = 2
 """So many odd signs, such as a mouse pointer, cast no doubt on the others."""
 
-_FAINTEST = 36
+_FAINTEST = 28
 """The least difference from the cell's colour, in any channel, that counts as a sign."""
 _CENTRE, _REACH = RADII < 0.2, RADII < 0.4
 _QUARTERS = [
@@ -39,6 +39,8 @@ class Marks:
     notes: list[Cell] = field(default_factory=list)
     unread: list[list[Cell]] = field(default_factory=list)
     """The signs that are not understood, sorted into kinds."""
+    digits: list[list[Cell]] = field(default_factory=list)
+    """Those of the `unread` kinds that are tall and narrow, as digits are."""
 
 
 class _Sign:
@@ -49,6 +51,7 @@ class _Sign:
         image = image.crop(image.getbbox())
         self.width = max(image.size) * INSIDE / PATCH
         self.is_compact = min(image.size) > 0.65 * max(image.size)
+        self.is_tall = image.height > 1.2 * image.width
         self.is_solid = bool((np.asarray(image) > 0).mean() > 0.55)
         small = np.array(image.resize((_THUMBNAIL, _THUMBNAIL), Image.Resampling.BILINEAR))
         thumbnail = np.pad(small, 1).ravel() - small.sum() / (_THUMBNAIL + 2) ** 2
@@ -77,6 +80,10 @@ class _Sign:
     def may_be_a_star(self) -> bool:
         return self.is_central and self.is_compact and self.width > _SMALLEST_STAR
 
+    @property
+    def may_be_a_digit(self) -> bool:
+        return self.is_central and self.is_tall and self.width > _SMALLEST_STAR
+
     def is_like(self, other: "_Sign") -> bool:
         is_as_wide = 0.75 < self.width / other.width < 1 / 0.75
         return is_as_wide and bool(self._thumbnail @ other._thumbnail > _LIKENESS)
@@ -85,21 +92,22 @@ class _Sign:
 def marks_in(cells: Cells, is_open: Grid) -> Marks:
     """Read the marks. If any sign but a stray one is not understood, none is trusted."""
     signs = {cell: sign for cell, sign in _signs(cells).items() if is_open[cell]}
-    size, notes = len(is_open), _notes(signs)
-    kinds = _kinds({cell: signs[cell] for cell in signs.keys() - notes})
-    stars = kinds[0] if kinds and _are_stars(kinds, signs, size) else []
-    strays = kinds[1:] if stars else kinds
+    size, kinds = len(is_open), _kinds(signs)
+    notes = sorted(cell for kind in kinds if _are_notes(kind, signs, size) for cell in kind)
+    others = [kind for kind in kinds if not _are_notes(kind, signs, size)]
+    is_commonest = others and all(len(kind) < len(others[0]) for kind in others[1:])
+    stars = others.pop(0) if is_commonest and _may_be_stars(others[0], signs, size) else []
     notes_may_be_stars = not stars and is_placement(notes, size)
-    if sum(map(len, strays)) > MOST_STRAYS or notes_may_be_stars:
-        return Marks(unread=_kinds(signs))
-    return Marks(stars, notes, strays)
+    if sum(map(len, others)) > MOST_STRAYS or notes_may_be_stars:
+        return Marks(unread=kinds, digits=[it for it in others if signs[it[0]].may_be_a_digit])
+    return Marks(stars, notes, others)
 
 
-def _notes(signs: dict[Cell, _Sign]) -> list[Cell]:
-    """Return the cells with an X, or with a dot. Beside smaller notes, a dot may be a star."""
-    notes = {cell: sign for cell, sign in signs.items() if sign.is_cross or sign.is_dot}
-    smallest = min((sign.width for sign in notes.values()), default=0)
-    return [cell for cell, sign in notes.items() if sign.is_cross or sign.width < 1.5 * smallest]
+def _are_notes(kind: list[Cell], signs: dict[Cell, _Sign], size: int) -> bool:
+    """Whether most signs of a kind are Xs; or are dots, and too small or too many to be stars."""
+    crosses = sum(signs[cell].is_cross for cell in kind)
+    dots = 0 if _may_be_stars(kind, signs, size) else sum(signs[cell].is_dot for cell in kind)
+    return 2 * max(crosses, dots) > len(kind)
 
 
 def _signs(cells: Cells) -> dict[Cell, _Sign]:
@@ -138,17 +146,13 @@ def _kinds(signs: dict[Cell, _Sign]) -> list[list[Cell]]:
     return sorted(kinds, key=len, reverse=True)
 
 
-def _are_stars(kinds: list[list[Cell]], signs: dict[Cell, _Sign], size: int) -> bool:
-    """Whether the commonest kind of sign is the star. A few may touch, as players make mistakes."""
-    cells = set(kinds[0])
+def _may_be_stars(kind: list[Cell], signs: dict[Cell, _Sign], size: int) -> bool:
+    """Whether the signs look and stand like stars. A few may touch, as players make mistakes."""
+    cells = set(kind)
     touching = sum(
         (row + down, column + across) in cells
         for row, column in cells
         for down, across in ((0, 1), (1, -1), (1, 0), (1, 1))
     )
-    return (
-        signs[kinds[0][0]].may_be_a_star
-        and 4 * len(cells) <= size * size
-        and touching <= 1 + len(cells) // 4
-        and all(len(kind) < len(cells) for kind in kinds[1:])
-    )
+    are_few = 4 * len(cells) <= size * size and touching <= 1 + len(cells) // 4
+    return are_few and signs[kind[0]].may_be_a_star

@@ -1,7 +1,7 @@
 """A picture file or a Pillow image, as plain RGB pixels."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from PIL import Image, ImageOps
@@ -12,7 +12,7 @@ from PIL.WebPImagePlugin import WebPImageFile
 from starbattle.errors import InputError
 from starbattle.formats.source import PICTURE, media_type
 
-_READERS = {
+_READERS: dict[str, Callable[[io.BytesIO], Image.Image]] = {
     "image/png": PngImageFile,
     "image/apng": PngImageFile,
     "image/jpeg": JpegImageFile,

@@ -11,6 +11,8 @@ from starbattle.vocabulary import Grid
 
 _LEAST_MARGIN = 1.15
 _CLEAR_MARGIN = 1.6
+_FEWEST_THIN = 0.2
+"""If a smaller share of the sides than this is weak, they are blemishes, and the rest no walls."""
 _NOISE = 0.01
 """This much ink is added to each side before sides are compared, so that two traces are equal."""
 
@@ -39,6 +41,8 @@ def rooms_in(lines: Lines) -> Iterator[Rooms]:
         return
     margins = strengths[1:] / strengths[:-1]
     for last in np.flatnonzero(margins >= _LEAST_MARGIN):
+        if last < _FEWEST_THIN * len(strengths):
+            continue
         strong = upright > strengths[last], level > strengths[last]
         regions = in_order_of_appearance(rooms(*strong))
         gap = strengths[last + 1] - strengths[last]
