@@ -224,6 +224,12 @@ def test_a_crop_that_leaves_a_region_for_each_row():
         assert "cropped on two sides" in refusal(painted(regions, look).crop((0, 0, 252, 252)))
 
 
+def test_a_margin_is_not_taken_for_a_region():
+    with_margin = np.pad(EIGHT, (0, 1), constant_values=8)
+    assert "where the board ends" in refusal(painted(with_margin, LOOKS["colours alone"]))
+    assert sb.parse(painted(with_margin, COLOURS), 1) == sb.Puzzle(with_margin, 1)
+
+
 def test_a_covered_board():
     image = painted(EIGHT, COLOURS)
     ImageDraw.Draw(image).rectangle((130, 130, 214, 174), image.getpixel((20, 20)))

@@ -54,6 +54,7 @@ def _board(image: Image.Image, lattice: Lattice) -> Transcript:
     doubts.check_whole(image, cells)
     doubts.check_uncovered(cells)
     regions, shown_by = layout_of(cells)
+    doubts.check_not_page(regions, lattice)
     marks = marks_in(cells, regions != BLOCKED)
     check_game(regions, marks)
     board, size = Transcript(regions.tolist()), len(regions)

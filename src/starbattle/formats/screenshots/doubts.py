@@ -1,4 +1,4 @@
-"""Refusing grids of which a part may be missing: cropped off, or covered."""
+"""Refusing grids that may not be the whole board and nothing else."""
 
 import numpy as np
 from PIL import Image
@@ -7,6 +7,7 @@ from starbattle.errors import InputError
 from starbattle.formats.screenshots.axes import Axis
 from starbattle.formats.screenshots.cells import NO_LINE, ONE_COLOUR, Cells, Lines
 from starbattle.formats.screenshots.lattices import Lattice
+from starbattle.regions import orientations
 from starbattle.vocabulary import SMALLEST, Grid, cell_name, cells_of
 
 _LARGEST = 64
@@ -93,6 +94,15 @@ def check_uncovered(cells: Cells) -> None:
         is_alike = abs(pairs - colours[cell]).max((0, 2)) < ONE_COLOUR
         if (contrasts[is_alike] > _CLEAR_LINE).any():
             raise InputError(covered(cell_name(cell)))
+
+
+def check_not_page(regions: Grid, lattice: Lattice) -> None:
+    """Refuse a grid without lines, if one of its regions may be the page round a smaller board."""
+    for turned in orientations(regions):
+        is_corner_region = turned == turned[0, 0]
+        is_margin = is_corner_region[0].all() and is_corner_region[:, 0].all()
+        if is_margin and not is_corner_region[1:-1, 1:-1].any() and not lattice.is_ruled:
+            raise InputError("it is not clear where the board ends: crop the picture close to it")
 
 
 def covered(place: str) -> str:

@@ -16,7 +16,6 @@ _SEARCHED_PIXELS = 2_500_000, 15_000_000
 """A picture is scaled down to the first size, and to the second if that shows no square."""
 _MOST_STRETCH = 1.8
 """How many times wider than high a cell may be, or higher than wide."""
-_DENSE = 0.85
 _STRETCHES_BEYOND = np.linspace(0.12, 0.24, 4), np.linspace(0.3, 0.7, 5)
 """Where a grid that goes on would show, in pitches: just past its end, or past the round corner of
 the next tile."""
@@ -42,6 +41,10 @@ class Lattice:
         """The share of sides that are drawn. It is low if only the regions' borders show."""
         rows, columns = self.rows.cells, self.columns.cells
         return self.drawn / (2 * rows * columns + rows + columns)
+
+    @property
+    def is_ruled(self) -> bool:
+        return self.density > 0.85
 
     @property
     def merit(self) -> float:
@@ -93,8 +96,8 @@ def _lattices_at(image: Image.Image, factor: int) -> list[Lattice]:
     for lattice in sorted(found, key=lambda each: each.merit, reverse=True):
         if not any(map(lattice.overlaps, separate)):
             separate.append(lattice)
-    # Lines of text can pass for a lattice too, but not for a dense or a square one.
-    likely = [each for each in separate if each.density > _DENSE or each.is_square] or separate
+    # Lines of text can pass for a lattice too, but not for a ruled or a square one.
+    likely = [each for each in separate if each.is_ruled or each.is_square] or separate
     return sorted((each.scaled(factor) for each in likely), key=lambda each: -each.area)
 
 
