@@ -85,10 +85,8 @@ class Cells:
         """Measure the lines as ink that has less of something than the cells have."""
         upright, level = (list(map(measure, each)) for each in (self._upright, self._level))
         ink = np.quantile([line.min(0) for line in level[1:-1] + upright[1:-1]], 0.05)
-        pitch, cells = (
-            (self.lattice.rows.pitch + self.lattice.columns.pitch) / 2,
-            measure(self.colours),
-        )
+        pitch = (self.lattice.rows.pitch + self.lattice.columns.pitch) / 2
+        cells = measure(self.colours)
         return Lines(_ink(upright, cells.T, ink).T / pitch, _ink(level, cells, ink) / pitch)
 
 
