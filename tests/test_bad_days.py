@@ -141,6 +141,7 @@ os.waitpid(child, 0)
         ("starbattle.logic.techniques", "confinement"),
     ],
 )
+@pytest.mark.heavy
 def test_a_fork_during_another_threads_first_call(loading, technique):
     out = subprocess.check_output([sys.executable, "-c", FORK, loading, technique], timeout=100)
     assert json.loads(out)["recipe"]["seed"] == 1

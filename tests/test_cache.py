@@ -47,6 +47,7 @@ def test_only_the_first_run_says_that_it_compiles(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.heavy
 def test_a_damaged_cache_is_made_again(suffix, tmp_path):
     notes(tmp_path)
     for share in 0, 0.5:
@@ -69,6 +70,7 @@ def test_with_nowhere_to_write_there_is_no_cache(tmp_path):
 
 
 @pytest.mark.parametrize("locator", ["InTreeCacheLocator", "IPythonCacheLocator", "no.Such"])
+@pytest.mark.heavy
 def test_numbas_choice_of_locator_does_not_move_the_cache(locator, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_LOCATOR_CLASSES", locator)
     notes(tmp_path)

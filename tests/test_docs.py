@@ -33,7 +33,7 @@ def each(language):
         pytest.param(
             block,
             id=f"{page.stem}-{number}",
-            marks=[pytest.mark.heavy] if "$ for " in block or "sb.book(" in block else [],
+            marks=[pytest.mark.heavy] if language == "console" or "sb.book(" in block else [],
         )
         for page in PAGES
         for number, block in enumerate(blocks(page, language))

@@ -36,7 +36,7 @@ def test_ctrl_c_ends_each_and_python_lives_on():
 
 
 @posix
-@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.heavy)])
 def test_ctrl_c_ends_a_command_and_its_workers(jobs):
     with started(
         *STARBATTLE,

@@ -62,7 +62,8 @@ def test_counts(size, equal, known):
     assert sb.count_layouts(size, equal=equal) == sb.census(size, equal=equal).layouts == known
 
 
-@pytest.mark.parametrize("equal", [pytest.param(False, marks=pytest.mark.heavy), True])
+@pytest.mark.heavy
+@pytest.mark.parametrize("equal", [False, True])
 def test_samples_are_uniform_over_the_full_list(equal):
     every = listed(equal)
     seen = Counter(sb.sample_layouts(4, count=5 * len(every), equal=equal, seed=1))
