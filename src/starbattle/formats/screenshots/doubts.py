@@ -8,7 +8,7 @@ from starbattle.formats.screenshots.axes import Axis
 from starbattle.formats.screenshots.cells import NO_LINE, ONE_COLOUR, Cells, Lines
 from starbattle.formats.screenshots.lattices import Lattice
 from starbattle.regions import orientations
-from starbattle.vocabulary import SMALLEST, Grid, cell_name, cells_of
+from starbattle.vocabulary import SMALLEST, Cell, Grid, cell_name, cells_of
 
 _LARGEST = 64
 _CROPPED = "take a picture of the whole board, with its frame"
@@ -93,7 +93,7 @@ def check_uncovered(cells: Cells) -> None:
     for cell in cells_of(upright < NO_LINE) + cells_of(level < NO_LINE):
         is_alike = abs(pairs - colours[cell]).max((0, 2)) < ONE_COLOUR
         if (contrasts[is_alike] > _CLEAR_LINE).any():
-            raise InputError(covered(cell_name(cell)))
+            raise covered(cell)
 
 
 def check_not_page(regions: Grid, lattice: Lattice) -> None:
@@ -105,5 +105,7 @@ def check_not_page(regions: Grid, lattice: Lattice) -> None:
             raise InputError("it is not clear where the board ends: crop the picture close to it")
 
 
-def covered(place: str) -> str:
-    return f"something covers the board near {place}: move it away, and take a new picture"
+def covered(cell: Cell) -> InputError:
+    return InputError(
+        f"something covers the board near {cell_name(cell)}: move it away, and take a new picture"
+    )

@@ -14,7 +14,7 @@ from starbattle.vocabulary import Grid
 
 _SEARCHED_PIXELS = 2_500_000, 15_000_000
 """A picture is scaled down to the first size, and to the second if that shows no square."""
-_MOST_STRETCH = 1.8
+_MOST_ASPECT = 1.8
 """How many times wider than high a cell may be, or higher than wide."""
 _STRETCHES_BEYOND = np.linspace(0.12, 0.24, 4), np.linspace(0.3, 0.7, 5)
 """Where a grid that goes on would show, in pitches: just past its end, or past the round corner of
@@ -106,7 +106,7 @@ def _lattice(level: Edges, upright: Edges, rows: Axis, columns: Axis) -> Lattice
 
     The picture's own border will do.
     """
-    if not 1 / _MOST_STRETCH < rows.pitch / columns.pitch < _MOST_STRETCH:
+    if not 1 / _MOST_ASPECT < rows.pitch / columns.pitch < _MOST_ASPECT:
         return None
     directions = (level, rows, columns), (upright, columns, rows)
     sides = [_drawn_sides(*direction) for direction in directions]

@@ -73,12 +73,12 @@ def _readings(groups: Grid, colours: Grid) -> Iterator[Grid]:
 
 
 def _as_regions(groups: Grid) -> Grid:
-    """Take each colour for a region; or each patch, if a short palette uses its colours again."""
+    """Take each colour for a region; or each piece, if a short palette repeats its colours."""
     is_short = max(_FEWEST_COLOURS, len(groups) / 2) <= region_count(groups) < len(groups)
-    return _patches(groups) if is_short else groups
+    return _by_piece(groups) if is_short else groups
 
 
-def _patches(groups: Grid) -> Grid:
+def _by_piece(groups: Grid) -> Grid:
     return in_order_of_appearance(rooms(*walls(groups)))
 
 
@@ -104,7 +104,7 @@ def _only(readings: Iterable[Grid]) -> Grid | None:
 
 
 def _check_agreement(by_colours: Grid, by_walls: Grid) -> None:
-    if cell := _difference(_patches(by_colours), _patches(by_walls)):
+    if cell := _difference(_by_piece(by_colours), _by_piece(by_walls)):
         raise InputError(
             f"the colours and the walls show different regions at {cell}: clear any highlight there"
         )
@@ -113,10 +113,10 @@ def _check_agreement(by_colours: Grid, by_walls: Grid) -> None:
 def _check_colours_alone(regions: Grid, cells: Cells) -> None:
     """Refuse what only walls could have settled: whether a cell has its own region's colour."""
     if cells.are_mottled.any():
-        raise InputError(covered(cell_name(cells_of(cells.are_mottled)[0])))
-    for cell in _strays(regions) + darkened_cells(regions, cells.colours):
+        raise covered(cells_of(cells.are_mottled)[0])
+    if doubtful := _strays(regions) + darkened_cells(regions, cells.colours):
         raise InputError(
-            f"{cell_name(cell)} may only be highlighted, so its region is in doubt: "
+            f"{cell_name(doubtful[0])} may only be highlighted, so its region is in doubt: "
             "clear the highlight, or type the board as a grid"
         )
 

@@ -93,8 +93,8 @@ def marks_in(cells: Cells, is_open: Grid) -> Marks:
     """Read the marks. If any sign but a stray one is not understood, none is trusted."""
     signs = {cell: sign for cell, sign in _signs(cells).items() if is_open[cell]}
     size, kinds = len(is_open), _kinds(signs)
-    notes = sorted(cell for kind in kinds if _are_notes(kind, signs, size) for cell in kind)
     others = [kind for kind in kinds if not _are_notes(kind, signs, size)]
+    notes = sorted(set(signs).difference(*others))
     is_commonest = others and all(len(kind) < len(others[0]) for kind in others[1:])
     stars = others.pop(0) if is_commonest and _may_be_stars(others[0], signs, size) else []
     notes_may_be_stars = not stars and is_placement(notes, size)
