@@ -13,7 +13,8 @@ from boards import UNIQUE, stripes
 from processes import STARBATTLE
 
 import starbattle as sb
-from starbattle.batch import lock, many
+from starbattle.batch import many
+from starbattle.support import lock
 from starbattle.batch.journal import Journal
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes and locks")
@@ -95,7 +96,8 @@ def test_a_batch_is_locked_where_flock_fails(code, call, tmp_path, monkeypatch):
 KILLED_ELSEWHERE = """
 import os, socket
 socket.gethostname = lambda: "elsewhere"
-from starbattle.batch import journal, lock
+from starbattle.batch import journal
+from starbattle.support import lock
 lock._LEASE = 0.2
 held = journal.Journal("out", "{")
 os._exit(9)

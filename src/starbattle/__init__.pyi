@@ -70,6 +70,7 @@ from .research.structure import (
     difference as difference,
     safe_moves as safe_moves,
 )
+from .research.sweeps.store import load_sweep as load_sweep
 from .research.sweeps.summaries import means as means, rates as rates
 from .research.sweeps.sweep import sweep as sweep
 from .rules import Conflicts as Conflicts, Rules as Rules

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from starbattle.batch.lock import locked
 from starbattle.errors import InputError
 from starbattle.support.arguments import check_path
-from starbattle.support.files import is_stream, whole_file
+from starbattle.support.files import is_stream, replacement
+from starbattle.support.lock import locked
 from starbattle.vocabulary import Record
 
 LONGEST_LINE = 2**24
@@ -36,7 +36,7 @@ class Journal:
         program wrote.
         """
         check_path(path)
-        self._path, self._line_start = Path(path), line_start.encode()
+        self._path, self._line_start = Path(path), line_start
         self._is_stream, self._replaces = is_stream(path), False
         with ExitStack() as stack:
             if not self._is_stream:
@@ -51,18 +51,9 @@ class Journal:
         if self._is_stream:
             return
         kept, is_open = 0, False
-        with self._path.open("rb") as file:
-            for line in iter(lambda: file.readline(LONGEST_LINE), b""):
-                is_torn = not line.endswith(b"\n") and not file.peek(1)
-                start = line.rstrip(b"\0")[: len(self._line_start)]
-                if not self._line_start.startswith(start):
-                    raise OtherJobError("holds something else")
-                record = _parsed(line)
-                if record is None and not is_torn:
-                    raise OtherJobError("holds a line that is not a record")
-                if record is not None:
-                    yield record
-                    kept, is_open = kept + len(line), is_torn
+        for record, line in stored_in(self._path, self._line_start):
+            yield record
+            kept, is_open = kept + len(line), not line.endswith(b"\n")
         if kept:
             self._length = self._file.truncate(kept)
         elif self._length:
@@ -72,13 +63,13 @@ class Journal:
 
     def start_over(self) -> None:
         """Make the next appended line replace everything in the file."""
-        self._replaces = True
+        self._replaces = not self._is_stream
 
     def append(self, line: str) -> None:
         """Add a line. If the disk is full, the file is left ending in a whole line."""
         data = f"{line}\n".encode()
         # A run that is suspended loses its lock, and may wake after another has gone on.
-        if self._size() != self._length:
+        if self._size() != self._length or not self._is_in_place():
             raise InputError(f"{self._path} was changed by another run")
         if self._replaces:
             self._replace(data)
@@ -90,7 +81,7 @@ class Journal:
         with self._lock:
             if self._file.closed:
                 return
-            is_unused = self._is_new and not self._size()
+            is_unused = self._is_new and not self._size() and self._is_in_place()
             self._file.close()
             if is_unused:
                 self._path.resolve().unlink(missing_ok=True)
@@ -98,9 +89,14 @@ class Journal:
     def _size(self) -> int:
         return 0 if self._is_stream else self._file.seek(0, os.SEEK_END)
 
+    def _is_in_place(self) -> bool:
+        """Whether the path still names the file that is open."""
+        held = os.fstat(self._file.fileno())
+        return self._path.exists() and os.path.samestat(held, self._path.stat())
+
     def _replace(self, data: bytes) -> None:
         self._file.close()  # Windows replaces no file that is open.
-        with whole_file(self._path) as file:
+        with replacement(self._path) as file:
             file.write(data)
         self._file, self._replaces = self._path.open("ab", buffering=0), False
 
@@ -113,6 +109,21 @@ class Journal:
                 self._file.truncate(self._length)
             error.filename = str(self._path)
             raise
+
+
+def stored_in(path: Path, line_start: str) -> Iterator[tuple[Record, bytes]]:
+    """Yield each record of a journal with its line, and pass over a half-written last line."""
+    expected = line_start.encode()
+    with path.open("rb") as file:
+        for line in iter(lambda: file.readline(LONGEST_LINE), b""):
+            if not expected.startswith(line.rstrip(b"\0")[: len(expected)]):
+                raise OtherJobError("holds something else")
+            if (record := _parsed(line)) is not None:
+                yield record, line
+            elif len(line) == LONGEST_LINE or line.endswith(b"\n"):
+                raise OtherJobError("holds a line that is not a record")
+            else:
+                return
 
 
 def _parsed(line: bytes) -> Record | None:

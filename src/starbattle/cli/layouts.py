@@ -11,7 +11,6 @@ import click
 import starbattle as sb
 from starbattle.cli import options, rules
 from starbattle.cli.console import Status
-from starbattle.cli.inputs import protect_inputs
 from starbattle.cli.running import printer
 from starbattle.support.files import is_stream
 
@@ -87,10 +86,11 @@ def estimate(
 
 
 def _report(work: Callable[..., Any], format: str, output: str | None, store: str | None) -> Status:
-    protect_inputs([store] if store else [], output)
+    if store and output and Path(store).resolve() == Path(output).resolve():
+        raise sb.InputError(f"{output} is also the store; write to another file")
     beside = Path(f"{output}.parts") if output and not (store or is_stream(output)) else None
-    found = work(store=store or beside)
     with printer(output, spaced=False) as show:
+        found = work(store=store or beside)
         show(json.dumps(found.to_record()) if format == "json" else str(found))
     if getattr(found, "caveat", None):
         return Status.LIMIT

@@ -76,10 +76,11 @@ def prove(any_verdict: bool, marks: bool, time_limit: float | None, **given: Any
     """Write a certificate of uniqueness, with a short program that checks it."""
 
     def make(game: Game, folder: Path) -> None:
-        from starbattle.research.certificate import FILES
+        from starbattle.research.certificate import FILES, check_free
 
         for name in FILES:
             protect_inputs(given["inputs"], folder / name)
+        check_free(folder)
         board = game if marks else game.puzzle
         sb.prove(board, any_verdict=any_verdict, time_limit=time_limit).save(folder)
 

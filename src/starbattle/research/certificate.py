@@ -2,14 +2,16 @@
 
 import json
 import os
+import re
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from importlib.resources import files
+from itertools import product
 from pathlib import Path
 from string import Template
 from typing import Any
 
-from starbattle.errors import FormatError, SolverError
+from starbattle.errors import FormatError, InputError, SolverError
 from starbattle.formats.records import record_of
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle, is_classic, units_of
@@ -29,6 +31,11 @@ from starbattle.vocabulary import Cell, Solution, Verdict
 
 FILES = "puzzle.json", "README.txt", "check.py", "uniqueness.cnf", "uniqueness.drat"
 
+_CONTENTS = {
+    "puzzle.json": re.compile(r'\{"format": .*, "verdict": .*\}\n'),
+    "uniqueness.cnf": re.compile(r"p cnf [-0-9 \n]*"),
+    "uniqueness.drat": re.compile(r"[-d0-9 \n]*"),
+}
 _CLAIMS = {
     Verdict.UNIQUE: "exactly one solution",
     Verdict.MULTIPLE: "more than one solution",
@@ -76,13 +83,13 @@ class Certificate:
         return dimacs_cells(self.puzzle)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write the puzzle, the formula, the proof, a README, and `check.py` to verify them."""
-        check_path(folder)
+        """Write the puzzle, the formula, the proof, a README, and `check.py` to verify them.
+
+        They may replace an earlier certificate. Any other file in their way raises `InputError`.
+        """
+        check_free(folder)
         Path(folder).mkdir(parents=True, exist_ok=True)
-        claim = _CLAIMS[self.verdict] + (_OF_MODEL if self.is_of_model else "")
-        readme = Template(_packaged("certificate.txt")).substitute(claim=claim)
-        if not is_classic(self.puzzle):
-            readme += _packaged("certificate_variant.txt")
+        readme = _readme(self.verdict, self.is_of_model, not is_classic(self.puzzle))
         record = record_of(Game(self.puzzle, self.marks)) | {"verdict": self.verdict}
         if self.rival is not None:
             record["rival"] = self.rival
@@ -93,6 +100,34 @@ class Certificate:
                 file = stack.enter_context(whole_file(Path(folder, name)))
                 file.write(text.encode())
                 file.flush()
+
+
+def check_free(folder: str | os.PathLike[str]) -> None:
+    """Refuse a folder in which a certificate would replace anything but an earlier one.
+
+    That is known by its README and its checker, both unedited, and by its record's verdict.
+    """
+    check_path(folder)
+    paths = (Path(folder, name) for name in FILES)
+    found = {path.name: path for path in paths if os.path.lexists(path)}
+    readmes = (_readme(*kind) for kind in product(_CLAIMS, (False, True), (False, True)))
+    own = {"README.txt": list(readmes), "check.py": [_packaged("certificate_check.py")]}
+    for name, path in found.items():
+        text = path.read_text("ascii", "replace") if path.is_file() else ""
+        if name in own:
+            is_own = text in own[name]
+        else:
+            is_own = not own.keys().isdisjoint(found) and bool(_CONTENTS[name].fullmatch(text))
+        if not is_own:
+            raise InputError(
+                f"{path} is not part of a certificate, and would be lost: choose another folder"
+            )
+
+
+def _readme(verdict: Verdict, is_of_model: bool, is_variant: bool) -> str:
+    claim = _CLAIMS[verdict] + (_OF_MODEL if is_of_model else "")
+    readme = Template(_packaged("certificate.txt")).substitute(claim=claim)
+    return readme + (_packaged("certificate_variant.txt") if is_variant else "")
 
 
 def _packaged(name: str) -> str:

@@ -18,6 +18,17 @@ def wilson(share: Any, trials: Any, confidence: float = 0.95) -> tuple[Any, Any]
     return np.clip(low, 0, share), np.clip(high, share, 1)
 
 
+def skewed_reach(reach: Any, skewness: Any, runs: Any) -> Any:
+    """Stretch the reach of Student's interval, in standard errors, on the side of a long tail.
+
+    A sample that lacks the tail's rare values has both too low a mean and too small a spread. This
+    inverts the cubic that removes that effect: Hall, "On the removal of skewness by
+    transformation", 1992.
+    """
+    pull = abs(skewness) / np.sqrt(runs)
+    return np.maximum(reach, 3 * (1 - np.cbrt(1 - pull * (reach + pull / 6))) / pull)
+
+
 @lru_cache(2 * _MOST_FREEDOM)
 def student(freedom: int, confidence: float = 0.95) -> float:
     """How many standard errors Student's interval reaches to each side, to six decimals."""

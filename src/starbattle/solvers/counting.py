@@ -1,5 +1,6 @@
 """All the solutions of one board: listing them, counting them, and each cell's share of them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -17,13 +18,18 @@ from starbattle.solvers.rows import RowCounts
 from starbattle.support.arguments import whole
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import BLOCKED, WORD, Solution
+from starbattle.vocabulary import BLOCKED, WORD, Cell, Grid, Solution
 
 _MOST_LISTED = 200_000
 """The most solutions that search lists before counting turns to tables. Smaller boards turn sooner,
 because the cost of the tables about triples with each size."""
 _MOST_ENTRIES = 12_000_000
 """If a table would have more entries than this, counting goes back to search."""
+_MOST_TALLIED = 2_000_000
+_TOO_MANY = (
+    f"the board has over {_MOST_TALLIED:,} solutions, which would have to be listed one by one "
+    "for exact shares; limit= in Python lists as many as you say"
+)
 
 
 def solutions(
@@ -116,15 +122,17 @@ def _tables(puzzle: Puzzle, assumed: Assumptions, deadline: Deadline) -> RowCoun
 
 @shows_progress("counting")
 def shares(
-    puzzle: Puzzle | Game | OpenModel, limit: int = 100_000, *, time_limit: float | None = None
+    puzzle: Puzzle | Game | OpenModel, limit: int | None = None, *, time_limit: float | None = None
 ) -> Shares:
     """Compute, for each cell, the fraction of the solutions that have a star there.
 
-    A notebook displays the result as a heat map.
+    A notebook displays the result as a heat map. Without a `limit` it is exact: where over two
+    million solutions would have to be listed one by one, it raises `BudgetError`.
 
     Args:
         puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
-        limit: If the solutions have to be listed one by one, use at most this many.
+        limit: If the solutions have to be listed one by one, use at most this many. Where there
+            are more, the result's `count` is not exact.
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
     >>> import starbattle as sb
@@ -132,20 +140,36 @@ def shares(
     >>> sb.shares(board).grid[0].tolist()
     [0.0, 0.5, 0.5, 0.0]
     """
-    deadline, limit = Deadline(time_limit), whole("limit", limit, 1, UNLIMITED)
-    board, givens = question(board_of(puzzle))
-    tally = None
-    if not isinstance(puzzle, OpenModel):
-        with suppress(BudgetError):
+    deadline, (board, givens) = Deadline(time_limit), question(board_of(puzzle))
+    most = _MOST_TALLIED if limit is None else whole("limit", limit, 1, UNLIMITED)
+    if isinstance(puzzle, OpenModel):
+        tally, found = _tallied(_listing(puzzle, None, deadline), board, most)
+    else:
+        try:
             tally = _tables(board, givens, deadline).by_cell()
             found = Count(tally[0].sum() // board.stars)
-    if tally is None:
-        tally, listing = np.zeros(board.regions.shape, int), _listing(puzzle, None, deadline)
-        listed = 0
-        for solution in islice(listing, limit):
-            tally[tuple(zip(*solution, strict=True))] += 1
-            listed += 1
-        found = Count(listed, next(listing, None) is None)
+        except BudgetError:
+            # Counting is several times quicker than tallying, and so finds out sooner.
+            position = position_with(board, givens) if limit is None else None
+            if position and LookingAhead(position).advance(deadline, by=most + 1):
+                raise BudgetError(_TOO_MANY) from None
+            position = position_with(board, givens)
+            listing = LookingAhead(position).solutions(deadline) if position else iter(())
+            tally, found = _tallied(listing, board, most)
     if not found:
         raise NoSolutionError(f"{named(givens)} has no solution, so its cells have no shares")
+    if limit is None and not found.exact:
+        raise BudgetError(_TOO_MANY)
     return Shares((tally / int(found)).astype(float), found, board)
+
+
+def _tallied(listing: Iterator[Solution], board: Puzzle, most: int) -> tuple[Grid, Count]:
+    """Count the stars in each cell, and the solutions, among the first `most` of those."""
+    stars, listed = Counter[Cell](), 0
+    for solution in islice(listing, most):
+        stars.update(solution)
+        listed += 1
+    tally = np.zeros(board.regions.shape, int)
+    for cell, times in stars.items():
+        tally[cell] = times
+    return tally, Count(listed, next(listing, None) is None)

@@ -1,4 +1,4 @@
-"""Output files are written whole or not at all."""
+"""Output files are written whole or not at all, and by one run at a time."""
 
 import os
 import secrets
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from starbattle.support.arguments import check_path
+from starbattle.support.lock import locked
 
 
 def is_stream(path: str | os.PathLike[str]) -> bool:
@@ -18,12 +19,19 @@ def is_stream(path: str | os.PathLike[str]) -> bool:
 
 @contextmanager
 def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """Open a temporary file, which replaces `path` only if the block raises no error."""
+    """Lock `path`, and open a file that replaces it only if the block raises no error."""
     check_path(path)
     if is_stream(path):
         with Path(path).open("wb") as device:
             yield device
-        return
+    else:
+        with locked(Path(path)), replacement(path) as file:
+            yield file
+
+
+@contextmanager
+def replacement(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """As `whole_file`, for a caller that holds the lock."""
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
     try:

@@ -53,6 +53,10 @@ def _versions() -> dict[int, Any]:
         return {int(name.split("_")[1]): import_module(f".{name}", __name__) for name in names}
 
 
+def newest_generator() -> int:
+    return max(_versions())
+
+
 def versioned(request: Request) -> Request:
     return replace(request, generator=_number(request))
 

@@ -1,124 +1,172 @@
-"""Fingerprints, by which a store recognises a function or an option in another process."""
+"""Fingerprints, by which a store recognises a function or an option in another process.
 
-import dis
-import hashlib
-import json
+Data is hashed by value, by joblib. A pickle holds only the name of a function, a class or a module,
+so each of the user's own is replaced by its code and all that it reads. One from an installed
+library is known by its name and the library's version.
+"""
+
+import ast
+import inspect
+import re
+import site
+import sys
+import sysconfig
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
-from types import CodeType, FunctionType, MethodType, ModuleType
+from functools import cache, cached_property
+from importlib.util import find_spec
+from pathlib import Path
+from types import CellType, CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
-from starbattle.research.sweeps.values import UnstorableError, attributes, encode, refuse
+from joblib.hashing import NumpyHasher
 
-_STORES = {"STORE_ATTR", "STORE_DEREF", "STORE_GLOBAL", "STORE_SUBSCR", "DELETE_SUBSCR"}
-_CHANGING_METHODS = {
-    *("add", "append", "clear", "discard", "extend", "insert"),
-    *("pop", "popitem", "remove", "setdefault", "update"),
-}
+from starbattle.research.sweeps.values import UnstorableError
 
 
 def fingerprint(value: object) -> str:
     """Hash a value, in a way that is the same in every process.
 
-    Raises `UnstorableError` if the value has no state that can be read, such as a lock.
+    Raises `UnstorableError` if it holds something whose state cannot be read, such as a lock.
     """
     try:
-        text = json.dumps(_described(value, ()))
-    except RecursionError:
-        raise UnstorableError("a value that holds itself") from None
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+        return str(_Hasher({}).hash(value))[:16]
+    except Exception as error:  # An object's own way of pickling may raise anything.
+        raise UnstorableError(str(error)) from None
 
 
-def _described(value: object, within: tuple[object, ...], is_captured: bool = False) -> Any:
-    def otherwise(part: Any) -> Any:
-        if any(part is outer for outer in within):
-            return "itself"
-        # Only the type counts here, because the state of a log, a progress bar or an iterator keeps
-        # changing.
-        if is_captured and not callable(part):
-            return type(part).__name__
-        inner = (*within, part)
-        settings, captured = _contents(part)
-        known = {}
-        for name in sorted(captured):
-            with suppress(UnstorableError):
-                known[name] = _described(captured[name], inner, is_captured=True)
-        return {"object": _described(settings, inner), "captured": known}
+class _Hasher(NumpyHasher):  # type: ignore[misc]
+    def __init__(self, met: dict[int, tuple[int, object]]) -> None:
+        super().__init__("sha256")
+        self._met = met
+        """Each function, class and module so far, with its turn. They may refer to each other."""
 
-    return encode(value, otherwise)
+    def save(self, value: Any) -> None:
+        if isinstance(value, FunctionType | type | ModuleType):
+            turn, _ = self._met.get(id(value), (None, None))
+            self._met.setdefault(id(value), (len(self._met), value))
+            super().save(("code", _described(value) if turn is None else turn))
+        elif isinstance(value, set | frozenset):  # Their order changes from process to process.
+            items = sorted(_Hasher(dict(self._met)).hash(item) for item in value)
+            super().save(("set", type(value), items))
+        else:
+            super().save(_parts(value) or value)
+
+    def memoize(self, value: Any) -> None:
+        if not isinstance(value, tuple):  # It does not matter if two equal ones are one object.
+            super().memoize(value)
 
 
-def _contents(value: Any) -> tuple[Any, dict[str, Any]]:
-    """Return the parts that define a value and, for a function, the values that it has captured."""
-    if isinstance(value, partial):
-        return [value.func, value.args, sorted(value.keywords.items())], {}
-    if isinstance(value, FunctionType):
-        code = value.__code__ if value.__name__ == "<lambda>" else None
-        return [value.__name__, code], _unchanged(_captured(value), value)
-    if isinstance(value, CodeType):
-        return [value.co_code, value.co_consts, value.co_names, value.co_varnames], {}
+def _parts(value: Any) -> tuple[Any, ...] | None:
+    """Take apart a value of which a pickle would lose something, or which has no pickle."""
+    if type(value) in (dict, MappingProxyType):  # joblib would ignore the order.
+        return "dict", *value.items()
     if isinstance(value, MethodType):
-        owner, method = value.__self__, value.__func__
-        if isinstance(owner, type) or not isinstance(method, FunctionType):
-            return [owner, method], {}
-        held = _unchanged(attributes(owner), method)
-        return [type(owner), method], held or ({} if attributes(owner) else {"self": owner})
-    if isinstance(value, ModuleType) or (callable(value) and hasattr(value, "__name__")):
-        bound = [getattr(value, name, None) for name in ("__self__", "__wrapped__")]
-        return [value.__name__, *bound], {}
-    if callable(value) and isinstance(value.__call__, MethodType):
-        return value.__call__, {}
-    try:
-        state = value.__reduce_ex__(4)
-    except Exception:
-        refuse(value)
-    return [list(part) if isinstance(part, Iterator) else part for part in state], {}
-
-
-def _captured(function: FunctionType) -> dict[str, Any]:
-    """Collect a function's defaults and closure.
-
-    A lambda has no name to identify it, so the globals that it reads count too.
-    """
-    code = function.__code__
-    names = reversed(code.co_varnames[: code.co_argcount])
-    values = dict(zip(names, reversed(function.__defaults__ or ()), strict=False))
-    values |= function.__kwdefaults__ or {}
-    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+        return "method", value.__func__, value.__self__
+    if isinstance(value, property):
+        return "property", value.fget, value.fset
+    if isinstance(value, cached_property):
+        return "property", value.func
+    if isinstance(value, CellType):
         with suppress(ValueError):  # It has no value yet.
-            values[name] = cell.cell_contents
-    if function.__name__ == "<lambda>":
-        read = {each.argval for each in _instructions(code) if each.opname == "LOAD_GLOBAL"}
-        values |= {name: function.__globals__[name] for name in read & set(function.__globals__)}
-    return values
+            return "cell", value.cell_contents
+        return ("cell",)
+    if isinstance(value, CodeType):  # Its file and its lines differ from one kernel to the next.
+        arguments = value.co_argcount, value.co_kwonlyargcount, value.co_varnames
+        body = value.co_code, value.co_exceptiontable, value.co_consts, value.co_names
+        return "compiled", arguments, body
+    if _is_wrapper(value):
+        return "wrapper", type(value), value.__wrapped__
+    return None
 
 
-def _unchanged(values: dict[str, Any], function: FunctionType) -> dict[str, Any]:
-    """Leave out the values that the function changes: a tally or a cache is not a setting.
-
-    In `seen[key] = 1` or `seen.add(key)`, the change starts at the same place in the source as the
-    name of what is changed.
-    """
-    instructions = list(_instructions(function.__code__))
-    changes = {_start(each) for each in instructions if _is_change(each)}
-    changed = [each.argval for each in instructions if _start(each) in changes]
-    return {name: value for name, value in values.items() if name not in changed}
+def _is_wrapper(value: object) -> bool:
+    """Whether this is a library's wrapper round a function, such as `functools.cache` makes."""
+    if not (callable(value) or isinstance(value, classmethod)):
+        return False
+    return hasattr(value, "__wrapped__") and bool(_library(type(value).__module__))
 
 
-def _is_change(instruction: dis.Instruction) -> bool:
-    if instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
-        return instruction.argval in _CHANGING_METHODS
-    return instruction.opname in _STORES
+def _described(code: FunctionType | type | ModuleType) -> tuple[Any, ...]:
+    if isinstance(code, ModuleType):
+        return code.__name__, _library(code.__name__) or _members(code)
+    if isinstance(code, type):
+        return code.__qualname__, _library(code.__module__) or (code.__bases__, _members(code))
+    if library := _library(code.__globals__.get("__name__")):
+        # A library's decorator holds the user's function, and its own settings.
+        return code.__code__.co_qualname, code.__qualname__, library, code.__closure__
+    # The source alone would not do: its file may have been edited since the function was defined.
+    source = _source(code)
+    held = code.__defaults__, code.__kwdefaults__, code.__closure__, vars(code)
+    return source, code.__code__, held, _globals(code, source), _imports(code, source)
 
 
-def _start(instruction: dis.Instruction) -> object:
-    place = instruction.positions
-    return place and (place.lineno, place.col_offset)
+def _library(module: str | None) -> tuple[str, str] | None:
+    """Return the name and version of an installed module, or None if it is the user's own."""
+    if not module or module == "__main__":
+        return None
+    package = sys.modules.get(module.partition(".")[0])
+    spec = getattr(package, "__spec__", None)
+    if spec is None or not _is_installed(spec.origin or [*spec.submodule_search_locations, ""][0]):
+        return None
+    return module, str(vars(package).get("__version__"))
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
+@cache
+def _is_installed(origin: str) -> bool:
+    folders = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
+    own = Path(__file__).parents[2]
+    return origin in ("built-in", "frozen") or any(
+        Path(origin).resolve().is_relative_to(Path(folder).resolve()) for folder in (*folders, own)
+    )
+
+
+def _members(owner: type | ModuleType) -> dict[str, Any]:
+    """List what a class or a module defines, without Python's own bookkeeping."""
+    return {
+        name: value
+        for name, value in sorted(vars(owner).items())
+        if isinstance(value, FunctionType) or not re.fullmatch(r"__\w+__|_abc_impl|@.*", name)
+    }
+
+
+def _source(function: FunctionType) -> str:
+    """Return a function's text, or "" if it has none of its own. A lambda shares its line."""
+    with suppress(OSError, SyntaxError):
+        return "" if function.__name__ == "<lambda>" else inspect.getsource(function.__code__)
+    return ""
+
+
+def _names(code: CodeType) -> Iterator[tuple[str, bool]]:
+    """Yield each global, attribute or module that some code names, and whether a local hides it."""
+    for name in code.co_names:
+        yield name, name in (*code.co_varnames, *code.co_cellvars, *code.co_freevars)
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            yield from _instructions(inner)
+            yield from _names(inner)
+
+
+def _globals(function: FunctionType, source: str) -> dict[str, Any]:
+    """Collect the globals that a function reads. `puzzle.size` does not read a global `size`."""
+    attributes = set(re.findall(r"\.(\w+)", source)) - set(re.findall(r"(?<![.\w])\w+", source))
+    names = {name for name, is_hidden in _names(function.__code__) if not is_hidden} - attributes
+    return {name: function.__globals__[name] for name in sorted(names & set(function.__globals__))}
+
+
+def _imports(function: FunctionType, source: str) -> dict[str, Any]:
+    """Collect what a function imports when it runs."""
+    if not source and function.__name__ != "<lambda>":
+        for name, _ in _names(function.__code__):
+            package = name.partition(".")[0]
+            is_known = not package or package in function.__globals__ or package == "__main__"
+            spec = None if is_known else find_spec(package)
+            if spec and spec.origin and not _is_installed(spec.origin):
+                raise UnstorableError(f"{function.__name__} has no source, and may import {name}")
+    imported: dict[str, Any] = {}
+    with suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
+        for node in ast.walk(ast.parse(f"if True:\n{source}" if source[:1].isspace() else source)):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                with suppress(ImportError):
+                    exec(ast.unparse(node), dict(function.__globals__), imported)
+    return imported

@@ -31,6 +31,10 @@ class Run(NamedTuple):
     """The columns that identify the board."""
 
     @property
+    def fields(self) -> Record:
+        return a_game(self.board).puzzle.fields if self.board else {}
+
+    @property
     def label(self) -> Columns:
         """The first columns of the run's row, which say what was run."""
         return self.about | renamed(self.options, "option_", {*self.about, *LAST_COLUMNS})

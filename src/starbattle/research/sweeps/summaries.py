@@ -10,9 +10,14 @@ import numpy as np
 import pandas as pd
 
 from starbattle.errors import InputError
-from starbattle.research.intervals import student, wilson
+from starbattle.research.intervals import skewed_reach, student, wilson
+from starbattle.research.sweeps.table import is_lower_bound
 from starbattle.support.arguments import brief
 from starbattle.support.names import renamed
+from starbattle.vocabulary import counted
+
+_SKEWED = 1.5
+"""Up to this skewness, Student's interval is about right."""
 
 
 def rates(
@@ -61,7 +66,7 @@ def means(
 
     The result is like that of `rates`, with a `mean` and Student's interval from `low` to `high`.
     A group with one run has no interval. Where a few runs outweigh the rest, as with counts of
-    solutions on a large board, the interval is too narrow.
+    solutions, the interval reaches further on their side. A count that a limit cut short is refused.
 
     Args:
         table: A table such as `sweep` returns.
@@ -76,13 +81,21 @@ def means(
     0     4      1   200        0  0.19  0.13  0.25
     """
     groups = _groups(table, column, by, confidence)
+    if bounds := sum(map(is_lower_bound, table[column])):
+        raise InputError(
+            f"{brief(column)} has no mean: in {counted(bounds, 'run')}, a limit left only a lower "
+            "bound of the count. Count without the limit, or return int(count) to average the bounds"
+        )
     if not all(map(_is_finite, table[column].dropna().tolist())):
         raise InputError(f"a mean needs a column of finite numbers, and {brief(column)} is not")
     numbers = pd.Series(table[column].to_numpy(object, na_value=np.nan), table.index, float)
 
     def interval(of: Any) -> tuple[Any, Any]:
-        reach = of.sem() * [student(max(runs - 1, 1), confidence) for runs in of.count()]
-        return of.mean() - reach, of.mean() + reach
+        runs, skewness = of.count(), of.skew()
+        reach = runs.map(lambda count: student(max(count - 1, 1), confidence))
+        far = skewed_reach(reach, skewness, runs)
+        below, above = (far.where(side * skewness > _SKEWED, reach) for side in (-1, 1))
+        return of.mean() - below * of.sem(), of.mean() + above * of.sem()
 
     return _summary(table, numbers, groups, "mean", interval)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
 from copy import copy
 from functools import cache, partial
-from importlib.metadata import version
+from importlib import metadata
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.research.sweeps.runs import LAST_COLUMNS, PACKAGES, Columns, Run, runs_of
 from starbattle.research.sweeps.store import Store
-from starbattle.research.sweeps.table import table_of
+from starbattle.research.sweeps.table import Row, table_of
 from starbattle.support.arguments import brief
 from starbattle.support.limits import Deadline
 from starbattle.support.names import renamed
@@ -39,6 +39,7 @@ def sweep(
     jobs: int = 1,
     scheduler: str | None = None,
     store: str | os.PathLike[str] | None = None,
+    version: str | None = None,
 ) -> pd.DataFrame:
     """Call a function for every combination of some values, and return a table with a row for each.
 
@@ -54,6 +55,9 @@ def sweep(
         jobs, scheduler: Spread the runs over local cores, or over a Dask cluster.
         store: A file that takes rows as they arrive, and from which the same sweep resumes.
             The table is the same with it as without; a value that it cannot keep is refused.
+            So is a store that was made by other code, other values or another generator.
+        version: Your word that the store is of this same experiment, whatever you have edited.
+            Rows that are stored under one version are served to that version alone.
 
     >>> import starbattle as sb
     >>> boards = sb.sample_layouts(4, count=3, seed=1)
@@ -65,26 +69,28 @@ def sweep(
         raise InputError(f"a sweep needs a function to call, not {brief(function)}")
     runs, labels = runs_of(sizes, stars, seeds, puzzles, options)
     name = getattr(function, "__name__", type(function).__name__)
+    if not (version is None or isinstance(version, str | int)):
+        raise InputError(f'a version is text, such as "2", not {brief(version)}')
     with ExitStack() as stack:
-        stored = stack.enter_context(closing(Store(store, function, name, runs))) if store else None
-        outcomes = stored.outcomes() if stored else []
+        stored = Store(store, function, runs, None if version is None else str(version)) if store else None
+        outcomes = stack.enter_context(closing(stored)).outcomes() if stored else {}
         if outcomes:
-            note = "%s already holds %s; delete it if %s has changed"
-            logging.getLogger("starbattle").warning(
-                note, store, counted(len(outcomes), "run"), name
-            )
+            note = f"{store} already holds {counted(len(outcomes), 'run')} of this sweep"
+            logging.getLogger("starbattle").warning("%s", note)
         shown = stack.enter_context(meter("sweeping", len(runs), is_watched()))
+        left = [number for number in range(len(runs)) if number not in outcomes]
         results = mapped(
-            partial(_run, function, time_limit), runs[len(outcomes) :], jobs, scheduler
+            partial(_run, function, time_limit), (runs[at] for at in left), jobs, scheduler
         )
-        for result in stack.enter_context(closing(results)):
+        for number, result in zip(left, stack.enter_context(closing(results)), strict=True):
             outcome = _failure(result) if isinstance(result, StarBattleError) else result
-            outcome["function"] = name
+            outcomes[number] = outcome | {"function": name}
             if stored:
-                stored.add(len(outcomes), outcome)
-            outcomes.append(outcome)
+                stored.add(number, outcomes[number])
             shown.done = len(outcomes)
-    return table_of(runs, labels, outcomes)
+        if stored:
+            stored.put_in_order()
+    return table_of([Row(it.label, it.fields, outcomes[at]) for at, it in enumerate(runs)], labels)
 
 
 def _run(function: Callable[..., Any], time_limit: float | None, run: Run) -> Columns:
@@ -113,4 +119,4 @@ def _failure(error: Exception) -> Columns:
 
 @cache
 def _versions() -> Record:
-    return {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
+    return {"python": platform.python_version()} | {name: metadata.version(name) for name in PACKAGES}

@@ -142,23 +142,32 @@ def encode(value: Any, otherwise: Callable[[Any], Any] = refuse) -> Any:
     return otherwise(value)
 
 
-def decode(data: Any) -> Any:
-    """Rebuild a value that `encode` converted.
+def decode(data: Any, needs_classes: bool = True) -> Any:
+    """Rebuild a value that `encode` converted. Damaged data can raise any error.
 
-    Raises `UnstorableError` for a class that is not imported. Damaged data can raise any error.
+    A class that is not imported raises `UnstorableError`; or, unless it `needs_classes`, gives its
+    items or its fields as plain data.
     """
     if isinstance(data, list):
-        return [decode(item) for item in data]
+        return [decode(item, needs_classes) for item in data]
     if not isinstance(data, dict):
         return data
     if _TAG not in data:
-        return {key: decode(item) for key, item in data.items()}
-    name, parts = data[_TAG]
+        return {key: decode(item, needs_classes) for key, item in data.items()}
+    name, encoded = data[_TAG]
+    parts = decode(encoded, needs_classes)
     if name in _KINDS:
-        return _KINDS[name].make(decode(parts))
-    if not _is_data_class(kind := _class(name)):
+        return _KINDS[name].make(parts)
+    if _is_data_class(kind := _class(name)):
+        return _filled(kind, parts)
+    if needs_classes:
         raise UnstorableError(f"a value of type {name}, which this program has not imported")
-    return _filled(kind, decode(parts))
+    match parts:
+        case [None, dict(fields)]:
+            return fields
+        case [list(items), dict()]:
+            return tuple(items)
+    return parts
 
 
 def _class(name: str) -> Any:
@@ -180,7 +189,7 @@ def _is_data_class(kind: Any) -> bool:
     )
 
 
-def attributes(value: Any) -> dict[str, Any]:
+def _attributes(value: Any) -> dict[str, Any]:
     """What an object holds, in its dictionary and in its slots."""
     state: Any = object.__getstate__(value)
     own, slots = state if isinstance(state, tuple) else (state, None)
@@ -190,7 +199,7 @@ def attributes(value: Any) -> dict[str, Any]:
 def _fields(value: Any) -> Any:
     if isinstance(value, Enum):
         return value.value
-    return [list(value) if isinstance(value, tuple) else None, attributes(value)]
+    return [list(value) if isinstance(value, tuple) else None, _attributes(value)]
 
 
 def _filled(kind: Any, parts: Any) -> Any:
