@@ -7,7 +7,7 @@ import random
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont, ImageOps
 
 SMOOTHING = 3
 
@@ -163,6 +163,22 @@ def framed(board, rng, page="white", is_phone=False):
         x, y = left + button * board.width // 3 + 12, top + board.height + 6
         pen.rounded_rectangle((x, y, x + board.width // 3 - 24, y + 36), 5, "#3b78d8")
     screen.paste(board, (left, top))
+    return screen
+
+
+def edge_to_edge(board, look, rng):
+    """Put a board on a phone's screen so that it touches both sides, below a title."""
+    board = ImageOps.crop(board, 12 - int(rng.choice([0, 0.5, 0.5]) * look.frame))
+    page = rng.choice([look.page, "black", "white", "#20304a"])
+    screen = Image.new("RGB", (board.width, round(board.width * rng.uniform(1.7, 2.2))), page)
+    pen, unit = ImageDraw.Draw(screen), board.width // 20
+    top, font = rng.randrange(5 * unit, 10 * unit), ImageFont.load_default(unit)
+    pen.rectangle((0, 0, screen.width, rng.randrange(unit, 3 * unit)), rng.choice([page, "#456"]))
+    pen.text((unit // 2, top - 2 * unit), "Level 12    Time 0:41", "#808080", font)
+    for left in range(unit, screen.width - 5 * unit, 6 * unit) if rng.randrange(2) else ():
+        y = top + board.height + unit
+        pen.rounded_rectangle((left, y, left + 5 * unit, y + 2 * unit), 5, "#3b78d8")
+    screen.paste(board, (0, top))
     return screen
 
 

@@ -55,6 +55,13 @@ def drawn(rng, looks):
         )
 
 
+def edge_to_edge(rng):
+    for look, size in product(painter.LOOKS.values(), range(5, 13)):
+        regions, zoomed = painter.grown(size, rng), painter.varied(look, size, rng)
+        screen = painter.edge_to_edge(painter.painted(regions, zoomed), zoomed, rng)
+        yield painter.saved(screen, rng.choice(["PNG", "JPEG"]), quality=80), regions
+
+
 def cropped(rng):
     """Cut the same amount off two sides that meet, so that what is left is square."""
     for look, size, _ in product(painter.LOOKS.values(), range(5, 13), range(5)):
@@ -87,3 +94,4 @@ def run():
     report("Drawn", drawn(rng, looks.values()))
     report("Drawn without lines", drawn(rng, unlined))
     report("Drawn and cropped", cropped(rng))
+    report("Drawn from side to side of a phone", edge_to_edge(rng))

@@ -8,8 +8,8 @@ from boards import json_lines
 from processes import STARBATTLE, is_alive, lines_in, started, wait_until
 
 import starbattle as sb
-from starbattle.support import lock
 from starbattle.cli.generating import generate
+from starbattle.support import lock
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 

@@ -14,8 +14,8 @@ from processes import STARBATTLE
 
 import starbattle as sb
 from starbattle.batch import many
-from starbattle.support import lock
 from starbattle.batch.journal import Journal
+from starbattle.support import lock
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes and locks")
 BATCH = "generate", "easy", "--seed", 1, "--count", 2, "--format", "json"

@@ -241,7 +241,7 @@ def test_inside_a_sentence(sentence, board):
         assert sb.parse(sentence.format(board)) == PUZZLE
 
 
-@pytest.mark.parametrize("text", ["site\n3\n{}", "3*{}", "6 6 3\n{}", "stars = 3\n{}"])
+@pytest.mark.parametrize("text", ["site\n6 3\n{}", "3*{}", "6 6 3\n{}", "stars = 3\n{}"])
 def test_the_stars_before_a_task(text):
     assert sb.parse(text.format(PUZZLE.to("task"))).stars == 3
 

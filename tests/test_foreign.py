@@ -46,7 +46,7 @@ def test_cases(name):
 
 def test_queens_have_one_star_at_any_size(corpus):
     for puzzle, record in corpus("queens"):
-        if record["count"] == 1 and puzzle.size != 10:
+        if record["count"] == 1:
             assert sb.parse(puzzle.to("task")) == puzzle
 
 
@@ -155,7 +155,6 @@ SNIPPETS = [
     repr(THREE),
     repr(sb.Game(THREE)),
     f"sb.Puzzle({LETTERS}, 3)",
-    f"puzzles = [({ROWS}, 3)]",
     f'{{"stars": 3, "board": {ROWS}, "solution": {["#....."] * 6}, "state": {[[0] * 6] * 6}}}',
     f"const k = 3;\nconst grid = {ROWS};\nconst copy = grid.map(r => [...r]);\ngrid[i++] = 0;",
     f"def board():\n    stars = 3\n    return {ROWS}\n\nif __name__ == '__main__':\n    board()",

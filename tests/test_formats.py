@@ -131,7 +131,7 @@ def test_stars_come_from_the_file_the_caller_or_custom(caplog):
     assert "assuming 2 stars, as is usual" in caplog.text
     with pytest.raises(sb.ParseError, match="has 2 stars, but --stars says 1"):
         sb.parse(SAMPLE.to("line"), stars=1)
-    with pytest.raises(sb.ParseError, match="no usual number"):
+    with pytest.raises(sb.ParseError, match="several solutions with 1 or 2 stars"):
         sb.parse(stripes(9, 2).to("task"))
 
 

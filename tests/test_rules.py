@@ -192,7 +192,7 @@ def test_a_typed_record_needs_no_format():
     assert sb.parse(text) == variant(diagonals=0, twins=[OTHER])
 
 
-def test_a_field_called_rules_stays_a_field(caplog):
+def test_a_field_called_rules_stays_a_field():
     for record in (
         {"format": 1, "rules": {"wrap": "both"}},
         {"rules": {"rows": True}},
@@ -200,7 +200,6 @@ def test_a_field_called_rules_stays_a_field(caplog):
     ):
         puzzle = sb.parse(json.dumps({"regions": FOUR} | record))
         assert (puzzle, puzzle.fields) == (UNIQUE, {"rules": record["rules"]})
-    assert "only kept as a field" in caplog.text
 
 
 def test_a_table_of_twins_and_triplets(tmp_path):

@@ -1,81 +1,118 @@
-"""The ways to turn a board and its rules round that leave it the same puzzle."""
+"""One fixed form for all the ways to turn a board and its rules that leave it the same puzzle."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from starbattle.geometry import geometry
-from starbattle.regions import in_order_of_appearance, orientations, walls
-from starbattle.rules import CLASSIC, Counts, Rules
+from starbattle.regions import in_order_of_appearance, orientations
+from starbattle.rules import CLASSIC, Counts, Rules, simplified
 from starbattle.vocabulary import BLOCKED, Grid, cells_of, grid_of
 
-Board = tuple[Grid, Rules]
+
+class Form(NamedTuple):
+    regions: list[list[int]]
+    rules: Rules
+    source: Grid
+    """For each cell, the number of the cell that it was on the given board."""
 
 
-def alike(regions: Grid, rules: Rules) -> Iterator[Board]:
-    """Yield some boards that are the same puzzle. All of those would yield the same ones."""
-    if rules == CLASSIC:
-        yield from ((in_order_of_appearance(it.tolist()), rules) for it in orientations(regions))
-        return
-    layouts = [regions, *map(np.array, rules.twins)]
-    # The first board alone says which cells are blocked, so only a twin that agrees can be first.
-    firsts = [each for each in layouts if np.array_equal(each == BLOCKED, regions == BLOCKED)]
-    # A torus has thousands of shifts, so most are dropped by quick tests. But twins that share a
-    # list of counts can be turned in few ways, which those tests might all drop.
-    is_choosy = not (rules.twins and isinstance(rules.regions, tuple))
-    ways, least = list[tuple[Grid, Grid]](), None
-    for first in firsts:
-        for source in _sources(_anchors(first) if is_choosy else np.ones_like(first), rules):
-            look = _walls(first.flat[source]) if is_choosy else b""
-            if least is None or look < least:
-                ways, least = [], look
-            if look == least:
-                ways.append((first, source))
-    for first, source in ways:
-        if board := _turned(
-            [first, *(each for each in layouts if each is not first)], rules, source
-        ):
-            yield board
+def least_form(regions: Grid, stars: int, rules: Rules) -> Form:
+    """Return a form of the puzzle, which is the same whichever of its forms is given."""
+    forms = _forms(regions, stars, rules)
+    return min(forms, key=lambda form: (form.regions, repr(form.rules)))
 
 
-def _walls(regions: Grid) -> bytes:
-    return b"".join(wall.tobytes() for wall in walls(regions))
-
-
-def _anchors(regions: Grid) -> Grid:
-    """A grid that is true in the smallest regions. The blocked cells count as one."""
-    sizes = np.bincount(regions.ravel() + 1)[regions + 1]
-    smallest: Grid = sizes == sizes.min()
-    return smallest
-
-
-def _sources(anchors: Grid, rules: Rules) -> Iterator[Grid]:
-    """Each rotation and reflection of the board, as a grid of its cells' numbers.
-
-    Across a joined edge, each is also shifted so that one of the anchors comes first.
-    """
-    joins = np.array(geometry(len(anchors), anchors.shape[1], rules.wrap).joins) & (
-        rules.diagonals is None
-    )
-    numbers = np.arange(anchors.size, dtype=np.int32).reshape(anchors.shape)
+def _forms(regions: Grid, stars: int, rules: Rules) -> Iterator[Form]:
+    numbers = np.arange(regions.size).reshape(regions.shape)
     # A cylinder on its side has no name among the rules.
-    for source in orientations(numbers)[: 4 if rules.wrap == "columns" else 8]:
-        for shift in np.unique(np.argwhere(anchors.flat[source]) * joins, axis=0):
-            yield np.roll(source, -shift, (0, 1))
+    sources = orientations(numbers)[: 4 if rules.wrap == "columns" else 8]
+    layouts = [regions, *map(np.array, rules.twins)]
+    for first in layouts:
+        # The first board alone says which cells are blocked, so a twin must agree to be first.
+        if np.array_equal(first == BLOCKED, regions == BLOCKED):
+            ordered = [first, *(each for each in layouts if each is not first)]
+            for source in sources:
+                if rules.wrap and rules.diagonals is None:
+                    yield from _shifted(ordered, stars, rules, source)
+                elif form := _turned(ordered, stars, rules, source):
+                    yield form
 
 
-def _turned(layouts: list[Grid], rules: Rules, source: Grid) -> Board | None:
+def _shifted(layouts: list[Grid], stars: int, rules: Rules, source: Grid) -> Iterator[Form]:
+    """Yield some shifts across the joined edges: the same ones, however the board was shifted.
+
+    A torus has thousands, so only those of the least rank are tried. Of those, the ones that a
+    symmetry of the board makes equal are tried once.
+    """
+    ranks = _ranks(layouts, rules, source)[: None if rules.wrap == "both" else 1]
+    symmetries, is_tried = grid_of([(0, 0)], source.shape), np.zeros(source.shape, bool)
+    first, start = None, np.zeros(2, int)
+    for rank in np.unique(ranks):
+        for shift in np.argwhere(ranks == rank):
+            if is_tried[tuple(shift)]:
+                continue
+            form = _turned(layouts, stars, rules, np.roll(source, -shift, (0, 1)))
+            if form and first and form[:2] == first[:2]:
+                for times in 2 ** np.arange(max(source.shape).bit_length() * 2):
+                    for grid in symmetries, is_tried:
+                        grid |= np.roll(grid, times * (shift - start), (0, 1))
+            elif form:
+                first, start = (first, start) if first else (form, shift)
+                yield form
+            is_tried |= np.roll(symmetries, shift, (0, 1))
+        if first:
+            return
+
+
+def _ranks(layouts: list[Grid], rules: Rules, source: Grid) -> Grid:
+    """Rank each cell by the walls, counts and areas that follow it, all the way round the board.
+
+    The stretch that a rank stands for doubles in each round.
+    """
+    rows, columns = np.divmod(source, layouts[0].shape[1])
+    first, *twins = (layout.flat[source] for layout in layouts)
+    signs = [_walls(first), sum(map(_walls, twins))]
+    for counts, units in (rules.rows, rows), (rules.columns, columns), (rules.regions, first):
+        if isinstance(counts, tuple) and units.max() > 0:
+            signs.append(np.take([-1 if it is None else it for it in (*counts, None)], units) + 1)
+    areas = (grid_of(cells, layouts[0].shape) * (stars + 1) for cells, stars in rules.areas)
+    signs.append(sum(areas, np.zeros_like(layouts[0])).flat[source])
+    ranks = np.zeros_like(source)
+    for sign in signs:
+        ranks = _refined(ranks, sign)
+    for axis, side in enumerate(source.shape):
+        for step in 2 ** np.arange((side - 1).bit_length()):
+            ranks = _refined(ranks, np.roll(ranks, -step, axis))
+    return ranks
+
+
+def _walls(regions: Grid) -> Grid:
+    level, upright = (regions != np.roll(regions, 1, axis) for axis in (0, 1))
+    walls: Grid = level + 2 * upright + 4 * (regions == BLOCKED)
+    return walls
+
+
+def _refined(ranks: Grid, sign: Grid | int) -> Grid:
+    pairs = ranks * (np.max(sign) + 1) + sign
+    return np.unique(pairs, return_inverse=True)[1].reshape(ranks.shape)
+
+
+def _turned(layouts: list[Grid], stars: int, rules: Rules, source: Grid) -> Form | None:
     """Rearrange a board. Returns None if its twins could then not share one list of counts."""
+    regions = in_order_of_appearance(layouts[0].flat[source].tolist()).tolist()
+    if rules == CLASSIC:
+        return Form(regions, CLASSIC, source)
     shape = layouts[0].shape
     rows, columns = np.divmod(source, shape[1])
     lines = [(rules.rows, rows), (rules.columns, columns)]
     (down, of_rows), (across, of_columns) = lines[::-1] if rows[0, 0] != rows[0, 1] else lines
-    first, *twins = turned = [layout.flat[source] for layout in layouts]
+    _, *twins = turned = [layout.flat[source] for layout in layouts]
     counts = {following(rules.regions, layout) for layout in turned if layout.max() > 0}
     if len(counts) > 1:
         return None
     is_swapped = rows[0, 0] != columns[0, 0]
-    return in_order_of_appearance(first.tolist()), rules.replace(
+    rules = rules.replace(
         rows=following(down, of_rows),
         columns=following(across, of_columns),
         regions=counts.pop() if counts else rules.regions,
@@ -83,6 +120,7 @@ def _turned(layouts: list[Grid], rules: Rules, source: Grid) -> Board | None:
         areas=[(cells_of(grid_of(cells, shape).flat[source]), n) for cells, n in rules.areas],
         twins=twins,
     )
+    return Form(regions, simplified(rules, stars), source)
 
 
 def following(counts: Counts, labels: Grid) -> Counts:

@@ -7,10 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from starbattle.canonical import alike, following
+from starbattle.canonical import following, least_form
 from starbattle.errors import InputError
 from starbattle.geometry import Geometry, geometry
-from starbattle.regions import in_order_of_appearance, numbered, rectangle, region_count
+from starbattle.regions import (
+    as_classic,
+    in_order_of_appearance,
+    labelled,
+    labels_of,
+    numbered,
+    rectangle,
+    region_count,
+    square,
+)
 from starbattle.rules import (
     CLASSIC,
     Rules,
@@ -23,7 +32,20 @@ from starbattle.rules import (
 from starbattle.support.arguments import board_cell, brief, whole
 from starbattle.support.showing import Drawable, views
 from starbattle.units import Units, is_placement
-from starbattle.vocabulary import LARGEST, Cell, Grid, Record, Size, Solution, shape_of, size_named
+from starbattle.vocabulary import (
+    LARGEST,
+    Cell,
+    Grid,
+    Labels,
+    Record,
+    Size,
+    Solution,
+    cells_of,
+    grid_of,
+    letters,
+    shape_of,
+    size_named,
+)
 
 USUAL_STARS = {4: 1, 5: 1, 6: 1, 7: 1, 8: 1, 10: 2, 14: 3, 17: 4, 21: 5, 25: 6}
 
@@ -48,7 +70,7 @@ class Puzzle(Drawable):
     Args:
         regions: Rows of any labels: nested lists, strings, a numpy array or a DataFrame. A cell
             labelled -1, `#` or `@` is blocked. If all other cells share one label, the board
-            has no regions.
+            has no regions. Labels that are text are kept as `labels`.
         stars: The stars in each row, column and region. By default, the usual number for the size.
         rules: The `Rules` of a variant. With counts for the rows, columns or regions, the grid may
             be a rectangle, and have any number of regions.
@@ -59,7 +81,16 @@ class Puzzle(Drawable):
     '4x1.AAABACBBCCDDCCDD'
     """
 
-    __slots__ = ("_cells", "_own_fields", "_recipe", "_rules", "_size", "_solution", "_stars")
+    __slots__ = (
+        "_cells",
+        "_labels",
+        "_own_fields",
+        "_recipe",
+        "_rules",
+        "_size",
+        "_solution",
+        "_stars",
+    )
 
     def __init__(
         self,
@@ -72,7 +103,12 @@ class Puzzle(Drawable):
         fields: Mapping[str, Any] | None = None,
     ) -> None:
         rules = some_rules(rules)
-        grid = numbered(regions) if rules is CLASSIC else in_order_of_appearance(rectangle(regions))
+        rows = square(regions) if rules is CLASSIC else rectangle(regions)
+        grid = in_order_of_appearance(rows)
+        if rules is CLASSIC:
+            as_classic(grid)
+        if labels := labels_of(rows):
+            self._labels = labels
         height, width = grid.shape
         self._size: Size = height if height == width else (height, width)
         self._cells = grid.tobytes()
@@ -123,6 +159,14 @@ class Puzzle(Drawable):
         return np.frombuffer(self._cells, np.int64).reshape(shape_of(self._size))
 
     @property
+    def labels(self) -> Labels:
+        """What hints and pictures call regions 0, 1, 2 and so on.
+
+        They are those of the text that the board came from, and otherwise A, B, C and so on.
+        """
+        return given_labels(self)[0] or letters(region_count(self.regions))
+
+    @property
     def regionless(self) -> bool:
         """Whether the board has no regions, so that only rows and columns take stars.
 
@@ -153,7 +197,7 @@ class Puzzle(Drawable):
     ) -> "Puzzle":
         """Return a puzzle with other regions, and the same stars and rules.
 
-        If the rules list a count for each region, each count follows its region's number.
+        Each label follows its region's number, and so does each count if the rules list them.
         """
         rules = self.rules
         if isinstance(rules.regions, tuple) and not self.regionless:
@@ -163,19 +207,19 @@ class Puzzle(Drawable):
                     "regions cannot change order while twins share their list of counts"
                 )
             rules = rules.replace(regions=counts)
+        regions = labelled(regions, given_labels(self)[0])
         return Puzzle(regions, self._stars, rules=rules, solution=solution)
 
     def canonical(self) -> "Puzzle":
         """Return one fixed representative of the puzzle's eight rotations and reflections.
 
         All eight give the same result, so comparing results finds duplicates. So do twins in any
-        order, and a board that is shifted across a joined edge. The solution, recipe and fields are
-        not kept.
+        order, and a board that is shifted across a joined edge. The solution is turned with the
+        board. The labels, recipe and fields are not kept.
         """
-        turned = [(grid.tolist(), rules) for grid, rules in alike(self.regions, self._key[-1])]
-        regions = min(grid for grid, _ in turned)
-        tied = (simplified(rules, self._stars) for grid, rules in turned if grid == regions)
-        return Puzzle(regions, self._stars, rules=min(tied, key=repr))
+        regions, rules, source = least_form(self.regions, self._stars, self._key[-1])
+        solution = self._solution and cells_of(grid_of(self._solution, self._size).flat[source])
+        return Puzzle(regions, self._stars, rules=rules, solution=solution)
 
     def to(self, format: str, *, keep_fields: bool = False) -> str:
         """Write the puzzle as text: json, grid, line, task, puzzlink, pzprv3, sbn or minizinc.
@@ -241,13 +285,19 @@ def is_classic(puzzle: Puzzle) -> bool:
     return not (rules.twins or rules.areas) and simplified(rules, puzzle.stars) == CLASSIC
 
 
+def given_labels(puzzle: Puzzle) -> tuple[Labels, ...]:
+    """The labels that each of the puzzle's boards came with: its own, and then its twins."""
+    twins = (getattr(twin, "labels", ()) for twin in puzzle.rules.twins)
+    return getattr(puzzle, "_labels", ()), *twins
+
+
 def units_of(puzzle: Puzzle) -> Units:
-    return _units(puzzle._cells, puzzle._size, puzzle._stars, puzzle.rules)
+    return _units(puzzle._cells, puzzle._size, puzzle._stars, puzzle.rules, given_labels(puzzle))
 
 
 @lru_cache(8)
-def _units(cells: bytes, size: Size, stars: int, rules: Rules) -> Units:
-    return Units(np.frombuffer(cells, np.int64).reshape(shape_of(size)), stars, rules)
+def _units(cells: bytes, size: Size, stars: int, rules: Rules, names: tuple[Labels, ...]) -> Units:
+    return Units(np.frombuffer(cells, np.int64).reshape(shape_of(size)), stars, rules, names)
 
 
 def geometry_of(puzzle: Puzzle) -> Geometry:

@@ -1,16 +1,20 @@
 """Grids of regions: numbering them, finding their pieces, turning them round."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Set
+from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from starbattle.errors import InputError
 from starbattle.support.arguments import board_size, brief
-from starbattle.vocabulary import BLOCKED, Cell, Grid, cell_name, cells_of, counted
+from starbattle.vocabulary import BLOCKED, Cell, Grid, Labels, cell_name, cells_of, counted
 
 BLOCKED_LABELS = (BLOCKED, "-1", "@", "#")
+_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def square(labels: Any) -> list[list[Any]]:
@@ -46,7 +50,11 @@ def _filled(rows: list[list[Any]], width: int, shape: str) -> list[list[Any]]:
 
 def numbered(labels: Any) -> Grid:
     """Number the regions of a classic board: a square with a region for each row, or with none."""
-    regions = in_order_of_appearance(square(labels))
+    return as_classic(in_order_of_appearance(square(labels)))
+
+
+def as_classic(regions: Grid) -> Grid:
+    """Return a square of region numbers, after checking that it has the right number of regions."""
     size, found = len(regions), region_count(regions) or int(regions.max()) + 1
     if found not in (1, size):
         fault = f"a grid of {size} by {size} needs {size} regions, but has {found}"
@@ -63,6 +71,29 @@ def in_order_of_appearance(rows: list[list[Any]]) -> Grid:
     names = [label for label in dict.fromkeys(cells) if label not in BLOCKED_LABELS]
     numbers = dict.fromkeys(BLOCKED_LABELS, BLOCKED) | {name: at for at, name in enumerate(names)}
     return np.fromiter(map(numbers.__getitem__, cells), np.int64).reshape(len(rows), -1)
+
+
+def labels_of(rows: list[list[Any]]) -> Labels:
+    """The labels of some rows in order of first appearance, if they are text and make regions.
+
+    A character that no file or page can hold, such as a byte that was not decoded, is escaped.
+    """
+    if not (isinstance(rows[0][0], str) or rows[0][0] == BLOCKED):  # Most boards are numbers.
+        return ()
+    labels = [it for it in dict.fromkeys(chain.from_iterable(rows)) if it not in BLOCKED_LABELS]
+    if len(labels) < 2 or not all(isinstance(label, str) for label in labels):
+        return ()
+    return tuple(_NOT_TEXT.sub(lambda sign: ascii(sign[0])[1:-1], label) for label in labels)
+
+
+def labelled(regions: Any, labels: Labels) -> Any:
+    """Put labels in the place of region numbers. If some number has none, all stay numbers."""
+    if not labels:
+        return regions
+    rows, named = _rows(regions), dict(enumerate(labels)) | {BLOCKED: "#"}
+    with suppress(KeyError, TypeError):
+        return [[named[region] for region in row] for row in rows]
+    return rows
 
 
 def region_count(regions: Grid) -> int:

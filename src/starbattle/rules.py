@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from starbattle.errors import InputError
 from starbattle.geometry import SPACINGS, WRAPS
-from starbattle.regions import in_order_of_appearance, rectangle
+from starbattle.regions import in_order_of_appearance, labels_of, rectangle
 from starbattle.support.arguments import board_cell, brief, one_of, whole
 from starbattle.vocabulary import (
     LARGEST,
     ORDINALS,
     Cell,
+    Labels,
     Record,
     Unit,
     cell_name,
@@ -29,6 +30,12 @@ MOST_TWINS = len(ORDINALS) - 1
 MOST_AREAS, MOST_CELLS_IN_AREAS = 1024, LARGEST**2
 
 _USUALLY_STARS = "rows", "columns", "regions"
+
+
+class Twin(tuple[tuple[int, ...], ...]):
+    """A twin's rows of region numbers. Its labels, like a puzzle's, do not affect equality."""
+
+    labels: Labels = ()
 
 
 class Area(NamedTuple):
@@ -203,10 +210,11 @@ def _twins(twins: Any) -> tuple[tuple[tuple[int, ...], ...], ...]:
         ):
             raise InputError("the rule twins is a list of layouts, even for one: write [layout]")
         try:
-            layout = in_order_of_appearance(rectangle(getattr(twin, "regions", twin)))
+            rows = rectangle(getattr(twin, "regions", twin))
         except InputError as error:
             raise InputError(f"twin {number}: {error}") from None
-        found.append(tuple(map(tuple, layout.tolist())))
+        found.append(Twin(map(tuple, in_order_of_appearance(rows).tolist())))
+        found[-1].labels = labels_of(rows) or tuple(getattr(twin, "labels", ()))
     return tuple(found)
 
 

@@ -1,7 +1,7 @@
 """A puzzle's units, and the plain check of some stars against them. Every solver must pass it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -10,7 +10,18 @@ import numpy as np
 from starbattle.geometry import geometry
 from starbattle.regions import region_count
 from starbattle.rules import CLASSIC, Conflicts, Counts, Rules
-from starbattle.vocabulary import BLOCKED, KINDS, Cell, Grid, Kind, Unit, cells_of, grid_of
+from starbattle.vocabulary import (
+    BLOCKED,
+    KINDS,
+    Cell,
+    Grid,
+    Kind,
+    Labels,
+    Unit,
+    cells_of,
+    grid_of,
+    region_name,
+)
 
 
 class Family(NamedTuple):
@@ -22,9 +33,11 @@ class Family(NamedTuple):
     """The number of each cell's unit; -1 if it is in none."""
     counts: tuple[int | None, ...]
     """The stars that each unit takes; None if it is not counted."""
+    names: Labels = ()
 
     def unit(self, index: int) -> Unit:
-        return Unit(self.kind, index, self.board)
+        name = self.names[index] if index < len(self.names) else ""
+        return Unit(self.kind, index, self.board, name)
 
 
 class Quota(NamedTuple):
@@ -38,11 +51,15 @@ class Units:
     Solvers, checks and drawings read this, and not the rules from which it is derived.
     """
 
-    def __init__(self, regions: Grid, stars: int, rules: Rules = CLASSIC) -> None:
+    def __init__(
+        self, regions: Grid, stars: int, rules: Rules = CLASSIC, names: Sequence[Labels] = ()
+    ) -> None:
         height, width = regions.shape
         self.geometry = geometry(height, width, rules.wrap, rules.apart)
         self.layouts = [regions, *map(np.array, rules.twins)]
         """The regions of each board: the puzzle's own, and then its twins."""
+        self.names = names
+        """The labels that each board came with."""
 
         def each(counts: Counts, units: int) -> tuple[int | None, ...]:
             if isinstance(counts, tuple):
@@ -57,7 +74,8 @@ class Units:
         for board, layout in enumerate(self.layouts):
             if count := region_count(layout):
                 own = board if rules.twins else None
-                self.families.append(Family("region", own, layout, each(rules.regions, count)))
+                counts, labels = each(rules.regions, count), names[board] if names else ()
+                self.families.append(Family("region", own, layout, counts, labels))
 
         self.others = {Unit("area", at): Quota(*area) for at, area in enumerate(rules.areas)}
         """The units that are in no family, because they may overlap."""
@@ -93,7 +111,7 @@ class Units:
     def homes(self) -> dict[Cell, tuple[int, ...]]:
         """For each cell that is not blocked, the places in `counts` of the units that hold it."""
         numbers, places = iter(range(len(self.counts))), []
-        for _, _, labels, counts in self.families:
+        for _, _, labels, counts, _ in self.families:
             own = [-1 if stars is None else next(numbers) for stars in (*counts, None)]
             places.append(np.take(own, labels).ravel().tolist())
         homes = dict(zip(self.geometry.cells, zip(*places, strict=True), strict=True))
@@ -109,7 +127,7 @@ class Units:
     def total(self) -> int | None:
         """The number of stars in a solution; None if no family counts them all."""
         is_open = self.layouts[0] != BLOCKED
-        for _, _, labels, counts in self.families:
+        for _, _, labels, counts, _ in self.families:
             if None not in counts and (labels[is_open] >= 0).all():
                 return sum(filter(None, counts))
         return None
@@ -120,6 +138,12 @@ class Units:
             return ()
         counted = self.inside(unit for unit in self.counts if unit not in ignored)
         return cells_of(~counted & (self.layouts[0] != BLOCKED))
+
+    def label(self, region: int, board: int = 0) -> str:
+        """What words and drawings call a region of one board."""
+        return (
+            self.names[board][region] if self.names and self.names[board] else region_name(region)
+        )
 
     def family_of(self, unit: Unit) -> Family | None:
         return next((each for each in self.families if each[:2] == (unit.kind, unit.board)), None)

@@ -1,7 +1,7 @@
 """The words that the rest of the package uses, and how they are written for people."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from string import ascii_uppercase
 from typing import Any, Literal
@@ -19,6 +19,9 @@ Grid = np.ndarray[Any, np.dtype[Any]]
 
 Record = dict[str, Any]
 """A JSON object."""
+
+Labels = tuple[str, ...]
+"""What a board's text called its regions, in the order of their numbers; or () if it had none."""
 
 Size = int | tuple[int, int]
 """The side of a square board, or the rows and the columns of a rectangle."""
@@ -70,10 +73,13 @@ class Unit:
     """The unit's number, counted from 0. The falling diagonal is 0, and the rising one 1."""
     board: int | None = None
     """For a region of a puzzle with twins: 0 on its own board, 1 on its first twin, and so on."""
+    _label: str = field(default="", compare=False)
 
     @property
     def label(self) -> str:
-        """The unit's name in a drawing: a letter for a region, or a number from 1 for a line."""
+        """The unit's name in a drawing: a region's label, or a number from 1 for a line."""
+        if self._label:
+            return self._label
         if self.kind == "diagonal":
             return "rising" if self.index else "falling"
         return region_name(self.index) if self.kind == "region" else str(self.index + 1)
@@ -106,6 +112,11 @@ def region_name(region: int) -> str:
     """Name a region by letters: A to Z, then AA, AB and so on."""
     first, last = divmod(region, 26)
     return (region_name(first - 1) if first else "") + ascii_uppercase[last]
+
+
+def letters(regions: int) -> Labels:
+    """The labels of a board that came with none."""
+    return tuple(map(region_name, range(regions)))
 
 
 def cell_name(cell: Cell) -> str:

@@ -53,7 +53,7 @@ def book(
         path: The PDF file.
         title: Printed on the front, and above the pages.
         author: Printed on the front.
-        paper: `a4` or `letter`; or `6x9` or `a5`, which leave a gutter for the binding.
+        paper: `a4` or `letter`; or `6x9`, `8.5x11` or `a5`, which are for a print shop to bind.
         per_page: 1, 2, 4 or 6 puzzles. By default, as many as leave room to write in the cells.
         by_level: Order each chapter by level, and then by effort.
         hints: Print a hint for each puzzle, before the answers.

@@ -1,5 +1,6 @@
 """Binding sections into a book: margins, running heads, page numbers and the table of contents."""
 
+import logging
 import math
 import textwrap
 from collections.abc import Callable, Sequence
@@ -7,13 +8,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
-from reportlab.pdfgen.canvas import Canvas
-
 from starbattle.books.papers import Paper
-from starbattle.render.lettering import BOLD, SERIF, line_width, set_line
+from starbattle.render.lettering import BOLD, SERIF, Sheets, line_width, set_line
 from starbattle.render.pdf import new_canvas
 
 _ABOVE, _BELOW = 60, 50
+_FEWEST_BOUND = 24
 HEADING = 44
 """The height that a heading takes at the top of a page."""
 _CONTENTS_LINE, _LEAST_TITLE, _TITLE_LINES = 22, 16, 5
@@ -23,7 +23,7 @@ _CONTENTS_LINE, _LEAST_TITLE, _TITLE_LINES = 22, 16, 5
 class Frame:
     """The part of a page that lies within the margins."""
 
-    canvas: Canvas
+    canvas: Sheets
     left: float
     top: float
     width: float
@@ -85,10 +85,12 @@ def bind(
 
     canvas = new_canvas(file, (paper.width, paper.height), front.title)
     canvas.setAuthor(author)
+    if paper.is_bound:
+        _for_the_press(canvas, len(pages))
     for number, (section, page) in enumerate(pages, 1):
         left = paper.inner if number % 2 else paper.outer
         frame = Frame(canvas, left, paper.height - _ABOVE, *room_on(paper))
-        if (section.title, number) in starts:
+        if (section.title, number) in starts and not paper.is_bound:
             canvas.bookmarkPage(str(number))
             canvas.addOutlineEntry(section.title, str(number))
         if page and section.is_listed:
@@ -100,6 +102,19 @@ def bind(
             page(frame)
         canvas.showPage()
     canvas.save()
+
+
+def _for_the_press(canvas: Sheets, pages: int) -> None:
+    """Keep the rules of a print shop such as Amazon's KDP, which also takes no metadata.
+
+    The limits are a little beyond its own, so that rounding cannot cross them.
+    """
+    canvas.least_type, canvas.hairline, canvas.palest = 7.01, 0.76, 0.89
+    for clear in "setTitle", "setAuthor", "setSubject", "setCreator", "setProducer":
+        getattr(canvas, clear)("")
+    if pages < _FEWEST_BOUND:
+        note = f"The book has {pages} pages, and a print shop may ask for {_FEWEST_BOUND} or more."
+        logging.getLogger("starbattle").warning(note)
 
 
 def _contents(starts: Sequence[tuple[str, int]], first: int, lines: int, frame: Frame) -> None:

@@ -8,7 +8,6 @@ from numbers import Real
 
 from reportlab.lib import pagesizes
 from reportlab.lib.units import mm
-from reportlab.pdfgen.canvas import Canvas
 
 from starbattle.books.papers import POSTER_PAPERS
 from starbattle.errors import InputError, NoSolutionError, NotUniqueError
@@ -16,7 +15,8 @@ from starbattle.game import Game, a_game
 from starbattle.puzzle import Puzzle, is_classic, units_of
 from starbattle.render import colours
 from starbattle.render.board import Style, frame_of
-from starbattle.render.lettering import SANS, printable, set_line, wrapped
+from starbattle.render.fonts import NARROWING, SANS
+from starbattle.render.lettering import Sheets, printable, set_line, wrapped
 from starbattle.render.overlays import game_scene
 from starbattle.render.pdf import new_canvas, paint
 from starbattle.render.scene import INK
@@ -113,7 +113,8 @@ def poster(
         canvas = new_canvas(file, tiling.paper, title)
         reach = math.ceil(2 * max(scene.width, scene.height))
         canvas.beginForm("board", -reach, -reach, reach, reach)
-        paint(canvas, scene, scene.left, -scene.top, 1, hairline=0)
+        canvas.hairline = 0  # The drawing is scaled later.
+        paint(canvas, scene, scene.left, -scene.top, 1)
         canvas.endForm()
         columns = frame_of(units_of(board), style).offsets
         for row, column in product(range(len(tiling.down)), range(len(tiling.across))):
@@ -171,7 +172,7 @@ def _cut(span: Span, room: float, cell: float, overlap: int) -> list[Span]:
 
 
 class _Sheet:
-    def __init__(self, canvas: Canvas, tiling: _Tiling, row: int, column: int) -> None:
+    def __init__(self, canvas: Sheets, tiling: _Tiling, row: int, column: int) -> None:
         self._canvas, self._tiling, self._row, self._column = canvas, tiling, row, column
         (self._left, self._right), (self._top, self._bottom) = (
             tiling.across[column],
@@ -200,7 +201,7 @@ class _Sheet:
     def number_lines(self, height: int, width: int, offsets: list[float]) -> None:
         canvas, size = self._canvas, min(0.48 * self._tiling.cell, _TEXT)
         canvas.setFillColor(colours.NOTE)
-        canvas.setFont(SANS, 0.9 * size)
+        canvas.setFont(SANS, NARROWING * size)
         for offset, column in product(offsets, range(width)):
             if self._left < (middle := offset + column + 0.5) < self._right:
                 x, y = self._at(middle, self._top)

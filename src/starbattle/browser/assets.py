@@ -14,7 +14,7 @@ from starbattle.render.svg import element, to_svg
 from starbattle.render.variants import OVERHANG
 from starbattle.statement import rules_in_full
 from starbattle.support.arguments import stops_at
-from starbattle.vocabulary import Record, region_name
+from starbattle.vocabulary import Record
 
 SCRIPTS = "game.js", "drawing.js", "pointer.js", "rulers.js", "board.js"
 """The scripts that the page and the widget share."""
@@ -71,7 +71,7 @@ def board_data(puzzle: Puzzle, colour: bool) -> Record:
             for unit, (cells, stars) in units.quotas()
         ],
         "regions": puzzle.regions.ravel().tolist(),
-        "names": [region_name(region) for region in range(region_count(puzzle.regions))],
+        "names": puzzle.labels,
         "rules": rules_in_full(puzzle),
         "svg": to_svg(board_scene(puzzle, style)),
         "offsets": frame_of(units, style).offsets,

@@ -9,7 +9,7 @@ from itertools import islice
 from string import Template
 
 from starbattle.browser.assets import SCRIPTS, board_data, source
-from starbattle.deduction.phrases import MOST_CELLS, in_naming_order
+from starbattle.deduction.phrases import MOST_CELLS, in_naming_order, short_name
 from starbattle.deduction.sentences import SENTENCES
 from starbattle.errors import LimitError, TimeLimitError
 from starbattle.game import Game, a_game
@@ -98,7 +98,12 @@ def _reasoning(puzzle: Puzzle) -> Record:
         "spacing": spacing._asdict(),
         "tileShapes": tile_shapes(spacing.moves),
         "names": [
-            {"label": unit.label, "where": unit.where, "order": order[unit]}
+            {
+                "label": unit.label,
+                "short": short_name(unit),
+                "where": unit.where,
+                "order": order[unit],
+            }
             for unit, _ in units.quotas()
         ],
         "mostCells": MOST_CELLS,

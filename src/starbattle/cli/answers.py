@@ -24,7 +24,7 @@ _TILES = (
 def solve(options: dict[str, Any], game: Game) -> Answer:
     result = sb.solve(game, **options)
     status = Status.LIMIT if result.verdict == Verdict.UNKNOWN else Status.ANSWERED
-    return Answer(result.to_record(), partial(str, result), status)
+    return Answer(result.to_record(), partial(str, result), status, verdict=result.summary)
 
 
 def check(game: Game) -> Answer:
@@ -47,6 +47,7 @@ def check(game: Game) -> Answer:
         record,
         lambda: "\n".join([str(game), *lines]),
         Status.ANSWERED if game.is_solved else Status.NO,
+        verdict=lines[0],
     )
 
 
@@ -56,7 +57,9 @@ def hint(options: dict[str, Any], game: Game) -> Answer:
     tiles = _TILES if step.tiles else ""
     legend = f"({POINTER} marks the hint's cells. {_LEGEND}{tiles})" if pointed else ""
     board = partial(board_text, game.puzzle, game.stars, game.notes, pointed)
-    return Answer(step.to_record(), lambda: f"{board()}\n{step.text}\n{legend}".rstrip())
+    return Answer(
+        step.to_record(), lambda: f"{board()}\n{step.text}\n{legend}".rstrip(), verdict=step.text
+    )
 
 
 def explain(options: dict[str, Any], game: Game) -> Answer:
@@ -64,6 +67,7 @@ def explain(options: dict[str, Any], game: Game) -> Answer:
     return Answer(
         explanation.to_record(),
         lambda: f"{game}\n{_LEGEND}{_TILES}\n\n{explanation}\n{explanation.game}",
+        verdict=explanation.conclusion,
     )
 
 
@@ -73,7 +77,7 @@ def rate(options: dict[str, Any], game: Game) -> Answer:
     except sb.TimeLimitError as error:
         rating = sb.Rating(Verdict.UNKNOWN)
         return Answer(rating.to_record(), partial(str, rating), Status.LIMIT, str(error))
-    return Answer(rating.to_record(), partial(str, rating))
+    return Answer(rating.to_record(), partial(str, rating), verdict=str(rating).partition("\n")[0])
 
 
 def count(options: dict[str, Any], game: Game) -> Answer:
@@ -82,7 +86,7 @@ def count(options: dict[str, Any], game: Game) -> Answer:
     status, remark = (
         (Status.LIMIT, "the time limit ran out") if timed_out else (Status.ANSWERED, "")
     )
-    return Answer(found.to_record(), partial(str, found), status, remark)
+    return Answer(found.to_record(), partial(str, found), status, remark, str(found))
 
 
 def repair(options: dict[str, Any], format: str, game: Game) -> Answer:
@@ -97,7 +101,9 @@ def repair(options: dict[str, Any], format: str, game: Game) -> Answer:
     summary += f" (seed {repaired.seed})"
     if format == "text":
         board = partial(board_text, puzzle, pointed=moved)
-        return Answer(repaired.to_record(), lambda: f"{board()}\n{summary}", status)
+        return Answer(
+            repaired.to_record(), lambda: f"{board()}\n{summary}", status, verdict=summary
+        )
     text = puzzle.to(format)
     return Answer(repaired.to_record(), lambda: text, status, "" if format == "json" else summary)
 

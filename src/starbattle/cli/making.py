@@ -177,7 +177,7 @@ def play(
     type=click.Choice(list(BOOK_PAPERS), case_sensitive=False),
     default="a4",
     show_default=True,
-    help="6x9 and a5 leave a gutter for the binding.",
+    help="6x9, 8.5x11 and a5 are for a print shop to bind.",
 )
 @click.option(
     "--per-page", type=click.Choice([1, 2, 4, 6]), help="By default, what their size allows."

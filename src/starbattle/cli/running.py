@@ -12,7 +12,7 @@ from typing import Any
 from starbattle.batch.mapping import mapped
 from starbattle.cli.console import Status, note, say, status_of
 from starbattle.cli.inputs import protect_inputs, read_inputs
-from starbattle.errors import NoSolutionError, ParseError, StarBattleError
+from starbattle.errors import NoSolutionError, NotUniqueError, ParseError, StarBattleError
 from starbattle.formats.reading import Entry
 from starbattle.formats.stars import possible_stars
 from starbattle.game import Game
@@ -29,6 +29,8 @@ class Answer:
     text: Callable[[], str]
     status: Status = Status.ANSWERED
     remark: str = ""
+    verdict: str = ""
+    """The words of the text that judge the puzzle, if any do."""
 
     @property
     def is_empty(self) -> bool:
@@ -132,11 +134,10 @@ def _printed(
     try:
         given = answer(entry.game)
     except StarBattleError as error:
-        return _failure(
-            error,
-            entry.about(f"{error}{_assumed_stars_note(entry, isinstance(error, NoSolutionError))}"),
-            is_json,
-        )
+        message = f"{error}{_assumed_stars_note(entry, isinstance(error, NoSolutionError))}"
+        if entry.is_picture and isinstance(error, NotUniqueError):
+            message += f" (assuming {_assumed_rules(entry)})"
+        return _failure(error, entry.about(message), is_json)
     record = given.record
     unsolvable = (
         Verdict.UNSOLVABLE in (record.get("verdict"), record.get("technique"))
@@ -144,12 +145,24 @@ def _printed(
     )
     caveat = _assumed_stars_note(entry, unsolvable)
     remark = "there is no solution" + caveat if caveat else given.remark
+    if entry.is_picture and given.verdict:
+        record = record | {"assumed": _assumed_rules(entry)}
+    text = json.dumps(record) if is_json else given.text()
+    if "assumed" in record and given.verdict and not is_json:
+        before, _, after = text.rpartition(given.verdict)
+        rest, end, after = after.partition("\n")
+        text = f"{before}{given.verdict}{rest} (assuming {record['assumed']}){end}{after}"
     return _Printed(
-        json.dumps(record) if is_json else given.text(),
+        text,
         given.status,
         remark and entry.about(remark),
         is_empty=given.is_empty,
     )
+
+
+def _assumed_rules(entry: Entry) -> str:
+    """What a verdict on a picture rests on, since the picture's words are not read."""
+    return f"the classic rules with {counted(entry.game.puzzle.stars, 'star')}"
 
 
 def _assumed_stars_note(entry: Entry, unsolvable: bool) -> str:

@@ -11,7 +11,7 @@ from starbattle.deduction.masks import MaskPosition
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Finding, Propagator
 from starbattle.deduction.propagators import PROPAGATORS, QUICK, RUN_ORDER
-from starbattle.puzzle import Puzzle, is_classic
+from starbattle.puzzle import Puzzle, given_labels, is_classic
 from starbattle.vocabulary import WORD, Cell
 
 RUNNING = tuple(map(PROPAGATORS.index, sorted(PROPAGATORS, key=RUN_ORDER.__getitem__)))
@@ -23,7 +23,7 @@ needs_recheck = switch({number: PROPAGATORS[number].needs_recheck for number in 
 def position_for(puzzle: Puzzle) -> Position:
     """Start on a puzzle: with bit masks if they can hold it, and otherwise with lists."""
     if is_classic(puzzle) and len(puzzle.regions) <= WORD:
-        return MaskPosition(puzzle.regions, puzzle.stars)
+        return MaskPosition(puzzle.regions, puzzle.stars, given_labels(puzzle)[0])
     return ListPosition(puzzle)
 
 

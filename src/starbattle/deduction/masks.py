@@ -10,9 +10,9 @@ from starbattle.deduction.board import INSIDE, REGION, TOUCH, Board, set_up
 from starbattle.deduction.position import Grounds, Position
 from starbattle.deduction.room import most_stars
 from starbattle.puzzle import Puzzle
-from starbattle.regions import region_count
+from starbattle.regions import labelled, region_count
 from starbattle.units import Units
-from starbattle.vocabulary import KINDS, Cell, Grid, Unit
+from starbattle.vocabulary import KINDS, Cell, Grid, Labels, Unit
 
 _REASON = ["axis", "lines", "regions", "stars", "form"]
 
@@ -20,7 +20,8 @@ _REASON = ["axis", "lines", "regions", "stars", "form"]
 class MaskPosition(Position):
     board: Board
 
-    def __init__(self, regions: Grid, stars: int) -> None:
+    def __init__(self, regions: Grid, stars: int, labels: Labels = ()) -> None:
+        self._labels = labels
         size, self.stars, self.board = len(regions), stars, Board()
         self.board.size, self.board.stars, self.board.regions = size, stars, region_count(regions)
         self.regions = self.board.region_of[:size, :size]
@@ -28,7 +29,7 @@ class MaskPosition(Position):
 
     @cached_property
     def units(self) -> Units:  # type: ignore[override]
-        return Units(self.regions, self.stars)
+        return Units(self.regions, self.stars, names=[self._labels])
 
     def restart(self, *layouts: Grid) -> None:
         (self.regions[:],) = layouts
@@ -41,10 +42,10 @@ class MaskPosition(Position):
         self.board.need[REGION, regions[0]] = self.stars * len(regions)
 
     def blank_copy(self) -> Position:
-        return MaskPosition(self.regions, self.stars)
+        return MaskPosition(self.regions, self.stars, self._labels)
 
     def puzzle(self) -> Puzzle:
-        return Puzzle(self.regions, self.stars)
+        return Puzzle(labelled(self.regions, self._labels), self.stars)
 
     def need(self, *units: Unit) -> int:
         return sum(int(self.board.need[KINDS.index(unit.kind), unit.index]) for unit in units)
@@ -63,23 +64,24 @@ class MaskPosition(Position):
         """Do nothing: on this board, every fact has its reason."""
 
     def contradiction(self) -> Grounds:
-        return _grounds(*(getattr(self.board.contradiction, name) for name in _REASON))
+        return self._grounds(*(getattr(self.board.contradiction, name) for name in _REASON))
 
     def found(self) -> Iterator[tuple[Grounds, list[tuple[bool, Cell]]]]:
         facts = self.board.facts[self.facts : self.board.found]
         rows = facts[facts["propagator"] != TOUCH][[*_REASON, "is_star", "row", "column"]].tolist()
         for reason, group in groupby(sorted(rows), key=lambda row: row[:5]):
             yield (
-                _grounds(*reason),
+                self._grounds(*reason),
                 [(is_star, (row, column)) for *_, is_star, row, column in group],
             )
 
-
-def _grounds(axis: int, lines: int, regions: int, need: int, form: int) -> Grounds:
-    return Grounds(_units(axis, lines), _units(REGION, regions), need, form == INSIDE)
+    def _grounds(self, axis: int, lines: int, regions: int, need: int, form: int) -> Grounds:
+        cited = _units(REGION, regions, self._labels)
+        return Grounds(_units(axis, lines), cited, need, form == INSIDE)
 
 
 @lru_cache(4096)
-def _units(kind: int, mask: int) -> tuple[Unit, ...]:
+def _units(kind: int, mask: int, labels: Labels = ()) -> tuple[Unit, ...]:
     bits = reversed(f"{mask % 2**64:b}")
-    return tuple(Unit(KINDS[kind], index) for index, bit in enumerate(bits) if bit == "1")
+    indices = (index for index, bit in enumerate(bits) if bit == "1")
+    return tuple(Unit(KINDS[kind], at, None, labels[at] if labels else "") for at in indices)

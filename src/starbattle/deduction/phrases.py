@@ -27,6 +27,11 @@ def units_named(units: Iterable[Unit]) -> str:
     return listed(parts)
 
 
+def short_name(region: Unit) -> str:
+    """Name a region by its label alone, unless that could be read as a count."""
+    return region.label if region.label.isalpha() else f"region {region.label}"
+
+
 def in_naming_order(units: Iterable[Unit]) -> list[Unit]:
     return sorted(units, key=lambda unit: (_family(unit), unit))
 

@@ -73,7 +73,8 @@ def repair(
     repairer, found = _Repairer(puzzle, kept, Chance(seed, "repair"), job), None
     if best := min(repairer.results(), key=lambda draft: len(repairer.moved(draft)), default=None):
         moved = repairer.moved(best)
-        found = Repair(certified(best.puzzle(), job), moved, seed, puzzle, exact=not moved)
+        mended = puzzle.with_regions(best.regions, solution=best.solution)
+        found = Repair(certified(mended, job), moved, seed, puzzle, exact=not moved)
     if fewest:
         try:
             return _bettered(found, puzzle, kept, seed, job)

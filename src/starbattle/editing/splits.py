@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from starbattle.puzzle import Puzzle
 from starbattle.regions import named_pieces
-from starbattle.vocabulary import Cell, cell_name, counted, region_name
+from starbattle.vocabulary import Cell, cell_name, counted
 
 _MOST_NAMED = 3
 
 
 class Split(NamedTuple):
     region: int
+    label: str
     body: list[Cell]
     """The largest piece."""
     strays: list[list[Cell]]
@@ -19,7 +20,7 @@ class Split(NamedTuple):
 
     def __str__(self) -> str:
         return (
-            f"{region_name(self.region)} is in {1 + len(self.strays)} pieces, and "
+            f"{self.label} is in {1 + len(self.strays)} pieces, and "
             f"{cell_name(self.strays[0][0])} is cut off from {cell_name(self.body[0])}"
         )
 
@@ -28,7 +29,10 @@ def splits(puzzle: Puzzle) -> list[Split]:
     found, regions = defaultdict(list), puzzle.regions
     for piece in sorted(named_pieces(regions, puzzle.rules.wrap), key=len, reverse=True):
         found[regions.item(piece[0])].append(piece)
-    return [Split(region, body, rest) for region, (body, *rest) in sorted(found.items()) if rest]
+    labels = puzzle.labels
+    return [
+        Split(at, labels[at], body, rest) for at, (body, *rest) in sorted(found.items()) if rest
+    ]
 
 
 def in_words(split: list[Split]) -> str:

@@ -57,10 +57,10 @@ def answer_to(board: object, square: object) -> Answer | None:
         if len(spelling.labels) > _MOST_SIGNS:
             return None
         signs = spelling.cells
-    cells = cells_by_sign(signs, spelling.size)
-    if len(cells) > _MOST_SIGNS or "@" in cells:
+    cells = _cells_by_sign(signs, spelling.size)
+    star = placed_sign(cells, spelling.size) if len(cells) <= _MOST_SIGNS else None
+    if len(cells) > _MOST_SIGNS or ("@" in cells and star != "@"):
         return None
-    star = placed_sign(cells, spelling.size)
     is_complete = star is not None
     if not is_complete:
         star = next((sign for sign in cells if _are_stars(sign, cells[sign], spelling.size)), None)
@@ -94,7 +94,7 @@ def _drawn_over(board: Spelling | None, square: Spelling) -> list[str] | None:
     return signs
 
 
-def cells_by_sign(signs: Iterable[str], size: int) -> dict[str, list[Cell]]:
+def _cells_by_sign(signs: Iterable[str], size: int) -> dict[str, list[Cell]]:
     cells = defaultdict(list)
     for index, sign in enumerate(signs):
         cells[sign.casefold().replace("\ufe0f", "")].append(divmod(index, size))

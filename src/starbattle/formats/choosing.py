@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from starbattle.errors import InputError
 from starbattle.formats.answers import Answer, answer_to
-from starbattle.formats.headers import header_in, stars_in
+from starbattle.formats.arrays import is_same
+from starbattle.formats.headers import header_in, read_header
 from starbattle.formats.source import Line, UnreadableError
+from starbattle.formats.stated_rules import doubt_from
 from starbattle.formats.transcript import (
+    OWN_LAYOUT,
     Candidate,
     Found,
     NoBoard,
@@ -17,12 +20,18 @@ from starbattle.formats.transcript import (
     Transcript,
     titled_stars,
 )
+from starbattle.regions import numbered, pieces
+from starbattle.vocabulary import SMALLEST
 
 MOST_STRAYS = 2_000
 """After this many lines without a board, a fault is reported whatever may follow."""
 
 _WORDS = re.compile(r"\W*\w\S* +\S.*[^\W\d]|[^\W\d]\w* \S|\w+[.:!?]$")
-_SPEAKS_OF_TWINS = re.compile(r"\btwins?\b", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d]{2,}")
+_DATA = re.compile(r"(?!.*[^\W\d]{3})\D*\d+\D+\d")
+"""Matches a line of several numbers and no words."""
+_LARGEST_BY_CHANCE = 6
+_NO_GRID = f"these numbers make no grid, and lists of cells are not read; {OWN_LAYOUT}"
 _AMONG_WORDS = "grid", "source code"
 """These formats usually have other text round them. The others come in lists, one after another."""
 
@@ -60,6 +69,9 @@ class Chooser:
         """Whether the latest puzzle is still held back, and whether it has a whole answer."""
         self._has_titles = self._has_settings = self._is_list = False
         """Whether the text so far has had titles, settings, and at least two puzzles."""
+        self._title: list[str] = []
+        self._data_above = 0
+        """The lines of words above the latest puzzle, and the number of lines of data."""
 
     def __iter__(self) -> Iterator[Found]:
         try:
@@ -125,18 +137,63 @@ class Chooser:
         return [(line, found.text) for line, found, format in self._strays if format == "prose"]
 
     def _puzzle(self, sighting: Sighting) -> Iterator[Found]:
+        self._drop_chance_board()
         answer = self._answer_above(sighting)
-        yield from self._release()
+        title = [text for _, text in self._words() if _WORD.search(text)]
+        data = self._data_lines()
         if isinstance(board := sighting.found, Transcript):
+            board.has_labels |= sighting.format == "grid"
             self._note_titles(board)
             if answer:
                 _mark(board, answer)
             sighting = self._headed(sighting, board)
+        if self._is_reprint(sighting, title):
+            self._strays = []
+            return
+        yield from self._release()
         yield from self._faults(sighting)
+        self._title, self._data_above = title, data
         self._is_list = self._last is not None
         self._last, self._is_held, self._is_answered = sighting, True, answer is not None
         if sighting.format not in _AMONG_WORDS:
             yield from self._release()
+
+    def _is_reprint(self, sighting: Sighting, title: list[str]) -> bool:
+        """Whether a log prints the latest board again, after some words.
+
+        In a list, where the titles differ only in their numbers, a board may well occur twice.
+        """
+        last, board = self._last, sighting.found
+        if not (last and isinstance(last.found, Transcript) and isinstance(board, Transcript)):
+            return False
+        above, between = (_WORD.findall("".join(lines[-1:])) for lines in (self._title, title))
+        is_announced = above != between and (above or "".join(title).endswith((":", "...")))
+        is_in_a_log = last.format in _AMONG_WORDS or sighting.format in _AMONG_WORDS
+        if not (between and is_announced and is_in_a_log and is_same(last.found, board)):
+            return False
+        first = last.found
+        if board.marks or (board.stars and not first.stars and not self._is_held):
+            return False  # It says more than the first did.
+        first.stars, first.doubt = first.stars or board.stars, first.doubt or board.doubt
+        first.titled_stars |= board.titled_stars
+        return True
+
+    def _data_lines(self) -> int:
+        return sum(bool(_DATA.match(stray.found.text)) for stray in self._strays)
+
+    def _drop_chance_board(self) -> None:
+        """Take back a small, scattered board that leaves most of the numbers round it unexplained.
+
+        A few lines of a long list of cells can have a label for each row by chance.
+        """
+        last, data = self._last, self._data_above + self._data_lines()
+        if last and self._is_held and isinstance(last.found, Transcript) and last.format == "grid":
+            size = len(last.found.labels)
+            is_likely = (
+                size <= _LARGEST_BY_CHANCE and data > 2 * size and not last.found.is_regionless
+            )
+            if is_likely and len(pieces(numbered(last.found.labels))) > size:
+                self._last = last._replace(found=InputError(_NO_GRID))
 
     def _answer_above(self, sighting: Sighting) -> Answer | None:
         for stray in reversed(self._strays):
@@ -162,7 +219,7 @@ class Chooser:
         while sighting.format == "grid" and sighting.line - 1 in above:
             sighting = sighting._replace(line=sighting.line - 1)
         try:
-            board.stars = stars_in(header, len(board.labels)) if header else board.stars
+            read_header(header, board)
         except InputError as error:
             return sighting._replace(found=error)
         return sighting
@@ -172,8 +229,7 @@ class Chooser:
             return
         titles = "\n".join(stray.found.text for stray in self._strays)
         board.titled_stars |= titled_stars(titles)
-        if _SPEAKS_OF_TWINS.search(titles):
-            board.add_remark("the text speaks of twins, but each board is read by itself")
+        board.doubt = board.doubt or doubt_from(titles)
 
     def _release(self) -> Iterator[Found]:
         if self._last and self._is_held:
@@ -181,13 +237,18 @@ class Chooser:
             yield self._last.line, self._last.found
 
     def _end_strays(self, is_too_long: bool) -> Iterator[Found]:
+        self._drop_chance_board()
         if self._last and self._is_held and isinstance(self._last.found, Transcript):
             self._note_titles(self._last.found)
         strays = [stray for stray in self._strays if stray.format != "comment"]
+        data = self._data_lines()
         faults = self._faults(None)
         if strays and not faults and (is_too_long or not self._last):
             likeliest = next((stray for stray in strays if stray.format != "prose"), strays[0])
-            faults = [(likeliest.line, likeliest.found)]
+            is_data = 2 * data > max(len(strays), SMALLEST**2)
+            faults = [
+                (likeliest.line, NoBoard(InputError(_NO_GRID)) if is_data else likeliest.found)
+            ]
         yield from self._release()
         yield from faults
 

@@ -6,7 +6,6 @@ A small board on one line looks like a row of a large grid, so whole paragraphs 
 import ast
 import json
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -16,7 +15,8 @@ from starbattle.errors import InputError
 from starbattle.formats import lists, records
 from starbattle.formats.prose import prose
 from starbattle.formats.source import Line, unwrapped
-from starbattle.formats.tables import Row, split
+from starbattle.formats.stated_rules import check_fields
+from starbattle.formats.tables import Row, as_written, split
 from starbattle.formats.transcript import (
     SHORTEST,
     TWO_BOARDS,
@@ -30,7 +30,7 @@ from starbattle.formats.transcript import (
 )
 from starbattle.formats.values import Finder
 
-_NUMBER = re.compile(r"NaN|-?(0|[1-9][0-9]{0,17})((\.|,(?![0-9]{3}$))[0-9]+)?([Ee][-+]?[0-9]+)?")
+_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?(e[-+][0-9]+)?")
 _MOST_COLUMNS = 20_000
 _GAP = re.compile(r"[\s,;]")
 
@@ -91,10 +91,14 @@ class Columns:
         names = [*self.names, *[""] * len(values)][: len(values)]
         if any(name.lower() == "rules" for name in names):
             record = {
-                name.lower(): _parsed(it) for name, it in zip(names, values, strict=True) if it
+                name.lower(): _parsed(it)
+                for name, it in zip(names, as_written(text, self.separator), strict=False)
+                if it
             }
             if "regions" in record and records.states_rules(record):
                 return [records.read(record)]
+            if isinstance(record.get("rules"), dict):
+                check_fields({"rules": record["rules"]})
         found, fields = self._finder.in_record(names, values, is_row=True)
         boards = [each for _, each in found if isinstance(each, Transcript)]
         if len(boards) > 1:
@@ -107,7 +111,8 @@ class Columns:
             faults = (each for at, each in found if at == self.column and isinstance(each, NoBoard))
             cut = InputError("this line is cut off, or does not list a board as the others do")
             raise next((each.fault for each in faults), cut)
-        boards[0].fields |= {name: _value(field) for name, field in fields.items() if field}
+        written = dict(zip(names, as_written(text, self.separator), strict=False))
+        boards[0].fields |= {name: _value(written[name]) for name in fields if written.get(name)}
         return list(boards)
 
     def _fields(self, text: str) -> Row:
@@ -131,12 +136,11 @@ def _parsed(field: str) -> Any:
 
 
 def _value(field: str) -> str | float:
-    """Convert a field to a number if it clearly is one.
-
-    `007` is a name, and `1,234` could be either of two numbers, so both stay text.
-    """
-    number = unicodedata.normalize("NFKC", field)
-    return json.loads(number.replace(",", ".")) if _NUMBER.fullmatch(number) else field
+    """Convert a field to a number only if it reads back the same. `007` and `1.50` do not."""
+    if _NUMBER.fullmatch(field):
+        number = int(field) if field.lstrip("-").isdecimal() else float(field)
+        return number if str(number) == field else field
+    return field
 
 
 def place_of_board(text: str, finder: Finder) -> tuple[str, int] | None:

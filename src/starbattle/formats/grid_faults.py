@@ -8,11 +8,17 @@ from starbattle.formats.grids import readings
 from starbattle.formats.source import Line
 from starbattle.formats.squares import resemble_regions
 from starbattle.formats.tables import Row, has_row_headings, is_heading, usual_width
-from starbattle.formats.transcript import NoBoard
+from starbattle.formats.transcript import WEB_PAGE, NoBoard
 from starbattle.support.arguments import board_size
 from starbattle.vocabulary import cell_name, counted
 
-_DRAWN = re.compile(r"\s*(┌───|\+---)")
+_OTHER_KINDS = {
+    re.compile(r".*<(div|span|t[dr]|table|section|button|li)\b"): WEB_PAGE,
+    re.compile(r".*([─-╿]{4}|\+[-=]{2,}\+|\|_|_\|)"): (
+        "a drawing's walls are not read: give a label a cell, or use --format json"
+    ),
+}
+"""What a line may show its paragraph to be, and why that is not read."""
 
 
 def damaged_grid(lines: Sequence[Line]) -> tuple[range, NoBoard] | None:
@@ -20,11 +26,9 @@ def damaged_grid(lines: Sequence[Line]) -> tuple[range, NoBoard] | None:
 
     Returns None if all the lines are prose.
     """
-    if drawn := [line for line, text in lines if _DRAWN.match(text)]:
-        fault = InputError(
-            "a drawing's walls are not read: give a label a cell, or use --format json"
-        )
-        return range(drawn[0], lines[-1][0] + 1), NoBoard(fault)
+    for sign, cause in _OTHER_KINDS.items():
+        if found := [line for line, text in lines if sign.match(text[:1000])]:
+            return range(found[0], lines[-1][0] + 1), NoBoard(InputError(cause))
     if len(lines) < 2:
         return None
     kept, rows = max(readings(lines), key=lambda table: _squareness(table[1]))

@@ -23,10 +23,18 @@ from starbattle.formats.tables import (
     unframed,
     usual_width,
 )
-from starbattle.formats.transcript import TWO_BOARDS, Candidate, NoBoard, Transcript, has_regions
+from starbattle.formats.transcript import (
+    TWO_BOARDS,
+    Candidate,
+    NoBoard,
+    Transcript,
+    as_number,
+    has_regions,
+)
 from starbattle.game import Game
 from starbattle.regions import numbered
-from starbattle.vocabulary import BLOCKED, LARGEST, SMALLEST
+from starbattle.units import is_placement
+from starbattle.vocabulary import BLOCKED, LARGEST, SMALLEST, cells_of
 
 Table = tuple[list[Line], list[Row]]
 
@@ -53,9 +61,11 @@ def write(game: Game) -> str:
     names = (
         ["."] if puzzle.regionless else [str(number + 1) for number in range(len(puzzle.regions))]
     )
-    rows = [
-        ["@" if region == BLOCKED else names[region] for region in row] for row in puzzle.regions
-    ]
+    # Blocked cells that stand as stars do would be read as an answer, unless they are -1.
+    blocked = (
+        "-1" if is_placement(cells_of(puzzle.regions == BLOCKED), len(puzzle.regions)) else "@"
+    )
+    rows = [[blocked if it == BLOCKED else names[it] for it in row] for row in puzzle.regions]
     return "\n".join([f"{puzzle.size} {puzzle.size} {puzzle.stars}", *map(" ".join, rows)])
 
 
@@ -173,13 +183,21 @@ def _belong_together(squares: list[Transcript | NoBoard]) -> bool:
     return len(squares) == 1 or len(answers | set(map(id, boards))) == len(squares)
 
 
+def _lists_stars(row: Row) -> bool:
+    """Whether a row is an answer that gives the column of each row's star."""
+    columns = [number for cell in row if (number := as_number(cell)) is not None]
+    first = min(columns, default=0)
+    stars = [(at, column - first) for at, column in enumerate(columns)]
+    return len(columns) == len(row) and is_placement(stars, len(row))
+
+
 def _goes_on(square: list[Row], others: list[Row]) -> bool:
     """Might one of the `others`, next to the square, be one more row of it?"""
     size, labels = len(square), {label.casefold() for row in square for label in row}
     for row in others:
         if row in square:
             return True
-        if len(row) < SMALLEST or is_heading(row) or is_heading(row[1:]):
+        if len(row) < SMALLEST or is_heading(row) or is_heading(row[1:]) or _lists_stars(row):
             continue
         known = sum(cell.casefold() in labels for cell in row)
         repeats = looks_like_a_row(" ".join(row))

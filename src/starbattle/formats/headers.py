@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from starbattle.errors import ParseError
 from starbattle.formats.source import Line
 from starbattle.formats.tables import numbers_in
+from starbattle.formats.transcript import Transcript
 from starbattle.vocabulary import LARGEST
 
 _MOST_LINES = 3
@@ -25,8 +26,9 @@ def header_in(above: Sequence[Line]) -> list[Line]:
     return header if len(header) <= _MOST_LINES else []
 
 
-def stars_in(header: Sequence[Line], size: int) -> int | None:
-    """Read the number of stars from a header. Returns None if the header gives only the size."""
+def read_header(header: Sequence[Line], board: Transcript) -> None:
+    """Give a board the stars that its header states. A lone number is only a guess at them."""
+    size = len(board.labels)
     if len(header) > 1 and (numbers_in(header[1][1]) or [])[:1] == [size]:
         header = header[1:] if numbers_in(header[0][1]) != [size] else header  # A count of boards.
     numbers = [number for _, text in header for number in numbers_in(text) or ()]
@@ -36,4 +38,7 @@ def stars_in(header: Sequence[Line], size: int) -> int | None:
         raise ParseError(
             f"the header says {spelt}, but the grid is {size} by {size}", line=header[0][0]
         )
-    return None if last == size and len(sizes) < 2 else last
+    if not sizes:
+        board.bare_number = last
+    elif last != size or len(sizes) == 2:
+        board.stars = last

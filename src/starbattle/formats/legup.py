@@ -9,7 +9,7 @@ import numpy as np
 
 from starbattle.errors import InputError
 from starbattle.formats.source import PICTURE, Source
-from starbattle.formats.transcript import OWN_LAYOUT, Found, Transcript, attempt, number
+from starbattle.formats.transcript import OWN_LAYOUT, WEB_PAGE, Found, Transcript, attempt, number
 from starbattle.support.arguments import board_cell, board_size, brief
 from starbattle.vocabulary import Mark, cell_name
 
@@ -41,7 +41,7 @@ def _read(text: str) -> Transcript:
 
 def _board(text: str) -> ElementTree.Element:
     if re.search("<html|<!doctype html", text[:1000], re.IGNORECASE):
-        raise InputError("this is a web page: give the puzzle's own file, link or grid")
+        raise InputError(WEB_PAGE)
     if "<svg" in text[:1000]:
         raise InputError(PICTURE)
     root = _parsed(text.encode(errors="replace").decode())

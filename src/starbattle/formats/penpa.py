@@ -9,6 +9,7 @@ import numpy as np
 
 from starbattle.errors import InputError
 from starbattle.formats.penpa_links import Drawing, unpacked
+from starbattle.formats.stated_rules import check_statement, doubt_from
 from starbattle.formats.transcript import Transcript, as_number, square_size, titled_stars
 from starbattle.regions import numbered, rooms, walls
 from starbattle.vocabulary import BLOCKED, Grid, Mark
@@ -27,6 +28,7 @@ _CLUE_LAYERS = {
     **dict.fromkeys(("squareframe", "polygon"), "shapes"),
     "numberS": "small numbers",
 }
+_COLOURED = "the drawing has colours that may stand for other rules"
 _BLOCKS = "the grey and black cells are taken to be blocked"
 
 
@@ -60,12 +62,16 @@ class _Board:
         regions, remark = self._regions()
         symbols = drawing.question.get("symbol", {}) | drawing.answer.get("symbol", {})
         marks = np.array([[_mark(symbols.get(str(at))) for at in row] for row in self._points])
+        title, statement = ("".join(drawing.header[at : at + 1]) for at in (15, 18))
+        lines = re.sub("%2D|<br */?>", "\n", statement)  # Penpa+ writes a line end as %2D.
+        doubt = check_statement(unquote(lines)) or doubt_from(unquote(title))
         return Transcript(
             drawing.as_shown(regions),
             self._stars(),
             drawing.as_shown(marks).tolist(),
             titled_stars=titled_stars(unquote(" ".join(drawing.header[10:]))),
-            remark=remark,
+            remark="" if remark == _COLOURED else remark,
+            doubt=remark if remark == _COLOURED else doubt,
         )
 
     def _held(self, layer: str, inside: bool) -> list[Any]:
@@ -108,7 +114,7 @@ class _Board:
             raise _variant("colours that make a second set of regions, as twin boards do")
         is_coloured = ((shades != 0) & ~is_grey).any()
         if by_walls and is_coloured and not by_colours:
-            return by_walls[0], by_walls[1] or "the colours are taken to mean nothing"
+            return by_walls[0], by_walls[1] or _COLOURED
         if found := by_walls or by_colours:
             return found
         # A board without regions, or one with the wrong number of them.

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from starbattle.errors import InputError
 from starbattle.formats.source import Source, unwrapped
 from starbattle.formats.tables import numbers_in
-from starbattle.formats.transcript import Found, Transcript, attempt, number, square_size, unified
+from starbattle.formats.transcript import Found, Transcript, attempt, number, unified
 from starbattle.formats.walls import (
     from_digits,
     packed,
@@ -18,8 +18,9 @@ from starbattle.formats.walls import (
     walls_of,
 )
 from starbattle.game import Game
-from starbattle.support.arguments import brief
-from starbattle.vocabulary import LARGEST, counted
+from starbattle.rules import rules_named, some_rules
+from starbattle.support.arguments import board_size, brief
+from starbattle.vocabulary import LARGEST, counted, listed
 
 _LINK = re.compile(
     r"(?:\?|%3F)(?:\w{1,9}=\w{0,9}&){0,9}"
@@ -31,7 +32,7 @@ _FILE_START = re.compile(r"pzprv3(\.\d+)?", re.IGNORECASE)
 _APPENDIX = re.compile(r"(history|info):(?=\{)")
 _HEADER = re.compile(r"[A-Za-z][a-z_-]+|[-0-9.]{1,9}")
 _REGIONS = re.compile(r"[-0-9.\s]+")
-_VARIANT = "the link says that this puzzle has variant rules, but it is taken by the usual ones"
+_VARIANT = "the link says that the puzzle has variant rules, and does not hold them"
 
 _BASE_32 = digits + ascii_lowercase[:22]
 _TO_MARKS, _FROM_MARKS = str.maketrans("#+", "*x"), str.maketrans("*x", "#+")
@@ -56,7 +57,7 @@ def read_links(line: str) -> Iterator[Transcript | InputError]:
 
 def _read_duplicate(link: re.Match[str]) -> Transcript:
     board = _read_file([unquote(link["file"])])
-    board.remark = _VARIANT if link["variant"] else ""
+    board.doubt = _VARIANT if link["variant"] else board.doubt
     return board
 
 
@@ -69,19 +70,53 @@ def _read_link(link: re.Match[str]) -> Transcript:
         raise InputError(
             "the link is cut off or damaged: it should end in /width/height/stars/walls"
         )
-    size, code = square_size(*parts[:2]), parts[3]
-    walls = size * (size - 1)
-    half = -(-walls // 5)
-    if len(code) != 2 * half:
-        fault = "is cut off" if len(code) < 2 * half else "is too long"
+    (height, width), code = _shape(parts[1], parts[0]), parts[3]
+    shapes = (height, width - 1), (height - 1, width)
+    first, second = (-(-rows * columns // 5) for rows, columns in shapes)
+    if len(code) != first + second:
+        fault = "is cut off" if len(code) < first + second else "is too long"
         raise InputError(
-            f"the link {fault}: size {size} needs {2 * half} characters of walls, not {len(code)}"
+            f"the link {fault}: a board of {height} by {width} needs {first + second} characters "
+            f"of walls, not {len(code)}"
         )
     upright, level = (
-        unpacked(from_digits(part, _BASE_32), 2, 5) for part in (code[:half], code[half:])
+        unpacked(from_digits(part, _BASE_32), 2, 5)[: rows * columns].reshape(rows, columns)
+        for part, (rows, columns) in zip((code[:first], code[first:]), shapes, strict=True)
     )
-    rooms = regions_within(upright[:walls].reshape(size, -1), level[:walls].reshape(-1, size))
-    return Transcript(rooms, number("the stars", parts[2]), remark=_VARIANT if is_variant else "")
+    board = _counted(Transcript(regions_within(upright, level), number("the stars", parts[2])))
+    board.doubt = _VARIANT if is_variant else board.doubt
+    return board
+
+
+def _shape(height: str, width: str) -> tuple[int, int]:
+    return board_size(number("the height", height)), board_size(number("the width", width))
+
+
+def _counted(board: Transcript) -> Transcript:
+    """Give a rectangle its counts. The site has one number, which cannot hold for every unit.
+
+    It is taken for the regions, or else the rows or the columns, if the others then come out even.
+    """
+    units = {"regions": len(set().union(*board.labels)), "rows": len(board.labels)}
+    units["columns"], stars = len(board.labels[0]), board.stars or 0
+    if units["rows"] == units["columns"]:
+        return board
+    totals = dict.fromkeys(stars * count for count in units.values())
+    even = [total for total in totals if not any(total % count for count in units.values())]
+    if not even:
+        kinds = listed(f"{count} {kind}" for kind, count in units.items())
+        raise InputError(
+            f"the board is not square, and with {counted(stars, 'star')} in each of one kind, its "
+            f"{kinds} cannot share the stars evenly: give it as a record with its rules"
+        )
+    counts = {kind: even[0] // count for kind, count in units.items()}
+    board.rules = some_rules({kind: count for kind, count in counts.items() if count != stars})
+    taken = f"the rectangle is read with {rules_named(board.rules)}"
+    if len(even) > 1:
+        board.doubt = f"{taken}, which is one way of several"
+    else:
+        board.remark = taken
+    return board
 
 
 def write_link(game: Game) -> str:
@@ -127,14 +162,16 @@ def _read_file(texts: Sequence[str]) -> Transcript:
         _check_genre(lines[1])
     if len(lines) < 6:
         raise InputError("the pzprv3 file is cut off in its header")
-    size = square_size(lines[3], lines[2])
-    if number("the number of regions", lines[5]) != size:
+    size, width = _shape(lines[2], lines[3])
+    if number("the number of regions", lines[5]) != size == width:
         raise InputError(f"a grid of {size} by {size} needs {size} regions, but has {lines[5]}")
     rows = [line.split() for line in lines[6 : 6 + size]]
     if len(rows) < size:
         raise InputError(f"the pzprv3 file is cut off after {counted(len(rows), 'row')} of {size}")
     marks = ["".join(line.split()).translate(_TO_MARKS) for line in lines[6 + size : 6 + 2 * size]]
-    return Transcript(unified(rows), number("the stars", lines[4]), marks or None)
+    if any(len(row) != width for row in rows):
+        raise InputError(f"the pzprv3 file should have {width} cells in each row")
+    return _counted(Transcript(unified(rows), number("the stars", lines[4]), marks or None))
 
 
 def write_file(game: Game) -> str:

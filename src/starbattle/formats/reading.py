@@ -3,8 +3,8 @@
 import io
 import logging
 import os
-import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -12,13 +12,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from starbattle.errors import InputError, ParseError
+from starbattle.formats.records import rules_in
 from starbattle.formats.source import UnreadableError, decoded, media_type, peekable
 from starbattle.formats.splitting import found_in
-from starbattle.formats.stars import assumed_stars, possible_stars, stars_of_solution
+from starbattle.formats.stars import (
+    OUTCOMES,
+    assumed_stars,
+    possible_stars,
+    solutions,
+    stars_of_solution,
+)
+from starbattle.formats.stated_rules import check_fields
 from starbattle.formats.transcript import Found, NoBoard, Setting, Transcript, attempt
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
-from starbattle.rules import NAMES
 from starbattle.support.arguments import brief, check_path, whole
 from starbattle.support.limits import clock
 from starbattle.vocabulary import LARGEST, counted
@@ -37,6 +44,7 @@ class Entry:
     source: str | None
     line: int | None
     stars_assumed: bool
+    is_picture: bool
 
     def about(self, remark: str) -> str:
         return str(ParseError(remark, self.source, self.line))
@@ -83,7 +91,7 @@ def _entries(
             except InputError as error:
                 yield _placed(error, name, line)
                 continue
-            entry = Entry(game, name, line, bool(assumption))
+            entry = Entry(game, name, line, bool(assumption), found.is_picture)
             if assumption not in said:
                 remarks.append(assumption)
             for remark in filter(None, remarks):
@@ -112,21 +120,23 @@ def _game(board: Transcript, stars: int | None) -> tuple[Game, list[str], str]:
         raise InputError(
             f"the puzzle has {counted(board.stars or 0, 'star')}, but --stars says {stars}"
         )
+    if board.fields and not board.is_versioned:
+        board.doubt = check_fields(board.fields) or board.doubt
     stars, assumption = board.stars if stars is None else stars, ""
     if stars is None:
         stars = stars_of_solution(board)
     if stars is None:
-        stars, reason = assumed_stars(board)
+        try:
+            stars, reason = assumed_stars(board)
+        except InputError as error:
+            raise InputError(f"{board.doubt}; {error}") if board.doubt else error from None
         assumption = f"assuming {counted(stars, 'star')}, {reason}; --stars sets another number"
     elif board.spelling and board.stars and stars not in possible_stars(board.spelling.size):
         board.add_remark(f"{stars} is read as the number of stars, but so many cannot fit")
+    _weigh_rules(board, stars)
     recipe, remarks = board.recipe if isinstance(board.recipe, dict) else None, [board.remark]
-    if _names_a_rule(board.fields.get("rules")):
-        remarks.append(
-            'its "rules" are only kept as a field: a record of format 3 would apply them'
-        )
     made = partial(
-        Puzzle, board.labels, stars, rules=board.rules, recipe=recipe, fields=board.fields
+        Puzzle, board.named_rows, stars, rules=board.rules, recipe=recipe, fields=board.fields
     )
     try:
         puzzle = made(solution=board.solution)
@@ -136,8 +146,25 @@ def _game(board: Transcript, stars: int | None) -> tuple[Game, list[str], str]:
     return Game(puzzle, board.marks), remarks, assumption
 
 
-def _names_a_rule(field: object) -> bool:
-    return field is not None and any(re.search(f"[\"']{name}[\"']:", str(field)) for name in NAMES)
+def _weigh_rules(board: Transcript, stars: int) -> None:
+    """Let a reading that is in doubt stand only if it leaves the board with one solution.
+
+    In a record of format 1 or 2, `rules` is a field, unless the puzzle plainly needs them.
+    """
+    if board.doubt:
+        if (found := solutions(board, board.rules, stars)) in (0, 2):
+            raise InputError(
+                f"{board.doubt}. As it is read, the board has {OUTCOMES[found]}: "
+                "if that is right, give it as a plain grid or a record"
+            )
+        if not board.is_picture:
+            board.add_remark(f"{board.doubt}; the board makes sense as it is read")
+    if board.is_versioned and isinstance(board.fields.get("rules"), dict):
+        with suppress(InputError):
+            rules = rules_in(board.fields["rules"])
+            if solutions(board, rules, stars) == 1 != solutions(board, board.rules, stars):
+                board.rules = rules
+                board.add_remark('it is unique only under its "rules", so they are applied')
 
 
 def entries_in_text(

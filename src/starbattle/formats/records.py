@@ -1,6 +1,7 @@
 """The project's own JSON records."""
 
 import json
+import math
 import unicodedata
 from typing import Any
 
@@ -15,13 +16,15 @@ from starbattle.formats.transcript import (
     own_fields,
     stars_among,
     unified,
+    without_numerals,
 )
 from starbattle.game import Game
-from starbattle.puzzle import is_classic
-from starbattle.rules import CLASSIC, NAMES, Rules, has_usual_counts, some_rules
+from starbattle.puzzle import given_labels, is_classic
+from starbattle.regions import BLOCKED_LABELS, labelled
+from starbattle.rules import CLASSIC, MOST_TWINS, NAMES, Rules, has_usual_counts, some_rules
 from starbattle.support.arguments import brief
 from starbattle.support.names import renamed
-from starbattle.vocabulary import Record
+from starbattle.vocabulary import BLOCKED, Record, letters
 
 FORMAT = 3
 """The newest version of the record. It adds rules, and format 2 adds boards without regions. A
@@ -31,12 +34,15 @@ puzzle is written in the oldest format that can hold it."""
 def record_of(game: Game, fields: bool = False) -> Record:
     """Build a game's JSON record. With `fields`, the puzzle's own fields follow the usual keys."""
     puzzle, is_variant = game.puzzle, not is_classic(game.puzzle)
+    labels, *twins = (list(it) if it != letters(len(it)) else None for it in given_labels(puzzle))
     record = {
         "format": 3 if is_variant else 2 if puzzle.regionless else 1,
         "size": puzzle.size,
         "stars": puzzle.stars,
         "regions": puzzle.regions.tolist(),
+        "labels": labels,
         "rules": puzzle.rules.to_record() if is_variant else None,
+        "twin_labels": twins if any(twins) else None,
         "solution": puzzle.solution,
         "marks": game.marks if game.stars or game.notes else None,
         "recipe": puzzle.recipe,
@@ -44,10 +50,18 @@ def record_of(game: Game, fields: bool = False) -> Record:
     own = _as_spelt(puzzle.fields) if fields else {}
     known = {key: value for key, value in record.items() if value is not None}
     taken = {name for name in own if str(name).lower() in (*BOARD_KEYS, *known)}
+    taken |= {name for name in own if _would_label(str(name).lower(), own[name], record["regions"])}
     return known | renamed(own, "own_", taken)
 
 
+def _would_label(name: str, value: Any, regions: Any) -> bool:
+    return name == "twin_labels" or (name == "labels" and _with_labels(regions, value) is not None)
+
+
 def _as_spelt(data: Any) -> Any:
+    """Give keys their own spelling back. JSON has no NaN or infinity, so those become null."""
+    if isinstance(data, float) and not math.isfinite(data):
+        return None
     if isinstance(data, dict):
         return {getattr(key, "spelt", key): _as_spelt(value) for key, value in data.items()}
     return list(map(_as_spelt, data)) if isinstance(data, list) else data
@@ -70,14 +84,34 @@ def read(record: Record) -> Transcript:
         )
     if "regions" not in given:
         raise InputError(f'the record has no "regions", and no other array of rows; {OWN_LAYOUT}')
-    rules = _rules(given.pop("rules", None)) if states_rules(given) else CLASSIC
+    rules = rules_in(given.pop("rules", None)) if states_rules(given) else CLASSIC
     labels = labels_in(given["regions"], keeps_case=not has_usual_counts(rules))
     if "size" in given:
         _check_size(given["size"], labels)
+    if named := _with_labels(labels, given.get("labels")):
+        labels = named
+        del given["labels"]
+    if rules.twins and isinstance(given.get("twin_labels"), list):
+        pairs = zip(rules.twins, [*given.pop("twin_labels"), *[None] * MOST_TWINS], strict=False)
+        rules = rules.replace(twins=[_with_labels(*pair) or pair[0] for pair in pairs])
     stars = number("stars", given["stars"]) if "stars" in given else stars_among(given.items())
     solution, fields = _cells(given.get("solution")), own_fields(given.items())
     marks, recipe = given.get("marks"), given.get("recipe")
-    return Transcript(labels, stars, marks, solution, recipe, fields, rules)
+    board = Transcript(labels, stars, marks, solution, recipe, fields, rules)
+    board.has_labels, board.is_versioned = bool(named), "format" in given
+    return board
+
+
+def _with_labels(rows: Any, labels: Any) -> Any:
+    """Put labels in the place of the numbers 0, 1, 2...; or return None if they do not fit them."""
+    if not isinstance(labels, list) or not all(it and isinstance(it, str) for it in labels):
+        return None
+    numbers = [[BLOCKED if it in BLOCKED_LABELS else as_number(it) for it in row] for row in rows]
+    used = set().union(*numbers) - {BLOCKED}
+    are_distinct = len(set(labels).difference(BLOCKED_LABELS)) == len(labels) > 1
+    return (
+        labelled(numbers, tuple(labels)) if are_distinct and used == {*range(len(labels))} else None
+    )
 
 
 def states_rules(record: Record) -> bool:
@@ -90,14 +124,15 @@ def states_rules(record: Record) -> bool:
     return not any(isinstance(value, bool) for value in rules.values())
 
 
-def _rules(record: Any) -> Rules:
+def rules_in(record: Any) -> Rules:
     """Read the rules. Numbers and words may be spelt as a person or a spreadsheet would."""
     if not isinstance(record, dict | None):
         raise InputError(f"the record's rules must be an object, not {brief(record)}")
     rules = {name: _plain(value) for name, value in (record or {}).items() if name != "twins"}
     twins = (record or {}).get("twins")
     if isinstance(twins, list):
-        twins = [labels_in(twin, keeps_case=rules.get("regions") is not None) for twin in twins]
+        keeps_case = rules.get("regions") is not None
+        twins = [without_numerals(labels_in(twin, keeps_case)) for twin in twins]
     return some_rules(rules | {"twins": twins})
 
 

@@ -82,6 +82,8 @@ def _read(text: str, finder: Finder) -> Iterator[Found]:
     line_ends = list(accumulate(len(line) + 1 for line in code.split("\n")))
     for start, board in puzzles:
         if isinstance(board, Transcript):
+            if "Puzzle(" in code:  # Its second argument is the stars.
+                board.stars = board.stars or board.bare_number
             board.stars = board.stars or stars_among(settings[start])
             board.titled_stars |= titled
         yield bisect(line_ends, start), board

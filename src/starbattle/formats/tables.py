@@ -85,16 +85,23 @@ def usual_width(rows: Sequence[Row]) -> int:
 
 
 def split(line: str, separator: str) -> Row:
-    if separator == " ":
-        cells = line.strip(_SEPARATORS).split()
-    elif '"' not in line:
-        cells = line.split(separator)
-    else:
-        try:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        except csv.Error:
-            cells = [line]
+    cells = line.strip(_SEPARATORS).split() if separator == " " else _fields(line, separator)
     return [cell.strip(_ROUND_A_CELL) for cell in cells]
+
+
+def as_written(line: str, separator: str) -> Row:
+    """Split a table's row. Each field keeps its text, but for the spaces that only pad it."""
+    fields = _fields(line, separator) if separator else []
+    return [it if '"{}"'.format(it.replace('"', '""')) in line else it.strip() for it in fields]
+
+
+def _fields(line: str, separator: str) -> Row:
+    if '"' not in line:
+        return line.split(separator)
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        return [line]
 
 
 def _characters(text: str) -> Row:

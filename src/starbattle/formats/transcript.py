@@ -9,7 +9,7 @@ from math import isqrt
 from typing import Any
 
 from starbattle.errors import InputError
-from starbattle.regions import BLOCKED_LABELS
+from starbattle.regions import BLOCKED_LABELS, in_order_of_appearance, labels_of, rectangle
 from starbattle.rules import CLASSIC, Rules
 from starbattle.support.arguments import board_size, brief
 from starbattle.vocabulary import LARGEST, SMALLEST, Record
@@ -17,6 +17,7 @@ from starbattle.vocabulary import LARGEST, SMALLEST, Record
 OWN_LAYOUT = "for a layout of your own, pass its rows to starbattle.Puzzle (see docs/formats.md)"
 SHORTEST = 11
 """The fewest characters that can hold a board: an SBN code of size 5."""
+WEB_PAGE = "HTML is not read: give a screenshot of the web page, or the puzzle's own file or link"
 TWO_BOARDS = (
     "these are two boards in one puzzle's place: if they are twins, name them board_1 and board_2 "
     "in a table or a record; if not, give each board by itself"
@@ -72,6 +73,10 @@ class Transcript:
     rules: Rules = CLASSIC
     titled_stars: frozenset[int] = frozenset()
     """The numbers of stars that the words round the board mention."""
+    bare_number: int | None = None
+    """A lone number by the board, which may be its stars, or the puzzle's own number."""
+    doubt: str = ""
+    """Why this may not be the puzzle that was meant. It is then read only if it is unique."""
     remark: str = ""
     """What the user should know about how the board was read."""
     spelling: Spelling | None = None
@@ -79,6 +84,16 @@ class Transcript:
     is_guess: bool = False
     """Whether the board was pieced together from objects, which other data may resemble by
     chance."""
+    has_labels: bool = False
+    """Whether even numbers are its labels, as they are in a grid of text."""
+    is_versioned: bool = False
+    """Whether it is a record with a `format`, whose fields never affect the puzzle."""
+    is_picture: bool = False
+
+    @property
+    def named_rows(self) -> Any:
+        """The rows for a `Puzzle`, which keeps their labels if they are text."""
+        return self.labels if self.has_labels else without_numerals(self.labels)
 
     def add_remark(self, remark: str) -> None:
         self.remark = f"{self.remark}; {remark}" if self.remark else remark
@@ -208,8 +223,18 @@ def unified(rows: Sequence[Sequence[str]], keeps_case: bool = False) -> list[lis
     """
     names = {label: _plain(label) for label in set().union(*rows)}
     if not keeps_case and len(set(names.values()).difference(BLOCKED_LABELS)) != len(rows):
-        names = {label: name.casefold() for label, name in names.items()}
+        firsts = {
+            names[label].casefold(): names[label] for row in rows[::-1] for label in row[::-1]
+        }
+        names = {label: firsts[name.casefold()] for label, name in names.items()}
     return [[names[label] for label in row] for row in rows]
+
+
+def without_numerals(rows: Any) -> Any:
+    """Number the regions afresh if their labels are numbers, which only a grid of text shows."""
+    labels = labels_of(rows) if len(rows) and len(rows[0]) else ()
+    are_numbers = labels and all(label.isdecimal() for label in labels)
+    return in_order_of_appearance(rectangle(rows)).tolist() if are_numbers else rows
 
 
 def _plain(label: str) -> str:

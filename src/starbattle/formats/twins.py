@@ -8,7 +8,6 @@ import numpy as np
 
 from starbattle.errors import InputError
 from starbattle.formats.transcript import Transcript
-from starbattle.regions import in_order_of_appearance, rectangle
 from starbattle.vocabulary import BLOCKED
 
 TWIN = re.compile(
@@ -32,8 +31,8 @@ def check_none_is_lost(names: Sequence[str], values: Sequence[object], boards: S
 
 def twinned(first: Transcript, others: Sequence[Transcript], names: Sequence[str]) -> Transcript:
     """Make one puzzle of several boards. A cell that is blocked on any of them takes no star."""
-    rules = first.rules.replace(twins=[*first.rules.twins, *(other.labels for other in others)])
-    labels = in_order_of_appearance(rectangle(first.labels))
+    rules = first.rules.replace(twins=[*first.rules.twins, *(it.named_rows for it in others)])
+    labels = np.array(first.named_rows, object)
     for twin in map(np.array, rules.twins[len(first.rules.twins) :]):
         if twin.shape == labels.shape:
             labels[twin == BLOCKED] = BLOCKED

@@ -153,7 +153,7 @@ class Finder:
         if own and len(boards) < len(items) and (own.spelling or own.is_damaged or not boards):
             return [own]
         if len(items) == 2 and len(boards) == 1 and type(items[1]) is int:  # As in (rows, 2).
-            boards[0].stars = boards[0].stars or items[1]
+            boards[0].bare_number = items[1]
         return found if not all(map(is_stray, found)) else in_objects(items) or found
 
     def _in_string(self, text: str) -> list[Candidate]:

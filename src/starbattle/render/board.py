@@ -14,7 +14,10 @@ from starbattle.render import colours, glyphs, variants
 from starbattle.render.scene import INK, PAPER, Item, Label, Point, Scene, Shapes
 from starbattle.statement import rules_in_a_line
 from starbattle.units import Units
-from starbattle.vocabulary import BLOCKED, Cell, Grid, cells_of, counted, region_name, size_named
+from starbattle.vocabulary import BLOCKED, Cell, Grid, cells_of, counted, size_named
+
+_LETTER = 0.72
+"""The width of a letter, as a share of its size."""
 
 
 @dataclass(frozen=True)
@@ -152,27 +155,38 @@ def _regions(units: Units, board: int, are_named: bool, pixels: int) -> Iterator
     )
     yield variants.clipped(borders, geometry)
     yield from _names(units, board, are_named, pixels)
+    yield from variants.region_counts(units, regions, _firsts(units, board), _name_size(pixels))
 
 
 def _tags(units: Units, board: int, style: Style, pixels: int) -> Iterator[Item]:
     """Draw the regions' names again, each on a patch of paper."""
     for name in _names(units, board, style.names, pixels):
-        if isinstance(name, Label) and name.text.isalpha():
-            left, right = name.x - 0.02, name.x + 0.72 * name.size * len(name.text) + 0.02
-            top, bottom = name.y - 0.8 * name.size, name.y + 0.04
-            yield Shapes([[(left, top), (right, top), (right, bottom), (left, bottom)]], PAPER)
-            yield name
+        left, right = name.x - 0.02, name.x + _LETTER * name.size * len(name.text) + 0.02
+        top, bottom = name.y - 0.8 * name.size, name.y + 0.04
+        yield Shapes([[(left, top), (right, top), (right, bottom), (left, bottom)]], PAPER)
+        yield name
 
 
-def _names(units: Units, board: int, are_named: bool, pixels: int) -> Iterator[Item]:
-    regions = units.layouts[board]
-    firsts = [piece[0] for piece in named_pieces(regions, units.geometry.wrap)]
-    parts, size = Counter(regions[cell] for cell in firsts), max(0.27, 8 / pixels)
+def _firsts(units: Units, board: int) -> list[Cell]:
+    return [piece[0] for piece in named_pieces(units.layouts[board], units.geometry.wrap)]
+
+
+def _name_size(pixels: int) -> float:
+    return max(0.27, 8 / pixels)
+
+
+def _names(units: Units, board: int, are_named: bool, pixels: int) -> Iterator[Label]:
+    """Name each piece of a region in its first cell. A long name shrinks to stay in its region."""
+    regions, firsts = units.layouts[board], _firsts(units, board)
+    parts = Counter(regions[cell] for cell in firsts)
     for row, column in firsts:
-        if are_named or parts[regions[row, column]] > 1:
-            name = region_name(regions[row, column])
+        region = regions.item(row, column)
+        if are_named or parts[region] > 1:
+            name, size = units.label(region, board), _name_size(pixels)
+            if len(name) > 2:
+                cells = int(np.append(regions[row, column:] == region, False).argmin())
+                size = min(size, (cells - 0.1) / (_LETTER * len(name)))
             yield Label(column + 0.09, row + 0.08 + 0.78 * size, name, size, INK, centred=False)
-    yield from variants.region_counts(units, regions, firsts, size)
 
 
 def _borders(regions: Grid, joins: tuple[bool, bool]) -> Iterator[list[Point]]:

@@ -19,7 +19,7 @@ from starbattle.research.results import (
 )
 from starbattle.research.structure import difference
 from starbattle.solvers.result import Result, Shares
-from starbattle.vocabulary import Cell, Solution, cells_of, counted, listed, region_name
+from starbattle.vocabulary import Cell, Solution, cells_of, counted, listed
 
 
 def _solution_scene(
@@ -144,7 +144,7 @@ def essential_regions_scene(regions: EssentialRegions, style: Style) -> Scene:
         rest = "rows and columns" if is_classic(puzzle) else "other rules"
         return scene.captioned(f"The {rest} force the solution, with no region.")
     proof = "No fewer will do." if regions.exact else "None can be spared."
-    names = listed([region_name(region) for region in regions])
+    names = listed([puzzle.labels[region] for region in regions])
     return scene.captioned(f"The solution is forced by the tinted regions: {names}. {proof}")
 
 

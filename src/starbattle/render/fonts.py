@@ -6,10 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import matplotlib
 from fontTools.ttLib import TTCollection, TTFont
-from matplotlib.font_manager import findSystemFonts
 
-_FAVOURITES = "DejaVuSans", "NotoSans-Regular", "Arial Unicode", "arial"
+SANS = "DejaVuSans"
+NARROWING = 0.9
+"""That font is wider than those for which a scene's labels are measured."""
+_FAVOURITES = "NotoSans-Regular", "Arial Unicode", "arial"
 
 
 class Font(NamedTuple):
@@ -18,17 +21,30 @@ class Font(NamedTuple):
     """The font's index in its file, which may be a collection."""
 
 
+@cache
+def bundled(name: str) -> Font:
+    """One of the fonts that come with matplotlib, and so are on every machine."""
+    return Font(Path(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf"), 0)
+
+
 def fonts_with(text: str) -> Iterator[Font]:
-    """The installed fonts that have all these characters, the plainest first."""
+    """The fonts that have all these characters: the bundled sans serif, then installed ones."""
     wanted = set(map(ord, text))
-    for path in _installed():
+    for path in _paths():
         for number, characters in enumerate(_characters(path)):
             if wanted <= characters:
                 yield Font(path, number)
 
 
+def _paths() -> Iterator[Path]:
+    yield bundled(SANS).path
+    yield from _installed()
+
+
 @cache
 def _installed() -> list[Path]:
+    from matplotlib.font_manager import findSystemFonts
+
     paths = map(Path, findSystemFonts())
     return sorted(paths, key=lambda path: (path.stem not in _FAVOURITES, "Bold" in path.stem, path))
 

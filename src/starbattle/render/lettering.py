@@ -1,14 +1,13 @@
 """Setting a user's text in a PDF or a PNG, whatever characters it holds."""
 
 import logging
+import math
 import unicodedata
 from contextlib import suppress
 from functools import cache
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
-import matplotlib
 import regex
 from arabic_reshaper import ArabicReshaper
 from bidi.algorithm import get_display
@@ -19,10 +18,10 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from starbattle.errors import InputError
-from starbattle.render.fonts import Font, fonts_with
+from starbattle.render.fonts import SANS, Font, bundled, fonts_with
 
 _log = logging.getLogger("starbattle")
-SANS, SERIF, BOLD = "DejaVuSans", "STIXGeneral", "STIXGeneralBol"
+SERIF, BOLD = "STIXGeneral", "STIXGeneralBol"
 # Every PDF reader has fonts for these encodings, so they need not be installed here.
 _EAST_ASIAN = {"shift_jis": "HeiseiKakuGo-W5", "gbk": "STSong-Light", "euc_kr": "HYGothic-Medium"}
 _ARABIC = ArabicReshaper({"delete_harakat": False, "shift_harakat_position": True})
@@ -34,6 +33,16 @@ _NEEDS_SHAPING = regex.compile(
     r"[\p{InSC=Virama}\p{InSC=Invisible_Stacker}\p{InPC=Left}\p{InPC=Left_And_Right}"
     r"\p{Syriac}\p{Nko}\p{Mongolian}]"
 )
+
+
+class Sheets(Canvas):
+    """A PDF's pages, and the finest detail that their printer takes."""
+
+    least_type = 0.0
+    hairline = 0.4
+    """The smallest type and the thinnest line, in points."""
+    palest = 1.0
+    """The palest grey, other than the paper's white."""
 
 
 def printable(text: str) -> str:
@@ -55,7 +64,7 @@ def as_seen(text: str) -> str:
 
 
 def set_line(
-    canvas: Canvas,
+    canvas: Sheets,
     text: str,
     x: float,
     y: float,
@@ -63,12 +72,20 @@ def set_line(
     room: float,
     centred: bool = True,
     font: str = SANS,
+    scale: float = 1,
 ) -> None:
-    """Set a line of text, shrunk to fit `room`. Searching or copying it gives the original text."""
-    width = line_width(text, 1, font)
-    size = min(size, room / max(width, 1))
+    """Set a line of text, shrunk to fit `room`. Searching or copying it gives the original text.
+
+    If even the smallest type is too wide, the end is cut off. One unit is `scale` points.
+    """
+    shown, width, least = text, line_width(text, 1, font), canvas.least_type / scale
+    size = max(least, min(size, room / max(width, 1)))
+    kept = len(text)
+    while size == least and width * size > room and kept > 1:
+        kept = min(kept - 1, math.ceil(kept * room / (width * size)))
+        width = line_width(shown := text[:kept] + "…", 1, font)
     line = canvas.beginText(x - width * size / 2 if centred else x, y)
-    for own, signs in _runs(text, font):
+    for own, signs in _runs(shown, font):
         line.setFont(own, size)
         line.textOut(signs)
     canvas.addLiteral(f"/Span <</ActualText <FEFF{text.encode('utf-16-be').hex()}>>> BDC")
@@ -101,7 +118,7 @@ def _runs(text: str, font: str) -> list[tuple[str, str]]:
 @cache
 def registered(font: str) -> Any:
     """One of the fonts that come with matplotlib, ready to be embedded."""
-    loaded = TTFont(font, Path(matplotlib.get_data_path(), "fonts", "ttf", f"{font}.ttf"))
+    loaded = TTFont(font, bundled(font).path)
     pdfmetrics.registerFont(loaded)
     return loaded
 

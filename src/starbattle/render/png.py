@@ -3,12 +3,12 @@
 import io
 import logging
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import isqrt
-from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
 
+from starbattle.render.fonts import NARROWING, SANS, Font, bundled, fonts_with
 from starbattle.render.scene import PAPER, Label, Point, Scene, Shapes
 
 _DENSITY = 2
@@ -17,22 +17,30 @@ _OVERSAMPLING, _MOST_PIXELS = 3, 10**8
 
 
 @cache
-def _plain_font(size: int) -> Any:
-    return ImageFont.load_default(size)
+def _loaded(font: Font, size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(font.path, size, font.number, layout_engine=ImageFont.Layout.BASIC)
 
 
-def _lettered(text: str, size: int) -> tuple[str, Any]:
-    if text.isascii():
-        return text, _plain_font(size)
-    from starbattle.render.fonts import fonts_with
-    from starbattle.render.lettering import as_seen, printable
+@cache
+def _font_for(sign: str) -> Font:
+    if not (font := next(fonts_with(sign), None)):
+        logging.getLogger("starbattle").warning("No installed font has U+%04X.", ord(sign))
+    return font or bundled(SANS)
 
-    seen = as_seen(printable(text))
-    if font := next(fonts_with(seen), None):
-        layout = ImageFont.Layout.BASIC
-        return seen, ImageFont.truetype(font.path, size, font.number, layout_engine=layout)
-    logging.getLogger("starbattle").warning("No installed font has all of %r.", text)
-    return seen, _plain_font(size)
+
+def _write(pen: ImageDraw.ImageDraw, label: Label, place: Point, scale: float) -> None:
+    """Write a label in the font of the PDFs, and what that lacks in any font that has it."""
+    size, runs = max(1, round(NARROWING * label.size * scale)), [(bundled(SANS), label.text)]
+    if not label.text.isascii():
+        from starbattle.render.lettering import as_seen, printable
+
+        signs = groupby(as_seen(printable(label.text)), _font_for)
+        runs = [(font, "".join(run)) for font, run in signs]
+    widths = [_loaded(font, size).getlength(text) for font, text in runs]
+    x, y = place[0] - (sum(widths) / 2 if label.centred else 0), place[1]
+    for (font, text), width in zip(runs, widths, strict=True):
+        pen.text((x, y), text, label.colour, _loaded(font, size), "ls")
+        x += width
 
 
 def to_png(scene: Scene) -> bytes:
@@ -47,10 +55,7 @@ def to_png(scene: Scene) -> bytes:
 
     for item in scene.items:
         if isinstance(item, Label):
-            text, font = _lettered(item.text, round(item.size * scale))
-            pen.text(
-                placed(item.x, item.y), text, item.colour, font, "ms" if item.centred else "ls"
-            )
+            _write(pen, item, placed(item.x, item.y), scale)
         else:
             _paint(
                 pen,

@@ -1,7 +1,8 @@
 """A board for the terminal: region borders drawn with lines, legible without colour."""
 
 import textwrap
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from starbattle.regions import named_pieces
 from starbattle.solvers.result import Result
 from starbattle.statement import rules_in_a_line
 from starbattle.units import Units
-from starbattle.vocabulary import BLOCKED, Cell, Grid, Verdict, cells_of, listed, region_name
+from starbattle.vocabulary import BLOCKED, Cell, Unit, Verdict, cell_name, cells_of, listed
 
 # The junction of four edges, indexed by up + 2 right + 4 down + 8 left.
 _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"
@@ -35,18 +36,40 @@ def board_text(
     """Draw a board as text, beside its twins and above a variant's rules."""
     units = units_of(puzzle)
     signs = dict.fromkeys(notes, "x") | dict.fromkeys(stars, "★") | dict.fromkeys(pointed, POINTER)
-    boards = [_lines(units, regions, signs) for regions in units.layouts]
+    boards = [_lines(units, board, signs) for board in range(len(units.layouts))]
     width = max(len(line) for board in boards for line in board) + 2
     lines = [
         "".join(part.ljust(width) for part in row).rstrip() for row in zip(*boards, strict=True)
     ]
+    for board in range(len(units.layouts)):
+        names = _names(units, board)
+        if not _fit(names.values()):
+            places = listed(f"{name} at {cell_name(cell)}" for cell, name in names.items())
+            where = Unit("region", 0, board if puzzle.rules.twins else None).where
+            lines += textwrap.wrap(f"The regions{where} are {places}.", 80)
     if not is_classic(puzzle):
         lines += textwrap.wrap(" ".join([rules_in_a_line(puzzle), *_unseen_counts(units)]), 80)
     return "\n".join(lines)
 
 
-def _lines(units: Units, regions: Grid, signs: Mapping[Cell, str]) -> list[str]:
+def _names(units: Units, board: int) -> dict[Cell, str]:
+    """The label of each piece of a region, by the piece's first cell."""
+    regions = units.layouts[board]
+    firsts = (piece[0] for piece in named_pieces(regions, units.geometry.wrap))
+    return {cell: units.label(regions.item(cell), board) for cell in firsts}
+
+
+def _fit(labels: Iterable[str]) -> bool:
+    """Whether labels fit beside a cell's sign. Words and emoji do not, and go below the board."""
+    return all(
+        len(it) <= 2 and (it.isascii() or (it.isalpha() and east_asian_width(it[0]) not in "WF"))
+        for it in labels
+    )
+
+
+def _lines(units: Units, board: int, signs: Mapping[Cell, str]) -> list[str]:
     """Draw one board, with coordinates. Each piece of a region is named in its first cell."""
+    regions = units.layouts[board]
     (height, size), joins = regions.shape, units.geometry.joins
     padded = regions[np.arange(-1, height + 1) % height][:, np.arange(-1, size + 1) % size]
     if not joins[0]:
@@ -55,10 +78,12 @@ def _lines(units: Units, regions: Grid, signs: Mapping[Cell, str]) -> list[str]:
         padded[:, [0, -1]] = _OUTSIDE
     upright, level = padded[:, :-1] != padded[:, 1:], padded[:-1] != padded[1:]
     junctions = upright[:-1] + 2 * level[:, 1:] + 4 * upright[1:] + 8 * level[:, :-1]
-    firsts = (piece[0] for piece in named_pieces(regions, units.geometry.wrap))
-    names, others = {cell: region_name(regions[cell]) for cell in firsts}, _others(units)
+    names, others = _names(units, board), _others(units)
+    names = names if _fit(names.values()) else {}
     # The published sizes fit in 80 columns.
-    width = 2 if 19 < size <= 25 and regions.max() < 26 and not others else 3
+    width = (
+        2 if 19 < size <= 25 and max(map(len, names.values()), default=1) < 2 and not others else 3
+    )
 
     blocked = set(cells_of((regions == BLOCKED) | (units.layouts[0] == BLOCKED)))
 
@@ -105,7 +130,7 @@ def _unseen_counts(units: Units) -> Iterator[str]:
     regions = [family for family in units.families[2:3] if len(set(family.counts)) > 1]
     areas = {unit.label: it.stars for unit, it in units.others.items() if unit.kind == "area"}
     for family in regions:
-        counts = ((region_name(at), n) for at, n in enumerate(family.counts) if n is not None)
+        counts = ((family.unit(at).label, n) for at, n in enumerate(family.counts) if n is not None)
         yield f"Region {listed(f'{name} takes {n}' for name, n in counts)}."
     if areas:
         yield "A cell's digit is its area, and + is several."

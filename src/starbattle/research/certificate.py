@@ -16,7 +16,7 @@ from starbattle.formats.records import record_of
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle, is_classic, units_of
 from starbattle.research.structure import the_solution
-from starbattle.solvers.cpsat.cnf import Clause, Formula, dimacs_cells
+from starbattle.solvers.cpsat.cnf import Formula, dimacs_cells
 from starbattle.solvers.cpsat.exposed import Model
 from starbattle.solvers.cpsat.model import build
 from starbattle.solvers.cpsat.solver import add_givens
@@ -48,9 +48,8 @@ refuses a formula that has them. Read their clauses, and check the proof with a 
 stand between parts 4 and 5 of the formula, and sums among them are counted as below. The model's
 other variables follow those of the cells, and the counters' follow those."""
 
-_CHUNK = 50_000
-"""Between two checks of the clock and of Ctrl-C, this many clauses are loaded, or twenty times as
-many propagations are made."""
+_PROPAGATIONS = 300_000
+"""So many are made between two checks of the clock and of Ctrl-C."""
 
 
 @dataclass(frozen=True)
@@ -169,12 +168,12 @@ def prove(
         Oracle(puzzle, deadline).decide({})[1] if any_verdict else (the_solution(puzzle, deadline),)
     )
     variables = {cell: variable for variable, cell in dimacs_cells(board).items()}
-    _check_admits(formula.clauses, [[variables[cell] for cell in it] for it in found], deadline)
+    _check_admits(formula, [[variables[cell] for cell in it] for it in found], deadline)
     solution, rival = (*found, None, None)[:2]
     if solution is not None:
         more = [variables[cell] for cell in units_of(board).uncounted() if cell not in solution]
-        formula.clauses.append([*(-variables[star] for star in solution), *more])
-    proof = _refutation(formula.clauses, deadline) if rival is None else ""
+        formula.add([[*(-variables[star] for star in solution), *more]])
+    proof = _refutation(formula, deadline) if rival is None else ""
     solved = Puzzle(
         board.regions, board.stars, rules=board.rules, solution=solution, recipe=board.recipe
     )
@@ -182,25 +181,19 @@ def prove(
     return Certificate(solved, str(formula), proof, marks, isinstance(puzzle, Model), rival)
 
 
-def _check_admits(clauses: list[Clause], solutions: list[list[int]], deadline: Deadline) -> None:
+def _check_admits(formula: Formula, solutions: list[list[int]], deadline: Deadline) -> None:
     with extra("pysat.solvers", "proof").Solver("glucose42") as rules:
-        _load(rules, clauses, deadline)
-        if not all(map(rules.solve, solutions)):
+        _load(rules, formula)
+        if not all(_is_satisfiable(rules, deadline, stars) for stars in solutions):
             raise SolverError("the formula of the rules rejects a solution")
 
 
-def _refutation(clauses: list[Clause], deadline: Deadline) -> str:
+def _refutation(formula: Formula, deadline: Deadline) -> str:
     solvers = extra("pysat.solvers", "proof")
     with solvers.Solver("glucose42", with_proof=True) as solver:
-        if not _load(solver, clauses, deadline):
+        if not _load(solver, formula):
             return "0\n"  # Unit propagation alone refutes the formula.
-        answer = None
-        while answer is None:
-            deadline.check()
-            solver.prop_budget(20 * _CHUNK)
-            # With `expect_interrupt`, python-sat leaves the handler of Ctrl-C alone.
-            answer = solver.solve_limited(expect_interrupt=True)
-        if answer:
+        if _is_satisfiable(solver, deadline, []):
             raise SolverError("the formula has a solution that search did not find")
         steps = solver.get_proof()
     if steps[-1:] != ["0"]:
@@ -208,10 +201,16 @@ def _refutation(clauses: list[Clause], deadline: Deadline) -> str:
     return "\n".join([*steps, ""])
 
 
-def _load(solver: Any, clauses: list[Clause], deadline: Deadline) -> bool:
+def _load(solver: Any, formula: Formula) -> bool:
     """Add clauses to the solver. Returns False if they contradict each other with no search."""
-    for start in range(0, len(clauses), _CHUNK):
+    return all(solver.add_clause(clause, False) for clause in formula)
+
+
+def _is_satisfiable(solver: Any, deadline: Deadline, assumed: list[int]) -> bool:
+    answer = None
+    while answer is None:
         deadline.check()
-        if not all(solver.add_clause(clause, False) for clause in clauses[start : start + _CHUNK]):
-            return False
-    return True
+        solver.prop_budget(_PROPAGATIONS)
+        # With `expect_interrupt`, python-sat leaves the handler of Ctrl-C alone.
+        answer = solver.solve_limited(assumed, expect_interrupt=True)
+    return bool(answer)

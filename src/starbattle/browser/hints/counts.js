@@ -114,7 +114,7 @@ function bandCounted(position, band, shares, isInside, who) {
   const { words } = position, premise = position.saysNeed(band, isInside ? "needs" : "takes");
   const total = (some) => sum(some.map((it) => (isInside ? it.most : it.fewest)));
   if (isInside) {
-    const parts = shares.map(({ region, own, most }) => words.say(most === own ? "needs only" : "fits only", { name: region.label, count: most }));
+    const parts = shares.map(({ region, own, most }) => words.say(most === own ? "needs only" : "fits only", { name: region.short, count: most }));
     return words.say(parts.length ? "others fit" : "no others fit", { who, premise, shares: listed(parts), count: total(shares) });
   }
   const whole = shares.filter(({ own, fewest }) => own === fewest), parts = [

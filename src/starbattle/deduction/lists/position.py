@@ -12,7 +12,8 @@ from starbattle.deduction.lists.board import LINES, UNCOUNTED, Lists, set_up
 from starbattle.deduction.lists.remainder import most_stars
 from starbattle.deduction.position import Grounds, Position, T
 from starbattle.geometry import Geometry
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, given_labels
+from starbattle.regions import labelled
 from starbattle.support.threads import interruptibly
 from starbattle.units import Units
 from starbattle.vocabulary import BLOCKED, WORD, Cell, Grid, Unit
@@ -23,7 +24,7 @@ class ListPosition(Position):
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.rules, self.stars, self.board = puzzle.rules, puzzle.stars, Lists()
-        self.units = Units(puzzle.regions.copy(), puzzle.stars, puzzle.rules)
+        self.units = Units(puzzle.regions.copy(), puzzle.stars, puzzle.rules, given_labels(puzzle))
         self.regions = self.units.layouts[0]
         self._number_units()
         self._list_cells()
@@ -72,7 +73,7 @@ class ListPosition(Position):
         board = self.board
         for own, layout in zip(self.units.layouts, layouts, strict=True):
             own[:] = layout
-        for number, (_, _, labels, counts) in enumerate(self.units.families):
+        for number, (_, _, labels, counts, _) in enumerate(self.units.families):
             homes = labels.ravel() % (len(counts) + 1) + board.first[number]
             board.homes[self._starts + number] = homes
         board.cell["is_open"][: self.regions.size] = self.regions.ravel() != BLOCKED
@@ -89,8 +90,8 @@ class ListPosition(Position):
         return interruptibly(partial(kernel, self.board, *arguments), halt, self.deadline.check)
 
     def puzzle(self) -> Puzzle:
-        twins = self.units.layouts[1:]
-        return Puzzle(self.regions, self.stars, rules=self.rules.replace(twins=twins))
+        first, *twins = map(labelled, self.units.layouts, self.units.names)
+        return Puzzle(first, self.stars, rules=self.rules.replace(twins=twins))
 
     def need(self, *units: Unit) -> int:
         needs = self.board.units["need"]

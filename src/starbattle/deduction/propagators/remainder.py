@@ -18,6 +18,7 @@ from starbattle.deduction.board import (
 )
 from starbattle.deduction.counts import other_side
 from starbattle.deduction.lists.remainder import sweep_remainders
+from starbattle.deduction.phrases import short_name
 from starbattle.deduction.position import Position
 from starbattle.deduction.propagator import Argument, Finding, Propagator
 from starbattle.deduction.room import GATHERING, capacity, gather, keep_room
@@ -180,7 +181,11 @@ def _count(position: Position, finding: Finding, shares: dict[Unit, int]) -> str
     premise = needs(position, lines, needy(*lines), "needs" if finding.is_inside else "takes")
     if finding.is_inside:
         parts = [
-            say("needs only" if share == needy(unit) else "fits only", name=unit.label, count=share)
+            say(
+                "needs only" if share == needy(unit) else "fits only",
+                name=short_name(unit),
+                count=share,
+            )
             for unit, share in shares.items()
         ]
         who = "the other regions" if finding.regions else "the regions"

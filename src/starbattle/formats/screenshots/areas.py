@@ -22,11 +22,25 @@ _MOST_SPANS = 24
 def areas(level: Edges, upright: Edges) -> Iterator[tuple[range, range]]:
     """Yield the rows and the columns of pixels of each area in which spans cross."""
     for block in _BLOCKS:
-        spans = product(_spans(upright, block).items(), _spans(level, block).items())
+        uprights, levels = _spans(upright, block), _spans(level, block)
+        yield from _from_side_to_side(level, levels, block)
+        yield from (area[::-1] for area in _from_side_to_side(upright, uprights, block))
+        spans = product(uprights.items(), levels.items())
         for (down, columns), (across, rows) in spans:
             is_compact = 1 / 3 < len(down) / len(across) < 3
             if is_compact and _cross(rows, down, block) and _cross(columns, across, block):
                 yield down, across
+
+
+def _from_side_to_side(
+    edges: Edges, spans: dict[range, list[int]], block: int
+) -> Iterator[tuple[range, range]]:
+    """Yield each square between two lines that cross the whole picture, as on a phone's screen."""
+    height, width = edges.mask.shape
+    across = range(width + 1)
+    for top, bottom in product(set(spans[across]), repeat=2):
+        if abs(bottom - top - width) <= block:
+            yield range(top, min(bottom + block, height)), across
 
 
 def _cross(lines: list[int], span: range, block: int) -> bool:
@@ -53,4 +67,5 @@ def _spans(edges: Edges, block: int) -> dict[range, list[int]]:
             spans[range(start, min(stop, width) + 1)].append(line)
     shared = (span for span, lines in spans.items() if len(lines) > 1)
     fullest = sorted(shared, key=lambda span: -len(span) * len(spans[span]))[:_MOST_SPANS]
-    return {span: spans[span] for span in fullest} | {range(width + 1): [0, height - 1]}
+    spans[range(width + 1)] += 0, height - 1
+    return {span: spans[span] for span in (*fullest, range(width + 1))}

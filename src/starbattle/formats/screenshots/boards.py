@@ -6,7 +6,7 @@ from PIL import Image
 
 from starbattle.errors import InputError
 from starbattle.formats.answers import Answer
-from starbattle.formats.screenshots import doubts
+from starbattle.formats.screenshots import doubts, variants
 from starbattle.formats.screenshots.axes import SMALLEST_PITCH
 from starbattle.formats.screenshots.cells import Cells
 from starbattle.formats.screenshots.lattices import Lattice, lattices_in
@@ -51,13 +51,16 @@ def board_in(picture: io.BufferedReader | Image.Image) -> Transcript:
 def _board(image: Image.Image, lattice: Lattice) -> Transcript:
     doubts.check_shape(lattice)
     cells = Cells(image, lattice)
-    doubts.check_whole(image, cells)
+    of_crop = doubts.check_whole(image, cells)
+    variants.check_no_diagonal(cells)
     doubts.check_uncovered(cells)
-    regions, shown_by = layout_of(cells)
+    regions, shown_by, of_layout = layout_of(cells)
     doubts.check_not_page(regions, lattice)
     marks = marks_in(cells, regions != BLOCKED)
-    check_game(regions, marks)
-    board, size = Transcript(regions.tolist()), len(regions)
+    of_signs = check_game(regions, marks)
+    of_areas = variants.doubt_of_areas(image, cells, regions, marks, shown_by == "walls")
+    board, size = Transcript(regions.tolist(), is_picture=True), len(regions)
+    board.doubt = of_areas or of_signs or of_layout or of_crop
     if marks.stars or marks.notes:
         answer = Answer(marks.stars, marks.notes, is_placement(marks.stars, size))
         board.marks = answer.marks(board)

@@ -126,7 +126,8 @@ def _insides(axis: Axis, picture: int) -> list[tuple[float, float]]:
 def _backgrounds(patches: Grid) -> tuple[Grid, Grid]:
     """Take each cell's colour from its corners, and say which cells have none.
 
-    Where a large sign fills the corners too, one colour of the other cells may show round it.
+    Where a large sign fills the corners too, one colour of the other cells may show round it; or,
+    if the cell is a region by itself, a colour of its own.
     """
     corners = patches[:, :, _CLEAR_OF_MARKS]
     colours = np.median(corners, axis=2)
@@ -141,7 +142,18 @@ def _backgrounds(patches: Grid) -> tuple[Grid, Grid]:
                 colour = np.median(shown, axis=0)
                 if (abs(shown - colour).max(1) < ONE_COLOUR).mean() > 0.9:
                     colours[cell], are_mottled[cell] = colour, False
+            if are_mottled[cell] and (own := _surrounding(patches[cell])) is not None:
+                colours[cell], are_mottled[cell] = own, False
     return colours, are_mottled
+
+
+def _surrounding(patch: Grid) -> Grid | None:
+    """Return the one colour that shows in all four corners round a large sign, if there is one."""
+    pixels = patch[_CLEAR_OF_MARKS].astype(int)
+    are_alike = abs(pixels[:, None] - pixels).max(2) < ONE_COLOUR / 2
+    quarters = (2 * (OFFSETS[0] > 0) + (OFFSETS[1] > 0))[_CLEAR_OF_MARKS]
+    shares = np.min([are_alike[:, quarters == quarter].mean(1) for quarter in range(4)], 0)
+    return np.median(pixels[are_alike[shares.argmax()]], axis=0) if shares.max() > 0.15 else None
 
 
 def _profiles(pixels: Grid, lines: Axis, strips: Axis) -> list[Grid]:

@@ -1,6 +1,6 @@
 """Regions that are shown by colours."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from enum import Enum, auto
 from itertools import product
 from typing import NamedTuple
@@ -88,15 +88,15 @@ def without_shades(groups: Grid, colours: Grid) -> Iterator[Grid]:
             yield _unveiled(groups, alike)
 
 
-def darkened_cells(groups: Grid, colours: Grid) -> list[Cell]:
-    """Return the cells that are a group by themselves, in a darker shade of a colour beside them.
+def shaded_cells(groups: Grid, colours: Grid, veils: Container[Veil]) -> list[Cell]:
+    """Return the cells that are a group by themselves, in a colour beside them under a veil.
 
     Greys are left out, because any grey is a shade of any other.
     """
     found = []
     for shade in _shades(groups, colours):
         first, *others = cells_of(groups == shade.group)
-        if shade.veil is Veil.BLACK and not others and np.ptp(colours[first]) > _MOST_NOISE:
+        if shade.veil in veils and not others and np.ptp(colours[first]) > _MOST_NOISE:
             found.append(first)
     return found
 

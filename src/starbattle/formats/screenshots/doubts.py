@@ -36,11 +36,13 @@ def check_shape(lattice: Lattice) -> None:
         )
 
 
-def check_whole(image: Image.Image, cells: Cells) -> None:
+def check_whole(image: Image.Image, cells: Cells) -> str:
     """Refuse a grid that may be cropped both across and down, and so be square by chance.
 
     If a board is whole in one direction, being square shows that it is whole in the other. A board
     with no frame may fill its picture exactly, as a program would draw it.
+
+    Returns a doubt if two sides look framed, but might have been cut exactly along a line.
     """
     rows, columns = cells.lattice.rows, cells.lattice.columns
     width, height = image.size
@@ -58,6 +60,8 @@ def check_whole(image: Image.Image, cells: Cells) -> None:
     was_drawn_so = is_flush.all() and not has_thick_lines
     if is_cut.any(1).all() and not was_drawn_so:
         raise InputError(f"the board in the picture looks cropped on two sides: {_CROPPED}")
+    may_be_cut = (margins <= 3 * _FLUSH).any(1).all() and (margins > 3 * _FLUSH).any(1).all()
+    return "the board may be cropped on two sides" if may_be_cut else ""
 
 
 def _lines_run_off(border: Image.Image, lines: Axis) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 
 from starbattle.errors import InputError
 from starbattle.formats.screenshots.cells import NO_LINE, ONE_COLOUR, Cells
-from starbattle.formats.screenshots.colours import darkened_cells, groups_of, without_shades
+from starbattle.formats.screenshots.colours import Veil, groups_of, shaded_cells, without_shades
 from starbattle.formats.screenshots.doubts import covered
 from starbattle.formats.screenshots.walls import Rooms, rooms_in
 from starbattle.regions import in_order_of_appearance, pieces, region_count, rooms, walls
@@ -29,6 +29,7 @@ class Layout(NamedTuple):
 
     regions: Grid
     shown_by: str
+    doubt: str = ""
 
 
 def layout_of(cells: Cells) -> Layout:
@@ -60,6 +61,9 @@ def layout_of(cells: Cells) -> Layout:
         _check_agreement(by_colours, clearest.regions)
     else:
         _check_colours_alone(by_colours, cells)
+        is_unveiled = not any(np.array_equal(by_colours, _as_regions(it)) for it in groupings)
+        if is_unveiled or shaded_cells(by_colours, cells.colours, list(Veil)):
+            return Layout(by_colours, "colours", "a shade may be a highlight, or may be a region")
     return Layout(by_colours, "colours")
 
 
@@ -114,7 +118,7 @@ def _check_colours_alone(regions: Grid, cells: Cells) -> None:
     """Refuse what only walls could have settled: whether a cell has its own region's colour."""
     if cells.are_mottled.any():
         raise covered(cells_of(cells.are_mottled)[0])
-    if doubtful := _strays(regions) + darkened_cells(regions, cells.colours):
+    if doubtful := _strays(regions) + shaded_cells(regions, cells.colours, [Veil.BLACK]):
         raise InputError(
             f"{cell_name(doubtful[0])} may only be highlighted, so its region is in doubt: "
             "clear the highlight, or type the board as a grid"

@@ -13,7 +13,8 @@ _MOST_PIECES = 0.6
 _NEARLY_ALL = 0.7
 
 
-def check_game(regions: Grid, marks: Marks) -> None:
+def check_game(regions: Grid, marks: Marks) -> str:
+    """Refuse another game's grid. Returns a doubt if it has just a few signs that may be clues."""
     is_signed = _kinds_by_cell(marks.unread, regions) >= 0
     if _has_headings(regions, is_signed):
         raise InputError("the grid's first row and column look like headings: crop them off")
@@ -23,8 +24,10 @@ def check_game(regions: Grid, marks: Marks) -> None:
         reason = "its colours are scattered, and make no regions"
     elif _has_clues(regions, marks) and not _is_lettered(regions, marks, is_signed):
         reason = "its cells hold clues, such as numbers"
+    elif marks.unread and not _is_lettered(regions, marks, is_signed):
+        return "some signs in the cells are not understood, and may be clues of other rules"
     else:
-        return
+        return ""
     raise InputError(f"the grid in the picture looks like another game's: {reason}")
 
 

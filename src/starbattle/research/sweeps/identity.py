@@ -116,7 +116,7 @@ def _library(module: str | None) -> tuple[str, str] | None:
 @cache
 def _is_installed(origin: str) -> bool:
     folders = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-    own = Path(__file__).parents[2]
+    own = str(Path(__file__).parents[2])
     return origin in ("built-in", "frozen") or any(
         Path(origin).resolve().is_relative_to(Path(folder).resolve()) for folder in (*folders, own)
     )

@@ -66,7 +66,7 @@ def means(
 
     The result is like that of `rates`, with a `mean` and Student's interval from `low` to `high`.
     A group with one run has no interval. Where a few runs outweigh the rest, as with counts of
-    solutions, the interval reaches further on their side. A count that a limit cut short is refused.
+    solutions, the interval reaches further on their side. Counts that are not exact are refused.
 
     Args:
         table: A table such as `sweep` returns.
@@ -84,7 +84,7 @@ def means(
     if bounds := sum(map(is_lower_bound, table[column])):
         raise InputError(
             f"{brief(column)} has no mean: in {counted(bounds, 'run')}, a limit left only a lower "
-            "bound of the count. Count without the limit, or return int(count) to average the bounds"
+            "bound. Count without the limit, or return int(count) for the mean of the bounds"
         )
     if not all(map(_is_finite, table[column].dropna().tolist())):
         raise InputError(f"a mean needs a column of finite numbers, and {brief(column)} is not")

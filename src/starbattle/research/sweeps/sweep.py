@@ -72,7 +72,11 @@ def sweep(
     if not (version is None or isinstance(version, str | int)):
         raise InputError(f'a version is text, such as "2", not {brief(version)}')
     with ExitStack() as stack:
-        stored = Store(store, function, runs, None if version is None else str(version)) if store else None
+        stored = (
+            Store(store, function, runs, None if version is None else str(version))
+            if store
+            else None
+        )
         outcomes = stack.enter_context(closing(stored)).outcomes() if stored else {}
         if outcomes:
             note = f"{store} already holds {counted(len(outcomes), 'run')} of this sweep"
@@ -119,4 +123,6 @@ def _failure(error: Exception) -> Columns:
 
 @cache
 def _versions() -> Record:
-    return {"python": platform.python_version()} | {name: metadata.version(name) for name in PACKAGES}
+    return {"python": platform.python_version()} | {
+        name: metadata.version(name) for name in PACKAGES
+    }

@@ -24,7 +24,8 @@ import numpy as np
 import pandas as pd
 
 from starbattle.errors import InputError
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, given_labels, units_of
+from starbattle.regions import labelled
 from starbattle.research.results import Found
 from starbattle.solvers.result import Count
 
@@ -73,9 +74,11 @@ def _defaultdict_parts(mapping: defaultdict[Any, Any]) -> list[Any]:
 def _puzzle_parts(puzzle: Puzzle) -> dict[str, Any]:
     known: dict[str, Any] = {"solution": puzzle.solution and list(map(list, puzzle.solution))}
     known |= {name: getattr(puzzle, name) for name in ("stars", "recipe", "fields")}
+    layouts = (layout.tolist() for layout in units_of(puzzle).layouts)
+    regions, *twins = map(labelled, layouts, given_labels(puzzle))
     if rules := puzzle.rules.to_record():
-        known["rules"] = rules
-    return {"regions": puzzle.regions.tolist(), **known}
+        known["rules"] = rules | {"twins": twins}
+    return {"regions": regions, **known}
 
 
 def _datetime_parts(moment: datetime.datetime) -> str:

@@ -1,7 +1,8 @@
 """A Boolean CP-SAT model as clauses. Variable number v of the model is v + 1 in DIMACS."""
 
-from collections.abc import Iterable, Sequence
-from itertools import combinations
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, islice
 from typing import Any
 
 from ortools.sat.python.cp_model import CpModel
@@ -13,6 +14,7 @@ from starbattle.vocabulary import Cell
 
 Clause = list[int]
 
+_CHUNK = 100_000
 _MOST_PAIRED = 16
 """Among more literals than this, a counter takes fewer clauses than their pairs do."""
 
@@ -27,18 +29,38 @@ class Formula:
         """
         self._deadline = deadline
         self.variables = len(model.proto.variables)
-        self.clauses: list[Clause] = []
+        self._literals, self._count_of_clauses = array("i"), 0
+        """The clauses, each ended by 0. As lists, the millions of a large board would take
+        gigabytes, and seconds to collect, in which no time limit is heard."""
         for number, variable in enumerate(model.proto.variables, 1):
             domain = list(variable.domain)
             if domain not in ([0, 1], [0, 0], [1, 1]):
                 raise FormatError("DIMACS holds only Boolean variables")
             if domain != [0, 1]:
-                self.clauses.append([number if domain[0] else -number])
-        self.clauses += ([literal] for literal in _literals(model.proto.assumptions))
+                self.add([[number if domain[0] else -number]])
+        self.add([literal] for literal in _literals(model.proto.assumptions))
         for constraint in model.proto.constraints if constraints is None else constraints:
+            deadline.check()
             unless = [-literal for literal in _literals(constraint.enforcement_literal)]
-            demands = self._clauses_of(constraint)
-            self.clauses += (clause + unless for clause in demands)
+            self.add(clause + unless for clause in self._clauses_of(constraint))
+
+    def add(self, clauses: Iterable[Clause]) -> None:
+        for clause in clauses:
+            self._literals.extend(clause)
+            self._literals.append(0)
+            self._count_of_clauses += 1
+
+    def __iter__(self) -> Iterator[Clause]:
+        """Yield the clauses, for as long as the deadline allows."""
+        clause: Clause = []
+        for start in range(0, len(self._literals), _CHUNK):
+            self._deadline.check()
+            for literal in self._literals[start : start + _CHUNK]:
+                if literal:
+                    clause.append(literal)
+                else:
+                    yield clause
+                    clause = []
 
     def _clauses_of(self, constraint: Any) -> list[Clause]:
         if _is(constraint, "bool_or"):
@@ -95,19 +117,22 @@ class Formula:
             self._deadline.check()
             now = [self.variables + 1 + place for place in range(min(len(before) + 1, highest))]
             self.variables += len(now)
+            clauses: list[Clause] = []
             for place, reached in enumerate(now):
                 # A slice is empty where its count is always reached (0) or never is (above i - 1).
                 already, one_short = before[place : place + 1], before[max(place - 1, 0) : place]
-                self.clauses += [[-earlier, reached] for earlier in already]
-                self.clauses.append([-literal, *(-earlier for earlier in one_short), reached])
-                self.clauses.append([-reached, *already, literal])
-                self.clauses += [[-reached, *already, earlier] for earlier in one_short]
+                clauses += [[-earlier, reached] for earlier in already]
+                clauses.append([-literal, *(-earlier for earlier in one_short), reached])
+                clauses.append([-reached, *already, literal])
+                clauses += [[-reached, *already, earlier] for earlier in one_short]
+            self.add(clauses)
             before = now
         return before
 
     def __str__(self) -> str:
-        lines = (" ".join(map(str, [*clause, 0])) for clause in self.clauses)
-        return "\n".join([f"p cnf {self.variables} {len(self.clauses)}", *lines, ""])
+        lines = (" ".join(map(str, [*clause, "0\n"])) for clause in self)
+        parts = iter(lambda: "".join(islice(lines, _CHUNK)), "")
+        return "".join([f"p cnf {self.variables} {self._count_of_clauses}\n", *parts])
 
 
 def dimacs(model: CpModel) -> str:

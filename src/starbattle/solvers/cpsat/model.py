@@ -90,6 +90,7 @@ def build(
     model, cells = frame.model.clone(), frame.cells
     tiles = TileCounts(model, cells, frame.holds)
     for unit, quota in units.quotas(KINDS[2:]):
+        deadline.check()
         if unit not in ignored:
             constraints.count_unit(model, cells, quota)
             if kind == "clumps" and has_blocks(units):
@@ -137,8 +138,10 @@ def _frame(units: Units, formulation: str, deadline: Deadline) -> _Frame:
     model = CpModel()
     cells = constraints.place_stars(model, units.geometry)
     for _, line in units.quotas(KINDS[:2]):
+        deadline.check()
         constraints.count_unit(model, cells, line)
     constraints.keep_stars_apart(model, cells, units.geometry)
+    deadline.check()
     tiles = TileCounts(model, cells, {})
     if formulation == "clumps":
         tiles.count_strips(strips(units))

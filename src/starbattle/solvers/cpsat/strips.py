@@ -22,7 +22,7 @@ def has_blocks(units: Units) -> bool:
 def strips(units: Units) -> Iterator[Strip]:
     """Each two adjacent rows that are counted, and then columns; over a joined edge too."""
     shape, joins = units.geometry.shape, units.geometry.joins
-    for axis, (_, _, _, counts) in enumerate(units.families[:2] if has_blocks(units) else ()):
+    for axis, (_, _, _, counts, _) in enumerate(units.families[:2] if has_blocks(units) else ()):
         for line in range(len(counts) - 1 + joins[axis]):
             pair = line, (line + 1) % len(counts)
             first, second = (counts[each] for each in pair)
