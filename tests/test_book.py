@@ -131,12 +131,35 @@ def test_the_contents_lead_to_the_sections_on_right_hand_pages(bound):
     made, texts = bound
     listed = re.findall(r"(\D.*?)\s+(\d+)\n", texts[2].removeprefix("Contents\n") + "\n")
     titles = ["Worked example", "Warm-up <1>", "Fiendish", "Hints", "Answers"]
-    assert [title for title, _ in listed] == [item.title for item in made.outline] == titles
-    for (title, page), item in zip(listed, made.outline, strict=True):
-        assert made.get_destination_page_number(item) + 1 == int(page)
+    assert [title for title, _ in listed] == titles
+    for title, page in listed:
         assert (int(page) % 2, title.lower() in texts[int(page) - 1].lower()) == (1, True)
-    assert (made.metadata.author, "Звезда Press" in texts[0]) == ("Звезда Press", True)
+    assert "Звезда Press" in texts[0]
     assert len(texts) % 2 == 0
+
+
+def test_loose_sheets_have_bookmarks_and_an_author(book):
+    made = book({"One": [UNIQUE]}, author="Звезда Press", example=False)
+    pages = {item.title: made.get_destination_page_number(item) for item in made.outline}
+    assert (pages, made.metadata.author) == ({"One": 2, "Answers": 4}, "Звезда Press")
+
+
+@pytest.mark.parametrize("paper", ["a5", "6x9", "8.5x11"])
+def test_a_bound_book_keeps_a_print_shops_rules(paper, book, caplog):
+    area = sb.Rules(areas=[([(1, 1), (1, 2)], 1)])
+    puzzles = [sb.generate("hard", seed=1), sb.generate(size=8, rules=area, seed=1)]
+    made = book(puzzles, paper=paper, hints=True, example=False, title="A long title " * 20)
+    seen = {b"Tf": [], b"w": [], b"g": []}
+    for page in made.pages:
+        scale = 1
+        for operands, name in operations(page):
+            scale = operands[0] if name == b"cm" else 1 if name == b"Q" else scale
+            if name in seen:
+                seen[name].append(operands[-1] * (1 if name == b"g" else scale))
+    assert (min(seen[b"Tf"]) >= 7, min(seen[b"w"]) >= 0.75) == (True, True)
+    assert max(grey for grey in seen[b"g"] if grey < 1) <= 0.9
+    assert (made.outline, made.metadata.title or "", made.metadata.author or "") == ([], "", "")
+    assert "may ask for 24" in caplog.text
 
 
 def test_every_puzzle_has_a_hint_between_it_and_its_answer(bound):

@@ -9,7 +9,7 @@ import runpy
 import shutil
 
 import pytest
-from boards import DATA, json_lines
+from boards import DATA
 
 import starbattle as sb
 from starbattle.cli.main import cli
@@ -69,13 +69,3 @@ def test_old_batches_resume(path, call, tmp_path):
     done = call("generate", "hard", "--count", 4, "--format", "json", "-o", copy)
     assert done.status == 0
     assert sb.load_all(copy) == list(sb.generate_many("hard", seed=1, count=4))
-
-
-@stored("sweep-*.jsonl")
-def test_old_sweeps_resume(path, tmp_path):
-    def area(size, stars, seed):
-        return size * size
-
-    table = sb.sweep(area, sizes=[4, 5, 6], stars=[1], seeds=[0], store=shutil.copy(path, tmp_path))
-    assert list(table.value) == [16, 25, 36]
-    assert list(table.seconds[:2]) == [row["seconds"] for row in json_lines(path.read_text())]

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from itertools import count
 
 import pytest
 from boards import UNIQUE, stripes
@@ -77,6 +78,63 @@ def test_a_certificate_replaces_all_its_files_or_none(tmp_path):
     with pytest.raises(UnicodeError):
         replace(sb.prove(sb.generate("easy", seed=1)), drat="\ud800").save(tmp_path)
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", ["README.txt", "check.py", "puzzle.json", "uniqueness.cnf"])
+@pytest.mark.parametrize("has_certificate", [False, True])
+def test_a_certificate_replaces_only_an_earlier_one(name, has_certificate, call, tmp_path):
+    (folder := tmp_path / "proof").mkdir()
+    for board in (UNIQUE, sb.generate("easy", seed=1)) if has_certificate else ():
+        assert call("prove", board.to("line"), "-o", folder).status == 0
+    with (folder / name).open("a") as file:
+        file.write("my notes\n")
+    before, done = contents(folder), call("prove", UNIQUE.to("line"), "-o", folder)
+    assert (done.status, name in done.err, contents(folder)) == (2, True, before)
+    with pytest.raises(sb.InputError, match="would be lost"):
+        sb.prove(UNIQUE).save(folder)
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        *(([each, UNIQUE.to("line")], "out") for each in ("rate", "convert", "play")),
+        *(([each, UNIQUE.to("line")], "out.pdf") for each in ("draw", "book", "poster")),
+        (["generate", "easy", "--force"], "out"),
+        (["census", "--size", 4], "out"),
+    ],
+    ids=lambda each: each[0] if isinstance(each, list) else each,
+)
+def test_no_writer_replaces_a_file_that_a_run_holds(command, name, call, tmp_path, monkeypatch):
+    monkeypatch.setattr(lock, "_WAIT", 0)
+    with closing(Journal(tmp_path / name, "{")) as journal:
+        journal.append("{}")
+        done = call(*command, "-o", name)
+    assert (done.status, "another run" in done.err) == (2, True)
+    assert contents(tmp_path) == {name: "{}\n"}
+
+
+def test_nor_does_a_writer_that_waited_for_that_run_to_end(call, tmp_path, monkeypatch):
+    journal, state, looks = Journal(tmp_path / "out", "{"), lock._state, count()
+
+    def ending_meanwhile(path):
+        found = state(path)
+        if next(looks) == 1:
+            journal.append("{}")
+            journal.close()
+        return found
+
+    monkeypatch.setattr(lock, "_state", ending_meanwhile)
+    assert call("rate", UNIQUE.to("line"), "-o", "out").status == 2
+    assert contents(tmp_path) == {"out": "{}\n"}
+
+
+def test_a_run_stops_if_its_file_was_replaced(tmp_path):
+    with closing(Journal(tmp_path / "out", "{")) as journal:
+        (tmp_path / "new").write_text("mine")
+        (tmp_path / "new").replace(tmp_path / "out")
+        with pytest.raises(sb.InputError, match="another run"):
+            journal.append("{}")
+    assert contents(tmp_path) == {"out": "mine"}
 
 
 @posix

@@ -11,6 +11,8 @@ from fontTools.ttLib import TTCollection
 from PIL import Image
 from pypdf import PdfReader
 
+import starbattle as sb
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="installs fonts as Linux does")
 
 FIRST, SECOND = "\U0010aaa0", "\U0010aaa1"
@@ -62,3 +64,10 @@ def test_the_second_font_of_a_collection_is_found(tmp_path):
         for name in ("picture.png", "blank.png")
     )
     assert inked > blank + 100
+
+
+def test_a_png_has_the_font_of_the_pdfs_where_none_is_installed(monkeypatch, caplog):
+    monkeypatch.setattr("starbattle.render.fonts._installed", list)
+    board = sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"])
+    assert sb.draw(board, captions=["Ж★"]).png != sb.draw(board, captions=["Щ★"]).png
+    assert "No installed font" not in caplog.text

@@ -13,10 +13,16 @@ import starbattle as sb
 
 CASES = json.loads((DATA / "cases" / "expected.json").read_text())
 REFUSED = [
+    "ambiguous-queens-odd-size.json",
+    "ambiguous-queens-ten.txt",
+    "cell-a-line.txt",
     "cell-lists-text.txt",
     "cell-lists.json",
+    "coloured-cells.html",
     "marks-in-cells.txt",
+    "picture-of-a-variant.png",
     "sbn-second.txt",
+    "walls-in-text.txt",
 ]
 """Of the cases that may be read or refused."""
 

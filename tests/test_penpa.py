@@ -20,6 +20,7 @@ def penpa(
     view="0,1,1",
     grid="square",
     own_colours=None,
+    rules="",
     **question,
 ):
     size, (top, bottom, left, right) = game.puzzle.size, margins
@@ -35,7 +36,8 @@ def penpa(
     marks = {point[cell]: [2, "star", 1] for cell in game.stars}
     marks |= {point[cell]: [0, "star", 1] for cell in game.notes}
     lines = [
-        f"{grid},{width - 4},{height - 4},38,{view},1,1,1,1,0,0,0,0,Title: zE,Author: ",
+        f"{grid},{width - 4},{height - 4},38,{view},1,1,1,1,0,0,0,0,Title: zE,Author: ,,"
+        + rules.replace(",", "%2C").replace("\n", "%2D"),
         json.dumps(margins),
         '["1","2","1"]~"combi"~["star",""]',
         json.dumps({"zE": walls, "zR": {"z_": ["zO"]}} | question),
@@ -153,3 +155,37 @@ def test_what_was_rubbed_out_is_no_clue():
 @pytest.mark.parametrize("spelt", [str, lambda link: quote(link, "")])
 def test_a_link_to_puzzlink_in_place_of_the_code(spelt):
     assert sb.parse(f"https://example.org/#m=solve&p={spelt(THREE.to('puzzlink'))}") == THREE
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "Standard Star Battle rules apply.\nThanks to my testers!",
+        "Put 1 star in every row, column and outlined region. No two stars may touch, even diagonally.",
+        "Each row, column and bold region must contain exactly one star; stars cannot be adjacent.",
+    ],
+)
+def test_the_usual_rules_in_words(rules):
+    assert sb.parse_game(penpa(SIX, rules=rules)) == SIX
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "Normal rules.\nStars cannot be a knight's move apart.",
+        "Each diagonal also has one star.",
+        "Standard rules, and stars may touch diagonally.",
+        "Two stars in each row and column, and one star in each region.",
+        "The grid wraps around.",
+    ],
+)
+def test_other_rules_in_words(rules):
+    with pytest.raises(sb.ParseError, match="rules may not be the usual ones"):
+        sb.parse(penpa(SIX, rules=rules))
+
+
+def test_words_that_are_not_understood_need_a_unique_board():
+    rules = "Zwei Sterne dürfen keinen Springerzug entfernt sein."
+    assert sb.parse_game(penpa(SIX, rules=rules)) == SIX
+    with pytest.raises(sb.ParseError, match="not understood"):
+        sb.parse(penpa(sb.Game(stripes(6, 1)), rules=rules))

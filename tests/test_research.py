@@ -209,3 +209,19 @@ def test_large_samples_are_placements(size, stars):
     one, other = sb.sample_placements(size, stars, count=2, seed=1)
     assert one != other
     assert sb.Game(stripes(size, stars)).mark(one, "*").is_solved
+
+
+def test_shares_are_exact_or_refused(monkeypatch):
+    torus = sb.Puzzle([[0] * 8] * 8, 1, rules=sb.Rules(wrap="both"))
+    assert set(sb.shares(torus).grid.ravel()) == {1 / 8}
+    monkeypatch.setattr("starbattle.solvers.counting._MOST_TALLIED", 10)
+    for board in torus, sb.build_model(torus):
+        with pytest.raises(sb.BudgetError, match="limit="):
+            sb.shares(board)
+    assert sb.shares(torus, limit=10**6).count.exact
+
+
+@pytest.mark.heavy
+def test_the_shares_of_a_torus_with_many_solutions():
+    shares = sb.shares(sb.Puzzle([[0] * 10] * 10, 1, rules=sb.Rules(wrap="both")))
+    assert (set(shares.grid.ravel()), shares.count.exact) == ({0.1}, True)

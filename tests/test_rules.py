@@ -274,3 +274,22 @@ def test_minizinc_finds_the_same_solutions(case):
     *boards, end = done.stdout.split("----------\n")
     assert end.startswith("=====")
     assert sorted(sb.Game(puzzle, board.split()).stars for board in boards) == every
+
+
+@pytest.mark.parametrize("wrap", ["columns", "both"])
+def test_canonical_on_a_large_board_with_many_symmetries(wrap):
+    def striped(shift):
+        areas = [([(5, 3 + shift), (6, 3 + shift)], 1)]
+        return sb.Puzzle(
+            [[row] * 128 for row in range(128)], 1, rules={"wrap": wrap, "areas": areas}
+        )
+
+    assert striped(0).canonical() == striped(70).canonical()
+    bare = sb.Puzzle(striped(0).regions, 1, rules={"wrap": wrap})
+    assert bare.canonical() == bare
+
+
+@pytest.mark.parametrize("options", [{}, {"twins": 1}, {"rules": {"wrap": "both"}}])
+def test_canonical_turns_the_solution_with_the_board(options):
+    turned = sb.generate(size=8, seed=1, **options).canonical()
+    assert sb.solve(turned).solutions == (turned.solution,)

@@ -15,7 +15,7 @@ from boards import BLOCKED, QUEENS, SPLIT, UNSOLVABLE, frozen, stripes
 from PIL import Image, ImageDraw, ImageOps
 
 import starbattle as sb
-from benchmarks.painter import LOOKS, framed, grown, painted, saved
+from benchmarks.painter import LOOKS, edge_to_edge, framed, grown, painted, saved
 
 EIGHT = grown(8, random.Random(8))
 FEWER = np.maximum(EIGHT - 1, 0)
@@ -63,8 +63,17 @@ def test_a_whole_screen_scaled_and_compressed(name, format, scale, is_phone):
 
 @pytest.mark.parametrize("look", [WALLS, COLOURS, BOTH], ids=["walls", "colours", "both"])
 def test_a_hovered_cell(look):
+    regions = frozen(size=8, stars=1, seed=1).regions if look is COLOURS else EIGHT
     for cell in (0, 0), (2, 5), (4, 3), (7, 6):
-        assert regions_in(painted(EIGHT, look, hovered=cell)) == EIGHT.tolist()
+        assert regions_in(painted(regions, look, hovered=cell)) == regions.tolist()
+
+
+@pytest.mark.parametrize("name", LOOKS)
+@pytest.mark.parametrize("turn", [0, 90])
+def test_a_board_that_touches_both_sides_of_a_phone(name, turn):
+    screen = edge_to_edge(painted(EIGHT, LOOKS[name]), LOOKS[name], random.Random(3))
+    expected = sb.Puzzle(np.rot90(EIGHT, turn // 90))
+    assert sb.parse(saved(screen.rotate(turn, expand=True), "JPEG", quality=85), 1) == expected
 
 
 def test_a_coloured_cursor_is_no_wall_but_coloured_walls_are():
@@ -107,10 +116,20 @@ def test_clear_paper_is_white():
     assert regions_in(image) == EIGHT.tolist()
 
 
-def test_a_picture_is_turned_as_its_file_says():
+@pytest.mark.parametrize("orientation", range(10))
+def test_a_picture_is_turned_as_its_file_says(orientation):
     exif = Image.Exif()
-    exif[0x0112] = 6
-    assert regions_in(saved_as_it_is(painted(EIGHT, BOTH).rotate(90), exif=exif)) == EIGHT.tolist()
+    exif[0x0112] = orientation
+    data = saved_as_it_is(painted(EIGHT, BOTH), exif=exif)
+    shown = ImageOps.exif_transpose(Image.open(io.BytesIO(data)))
+    assert regions_in(data) == regions_in(shown)
+
+
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP"])
+@pytest.mark.parametrize("exif", [b"Exif\0\0junk", b"Exif\0\0MM\0*\0\0\0\x08\xff\xff\x01"])
+def test_damaged_exif_data_is_ignored(format, exif):
+    assert regions_in(saved(painted(EIGHT, BOTH), format, exif=exif)) == EIGHT.tolist()
 
 
 @pytest.mark.parametrize("colour", [False, True])
@@ -206,7 +225,39 @@ def test_commands_take_a_file_or_standard_input(call, tmp_path):
     assert subprocess.check_output(command, input=picture).decode().strip() == SIX.to("line")
 
 
+@pytest.mark.parametrize(
+    ("command", "verdict"),
+    [
+        (["solve"], "multiple"),
+        (["count"], "exactly 90"),
+        (["check"], "Not solved"),
+        (["prove", "-o", "proof"], "more than one"),
+        (["solve", "--format", "json"], '"multiple"'),
+    ],
+)
+def test_a_verdict_says_which_rules_it_assumed(command, verdict, call, tmp_path):
+    (tmp_path / "shot").write_bytes(saved(painted(stripes(6, 1).regions, BOTH)))
+    done = call(*command, "shot")
+    (line, *_) = (line for line in (done.out + done.err).splitlines() if verdict in line)
+    assert "the classic rules with 1 star" in line
+
+
 # What is refused
+
+
+@pytest.mark.parametrize("colour", [False, True])
+@pytest.mark.parametrize(
+    "rules",
+    [{"diagonals": 1}, {"diagonals": [None, 1]}, {"areas": [([(1, 1), (1, 2), (2, 2)], 1)]}],
+)
+def test_a_drawing_of_a_variant(rules, colour):
+    picture = sb.draw(sb.generate(size=8, rules=rules, seed=1), colour=colour).png
+    assert "variant" in refusal(picture)
+    assert "variant" in refusal(saved(Image.open(io.BytesIO(picture)), "JPEG", 0.5))
+
+
+def test_a_hovered_cell_on_a_broken_board_without_walls():
+    assert "may be a highlight" in refusal(painted(EIGHT, COLOURS, hovered=(2, 5)))
 
 
 @pytest.mark.parametrize("name", ["colours and walls", "colours and lines", "walls", "tiles"])

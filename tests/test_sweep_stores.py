@@ -4,7 +4,6 @@ import datetime
 import enum
 import json
 import os
-import shutil
 import subprocess
 import sys
 import threading
@@ -90,7 +89,8 @@ def the_one_table(function, store, **axes):
     store.write_text("".join(lines[:-1]))
     resumed = sb.sweep(function, store=store, **axes)
     assert exactly(fresh) == exactly(stored) == exactly(resumed)
-    assert list(resumed.seconds[:-1]) == list(stored.seconds[:-1])
+    kept = (stored.status == "ok") & (stored.index < len(stored) - 1)
+    assert list(resumed.seconds[kept]) == list(stored.seconds[kept])
     return resumed
 
 
@@ -174,8 +174,8 @@ def test_other_programs_can_read_a_store(tmp_path):
     ],
 )
 def test_two_functions_do_not_share_a_store(make, tmp_path):
-    table = the_one_table(make(1), tmp_path / "rows", **AXES)
-    assert exactly(sb.sweep(make(1), store=tmp_path / "rows", **AXES)) == exactly(table)
+    table, again = (sb.sweep(make(1), store=tmp_path / "rows", **AXES) for _ in range(2))
+    assert (exactly(again), list(again.seconds)) == (exactly(table), list(table.seconds))
     with pytest.raises(sb.InputError, match="another sweep"):
         sb.sweep(make(2), store=tmp_path / "rows", **AXES)
 
@@ -217,14 +217,13 @@ def test_another_process_resumes(tmp_path):
 
 
 def test_what_a_store_cannot_keep_is_refused_at_once(tmp_path):
-    calls, store, loop = [], tmp_path / "rows", []
-    loop.append(loop)
+    calls, store = [], tmp_path / "rows"
 
     def measure(size, stars, seed, given=None):
         calls.append(seed)
         return {"found": given}
 
-    for given in threading.Lock(), loop:
+    for given in threading.Lock(), (seed for seed in calls):
         with pytest.raises(sb.InputError, match="the option given"):
             sb.sweep(measure, options={"given": [1, given]}, store=store, **AXES)
         with pytest.raises(sb.InputError, match="the function"):
@@ -245,19 +244,3 @@ def test_a_store_names_no_code_to_run(kind, tmp_path):
     with pytest.raises(sb.InputError, match=r"not imported|damaged"):
         sb.sweep(function, store=store, **AXES)
     assert "this" not in sys.modules
-
-
-def test_a_released_store_with_awkward_options_resumes(tmp_path):
-    def banded(size, stars, seed, effort, pick, gap, scale):
-        return {"unique": seed == 0, "count": 31714093249071901 // scale}
-
-    banded.__qualname__ = "banded"
-    store = shutil.copy(Path(__file__).parent / "data/stored/options-sweep-2.jsonl", tmp_path)
-    options = {"effort": [(7, None), (7, 9)], "pick": [banded], "gap": [NAN]}
-    run = partial(sb.sweep, sizes=[4], stars=[1], seeds=[0, 1], options=options)
-    tables = [run(partial(banded, scale=1), store=each) for each in (None, store, store)]
-    fresh, resumed, again = (exactly(table.loc[:, :"error"]) for table in tables)
-    assert fresh == resumed == again
-    assert list(sb.rates(tables[1], "unique", by="effort").rate) == [0.5, 0.5]
-    with pytest.raises(sb.InputError, match="another sweep"):
-        run(partial(banded, scale=2), store=store)

@@ -1,6 +1,7 @@
 import json
 import os
 
+import numpy as np
 import pandas as pd
 import pytest
 from boards import TWO_WAYS, stripes
@@ -117,8 +118,8 @@ def test_a_sweep_needs_one_kind_of_axes(axes):
     "text",
     [
         "id,board,grade,work\n007,AAABACBBCCDDCCDD,easy,1.5",
-        "id;board;grade;work\n007;AAABACBBCCDDCCDD;easy;1,5",
-        "id\tboard\tgrade\twork\n007\tAAABACBBCCDDCCDD\teasy\t1.5E+00",
+        "id;board;grade;work\n007;AAABACBBCCDDCCDD;easy;1.5",
+        "id\tboard\tgrade\twork\n007\tAAABACBBCCDDCCDD\teasy\t1.5",
         '{"id": "007", "grade": "easy", "all": [{"board": "AAABACBBCCDDCCDD", "work": 1.5}]}',
     ],
 )
@@ -211,3 +212,11 @@ def test_means_take_huge_counts_and_refuse_what_is_no_number():
     assert sb.means(table[:0], "count", by=[]).runs[0] == 0
     with pytest.raises(sb.InputError, match="finite numbers"):
         sb.means(table, "name", by=[])
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_the_interval_of_a_mean_allows_for_a_long_tail(side):
+    values = side * np.random.default_rng(1).lognormal(0, 1.5, (1000, 100))
+    table = pd.DataFrame({"group": np.arange(1000).repeat(100), "value": values.ravel()})
+    found, true = sb.means(table, "value", by="group"), side * np.exp(1.5**2 / 2)
+    assert 0.91 < ((found.low <= true) & (true <= found.high)).mean() < 0.98

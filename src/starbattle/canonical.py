@@ -72,10 +72,9 @@ def _ranks(layouts: list[Grid], rules: Rules, source: Grid) -> Grid:
     """
     rows, columns = np.divmod(source, layouts[0].shape[1])
     first, *twins = (layout.flat[source] for layout in layouts)
-    signs = [_walls(first), sum(map(_walls, twins))]
-    for counts, units in (rules.rows, rows), (rules.columns, columns), (rules.regions, first):
-        if isinstance(counts, tuple) and units.max() > 0:
-            signs.append(np.take([-1 if it is None else it for it in (*counts, None)], units) + 1)
+    # Sums, because twins may come in any order, and rows and columns may have changed places.
+    of_lines = _counts(rules.rows, rows) + _counts(rules.columns, columns)
+    signs = [_walls(first), sum(map(_walls, twins)), of_lines, _counts(rules.regions, first)]
     areas = (grid_of(cells, layouts[0].shape) * (stars + 1) for cells, stars in rules.areas)
     signs.append(sum(areas, np.zeros_like(layouts[0])).flat[source])
     ranks = np.zeros_like(source)
@@ -85,6 +84,13 @@ def _ranks(layouts: list[Grid], rules: Rules, source: Grid) -> Grid:
         for step in 2 ** np.arange((side - 1).bit_length()):
             ranks = _refined(ranks, np.roll(ranks, -step, axis))
     return ranks
+
+
+def _counts(counts: Counts, units: Grid) -> Grid:
+    """A number for the count of each cell's unit, if the counts differ."""
+    if not isinstance(counts, tuple) or units.max() == 0:
+        return np.zeros_like(units)
+    return np.take([0 if count is None else count + 1 for count in (*counts, None)], units)
 
 
 def _walls(regions: Grid) -> Grid:

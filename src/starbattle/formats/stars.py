@@ -66,7 +66,9 @@ def assumed_stars(board: Transcript) -> tuple[int, str]:
         if len(unique) == 1:
             if titled and unique[0] not in titled:
                 raise _undecided(f"the title suggests {counted(titled[0], 'star')}", outcome, size)
-            return unique[0], reasons.get(unique[0], "with which it has exactly one solution")
+            return unique[0], reasons.get(
+                unique[0], "with which the board has exactly one solution"
+            )
 
     guesses = titled or bare or ([usual] if usual else [])
     solvable = [stars for stars in possible if outcome(stars) != 0]

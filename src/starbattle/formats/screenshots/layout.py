@@ -63,7 +63,8 @@ def layout_of(cells: Cells) -> Layout:
         _check_colours_alone(by_colours, cells)
         is_unveiled = not any(np.array_equal(by_colours, _as_regions(it)) for it in groupings)
         if is_unveiled or shaded_cells(by_colours, cells.colours, list(Veil)):
-            return Layout(by_colours, "colours", "a shade may be a highlight, or may be a region")
+            doubt = "one colour is a shade of the next, and may be a highlight or a region"
+            return Layout(by_colours, "colours", doubt)
     return Layout(by_colours, "colours")
 
 

@@ -24,8 +24,8 @@ def check_game(regions: Grid, marks: Marks) -> str:
         reason = "its colours are scattered, and make no regions"
     elif _has_clues(regions, marks) and not _is_lettered(regions, marks, is_signed):
         reason = "its cells hold clues, such as numbers"
-    elif marks.unread and not _is_lettered(regions, marks, is_signed):
-        return "some signs in the cells are not understood, and may be clues of other rules"
+    elif marks.digits and not _is_lettered(regions, marks, is_signed):
+        return "some cells hold digits, which may be clues of other rules"
     else:
         return ""
     raise InputError(f"the grid in the picture looks like another game's: {reason}")

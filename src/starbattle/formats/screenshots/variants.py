@@ -64,7 +64,7 @@ def _outlined_sides(image: Image.Image, cells: Cells) -> Grid:
     inked = abs(tiles - cells.colours[:, :, None, None].astype(np.int16)).max(4) > 2 * _FAINTEST
     sides = np.zeros((size, size), int)
     for turns in range(4):
-        band = np.rot90(inked, turns, (2, 3))[:, :, 2 : _SIDE // 4, _SIDE // 5 : -_SIDE // 5]
+        band = np.rot90(inked, turns, (2, 3))[:, :, 1 : _SIDE // 4, _SIDE // 5 : -_SIDE // 5]
         halves = band.reshape(*band.shape[:3], 2, -1).mean(4)
         is_past_a_gap = np.logical_or.accumulate(halves.max(3) < 0.1, 2)
         sides += ((halves.min(3) > 0.25) & is_past_a_gap).any(2)
@@ -77,5 +77,7 @@ def _shaded(cells: Cells, regions: Grid) -> Grid:
     shaded = np.zeros(regions.shape, bool)
     for group in range(groups.max() + 1):
         colours = cells.colours[groups == group]
-        shaded[groups == group] = abs(colours - np.median(colours, axis=0)).max(1) > _SHADE
+        shaded[groups == group] = (
+            abs(colours - np.quantile(colours, 0.5, 0, method="lower")).max(1) > _SHADE
+        )
     return shaded

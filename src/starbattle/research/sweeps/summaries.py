@@ -78,7 +78,7 @@ def means(
     >>> table = sb.sweep(sb.count, puzzles=sb.sample_layouts(4, count=200, seed=1))
     >>> sb.means(table, "value").round(2)
        size  stars  runs  missing  mean   low  high
-    0     4      1   200        0  0.19  0.13  0.25
+    0     4      1   200        0  0.19  0.13  0.26
     """
     groups = _groups(table, column, by, confidence)
     if bounds := sum(map(is_lower_bound, table[column])):
