@@ -128,7 +128,7 @@ def boards_on(page):
 
 
 def test_the_contents_lead_to_the_sections_on_right_hand_pages(bound):
-    made, texts = bound
+    _, texts = bound
     listed = re.findall(r"(\D.*?)\s+(\d+)\n", texts[2].removeprefix("Contents\n") + "\n")
     titles = ["Worked example", "Warm-up <1>", "Fiendish", "Hints", "Answers"]
     assert [title for title, _ in listed] == titles

@@ -64,7 +64,9 @@ def test_the_usual_stars_if_they_give_solutions_or_none_do():
 # Which text is a board
 
 
-@pytest.mark.parametrize("line", ["{r} {c}", "{r},{c}", "{r} {c} {region}"])
+@pytest.mark.parametrize(
+    "line", ["{r} {c}", "({r}, {c})", "{r},{c},{region}", "14 {r} {c} {region}"]
+)
 @pytest.mark.parametrize("heading", ["{name} {size}\n", "\n"])
 def test_a_list_of_cells_holds_no_board(line, heading, tmp_path):
     for seed in range(4):
@@ -186,7 +188,7 @@ TEXTS = (
     "1,5",
     "007",
     "-0",
-    "３",
+    "\N{FULLWIDTH DIGIT THREE}",
 )
 
 

@@ -161,7 +161,7 @@ def test_a_link_to_puzzlink_in_place_of_the_code(spelt):
     "rules",
     [
         "Standard Star Battle rules apply.\nThanks to my testers!",
-        "Put 1 star in every row, column and outlined region. No two stars may touch, even diagonally.",
+        "Put 1 star in every row, column and outlined region. No two stars touch, even diagonally.",
         "Each row, column and bold region must contain exactly one star; stars cannot be adjacent.",
     ],
 )

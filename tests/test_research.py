@@ -215,9 +215,9 @@ def test_shares_are_exact_or_refused(monkeypatch):
     torus = sb.Puzzle([[0] * 8] * 8, 1, rules=sb.Rules(wrap="both"))
     assert set(sb.shares(torus).grid.ravel()) == {1 / 8}
     monkeypatch.setattr("starbattle.solvers.counting._MOST_TALLIED", 10)
-    for board in torus, sb.build_model(torus):
+    for subject in torus, sb.build_model(torus):
         with pytest.raises(sb.BudgetError, match="limit="):
-            sb.shares(board)
+            sb.shares(subject)
     assert sb.shares(torus, limit=10**6).count.exact
 
 

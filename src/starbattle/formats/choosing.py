@@ -20,7 +20,6 @@ from starbattle.formats.transcript import (
     Transcript,
     titled_stars,
 )
-from starbattle.regions import numbered, pieces
 from starbattle.vocabulary import SMALLEST
 
 MOST_STRAYS = 2_000
@@ -30,7 +29,8 @@ _WORDS = re.compile(r"\W*\w\S* +\S.*[^\W\d]|[^\W\d]\w* \S|\w+[.:!?]$")
 _WORD = re.compile(r"[^\W\d]{2,}")
 _DATA = re.compile(r"(?!.*[^\W\d]{3})\D*\d+\D+\d")
 """Matches a line of several numbers and no words."""
-_LARGEST_BY_CHANCE = 6
+_LARGEST_BY_CHANCE = 8
+_BY_CHANCE = "these lines may be a part of a table, and lists of cells are not read"
 _NO_GRID = f"these numbers make no grid, and lists of cells are not read; {OWN_LAYOUT}"
 _AMONG_WORDS = "grid", "source code"
 """These formats usually have other text round them. The others come in lists, one after another."""
@@ -71,7 +71,7 @@ class Chooser:
         """Whether the text so far has had titles, settings, and at least two puzzles."""
         self._title: list[str] = []
         self._data_above = 0
-        """The lines of words above the latest puzzle, and the number of lines of data."""
+        """The words above the latest puzzle, and the lines of data since the last sound board."""
 
     def __iter__(self) -> Iterator[Found]:
         try:
@@ -137,10 +137,10 @@ class Chooser:
         return [(line, found.text) for line, found, format in self._strays if format == "prose"]
 
     def _puzzle(self, sighting: Sighting) -> Iterator[Found]:
-        self._drop_chance_board()
+        self._doubt_chance_board()
         answer = self._answer_above(sighting)
         title = [text for _, text in self._words() if _WORD.search(text)]
-        data = self._data_lines()
+        data = _data_lines(self._strays)
         if isinstance(board := sighting.found, Transcript):
             board.has_labels |= sighting.format == "grid"
             self._note_titles(board)
@@ -152,7 +152,10 @@ class Chooser:
             return
         yield from self._release()
         yield from self._faults(sighting)
-        self._title, self._data_above = title, data
+        is_sound = (
+            self._last and isinstance(last := self._last.found, Transcript) and not last.doubt
+        )
+        self._title, self._data_above = title, data if is_sound else self._data_above + data
         self._is_list = self._last is not None
         self._last, self._is_held, self._is_answered = sighting, True, answer is not None
         if sighting.format not in _AMONG_WORDS:
@@ -178,22 +181,16 @@ class Chooser:
         first.titled_stars |= board.titled_stars
         return True
 
-    def _data_lines(self) -> int:
-        return sum(bool(_DATA.match(stray.found.text)) for stray in self._strays)
+    def _doubt_chance_board(self) -> None:
+        """Doubt a small board that leaves most of the numbers round it unexplained.
 
-    def _drop_chance_board(self) -> None:
-        """Take back a small, scattered board that leaves most of the numbers round it unexplained.
-
-        A few lines of a long list of cells can have a label for each row by chance.
+        A few lines of a long table can have a label for each row by chance.
         """
-        last, data = self._last, self._data_above + self._data_lines()
+        last, data = self._last, self._data_above + _data_lines(self._strays)
         if last and self._is_held and isinstance(last.found, Transcript) and last.format == "grid":
             size = len(last.found.labels)
-            is_likely = (
-                size <= _LARGEST_BY_CHANCE and data > 2 * size and not last.found.is_regionless
-            )
-            if is_likely and len(pieces(numbered(last.found.labels))) > size:
-                self._last = last._replace(found=InputError(_NO_GRID))
+            if size <= _LARGEST_BY_CHANCE and data > 2 * size:
+                last.found.doubt = last.found.doubt or _BY_CHANCE
 
     def _answer_above(self, sighting: Sighting) -> Answer | None:
         for stray in reversed(self._strays):
@@ -237,15 +234,14 @@ class Chooser:
             yield self._last.line, self._last.found
 
     def _end_strays(self, is_too_long: bool) -> Iterator[Found]:
-        self._drop_chance_board()
+        self._doubt_chance_board()
         if self._last and self._is_held and isinstance(self._last.found, Transcript):
             self._note_titles(self._last.found)
         strays = [stray for stray in self._strays if stray.format != "comment"]
-        data = self._data_lines()
         faults = self._faults(None)
         if strays and not faults and (is_too_long or not self._last):
             likeliest = next((stray for stray in strays if stray.format != "prose"), strays[0])
-            is_data = 2 * data > max(len(strays), SMALLEST**2)
+            is_data = 2 * _data_lines(strays) > max(len(strays), SMALLEST**2)
             faults = [
                 (likeliest.line, NoBoard(InputError(_NO_GRID)) if is_data else likeliest.found)
             ]
@@ -274,6 +270,10 @@ class Chooser:
         if passed and neighbours and isinstance(board := neighbours[0].found, Transcript):
             board.add_remark(f"line {passed[0].line} starts no board, and is passed over")
         return [(line, replace(found, is_damaged=True)) for line, found, _ in faults]
+
+
+def _data_lines(strays: list[_Stray]) -> int:
+    return sum(bool(_DATA.match(stray.found.text)) for stray in strays)
 
 
 def _is_words(stray: _Stray) -> bool:

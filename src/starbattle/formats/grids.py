@@ -40,6 +40,9 @@ Table = tuple[list[Line], list[Row]]
 
 _NO_ROW = re.compile(r"[|:+\s]*+(?:---|===)[-=|:+\s]*|[┌├└]─[─┬┼┴┐┤┘]*|[A-Za-z][a-z]{2,}:")
 """A ruled line, or a label such as `Answer:`, which may be as wide as the grid."""
+_ONE_CELL = re.compile(r"\W*(?:[a-z]\W*)?\d\d?(?:[-\s,;:c]+\d\d?){1,2}(?:\W+[a-z]+)?\W*", re.I)
+"""A line of a list of cells: a row and a column, perhaps with a region."""
+_OTHER_LINES = COMMENT.match, _ONE_CELL.fullmatch
 
 
 class Block(NamedTuple):
@@ -140,10 +143,12 @@ def _stacked(lines: list[Line], rows: list[Row], run: range, headings: int) -> l
             cells = [row[headings:] for row in rows[at : at + size]]
             if not _may_be_a_square(cells, lines[at : at + size]):
                 break
-            squares.append((lines[at][0], judged(cells)))
+            squares.append(judged(cells))
         else:
-            if _belong_together([square for _, square in squares]):
-                blocks.append(Block(lines[start][0], lines[stop - 1][0], list(squares)))
+            if _belong_together(squares):
+                for at, square in zip(starts, squares, strict=True):
+                    first, last = lines[at][0], lines[at + size - 1][0]
+                    blocks.append(Block(first, last, [(first, square)]))
     return blocks
 
 
@@ -167,8 +172,9 @@ def _may_be_a_square(cells: list[Row], lines: list[Line]) -> bool:
     cell.
     """
     labels = {label for row in cells for label in row}
-    is_comment = all(COMMENT.match(text) for _, text in lines)
-    return len(labels) <= 3 * len(cells) and "" not in labels and not is_comment
+    is_other = any(all(is_it(text) for _, text in lines) for is_it in _OTHER_LINES)
+    is_other |= any({*column} <= {*",;"} for column in zip(*cells, strict=True))  # Not cut right.
+    return len(labels) <= 3 * len(cells) and "" not in labels and not is_other
 
 
 def _belong_together(squares: list[Transcript | NoBoard]) -> bool:

@@ -186,18 +186,20 @@ class _Splitter:
 
     def _without_squares(self, lines: list[Line]) -> Iterator[Sighting]:
         content = [(line, text) for line, text in lines if not COMMENT.match(text)]
-        faults: dict[int, NoBoard | None] = {}
+        faults: dict[int, NoBoard] = {}
         for group in _paragraphs(content):
             if damaged := damaged_grid(group):
                 span, fault = damaged
-                faults |= dict.fromkeys(span) | {span.start: fault}
+                faults |= dict.fromkeys(span, fault)
         for line, text in lines:
             if COMMENT.match(text) and not _lists_a_board(text):
                 yield Sighting(line, NoBoard(_COMMENT, text=text), "comment")
             elif line not in faults:
                 yield from self._in_sentence(line, text)
-            elif found := faults[line]:
-                yield Sighting(line, found, "grid")
+            elif faults[line] is not faults.get(line - 1):
+                yield Sighting(line, faults[line], "grid")
+            elif not faults[line].is_damaged:
+                yield Sighting(line, prose(text), "comment")
 
     def _in_sentence(self, line: int, text: str) -> Iterator[Sighting]:
         """Yield a line of prose, and any boards in it.
