@@ -12,7 +12,7 @@ extensions = [
     "sphinx_external_toc",
     "sphinx-mathjax-offline",
 ]
-include_patterns = ["README.md", "docs/*.md", "docs/*.rst", "models/README.md"]
+include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "docs/*.rst", "models/README.md"]
 exclude_patterns = [".*", "site", "tests"]  # Large folders that need not be searched.
 external_toc_path = "docs/contents.yml"
 

@@ -13,5 +13,6 @@ entries:
   - file: docs/performance
   - file: docs/architecture
   - file: docs/promises
+  - file: CHANGELOG
   - file: models/README
   - file: docs/reference

@@ -16,7 +16,7 @@ from processes import free_port, lines_in, started, wait_until
 import starbattle as sb
 from starbattle.cli.main import cli
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 ACTIVE = os.environ | {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
