@@ -171,6 +171,18 @@ def test_the_lock_of_a_run_killed_on_another_machine_expires(call, tmp_path, mon
     assert contents(tmp_path) == {"out": call(*BATCH).out}
 
 
+@posix
+def test_a_suspended_run_keeps_its_file(call, tmp_path, monkeypatch):
+    code = KILLED_ELSEWHERE.replace('socket.gethostname = lambda: "elsewhere"', "import signal")
+    code = code.replace("os._exit(9)", "held.append('{}'); os.kill(os.getpid(), signal.SIGSTOP)")
+    monkeypatch.setattr(lock, "_LEASE", 0.2)
+    with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path) as stopped:
+        os.waitpid(stopped.pid, os.WUNTRACED)
+        status = call(*BATCH, "--force", "-o", "out").status
+        stopped.kill()
+    assert (status, (tmp_path / "out").read_text()) == (2, "{}\n")
+
+
 def test_a_run_stops_if_another_has_added_to_its_file(tmp_path):
     with closing(Journal(tmp_path / "out", "{")) as journal:
         journal.append("{}")

@@ -92,6 +92,13 @@ def test_an_answer_drawn_over_its_board(sign):
     assert sb.parse_game(f"{grid(EIGHT)}\n\n{grid(EIGHT, sign)}").is_solved
 
 
+@pytest.mark.parametrize("sign", "@#")
+def test_a_step_of_a_log_is_no_board(sign):
+    step = grid(EIGHT, sign).splitlines()[:3] + grid(EIGHT).splitlines()[3:]
+    game = sb.parse_game("\n".join(["Board:", grid(EIGHT), "Step 3:", *step]))
+    assert (game.puzzle, game.stars) == (EIGHT, EIGHT.solution[:3])
+
+
 def test_blocked_cells_that_stand_like_stars_can_be_written():
     regions = np.where([[(r, c) in EIGHT.solution for c in range(8)] for r in range(8)], -1, 0)
     assert sb.parse(sb.Puzzle(regions).to("grid")) == sb.Puzzle(regions)
@@ -102,6 +109,7 @@ def test_blocked_cells_that_stand_like_stars_can_be_written():
     [
         "Input:\n{0}\n\nSolving this board\n{0}\nDone",
         "{0}\nParsed board:\n{0}",
+        "Board:\n{0}\nBoard:\n{0}",
         "read 8 rows\n{0}\nbefore the search\n{0}\nafter the search\n{0}",
     ],
 )
@@ -126,6 +134,11 @@ def test_a_list_may_have_a_board_twice(text, tmp_path):
         {"rules": {"wrap": "both", "appart": "knight"}},
         {"rules": {"diagonals": True}},
         {"rule": {"diagonals": 1}},
+        {"ruels": {"diagonals": 1}},
+        {"rules": {"allow_diagonal_touch": True}},
+        {"rules": {"no_touch": False}},
+        {"rules": {"touching": "diagonal"}},
+        {"rules": {"stars_per_row": 2}},
     ],
 )
 def test_rules_that_cannot_be_applied_are_refused(key, stated):
@@ -145,6 +158,10 @@ def test_rules_that_were_added_to_a_classic_record_are_applied_if_it_needs_them(
         lambda board: f"Anti-knight Star Battle\n{grid(board)}",
         lambda board: f"The first of two twins\n{grid(board)}",
         lambda board: json.dumps({"grid": grid(board), "rules": "The board is a torus."}),
+        lambda board: json.dumps({"grid": grid(board), "rules": "Stars may touch diagonally."}),
+        lambda board: json.dumps({"grid": grid(board), "rules": ["diagonals"]}),
+        lambda board: json.dumps({"grid": grid(board), "variant": "diagonal"}),
+        lambda board: json.dumps({"grid": grid(board), "diagonals": 1}),
     ],
 )
 def test_a_hint_of_other_rules_stands_only_with_a_unique_board(wrapped):
@@ -152,6 +169,19 @@ def test_a_hint_of_other_rules_stands_only_with_a_unique_board(wrapped):
     with pytest.raises(sb.ParseError, match=r"rules.*several solutions"):
         sb.parse(wrapped(TWO_WAYS))
     assert len(brute_force(TWO_WAYS)) == 2
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [
+        {"rules": {"size": 4, "stars": 1, "no_touch": True, "one_per_row": True, "wrap": None}},
+        {"rules": "One star in each row, column and region. Stars do not touch."},
+        {"variant": {"name": "queens"}, "wrap": False},
+        {"variant": "classic"},
+    ],
+)
+def test_the_usual_rules_in_a_field_are_no_doubt(stated):
+    assert sb.parse(json.dumps({"grid": grid(TWO_WAYS)} | stated)) == TWO_WAYS
 
 
 def link(regions, stars):
@@ -203,6 +233,14 @@ def test_a_field_keeps_its_text_unless_it_reads_back_the_same(quoting, separator
     puzzle = sb.parse(file.getvalue())
     assert repr(puzzle.fields) == repr(fields)
     assert sb.parse(puzzle.to("json", keep_fields=True)).fields == fields
+
+
+@pytest.mark.parametrize("first", ["#1", ""])
+@pytest.mark.parametrize("third", ["", ",easy"])
+def test_no_row_is_lost_to_its_first_field(first, third, tmp_path):
+    rows = [f"{name},{UNIQUE.to('line')}{third}" for name in (first, "2", first, "4")]
+    puzzles = read_all("\n".join([f"id,puzzle{third and ',grade'}", *rows]), tmp_path)
+    assert [it.fields.get("id", "") for it in puzzles] == [first, 2, first, 4]
 
 
 def test_a_record_is_always_valid_json():

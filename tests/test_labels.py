@@ -68,6 +68,15 @@ def test_pictures_and_the_page_show_them_as_text():
     assert page_hints([sb.Game(puzzle)])[0].text == sb.hint(puzzle).text
 
 
+def test_labels_that_no_font_has_are_printed_as_letters(tmp_path):
+    unprintable = sb.Puzzle(relabelled(HARD.regions, [chr(0x10FF00 + at) for at in range(10)]), 2)
+    files = []
+    for puzzle in unprintable, sb.Puzzle(HARD.regions, 2):
+        sb.book([puzzle], tmp_path / "book.pdf", hints=True, example=False)
+        files.append([(tmp_path / "book.pdf").read_bytes(), sb.draw(sb.hint(puzzle)).png])
+    assert files[0] == files[1]
+
+
 def test_labels_do_not_change_the_key_of_a_saved_game():
     keys = {re.search(r"starbattle-\w+", sb.page(it))[0] for it in (UNIQUE, sb.parse(GRID))}
     assert len(keys) == 1

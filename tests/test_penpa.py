@@ -160,13 +160,16 @@ def test_a_link_to_puzzlink_in_place_of_the_code(spelt):
 @pytest.mark.parametrize(
     "rules",
     [
-        "Standard Star Battle rules apply.\nThanks to my testers!",
+        "Standard Star Battle rules apply.\nGood luck!",
         "Put 1 star in every row, column and outlined region. No two stars touch, even diagonally.",
         "Each row, column and bold region must contain exactly one star; stars cannot be adjacent.",
+        "Place 1 star in each row, column, and region. Two stars may not touch, even diagonally.",
+        "Normal rules apply. Solution code: the column of the star in each row.",
     ],
 )
 def test_the_usual_rules_in_words(rules):
-    assert sb.parse_game(penpa(SIX, rules=rules)) == SIX
+    for game in SIX, sb.Game(stripes(6, 1)):
+        assert sb.parse_game(penpa(game, rules=rules)) == game
 
 
 @pytest.mark.parametrize(
@@ -184,8 +187,19 @@ def test_other_rules_in_words(rules):
         sb.parse(penpa(SIX, rules=rules))
 
 
-def test_words_that_are_not_understood_need_a_unique_board():
-    rules = "Zwei Sterne dürfen keinen Springerzug entfernt sein."
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "Zwei Sterne dürfen keinen Springerzug entfernt sein.",
+        "Standard rules. Touching diagonally is allowed.",
+        "Stars cannot touch orthogonally.",
+        "Standard Star Battle rules apply.\nThanks to my testers!",
+        "Stars cannot share an edge.",
+        "Standard rules. One region has no stars.",
+        "Each row and column has one star. Regions may contain any number of stars.",
+    ],
+)
+def test_words_that_are_not_understood_need_a_unique_board(rules):
     assert sb.parse_game(penpa(SIX, rules=rules)) == SIX
     with pytest.raises(sb.ParseError, match="not understood"):
         sb.parse(penpa(sb.Game(stripes(6, 1)), rules=rules))

@@ -15,7 +15,7 @@ import starbattle as sb
 from starbattle.research.sweeps import store as stores
 
 AXES = {"sizes": [4], "stars": [1], "seeds": range(3)}
-HEAD = "import argparse, dataclasses, enum, functools, numpy as np, pandas as pd\n"
+HEAD = "import argparse, collections, dataclasses, enum, functools, numpy as np, pandas as pd\n"
 MEASURE = "def measure(size, stars, seed):\n    return "
 CELLS = count()
 
@@ -40,6 +40,8 @@ EXPERIMENTS = {
     "attribute": MEASURE + "measure.k\nmeasure.k = K",
     "changed dict": "k = {'k': K}\n" + MEASURE + "k.setdefault('k', 0)",
     "order": "k = dict.fromkeys([K, 3 - K])\n" + MEASURE + "next(iter(k))",
+    "default dict": "k = collections.defaultdict(int, {K: 0, 3 - K: 0})\n" + MEASURE + "[*k]",
+    "metaclass": "class M(type):\n    k = K\nclass A(metaclass=M): pass\n" + MEASURE + "A.k",
     "array": "k = np.zeros(5000); k[2500] = K\n" + MEASURE + "float(k.sum())",
     "frame": "k = pd.DataFrame({'a': [0, K], 'b': ['x', 'y']})\n" + MEASURE + "int(k.a.sum())",
     "set": "k = frozenset(['a', 'b', K])\n" + MEASURE + "1 in k",
@@ -69,10 +71,34 @@ def test_an_edit_is_noticed(name, has_source, tmp_path):
     assert (tmp_path / "rows").read_bytes() == stored
 
 
-def test_an_attribute_is_not_the_global_of_that_name(tmp_path):
-    text = "real = K\n" + MEASURE + "seed.real"
+@pytest.mark.parametrize(
+    "text",
+    [
+        "real = K\n" + MEASURE + "{'real': seed.real, 'other': dict(real=0)}",
+        "real = K\nmeasure = lambda size, stars, seed: seed.real",
+        "from random import seed as a, random as b\na(K)\n" + MEASURE + "a(seed) or b()",
+        "from numpy.random import seed as a, rand as b\na(K)\n" + MEASURE + "a(seed) or b()",
+        "own = type(np)('own')\nown.used, own.started = 0, K\n" + MEASURE + "own.used",
+        "@dataclasses.dataclass\nclass A:\n    boards: int = 0\n" + MEASURE + "A() == A()",
+    ],
+)
+def test_what_a_function_does_not_read_may_change(text, tmp_path):
     tables = [sb.sweep(cell(text.replace("K", k)), store=tmp_path / "rows", **AXES) for k in "12"]
+    assert set(tables[0].status) == {"ok"}
     pd.testing.assert_frame_equal(*tables)
+
+
+def test_a_global_in_a_query_is_noticed(tmp_path):
+    text = "k = K\n" + MEASURE + "len(pd.DataFrame({'a': [2]}).query('a > @k'))"
+    sb.sweep(cell(text.replace("K", "1")), store=tmp_path / "rows", **AXES)
+    with pytest.raises(sb.InputError, match="has changed"):
+        sb.sweep(cell(text.replace("K", "2")), store=tmp_path / "rows", **AXES)
+
+
+@pytest.mark.parametrize("read", ["globals()['k']", "eval('k')", "importlib.import_module('k')"])
+def test_code_that_looks_names_up_needs_a_version(read, tmp_path):
+    with pytest.raises(sb.InputError, match=r"cannot tell.*version="):
+        sb.sweep(cell(f"import importlib\n{MEASURE}{read}"), store=tmp_path / "rows", **AXES)
 
 
 @pytest.mark.parametrize(
@@ -112,6 +138,9 @@ def test_a_version_is_the_users_word(tmp_path):
         return list(sb.sweep(cell(f"{MEASURE}{k}"), **axes).value)
 
     assert swept(1, 1) == [1]
+    assert swept(2, 1, version="2") == [1]
+    with pytest.raises(sb.InputError, match="version='2'"):
+        swept(3, 1, version="3")
     assert swept(2, 2, version="2") == [1, 2]
     assert swept(3, 3, version="2") == [1, 2, 3]
     for other in {"version": "3"}, {}, {"version": "2", "sizes": [5]}:

@@ -68,7 +68,7 @@ class Journal:
     def append(self, line: str) -> None:
         """Add a line. If the disk is full, the file is left ending in a whole line."""
         data = f"{line}\n".encode()
-        # A run that is suspended loses its lock, and may wake after another has gone on.
+        # A run that is suspended may lose its lock to one on another machine.
         if self._size() != self._length or not self._is_in_place():
             raise InputError(f"{self._path} was changed by another run")
         if self._replaces:

@@ -6,7 +6,7 @@ from functools import partial
 
 from starbattle.books import teaching
 from starbattle.books.boards import PER_PAGE, Board, Room, answer_pages, puzzle_pages
-from starbattle.books.entries import Chapters, Entry, chapters_of
+from starbattle.books.entries import Chapters, Entry, chapters_of, legible
 from starbattle.books.pages import Frame, Section, bind, room_on
 from starbattle.books.papers import BOOK_PAPERS
 from starbattle.books.passages import passage_pages
@@ -72,7 +72,7 @@ def book(
     has_chapters, room = isinstance(puzzles, Mapping), room_on(sheet)
     has_contents = bool(has_chapters or hints or sheet.is_bound)
     example = has_contents if example is None else example
-    example = example if isinstance(example, bool) else a_puzzle(example)
+    example = example if isinstance(example, bool) else legible(a_puzzle(example))
     given = puzzles if isinstance(puzzles, Mapping) else {"Puzzles": puzzles}
     chapters = chapters_of(given or {"Puzzles": []}, by_level, time_limit)
     entries = [entry for _, some in chapters for entry in some]

@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import count
 
+import numpy as np
+
 from starbattle.errors import InputError, TimeLimitError
 from starbattle.logic.rating import Rating, rate
-from starbattle.puzzle import Puzzle, a_puzzle
-from starbattle.render.lettering import printable
+from starbattle.puzzle import Puzzle, a_puzzle, given_labels
+from starbattle.render.lettering import can_print, printable
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.arguments import brief, stops_at
 from starbattle.support.limits import Deadline
@@ -49,7 +51,7 @@ def chapters_of(
         raise InputError("each chapter needs a title")
     for title, some in zip(titles, puzzles.values(), strict=True):
         some = some if isinstance(some, Iterable) and not isinstance(some, str) else [some]
-        entries = [_entry(a_puzzle(puzzle), time_limit) for puzzle in some]
+        entries = [_entry(legible(a_puzzle(puzzle)), time_limit) for puzzle in some]
         if not entries:
             whole = f"the chapter {brief(title)}" if len(titles) > 1 else "a book"
             raise InputError(f"{whole} needs at least one puzzle")
@@ -62,6 +64,14 @@ def chapters_of(
             _log.warning("Puzzle %d has %s.", entry.number, entry.flaw)
     _warn_of_repeats(entries)
     return chapters
+
+
+def legible(puzzle: Puzzle) -> Puzzle:
+    """Give a puzzle the default letters if no font has its own labels, as with most emoji."""
+    if all(can_print(label) for labels in given_labels(puzzle) for label in labels):
+        return puzzle
+    twins = [np.array(twin) for twin in puzzle.rules.twins]
+    return Puzzle(puzzle.regions, puzzle.stars, rules=puzzle.rules.replace(twins=twins))
 
 
 @contextmanager

@@ -59,7 +59,8 @@ def answer_to(board: object, square: object) -> Answer | None:
         signs = spelling.cells
     cells = _cells_by_sign(signs, spelling.size)
     star = placed_sign(cells, spelling.size) if len(cells) <= _MOST_SIGNS else None
-    if len(cells) > _MOST_SIGNS or ("@" in cells and star != "@"):
+    is_overlaid = signs is not spelling.cells and not board.is_regionless
+    if len(cells) > _MOST_SIGNS or ("@" in cells and star != "@" and not is_overlaid):
         return None
     is_complete = star is not None
     if not is_complete:
@@ -74,10 +75,10 @@ def answer_to(board: object, square: object) -> Answer | None:
 def _are_stars(sign: str, cells: list[Cell], size: int) -> bool:
     """Whether a sign stands for stars in a partial answer.
 
-    `#` can also mark blocked cells, so it counts only if no row has more of it than stars would
+    `#` and `@` can also mark blocked cells, so they count only if no row has more than stars would
     fit.
     """
-    if sign == "#":
+    if sign in ("#", "@"):
         return 4 * max(Counter(row for row, _ in cells).values()) <= size
     return sign in STAR_SIGNS and 3 * len(cells) <= size * size
 

@@ -170,15 +170,19 @@ class Chooser:
         if not (last and isinstance(last.found, Transcript) and isinstance(board, Transcript)):
             return False
         above, between = (_WORD.findall("".join(lines[-1:])) for lines in (self._title, title))
-        is_announced = above != between and (above or "".join(title).endswith((":", "...")))
+        is_next = above == between and (self._title[-1:] != title[-1:] or self._is_answered)
+        is_announced = "".join(title).endswith((":", "...")) or (above and above != between)
         is_in_a_log = last.format in _AMONG_WORDS or sighting.format in _AMONG_WORDS
-        if not (between and is_announced and is_in_a_log and is_same(last.found, board)):
+        is_likely = between and is_announced and is_in_a_log and not is_next
+        if not (is_likely and is_same(last.found, board)):
             return False
         first = last.found
         if board.marks or (board.stars and not first.stars and not self._is_held):
             return False  # It says more than the first did.
         first.stars, first.doubt = first.stars or board.stars, first.doubt or board.doubt
         first.titled_stars |= board.titled_stars
+        if "again" not in first.remark:
+            first.add_remark(f"line {sighting.line} prints the board again, and is passed over")
         return True
 
     def _doubt_chance_board(self) -> None:

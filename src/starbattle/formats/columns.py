@@ -31,7 +31,7 @@ from starbattle.formats.transcript import (
 from starbattle.formats.values import Finder
 
 _NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?(e[-+][0-9]+)?")
-_MOST_COLUMNS = 20_000
+_MOST_COLUMNS, _MOST_BARE = 20_000, 5
 _GAP = re.compile(r"[\s,;]")
 
 
@@ -41,7 +41,10 @@ class Columns:
     def __init__(self, lines: Sequence[Line], first: int, finder: Finder) -> None:
         """`lines[first]` is the first line with a board. The columns' names may be above it."""
         self._finder = finder
-        self.separator, self.column = place_of_board(lines[first][1], finder) or ("", 0)
+        # A row whose other fields are empty looks like a board alone, so later rows may say more.
+        places = (place_of_board(text, finder) for _, text in lines[first : first + _MOST_BARE])
+        in_a_table = (place for place in places if place and (place[0] or not first))
+        self.separator, self.column = next(in_a_table, ("", 0))
         above = [self._fields(text) for _, text in lines[:first]]
         heads = [at for at, row in enumerate(above) if self._is_header(row)]
         self.names = max(

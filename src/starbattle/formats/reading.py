@@ -121,7 +121,7 @@ def _game(board: Transcript, stars: int | None) -> tuple[Game, list[str], str]:
             f"the puzzle has {counted(board.stars or 0, 'star')}, but --stars says {stars}"
         )
     if board.fields and not board.is_versioned:
-        board.doubt = check_fields(board.fields) or board.doubt
+        board.doubt = check_fields(board.fields, board.stars) or board.doubt
     stars, assumption = board.stars if stars is None else stars, ""
     if stars is None:
         stars = stars_of_solution(board)

@@ -106,12 +106,13 @@ class _Splitter:
         yield from self._interrupt([], "")
 
     def _is_table_row(self, format: str) -> bool:
-        """Whether the current line is a table's row with a link in it.
+        """Whether the current line is a table's row with a link in it, or an empty first field.
 
-        Such a link is read with its row, so that the other columns become its fields.
+        Its board is read with its row, so that the other columns become its fields.
         """
         text, is_link = self._source.text, format in ("puzzlink", "penpa", "sbn")
-        if not is_link or not (self._paragraph or self._columns) or unwrapped(text) == "":
+        is_row = is_link or (format in ("line", "task or letters") and text[:1] in ",;")
+        if not is_row or not (self._paragraph or self._columns) or unwrapped(text) == "":
             return False
         return text.count('"') % 2 == 1 or bool(place_of_board(text.strip(), self._finder))
 

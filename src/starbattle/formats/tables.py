@@ -12,8 +12,8 @@ from starbattle.vocabulary import SMALLEST, region_name
 
 Row = list[str]
 
-COMMENT = re.compile(r"#(?![0-9A-Fa-f]{6}\W)|//|%|;;")
-"""Matches the start of a comment, but not a colour such as #ffc992."""
+COMMENT = re.compile(r"#(?![0-9A-Fa-f]{6}\W|[0-9]+[,;\t])|//|%|;;")
+"""Matches the start of a comment, but not a colour such as #ffc992, or a field such as #12."""
 _ROUND_A_CELL = " \t\n\"'“”‘’"  # noqa: RUF001
 _SEPARATORS = "\t,;| "
 _IN_BLOCKS = re.compile(r"[^\s,;|]{2,}+(?:[\s|]++[^\s,;|]{2,}+)+|(?:[^\s|] ){2,}+\|(?: \S)+")

@@ -186,7 +186,15 @@ def _names(units: Units, board: int, are_named: bool, pixels: int) -> Iterator[L
             if len(name) > 2:
                 cells = int(np.append(regions[row, column:] == region, False).argmin())
                 size = min(size, (cells - 0.1) / (_LETTER * len(name)))
-            yield Label(column + 0.09, row + 0.08 + 0.78 * size, name, size, INK, centred=False)
+            yield Label(
+                column + 0.09,
+                row + 0.08 + 0.78 * size,
+                name,
+                size,
+                INK,
+                centred=False,
+                is_name=True,
+            )
 
 
 def _borders(regions: Grid, joins: tuple[bool, bool]) -> Iterator[list[Point]]:

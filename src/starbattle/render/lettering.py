@@ -57,6 +57,11 @@ def printable(text: str) -> str:
     return text
 
 
+def can_print(text: str) -> bool:
+    """Whether a font that a PDF can embed has each character."""
+    return text.isascii() or all(any(map(_embeddable, fonts_with(sign))) for sign in text)
+
+
 def as_seen(text: str) -> str:
     """Prepare text for printing: join Arabic letters, and reorder right-to-left runs."""
     known = (_NOT_IN_BIDI.get(unicodedata.bidirectional(sign), sign) for sign in text)

@@ -4,7 +4,7 @@ import io
 from typing import BinaryIO
 
 from starbattle.render.fonts import NARROWING, SANS
-from starbattle.render.lettering import Sheets, printable, registered, set_line
+from starbattle.render.lettering import Sheets, can_print, printable, registered, set_line
 from starbattle.render.scene import Label, Scene, Shapes
 
 _POINTS_A_PIXEL = 0.75
@@ -39,7 +39,7 @@ def paint(canvas: Sheets, scene: Scene, left: float, top: float, scale: float) -
     canvas.transform(scale, 0, 0, scale, left - scene.left * scale, top + scene.top * scale)
     canvas.setLineCap(2)
     canvas.setLineJoin(1)
-    for item in scene.items:
+    for item in scene.legible(can_print).items:
         _ink(canvas, item.colour)
         if isinstance(item, Label):
             text, size = printable(item.text), NARROWING * item.size

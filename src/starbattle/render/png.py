@@ -28,6 +28,10 @@ def _font_for(sign: str) -> Font:
     return font or bundled(SANS)
 
 
+def _can_print(text: str) -> bool:
+    return all(next(fonts_with(sign), None) for sign in text)
+
+
 def _write(pen: ImageDraw.ImageDraw, label: Label, place: Point, scale: float) -> None:
     """Write a label in the font of the PDFs, and what that lacks in any font that has it."""
     size, runs = max(1, round(NARROWING * label.size * scale)), [(bundled(SANS), label.text)]
@@ -53,7 +57,7 @@ def to_png(scene: Scene) -> bytes:
     def placed(x: float, y: float) -> Point:
         return round((x - scene.left) * scale), round((y - scene.top) * scale)
 
-    for item in scene.items:
+    for item in scene.legible(_can_print).items:
         if isinstance(item, Label):
             _write(pen, item, placed(item.x, item.y), scale)
         else:

@@ -1,10 +1,13 @@
 """A drawing as plain shapes, measured in cells, with y running down."""
 
 import math
+import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+
+from starbattle.vocabulary import letters
 
 Point = tuple[float, float]
 
@@ -45,6 +48,8 @@ class Label:
     size: float
     colour: str
     centred: bool = True
+    is_name: bool = False
+    """Whether the text is a region's label."""
 
     def moved(self, across: float, down: float, scale: float) -> "Label":
         x, y = self.x * scale + across, self.y * scale + down
@@ -70,6 +75,22 @@ class Scene:
     def beside(self, other: "Scene") -> "Scene":
         items = [*self.items, *(item.moved(self.width, 0, 1) for item in other.items)]
         return replace(self, items=items, width=self.width + other.width)
+
+    def legible(self, can_print: Callable[[str], bool]) -> "Scene":
+        """Call a region by a spare letter, in the caption too, if its label cannot be printed."""
+        labels = (item for item in self.items if isinstance(item, Label))
+        names = dict.fromkeys(label.text for label in labels if label.is_name)
+        if not (lost := [name for name in names if not (name.isascii() or can_print(name))]):
+            return self
+        spare = dict(zip(lost, (it for it in letters(len(names)) if it not in names), strict=False))
+        pattern = re.compile("|".join(map(re.escape, sorted(lost, key=len, reverse=True))))
+        items = [
+            replace(item, text=pattern.sub(lambda name: spare[name[0]], item.text))
+            if isinstance(item, Label)
+            else item
+            for item in self.items
+        ]
+        return replace(self, items=items)
 
     def captioned(self, text: str, letters: int = 60, key: str = "") -> "Scene":
         """Add a caption below the scene, widening the paper for lines of up to `letters`.

@@ -12,6 +12,7 @@ import site
 import sys
 import sysconfig
 import warnings
+from collections import OrderedDict, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
@@ -23,6 +24,9 @@ from typing import Any
 from joblib.hashing import NumpyHasher
 
 from starbattle.research.sweeps.values import UnstorableError
+
+_BY_NAME = "globals", "eval", "exec", "__import__", "import_module", "__subclasses__"
+"""With these, code can reach what its text does not name."""
 
 
 def fingerprint(value: object) -> str:
@@ -60,8 +64,12 @@ class _Hasher(NumpyHasher):  # type: ignore[misc]
 
 def _parts(value: Any) -> tuple[Any, ...] | None:
     """Take apart a value of which a pickle would lose something, or which has no pickle."""
-    if type(value) in (dict, MappingProxyType):  # joblib would ignore the order.
-        return "dict", *value.items()
+    if type(value) in (dict, OrderedDict, defaultdict, MappingProxyType):
+        return "in order", getattr(value, "default_factory", None), *value.items()
+    if inspect.isroutine(value) and hasattr(value, "__self__"):
+        home, name = type(value.__self__).__module__, getattr(value, "__name__", "")
+        if _library(home) and getattr(sys.modules.get(home), name, None) is value:
+            return "function", _library(home), name  # Such as `random.shuffle`.
     if isinstance(value, MethodType):
         return "method", value.__func__, value.__self__
     if isinstance(value, property):
@@ -92,14 +100,16 @@ def _described(code: FunctionType | type | ModuleType) -> tuple[Any, ...]:
     if isinstance(code, ModuleType):
         return code.__name__, _library(code.__name__) or _members(code)
     if isinstance(code, type):
-        return code.__qualname__, _library(code.__module__) or (code.__bases__, _members(code))
+        library = _library(code.__module__)
+        return code.__qualname__, library or (type(code), code.__bases__, _members(code))
     if library := _library(code.__globals__.get("__name__")):
         # A library's decorator holds the user's function, and its own settings.
         return code.__code__.co_qualname, code.__qualname__, library, code.__closure__
     # The source alone would not do: its file may have been edited since the function was defined.
-    source = _source(code)
+    text = _source(code)
+    source = "" if code.__name__ == "<lambda>" else text  # A lambda shares its line.
     held = code.__defaults__, code.__kwdefaults__, code.__closure__, vars(code)
-    return source, code.__code__, held, _globals(code, source), _imports(code, source)
+    return source, code.__code__, held, _globals(code, text), _imports(code, source)
 
 
 def _library(module: str | None) -> tuple[str, str] | None:
@@ -132,9 +142,9 @@ def _members(owner: type | ModuleType) -> dict[str, Any]:
 
 
 def _source(function: FunctionType) -> str:
-    """Return a function's text, or "" if it has none of its own. A lambda shares its line."""
+    """Return the lines that hold a function, or "" if they are not known."""
     with suppress(OSError, SyntaxError):
-        return "" if function.__name__ == "<lambda>" else inspect.getsource(function.__code__)
+        return inspect.getsource(function.__code__)
     return ""
 
 
@@ -148,15 +158,29 @@ def _names(code: CodeType) -> Iterator[tuple[str, bool]]:
 
 
 def _globals(function: FunctionType, source: str) -> dict[str, Any]:
-    """Collect the globals that a function reads. `puzzle.size` does not read a global `size`."""
-    attributes = set(re.findall(r"\.(\w+)", source)) - set(re.findall(r"(?<![.\w])\w+", source))
-    names = {name for name, is_hidden in _names(function.__code__) if not is_hidden} - attributes
-    return {name: function.__globals__[name] for name in sorted(names & set(function.__globals__))}
+    """Collect the globals that a function reads, and what it takes from the user's modules.
+
+    Neither `it.size`, `size=` nor `"size"` reads a global `size`. pandas reads it for `"@size"`.
+    """
+    named = dict(sorted(_names(function.__code__), reverse=True))
+    bare = set(re.findall(r"""(?<![.\w"'])\w++(?!=[^=}!:])""", source))
+    attributes = set(re.findall(r"\.(\w+)", source)) - bare - {"import_module", "__subclasses__"}
+    names = {name for name, is_hidden in named.items() if not is_hidden} - attributes
+    if lookup := next((name for name in _BY_NAME if name in names), None):
+        raise UnstorableError(f"{function.__name__} uses {lookup}, and so may reach anything")
+    names |= set(re.findall(r"@(\w+)", source)) if {"query", "eval"} & named.keys() else set()
+    read = {name: function.__globals__[name] for name in sorted(names & set(function.__globals__))}
+    for name, value in read.items():
+        is_own = isinstance(value, ModuleType) and not _library(value.__name__)
+        if is_own and source and not re.search(rf"\b{name}\b(?!\.)", source):
+            read[name] = {it: getattr(value, it) for it in sorted(named) if hasattr(value, it)}
+    return read
 
 
 def _imports(function: FunctionType, source: str) -> dict[str, Any]:
     """Collect what a function imports when it runs."""
-    if not source and function.__name__ != "<lambda>":
+    # A dataclass writes its special methods itself, and they import nothing.
+    if not source and not function.__name__.startswith(("<lambda>", "__")):
         for name, _ in _names(function.__code__):
             package = name.partition(".")[0]
             is_known = not package or package in function.__globals__ or package == "__main__"

@@ -57,7 +57,7 @@ class Store:
     def outcomes(self) -> dict[int, Columns]:
         """Read the outcome of each run that succeeded, by the run's number."""
         numbers, order = {name: number for number, name in enumerate(self._names)}, list[int]()
-        outcomes: dict[int, Columns] = {}
+        outcomes, is_taken_over = dict[int, Columns](), False
         with _refusing(self._path, "; store this sweep in another file. load_sweep reads that one"):
             for record in self._journal.records():
                 if not order:
@@ -66,13 +66,20 @@ class Store:
                         part: earlier.get(now, now) for part, now in self._fingerprints.items()
                     }
                 order.append(number := self._number_of(record, numbers))
+                if self._version is not None and record[_OWN].pop("call", None):
+                    record[_OWN]["version"], is_taken_over = self._version, True
                 self._lines[number], outcomes[number] = json.dumps(record), _row(record).outcome
-        self._is_in_order, self._is_read = order == sorted(self._lines), True
+        self._is_in_order, self._is_read = order == sorted(self._lines) and not is_taken_over, True
+        self.put_in_order()
         return {number: each for number, each in outcomes.items() if each["status"] == "ok"}
 
     def _number_of(self, record: Record, numbers: dict[str, int]) -> int:
         """Return the run that a stored row is of, after checking that this experiment made it."""
         own = record.get(_OWN, {})
+        if "generator" not in own and "status" in record:
+            raise OtherJobError(
+                "holds the sweep of an older release, and does not say what made it"
+            )
         if own.get("generator") != newest_generator():
             raise OtherJobError("holds another sweep, made with another version of the generator")
         if (number := numbers.get(own["run"])) is None:
@@ -114,6 +121,7 @@ class Store:
         if not self._is_in_order:
             self._journal.start_over()
             self._journal.append("\n".join(self._lines[at] for at in sorted(self._lines)))
+            self._is_in_order = True
 
     def close(self) -> None:
         self._journal.close()
