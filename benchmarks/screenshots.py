@@ -19,10 +19,10 @@ SIZES = 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 17, 21, 25
 
 
 def published():
-    """Yield each real screenshot with its regions, if STARBATTLE_PICTURES names their folder."""
+    """Yield each real screenshot with its board, if STARBATTLE_PICTURES names their folder."""
     if folder := os.environ.get("STARBATTLE_PICTURES"):
         for name, board in json.loads(Path(folder, "expected.json").read_text()).items():
-            yield Path(folder, name), board["regions"]
+            yield Path(folder, name), board["regions"], board["stars"]
 
 
 def degraded(image, page, smallest, rng):
@@ -34,13 +34,13 @@ def degraded(image, page, smallest, rng):
 
 
 def altered(rng):
-    for (path, regions), turn in product(list(published()), range(20)):
+    for (path, *board), turn in product(list(published()), range(20)):
         image = Image.open(path).convert("RGB")
         if turn % 4 == 1:
             image = ImageOps.invert(image)
         elif turn % 4 == 2:
             image = Image.merge("RGB", rng.sample(image.split(), 3))
-        yield degraded(image, rng.choice(["white", "#111"]), 0.5, rng), regions
+        yield degraded(image, rng.choice(["white", "#111"]), 0.5, rng), *board
 
 
 def drawn(rng, looks):
@@ -72,9 +72,9 @@ def cropped(rng):
 
 def report(name, pictures):
     outcomes, timings = Counter(), Timings()
-    for data, regions in pictures:
+    for data, regions, *stars in pictures:
         try:
-            found = timings.add(sb.parse, data, stars=1).regions
+            found = timings.add(sb.parse, data, stars=stars[0] if stars else 1).regions
             outcomes["read" if np.array_equal(found, regions) else "misread"] += 1
         except sb.ParseError:
             outcomes["refused"] += 1
@@ -89,7 +89,7 @@ def run():
     looks = dict(painter.LOOKS)
     unlined = [looks.pop("colours alone")]
     heading("Pictures", "Tried", "Read", "Refused", "Misread", "Time")
-    report("Real", ((path.read_bytes(), regions) for path, regions in published()))
+    report("Real", ((path.read_bytes(), *board) for path, *board in published()))
     report("Real, altered", altered(rng))
     report("Drawn", drawn(rng, looks.values()))
     report("Drawn without lines", drawn(rng, unlined))

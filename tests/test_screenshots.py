@@ -257,7 +257,7 @@ def test_a_drawing_of_a_variant(rules, colour):
 
 
 def test_a_hovered_cell_on_a_broken_board_without_walls():
-    assert "may be a highlight" in refusal(painted(EIGHT, COLOURS, hovered=(2, 5)))
+    assert regions_in(painted(EIGHT, COLOURS, hovered=(2, 5))) == EIGHT.tolist()
 
 
 @pytest.mark.parametrize("name", ["colours and walls", "colours and lines", "walls", "tiles"])
@@ -299,6 +299,12 @@ def test_a_highlight_in_a_regions_colour_is_a_doubt():
     image = painted(EIGHT, COLOURS)
     ImageDraw.Draw(image).rectangle((294, 294, 330, 330), image.getpixel((20, 20)))
     assert "r8c8 may only be highlighted" in refusal(image)
+
+
+def test_a_lightened_cell_does_not_make_up_for_a_missing_region():
+    plain, hovered = (np.array(painted(FEWER, COLOURS, hovered=it)) for it in (None, (0, 1)))
+    lighter = np.where(plain == hovered, plain, 255 - (255 - plain) * 0.6).astype(np.uint8)
+    assert "may be a highlight" in refusal(Image.fromarray(lighter))
 
 
 def test_a_hovered_cell_does_not_make_up_for_a_missing_region():

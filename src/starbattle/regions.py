@@ -83,6 +83,8 @@ def labels_of(rows: list[list[Any]]) -> Labels:
     labels = [it for it in dict.fromkeys(chain.from_iterable(rows)) if it not in BLOCKED_LABELS]
     if len(labels) < 2 or not all(isinstance(label, str) for label in labels):
         return ()
+    if not _NOT_TEXT.search("".join(labels)):
+        return tuple(labels)
     return tuple(_NOT_TEXT.sub(lambda sign: ascii(sign[0])[1:-1], label) for label in labels)
 
 

@@ -232,7 +232,7 @@ def unified(rows: Sequence[Sequence[str]], keeps_case: bool = False) -> list[lis
 
 def without_numerals(rows: Any) -> Any:
     """Number the regions afresh if their labels are numbers, which only a grid of text shows."""
-    labels = labels_of(rows) if len(rows) and len(rows[0]) else ()
+    labels = labels_of(rows) if len(rows) and len(rows[0]) and not str(rows[0][0]).isalpha() else ()
     are_numbers = labels and all(label.isdecimal() for label in labels)
     return in_order_of_appearance(rectangle(rows)).tolist() if are_numbers else rows
 

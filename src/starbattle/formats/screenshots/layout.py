@@ -61,8 +61,7 @@ def layout_of(cells: Cells) -> Layout:
         _check_agreement(by_colours, clearest.regions)
     else:
         _check_colours_alone(by_colours, cells)
-        is_unveiled = not any(np.array_equal(by_colours, _as_regions(it)) for it in groupings)
-        if is_unveiled or shaded_cells(by_colours, cells.colours, list(Veil)):
+        if shaded_cells(by_colours, cells.colours, list(Veil)):
             doubt = "one colour is a shade of the next, and may be a highlight or a region"
             return Layout(by_colours, "colours", doubt)
     return Layout(by_colours, "colours")
