@@ -70,7 +70,7 @@ def legible(puzzle: Puzzle) -> Puzzle:
     """Give a puzzle the default letters if no font has its own labels, as with most emoji."""
     if all(can_print(label) for labels in given_labels(puzzle) for label in labels):
         return puzzle
-    twins = [np.array(twin) for twin in puzzle.rules.twins]
+    twins = [np.array(twin) for twin in puzzle.rules.twins]  # An array has no labels.
     return Puzzle(puzzle.regions, puzzle.stars, rules=puzzle.rules.replace(twins=twins))
 
 

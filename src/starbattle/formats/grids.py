@@ -42,7 +42,6 @@ _NO_ROW = re.compile(r"[|:+\s]*+(?:---|===)[-=|:+\s]*|[┌├└]─[─┬┼�
 """A ruled line, or a label such as `Answer:`, which may be as wide as the grid."""
 _ONE_CELL = re.compile(r"\W*(?:[a-z]\W*)?\d\d?(?:[-\s,;:c]+\d\d?){1,2}(?:\W+[a-z]+)?\W*", re.I)
 """A line of a list of cells: a row and a column, perhaps with a region."""
-_OTHER_LINES = COMMENT.match, _ONE_CELL.fullmatch
 
 
 class Block(NamedTuple):
@@ -172,8 +171,10 @@ def _may_be_a_square(cells: list[Row], lines: list[Line]) -> bool:
     cell.
     """
     labels = {label for row in cells for label in row}
-    is_other = any(all(is_it(text) for _, text in lines) for is_it in _OTHER_LINES)
-    is_other |= any({*column} <= {*",;"} for column in zip(*cells, strict=True))  # Not cut right.
+    is_comment = all(COMMENT.match(text) for _, text in lines)
+    lists_cells = all(_ONE_CELL.fullmatch(text) for _, text in lines)
+    has_separators = any(set(column) <= {",", ";"} for column in zip(*cells, strict=True))
+    is_other = is_comment or lists_cells or has_separators
     return len(labels) <= 3 * len(cells) and "" not in labels and not is_other
 
 

@@ -87,7 +87,7 @@ class Transcript:
     has_labels: bool = False
     """Whether even numbers are its labels, as they are in a grid of text."""
     is_versioned: bool = False
-    """Whether it is a record with a `format`, whose fields never affect the puzzle."""
+    """Whether it is a record with a `format`, which opens whatever its fields say."""
     is_picture: bool = False
 
     @property
