@@ -5,9 +5,9 @@ import random
 
 import starbattle as sb
 from benchmarks.boards import grown
-from starbattle.deduction.masks import MaskPosition
-from starbattle.logic.path import Path
-from starbattle.logic.techniques import RATER
+from starbattle.explaining.path import Path
+from starbattle.explaining.techniques import RATER
+from starbattle.propagation.masks import MaskPosition
 from starbattle.support.limits import Deadline
 
 BOARDS = 100_000

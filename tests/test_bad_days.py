@@ -138,7 +138,7 @@ os.waitpid(child, 0)
         ("numba", ""),
         ("numba.np.arraymath", ""),
         ("starbattle.generation.plans.generator_1", ""),
-        ("starbattle.logic.techniques", "confinement"),
+        ("starbattle.explaining.techniques", "confinement"),
     ],
 )
 @pytest.mark.heavy

@@ -102,7 +102,11 @@ def test_with_numba_switched_off_the_command_says_why_it_cannot_work(jobs, run):
 
 @pytest.mark.parametrize(
     ("name", "matters"),
-    [("deduction/room.py", True), ("deduction/propagators/__init__.py", True), ("game.py", False)],
+    [
+        ("propagation/room.py", True),
+        ("propagation/propagators/__init__.py", True),
+        ("game.py", False),
+    ],
 )
 def test_only_an_edit_that_kernels_depend_on_moves_the_cache(name, matters, tmp_path, monkeypatch):
     sources = shutil.copytree(cache._SOURCES, tmp_path / "sources")

@@ -4,13 +4,13 @@ from itertools import combinations
 import numpy as np
 import pytest
 from boards import DATA, assert_fit, brute_force
+from starbattle.generation.plans import rater_3, version_of, versioned
 
 import starbattle as sb
-from starbattle.generation.plans import rater_3, version_of, versioned
+from starbattle.explaining.techniques import RATER
+from starbattle.explaining.what_if import LongWhatIf
 from starbattle.generation.request import Request
 from starbattle.generation.stages.anneal import Anneal
-from starbattle.logic.techniques import RATER
-from starbattle.logic.what_if import LongWhatIf
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from boards import TWO_WAYS, UNIQUE, UNIQUE_STARS, UNSOLVABLE, brute_force, smal
 from hypothesis import given, settings, strategies as st
 
 import starbattle as sb
-from starbattle.logic import hints
+from starbattle.explaining import hints
 
 
 @given(small_boards, st.integers(0, 10**6))

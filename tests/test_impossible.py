@@ -3,8 +3,8 @@
 import pytest
 
 import starbattle as sb
+from starbattle.explaining.techniques import RATER
 from starbattle.generation.impossible import _NO_EQUAL_PUZZLE
-from starbattle.logic.techniques import RATER
 
 pytestmark = pytest.mark.filterwarnings("ignore::starbattle.UnchartedWarning")
 

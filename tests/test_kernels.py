@@ -3,17 +3,17 @@ import random
 
 import numpy as np
 import pytest
+from starbattle.generation.plans import generator_5
 
 from starbattle.compiled import cache
 from starbattle.compiled.chance import Chance, Stream, coin
 from starbattle.compiled.jit import kernel
-from starbattle.deduction.engine import settle
-from starbattle.deduction.masks import MaskPosition
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
-from starbattle.generation.plans import generator_5
 from starbattle.generation.request import Request
 from starbattle.generation.stages.anneal import anneal
+from starbattle.propagation.engine import settle
+from starbattle.propagation.masks import MaskPosition
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Unit
 

@@ -3,13 +3,13 @@
 import json
 
 import pytest
+from starbattle.generation.plans import tutor_1
 
 import starbattle as sb
-from starbattle.deduction.engine import position_for
-from starbattle.generation.plans import tutor_1
-from starbattle.logic.path import Path, Techniques
-from starbattle.logic.techniques import RATER, TUTOR
-from starbattle.logic.what_if import WhatIf
+from starbattle.explaining.path import Path, Techniques
+from starbattle.explaining.techniques import RATER, TUTOR
+from starbattle.explaining.what_if import WhatIf
+from starbattle.propagation.engine import position_for
 from starbattle.support.limits import Deadline
 
 LEVEL_1 = {"full unit", "room in a line", "room in a region", "confinement"}

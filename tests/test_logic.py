@@ -6,15 +6,15 @@ import pytest
 from boards import UNIQUE, UNSOLVABLE, brute_force, frozen, small_boards, stripes, turned
 from hypothesis import given, settings, strategies as st
 from reader import tiles_in
+from starbattle.generation.plans import rater_3
 
 import starbattle as sb
-from starbattle.deduction.engine import confirm, findings, settle
-from starbattle.deduction.masks import MaskPosition
-from starbattle.deduction.propagators import BY_NAME, PROPAGATORS, QUICK
-from starbattle.generation.plans import rater_3
-from starbattle.logic.path import Path, Techniques
-from starbattle.logic.techniques import RATER, TUTOR
-from starbattle.logic.what_if import WhatIf
+from starbattle.explaining.path import Path, Techniques
+from starbattle.explaining.techniques import RATER, TUTOR
+from starbattle.explaining.what_if import WhatIf
+from starbattle.propagation.engine import confirm, findings, settle
+from starbattle.propagation.masks import MaskPosition
+from starbattle.propagation.propagators import BY_NAME, PROPAGATORS, QUICK
 from starbattle.support.limits import Deadline
 
 

@@ -23,7 +23,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 import starbattle as sb
-from starbattle.logic.step import CHOICE, SEARCH
+from starbattle.explaining.step import CHOICE, SEARCH
 from starbattle.render import colours
 from starbattle.render.colours import region_colours
 

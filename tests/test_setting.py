@@ -50,10 +50,11 @@ def test_different_requests_give_unrelated_answers():
 
 def test_no_corner_is_favoured():
     """From a fixed corner, these would be about 45 and 6."""
+    from starbattle.generation.plans import version_of
+
     from starbattle.compiled.chance import Chance
     from starbattle.generation.draft import Draft
     from starbattle.generation.job import Job
-    from starbattle.generation.plans import version_of
     from starbattle.generation.request import Request
     from starbattle.support.limits import Deadline
 

@@ -11,11 +11,11 @@ from hypothesis import given, settings
 from reader import check_step
 
 import starbattle as sb
-from starbattle.deduction.chains import ChainFinder
-from starbattle.deduction.engine import findings, position_for
-from starbattle.deduction.propagators import BY_NAME
-from starbattle.logic.path import Path
-from starbattle.logic.techniques import RATER, TUTOR
+from starbattle.explaining.path import Path
+from starbattle.explaining.techniques import RATER, TUTOR
+from starbattle.propagation.chains import ChainFinder
+from starbattle.propagation.engine import findings, position_for
+from starbattle.propagation.propagators import BY_NAME
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import cells_of
 
@@ -72,7 +72,9 @@ def test_a_published_puzzle_with_four_stars(corpus):
 
 def test_a_count_that_several_hard_steps_use_is_shown_once(monkeypatch):
     for module in "explanation", "hints":
-        monkeypatch.setattr(f"starbattle.logic.{module}.TUTOR", replace(TUTOR, by_stars={1: []}))
+        monkeypatch.setattr(
+            f"starbattle.explaining.{module}.TUTOR", replace(TUTOR, by_stars={1: []})
+        )
     for seed in range(60):
         explanation = sb.explain(sb.generate("hard", seed=seed))
         if shown := [step for step in explanation.steps if step.lemmas]:

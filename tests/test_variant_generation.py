@@ -4,17 +4,17 @@ import json
 
 import pytest
 from boards import DATA, json_lines
+from starbattle.generation.plans.generator_6 import Planner
 from variants import are_tiles, follows_from_its_units, units_in
 
 import starbattle as sb
 from benchmarks.variants import KINDS, block
 from starbattle.compiled.chance import Chance
-from starbattle.deduction.engine import settle
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
-from starbattle.generation.plans.generator_6 import Planner
 from starbattle.generation.request import Request
 from starbattle.generation.stages.anneal import anneal
+from starbattle.propagation.engine import settle
 from starbattle.support.limits import Deadline
 
 TWELVE = {name: {"size": n, "stars": k, **more} for name, (n, k, more) in list(KINDS.items())[:12]}

@@ -18,12 +18,12 @@ from variants import (
 )
 
 import starbattle as sb
-from starbattle.deduction.engine import findings, position_for
-from starbattle.deduction.lists.position import ListPosition
-from starbattle.deduction.masks import MaskPosition
-from starbattle.deduction.propagators import PROPAGATORS
-from starbattle.logic.path import Path
-from starbattle.logic.techniques import RATER
+from starbattle.explaining.path import Path
+from starbattle.explaining.techniques import RATER
+from starbattle.propagation.engine import findings, position_for
+from starbattle.propagation.lists.position import ListPosition
+from starbattle.propagation.masks import MaskPosition
+from starbattle.propagation.propagators import PROPAGATORS
 from starbattle.support.limits import Deadline
 
 

@@ -8,12 +8,25 @@ The public names are those of this module, listed in `__init__.pyi`. All submodu
 ('unique', 4)
 """
 
+import sys
+
 import lazy_loader
 
 from starbattle.support.forks import loading as _loading
 
 __version__ = "1.2.0"
 _import, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+# Stored pickles and sweeps look for public classes in these modules, which have since moved.
+_MOVED = (
+    "logic",
+    "logic.explanation",
+    "logic.rating",
+    "logic.step",
+    "generation.results",
+    "research.results",
+)
+sys.modules.update({f"{__name__}.{old}": sys.modules[__name__] for old in _MOVED})
 
 
 def __getattr__(name: str) -> object:

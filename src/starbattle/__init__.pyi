@@ -23,6 +23,10 @@ from .errors import (
     UnchartedWarning as UnchartedWarning,
     WorkerError as WorkerError,
 )
+from .explaining.explanation import Explanation as Explanation, explain as explain
+from .explaining.hints import hint as hint
+from .explaining.rating import Rating as Rating, rate as rate
+from .explaining.step import Step as Step
 from .formats.reading import (
     load as load,
     load_all as load_all,
@@ -34,16 +38,21 @@ from .formats.reading import (
 from .game import Game as Game
 from .generation.generate import generate as generate, regenerate as regenerate
 from .generation.job import Progress as Progress, Statistics as Statistics
-from .generation.results import Rival as Rival
+from .generation.rival import Rival as Rival
 from .generation.stepwise import grow as grow, place as place, reshape as reshape, rivals as rivals
-from .logic.explanation import Explanation as Explanation, explain as explain
-from .logic.hints import hint as hint
-from .logic.rating import Rating as Rating, rate as rate
-from .logic.step import Step as Step
 from .puzzle import Puzzle as Puzzle
 from .render.pictures import Picture as Picture, draw as draw
 from .research.ambiguity import nearest_rival as nearest_rival, unavoidable_sets as unavoidable_sets
 from .research.certificate import Certificate as Certificate, prove as prove
+from .research.findings import (
+    Backbone as Backbone,
+    EssentialRegions as EssentialRegions,
+    Givens as Givens,
+    NearestRival as NearestRival,
+    SafeMoves as SafeMoves,
+    UnavoidableSet as UnavoidableSet,
+    UnavoidableSets as UnavoidableSets,
+)
 from .research.layouts.census import Census as Census, census as census
 from .research.layouts.space import count_layouts as count_layouts
 from .research.minima import essential_regions as essential_regions, fewest_givens as fewest_givens
@@ -55,15 +64,6 @@ from .research.rarity.estimate import Estimate as Estimate, estimate as estimate
 from .research.rarity.mixing import Mixing as Mixing
 from .research.rarity.shares import EstimatedShare as EstimatedShare
 from .research.rarity.unique import sample_unique as sample_unique
-from .research.results import (
-    Backbone as Backbone,
-    EssentialRegions as EssentialRegions,
-    Givens as Givens,
-    NearestRival as NearestRival,
-    SafeMoves as SafeMoves,
-    UnavoidableSet as UnavoidableSet,
-    UnavoidableSets as UnavoidableSets,
-)
 from .research.sampling import WalkedLayouts as WalkedLayouts, sample_layouts as sample_layouts
 from .research.structure import (
     backbone as backbone,

@@ -14,7 +14,6 @@ from starbattle.generation.impossible import refuse_if_impossible
 from starbattle.generation.job import Job, Progress, Statistics
 from starbattle.generation.options import flag
 from starbattle.generation.pipeline import make
-from starbattle.generation.plans import versioned
 from starbattle.generation.reach import check_reach
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
@@ -118,7 +117,7 @@ class Ramp(Batch):
     def __init__(self, request: Request, distinct_answers: bool, count: int) -> None:
         if not request.effort or request.effort[1] is None:
             raise InputError("a ramp needs a band of effort with both its ends, such as 2.5 to 7")
-        super().__init__(versioned(request), distinct_answers)
+        super().__init__(request, distinct_answers)
         self._count, self._band = max(count, 1), (request.effort[0], request.effort[1])
         for place in 0, self._count - 1:
             refuse_if_impossible(self.request_at(place))
@@ -190,7 +189,7 @@ def generate_many(
     [6, 6, 6]
     """
     request, count = (
-        Request.checked(preset=preset, index=0, generator=None, **options),
+        Request.checked(preset=preset, index=0, **options),
         whole("count", count),
     )
     check_workers(jobs, scheduler)

@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 
 from starbattle.errors import InputError, TimeLimitError
-from starbattle.logic.rating import Rating, rate
+from starbattle.explaining.rating import Rating, rate
 from starbattle.puzzle import Puzzle, a_puzzle, given_labels
 from starbattle.render.lettering import can_print, printable
 from starbattle.solvers.oracle import Oracle

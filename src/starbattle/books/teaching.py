@@ -6,11 +6,11 @@ from itertools import islice
 from starbattle.books.entries import Entry, in_time
 from starbattle.books.passages import Passage
 from starbattle.errors import InputError
+from starbattle.explaining.explanation import explain
+from starbattle.explaining.hints import hint
+from starbattle.explaining.step import Step
 from starbattle.game import Game
 from starbattle.generation.generate import generate
-from starbattle.logic.explanation import explain
-from starbattle.logic.hints import hint
-from starbattle.logic.step import Step
 from starbattle.puzzle import Puzzle, is_classic
 from starbattle.render.board import Style, board_scene
 from starbattle.render.colours import ON_PAPER

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from starbattle.logic.step import FROM_SEARCH
+from starbattle.explaining.step import FROM_SEARCH
 from starbattle.puzzle import Puzzle, units_of
 from starbattle.regions import region_count
 from starbattle.render import colours, glyphs

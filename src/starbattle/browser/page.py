@@ -9,15 +9,15 @@ from itertools import islice
 from string import Template
 
 from starbattle.browser.assets import SCRIPTS, board_data, source
-from starbattle.deduction.phrases import MOST_CELLS, in_naming_order, short_name
-from starbattle.deduction.sentences import SENTENCES
 from starbattle.errors import LimitError, TimeLimitError
+from starbattle.explaining.explanation import explained
+from starbattle.explaining.plain import MOST_LINKS, most_units
+from starbattle.explaining.step import Step
+from starbattle.explaining.techniques import BURDEN, RATER
 from starbattle.game import Game, a_game
 from starbattle.geometry import tile_shapes
-from starbattle.logic.explanation import explained
-from starbattle.logic.plain import MOST_LINKS, most_units
-from starbattle.logic.step import Step
-from starbattle.logic.techniques import BURDEN, RATER
+from starbattle.propagation.phrases import MOST_CELLS, in_naming_order, short_name
+from starbattle.propagation.sentences import SENTENCES
 from starbattle.puzzle import Puzzle, units_of
 from starbattle.solvers.backtrack import BacktrackSolver
 from starbattle.solvers.oracle import BRANCHES, Oracle

@@ -11,9 +11,9 @@ import traitlets
 from starbattle.browser.assets import SCRIPTS, board_data, source
 from starbattle.browser.editor import Editor
 from starbattle.errors import InputError, LimitError, StarBattleError
+from starbattle.explaining.hints import hint
 from starbattle.game import Game, a_game
 from starbattle.generation.options import Seed
-from starbattle.logic.hints import hint
 from starbattle.puzzle import Puzzle
 from starbattle.render.pictures import draw
 from starbattle.support.arguments import brief, whole

@@ -6,10 +6,10 @@ from typing import Any
 import starbattle as sb
 from starbattle.cli.console import Status
 from starbattle.cli.running import Answer
-from starbattle.deduction.phrases import agree, capital, cells_named, units_named
 from starbattle.formats.records import record_of
 from starbattle.formats.writing import losses
 from starbattle.game import Game
+from starbattle.propagation.phrases import agree, capital, cells_named, units_named
 from starbattle.puzzle import units_of
 from starbattle.render.text import POINTER, board_text
 from starbattle.vocabulary import Verdict, counted

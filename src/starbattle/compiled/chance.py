@@ -28,21 +28,11 @@ def _folded(bits: int, shift: int) -> int:
 
 
 @routine
-def _half_mixed(stream: Stream) -> int:
-    stream.state = plus(stream.state, _STEP)
-    return _folded(times(_folded(stream.state, 30), _FIRST_MIX), 27)
-
-
-@routine
 def _word(stream: Stream) -> int:
     """32 random bits."""
-    return _folded(times(_half_mixed(stream), _SECOND_MIX), 31) >> 32 & 0xFFFFFFFF
-
-
-@routine
-def coin(stream: Stream) -> bool:
-    """Toss a coin. This differs from `below(stream, 2)`, and released puzzles depend on that."""
-    return _half_mixed(stream) > 0
+    stream.state = plus(stream.state, _STEP)
+    mixed = _folded(times(_folded(stream.state, 30), _FIRST_MIX), 27)
+    return _folded(times(mixed, _SECOND_MIX), 31) >> 32 & 0xFFFFFFFF
 
 
 @routine
@@ -80,7 +70,7 @@ def _fill(stream: Stream, numbers: Array, bound: int) -> None:
 class Chance:
     """A seeded source of random numbers.
 
-    The same keys give the same numbers on every machine, and in every release.
+    The same keys give the same numbers on every machine.
     """
 
     def __init__(self, *keys: int | str) -> None:

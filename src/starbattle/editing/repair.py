@@ -13,8 +13,6 @@ import numpy as np
 
 from starbattle.compiled.chance import Chance
 from starbattle.compiled.jit import kernel
-from starbattle.deduction.engine import position_for
-from starbattle.deduction.propagators import QUICK
 from starbattle.editing.results import Repair
 from starbattle.errors import BudgetError, NotUniqueError, TimeLimitError
 from starbattle.generation.draft import Draft, Limits, cells_to_keep, reshapable
@@ -22,9 +20,11 @@ from starbattle.generation.job import Job
 from starbattle.generation.layout import Layout, ShapeCosts, shift, undo
 from starbattle.generation.options import Seed, a_seed
 from starbattle.generation.pipeline import certified
-from starbattle.generation.plans import generator_1
+from starbattle.generation.planner.reshaping import annealing
 from starbattle.generation.request import Request
 from starbattle.generation.stages.grow import walk
+from starbattle.generation.stages.place import Place
+from starbattle.propagation.engine import position_for
 from starbattle.puzzle import Puzzle, geometry_of, is_classic, units_of
 from starbattle.rules import CLASSIC
 from starbattle.solvers.backtrack import Backtracker
@@ -125,7 +125,7 @@ class _Repairer:
         rules = CLASSIC if is_classic(puzzle) else puzzle.rules
         self._limits = Limits(smallest=1, largest=size**2, spread=100 * size, rules=rules)
         self._position, self._twins = position_for(puzzle), units_of(puzzle).layouts[1:]
-        self._anneal = replace(generator_1.annealing(Request(size, puzzle.stars, 0)), polish=0)
+        self._anneal = replace(annealing(Request(size, puzzle.stars, 0, min_region=1)), polish=None)
 
     def moved(self, draft: Draft) -> tuple[Cell, ...]:
         return cells_of(draft.regions != self._puzzle.regions)
@@ -185,10 +185,7 @@ class _Repairer:
                 yield draft
 
     def _placement(self) -> Solution:
-        place, allowed = generator_1.placing(self._side), self._puzzle.regions != BLOCKED
-        if not is_classic(self._puzzle):  # Areas and twins need more than the lines' propagators.
-            place = replace(place, propagators=QUICK)
-        return place.among(allowed, self._empty_draft(), self._job) or ()
+        return Place().among(self._puzzle.regions != BLOCKED, self._empty_draft(), self._job) or ()
 
     def _after_one_move(self, probe: Draft) -> Iterator[Draft]:
         options = []

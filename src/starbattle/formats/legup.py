@@ -8,7 +8,7 @@ from xml.parsers import expat
 import numpy as np
 
 from starbattle.errors import InputError
-from starbattle.formats.source import PICTURE, Source
+from starbattle.formats.source import Source
 from starbattle.formats.transcript import OWN_LAYOUT, WEB_PAGE, Found, Transcript, attempt, number
 from starbattle.support.arguments import board_cell, board_size, brief
 from starbattle.vocabulary import Mark, cell_name
@@ -43,7 +43,7 @@ def _board(text: str) -> ElementTree.Element:
     if re.search("<html|<!doctype html", text[:1000], re.IGNORECASE):
         raise InputError(WEB_PAGE)
     if "<svg" in text[:1000]:
-        raise InputError(PICTURE)
+        raise InputError("an SVG picture is not read: give a screenshot as PNG, JPEG or WebP")
     root = _parsed(text.encode(errors="replace").decode())
     puzzle, board = root.find("puzzle"), root.find("puzzle/board")
     if puzzle is None or board is None:

@@ -65,7 +65,7 @@ def _found_in_bytes(stream: BinaryIO) -> Iterator[Found]:
 
 def _found_in_picture(picture: "io.BufferedReader | Image") -> Iterator[Found]:
     with clock.loading():
-        from starbattle.formats.screenshots.boards import board_in
+        from starbattle.formats.screenshot import board_in
 
     return attempt(0, board_in, picture)
 

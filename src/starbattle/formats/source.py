@@ -25,7 +25,6 @@ Search = Callable[[str], list[Candidate]]
 _PIECE = 1 << 16
 _TOO_LARGE = "one puzzle may take at most 1 MB"
 BINARY = "this is binary data, not text"
-PICTURE = "this kind of picture is not read: give a screenshot as PNG, JPEG or WebP"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = str.maketrans(

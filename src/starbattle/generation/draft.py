@@ -9,13 +9,13 @@ import numpy as np
 
 from starbattle.compiled.chance import Chance
 from starbattle.compiled.struct import Array
-from starbattle.deduction.lists.position import ListPosition
-from starbattle.deduction.masks import MaskPosition
-from starbattle.deduction.position import Position
 from starbattle.errors import InputError
 from starbattle.generation.layout import Layout, measure
 from starbattle.generation.template import Template
 from starbattle.geometry import geometry
+from starbattle.propagation.lists.position import ListPosition
+from starbattle.propagation.masks import MaskPosition
+from starbattle.propagation.position import Position
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.regions import joined_sides
 from starbattle.rules import CLASSIC, Rules

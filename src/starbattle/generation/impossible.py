@@ -2,6 +2,7 @@
 
 from starbattle.errors import ImpossibleError
 from starbattle.generation.request import Request
+from starbattle.support.limits import clock
 from starbattle.vocabulary import BLOCKED
 
 _NO_EQUAL_PUZZLE = {(7, 1): 158_753_814}
@@ -20,16 +21,17 @@ def refuse_if_impossible(request: Request) -> None:
 
 
 def _refuse_what_no_rating_gives(request: Request) -> None:
-    from starbattle.generation.plans import version_of  # The command's help needs no numba.
+    with clock.loading():  # The command's help needs no numba.
+        from starbattle.explaining.techniques import RATER
 
-    rater, cells, stars = version_of(request).RATER, request.cells, request.stars
+    cells, stars = request.cells, request.stars
     name, level, template = request.technique, request.level or 5, request.template
-    if name and (its := rater.counted_as(name, stars).level) > level:
+    if name and (its := RATER.counted_as(name, stars).level) > level:
         raise ImpossibleError(f"{name} is of level {its}, so no puzzle of level {level} needs it")
     if request.plain and name == "search":
         raise ImpossibleError("a search is not a plain step, so no plain puzzle can show it")
     if request.allow is not None:
-        named = {rater.counted_as(it, stars).level for it in (*request.allow, name) if it}
+        named = {RATER.counted_as(it, stars).level for it in (*request.allow, name) if it}
         if request.level and request.level not in (1, *named):
             raise ImpossibleError(
                 f"a puzzle of level {level} needs a technique of that level, and none is allowed"
@@ -41,7 +43,7 @@ def _refuse_what_no_rating_gives(request: Request) -> None:
     fewest_open = (request.total or 1) if request.regionless else most_open
     if request.rules:  # A unit that takes no star may clear any number of cells for nothing.
         fewest_open = 0
-    lowest, highest = rater.effort_bounds(cells, stars, level, fewest_open, most_open)
+    lowest, highest = RATER.effort_bounds(cells, stars, level, fewest_open, most_open)
     least, most = request.effort
     if least > highest or (most is not None and most < lowest):
         bound = f"above {highest:g}" if least > highest else f"below {lowest:g}"

@@ -10,12 +10,12 @@ import numpy as np
 from starbattle.compiled.chance import Stream
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array, Struct
-from starbattle.deduction.board import CELLS
+from starbattle.propagation.board import CELLS
 from starbattle.solvers.symmetry import twin
 from starbattle.vocabulary import LARGEST, WORD
 
 LONGEST = 8
-"""The most cells in a corridor. Released plans depend on it."""
+"""The most cells in a corridor."""
 
 _REGIONS = CELLS + 1
 _PADDED, _WORDS = LARGEST + 4, LARGEST // WORD
@@ -32,7 +32,6 @@ class ShapeCosts(NamedTuple):
     """For uneven sizes. Below 0, it favours cells going from small regions to large ones."""
     misfit: int = 0
     """For each star, and each cell, that a region has too many or too few."""
-    rounds_up: bool = False
     cramped: int = 0
     """For each region of the least size allowed, and half as much for one with a cell more."""
     starred_end: int = 0
@@ -260,7 +259,7 @@ def excess(layout: Layout) -> int:
 
 @routine
 def shape_cost(layout: Layout, costs: ShapeCosts) -> int:
-    uneven = costs.unevenness * layout.squares + (layout.regions - 1 if costs.rounds_up else 0)
+    uneven = costs.unevenness * layout.squares
     misfit = costs.misfit * (layout.imbalance + excess(layout)) if costs.misfit else 0
     cramped = costs.cramped * layout.cramped // 2
     ends = costs.starred_end * max(0, layout.surplus_ends)

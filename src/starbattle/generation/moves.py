@@ -4,7 +4,7 @@ A move that returns False may have left some shifts behind: call `undo`.
 """
 
 from starbattle.compiled.bits import each
-from starbattle.compiled.chance import ONE, below, coin, tolerance
+from starbattle.compiled.chance import ONE, below, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 from starbattle.generation.layout import (
@@ -25,6 +25,8 @@ from starbattle.vocabulary import WORD
 
 _BENDS = 0, 0, 1, 3
 """The right angles by which a corridor may turn at each cell, all equally likely."""
+_TRIES = 4096
+"""How many moves are drawn before it is given up that any is possible."""
 
 
 @routine
@@ -44,8 +46,9 @@ def anywhere(layout: Layout) -> tuple[int, int]:
 def near_a_starred_end(layout: Layout) -> tuple[int, int]:
     """A cell near some star of a random row that is in a dead end; if there is none, any cell."""
     row, column = anywhere(layout)
-    for other in range(layout.width):
-        if is_star(layout, row, other) and is_dead_end(layout, row, other) and coin(layout.stream):
+    for step in range(layout.width):
+        other = column + step - (layout.width if column + step >= layout.width else 0)
+        if is_star(layout, row, other) and is_dead_end(layout, row, other):
             return nearby(layout, row, other)
     return row, column
 
@@ -136,9 +139,9 @@ def _move(
 
 
 @kernel
-def nudge(layout: Layout, costs: ShapeCosts, tries: int) -> bool:
+def nudge(layout: Layout, costs: ShapeCosts) -> bool:
     """Make one random move."""
-    for _ in range(tries):
+    for _ in range(_TRIES):
         row, column = anywhere(layout)
         if _move(layout, row, column, 1, costs, 0):
             return True
@@ -146,12 +149,12 @@ def nudge(layout: Layout, costs: ShapeCosts, tries: int) -> bool:
 
 
 @kernel
-def evict(layout: Layout, cells: Array, costs: ShapeCosts, tries: int) -> bool:
+def evict(layout: Layout, cells: Array, costs: ShapeCosts) -> bool:
     """Move one of these starless cells to another region.
 
     The longer none will go, the longer the corridors, and the more nearby borders are stirred.
     """
-    for attempt in range(tries):
+    for attempt in range(_TRIES):
         patience = attempt // (8 * len(cells))
         chosen = below(layout.stream, len(cells))
         row, column = cells[chosen, 0], cells[chosen, 1]

@@ -4,7 +4,7 @@ import math
 import secrets
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from starbattle.errors import ImpossibleError, InputError
 from starbattle.generation.template import Template
@@ -14,8 +14,22 @@ from starbattle.support.arguments import board_size, brief, one_of, whole
 from starbattle.support.limits import clock
 from starbattle.vocabulary import LARGEST, Size, counted, shape_of, side_named, size_named
 
-PRESETS = {"easy": (6, 1), "medium": (8, 1), "hard": (10, 2)}
-"""Frozen, like their plans."""
+
+class Preset(NamedTuple):
+    """A row of ordinary options, each of which gives way to one that the caller gives."""
+
+    size: int
+    stars: int
+    level: int | None
+    min_region: int
+    max_region: int
+
+
+PRESETS = {
+    "easy": Preset(size=6, stars=1, level=None, min_region=3, max_region=12),
+    "medium": Preset(size=8, stars=1, level=3, min_region=3, max_region=18),
+    "hard": Preset(size=10, stars=2, level=4, min_region=5, max_region=22),
+}
 STRATEGIES = "auto", "logic", "backtrack", "cpsat"
 SYMMETRIES = "half-turn", "diagonal"
 STYLES = "round", "winding"
@@ -100,12 +114,12 @@ def board(
     """Work out the size and the stars, and refuse a classic board that has no placement."""
     if preset is not None:
         chosen = PRESETS[one_of("a preset", preset, PRESETS)]
-        if size not in (None, chosen[0]) or stars not in (None, chosen[1]):
+        if size not in (None, chosen.size) or stars not in (None, chosen.stars):
             raise InputError(
-                f"the preset {preset} is size {chosen[0]} with {counted(chosen[1], 'star')}: "
+                f"the preset {preset} is size {chosen.size} with {counted(chosen.stars, 'star')}: "
                 "give a preset, or a size and stars"
             )
-        return chosen
+        return chosen.size, chosen.stars
     if stars is not None:
         stars = whole("stars", stars, 1, LARGEST**2)
     if size is None:
@@ -150,7 +164,7 @@ def a_symmetry(symmetry: str | None) -> str | None:
 
 def a_technique(name: Any) -> str:
     with clock.loading():  # The command's help needs no numba.
-        from starbattle.logic.techniques import TECHNIQUE_NAMES
+        from starbattle.explaining.techniques import TECHNIQUE_NAMES
 
     return one_of("technique", name, TECHNIQUE_NAMES)
 

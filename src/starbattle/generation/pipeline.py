@@ -1,12 +1,18 @@
 """Making a puzzle: run the stages of a plan on a draft, and have CP-SAT certify the result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from starbattle.compiled.chance import Chance
-from starbattle.errors import BudgetError, ImpossibleError, SolverError, TimeLimitError
+from starbattle.errors import (
+    BudgetError,
+    ImpossibleError,
+    SolverError,
+    StarBattleError,
+    TimeLimitError,
+)
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
-from starbattle.generation.plans import Plan, version_of, versioned
+from starbattle.generation.planner import Plan, plans
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.guide import guided_cpsat
@@ -14,15 +20,14 @@ from starbattle.solvers.question import Constraints
 
 
 def make(request: Request, job: Job) -> Puzzle:
-    request, version = versioned(request), version_of(request)
-    chance = Chance(request.seed, request.index, *version.keys(request))
-    draft = follow(version.plans(request), request, chance, job, str(request))
+    chance = Chance(request.seed, request.index, request.key)
+    draft = follow(plans(request), request, chance, job, str(request))
     return certified(draft.puzzle(request.recipe), job, request.constraints)
 
 
-def follow(plans: Sequence[Plan], request: Request, chance: Chance, job: Job, task: str) -> Draft:
+def follow(plans: Iterable[Plan], request: Request, chance: Chance, job: Job, task: str) -> Draft:
     """Return the first draft that gets through every stage of one of the plans."""
-    failures = 0
+    failures, why = 0, StarBattleError()
     for plan in plans:
         for attempt in range(plan.attempts):
             draft = Draft(request.size, request.stars, plan.limits, chance)
@@ -36,12 +41,13 @@ def follow(plans: Sequence[Plan], request: Request, chance: Chance, job: Job, ta
                 failures, why = failures + 1, error
                 if plan.diagnosis and not attempt:
                     plan.diagnosis(draft, job)
-            except ImpossibleError:
-                if plan is plans[-1]:
-                    raise
+            except ImpossibleError as error:  # A later plan may ask for less.
+                why = error
                 break
             except TimeLimitError as error:
                 raise TimeLimitError(f"{error}{job.efforts_seen}") from None
+    if isinstance(why, ImpossibleError):
+        raise why
     raise BudgetError(
         f"gave up on {task} after {failures} attempts; in the last, {why}{job.efforts_seen}. "
         "Try another seed or strategy, or ask for less"

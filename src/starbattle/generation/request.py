@@ -1,8 +1,10 @@
 """What a caller asks the generator for, checked; and the recipe, which is that request as JSON."""
 
+import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 
 from starbattle.errors import ImpossibleError, InputError
@@ -36,6 +38,9 @@ from starbattle.rules import (
 from starbattle.solvers.question import Constraints
 from starbattle.support.arguments import brief, one_of, stops_at, whole
 from starbattle.vocabulary import WORD, Record, Size, counted, listed, shape_of, side_named
+
+GENERATOR = 9
+"""The generator's version. Raise it for each release in which any seed gives another puzzle."""
 
 _ABOUT_REGIONS = {
     *("room in a region", "confinement", "counting", "crowding", "remainder", "finned count"),
@@ -78,8 +83,6 @@ class Request:
     min_region: int | None = None
     max_region: int | None = None
     symmetry: str | None = None
-    generator: int | None = None
-    """The version of the plans. None is the newest."""
     effort: Band | None = None
     technique: str | None = None
     template: Template | None = None
@@ -170,12 +173,16 @@ class Request:
     def from_recipe(cls, recipe: Mapping[str, Any] | None) -> "Request":
         if not isinstance(recipe, Mapping):
             raise InputError(f"a recipe is the dictionary in puzzle.recipe, not {brief(recipe)}")
-        for unknown in recipe.keys() - ({field.name for field in fields(cls)} - {"constraints"}):
+        options = dict(recipe)
+        if (
+            version := whole("a recipe's generator", options.pop("generator", None), 1)
+        ) != GENERATOR:
+            raise InputError(f"the recipe is {other_version(version)}")
+        for unknown in options.keys() - ({field.name for field in fields(cls)} - {"constraints"}):
             raise InputError(f"this release does not know the recipe's option {brief(unknown)}")
         if recipe.get("seed") is None or not (recipe.get("preset") or recipe.get("size")):
             raise InputError("a recipe needs a seed, and a preset or a size")
-        whole("a recipe's generator", recipe.get("generator"), 1)
-        return cls.checked(**recipe)
+        return cls.checked(**options)
 
     def __str__(self) -> str:
         text = f"size {side_named(self.size)} with {counted(self.stars, 'star')}"
@@ -205,33 +212,57 @@ class Request:
     def cells(self) -> int:
         return math.prod(shape_of(self.size))
 
-    @property
+    @cached_property
     def total(self) -> int | None:
         """The stars on the board; None if neither the rows nor the columns count them all."""
         return star_total(self.rules or CLASSIC, self.size, self.stars)
 
     @property
-    def free(self) -> tuple[int, int]:
-        """How many cells, and how many regions, the generator lays out.
+    def quota(self) -> int:
+        """The stars of a region; of a usual one, if the rules list them."""
+        counts = self.rules and self.rules.regions
+        return counts if isinstance(counts, int) and counts else self.stars
 
-        If the rules leave the number of regions open, that is a guess.
-        """
-        counts, total = self.rules and self.rules.regions, self.total or self.stars * self.side
-        regions = len(counts) if isinstance(counts, tuple) else total // (counts or self.stars)
+    @property
+    def regions(self) -> int:
+        """How many regions the board has. If the rules leave that open, it is a guess."""
+        if self.rules and isinstance(self.rules.regions, tuple):
+            return len(self.rules.regions)
+        return (self.total or self.stars * self.side) // self.quota
+
+    @property
+    def free(self) -> tuple[int, int]:
+        """How many cells, and how many regions, the generator lays out."""
         if self.template:
-            return sum(map(len, self.template.areas)), regions - len(self.template.regions)
-        return self.cells, regions
+            return sum(map(len, self.template.areas)), self.regions - len(self.template.regions)
+        return self.cells, self.regions
 
     @property
     def is_even(self) -> bool:
-        """Whether the regions must be all, or nearly all, of one size. Generator 5 reads this."""
+        """Whether the regions must be all, or nearly all, of one size."""
         cells, regions = self.free
         least, most = self.min_region or 0, self.max_region or 2 * cells
         return (least + 1) * regions > cells or (most - 1) * regions < cells
 
     @property
+    def is_large(self) -> bool:
+        """Whether the methods for large boards pay. With one star they do so later."""
+        return self.side > (45 if self.stars == 1 else 30)
+
+    @property
+    def is_taught(self) -> bool:
+        """Whether it asks something of the puzzle's explanation."""
+        return bool(self.technique or self.plain or self.allow is not None)
+
+    @property
+    def is_rated(self) -> bool:
+        """Whether only a whole rating tells if a puzzle is as asked."""
+        is_level_rated = self.level == 5 or (self.level and self.regionless)
+        return bool(self.effort or self.is_taught or is_level_rated)
+
+    @property
     def is_deep(self) -> bool:
-        """Whether it asks only for a large, dense, hard puzzle. Generator 7 reads this."""
+        """Whether it asks only for a large, dense, hard puzzle."""
         if not (self.effort and self.options <= {"effort", "level"}):
             return False
         is_like_published = self.side >= 17 and 4 * self.stars < self.side < 5 * self.stars
@@ -250,12 +281,33 @@ class Request:
             given["rules"] = self.rules.to_record()
         return given | ({"constraints": True} if self.constraints else {})
 
-    @property
+    @cached_property
     def options(self) -> set[str]:
         """The names of the options given, besides the board and the seed."""
-        return self.given.keys() - {"generator", "size", "stars", "seed", "index", "preset"}
+        return self.given.keys() - {"size", "stars", "seed", "index", "preset"}
 
     @property
     def recipe(self) -> Record | None:
         """The request as JSON; None if it has constraints, which JSON cannot hold."""
-        return None if self.constraints else {"generator": self.generator} | self.given
+        return None if self.constraints else {"generator": GENERATOR} | self.given
+
+    @property
+    def key(self) -> str:
+        """The text to mix into the seed, so that different requests give unrelated puzzles.
+
+        Strategies that find the same puzzle have one name.
+        """
+        asked = {name: value for name, value in self.given.items() if name not in ("seed", "index")}
+        asked["strategy"] = "logic" if self.strategy in ("auto", "logic") else "rivals"
+        return json.dumps(asked, sort_keys=True)
+
+
+def other_version(version: int) -> str:
+    """Say what to do about a recipe that another version of the generator made."""
+    problem = f"of generator {version}, and this release has generator {GENERATOR}"
+    if version > GENERATOR:
+        return f"{problem}: use the later release of starbattle that made it"
+    return (
+        f"{problem}, whose puzzles differ. A stored record still opens; starbattle 1.2 turns a "
+        'seed or a recipe into a record, as CHANGELOG.md shows under "Seeds and recipes"'
+    )

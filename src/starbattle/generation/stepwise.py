@@ -13,13 +13,15 @@ from starbattle.generation.draft import Draft, Limits, cells_to_keep, reshapable
 from starbattle.generation.impossible import refuse_if_impossible
 from starbattle.generation.job import Job
 from starbattle.generation.options import Seed, region_limits
-from starbattle.generation.plans import Plan, generator_1, generator_5, generator_6, generator_7
+from starbattle.generation.planner import Plan, attempts
+from starbattle.generation.planner.goals import climbing, goal_of
+from starbattle.generation.planner.limits import limits_of
+from starbattle.generation.planner.placing import fitting, growing, placing
+from starbattle.generation.planner.reshaping import Method, ending_rivals, method_of, reshaping
 from starbattle.generation.request import Request
-from starbattle.generation.results import Rival
+from starbattle.generation.rival import Rival
 from starbattle.generation.stages import Stage
-from starbattle.generation.stages.grow import Grow
-from starbattle.generation.stages.recut import Recut
-from starbattle.generation.stages.schedule.cooling import Schedule
+from starbattle.generation.stages.stir import Stir
 from starbattle.puzzle import Puzzle, is_classic, placed
 from starbattle.regions import pieces, region_count
 from starbattle.shapes import shape
@@ -27,11 +29,9 @@ from starbattle.solvers.oracle import Oracle
 from starbattle.support.arguments import one_of
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import BLOCKED, WORD, Cell, Record, Solution, cells_of
+from starbattle.vocabulary import BLOCKED, Cell, Record, Solution, cells_of
 
 _ATTEMPTS = 20
-
-Planner = generator_5.Planner | generator_6.Planner
 
 
 def place(
@@ -50,8 +50,10 @@ def place(
     ((0, 3), (1, 1), (2, 4), (3, 2), (4, 0))
     """
     request = Request.checked(size=size, stars=stars, seed=seed)
-    job, draft = Job(Deadline(time_limit)), _draft(request, "place", generator_1.limits(request))
-    (generator_1.placing(request.side) if size <= WORD else generator_7.STIR).run(draft, job)
+    draft, stage = _draft(request, "place", limits_of(request)), placing(request)
+    if isinstance(stage, Stir):  # No solve needs a way in here.
+        stage = replace(stage, kept=0)
+    stage.run(draft, Job(Deadline(time_limit)))
     return draft.solution
 
 
@@ -81,10 +83,9 @@ def grow(
     request = Request.checked(
         size=size, stars=stars, seed=seed, min_region=min_region, max_region=max_region
     )
-    draft = _draft(request, "grow", generator_1.limits(request))
+    draft = _draft(request, "grow", limits_of(request))
     draft.place(cells)
-    version = generator_1 if request.side <= WORD else generator_7
-    version.GROW.run(draft, Job(Deadline(time_limit)))
+    growing(request).run(draft, Job(Deadline(time_limit)))
     return draft.puzzle()
 
 
@@ -121,17 +122,15 @@ def reshape(
     if keep_solution and not puzzle.solution:
         raise InputError("the board has no solution to keep: give one with Puzzle(solution=)")
     request, solution = _request(puzzle, seed, job, strategy, level, (min_region, max_region))
-    planner = _planner(request)
-    stages: list[Stage] = [_Load(puzzle, solution, kept)]
-    for stage in planner.stages():
-        if isinstance(stage, Grow):
-            stages.append(stage.fit)
-        elif isinstance(stage, Recut) and keep_solution:
-            stages.append(planner.anneal() if strategy in ("auto", "logic") else planner.rivals())
-        elif not isinstance(stage, Schedule):  # A schedule would leave nothing of the board.
-            stages.append(stage)
-    limits = replace(_widened(planner, puzzle), keeps_solution=keep_solution)
-    plan = Plan(limits, min(planner.attempts(), _ATTEMPTS), stages)
+    goal = goal_of(request)
+    stages = [
+        _Load(puzzle, solution, kept),
+        fitting(request),
+        *reshaping(request, _gentle_method(request, keep_solution), goal.allowed),
+        *climbing(request, goal, needs_rules=False),
+    ]
+    limits = replace(_widened(request, puzzle), keeps_solution=keep_solution)
+    plan = Plan(limits, min(attempts(request, goal), _ATTEMPTS), stages)
     chance = Chance(request.seed, "reshape")
     draft = pipeline.follow([plan], request, chance, job, "reshaping this board")
     return pipeline.certified(draft.puzzle(), job)
@@ -161,8 +160,7 @@ def rivals(
     job = Job(Deadline(time_limit))
     strategy = one_of("strategy", strategy, ("cpsat", "backtrack"))
     request, solution = _request(reshapable(puzzle), seed, job, strategy)
-    planner = _planner(request)
-    draft, stage = _draft(request, "reshape", _widened(planner, puzzle)), planner.rivals()
+    draft, stage = _draft(request, "reshape", _widened(request, puzzle)), ending_rivals(request)
     draft.load(puzzle.regions, solution)
     regions, before = draft.regions.copy(), draft.puzzle()
     for stars in replace(stage, most=_ATTEMPTS * stage.most).ended(draft, job):
@@ -207,15 +205,17 @@ def _request(
     return request, solution
 
 
-def _planner(request: Request) -> Planner:
-    if request.is_variant:
-        return generator_6.Planner(request, is_strict=True)
-    return generator_5.Planner(request, is_strict=True)
+def _gentle_method(request: Request, keeps_solution: bool) -> Method:
+    """A schedule would leave nothing of a given board, and cutting nothing of its solution."""
+    method = method_of(request)
+    if method == "schedule" or (method == "recut" and keeps_solution):
+        return "anneal" if request.strategy in ("auto", "logic") else "rivals"
+    return method
 
 
-def _widened(planner: Planner, puzzle: Puzzle) -> Limits:
+def _widened(request: Request, puzzle: Puzzle) -> Limits:
     """The planner's limits, widened to admit the board's sizes where the caller set none."""
-    request, limits, sizes = planner.request, planner.limits(), np.array(shape(puzzle).sizes)
+    limits, sizes = limits_of(request), np.array(shape(puzzle).sizes)
     squares = 100**2 * len(sizes) * int(sizes @ sizes) // int(sizes.sum()) ** 2
     return Limits(
         smallest=request.min_region or min(limits.smallest, int(sizes.min())),

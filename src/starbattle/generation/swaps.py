@@ -4,13 +4,13 @@ No deduction depends on which solution is kept, but the cells of its stars are h
 """
 
 from starbattle.compiled.bits import widened
-from starbattle.compiled.chance import coin, pick
+from starbattle.compiled.chance import below, pick
 from starbattle.compiled.jit import by_struct, routine
-from starbattle.deduction.board import Board
-from starbattle.deduction.boards import AnyBoard
-from starbattle.deduction.lists.board import Lists, is_open, lies_in
 from starbattle.generation.layout import Layout, is_star
 from starbattle.generation.moves import nearby
+from starbattle.propagation.board import Board
+from starbattle.propagation.boards import AnyBoard
+from starbattle.propagation.lists.board import Lists, is_open, lies_in
 from starbattle.vocabulary import Cell
 
 
@@ -57,7 +57,7 @@ _may_swap = by_struct({Board: _may_swap_on_masks, Lists: _may_swap_in_lists})
 def swap_stars(board: AnyBoard, layout: Layout, row: int, column: int) -> None:
     """Let this star and one in a line nearby swap columns, if that is another solution."""
     other_row, other_column = nearby(layout, row, column)
-    if coin(layout.stream):
+    if below(layout.stream, 2):
         other_column = pick(layout.stream, layout.solution[other_row, 0])
     else:
         rows = 0

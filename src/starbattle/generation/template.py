@@ -113,7 +113,7 @@ class Template:
 
     def _room(self, cells: list[Cell], stars: int) -> int:
         """How many stars fit in these cells, counting no further than `stars`."""
-        from starbattle.deduction.masks import MaskPosition  # The command's help needs no numba.
+        from starbattle.propagation.masks import MaskPosition  # The command's help needs no numba.
 
         regions = np.ones_like(self.grid)
         regions[tuple(np.transpose(cells))] = 0

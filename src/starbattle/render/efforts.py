@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from starbattle.logic.step import Step
+from starbattle.explaining.step import Step
 from starbattle.render import colours
 from starbattle.render.scene import INK
 

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from starbattle.editing.results import Repair
-from starbattle.generation.results import Rival
+from starbattle.generation.rival import Rival
 from starbattle.puzzle import Puzzle, geometry_of, is_classic
 from starbattle.render import colours, glyphs
 from starbattle.render.board import Only, Style, board_scene
 from starbattle.render.scene import INK, Item, Label, Scene, Shapes
-from starbattle.research.results import (
+from starbattle.research.findings import (
     Backbone,
     EssentialRegions,
     Givens,

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from starbattle.deduction.phrases import units_named
 from starbattle.errors import InputError
+from starbattle.explaining.step import FROM_SEARCH, Step
 from starbattle.game import Game
-from starbattle.logic.step import FROM_SEARCH, Step
+from starbattle.propagation.phrases import units_named
 from starbattle.puzzle import Puzzle, geometry_of, units_of
 from starbattle.render import colours, glyphs, variants
 from starbattle.render.board import Only, Style, board_scene

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from starbattle.explaining.step import Step
 from starbattle.game import Game, a_game
-from starbattle.logic.step import Step
 from starbattle.puzzle import Puzzle
 from starbattle.render.board import Style
 from starbattle.render.scene import Scene
 from starbattle.render.subjects import scene_of, whole_scene
 from starbattle.render.svg import to_svg
-from starbattle.research.results import EssentialRegions
+from starbattle.research.findings import EssentialRegions
 from starbattle.solvers.result import Result
 from starbattle.solvers.solve import solve
 from starbattle.support.arguments import one_of

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
+from starbattle.explaining.step import Step
 from starbattle.game import Game
-from starbattle.logic.step import Step
 from starbattle.render.board import Style
 from starbattle.render.overlays import game_scene, step_scene
 from starbattle.render.svg import to_svg

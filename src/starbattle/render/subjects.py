@@ -9,15 +9,23 @@ from typing import Any
 
 from starbattle.editing.results import Repair
 from starbattle.errors import InputError
+from starbattle.explaining.step import Step
 from starbattle.game import Game
-from starbattle.generation.results import Rival
-from starbattle.logic.step import Step
+from starbattle.generation.rival import Rival
 from starbattle.puzzle import Puzzle, placed
 from starbattle.render import findings
 from starbattle.render.board import Style, board_scene
 from starbattle.render.overlays import captioned_step_scene, game_scene
 from starbattle.render.scene import Scene, gallery
-from starbattle.research import results
+from starbattle.research.findings import (
+    Backbone,
+    EssentialRegions,
+    Givens,
+    NearestRival,
+    SafeMoves,
+    UnavoidableSet,
+    UnavoidableSets,
+)
 from starbattle.solvers.result import Result, Shares
 from starbattle.vocabulary import counted
 
@@ -29,14 +37,14 @@ _SCENES: dict[type, Callable[[Any, Style], Scene]] = {
     Shares: findings.shares_scene,
     Repair: findings.repair_scene,
     Rival: findings.rival_scene,
-    results.Backbone: findings.backbone_scene,
-    results.NearestRival: findings.nearest_rival_scene,
-    results.UnavoidableSet: findings.unavoidable_set_scene,
-    results.Givens: findings.givens_scene,
-    results.EssentialRegions: findings.essential_regions_scene,
-    results.SafeMoves: findings.safe_moves_scene,
+    Backbone: findings.backbone_scene,
+    NearestRival: findings.nearest_rival_scene,
+    UnavoidableSet: findings.unavoidable_set_scene,
+    Givens: findings.givens_scene,
+    EssentialRegions: findings.essential_regions_scene,
+    SafeMoves: findings.safe_moves_scene,
 }
-_SINGLE = str, bytes, results.UnavoidableSets, *_SCENES
+_SINGLE = str, bytes, UnavoidableSets, *_SCENES
 _MOST_PICTURES, _MOST_SETS = 100, 12
 _GALLERY_WIDTH = 960
 
@@ -45,7 +53,7 @@ Drawer = Callable[[object, bool], Scene]
 
 
 def scene_of(subject: object, style: Style) -> Scene:
-    if isinstance(subject, results.UnavoidableSets):
+    if isinstance(subject, UnavoidableSets):
         return _sets_scene(subject, style)
     for kind, scene in _SCENES.items():
         if isinstance(subject, kind):
@@ -111,7 +119,7 @@ def _texts(captions: Any, wanted: int) -> list[str]:
     ]
 
 
-def _sets_scene(sets: results.UnavoidableSets, style: Style) -> Scene:
+def _sets_scene(sets: UnavoidableSets, style: Style) -> Scene:
     caption = counted(len(sets), "unavoidable set")
     caption += f", of which these are the first {_MOST_SETS}." if len(sets) > _MOST_SETS else "."
     if not sets:

@@ -6,7 +6,7 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-from starbattle.deduction.phrases import capital
+from starbattle.propagation.phrases import capital
 from starbattle.puzzle import Puzzle, is_classic, units_of
 from starbattle.regions import named_pieces
 from starbattle.solvers.result import Result

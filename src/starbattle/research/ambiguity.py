@@ -9,7 +9,7 @@ from typing import Any
 from starbattle.errors import BudgetError, TimeLimitError
 from starbattle.game import Game, a_game
 from starbattle.puzzle import Puzzle, geometry_of, placed
-from starbattle.research.results import NearestRival, UnavoidableSet, UnavoidableSets
+from starbattle.research.findings import NearestRival, UnavoidableSet, UnavoidableSets
 from starbattle.research.structure import a_solution
 from starbattle.solvers.oracle import Oracle
 from starbattle.solvers.question import Constraints, checked

@@ -6,12 +6,12 @@ from contextlib import suppress
 import numpy as np
 
 from starbattle.compiled.chance import Chance
-from starbattle.deduction.phrases import cells_named
 from starbattle.errors import NotUniqueError, TimeLimitError
 from starbattle.game import Game, a_game
 from starbattle.generation.options import Seed, a_seed
+from starbattle.propagation.phrases import cells_named
 from starbattle.puzzle import Puzzle, units_of
-from starbattle.research.results import EssentialRegions, Givens
+from starbattle.research.findings import EssentialRegions, Givens
 from starbattle.research.structure import a_solution, the_solution
 from starbattle.solvers.oracle import Oracle
 from starbattle.solvers.question import question

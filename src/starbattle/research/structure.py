@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from starbattle.deduction.engine import settle
-from starbattle.deduction.propagators import QUICK
 from starbattle.errors import InputError, NoSolutionError, NotUniqueError
 from starbattle.game import Game
+from starbattle.propagation.engine import settle
+from starbattle.propagation.propagators import QUICK
 from starbattle.puzzle import Puzzle, can_take, geometry_of
 from starbattle.regions import pieces
-from starbattle.research.results import Backbone, SafeMoves
+from starbattle.research.findings import Backbone, SafeMoves
 from starbattle.solvers.backtrack import position_with
 from starbattle.solvers.oracle import Oracle
 from starbattle.solvers.question import OpenModel, named, question

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import numpy as np
 
-from starbattle.deduction.engine import position_for
-from starbattle.deduction.position import Position
-from starbattle.deduction.propagators import QUICK
-from starbattle.deduction.supposing import look_ahead
 from starbattle.errors import BudgetError
 from starbattle.game import Game
+from starbattle.propagation.engine import position_for
+from starbattle.propagation.position import Position
+from starbattle.propagation.propagators import QUICK
+from starbattle.propagation.supposing import look_ahead
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.question import Assumptions, checked
 from starbattle.solvers.search import FOUND, PAUSED, SearchState, next_solution

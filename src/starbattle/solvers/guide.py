@@ -31,8 +31,8 @@ def guided_cpsat(puzzle: Puzzle, deadline: Deadline, above: int = WORD, **option
 def _guide(puzzle: Puzzle, deadline: Deadline) -> list[Grid]:
     """The cells that are open when each region's room first decides a cell, and first a star."""
     with clock.loading():  # Smaller boards are solved without numba.
-        from starbattle.deduction.engine import position_for
-        from starbattle.deduction.propagators import PROPAGATORS, room_in_a_region
+        from starbattle.propagation.engine import position_for
+        from starbattle.propagation.propagators import PROPAGATORS, room_in_a_region
         from starbattle.solvers.backtrack import Backtracker
     position = position_for(puzzle)
     position.deadline, regions = deadline, puzzle.regions

@@ -7,10 +7,10 @@ import numpy as np
 from starbattle.compiled.bits import count, each, widened
 from starbattle.compiled.jit import by_struct, kernel, routine
 from starbattle.compiled.struct import Array, Struct
-from starbattle.deduction.board import CHUNK, COLUMN, REGION, ROW, SIDE, Board
-from starbattle.deduction.boards import AnyBoard, decide, is_open, rewind
-from starbattle.deduction.engine import settle_board
-from starbattle.deduction.lists.board import CELLS, Lists, is_counted
+from starbattle.propagation.board import CHUNK, COLUMN, REGION, ROW, SIDE, Board
+from starbattle.propagation.boards import AnyBoard, decide, is_open, rewind
+from starbattle.propagation.engine import settle_board
+from starbattle.propagation.lists.board import CELLS, Lists, is_counted
 from starbattle.solvers.symmetry import ASYMMETRIC, twin
 
 FOUND, EXHAUSTED, PAUSED = range(3)
@@ -48,8 +48,6 @@ def _most_urgent_on_masks(board: Board, search: SearchState) -> int:
 
     It prefers a cell whose units have been in many contradictions and have few open cells, and
     where a star would clear many neighbours.
-
-    Released plans depend on this choice, so a better one must be an option of `SearchState`.
     """
     best = best_urgency = -1
     for row in range(board.size):

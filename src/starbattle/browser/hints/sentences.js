@@ -1,4 +1,4 @@
-// Filling in the library's sentences. `deduction/sentences.py` has them, and says how their fields are written.
+// Filling in the library's sentences. `propagation/sentences.py` has them, and says how their fields are written.
 
 const listed = (words, conjunction = "and") => [words.slice(0, -1).join(", "), words.at(-1)].filter(Boolean).join(` ${conjunction} `);
 const ascending = (one, other) => one - other;

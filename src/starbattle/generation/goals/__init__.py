@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple, Self
 
-from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
+from starbattle.propagation.position import Position
 from starbattle.solvers.backtrack import Backtracker
 from starbattle.support.limits import Deadline
+
+_BRANCHES = 2000
 
 
 class Score(NamedTuple):
@@ -32,11 +34,11 @@ class Goal(ABC):
         return self
 
 
-def is_unique(position: Position, propagators: int, branches: int, deadline: Deadline) -> bool:
-    """Whether backtracking shows, within `branches`, that there is no second solution."""
+def is_unique(position: Position, propagators: int, deadline: Deadline) -> bool:
+    """Whether backtracking shows, within `_BRANCHES`, that there is no second solution."""
     facts, backtracker = position.facts, Backtracker(position, propagators)
     try:
-        return not backtracker.advance(deadline, branches, by=2)
+        return not backtracker.advance(deadline, _BRANCHES, by=2)
     except BudgetError:
         return False
     finally:

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
+from starbattle.explaining.techniques import RATER
 from starbattle.generation.goals import Score
 from starbattle.generation.goals.rated import Rounds, Trial
 from starbattle.generation.options import Band
-from starbattle.logic.rater import Rater
 
 _STEPS = 64
 """The height of an effort of 1."""
@@ -17,7 +17,6 @@ _UNSCALED = 1, 1
 @dataclass
 class Effort:
     band: Band
-    rater: Rater
     cells: int
     is_spread: bool
     """Whether no round may be over half of the work, so that the puzzle is hard throughout."""
@@ -29,10 +28,10 @@ class Effort:
         least, most = self.band[0], math.inf if self.band[1] is None else self.band[1]
         inset = min((most - least) / 2, 0.6)
         hard = self._hard_work(sketch)
-        work = self.rater.work(sketch) - hard + hard * self._scale[0] // self._scale[1]
+        work = RATER.work(sketch) - hard + hard * self._scale[0] // self._scale[1]
         miss = abs(self._steps(work) - round(_STEPS * (least + inset)))
         excess = self._excess(sketch)
-        effort = self.rater.effort(work, self.cells)
+        effort = RATER.effort(work, self.cells)
         margin = inset / 2 if self._scale == _UNSCALED else inset / 8
         is_inside = least + margin <= effort <= most - margin
         return Score(_TOP - miss - excess, (is_inside or miss <= 4) and not excess, 0, effort)
@@ -43,21 +42,21 @@ class Effort:
         if sketched and hard and not trial.is_too_hard:
             # A sketch that is far out for one layout is much less so for its neighbours.
             self._scale = max(hard, 2 * sketched // 5), sketched
-        (least, most), effort = self.band, self.rater.effort(self.rater.work(rated), self.cells)
+        (least, most), effort = self.band, RATER.effort(RATER.work(rated), self.cells)
         return least <= effort and (most is None or effort <= most) and not self._excess(rated)
 
     def _steps(self, work: int) -> int:
         """Turn work into effort, in steps, by integers alone."""
-        unit = self.rater.unit_work(self.cells)
+        unit = RATER.unit_work(self.cells)
         return int((work + unit) ** _STEPS // unit**_STEPS).bit_length() - 1
 
     def _excess(self, rounds: Rounds) -> int:
         """By how much the hardest round outweighs all the others, up to a height of `_STEPS`."""
         if not self.is_spread:
             return 0
-        works = [self.rater.work([each]) for each in rounds]
+        works = [RATER.work([each]) for each in rounds]
         total, hardest = sum(works), max(works, default=0)
         return max(0, -(_STEPS * (total - 2 * hardest) // max(total, 1)))
 
     def _hard_work(self, rounds: Rounds) -> int:
-        return self.rater.work(each for each in rounds if each.technique.level > 3)
+        return RATER.work(each for each in rounds if each.technique.level > 3)

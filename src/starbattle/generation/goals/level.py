@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from starbattle.deduction.position import Position
+from starbattle.explaining.path import Path, Techniques
+from starbattle.explaining.techniques import DIRECT
 from starbattle.generation.goals import Goal, Score, is_unique
-from starbattle.logic.path import Path, Techniques
+from starbattle.propagation.position import Position
+from starbattle.propagation.propagators import QUICK
 from starbattle.support.limits import Deadline
 
 
@@ -13,22 +15,16 @@ from starbattle.support.limits import Deadline
 class Level(Goal):
     """A layout's height is the sum of the cells that each easier level leaves open."""
 
-    level: int
-    techniques: Techniques
-    """Those of levels 1 to 4. Level 5 may search."""
-    stuck_cells: int
+    allowed: Techniques | None
+    """The techniques that must solve the puzzle; None if search may."""
+    level: int = 1
+    """The least level that the puzzle must need, up to 4."""
+    stuck_cells: int = 0
     """How many cells the level below must leave open, so that the hard step matters."""
-    branches: int
-    """A layout that search does not show unique within this many branches is thrown out."""
-
-    @cached_property
-    def allowed(self) -> Techniques | None:
-        """The techniques that must solve the puzzle; None if search may."""
-        return self.techniques.up_to(self.level) if self.level < 5 else None
 
     @cached_property
     def _easier(self) -> list[Techniques]:
-        return [self.techniques.up_to(level) for level in range(1, self.level)]
+        return [Techniques(DIRECT).up_to(level) for level in range(1, self.level)]
 
     def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
         height = stuck = 0
@@ -39,10 +35,15 @@ class Level(Goal):
             if stuck < least:
                 return None
             # Search throws out an ambiguous layout much sooner than the higher levels do.
-            is_due = level == 2 and stuck
-            if is_due and not is_unique(position, techniques.quick, self.branches, deadline):
+            if level == 2 and stuck and not is_unique(position, QUICK, deadline):
                 return None
             height += stuck
-        if stuck and self.allowed and Path(position, self.allowed, deadline).finish():
-            return None
-        return Score(height, stuck >= self.stuck_cells, stuck)
+        if self.allowed is None:
+            is_solved = is_unique(position, QUICK, deadline)
+        else:
+            is_solved = not Path(position, self.allowed, deadline).finish()
+        return (
+            Score(height, self.level == 1 or stuck >= self.stuck_cells, stuck)
+            if is_solved
+            else None
+        )

@@ -4,32 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
-from starbattle.deduction.position import Position
 from starbattle.errors import InputError
-from starbattle.generation.goals import Goal, Score, is_unique
-from starbattle.logic.path import Path, Techniques
+from starbattle.generation.goals import Goal, Score
+from starbattle.propagation.position import Position
 from starbattle.puzzle import Puzzle
 from starbattle.rules import CLASSIC, Rules
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Verdict
 
-
-@dataclass(frozen=True)
-class Solved(Goal):
-    """The puzzle is unique, and the `allowed` techniques solve it. None allows search."""
-
-    allowed: Techniques | None
-    propagators: int
-    branches: int
-    """Search gives up after this many branches."""
-
-    def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
-        if self.allowed is None:
-            is_solved = is_unique(position, self.propagators, self.branches, deadline)
-        else:
-            is_solved = not Path(position, self.allowed, deadline).finish()
-        return Score(0, True) if is_solved else None
+_BONUS = 9
+"""The height of each rule that is needed: more than a move may give up."""
 
 
 @dataclass(frozen=True)
@@ -37,18 +22,16 @@ class Needed(Goal):
     """Another goal is met, and without any one rule or board there is a second solution."""
 
     goal: Goal
-    bonus: int
-    """The height of each rule that is needed, once the other goal is met."""
 
     def fresh(self) -> Self:
         return replace(self, goal=self.goal.fresh())
 
     def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
         loose = len(added_rules(position.rules)) + len(position.units.layouts)
-        score = self.goal.score(position, floor - self.bonus * loose, deadline)
+        score = self.goal.score(position, floor - _BONUS * loose, deadline)
         if score and score.is_met:
             needed = [_is_ambiguous(*each, deadline) for each in _loosened(position.puzzle())]
-            height = score.height + self.bonus * sum(needed)
+            height = score.height + _BONUS * sum(needed)
             score = score._replace(height=height, is_met=all(needed))
         return score if score and (score.height >= floor or score.is_met) else None
 

@@ -12,11 +12,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol, Self
 
-from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
+from starbattle.explaining.path import Path, Round, Techniques
+from starbattle.explaining.search import Search
 from starbattle.generation.goals import Goal, Score, is_unique
-from starbattle.logic.path import Path, Round, Techniques
-from starbattle.logic.search import Search
+from starbattle.propagation.position import Position
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
 
@@ -33,16 +33,12 @@ class Trial:
     deadline: Deadline
     is_too_hard: bool = False
 
-    def start(self) -> Path:
-        """Start a path from the empty board."""
-        self.position.rewind(0)
-        puzzle = self.position.puzzle()
-        return Path(self.position, self.techniques, self.deadline, Oracle(puzzle, self.deadline))
-
     @cached_property
     def rated(self) -> Rounds:
         """The rounds of the layout's rating, as far as the techniques get."""
-        rounds = list(self.start().rounds())
+        self.position.rewind(0)
+        oracle = Oracle(self.position.puzzle(), self.deadline)
+        rounds = list(Path(self.position, self.techniques, self.deadline, oracle).rounds())
         self.is_too_hard = self.position.open_cells > 0
         return rounds
 
@@ -64,12 +60,8 @@ class Rated(Goal):
     techniques: Techniques
     """The rater's techniques, from the first to the hardest that the puzzle may need."""
     sketching: Techniques
-    branches: int
-    """Before a sketch may search, the layout must be shown unique within this many branches."""
     pause: int
     """The fewest layouts from one trial to the next, as neighbours rate much alike."""
-    sketching_share: float
-    """Sketches may mislead, so a trial is due once they have taken this times the last's work."""
     most_trials: int | None = None
     """If given, the climb gives up once so many trials have failed, or one has proved too hard.
     Where trials are slow, a fresh start is quicker than a way out."""
@@ -77,7 +69,6 @@ class Rated(Goal):
     """For the same reason, it gives up if a trial lowers a sketch's height by more than this."""
     _untried: int = 0
     _trials: int = 0
-    _due: float = math.inf
 
     @property
     def allowed(self) -> Techniques | None:
@@ -92,9 +83,9 @@ class Rated(Goal):
         if position.open_cells or (score := self._total(sketch)).height < floor:
             return None
         self._untried += 1
-        if self._untried < self.pause or not (score.is_met or position.work > self._due):
+        if self._untried < self.pause or not score.is_met:
             return score._replace(is_met=False)
-        work, trial = position.work, Trial(position, sketch, self.techniques, deadline)
+        trial = Trial(position, sketch, self.techniques, deadline)
         is_met = all(each.holds(trial) for each in self.criteria) and bool(trial.rated)
         self._trials += 1
         corrected = self._total(sketch)
@@ -102,14 +93,14 @@ class Rated(Goal):
         is_spent = (is_far or self._trials == self.most_trials) and not is_met
         if is_spent or (self.most_trials and trial.is_too_hard):
             raise BudgetError("the sketches misled the climb")
-        self._untried, self._due = 0, position.work + self.sketching_share * (position.work - work)
+        self._untried = 0
         return None if trial.is_too_hard else corrected._replace(is_met=is_met)
 
     def _sketch(self, position: Position, deadline: Deadline) -> Rounds:
         path = Path(position, self.sketching, deadline)
         rounds = list(path.rounds())
         needs_search = position.open_cells and self.allowed is None
-        if needs_search and is_unique(position, self.sketching.quick, self.branches, deadline):
+        if needs_search and is_unique(position, self.sketching.quick, deadline):
             path.oracle = Oracle(position.puzzle(), deadline)
             rounds += path.rounds()
         return rounds

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from starbattle.deduction.supposing import NEVER, try_stars
-from starbattle.logic.path import Cost, Path, StepOrder, Technique
+from starbattle.explaining.path import Cost, Path, StepOrder, Technique
+from starbattle.propagation.supposing import NEVER, try_stars
 from starbattle.vocabulary import cells_of
 
 

@@ -5,14 +5,14 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from starbattle.deduction.engine import position_for, settle
-from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
+from starbattle.explaining.path import Path, Techniques
+from starbattle.explaining.step import CONTRADICTION, Step
+from starbattle.explaining.techniques import DIRECT, RATER, TUTOR
 from starbattle.generation.goals import Score
 from starbattle.generation.goals.rated import Rated, Rounds, Trial
-from starbattle.logic.path import Path, Techniques
-from starbattle.logic.step import CONTRADICTION, Step
-from starbattle.logic.tutor import Tutor
+from starbattle.propagation.engine import position_for, settle
+from starbattle.propagation.position import Position
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
@@ -54,9 +54,6 @@ class Brief:
 class Lesson:
     """What is asked of an explanation."""
 
-    tutor: Tutor
-    techniques: Techniques
-    """Those of the explanation's path."""
     is_plain: bool
     shown: frozenset[str]
     """The technique that it should show twice, by any of these names. With none, it need not."""
@@ -134,8 +131,8 @@ def _merit(lesson: Lesson, puzzle: Puzzle, deadline: Deadline) -> _Merit:
     A layout's neighbours share its hard steps, so one that is not plain ends a plain climb.
     """
     position = position_for(puzzle)  # A draft numbers its regions otherwise, and that breaks ties.
-    path = Path(position, lesson.techniques, deadline, Oracle(puzzle, deadline))
-    easy, steps, shown, strays = lesson.techniques.up_to(1), lesson.tutor.steps(path), 0, 0
+    path = Path(position, RATER.techniques(puzzle.stars), deadline, Oracle(puzzle, deadline))
+    easy, steps, shown, strays = path.techniques.up_to(1), TUTOR.steps(path), 0, 0
     skipped = 0 if easy.only(*lesson.shown) else easy.quick
     while settle(position, skipped) and (step := next(steps, None)):
         if lesson.is_plain and not step.plain:
@@ -174,5 +171,5 @@ def _keeps_to(lesson: Lesson, step: Step) -> bool:
         name = "cover" if step.level < 5 else "heavy cover"
         return name in allowed or (step.level < 5 and step.technique in allowed)
     if step.technique == CONTRADICTION:
-        return all(each.name in allowed for each in lesson.techniques if each.level == step.level)
+        return all(each.name in allowed for each in DIRECT if each.level == step.level)
     return step.technique in allowed

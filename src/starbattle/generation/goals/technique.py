@@ -1,11 +1,11 @@
-"""The criteria that a puzzle needs a technique, and that a form of cover opens its hard part."""
+"""The criterion that a puzzle needs a technique."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from starbattle.explaining.path import Round
 from starbattle.generation.goals import Score
 from starbattle.generation.goals.rated import Rounds, Trial
-from starbattle.logic.path import Path, Round, StepOrder
 
 
 @dataclass(frozen=True)
@@ -44,27 +44,3 @@ class Needs:
         if self.level <= 3:
             return each.technique.name in self.names
         return each.technique.level > 3 and each.effort >= self.least_effort
-
-
-@dataclass
-class Opens:
-    """The first step of the explanation that is above level 3 is this form of cover."""
-
-    form: str
-    order: StepOrder
-    _tried: frozenset[bytes] = frozenset()
-    """The open cells of earlier trials. With the same ones, the step is nearly always the same."""
-
-    def score(self, sketch: Rounds) -> Score:
-        """The fewer the hard rounds, the clearer the lesson, and the quicker a trial."""
-        return Score(4 * max(0, 8 - sum(each.technique.level > 3 for each in sketch)), True)
-
-    def holds(self, trial: Trial) -> bool:
-        path = trial.start()
-        is_stuck = Path(path.position, path.techniques.up_to(3), path.deadline).finish()
-        cells = path.position.open_grid().tobytes()
-        if not is_stuck or cells in self._tried:
-            return False
-        self._tried |= {cells}
-        step = Path(path.position, path.techniques.up_to(4), path.deadline).step(self.order)
-        return step is not None and step.technique == self.form

@@ -15,25 +15,33 @@ from starbattle.compiled.bits import count, each
 from starbattle.compiled.chance import ONE, below, pick, tolerance
 from starbattle.compiled.jit import by_struct, kernel, routine
 from starbattle.compiled.struct import Array
-from starbattle.deduction.board import CELLS, CHUNK, REGION, ROW, Board
-from starbattle.deduction.boards import AnyBoard, is_open
-from starbattle.deduction.engine import settle_board
-from starbattle.deduction.lists.board import LINES, Lists, cells_in, is_counted
-from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
+from starbattle.explaining.path import Path, Techniques
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
 from starbattle.generation.layout import Layout, ShapeCosts, is_star, shape_cost, undo
 from starbattle.generation.moves import anywhere, give_away, near_a_starred_end
 from starbattle.generation.stages import Stage
 from starbattle.generation.stages.revise import follow, sure_facts, unfollow
-from starbattle.generation.stages.rivals import EndRivals, Eviction
+from starbattle.generation.stages.rivals import EndRivals, end_rival, find_rival
 from starbattle.generation.swaps import swap_stars
-from starbattle.logic.path import Path, Techniques
+from starbattle.propagation.board import CELLS, CHUNK, REGION, ROW, Board
+from starbattle.propagation.boards import AnyBoard, is_open
+from starbattle.propagation.engine import settle_board
+from starbattle.propagation.lists.board import LINES, Lists, cells_in, is_counted
+from starbattle.propagation.position import Position
 from starbattle.vocabulary import Cell
 
 _TURN = 200
 """How many moves are proposed on one of some twins before it is the next one's turn."""
+_REGION_SLOPE, _LINE_SLOPE = 1300, 250
+"""The energy of the square root of a region's, or a line's, open cells beyond its stars."""
+_FOCUS = 140
+"""How many of 256 moves start from an open cell, or else near a star too many in a dead end."""
+_PASS = 50
+"""The moves that one pass proposes, for each cell."""
+_RELAYED = 200, 160, 125, 100, 80, 64, 50, 40, 32, 25, 20, 15, 10, 5
+"""The cells that a relay leaves open at each try. If rivals keep coming, they are left fewer."""
 
 _ROOT = np.array([math.isqrt(number * ONE * ONE) for number in range(CELLS + 1)])
 
@@ -42,21 +50,19 @@ class Annealing(NamedTuple):
     propagators: int
     temperature: int
     """Half of the time, a move that raises the energy by this much is accepted."""
-    per_cell: int
-    """The energy of an open cell."""
-    region_slope: int
-    line_slope: int
-    """The energy of the square root of a region's, or a line's, open cells beyond its stars."""
     shape_costs: ShapeCosts
-    focus: int
-    """How many of 256 moves start from an open cell, or else near a star too many in a dead end."""
-    corridor: int
+    per_cell: int = ONE
+    """The energy of an open cell."""
+    corridor: int = 2
     """The most cells in a move."""
-    swaps: int
+    swaps: int = 2
     """How often to try for another solution before a star itself is traded."""
-    most_rechecked: int
-    """A move after which more facts must be deduced again is tried less often, in proportion.
-    0 tries them all. Only then is the result independent of the order of the propagators."""
+    most_rechecked: int = 30
+    """A move after which more facts must be deduced again is tried less often, in proportion."""
+
+    def polishing(self, costs: ShapeCosts, temperature: int = 400) -> "Annealing":
+        """An annealing of the shape alone, in which no move may open a cell."""
+        return Annealing(self.propagators, temperature, costs, 2**20, swaps=0, most_rechecked=16)
 
 
 @routine
@@ -68,7 +74,7 @@ def _open_cost_on_masks(board: Board, annealing: Annealing) -> int:
         in_regions += _ROOT[board.left[unit] - board.need[REGION, unit]]
         for axis in range(2):
             in_lines += _ROOT[count(board.open[axis, unit]) - board.need[axis, unit]]
-    slope = annealing.region_slope * in_regions + annealing.line_slope * in_lines
+    slope = _REGION_SLOPE * in_regions + _LINE_SLOPE * in_lines
     return annealing.per_cell * (board.cells - board.committed) + slope // ONE
 
 
@@ -79,7 +85,7 @@ def _open_cost_in_lists(board: Lists, annealing: Annealing) -> int:
         if is_counted(board, unit):
             is_region = board.first[LINES] <= unit < board.first[board.families]
             root = _ROOT[board.units[unit].left - board.units[unit].need]
-            slope += root * (annealing.region_slope if is_region else annealing.line_slope)
+            slope += root * (_REGION_SLOPE if is_region else _LINE_SLOPE)
     return annealing.per_cell * (board.cells - board.committed) + slope // ONE
 
 
@@ -129,10 +135,10 @@ _open_cell: Callable[..., Cell] = by_struct(
 
 
 @routine
-def _starting_cell(board: AnyBoard, layout: Layout, annealing: Annealing) -> tuple[int, int]:
-    if board.committed < board.cells and below(layout.stream, ONE) < annealing.focus:
+def _starting_cell(board: AnyBoard, layout: Layout) -> tuple[int, int]:
+    if board.committed < board.cells and below(layout.stream, ONE) < _FOCUS:
         return _open_cell(board, layout)
-    if layout.surplus_ends > 0 and below(layout.stream, ONE) < annealing.focus:
+    if layout.surplus_ends > 0 and below(layout.stream, ONE) < _FOCUS:
         return near_a_starred_end(layout)
     return anywhere(layout)
 
@@ -145,10 +151,7 @@ def _accepts(
     if most_cost < 0:
         return False
     facts, sure = board.committed, sure_facts(board, layout)
-    if (
-        annealing.most_rechecked
-        and below(layout.stream, facts - sure + 1) > annealing.most_rechecked
-    ):
+    if below(layout.stream, facts - sure + 1) > annealing.most_rechecked:
         return False
     follow(board, layout, sure, saved)
     settle_board(board, annealing.propagators)
@@ -169,7 +172,7 @@ def _anneal(
     while layout.proposed < proposals and board.committed < goal and board.work < stop:
         layout.proposed += 1
         board.work += layout.height // 4
-        row, column = _starting_cell(board, layout, annealing)
+        row, column = _starting_cell(board, layout)
         for _ in range(0 if layout.symmetry else annealing.swaps):
             if is_star(layout, row, column) and is_open(board, row * layout.width + column):
                 swap_stars(board, layout, row, column)
@@ -208,48 +211,59 @@ def anneal(
         job.stats.moves += sum(layout.accepted for layout in layouts)
 
 
+class Polish(NamedTuple):
+    """Rounds of annealing, by moves after which propagation still solves the layout."""
+
+    annealing: Annealing
+    proposals: int
+    """The moves that one round tries."""
+    rounds: tuple[int, int] = 1, 1
+    """The fewest rounds, and the most. It goes on between them while the tell is too high."""
+    most_tell: int = 0
+    """In per cent, or 0 for no limit. It holds for later stages too."""
+
+    def run(self, position: Position, draft: Draft, job: Job) -> None:
+        fewest, most = self.rounds
+        for done in range(most):
+            for board in draft.boards if self.most_tell else ():
+                board.layout.most_tell = self.most_tell
+                board.measure()
+            if done >= fewest and all(board.layout.surplus_ends <= 0 for board in draft.boards):
+                return
+            anneal(position, draft, self.annealing, self.proposals, draft.regions.size + 1, job)
+
+
 @dataclass(frozen=True)
 class Anneal(Stage):
     """Anneal until propagation solves the draft, and then polish its shape."""
 
     solving: Annealing
-    passes: int
-    proposals: int
-    """The stage gives up after that many passes, each of this many proposed moves."""
-    endgame: int
-    """After a pass that makes no progress with at most this many cells open, a rival is ended.
-    The last ambiguity may need a move that costs more than annealing would accept."""
-    eviction: Eviction
-    polishing: Annealing
-    polish: int
-    """How many moves are proposed at the end, to shorten borders and even out sizes."""
+    polish: Polish | None = None
+    unless_solved_by: Techniques | None = None
+    """A draft that these techniques solve is left as it is."""
 
     def run(self, draft: Draft, job: Job) -> None:
+        enough = self.unless_solved_by
+        if enough and not Path(draft.position(), enough, job.deadline).finish():
+            return None
         position, cells = draft.position(), draft.regions.size
-        for _ in range(self.passes):
+        for _ in range(_passes(draft)):
             before = position.open_cells
-            anneal(position, draft, self.solving, self.proposals, cells, job)
+            anneal(position, draft, self.solving, _PASS * cells, cells, job)
             if not position.open_cells:
-                return anneal(position, draft, self.polishing, self.polish, cells + 1, job)
-            if before <= position.open_cells <= self.endgame:
+                return self.polish.run(position, draft, job) if self.polish else None
+            # The last ambiguity may need a move that costs more than annealing would accept.
+            if before <= position.open_cells <= math.isqrt(cells) // 2:
                 job.stats.solver_calls += 1
-                if rival := self.eviction.find(position, draft, job):
-                    self.eviction.end(rival, draft, job)
+                if rival := find_rival(position, draft, job):
+                    end_rival(rival, draft, job)
                 position.restart(*draft.layouts)
         raise BudgetError("logic stayed stuck")
 
 
-@dataclass(frozen=True)
-class AnnealIfTooHard(Stage):
-    """Anneal a unique draft if the `allowed` techniques do not solve it. None allows search."""
-
-    allowed: Techniques | None
-    anneal: Anneal
-
-    def run(self, draft: Draft, job: Job) -> None:
-        position = draft.position()
-        if self.allowed and Path(position, self.allowed, job.deadline).finish():
-            self.anneal.run(draft, job)
+def _passes(draft: Draft) -> int:
+    """After this many passes, a fresh start is the better hope."""
+    return min(draft.regions.size // 4, 4 * math.isqrt(draft.regions.size))
 
 
 @dataclass(frozen=True)
@@ -259,16 +273,14 @@ class Relay(Stage):
     This is for boards with too many rivals to end one by one.
     """
 
-    open_cells: tuple[int, ...]
-    """The size of that part at each try. If rivals keep coming, they are left a smaller one."""
-    anneal: Anneal
+    solving: Annealing
     rivals: EndRivals
 
     def run(self, draft: Draft, job: Job) -> None:
-        solving, proposals = self.anneal.solving, self.anneal.passes * self.anneal.proposals
-        for most_open in self.open_cells:
-            position = draft.position()
-            anneal(position, draft, solving, proposals, draft.regions.size - most_open, job)
+        cells = draft.regions.size
+        for most_open in _RELAYED:
+            position, proposals = draft.position(), _passes(draft) * _PASS * cells
+            anneal(position, draft, self.solving, proposals, cells - most_open, job)
             if position.open_cells > most_open:
                 raise BudgetError("logic stayed stuck")
             with suppress(BudgetError):

@@ -33,6 +33,10 @@ from starbattle.solvers.oracle import Oracle
 from starbattle.solvers.symmetry import ASYMMETRIC, HALF_TURN, mirror_image, twin
 from starbattle.vocabulary import BLOCKED, Cell, Verdict, cells_of, grid_of
 
+_FLOODS, _PRESSURE = 20, 384
+_FLOOD_STEPS, _WALK_STEPS = 8, 100
+"""The steps for each cell of the board: for each cell that a flood must travel, and in one walk."""
+
 
 @routine
 def _somewhere(layout: Layout) -> tuple[int, int, int]:
@@ -89,15 +93,14 @@ class Fit(Stage):
     """Let the borders wander until each region has its stars and keeps the limits."""
 
     shape_costs: ShapeCosts
-    steps: int
-    """The steps of one walk, for each cell."""
-    pressures: tuple[int, ...]
-    """One for each walk. Where stars are far apart, a border seldom reaches them by chance."""
+    walks: int
 
     def run(self, draft: Draft, job: Job) -> None:
-        for pressure in self.pressures:
+        for number in range(self.walks):
             job.deadline.check()
-            if walk(draft.layout, self.shape_costs, pressure, self.steps * draft.regions.size):
+            # Where stars are far apart, a border seldom reaches them by chance.
+            pressure = 0 if number < 2 else _PRESSURE
+            if walk(draft.layout, self.shape_costs, pressure, _WALK_STEPS * draft.regions.size):
                 return
         raise BudgetError("the regions would not take the allowed sizes")
 
@@ -108,10 +111,8 @@ class Grow(Stage):
 
     phase = "grow"
 
-    attempts: int
     slowest: int
     """The least speed, in 256ths, at which a region floods the board."""
-    flood_steps: int
     fit: Fit
 
     def run(self, draft: Draft, job: Job) -> None:
@@ -120,7 +121,7 @@ class Grow(Stage):
 
     def _grow(self, draft: Draft, job: Job) -> None:
         layout, template, cells = draft.layout, draft.limits.template, draft.regions.size
-        for _ in range(self.attempts):
+        for _ in range(_FLOODS):
             draft.clear()
             if template:
                 _seed_round(template, draft)
@@ -128,7 +129,7 @@ class Grow(Stage):
                 continue
             speeds = self.slowest + draft.chance.numbers(layout.regions, ONE - self.slowest)
             reach = math.isqrt(max(cells // layout.regions, draft.height, draft.width)) + 2
-            _flood(layout, speeds, self.flood_steps * cells * reach)
+            _flood(layout, speeds, _FLOOD_STEPS * cells * reach)
             if (draft.regions[~draft.pinned] < 0).any():
                 continue
             if layout.is_ordered:

@@ -6,20 +6,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from starbattle.deduction.lists.position import ListPosition
-from starbattle.deduction.masks import MaskPosition
-from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError, ImpossibleError
 from starbattle.generation.draft import Draft, blank
 from starbattle.generation.job import Job
 from starbattle.generation.stages import Stage
 from starbattle.generation.totals import star_total
+from starbattle.propagation.lists.position import ListPosition
+from starbattle.propagation.masks import MaskPosition
+from starbattle.propagation.position import Position
+from starbattle.propagation.propagators import QUICK, propagator_set
 from starbattle.regions import orientations
 from starbattle.rules import CLASSIC, rules_named
-from starbattle.solvers.backtrack import Backtracker
+from starbattle.solvers.backtrack import UNLIMITED, Backtracker
 from starbattle.solvers.cpsat.placing import Area, first_placement
 from starbattle.solvers.symmetry import mirror_image
 from starbattle.vocabulary import BLOCKED, Cell, Grid, Solution, cells_of, counted, side_named
+
+_IN_LINES = propagator_set("full unit", "room in a line", "squeeze")
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,8 @@ class Place(Stage):
 
     phase = "place"
 
-    propagators: int
-    branches: int
-    restarts: int
+    restarts: int = 20_000
     """A large search that goes wrong early stays wrong for long, so it starts again."""
-    from_any_corner: bool
-    """Whether to start from a random corner. From a fixed one, the stars lean towards it."""
 
     def run(self, draft: Draft, job: Job) -> None:
         allowed = np.ones(draft.regions.shape, bool)
@@ -41,17 +40,22 @@ class Place(Stage):
 
     def among(self, allowed: Grid, draft: Draft, job: Job) -> Solution | None:
         """Find a placement within the allowed cells; None if there is none."""
-        lines, rules = _lines(draft, self.from_any_corner), draft.limits.rules
-        position: Position = (
-            MaskPosition(np.where(allowed, np.arange(draft.height)[:, None], BLOCKED), draft.stars)
-            if draft.fits_masks
-            else ListPosition(blank(allowed, draft.stars, rules))
-        )
+        lines, branches = _lines(draft), 2 * allowed.size
+        position: Position
+        if draft.fits_masks:
+            rows = np.where(allowed, np.arange(draft.height)[:, None], BLOCKED)
+            position, propagators = MaskPosition(rows, draft.stars), _IN_LINES
+            branches = UNLIMITED if draft.height <= 14 else branches
+        else:
+            position, propagators = (
+                ListPosition(blank(allowed, draft.stars, draft.limits.rules)),
+                QUICK,
+            )
         for _ in range(self.restarts):
             order = draft.chance.shuffled(lines)
-            search = Backtracker(position, self.propagators, order, draft.layout.symmetry)
+            search = Backtracker(position, propagators, order, draft.layout.symmetry)
             with suppress(BudgetError):
-                is_found = search.advance(job.deadline, self.branches)
+                is_found = search.advance(job.deadline, branches)
                 return position.decided(True) if is_found else None
             position.rewind(0)
         raise BudgetError(f"no placement of the stars was found in {self.restarts:,} tries")
@@ -65,7 +69,7 @@ class PlaceByCpSat(Stage):
     phase = "place"
 
     def run(self, draft: Draft, job: Job) -> None:
-        order = draft.chance.shuffled(_lines(draft, from_any_corner=True))
+        order = draft.chance.shuffled(_lines(draft))
         cells = [divmod(number, draft.width) for number in order.ravel().tolist()]
         draft.place(placed_by_cpsat(draft, cells, job))
 
@@ -93,10 +97,13 @@ def placed_by_cpsat(draft: Draft, order: Sequence[Cell], job: Job) -> Solution:
     return placement or _refuse(draft)
 
 
-def _lines(draft: Draft, from_any_corner: bool) -> Grid:
-    """The cell numbers, line by line. A search stalls unless each line is beside the last."""
+def _lines(draft: Draft) -> Grid:
+    """The cell numbers, line by line. A search stalls unless each line is beside the last.
+
+    The stars lean towards the side on which it starts, so that side is drawn at random.
+    """
     cells = np.arange(draft.regions.size).reshape(draft.regions.shape)
-    return orientations(cells)[draft.chance.below(8)] if from_any_corner else cells
+    return orientations(cells)[draft.chance.below(8)]
 
 
 def _refuse(draft: Draft) -> Solution:

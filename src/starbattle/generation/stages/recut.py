@@ -17,30 +17,28 @@ from starbattle.compiled.bits import count, highest
 from starbattle.compiled.chance import ONE, below, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array, Struct
-from starbattle.deduction.board import SIDE, Board
-from starbattle.deduction.masks import MaskPosition
 from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
 from starbattle.generation.layout import Layout, ShapeCosts, excess, shape_cost, undo
 from starbattle.generation.moves import corridor
 from starbattle.generation.stages import Stage
+from starbattle.propagation.board import SIDE, Board
+from starbattle.propagation.masks import MaskPosition
 from starbattle.solvers.backtrack import Backtracker
 from starbattle.vocabulary import Cell, Grid, Solution, cells_of, grid_of
 
 _MOST_CELLS = 63
 _CHUNK = 50_000_000
 """How many patterns a kernel may look at before it returns."""
-
-
-class Cutting(NamedTuple):
-    """How one cut is annealed."""
-
-    steps: int
-    temperature: int
-    shape_costs: ShapeCosts
-    most_rise: int
-    """How much energy a cut may add. Each doubling of the solutions is 256."""
+_CUTS = 400
+_FEW = 300, 30
+"""Two regions are merged; three, and then four, once there are no more solutions than these."""
+_MOST_LISTED, _SAMPLE = 10_000, 300
+"""If a cut keeps fewer solutions of a sample than `_SAMPLE`, fewer cells are emptied."""
+_HOTTEST, _MOST_RISE = 200, 100
+"""The temperature of a cut, and the energy that it may add. Each doubling of solutions is 256."""
+_SHAPE_COSTS = ShapeCosts(border=0, misfit=200)
 
 
 class Merged(Struct):
@@ -105,20 +103,22 @@ def _toggle(merged: Merged, layout: Layout) -> None:
 
 
 @kernel
-def _anneal(layout: Layout, merged: Merged, patterns: Patterns, how: Cutting, stop: int) -> None:
+def _anneal(
+    layout: Layout, merged: Merged, patterns: Patterns, costs: ShapeCosts, steps: int, stop: int
+) -> None:
     """Anneal the cut until step `stop`. Sizes may leave their limits, but not in the best cut."""
     energy = _energy(_solutions(merged, patterns, layout.quota[0]))
     if not merged.step:
-        merged.least_energy = energy + how.most_rise
+        merged.least_energy = energy + _MOST_RISE
         merged.solutions = _solutions(merged, patterns, layout.quota[0])
     while merged.step < stop:
         merged.step += 1
-        temperature = how.temperature * (how.steps - merged.step) // how.steps + ONE // 12
-        ceiling = energy + shape_cost(layout, how.shape_costs)
+        temperature = _HOTTEST * (steps - merged.step) // steps + ONE // 12
+        ceiling = energy + shape_cost(layout, costs)
         ceiling += tolerance(layout.stream, temperature)
         place, layout.shifted = merged.places[below(layout.stream, merged.cells)], 0
         if corridor(layout, place[0], place[1], 2) and merged.mask_of[layout.shifts[0].taker]:
-            ceiling -= shape_cost(layout, how.shape_costs)
+            ceiling -= shape_cost(layout, costs)
             _toggle(merged, layout)
             solutions = _solutions(merged, patterns, layout.quota[0]) if ceiling >= ONE else ONE
             if _energy(solutions) <= ceiling:
@@ -140,22 +140,13 @@ class Recut(Stage):
     While the solutions are too many to list, it lists those that leave some random cells empty.
     """
 
-    propagators: int
-    cutting: Cutting
-    cuts: int
-    few: tuple[int, int]
-    """Two regions are merged; three, and then four, once there are no more solutions than these."""
-    most_listed: int
-    sample: int
-    """If a cut keeps fewer solutions of such a sample than this, fewer cells are emptied."""
-
     def run(self, draft: Draft, job: Job) -> None:
         draft.place(())
         draft.measure()
-        solutions, emptied = self.most_listed, 0
-        for _ in range(self.cuts):
+        solutions, emptied = _MOST_LISTED, 0
+        for _ in range(_CUTS):
             job.report()
-            wanted = 2 if emptied else 2 + sum(solutions <= few for few in self.few)
+            wanted = 2 if emptied else 2 + sum(solutions <= few for few in _FEW)
             near = self._differing(draft, job) if wanted == 4 else draft.regions >= 0
             if len(members := _neighbours(draft, near, wanted)) < 2:
                 continue
@@ -167,15 +158,14 @@ class Recut(Stage):
             if left is None:
                 emptied += 3 if wanted == 2 else 0
             elif emptied:
-                emptied -= min(emptied, 2) if left < self.sample else 0
-            elif (solutions := left or self.most_listed) == 1:
+                emptied -= min(emptied, 2) if left < _SAMPLE else 0
+            elif (solutions := left or _MOST_LISTED) == 1:
                 draft.place(next(self._solutions(draft, job)))
                 return draft.measure()
         raise BudgetError("every layout had several solutions")
 
     def _solutions(self, draft: Draft, job: Job) -> Iterator[Solution]:
-        position = draft.position()
-        return Backtracker(position, self.propagators).solutions(job.deadline)
+        return Backtracker(draft.position()).solutions(job.deadline)
 
     def _differing(self, draft: Draft, job: Job) -> Grid:
         """Find the cells in which two solutions differ."""
@@ -187,7 +177,11 @@ class Recut(Stage):
     ) -> int | None:
         """Cut these regions anew, and return how many of the position's solutions are left.
         If it has too many to list, change nothing and return None."""
-        inside, merged, steps = np.isin(draft.regions, members), Merged(), self.cutting.steps
+        inside, merged, steps = (
+            np.isin(draft.regions, members),
+            Merged(),
+            50_000 * max(1, draft.stars - 1) ** 2,
+        )
         merged.cells = cells = int(inside.sum())
         bits, merged.places[:cells] = 1 << np.arange(cells), np.argwhere(inside)
         merged.bit_of[: draft.height, : draft.height][inside] = bits
@@ -198,7 +192,7 @@ class Recut(Stage):
         while merged.step < steps:
             job.deadline.check()
             stop = min(steps, merged.step + _CHUNK // (1 + len(patterns.masks)))
-            _anneal(draft.layout, merged, patterns, self.cutting, stop)
+            _anneal(draft.layout, merged, patterns, _SHAPE_COSTS, steps, stop)
         job.stats.proposals += steps
         job.stats.moves += int((draft.regions[inside] != merged.best[:cells]).any())
         draft.regions[inside] = merged.best[:cells]
@@ -206,9 +200,9 @@ class Recut(Stage):
         return merged.solutions
 
     def _patterns(self, position: MaskPosition, merged: Merged, job: Job) -> Patterns | None:
-        search, masks = Backtracker(position, self.propagators), list[int]()
+        search, masks = Backtracker(position), list[int]()
         job.stats.solver_calls += 1
-        for _ in range(self.most_listed):
+        for _ in range(_MOST_LISTED):
             if not search.advance(job.deadline):
                 return Patterns(*np.unique(np.array(masks, int), return_counts=True))
             masks.append(_pattern(position.board, merged))

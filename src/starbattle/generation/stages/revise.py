@@ -2,7 +2,8 @@
 
 from starbattle.compiled.jit import by_struct, routine
 from starbattle.compiled.struct import Array
-from starbattle.deduction.board import (
+from starbattle.generation.layout import Layout, Shift
+from starbattle.propagation.board import (
     MOST_PROPAGATORS,
     REGION,
     ROW,
@@ -10,10 +11,9 @@ from starbattle.deduction.board import (
     Change,
     Fact,
 )
-from starbattle.deduction.boards import AnyBoard, commit, rewind
-from starbattle.deduction.engine import needs_recheck
-from starbattle.deduction.lists.board import Lists, move_cell
-from starbattle.generation.layout import Layout, Shift
+from starbattle.propagation.boards import AnyBoard, commit, rewind
+from starbattle.propagation.engine import needs_recheck
+from starbattle.propagation.lists.board import Lists, move_cell
 
 
 @routine

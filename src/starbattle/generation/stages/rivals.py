@@ -7,46 +7,52 @@ for every version of them.
 
 from collections import deque
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
 from starbattle.generation.layout import ShapeCosts
 from starbattle.generation.moves import evict
 from starbattle.generation.stages import Stage
+from starbattle.propagation.position import Position
 from starbattle.solvers.backtrack import Backtracker
 from starbattle.solvers.cpsat.solver import CpSat
 from starbattle.vocabulary import Cell, Grid, Solution, cells_of, grid_of
 
+_UNEVENNESS = -1500
+"""Small regions decide their stars, so cells had better go from them to large ones."""
+_SPARED_MOVES = 4
+"""Moves tend to undo each other, so the cells of this many latest moves are spared."""
+_REMEMBERED = 32
+"""How many earlier rivals are checked first. It takes no solver to see that one is back."""
 
-@dataclass(frozen=True)
-class Eviction:
-    """How to find one rival by backtracking, and how to end it."""
 
-    propagators: int
-    shape_costs: ShapeCosts
-    tries: int
+def find_rival(
+    position: Position, draft: Draft, job: Job, order: Grid | None = None
+) -> Solution | None:
+    solutions = Backtracker(position, order=order).solutions(job.deadline)
+    return next((other for other in solutions if other != draft.solution), None)
 
-    def find(
-        self, position: Position, draft: Draft, job: Job, order: Grid | None = None
-    ) -> Solution | None:
-        solutions = Backtracker(position, self.propagators, order).solutions(job.deadline)
-        return next((other for other in solutions if other != draft.solution), None)
 
-    def end(self, rival: Solution, draft: Draft, job: Job, spared: Collection[Cell] = ()) -> None:
-        """Move one of the rival's wrong stars: if there is a choice, not one that is `spared`."""
-        draft = draft.any_board()
-        wrong, pinned = sorted(set(rival) - set(draft.solution)), draft.pinned
-        job.report(2 * len(wrong))
-        job.stats.proposals += 1
-        if not (wrong := [cell for cell in wrong if not pinned[cell]]):
-            raise BudgetError("a second solution lay within the cells that must stay")
-        cells = [cell for cell in wrong if cell not in spared] or wrong
-        job.stats.moves += evict(draft.layout, np.array(cells), self.shape_costs, self.tries)
+def end_rival(
+    rival: Solution,
+    draft: Draft,
+    job: Job,
+    unevenness: int = _UNEVENNESS,
+    spared: Collection[Cell] = (),
+) -> None:
+    """Move one of the rival's wrong stars: if there is a choice, not one that is `spared`."""
+    draft = draft.any_board()
+    wrong, pinned = sorted(set(rival) - set(draft.solution)), draft.pinned
+    job.report(2 * len(wrong))
+    job.stats.proposals += 1
+    if not (wrong := [cell for cell in wrong if not pinned[cell]]):
+        raise BudgetError("a second solution lay within the cells that must stay")
+    cells = [cell for cell in wrong if cell not in spared] or wrong
+    job.stats.moves += evict(draft.layout, np.array(cells), ShapeCosts(100, unevenness))
 
 
 @dataclass(frozen=True)
@@ -56,24 +62,15 @@ class EndRivals(Stage):
     solver: str
     """`cpsat` or `backtrack`."""
     most: int
-    eviction: Eviction
-    spared_moves: int
-    """Moves tend to undo each other, so the cells of this many latest moves are spared."""
-    remembered: int
-    """How many earlier rivals are checked first. It takes no solver to see that one is back."""
+    unevenness: int = _UNEVENNESS
 
     def run(self, draft: Draft, job: Job) -> None:
         deque(self.ended(draft, job), 0)
 
     def ended(self, draft: Draft, job: Job) -> Iterator[Solution]:
         """Run the stage, and yield each rival once it has been ended."""
-        ties, met = (
-            draft.chance.numbers(draft.regions.size),
-            deque[Solution](maxlen=self.remembered),
-        )
-        layouts = deque([draft.regions.copy()], self.spared_moves + 1)
-        # For a rival that is back, a regard for sizes would choose the same move again.
-        again = replace(self.eviction, shape_costs=self.eviction.shape_costs._replace(unevenness=0))
+        ties, met = draft.chance.numbers(draft.regions.size), deque[Solution](maxlen=_REMEMBERED)
+        layouts = deque([draft.regions.copy()], _SPARED_MOVES + 1)
         for _ in range(self.most):
             back = next(filter(draft.units().are_met_by, met), None)
             if not (rival := back or self._first(draft, ties, job)):
@@ -81,7 +78,8 @@ class EndRivals(Stage):
             if not back:
                 met.append(rival)
             spared = cells_of((np.array(layouts) != draft.regions).any(0))
-            (again if back else self.eviction).end(rival, draft, job, spared)
+            # For a rival that is back, a regard for sizes would choose the same move again.
+            end_rival(rival, draft, job, 0 if back else self.unevenness, spared)
             layouts.append(draft.regions.copy())
             yield rival
         raise BudgetError("new rivals kept coming")
@@ -93,7 +91,7 @@ class EndRivals(Stage):
         order = np.lexsort((ties, regions, np.bincount(regions + 1)[regions + 1], ~is_star))
         job.stats.solver_calls += 1
         if self.solver == "backtrack":
-            return self.eviction.find(draft.position(), draft, job, order)
+            return find_rival(draft.position(), draft, job, order)
         cells = [divmod(number, draft.width) for number in order.tolist()]
         solver = CpSat(draft.puzzle(), job.deadline, constraints=draft.limits.constraints)
         return solver.find({}, excluding=[draft.solution], order=cells)

@@ -13,6 +13,8 @@ from starbattle.generation.stages import Stage
 from starbattle.regions import orientations
 from starbattle.vocabulary import Grid, cells_of
 
+_PASSES = 200
+
 
 @routine
 def _put(stars: Array, near: Array, row: int, column: int, step: int) -> None:
@@ -75,8 +77,7 @@ class Stir(Stage):
 
     phase = "place"
 
-    passes: int
-    kept: int = 0
+    kept: int
     """So many lines along one edge keep their runs of stars."""
 
     def run(self, draft: Draft, job: Job) -> None:
@@ -86,7 +87,7 @@ class Stir(Stage):
         near = blocks.sum((2, 3), np.int8)
         kept = stars * (np.arange(size) < self.kept)[:, None]
         stars -= kept
-        for _ in range(2 * self.passes):
+        for _ in range(2 * _PASSES):
             job.report()
             _stir(stream, stars, near)
             stars, near = stars.T.copy(), near.T.copy()

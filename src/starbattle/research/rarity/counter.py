@@ -6,13 +6,13 @@ import numpy as np
 
 from starbattle.compiled.jit import by_struct, callable_in_kernels, kernel, routine
 from starbattle.compiled.struct import Array, Struct
-from starbattle.deduction import board as masks
-from starbattle.deduction.board import CHUNK, Board
-from starbattle.deduction.boards import AnyBoard
-from starbattle.deduction.engine import position_for
-from starbattle.deduction.lists import board as lists
-from starbattle.deduction.lists.board import LINES, Lists
-from starbattle.deduction.propagators import QUICK
+from starbattle.propagation import board as masks
+from starbattle.propagation.board import CHUNK, Board
+from starbattle.propagation.boards import AnyBoard
+from starbattle.propagation.engine import position_for
+from starbattle.propagation.lists import board as lists
+from starbattle.propagation.lists.board import LINES, Lists
+from starbattle.propagation.propagators import QUICK
 from starbattle.research.rarity.space import Space
 from starbattle.research.rarity.walk import MOST_REGIONS
 from starbattle.solvers.backtrack import UNLIMITED

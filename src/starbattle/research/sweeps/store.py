@@ -20,7 +20,7 @@ import pandas as pd
 import starbattle
 from starbattle.batch.journal import LONGEST_LINE, Journal, OtherJobError, stored_in
 from starbattle.errors import InputError
-from starbattle.generation.plans import newest_generator
+from starbattle.generation.request import GENERATOR
 from starbattle.research.sweeps.identity import fingerprint
 from starbattle.research.sweeps.runs import LAST_COLUMNS, Columns, Run
 from starbattle.research.sweeps.table import Row, is_lower_bound, table_of
@@ -80,7 +80,7 @@ class Store:
             raise OtherJobError(
                 "holds the sweep of an older release, and does not say what made it"
             )
-        if own.get("generator") != newest_generator():
+        if own.get("generator") != GENERATOR:
             raise OtherJobError("holds another sweep, made with another version of the generator")
         if (number := numbers.get(own["run"])) is None:
             raise OtherJobError("holds another sweep, with other puzzles, sizes, seeds or options")
@@ -99,7 +99,7 @@ class Store:
         for name, value in outcome.items():
             _check_storable(name, value)
         run = self._runs[number]
-        own: Record = {"run": self._names[number], "generator": newest_generator()}
+        own: Record = {"run": self._names[number], "generator": GENERATOR}
         own |= {"call": self._call(number)} if self._version is None else {"version": self._version}
         row = run.label | outcome
         plain = {name: _plain(value) for name, value in row.items() if isinstance(name, str)}

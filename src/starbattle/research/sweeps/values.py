@@ -26,7 +26,7 @@ import pandas as pd
 from starbattle.errors import InputError
 from starbattle.puzzle import Puzzle, given_labels, units_of
 from starbattle.regions import labelled
-from starbattle.research.results import Found
+from starbattle.research.findings import Found
 from starbattle.solvers.result import Count
 
 _TAG = "$"

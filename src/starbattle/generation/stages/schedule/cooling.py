@@ -7,8 +7,6 @@ import numpy as np
 from starbattle.compiled.chance import below, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
-from starbattle.deduction.engine import settle
-from starbattle.deduction.position import Position
 from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
@@ -32,9 +30,20 @@ from starbattle.generation.stages.schedule.state import (
     total_violation_cost,
     violation_cost,
 )
+from starbattle.propagation.engine import settle
+from starbattle.propagation.position import Position
 from starbattle.regions import orientations
 from starbattle.vocabulary import Grid, cells_of, grid_of
 
+OPENING_LINES = 2
+"""So many lines along one edge have their stars in runs, which gives the solving a way in."""
+
+_HOTTEST, _COLDEST, _COOLING = 300, 38, 55
+"""Each pass takes one part in `_COOLING` off the temperature."""
+_HOT_MOVES = 14
+"""A pass's moves for each cell, while it cools."""
+_AIMING_BELOW, _AIMED = 85, 2000
+"""Below that temperature, each pass also aims this many moves at each violation."""
 _SWAPS = 4
 """How often a pass tries to swap two turns."""
 
@@ -131,36 +140,27 @@ class Schedule(Stage):
 
     propagators: int
     costs: Costs
-    passes: int
-    hottest: int
-    coldest: int
-    cooling: int
-    """Each pass takes one part in this many off the temperature."""
-    moves: tuple[int, int]
-    """A pass's moves for each cell: while it cools, and once it is cold."""
-    aiming_below: int
-    aimed: int
-    """Below that temperature, each pass also aims this many moves at each violation."""
-    reorderings: int = 0
+    cold_moves: int
+    """A pass's moves for each cell, once the schedule is cold."""
+    passes: int = 2500
+    reorderings: int = 5
     """How often each pass tries to give another turn to a region that is near a violation."""
-    looks_ahead: bool = False
-    """Whether to aim only at the regions that would stop propagation. Otherwise it aims at every
-    violation beyond the first stop, and on a large board most of those are harmless."""
-    leading: int = 0
-    """If this many lines along one edge have their stars in runs, the turns start from there."""
     check_every: int = 4
     """The passes from one run of propagation to the next."""
 
     def run(self, draft: Draft, job: Job) -> None:
-        schedule, area = _first_schedule(draft, self.leading), draft.height**2
+        schedule, area = _first_schedule(draft), draft.height**2
         turns, stars = (_board(cells, draft.height) for cells in (schedule.turn, schedule.star))
-        position, temperature = draft.position(), self.hottest << 16
+        position, temperature = draft.position(), _HOTTEST << 16
         for number in range(self.passes):
-            is_late = temperature >> 16 <= self.aiming_below
-            is_cold = temperature >> 16 <= self.coldest
-            temperature -= 0 if is_cold else temperature // self.cooling
+            is_late = temperature >> 16 <= _AIMING_BELOW
+            is_cold = temperature >> 16 <= _COLDEST
+            temperature -= 0 if is_cold else temperature // _COOLING
             costs = self.costs if is_late else self.costs._replace(growth=0)
-            anywhere, aimed = area * self.moves[1 if is_cold else 0], self.aimed if is_late else 0
+            anywhere, aimed = (
+                area * (self.cold_moves if is_cold else _HOT_MOVES),
+                _AIMED if is_late else 0,
+            )
             _reorder(schedule, costs, temperature >> 16, self.reorderings)
             job.stats.moves += _pass(schedule, costs, temperature >> 16, anywhere, aimed)
             job.stats.proposals += anywhere + min(aimed * schedule.violation_count, 10 * area)
@@ -171,8 +171,7 @@ class Schedule(Stage):
             settle(position, self.propagators)
             if position.open_cells:
                 _aim(schedule, position.open_grid() & (stars == NEVER))
-                if self.looks_ahead:
-                    self._look_ahead(schedule, position)
+                self._look_ahead(schedule, position)
                 continue
             draft.regions[:] = turns
             draft.place(cells_of(stars != NEVER))
@@ -183,7 +182,7 @@ class Schedule(Stage):
 
     def _look_ahead(self, schedule: ScheduleState, position: Position) -> None:
         """Wherever propagation stops, give it the stars of the earliest open region, and go on.
-        The regions that never stop it count as decided."""
+        The regions that never stop it count as decided, since their violations are harmless."""
         size, violating = schedule.size, np.zeros(schedule.turn.shape, bool)
         turns, stars = (_board(cells, size) for cells in (schedule.turn, schedule.star))
         _find_violations(schedule, self.costs, violating)
@@ -203,18 +202,17 @@ def _board(cells: Array, size: int) -> Grid:
     return cells.reshape(-1, DOWN)[MARGIN : MARGIN + size, MARGIN : MARGIN + size]
 
 
-def _first_schedule(draft: Draft, leading: int) -> ScheduleState:
-    """Start the turns as a sweep from one side, so that lines are filled early."""
+def _first_schedule(draft: Draft) -> ScheduleState:
+    """Start the turns as a sweep from the side with the opening, so that lines are filled early."""
     schedule, size, regions = ScheduleState(), draft.height, draft.regions.ravel()
     schedule.size, schedule.stream.state = size, draft.chance.bits(62)
     schedule.smallest, schedule.largest = draft.layout.smallest, draft.layout.largest
     sweeps, stars = orientations(np.indices((size, size))[0]), grid_of(draft.solution, size)
-    depths = sweeps[draft.chance.below(8)]
-    if leading:
-        depths = min(sweeps, key=lambda depths: len(set(draft.regions[stars & (depths == 0)])))
+    sweeps = [sweeps[turn] for turn in draft.chance.shuffled(np.arange(8))]
+    depths = min(sweeps, key=lambda depths: len(set(draft.regions[stars & (depths == 0)])))
     totals = np.zeros(size, int)
     np.add.at(totals, regions, depths.ravel())
-    firsts = np.full(size, leading)
+    firsts = np.full(size, OPENING_LINES)
     np.minimum.at(firsts, draft.regions[stars], depths[stars])
     order = np.lexsort((size * totals // np.bincount(regions), firsts))
     turns = np.argsort(order)[draft.regions]

@@ -2,7 +2,6 @@
 
 from starbattle.compiled.chance import below
 from starbattle.compiled.jit import routine
-from starbattle.deduction.board import COLUMN, ROW
 from starbattle.generation.layout import is_one_run
 from starbattle.generation.stages.schedule.state import (
     CORNER,
@@ -19,6 +18,7 @@ from starbattle.generation.stages.schedule.state import (
     total_violation_cost,
     violation_cost,
 )
+from starbattle.propagation.board import COLUMN, ROW
 
 _FORBIDDEN = 2**40
 _FAR, _TRIES = 7, 200
@@ -54,8 +54,6 @@ def take_back(schedule: ScheduleState, changes: int) -> None:
 @routine
 def _ends_cost(schedule: ScheduleState, costs: Costs, cell: int) -> int:
     """The cost of the stars in dead ends, in this cell and at its sides."""
-    if not costs.starred_end:
-        return 0
     ends = int(is_starred_end(schedule, cell))
     for step in SIDES:
         ends += is_starred_end(schedule, cell + step)

@@ -12,7 +12,7 @@ import numpy as np
 from starbattle.compiled.chance import Stream
 from starbattle.compiled.jit import routine
 from starbattle.compiled.struct import Array, Struct
-from starbattle.deduction.board import COLUMN, ROW
+from starbattle.propagation.board import COLUMN, ROW
 from starbattle.vocabulary import LARGEST
 
 DOWN, MARGIN = LARGEST + 32, 2
@@ -29,28 +29,28 @@ they are just the two corners of one side, as the cell across from it could make
 
 
 class Costs(NamedTuple):
-    beside_one: int
-    """For an open cell to which one of its region's stars could move."""
-    beside_none: int
-    """For one that touches none, and so has room for a further star."""
-    per_turn: int
-    most_turns: int
-    """What is added for each turn by which such a cell is known too late, up to `most_turns`."""
     border: int
-    unevenness: int
-    cramped: int
+    beside_one: int = 500
+    """For an open cell to which one of its region's stars could move."""
+    beside_none: int = 1000
+    """For one that touches none, and so has room for a further star."""
+    per_turn: int = 4
+    most_turns: int = 20
+    """What is added for each turn by which such a cell is known too late, up to `most_turns`."""
+    unevenness: int = 60
+    cramped: int = 300
     """For a region of the least size allowed."""
-    growth: int
-    decay: int
-    most_surcharge: int
+    starred_end: int = 250
+    """For a star in a dead end, which a solver could guess."""
+    growth: int = 520
+    decay: int = 40
+    most_surcharge: int = 13_000
     """A cell that stays a violation costs more and more, until some move pays to end that."""
-    surcharge_per_degree: int
+    surcharge_per_degree: int = 16
     """A surcharge also heats the moves near its cell. At its limit it starts again from nothing,
     so that what has melted can set another way."""
-    reach: int = 3
+    reach: int = 5
     """A move that is aimed at a violation is made within this many cells of it."""
-    starred_end: int = 0
-    """For a star in a dead end, which a solver could guess."""
 
 
 class Change(Struct):

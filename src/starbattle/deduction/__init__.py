@@ -1,1 +1,0 @@
-"""A position, and the compiled propagators that decide its cells and say why."""

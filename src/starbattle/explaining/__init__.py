@@ -1,0 +1,1 @@
+"""Solving as a person would: the techniques, and the hints, explanations and ratings from them."""

@@ -1,0 +1,135 @@
+"""What a puzzle should be besides unique, and how to climb towards that."""
+
+import math
+from dataclasses import replace
+
+from starbattle.explaining.covers.words import FORMS
+from starbattle.explaining.path import Techniques
+from starbattle.explaining.techniques import DIRECT, RATER
+from starbattle.explaining.what_if import WhatIf
+from starbattle.generation.goals.effort import Effort
+from starbattle.generation.goals.level import Level
+from starbattle.generation.goals.needed import Needed, added_rules
+from starbattle.generation.goals.rated import Criterion, Rated
+from starbattle.generation.goals.sketching import NearbyWhatIf
+from starbattle.generation.goals.technique import Needs
+from starbattle.generation.layout import ShapeCosts
+from starbattle.generation.options import PRESETS
+from starbattle.generation.planner.lessons import taught
+from starbattle.generation.planner.reshaping import method_of
+from starbattle.generation.request import Request
+from starbattle.generation.stages.blocks import reblock
+from starbattle.generation.stages.climb import Climb, Nudge
+from starbattle.propagation.propagators import propagator_set
+
+_SKETCH_EFFORTS = 25, 45, 80, 140, 220, 320
+"""By its rounds, a quick what-if counts as about the covers that would do its work."""
+_DEEP_EFFORTS = {30: (10, 15, 30, 60, 130, 260), 48: (50, 100, 130, 170), 64: (40, 70, 100, 130)}
+"""The same for deep puzzles up to each size. On the smaller boards, a cheap cover can replace most
+short what-ifs, so only long ones count much."""
+_OWN_LEVEL = {"level", "effort", "technique", "allow", "constraints", "regionless"}
+"""The options that take the place of a preset's level."""
+
+
+def goal_of(request: Request, is_strict: bool = True, must_show: bool = True) -> Level | Rated:
+    preset = None if request.options & _OWN_LEVEL else PRESETS.get(request.preset or "")
+    level, every = preset.level if preset else request.level, RATER.techniques(request.stars)
+    if request.is_deep:
+        return _deep(request, every)
+    if request.is_rated:
+        goal = _rated(request, level or (2 if preset else None), every, is_strict)
+        return taught(goal, request, is_strict, must_show) if request.is_taught else goal
+    if level is None:
+        is_by_logic = method_of(request) in ("anneal", "schedule")
+        return Level(every.up_to(2) if is_by_logic or preset else None)
+    # Covers would solve a few more layouts, but take longer to try than further moves do.
+    allowed = Techniques(each for each in every.up_to(level) if each.name != "cover")
+    return Level(allowed, stuck_cells=request.cells // (4 if preset else 8), level=level)
+
+
+def _rated(request: Request, level: int | None, every: Techniques, is_strict: bool) -> Rated:
+    needed = RATER.counted_as(request.technique, request.stars) if request.technique else None
+    allowed = every.up_to(level or 5)
+    if needed and not (level or request.effort):
+        # A lesson allows nothing after its technique, but always room in a line or a region.
+        allowed = Techniques(every[: max(every.index(needed), 2) + 1])
+    depth = 3 if request.stars <= 2 else 4  # With that many rounds, a sketch is like level 4.
+    efforts = {"what-if": _SKETCH_EFFORTS[depth], "heavy cover": _SKETCH_EFFORTS[depth + 1]}
+    efforts["search"] = _SKETCH_EFFORTS[-1] + 1
+    stuck = request.cells // 8 if is_strict else 1
+    criteria: list[Criterion] = []
+    if request.effort:
+        criteria.append(Effort(request.effort, request.cells, is_spread=is_strict))
+    if needed:
+        criteria.append(Needs({needed.name}, needed.level, stuck, efforts.get(needed.name, 0)))
+    if level:
+        effort = efforts["heavy cover" if request.stars <= 2 else "search"] if level == 5 else 0
+        names = {each.name for each in every if each.level == level}
+        criteria.append(Needs(names, level, stuck, effort))
+    top, needs_top = allowed[-1].level, 5 in (level, needed and needed.level)
+    sketching = [*allowed.up_to(3)]
+    if top > 3:
+        rounds = depth + 1 if needs_top else depth
+        quick = tuple(each for each in DIRECT if each.quick_propagator)
+        sketching.append(WhatIf("what-if", 4, quick, rounds, _SKETCH_EFFORTS))
+    if top == 5 and (needs_top or not is_strict):
+        sketching.append(every[-1])
+    return Rated(criteria, allowed, Techniques(sketching), 1 if top < 4 else request.side // 2)
+
+
+def _deep(request: Request, every: Techniques) -> Rated:
+    """On a large, hard board even a sketch must be thrifty, and trials must be few."""
+    assert request.effort
+    criteria: list[Criterion] = [Effort(request.effort, request.cells, is_spread=True)]
+    if request.level:
+        criteria.append(Needs({"cover", "what-if"}, 4, request.cells // 8, 0))
+    efforts = next(it for size, it in _DEEP_EFFORTS.items() if request.side <= size)
+    nearby = propagator_set("full unit", "room in a line", "squeeze", "room in a region")
+    # A finned count is slow to look for, and seldom found.
+    direct = [each for each in DIRECT if each.name != "finned count"]
+    return Rated(
+        criteria,
+        every.up_to(request.level or 5),
+        Techniques([*direct, NearbyWhatIf("what-if", 4, nearby, efforts, reach=5)]),
+        pause=3,
+        most_trials=5,
+        most_correction=math.inf if request.side <= 30 else 64,
+    )
+
+
+def climbing(request: Request, goal: Level | Rated, needs_rules: bool) -> list[Climb]:
+    """The climb towards a goal; none if every reshaped board meets it.
+
+    With `needs_rules`, a variant must also need each of its rules and boards.
+    """
+    climb = _rated_climb(request, goal) if isinstance(goal, Rated) else _level_climb(request, goal)
+    if request.regionless:
+        climb = replace(climb, move=reblock)
+    rules = request.rules
+    if needs_rules and (request.twins or (rules and (rules.twins or added_rules(rules)))):
+        patience = 400 if isinstance(goal, Rated) or goal.level > 1 else 80
+        return [replace(climb, goal=Needed(goal), most_drop=8, patience=patience)]
+    return [] if isinstance(goal, Level) and goal.level == 1 else [climb]
+
+
+def _level_climb(request: Request, goal: Level) -> Climb:
+    """Even regions make hard puzzles, and small ones make easy puzzles."""
+    below = max(1, goal.level - 1)
+    nudge = Nudge(ShapeCosts(border=50, unevenness=300 * below))
+    return Climb(goal, nudge, most_drop=4 * below, patience=100 + request.cells)
+
+
+def _rated_climb(request: Request, goal: Rated) -> Climb:
+    size = request.side
+    is_easy = goal.techniques[-1].level < 3 or (request.effort or (2,))[0] < 2
+    costs = ShapeCosts(
+        border=0 if request.style == "winding" else 100 + 10 * size,
+        unevenness=0 if is_easy or request.technique in FORMS else 600,
+    )
+    most_drop = 4 if request.effort and size > 14 else 8
+    if request.is_deep:
+        nudge = Nudge(costs._replace(starred_end=600), changes=max(1, size // 21))
+        return Climb(goal, nudge, most_drop, patience=120 if size <= 48 else 250)
+    is_lesson = request.technique and not request.effort
+    patience = 15 * size if is_lesson else min(600, 80_000 // request.cells)
+    return Climb(goal, Nudge(costs), most_drop, patience)

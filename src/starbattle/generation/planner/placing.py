@@ -1,0 +1,36 @@
+"""How to place the stars, and grow the first regions round them."""
+
+from starbattle.generation.layout import ShapeCosts
+from starbattle.generation.planner.reshaping import method_of
+from starbattle.generation.request import Request
+from starbattle.generation.stages import Stage
+from starbattle.generation.stages.blocks import BlockAll
+from starbattle.generation.stages.grow import Fit, Grow
+from starbattle.generation.stages.place import Place, PlaceByCpSat
+from starbattle.generation.stages.schedule.cooling import OPENING_LINES
+from starbattle.generation.stages.stir import Stir
+
+
+def placing(request: Request, is_strict: bool = True) -> Stage:
+    """Search where that is quick. CP-SAT is slower, but a drawing or a rule does not mislead it."""
+    if request.template or request.constraints:
+        return PlaceByCpSat()
+    if request.is_variant:
+        return Place(restarts=200) if is_strict and request.total else PlaceByCpSat()
+    is_stirred = method_of(request) == "schedule" or (request.side > 48 and not request.symmetry)
+    return Stir(kept=OPENING_LINES) if is_stirred else Place()
+
+
+def growing(request: Request) -> Stage:
+    if request.regionless:
+        return BlockAll()
+    return Grow(slowest=250 if request.style == "round" else 64, fit=fitting(request))
+
+
+def fitting(request: Request) -> Fit:
+    """The more regions there are, the rarer each one's misfit must be for all to fit at once. On a
+    large board with few stars, the last stray star takes many walks to reach its region."""
+    border = {None: 100, "round": 250, "winding": 0}[request.style]
+    if request.is_large or request.regions > 64:
+        return Fit(ShapeCosts(border, misfit=1280), walks=100)
+    return Fit(ShapeCosts(border, misfit=512), walks=14)

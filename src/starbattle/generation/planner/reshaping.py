@@ -1,0 +1,135 @@
+"""How to make a grown board unique. The numbers come from timing many seeds of each kind."""
+
+from dataclasses import replace
+from typing import Literal
+
+from starbattle.explaining.path import Techniques
+from starbattle.generation.layout import ShapeCosts
+from starbattle.generation.request import Request
+from starbattle.generation.stages import Stage
+from starbattle.generation.stages.anneal import Anneal, Annealing, Polish, Relay
+from starbattle.generation.stages.blocks import Unblock
+from starbattle.generation.stages.recut import Recut
+from starbattle.generation.stages.rivals import EndRivals
+from starbattle.generation.stages.schedule.cooling import Schedule
+from starbattle.generation.stages.schedule.state import Costs
+from starbattle.propagation.propagators import QUICK, propagator_set
+from starbattle.vocabulary import is_dense
+
+Method = Literal["anneal", "schedule", "rivals", "relay", "recut", "unblock"]
+
+
+def method_of(request: Request) -> Method:
+    size, stars = request.side, request.stars
+    if request.regionless:
+        return "unblock"
+    if request.constraints:
+        return "rivals"
+    if request.is_even and not (request.symmetry or request.is_variant):
+        return "recut"
+    if request.strategy in ("cpsat", "backtrack"):
+        return "rivals" if size <= (33 if is_dense(size, stars) else 14) else "relay"
+    # With this much room, annealing on logic stalls in the last regions.
+    is_roomy = request.is_large and size > min(4 * stars + 3, 64)
+    is_free = not request.options & {"template", "symmetry", "style", "rules", "twins"}
+    return "schedule" if is_roomy and is_free else "anneal"
+
+
+def suits_rivals(request: Request) -> bool:
+    """Whether ending the rivals one by one is quick."""
+    return request.side <= (25 if is_dense(request.side, request.stars) else 14)
+
+
+def reshaping(request: Request, method: Method, allowed: Techniques | None) -> list[Stage]:
+    """The stages that leave a board which the `allowed` techniques solve. None allows search."""
+    propagators = allowed.quick if allowed else QUICK
+    if method == "schedule":  # CP-SAT is slow to confirm counts across many regions.
+        propagators &= ~propagator_set("counting")
+    anneal = annealing(request, propagators)
+    simplify = [replace(anneal, unless_solved_by=allowed)] if allowed else []
+    match method:
+        case "anneal":
+            return [anneal]
+        case "schedule":
+            return [_schedule(request, propagators), anneal]
+        case "rivals":
+            return [ending_rivals(request), *simplify]
+        case "relay":
+            few = replace(ending_rivals(request), most=100, unevenness=-300)
+            return [Relay(anneal.solving, few), *simplify]
+        case "recut":
+            return [Recut(), *simplify]
+        case "unblock":
+            return [Unblock()]
+
+
+def ending_rivals(request: Request) -> EndRivals:
+    most = max(4 * request.side, request.cells // 3) * (1 + (request.twins or 0))
+    return EndRivals("cpsat" if request.constraints else request.strategy, most)
+
+
+def annealing(request: Request, propagators: int = QUICK) -> Anneal:
+    # With few stars or more rules, tiny regions are the cheap way to uniqueness, and they are dull.
+    has_few = request.quota <= 2 or request.is_variant
+    avoids_tiny = has_few and not (request.min_region or request.preset or request.is_large)
+    is_winding = request.style == "winding"
+    solving = Annealing(
+        propagators,
+        # Where no region may be small, a deduction is rare, and more heat would melt it away.
+        temperature=600 if 4 * (request.min_region or 0) > 3 * request.side else 1900,
+        shape_costs=ShapeCosts(
+            border=0 if is_winding else 600,
+            unevenness=150,
+            cramped=2000 if avoids_tiny and not is_winding else 0,
+        ),
+    )
+    if is_winding:
+        return Anneal(solving)
+    if (request.is_large or request.is_deep) and not request.style:
+        return Anneal(solving, _hiding_stars(request, solving))
+    return Anneal(solving, _smoothing(request, solving, avoids_tiny))
+
+
+def _smoothing(request: Request, solving: Annealing, avoids_tiny: bool) -> Polish:
+    """A climb towards an effort or a technique roughens the regions, so it gets smoother ones."""
+    is_round = request.style == "round"
+    annealing = solving.polishing(
+        ShapeCosts(600, unevenness=200, cramped=12_000 if avoids_tiny else 0),
+        temperature=250 if is_round else 400,
+    )._replace(corridor=1, most_rechecked=8)
+    per_cell = (200 if is_round else 10) * (2 if avoids_tiny else 1)
+    if request.is_rated:
+        per_cell = max(per_cell, 5 * request.side)
+    return Polish(annealing, per_cell * request.cells)
+
+
+def _hiding_stars(request: Request, solving: Annealing) -> Polish:
+    """Smooth the regions, and move stars out of dead ends until the tell is low enough.
+
+    The fewer the stars, the more one starred dead end adds to the tell, so the more it costs.
+    """
+    size = request.side
+    starred_end, rounds, most_tell = 1500 * size // request.stars, (1, 30), 170
+    if request.is_deep:
+        starred_end, most_tell = (100, 140) if size <= 30 else (800, 125)
+        rounds = size, size
+    elif size > 64:  # On a dense board, a round is slow and makes the regions no rounder.
+        rounds, most_tell = (0 if is_dense(size, request.stars) else 8, 28), 180
+    annealing = solving.polishing(ShapeCosts(600, unevenness=200, starred_end=starred_end))
+    return Polish(annealing, 10 * request.cells, rounds, most_tell)
+
+
+def _schedule(request: Request, propagators: int) -> Schedule:
+    size = request.side
+    if size <= 64:
+        return Schedule(propagators, Costs(border=50), cold_moves=1)
+    # Past 64, moves away from the violations would make new ones as fast as the old ones go.
+    schedule = Schedule(propagators, Costs(border=30), cold_moves=0)
+    if size <= 128:
+        return schedule
+    if is_dense(size, request.stars):  # Propagation takes far longer than a pass.
+        return replace(schedule, passes=6000, check_every=12)
+    if request.stars == 1:  # The last regions are wide, and yield soon or never.
+        costs = schedule.costs._replace(reach=9, most_surcharge=26_000)
+        return replace(schedule, costs=costs, passes=1500, reorderings=20)
+    return replace(schedule, passes=20_000)

@@ -1,0 +1,134 @@
+"""Running the propagators of the table: once, or to a standstill."""
+
+from collections.abc import Callable, Iterable
+
+from starbattle.compiled.jit import by_struct, kernel, routine, switch
+from starbattle.propagation.board import COLUMN, REGION, ROW, Board, Stale
+from starbattle.propagation.boards import AnyBoard, commit, rewind
+from starbattle.propagation.lists.board import Lists
+from starbattle.propagation.lists.position import ListPosition
+from starbattle.propagation.masks import MaskPosition
+from starbattle.propagation.position import Position
+from starbattle.propagation.propagator import Finding, Propagator
+from starbattle.propagation.propagators import PROPAGATORS, QUICK
+from starbattle.puzzle import Puzzle, given_labels, is_classic
+from starbattle.vocabulary import WORD, Cell
+
+RUNNING = tuple(range(len(PROPAGATORS)))
+"""The numbers of the propagators, in the order in which they run."""
+_QUICK = tuple(number for number in RUNNING if QUICK >> number & 1)
+needs_recheck = switch({number: PROPAGATORS[number].needs_recheck for number in _QUICK})
+
+
+def position_for(puzzle: Puzzle) -> Position:
+    """Start on a puzzle: with bit masks if they can hold it, and otherwise with lists."""
+    if is_classic(puzzle) and len(puzzle.regions) <= WORD:
+        return MaskPosition(puzzle.regions, puzzle.stars, given_labels(puzzle)[0])
+    return ListPosition(puzzle)
+
+
+def _sweeping(numbers: tuple[int, ...]) -> Callable[[AnyBoard, int], None]:
+    """Make a function for compiled code that runs any one of these propagators on a board."""
+    on_masks = switch({number: PROPAGATORS[number].sweep for number in numbers})
+    on_lists = switch({number: PROPAGATORS[number].sweep_lists for number in numbers})
+
+    @routine
+    def sweep_masks(board: Board, propagator: int) -> None:
+        units, board.propagator = board.stale[:, propagator], propagator
+        stale = Stale(units[ROW], units[COLUMN], units[REGION])
+        units[ROW] = units[COLUMN] = units[REGION] = 0
+        on_masks(propagator, (board, stale))
+
+    @routine
+    def sweep_lists(board: Lists, propagator: int) -> None:
+        board.propagator = propagator
+        if not board.is_halted:
+            on_lists(propagator, (board,))
+        board.work += board.unit_count // 8
+        for unit in range(board.unit_count):
+            board.units[unit].stale &= ~(1 << propagator)
+
+    return by_struct({Board: sweep_masks, Lists: sweep_lists})
+
+
+sweep, _sweep_quickly = _sweeping(RUNNING), _sweeping(_QUICK)
+"""Kernels that need only the quick propagators compile sooner."""
+
+
+@routine
+def settle_board(board: AnyBoard, propagators: int) -> bool:
+    """Run the quick propagators of a set until they find no more. False on a contradiction.
+
+    Knowing more never makes a propagator say less, so the result does not depend on their order.
+    """
+    turn = 0
+    while turn < len(_QUICK) and not board.broken:
+        propagator = _QUICK[turn]
+        turn += 1
+        if propagators & 1 << propagator:
+            _sweep_quickly(board, propagator)
+            if board.found > board.committed:
+                commit(board)
+                turn = 0
+    return not board.broken
+
+
+@kernel
+def _settle(board: AnyBoard, propagators: int) -> bool:
+    return settle_board(board, propagators)
+
+
+def settle(position: Position, propagators: int) -> bool:
+    return position.run(_settle, propagators)
+
+
+@kernel
+def _look(board: AnyBoard, propagator: int) -> None:
+    """Find all that one propagator says about the position, and commit none of it."""
+    rewind(board, board.committed, -1)
+    sweep(board, propagator)
+
+
+def apply(position: Position, propagator: Propagator) -> bool:
+    """Decide all that one propagator says now. False if that is nothing, or a contradiction."""
+    board = position.board
+    position.run(_look, PROPAGATORS.index(propagator))
+    if board.broken or board.found == board.committed:
+        return False
+    position.rewind(board.found)
+    return True
+
+
+def confirm(
+    position: Position, propagator: Propagator, stars: Iterable[Cell], empty: Iterable[Cell]
+) -> bool:
+    """Make those of these marks that a propagator finds now. False if it finds a contradiction."""
+    board = position.board
+    position.run(_look, PROPAGATORS.index(propagator))
+    is_sound = not board.broken
+    found = set(board.facts[board.committed : board.found][["row", "column", "is_star"]].tolist())
+    position.rewind(board.committed)
+    for is_star, cells in (False, empty), (True, stars):
+        for cell in cells:
+            if (*cell, is_star) in found:
+                position.decide(cell, is_star)
+    return is_sound
+
+
+def findings(position: Position, propagator: Propagator) -> list[Finding]:
+    """All that a propagator says about the position; or the one contradiction, if it sees any."""
+    position.record_reasons(True)
+    position.run(_look, PROPAGATORS.index(propagator))
+    position.record_reasons(False)
+    reasons = [(position.contradiction(), [])] if position.is_broken else position.found()
+    found = [
+        Finding(
+            propagator,
+            *grounds,
+            stars=tuple(cell for is_star, cell in decided if is_star),
+            empty=tuple(cell for is_star, cell in decided if not is_star),
+        )
+        for grounds, decided in reasons
+    ]
+    position.rewind(position.facts)
+    return found
