@@ -78,20 +78,6 @@ def test_numbas_choice_of_locator_does_not_move_the_cache(locator, tmp_path, mon
     assert notes(tmp_path, LOAD_ONLY) == ""
 
 
-@pytest.mark.parametrize(
-    ("change", "is_kept"),
-    [
-        ("del caching.CompileResultCacheImpl", False),
-        ("caching.FunctionCache.__init__ = lambda self, function, more: None", False),
-        ("del codegen.JITCodeLibrary", True),
-    ],
-)
-def test_a_numba_without_the_private_classes(change, is_kept, tmp_path):
-    said = notes(tmp_path, f"from numba.core import caching, codegen; {change}; ")
-    assert bool(list(tmp_path.rglob("*.nbi"))) == is_kept
-    assert ("cannot be kept" in said) != is_kept
-
-
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_with_numba_switched_off_the_command_says_why_it_cannot_work(jobs, run):
     done = run("generate", "easy", "--jobs", jobs, env={"NUMBA_DISABLE_JIT": "1"})

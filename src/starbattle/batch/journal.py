@@ -1,9 +1,14 @@
-"""A file of JSON lines that grows as results arrive, and from which a later run can resume."""
+"""The one way to resume: a file of JSON lines that grows as results arrive.
+
+Batches, sweeps, censuses and estimates each say how their lines begin, and give a function that
+takes in one stored record.
+"""
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import ExitStack
+from itertools import count
 from pathlib import Path
 
 from starbattle.errors import InputError
@@ -16,10 +21,12 @@ LONGEST_LINE = 2**24
 
 
 class OtherJobError(InputError):
-    """The file holds something other than this job's results.
+    """The file holds something other than this job's results."""
 
-    The message is worded to follow the file's name.
-    """
+
+Taker = Callable[[Record], object]
+"""Takes in a stored record. If that is another job's, it raises `OtherJobError`, worded to follow
+the file's name. Any other error means that the record is damaged."""
 
 
 class Journal:
@@ -29,13 +36,13 @@ class Journal:
     written to, but never read or locked.
     """
 
-    def __init__(self, path: str | os.PathLike[str], line_start: str) -> None:
-        """Lock the file and open it.
+    def __init__(self, path: str | os.PathLike[str] | None, line_start: str) -> None:
+        """Lock the file and open it. Without a path, nothing is kept.
 
         Every line begins with `line_start`, which tells a half-written line from one that another
         program wrote.
         """
-        check_path(path)
+        check_path(path := path or os.devnull)
         self._path, self._line_start = Path(path), line_start
         self._is_stream, self._replaces = is_stream(path), False
         with ExitStack() as stack:
@@ -46,19 +53,16 @@ class Journal:
             self._lock = stack.pop_all()
         self._length = self._size()
 
-    def records(self) -> Iterator[Record]:
-        """Yield the stored records, and then remove any half-written line after them."""
+    def resume(self, take: Taker, advice: str) -> None:
+        """Hand over the stored records, and then remove any half-written line after them."""
         if self._is_stream:
             return
-        kept, is_open = 0, False
-        for record, line in stored_in(self._path, self._line_start):
-            yield record
-            kept, is_open = kept + len(line), not line.endswith(b"\n")
+        kept, last = read_journal(self._path, self._line_start, take, advice)
         if kept:
             self._length = self._file.truncate(kept)
         elif self._length:
             self.start_over()
-        if is_open:  # The last record lacks only its line end.
+        if last and not last.endswith(b"\n"):  # The record lacks only its line end.
             self.append("")
 
     def start_over(self) -> None:
@@ -111,19 +115,30 @@ class Journal:
             raise
 
 
-def stored_in(path: Path, line_start: str) -> Iterator[tuple[Record, bytes]]:
-    """Yield each record of a journal with its line, and pass over a half-written last line."""
-    expected = line_start.encode()
-    with path.open("rb") as file:
-        for line in iter(lambda: file.readline(LONGEST_LINE), b""):
-            if not expected.startswith(line.rstrip(b"\0")[: len(expected)]):
-                raise OtherJobError("holds something else")
-            if (record := _parsed(line)) is not None:
-                yield record, line
-            elif len(line) == LONGEST_LINE or line.endswith(b"\n"):
-                raise OtherJobError("holds a line that is not a record")
-            else:
-                return
+def read_journal(path: Path, line_start: str, take: Taker, advice: str) -> tuple[int, bytes]:
+    """Hand each record to `take`, and pass over a half-written last line.
+
+    Returns how many bytes the records fill, and the last one's line. A refusal ends in `advice`.
+    """
+    expected, kept, last, number = line_start.encode(), 0, b"", 0
+    try:
+        with path.open("rb") as file:
+            for number in count(1):  # noqa: B007
+                line = file.readline(LONGEST_LINE)
+                if not expected.startswith(line.rstrip(b"\0")[: len(expected)]):
+                    raise OtherJobError("holds something else")
+                if (record := _parsed(line)) is None:
+                    if len(line) == LONGEST_LINE or line.endswith(b"\n"):
+                        raise OtherJobError("holds a line that is not a record")
+                    break
+                take(record)
+                kept, last = kept + len(line), line
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}") from None
+    except Exception as error:  # Damaged data can raise anything.
+        fault = error if isinstance(error, OtherJobError) else f"is damaged in line {number}"
+        raise OtherJobError(f"{path} {fault}; {advice}") from None
+    return kept, last
 
 
 def _parsed(line: bytes) -> Record | None:

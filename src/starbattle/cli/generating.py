@@ -204,16 +204,17 @@ def _destination(
     force: bool,
 ) -> Iterator[tuple["Batch", Callable[[str], None]]]:
     from starbattle.batch.journal import Journal, OtherJobError
-    from starbattle.batch.resuming import LINE_START, resume
+    from starbattle.batch.resuming import LINE_START, take_record
 
     path, batch = Path(output) if output else None, new_batch()
     if path and format == "json":
         with closing(Journal(path, LINE_START)) as journal:
             try:
-                resume(batch, journal, is_drawn)
-            except OtherJobError as error:
+                advice = "write to another file, or --force overwrites it"
+                journal.resume(partial(take_record, batch, is_drawn), advice)
+            except OtherJobError:
                 if not force:
-                    raise InputError(f"{path} {error}; --force overwrites it") from None
+                    raise
                 journal.start_over()
                 batch = new_batch()
             if len(batch):

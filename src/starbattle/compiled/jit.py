@@ -6,11 +6,9 @@ return within a fraction of a second, because Ctrl-C waits for it.
 """
 
 import functools
-import gc
 import inspect
 import logging
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
@@ -19,6 +17,8 @@ from numba.core import cgutils, event
 from numba.extending import intrinsic
 
 from starbattle.compiled import cache
+from starbattle.compiled.shortcuts import quick_njit
+from starbattle.compiled.stored import Cache
 from starbattle.compiled.struct import Struct
 from starbattle.errors import StarBattleError
 from starbattle.support.limits import clock
@@ -31,21 +31,11 @@ _log = logging.getLogger("starbattle")
 _dispatchers: list[object] = []  # Compiled code lives only as long as these do.
 # Kernels allocate nothing, so they need no reference counts; nor do they ever divide by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_NUMBA_CHANGED = ImportError, AttributeError, TypeError
-"""The errors that mean one of numba's private classes has gone, or takes other arguments. Those
-classes only save time, so compiling goes on without them."""
 
 
 def routine(function: Callable[P, R]) -> Callable[P, R]:
     """Make a function callable from kernels, and from nowhere else."""
-    options = _OPTIONS | {"no_cpython_wrapper": True}
-    try:
-        from starbattle.compiled.shortcuts import quick_njit
-
-        compiled = quick_njit(function, **options)
-    except _NUMBA_CHANGED:
-        compiled = numba.njit(function, **options)
-    return cast(Callable[P, R], compiled)
+    return cast(Callable[P, R], quick_njit(function, no_cpython_wrapper=True, **_OPTIONS))
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
@@ -130,34 +120,9 @@ def _compile(function: Callable[..., Any], kind: type | None, args: tuple[Any, .
         )
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     _dispatchers.append(compiled)
-    announcer = _Announcer(is_cached=_add_cache(compiled, kind.__name__ if kind else ""))
-    with event.install_listener("numba:compile", announcer), _collector_paused():
+    compiled._cache = Cache(function, kind.__name__ if kind else "")
+    with event.install_listener("numba:compile", _Announcer()):
         return compiled.compile(tuple(map(_type_of, args)))
-
-
-def _add_cache(compiled: Any, version: str) -> bool:
-    try:
-        from starbattle.compiled.stored import Cache
-
-        compiled._cache = Cache(compiled.py_func, version)
-    except _NUMBA_CHANGED:
-        return False
-    return True
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Turn off garbage collection while numba compiles.
-
-    numba makes millions of objects, and searching them for garbage takes a tenth of its time.
-    """
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _type_of(arg: object) -> Any:
@@ -165,29 +130,21 @@ def _type_of(arg: object) -> Any:
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
-    def __init__(self, is_cached: bool) -> None:
-        self._is_cached = is_cached
-
     def on_start(self, event: object) -> None:
-        _announce(self._is_cached)
+        _announce()
 
     def on_end(self, event: object) -> None:
         pass
 
 
 @functools.cache
-def _announce(is_cached: bool) -> None:
+def _announce() -> None:
     """Tell the user, once, that kernels are being compiled.
 
     Each kernel is compiled when it is first used. Once the cache holds some, the others are
     announced only in a terminal or a notebook.
     """
-    if not is_cached:
-        _log.warning(
-            "Compiling the solver, which takes up to a minute. With numba %s it cannot be kept.",
-            numba.__version__,
-        )
-    elif not cache.is_writable():
+    if not cache.is_writable():
         _log.warning(
             "Compiling the solver, which takes up to half a minute. "
             "Set STARBATTLE_CACHE to a writable folder to keep the result."

@@ -1,6 +1,7 @@
 """The literals of Python, JavaScript, Java, MiniZinc and Essence'. They are parsed, and never run.
 
-One pass over the tokens serves all: a name stands for itself, and a call for its arguments.
+One pass over the tokens serves all: a name stands for itself, and a call for its arguments. No
+library reads them all: `ast` and `json` know only the first two.
 """
 
 import re

@@ -8,12 +8,13 @@ from itertools import groupby, takewhile
 from typing import TextIO
 
 from starbattle.errors import InputError, ParseError
-from starbattle.formats.choosing import MOST_STRAYS, Chooser, Sighting
+from starbattle.formats.choosing import chosen
 from starbattle.formats.columns import Columns, place_of_board
 from starbattle.formats.grid_faults import damaged_grid
 from starbattle.formats.grids import Block, blocks_in
 from starbattle.formats.known import format_of
 from starbattle.formats.lists import listed_square
+from starbattle.formats.passages import MOST_STRAYS, Sighting
 from starbattle.formats.prose import BEFORE_DATA, in_sentence, prose
 from starbattle.formats.source import BINARY, MOST_CHARACTERS, BadLineError, Line, Source, unwrapped
 from starbattle.formats.tables import COMMENT, numbers_in
@@ -33,7 +34,7 @@ strings."""
 
 def found_in(stream: TextIO, nesting: int = 0) -> Iterator[Found]:
     """The puzzles of a text, good and bad, each with its line."""
-    return iter(Chooser(_Splitter(Source(stream, partial(_in_string, nesting + 1)))))
+    return chosen(iter(_Splitter(Source(stream, partial(_in_string, nesting + 1)))))
 
 
 def _in_string(nesting: int, text: str) -> list[Candidate]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from starbattle.compiled.chance import Stream
 from starbattle.compiled.jit import kernel, routine
+from starbattle.compiled.rings import RING, is_one_arc
 from starbattle.compiled.struct import Array, Struct
 from starbattle.propagation.board import CELLS
 from starbattle.solvers.symmetry import twin
@@ -19,8 +20,7 @@ LONGEST = 8
 
 _REGIONS = CELLS + 1
 _PADDED, _WORDS = LARGEST + 4, LARGEST // WORD
-_RING_ROWS = np.array([-1, -1, 0, 1, 1, 1, 0, -1, -1])
-_RING_COLUMNS = np.array([0, 1, 1, 1, 0, -1, -1, -1, 0])
+_RING_ROWS, _RING_COLUMNS = np.transpose(RING).copy()
 
 
 class ShapeCosts(NamedTuple):
@@ -147,23 +147,13 @@ def _sides(layout: Layout, row: int, column: int, region: int) -> int:
 
 
 @routine
-def is_one_run(ring: int) -> bool:
-    """Whether the set cells at the four sides of a cell are joined up round it.
-
-    `ring` has a bit for each of its eight neighbours, clockwise from above, and the first again.
-    """
-    loose_ends = ring & ~(ring >> 1 & ring >> 2) & 0b01010101
-    return loose_ends != 0 and not loose_ends & loose_ends - 1
-
-
-@routine
 def _holds_together(layout: Layout, row: int, column: int, region: int) -> bool:
     """Whether a cell's neighbours in a region are joined up round it, so that it can leave."""
     ring = 0
-    for place in range(9):
+    for place in range(len(RING)):
         near = wrapped(layout, row + _RING_ROWS[place], column + _RING_COLUMNS[place])
         ring |= (layout.region_of[near] == region) << place
-    return is_one_run(ring)
+    return is_one_arc(ring)
 
 
 @routine

@@ -1,65 +1,60 @@
-"""Finding an installed font that has some characters."""
+"""Finding an installed font that has a character, for captions and labels in any script."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import matplotlib
-from fontTools.ttLib import TTCollection, TTFont
+from matplotlib.ft2font import FT2Font
 
 SANS = "DejaVuSans"
 NARROWING = 0.9
 """That font is wider than those for which a scene's labels are measured."""
-_FAVOURITES = "NotoSans-Regular", "Arial Unicode", "arial"
+_FAVOURITES = "Noto Sans", "Arial Unicode MS", "Arial"
 
 
 class Font(NamedTuple):
     path: Path
-    number: int
+    number: int = 0
     """The font's index in its file, which may be a collection."""
+    family: str = "DejaVu Sans"
 
 
-@cache
-def bundled(name: str) -> Font:
+def bundled(name: str) -> Path:
     """One of the fonts that come with matplotlib, and so are on every machine."""
-    return Font(Path(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf"), 0)
+    return Path(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf")
 
 
-def fonts_with(text: str) -> Iterator[Font]:
-    """The fonts that have all these characters: the bundled sans serif, then installed ones."""
-    wanted = set(map(ord, text))
-    for path in _paths():
-        for number, characters in enumerate(_characters(path)):
-            if wanted <= characters:
-                yield Font(path, number)
+def fonts_with(sign: str) -> Iterator[Font]:
+    """The fonts that have a character: the bundled sans serif, and then installed ones."""
+    for font in _fonts():
+        if ord(sign) in _characters(font):
+            yield font
 
 
-def _paths() -> Iterator[Path]:
-    yield bundled(SANS).path
+def _fonts() -> Iterator[Font]:
+    yield Font(bundled(SANS))
     yield from _installed()
 
 
 @cache
-def _installed() -> list[Path]:
-    from matplotlib.font_manager import findSystemFonts
+def _installed() -> list[Font]:
+    """Look afresh, because matplotlib's stored list lacks any font that was installed since."""
+    from matplotlib.font_manager import FontManager
 
-    paths = map(Path, findSystemFonts())
-    return sorted(paths, key=lambda path: (path.stem not in _FAVOURITES, "Bold" in path.stem, path))
+    fonts = [it for it in FontManager().ttflist if Path(it.fname).parent != bundled(SANS).parent]
+    fonts.sort(
+        key=lambda it: (
+            it.name not in _FAVOURITES,
+            it.style != "normal",
+            it.weight != 400,
+            it.fname,
+        )
+    )
+    return [Font(Path(it.fname), it.index, it.name) for it in fonts]
 
 
 @cache
-def _characters(path: Path) -> list[frozenset[int]]:
-    """List the characters of each font in a file.
-
-    A font with only bitmaps counts as having none.
-    """
-    with suppress(Exception), path.open("rb") as file:  # A damaged file can raise anything.
-        is_collection = path.suffix.lower() == ".ttc"
-        fonts = TTCollection(file, lazy=True) if is_collection else [TTFont(file, lazy=True)]
-        return [
-            frozenset(font.getBestCmap() or () if "glyf" in font or "CFF " in font else ())
-            for font in fonts
-        ]
-    return []
+def _characters(font: Font) -> frozenset[int]:
+    return frozenset(FT2Font(str(font.path), face_index=font.number).get_charmap())

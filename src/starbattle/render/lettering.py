@@ -123,7 +123,7 @@ def _runs(text: str, font: str) -> list[tuple[str, str]]:
 @cache
 def registered(font: str) -> Any:
     """One of the fonts that come with matplotlib, ready to be embedded."""
-    loaded = TTFont(font, bundled(font).path)
+    loaded = TTFont(font, bundled(font))
     pdfmetrics.registerFont(loaded)
     return loaded
 

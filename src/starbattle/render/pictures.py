@@ -38,7 +38,7 @@ class Picture:
     @property
     def png(self) -> bytes:
         """The picture as the bytes of a PNG file."""
-        from starbattle.render.png import to_png
+        from starbattle.render.axis import to_png
 
         return to_png(self._scene)
 

@@ -17,9 +17,9 @@ from starbattle.game import Game
 from starbattle.puzzle import Puzzle, is_classic, units_of
 from starbattle.research.structure import the_solution
 from starbattle.solvers.cpsat.cnf import Formula, dimacs_cells
+from starbattle.solvers.cpsat.constraints import add_givens
 from starbattle.solvers.cpsat.exposed import Model
 from starbattle.solvers.cpsat.model import build
-from starbattle.solvers.cpsat.solver import add_givens
 from starbattle.solvers.oracle import Oracle
 from starbattle.solvers.question import board_of, question
 from starbattle.support.arguments import check_path

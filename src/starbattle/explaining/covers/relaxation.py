@@ -18,14 +18,10 @@ from starbattle.compiled import simplex
 from starbattle.errors import SolverError
 from starbattle.geometry import Geometry
 from starbattle.propagation.position import Position
-from starbattle.vocabulary import Cell, Grid, cells_of, grid_of
+from starbattle.vocabulary import Cell, Grid, cells_of
 
 Claim = tuple[int, bool]
 """An open cell's number, and whether it is a star."""
-
-Witnesses = list[tuple[float, Grid]]
-"""Solutions of the program, each with its limit on weight. One shows that no lighter cover can
-decide against it. That stays true while it agrees with the marks, which saves most later work."""
 
 _STEPS, _PAUSES = 500, 1000
 _SCALE = 2**24
@@ -47,14 +43,11 @@ class _DriftError(SolverError):
 class Relaxation:
     """`members` has a row for each of the `units` and the `tiles`, over the open `cells`."""
 
-    def __init__(
-        self,
-        position: Position,
-        tile_weight: float,
-        check: Callable[[], None],
-        witnesses: Witnesses,
-    ) -> None:
-        self._position, self._check, self._witnesses = position, check, witnesses
+    def __init__(self, position: Position, tile_weight: float, check: Callable[[], None]) -> None:
+        self._position, self._check = position, check
+        self._witnesses: list[tuple[float, Grid]] = []
+        """Solutions of the program, each with its limit on weight. One shows that no lighter cover
+        can decide against it, which saves most later work."""
         self.cells = cells_of(position.open_grid())
         rows, columns = np.array(self.cells).T
         self.units, self.geometry = position.open_units(), position.geometry
@@ -74,9 +67,6 @@ class Relaxation:
         self._is_unit = np.arange(len(self.totals)) < len(self.units)
         self.prices = np.where(self._is_unit, 1, tile_weight)
         self._places = rows * self.geometry.width + columns
-        self._marked = grid_of(position.decided(True), self.geometry.shape).ravel().astype(float)
-        is_closed = ~position.open_grid().ravel()
-        witnesses[:] = [w for w in witnesses if np.abs(w[1] - self._marked)[is_closed].sum() < 1e-6]
 
     @cached_property
     def _lp(self) -> simplex.Program:
@@ -114,7 +104,7 @@ class Relaxation:
             yield None, weights
             return
         values = lp.least[:] = lp.most[:] = lp.value[: len(self.cells)]
-        if known := [shares[self._places] for limit, shares in self._witnesses if limit >= weight]:
+        if known := [shares for limit, shares in self._witnesses if limit >= weight]:
             lp.least[:], lp.most[:] = np.min([values, *known], 0), np.max([values, *known], 0)
         waiting = np.full((2, len(values)), claims is None)
         for cell, is_star in claims or ():
@@ -128,8 +118,7 @@ class Relaxation:
                 if self._push(cell, sign, goal) == simplex.BLOCKED:
                     yield (cell, is_star), self._proof(cell, sign, goal)
                 else:
-                    self._witnesses.append((weight, shares := self._marked.copy()))
-                    shares[self._places] = values
+                    self._witnesses.append((weight, values.copy()))
 
     def _loosen(self, slack: float) -> Grid | None:
         """Set the bounds, and bring every sum within them; or else return why that cannot be."""

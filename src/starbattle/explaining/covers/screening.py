@@ -42,7 +42,7 @@ class Screened(Relaxation):
     def __init__(
         self, position: Position, tile_weight: float, check: Callable[[], None], points: Points
     ) -> None:
-        super().__init__(position, tile_weight, check, witnesses=[])
+        super().__init__(position, tile_weight, check)
         points.keep(self._places)
         self._shares = points.shares
         self._slacks = np.full((2, len(self.cells)), np.inf)

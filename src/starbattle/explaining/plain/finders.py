@@ -176,7 +176,7 @@ class WhatIfsWithCovers(_Plain):
         """For each tier that has a cover with too little room, the counts that this suggests."""
         if not self.covers.applies(path):
             return
-        relaxation = Relaxation(path.position, self.covers.tile_weight, path.check, [])
+        relaxation = Relaxation(path.position, self.covers.tile_weight, path.check)
         for tier in reversed(self.covers.tiers):
             if not (found := next(relaxation.decided(tier + MARGIN, []), None)):
                 return

@@ -154,12 +154,10 @@ def census(
     parts, deadline = list(_parts(size, stars, equal)), Deadline(time_limit)
     subject = {"census": size, "stars": stars, "equal": equal}
     heads = [subject | {"part": part.name} for part in parts]
+    tallies: list[list[int]] = []
     with ExitStack() as stack:
-        journal = stack.enter_context(closing(Journal(store, '{"census": '))) if store else None
-        try:
-            tallies = list(_stored(journal, heads)) if journal else []
-        except OtherJobError as error:
-            raise InputError(f"{store} {error}; store this census in another file") from None
+        journal = stack.enter_context(closing(Journal(store, '{"census": ')))
+        journal.resume(partial(_take, heads, tallies), "store this census in another file")
         shown = stack.enter_context(meter("census", len(parts), is_watched()))
         shown.done = len(tallies)
         stack.enter_context(deadline.imposed())
@@ -167,8 +165,7 @@ def census(
         for tally in stack.enter_context(closing(results)):
             if isinstance(tally, StarBattleError):
                 raise tally
-            if journal:
-                journal.append(json.dumps(heads[len(tallies)] | {"tally": tally}))
+            journal.append(json.dumps(heads[len(tallies)] | {"tally": tally}))
             tallies.append(tally)
             shown.done = len(tallies)
             if len(tallies) < len(parts):
@@ -177,14 +174,11 @@ def census(
     return Census(size, stars, equal, every, Census(size, stars, equal, merged))
 
 
-def _stored(journal: Journal, heads: list[Record]) -> Iterator[list[int]]:
-    for number, record in enumerate(journal.records()):
-        tally = record.pop("tally", None)
-        if [record] != heads[number : number + 1]:
-            raise OtherJobError("holds another census")
-        if not isinstance(tally, list) or any(type(layouts) is not int for layouts in tally):
-            raise OtherJobError(f"is damaged in line {number + 1}")
-        yield tally
+def _take(heads: list[Record], tallies: list[list[int]], record: Record) -> None:
+    tally = record.pop("tally", None)
+    if [record] != heads[len(tallies) : len(tallies) + 1]:
+        raise OtherJobError("holds another census")
+    tallies.append([whole("a count", layouts) for layouts in tally])
 
 
 def _totals(parts: list[_Part], tallies: list[list[int]]) -> tuple[dict[int, int], dict[int, int]]:

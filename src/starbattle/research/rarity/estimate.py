@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain
 from numbers import Real
 
+from starbattle.batch.journal import Journal
 from starbattle.batch.mapping import check_workers
 from starbattle.errors import InputError, TimeLimitError
 from starbattle.generation.options import Seed
@@ -122,7 +123,11 @@ def estimate(
         )
     check_workers(jobs, scheduler)
     runs: list[Run] = []
-    with closing(Store(store, space, seed)) as known, meter("estimate", 1, is_watched()) as shown:
+    with (
+        closing(Journal(store, '{"estimate": ')) as journal,
+        meter("estimate", 1, is_watched()) as shown,
+    ):
+        known = Store(journal, space, seed)
         plan, shown.status = known.plan, "choosing a method"
         try:
             if plan is None:

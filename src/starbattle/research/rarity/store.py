@@ -2,13 +2,10 @@
 
 import json
 import math
-import os
-from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 from starbattle.batch.journal import Journal, OtherJobError
-from starbattle.errors import InputError
 from starbattle.generation.options import Seed, a_seed
 from starbattle.research.rarity.mixing import Mixing
 from starbattle.research.rarity.runs import Plan, Run, Tally
@@ -19,56 +16,35 @@ from starbattle.vocabulary import Record
 
 
 class Store:
-    """What is known of one estimate. With a path, all of it is kept there too.
+    """What is known of one estimate, all of it kept in the journal too.
 
     Without a seed, it takes the stored one.
     """
 
-    def __init__(
-        self, path: str | os.PathLike[str] | None, space: Space, seed: Seed | None
-    ) -> None:
-        self._space, self.seed = space, a_seed(seed)
+    def __init__(self, journal: Journal, space: Space, seed: Seed | None) -> None:
+        self._journal, self._space, self._given_seed = journal, space, seed
+        self.seed = a_seed(seed)
         self.plan: Plan | None = None
         self.runs: list[Run] = []
-        self._journal = Journal(path, '{"estimate": ') if path else None
-        try:
-            self._read(self._journal.records() if self._journal else (), seed is None)
-        except OtherJobError as error:
-            self.close()
-            raise InputError(
-                f"{path} {error}; delete it, or store this estimate in another file"
-            ) from None
+        journal.resume(self._take, "delete it, or store this estimate in another file")
 
-    def _read(self, records: Iterable[Record], takes_seed: bool) -> None:
-        for number, record in enumerate(records):
-            if not number:
-                is_same = takes_seed or record.get("seed") == self.seed
-                if record.get("estimate") != self._space.to_record() or not is_same:
-                    raise OtherJobError("holds another estimate")
-            try:
-                if self.plan:
-                    self.runs.append(_run(record, number, self._space, self.plan))
-                else:
-                    self.seed, self.plan = a_seed(record["seed"]), _plan(record)
-            except (KeyError, TypeError, ValueError):
-                raise OtherJobError(f"is damaged in line {number + 1}") from None
+    def _take(self, record: Record) -> None:
+        if self.plan:
+            self.runs.append(_run(record, len(self.runs) + 1, self._space, self.plan))
+            return
+        is_same_seed = self._given_seed is None or record.get("seed") == self.seed
+        if record.get("estimate") != self._space.to_record() or not is_same_seed:
+            raise OtherJobError("holds another estimate")
+        self.seed, self.plan = a_seed(record["seed"]), _plan(record)
 
     def begin(self, plan: Plan) -> None:
         self.plan, head = plan, {"estimate": self._space.to_record(), "seed": self.seed}
-        self._write(head | plan._asdict() | {"mixing": asdict(plan.mixing)})
+        self._journal.append(json.dumps(head | plan._asdict() | {"mixing": asdict(plan.mixing)}))
 
     def add(self, run: Run) -> Run:
         self.runs.append(run)
-        self._write({"estimate": len(self.runs)} | run._asdict())
+        self._journal.append(json.dumps({"estimate": len(self.runs)} | run._asdict()))
         return run
-
-    def _write(self, record: Record) -> None:
-        if self._journal:
-            self._journal.append(json.dumps(record))
-
-    def close(self) -> None:
-        if self._journal:
-            self._journal.close()
 
 
 def _counts(values: Any) -> list[int]:

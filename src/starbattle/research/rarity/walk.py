@@ -4,19 +4,17 @@ Each move is proposed exactly as often as the move that undoes it. So a walk tha
 whenever the result lies in some set of layouts favours no layout of that set.
 """
 
-from itertools import groupby
 from typing import Annotated
 
 import numpy as np
 
 from starbattle.compiled.chance import Stream, below
 from starbattle.compiled.jit import routine
+from starbattle.compiled.rings import RING, is_one_arc
 from starbattle.compiled.struct import Array, Struct
 from starbattle.vocabulary import WORD
 
 CELLS, MOST_REGIONS = WORD**2, 1024
-RING = (-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)
-"""The moves to the eight cells round a cell, clockwise. The even ones lead over its sides."""
 _RIGHT, _BELOW = 2, 4
 _RECUTS_APART, _LOOPS_APART = 6, 16
 """Moves that read much of the board are tried seldom: a recut once in 6N steps, and a flip that
@@ -49,17 +47,6 @@ class Walk(Struct):
     queue: Annotated[Array, np.int16, CELLS]
     contacts: Annotated[Array, np.int16, (MOST_REGIONS + 1) ** 2]
     pairs: Annotated[Array, np.int32, 2 * CELLS]
-
-
-def _is_one_arc(ring: int) -> bool:
-    """Whether, of these cells round a cell, those at its sides are joined without it."""
-    places = [place % 8 for place in range(16)]
-    start = next((place for place in range(8) if not ring >> place & 1), 0)
-    arcs = groupby(places[start : start + 8], lambda place: ring >> place & 1)
-    return sum(is_in and any(place % 2 == 0 for place in arc) for is_in, arc in arcs) == 1
-
-
-_IS_ONE_ARC = np.array([_is_one_arc(ring) for ring in range(256)])
 
 
 @routine
@@ -117,9 +104,9 @@ def _flip(walk: Walk) -> None:
         of_giver |= (label == giver) << place
         of_taker |= (label == taker) << place
     # Only a flood can judge a move that opens a loop. A move that closes one must be as rare.
-    is_local = _IS_ONE_ARC[of_giver] and _IS_ONE_ARC[of_taker]
+    is_local = is_one_arc(of_giver) and is_one_arc(of_taker)
     is_tried = is_local or not below(walk.stream, walk.area // _LOOPS_APART)
-    if is_tried and (_IS_ONE_ARC[of_giver] or _can_spare(walk, cell)):
+    if is_tried and (is_one_arc(of_giver) or _can_spare(walk, cell)):
         walk.moved, walk.cells[0], walk.takers[0] = 1, cell, taker
 
 

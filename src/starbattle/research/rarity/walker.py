@@ -6,6 +6,7 @@ import numpy as np
 
 from starbattle.compiled.chance import Chance
 from starbattle.compiled.jit import kernel
+from starbattle.compiled.rings import RING
 from starbattle.compiled.struct import Array
 from starbattle.research.rarity.planted import (
     CODE_BITS,
@@ -17,7 +18,7 @@ from starbattle.research.rarity.planted import (
     score_surplus,
 )
 from starbattle.research.rarity.space import STARTS, Space
-from starbattle.research.rarity.walk import RING, Walk, make_move, propose, propose_layout
+from starbattle.research.rarity.walk import Walk, make_move, propose, propose_layout
 from starbattle.support.limits import Deadline
 
 ANY = 2**31

@@ -10,7 +10,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from typing import Any
 import pandas as pd
 
 import starbattle
-from starbattle.batch.journal import LONGEST_LINE, Journal, OtherJobError, stored_in
+from starbattle.batch.journal import LONGEST_LINE, Journal, OtherJobError, read_journal
 from starbattle.errors import InputError
 from starbattle.generation.request import GENERATOR
 from starbattle.research.sweeps.identity import fingerprint
@@ -57,19 +57,22 @@ class Store:
     def outcomes(self) -> dict[int, Columns]:
         """Read the outcome of each run that succeeded, by the run's number."""
         numbers, order = {name: number for number, name in enumerate(self._names)}, list[int]()
-        outcomes, is_taken_over = dict[int, Columns](), False
-        with _refusing(self._path, "; store this sweep in another file. load_sweep reads that one"):
-            for record in self._journal.records():
-                if not order:
-                    earlier = _left_as.get(Path(self._path).resolve(), {})
-                    self._fingerprints = {
-                        part: earlier.get(now, now) for part, now in self._fingerprints.items()
-                    }
-                order.append(number := self._number_of(record, numbers))
-                if self._version is not None and record[_OWN].pop("call", None):
-                    record[_OWN]["version"], is_taken_over = self._version, True
-                self._lines[number], outcomes[number] = json.dumps(record), _row(record).outcome
-        self._is_in_order, self._is_read = order == sorted(self._lines) and not is_taken_over, True
+        outcomes, taken_over = dict[int, Columns](), list[int]()
+
+        def take(record: Record) -> None:
+            if not order:
+                earlier = _left_as.get(Path(self._path).resolve(), {})
+                self._fingerprints = {
+                    part: earlier.get(now, now) for part, now in self._fingerprints.items()
+                }
+            order.append(number := self._number_of(record, numbers))
+            if self._version is not None and record[_OWN].pop("call", None):
+                record[_OWN]["version"] = self._version
+                taken_over.append(number)
+            self._lines[number], outcomes[number] = json.dumps(record), _row(record).outcome
+
+        self._journal.resume(take, "store this sweep in another file. load_sweep reads that one")
+        self._is_in_order, self._is_read = order == sorted(self._lines) and not taken_over, True
         self.put_in_order()
         return {number: each for number, each in outcomes.items() if each["status"] == "ok"}
 
@@ -173,24 +176,12 @@ def load_sweep(path: str | os.PathLike[str]) -> pd.DataFrame:
     """
     check_path(path)
     rows: dict[object, Row] = {}
-    with _refusing(path, ", so it is not the store of a sweep"):
-        for number, (record, _) in enumerate(stored_in(Path(path), _LINE_START)):
-            rows[record.get(_OWN, {}).get("run", number)] = _row(record, needs_classes=False)
+
+    def take(record: Record) -> None:
+        rows[record.get(_OWN, {}).get("run", len(rows))] = _row(record, needs_classes=False)
+
+    read_journal(Path(path), _LINE_START, take, "it is not the store of a sweep")
     return table_of(list(rows.values()), ())
-
-
-@contextmanager
-def _refusing(path: str | os.PathLike[str], advice: str) -> Iterator[None]:
-    try:
-        yield
-    except OtherJobError as error:
-        raise InputError(f"{path} {error}{advice}") from None
-    except UnstorableError as error:
-        raise InputError(f"{path} holds {error}") from None
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}") from None
-    except Exception:  # Damaged data can raise anything.
-        raise InputError(f"{path} holds a damaged row") from None
 
 
 def _row(record: Record, needs_classes: bool = True) -> Row:

@@ -2,7 +2,8 @@
 
 A value that JSON can hold is written as it is. Anything else is `{"$": [kind, parts]}`. Reading
 runs no code that the file names: it makes the kinds in `_KINDS`, and fills in the fields of data
-classes.
+classes. A pickle would run any code that a shared store names, and released stores are in this
+form.
 """
 
 import dataclasses
@@ -23,6 +24,8 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 import pandas as pd
 
+import starbattle
+from starbattle.batch.journal import OtherJobError
 from starbattle.errors import InputError
 from starbattle.puzzle import Puzzle, given_labels, units_of
 from starbattle.regions import labelled
@@ -37,7 +40,7 @@ _FACTORIES = {"int": int, "float": float, "list": list, "set": set, "dict": dict
 
 
 class UnstorableError(InputError):
-    """A value cannot be stored or read back. The message names the kind of value."""
+    """A value cannot be stored. The message names the kind of value."""
 
 
 def refuse(value: object) -> NoReturn:
@@ -140,7 +143,7 @@ def encode(value: Any, otherwise: Callable[[Any], Any] = refuse) -> Any:
         if kind in (set, frozenset):  # Their order changes from one process to the next.
             parts.sort(key=json.dumps)
         return {_TAG: [name, parts]}
-    if _is_data_class(kind) and _class(name := f"{kind.__module__}:{kind.__qualname__}") is kind:
+    if _is_data_class(kind) and _class(name := f"{_home(kind)}:{kind.__qualname__}") is kind:
         return {_TAG: [name, encode(_fields(value), otherwise)]}
     return otherwise(value)
 
@@ -148,7 +151,7 @@ def encode(value: Any, otherwise: Callable[[Any], Any] = refuse) -> Any:
 def decode(data: Any, needs_classes: bool = True) -> Any:
     """Rebuild a value that `encode` converted. Damaged data can raise any error.
 
-    A class that is not imported raises `UnstorableError`; or, unless it `needs_classes`, gives its
+    A class that is not imported raises `OtherJobError`; or, unless it `needs_classes`, gives its
     items or its fields as plain data.
     """
     if isinstance(data, list):
@@ -164,13 +167,19 @@ def decode(data: Any, needs_classes: bool = True) -> Any:
     if _is_data_class(kind := _class(name)):
         return _filled(kind, parts)
     if needs_classes:
-        raise UnstorableError(f"a value of type {name}, which this program has not imported")
+        raise OtherJobError(f"holds a value of type {name}, which this program has not imported")
     match parts:
         case [None, dict(fields)]:
             return fields
         case [list(items), dict()]:
             return tuple(items)
     return parts
+
+
+def _home(kind: type) -> str:
+    """Name the module of a class. A public one may move within the package, but not out of it."""
+    is_ours = kind.__module__.startswith("starbattle.")
+    return "starbattle" if is_ours and kind.__name__ in dir(starbattle) else kind.__module__
 
 
 def _class(name: str) -> Any:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
 from starbattle.geometry import Geometry
+from starbattle.solvers.question import Assumptions
 from starbattle.units import Quota
-from starbattle.vocabulary import BLOCKED, Grid, cells_of
+from starbattle.vocabulary import BLOCKED, Cell, Grid, Solution, cells_of
 
 Line = Sequence[IntVar]
 Cells = Sequence[Line]
@@ -40,3 +41,15 @@ def keep_stars_apart(model: CpModel, cells: Cells, geometry: Geometry) -> None:
     """Allow at most one star in each tile. In the classic game, that is each 2 by 2 block."""
     for tile in geometry.tiles:
         model.add_at_most_one(cells[row][column] for row, column in tile)
+
+
+def add_givens(model: CpModel, cells: Cells, assume: Assumptions) -> None:
+    for (row, column), is_star in assume.items():
+        model.add_bool_or(cells[row][column] if is_star else ~cells[row][column])
+
+
+def exclude(model: CpModel, cells: Cells, solution: Solution, uncounted: Sequence[Cell]) -> None:
+    """Forbid one solution. Any other lacks one of its stars, or has one more where none counts."""
+    extra = [cell for cell in uncounted if cell not in solution]
+    lacking = [~cells[row][column] for row, column in solution]
+    model.add_bool_or([*lacking, *(cells[row][column] for row, column in extra)])

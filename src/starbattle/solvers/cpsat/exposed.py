@@ -1,9 +1,9 @@
 """The model, opened up for callers to change, and the uniqueness check for any model."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
@@ -11,9 +11,10 @@ from starbattle.errors import InputError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle, geometry_of
 from starbattle.solvers.cpsat.cnf import dimacs, dimacs_cells
+from starbattle.solvers.cpsat.constraints import add_givens
 from starbattle.solvers.cpsat.model import CellArray, build, formulations_for, own_cells
 from starbattle.solvers.cpsat.runner import Runner
-from starbattle.solvers.cpsat.solver import add_givens
+from starbattle.solvers.cpsat.solver import each_solution
 from starbattle.solvers.question import FORMULATIONS, OpenModel, question
 from starbattle.solvers.result import Result, Stats, first_two
 from starbattle.support.arguments import brief, one_of, whole
@@ -73,8 +74,10 @@ def check_unique(
 def _check(
     model: CpModel, own: Sequence[Any], formulation: str, workers: int, time_limit: float | None
 ) -> Uniqueness:
-    runner = Runner(Deadline(time_limit), whole("workers", workers, 1, 1024))
-    verdict, solutions = first_two(_solutions(model.clone(), own, runner, formulation))
+    runner = Runner(Deadline(time_limit), whole("workers", workers, 1, 1024), formulation)
+    model = model.clone()
+    model.clear_objective()  # type: ignore[no-untyped-call]
+    verdict, solutions = first_two(each_solution(_AnyModel(model, own, runner)))
     seconds = round(runner.deadline.elapsed, 6)
     return Uniqueness(
         verdict, solutions, Stats(seconds, runner.branches, runner.conflicts, formulation)
@@ -109,17 +112,22 @@ def _is_copy(model: Any, original: Any) -> bool:
     )
 
 
-def _solutions(
-    model: CpModel, variables: Sequence[Any], runner: Runner, formulation: str
-) -> Iterator[tuple[int, ...]]:
-    model.clear_objective()  # type: ignore[no-untyped-call]
-    while solver := runner.run(model, formulation):
-        values = tuple(solver.value(variable) for variable in variables)
-        yield values
-        differences = [model.new_bool_var("") for _ in variables]
-        for variable, value, differs in zip(variables, values, differences, strict=True):
-            model.add(variable != value).only_enforce_if(differs)
-        model.add_bool_or(differences)
+class _AnyModel(NamedTuple):
+    """A model whose solutions are the values of some of its variables."""
+
+    model: CpModel
+    variables: Sequence[Any]
+    runner: Runner
+
+    def solve(self) -> tuple[int, ...] | None:
+        solver = self.runner.run(self.model, self.runner.formulation)
+        return tuple(map(solver.value, self.variables)) if solver else None
+
+    def exclude(self, solution: tuple[int, ...]) -> None:
+        differences = [self.model.new_bool_var("") for _ in solution]
+        for variable, value, differs in zip(self.variables, solution, differences, strict=True):
+            self.model.add(variable != value).only_enforce_if(differs)
+        self.model.add_bool_or(differences)
 
 
 @dataclass(frozen=True, eq=False)

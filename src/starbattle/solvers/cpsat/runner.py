@@ -10,6 +10,7 @@ from ortools.sat.python import cp_model
 from starbattle.errors import BudgetError, InputError
 from starbattle.support.limits import Deadline
 from starbattle.support.threads import interruptibly
+from starbattle.vocabulary import Size, Solution, shape_of
 
 _TRUSTED_WORKERS = 9
 """With more workers than this, CP-SAT 9.15 is reported to give false proofs. A proof that there is
@@ -46,6 +47,8 @@ class Runner:
 
     deadline: Deadline
     workers: int = 1
+    formulation: str = "plain"
+    """That of the latest model of a puzzle."""
     branches: int = 0
     conflicts: int = 0
 
@@ -109,3 +112,12 @@ class Runner:
             self.deadline.check()
             raise UnfinishedError(solver)
         return None if status == cp_model.INFEASIBLE else solver
+
+
+def read_stars(
+    solver: cp_model.CpSolver | cp_model.CpSolverSolutionCallback, size: Size
+) -> Solution:
+    """Read the stars from a solver's answer. The cells are the model's first variables."""
+    height, width = shape_of(size)
+    values = zip(range(height * width), solver.response_proto.solution, strict=False)
+    return tuple(divmod(index, width) for index, value in values if value)

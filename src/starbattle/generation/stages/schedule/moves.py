@@ -2,7 +2,7 @@
 
 from starbattle.compiled.chance import below
 from starbattle.compiled.jit import routine
-from starbattle.generation.layout import is_one_run
+from starbattle.compiled.rings import is_one_arc
 from starbattle.generation.stages.schedule.state import (
     CORNER,
     DOWN,
@@ -68,7 +68,7 @@ def give(schedule: ScheduleState, costs: Costs, cell: int, taker: int) -> int:
         return _FORBIDDEN
     for place, step in enumerate(RING):
         ring |= (schedule.turn[cell + step] == giver) << place
-    if not is_one_run(ring | (ring & 1) << 8):
+    if not is_one_arc(ring):
         return _FORBIDDEN
     cost = costs.unevenness * (sizes[taker] - sizes[giver] + 1) // schedule.size
     least = schedule.smallest

@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from starbattle.compiled import rings
 from starbattle.compiled.chance import Stream
 from starbattle.compiled.jit import routine
 from starbattle.compiled.struct import Array, Struct
@@ -19,7 +20,7 @@ DOWN, MARGIN = LARGEST + 32, 2
 """A cell is one number, and the next row is so far on. The board has a margin all round."""
 AREA, CORNER = (LARGEST + 2 * MARGIN) * DOWN, MARGIN * DOWN + MARGIN
 SIDES = -DOWN, -1, 1, DOWN
-RING = -DOWN, 1 - DOWN, 1, DOWN + 1, DOWN, DOWN - 1, -1, -DOWN - 1
+RING = tuple(down * DOWN + across for down, across in rings.RING)
 OUTSIDE, NEVER = -1, 999
 
 _FLANKS = 0b1010, 0b101000, 0b10100000, 0b10000010
