@@ -32,9 +32,11 @@ def stripes(size, stars):
     return sb.Puzzle([[row] * size for row in range(size)], stars)
 
 
-def frozen(**recipe):
-    """A particular board: the recipes of generator 1 never change."""
-    return sb.regenerate({"generator": 1} | recipe)
+@cache
+def named(name):
+    """A particular board, which stays as it is when the generator changes."""
+    (puzzle,) = (it for it in sb.load_all(DATA / "boards.jsonl") if it.fields["name"] == name)
+    return sb.Puzzle(puzzle.regions, puzzle.stars, solution=puzzle.solution)
 
 
 def json_lines(text):

@@ -137,7 +137,7 @@ os.waitpid(child, 0)
     [
         ("numba", ""),
         ("numba.np.arraymath", ""),
-        ("starbattle.generation.plans.generator_1", ""),
+        ("starbattle.generation.planner.goals", ""),
         ("starbattle.explaining.techniques", "confinement"),
     ],
 )

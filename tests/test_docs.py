@@ -1,6 +1,8 @@
 """Every example in the manual runs, and gives the output shown. `...` stands for any text."""
 
 import doctest
+import inspect
+import json
 import os
 import re
 import runpy
@@ -10,11 +12,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from boards import ROOT
+from boards import DATA, ROOT
 from processes import free_port, lines_in, started, wait_until
 
 import starbattle as sb
 from starbattle.cli.main import cli
+from starbattle.solvers.cpsat.solver import each_solution
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -69,26 +72,30 @@ def test_scripts(block, tmp_path):
     assert {path.suffix for path in tmp_path.iterdir()} & {".png", ".pdf"}
 
 
-EXTENDED = """
-import importlib, pathlib, starbattle as sb
-for folder in pathlib.Path("generation").iterdir():
-    importlib.import_module(f"starbattle.generation.{folder.name}").__path__.append(str(folder))
-stats = sb.Statistics()
-print(sb.generate(size=8, seed=1, stats=stats).to("json"))
-assert "wander" in stats.seconds
-"""
+def test_the_example_of_a_stage_and_a_goal():
+    (block,) = blocks(ROOT / "docs" / "architecture.md", "py")
+    exec(block, names := {})
+    assert sb.rate(names["puzzle"]).level > 1
+    assert "wander" in names["job"].stats.seconds
 
 
-def test_the_example_of_a_stage_a_goal_and_a_version(tmp_path):
-    for block in blocks(ROOT / "docs" / "architecture.md", "py"):
-        path = tmp_path / block.splitlines()[0].removeprefix("# ")
-        path.parent.mkdir(parents=True)
-        path.write_text(block, "utf-8")
-    puzzle = sb.parse(
-        subprocess.check_output([sys.executable, "-c", EXTENDED], cwd=tmp_path, text=True)
-    )
-    assert puzzle.recipe["generator"] == 99
-    assert sb.rate(puzzle).level > 1
+def test_the_function_that_is_shown_is_the_one_that_runs():
+    assert blocks(ROOT / "docs" / "architecture.md", "python3") == [
+        inspect.getsource(each_solution)
+    ]
+
+
+@pytest.mark.heavy
+def test_the_upgrade_step_turns_old_seeds_and_recipes_into_records(tmp_path):
+    """The stored batch is `hard` with seed 1, and `hard` with seed 42 was in the first README."""
+    subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, tmp_path], check=True)
+    old = sb.load_all(DATA / "stored" / "batch-1.jsonl")
+    (tmp_path / "recipes.jsonl").write_text("".join(f"{json.dumps(it.recipe)}\n" for it in old))
+    done = shell("set -e\n" + "".join(blocks(ROOT / "CHANGELOG.md", "sh")), tmp_path)
+    assert done.returncode == 0, done.stdout
+    assert sb.load_all(tmp_path / "records.jsonl") == old
+    link = sb.load(tmp_path / "hard.jsonl").to("puzzlink")
+    assert link.endswith("/10/10/2/089061cplhdf2j559is83gs1i8122cdn042g")
 
 
 @each("json")

@@ -8,7 +8,7 @@ import pickle
 
 import numpy as np
 import pytest
-from boards import LETTERS, QUEENS, SIX, frozen
+from boards import LETTERS, QUEENS, SIX, named
 
 import starbattle as sb
 from benchmarks import hostile
@@ -135,7 +135,7 @@ def test_a_wrong_answer_is_marks_and_no_solution():
 
 
 def test_the_answer_gives_the_stars(caplog):
-    puzzle = frozen(size=9, stars=2, seed=1)
+    puzzle = named("9/2")
     marks = sb.Game(puzzle).mark(puzzle.solution, "*").marks
     assert sb.parse(puzzle.to("grid").partition("\n")[2] + "\n\n" + "\n".join(marks)) == puzzle
     assert not caplog.text
@@ -256,7 +256,7 @@ def test_the_stars_under_each_grid(read_all):
     "words", ["Stars per row: 2", "Put two stars in each row.", "**Stars:** 2", "A 2★ puzzle"]
 )
 def test_the_stars_that_the_words_give(words, caplog):
-    puzzle = frozen(size=9, stars=2, seed=1)
+    puzzle = named("9/2")
     assert sb.parse(f"{words}\n{puzzle.to('task')}") == puzzle
     assert "as the words round the board say" in caplog.text
 

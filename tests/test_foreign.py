@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import numpy as np
 import pytest
-from boards import DATA, LETTERS, QUEENS, ROWS, SIX, THREE, frozen, stripes
+from boards import DATA, LETTERS, QUEENS, ROWS, SIX, THREE, named, stripes
 from PIL import Image
 
 import starbattle as sb
@@ -58,7 +58,7 @@ def test_queens_have_one_star_at_any_size(corpus):
 
 @pytest.mark.parametrize(("size", "stars"), [(9, 1), (9, 2), (11, 1), (12, 3), (14, 1), (33, 8)])
 def test_the_stars_with_which_a_board_is_unique(size, stars, caplog):
-    puzzle = frozen(size=size, stars=stars, seed=1)
+    puzzle = named(f"{size}/{stars}")
     assert sb.parse(puzzle.to("task")) == puzzle
     assert "exactly one solution" in caplog.text
 

@@ -1,15 +1,14 @@
 import json
-from itertools import combinations
+from collections import Counter
+from itertools import combinations, product
 
+import golden
 import numpy as np
 import pytest
-from boards import DATA, assert_fit, brute_force
-from starbattle.generation.plans import rater_3, version_of, versioned
+from boards import assert_fit, brute_force
 
 import starbattle as sb
-from starbattle.explaining.techniques import RATER
-from starbattle.explaining.what_if import LongWhatIf
-from starbattle.generation.request import Request
+from starbattle.generation.request import GENERATOR
 from starbattle.generation.stages.anneal import Anneal
 
 
@@ -187,11 +186,8 @@ def test_a_recipe_makes_its_puzzle_again(options):
     "recipe",
     [
         None,
-        {"generator": 99, "size": 6, "seed": 1},
-        {"generator": 2, "size": 17, "level": 5, "seed": 1},
-        {"generator": 3, "size": 10, "level": 3, "seed": 1},
-        {"generator": 1, "seed": 1},
-        {"generator": 1, "size": 6, "seed": 1, "new": 1},
+        {"generator": GENERATOR, "seed": 1},
+        {"generator": GENERATOR, "size": 6, "seed": 1, "new": 1},
     ],
 )
 def test_a_recipe_that_cannot_be_replayed_is_refused(recipe):
@@ -199,35 +195,31 @@ def test_a_recipe_that_cannot_be_replayed_is_refused(recipe):
         sb.regenerate(recipe)
 
 
-def golden_lines():
-    for line in (DATA / "golden.jsonl").read_text().splitlines():
-        options = json.loads(line)["options"]
-        is_slow = options.get("size", 0) > (20 if "effort" in options else 64)
-        yield pytest.param(line, id=line[:70], marks=[pytest.mark.heavy] if is_slow else [])
+@pytest.mark.parametrize("version", [*range(1, GENERATOR), GENERATOR + 1])
+def test_a_recipe_of_another_version_is_refused_with_what_to_do(version):
+    advice = "later release" if version > GENERATOR else r'starbattle 1\.2 .*"Seeds and recipes"'
+    with pytest.raises(sb.InputError, match=advice):
+        sb.regenerate({"generator": version, "size": 6, "seed": 1})
 
 
-@pytest.mark.parametrize("line", list(golden_lines()))
-def test_seeds_are_pinned(line):
-    """Each line is a preset or a recipe of a released generator, so no line ever changes."""
-    golden = json.loads(line)
-    options = golden["options"]
-    if "generator" in options:
-        assert sb.regenerate(options).to("puzzlink") == golden["link"]
-    pinned = options.pop("generator", None)
-    if pinned in (None, versioned(Request.checked(**options)).generator):
-        assert sb.generate(**options).to("puzzlink") == golden["link"]
+@pytest.mark.parametrize("name", golden.REQUESTS)
+def test_seeds_are_pinned(name):
+    """If this fails, a release needs a new `GENERATOR`: see docs/architecture.md."""
+    assert golden.digest(name) == json.loads(golden.FILE.read_text())[name]
 
 
-@pytest.mark.parametrize("stars", [1, 2, 3, 6])
-def test_new_puzzles_are_steered_by_todays_rater(stars):
-    """A change of rater needs a new generator version, or puzzles would miss what was asked."""
-    for band in (5, 9), (9, 11):
-        request = Request.checked(size=25, stars=stars, effort=band)
-        assert version_of(request).RATER in (rater_3.RATER, rater_3.QUICK_RATER)
-    frozen = rater_3.QUICK_RATER
-    rated = [each for each in RATER.techniques(stars) if not isinstance(each, LongWhatIf)]
-    assert (frozen.version, frozen.exponent) == (RATER.version, RATER.exponent)
-    assert list(frozen.techniques(stars)) == rated
+@pytest.mark.parametrize(
+    ("size", "stars_of", "seeds"),
+    [
+        (25, lambda seed: sb.place(25, 6, seed=seed), 400),
+        (10, lambda seed: sb.generate("hard", seed=seed).solution, 200),
+    ],
+    ids=["place", "hard"],
+)
+def test_no_corner_is_favoured(size, stars_of, seeds):
+    stars = Counter(cell for seed in range(seeds) for cell in stars_of(seed))
+    corners = [stars[cell] for cell in product((0, size - 1), repeat=2)]
+    assert 4 * np.var(corners) / np.mean(corners) < 11.3  # Chi-square, at the level of 1%.
 
 
 def test_the_hash_seed_does_not_matter(run):

@@ -5,6 +5,7 @@ import pytest
 import starbattle as sb
 from starbattle.explaining.techniques import RATER
 from starbattle.generation.impossible import _NO_EQUAL_PUZZLE
+from starbattle.generation.request import GENERATOR
 
 pytestmark = pytest.mark.filterwarnings("ignore::starbattle.UnchartedWarning")
 
@@ -28,7 +29,7 @@ def test_a_hopeless_request_is_refused_before_it_starts(options, reason):
     for call in (
         lambda: sb.generate(**options, time_limit=0),
         lambda: sb.generate_many(**options, count=2),
-        lambda: sb.regenerate({"generator": 5, "seed": 1} | options),
+        lambda: sb.regenerate({"generator": GENERATOR, "seed": 1} | options),
     ):
         with pytest.raises(sb.ImpossibleError, match=reason):
             call()

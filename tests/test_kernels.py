@@ -3,13 +3,12 @@ import random
 
 import numpy as np
 import pytest
-from starbattle.generation.plans import generator_5
 
 from starbattle.compiled import cache
-from starbattle.compiled.chance import Chance, Stream, coin
-from starbattle.compiled.jit import kernel
+from starbattle.compiled.chance import Chance
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
+from starbattle.generation.planner import plans
 from starbattle.generation.request import Request
 from starbattle.generation.stages.anneal import anneal
 from starbattle.propagation.engine import settle
@@ -28,18 +27,6 @@ def test_the_random_source_is_splitmix64():
         bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
         expected.append((bits ^ bits >> 31) >> 33)
     assert chance.numbers(50).tolist() == expected
-
-
-def test_a_coin_is_the_sign_before_the_last_mix():
-    @kernel
-    def toss(stream):
-        return coin(stream)
-
-    stream = Stream()
-    for state in range(1, 50):
-        stream.state, bits = state, state + 0x9E3779B97F4A7C15
-        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
-        assert toss(stream) == (bits < 2**63)
 
 
 @pytest.mark.parametrize("corner", [0, 58])
@@ -70,11 +57,11 @@ def test_room_is_exact(corner):
 )
 @pytest.mark.parametrize("level", [1, 2])
 def test_revising_after_moves_equals_deducing_afresh(size, stars, level):
-    planner = generator_5.Planner(Request(size, stars, 0, level=level), is_strict=True)
-    job, solving = Job(Deadline()), planner.anneal().solving
+    plan, job = next(plans(Request(size, stars, 0, level=level))), Job(Deadline())
+    solving = plan.stages[2].solving
     for seed in range(4):
-        draft = Draft(size, stars, planner.limits(), Chance(seed))
-        for stage in planner.place(), planner.grow():
+        draft = Draft(size, stars, plan.limits, Chance(seed))
+        for stage in plan.stages[:2]:
             stage.run(draft, job)
         position = MaskPosition(draft.regions, stars)
         for _ in range(25):

@@ -6,13 +6,13 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from boards import UNIQUE
+from boards import UNIQUE, named
 from page_hints import page_hints
 
 import starbattle as sb
 
 GRID = "DDDC\nDBCC\nBBAA\nBBAA"
-HARD = sb.generate("hard", seed=3)
+HARD = named("hard")
 
 
 def relabelled(regions, labels):

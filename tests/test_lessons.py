@@ -3,11 +3,10 @@
 import json
 
 import pytest
-from starbattle.generation.plans import tutor_1
 
 import starbattle as sb
 from starbattle.explaining.path import Path, Techniques
-from starbattle.explaining.techniques import RATER, TUTOR
+from starbattle.explaining.techniques import RATER
 from starbattle.explaining.what_if import WhatIf
 from starbattle.propagation.engine import position_for
 from starbattle.support.limits import Deadline
@@ -100,12 +99,6 @@ def test_every_step_of_a_plain_puzzle_is_plain(options):
     assert least <= rating.effort <= most
     assert rating.level == 4 or not {"preset", "level"} & set(options)
     assert sb.generate(plain=True, seed=1, jobs=2, **options) == puzzle
-
-
-@pytest.mark.parametrize("stars", [1, 2, 3, 6])
-def test_new_puzzles_are_steered_by_todays_explanations(stars):
-    """A change in the choice of steps needs a new generator version."""
-    assert (tutor_1.TUTOR, tutor_1.techniques(stars)) == (TUTOR, RATER.techniques(stars))
 
 
 def test_a_ramp_rises_over_the_whole_band():

@@ -3,12 +3,13 @@ import re
 from dataclasses import replace
 
 import pytest
-from boards import UNIQUE, UNSOLVABLE, brute_force, frozen, small_boards, stripes, turned
+from boards import UNIQUE, UNSOLVABLE, brute_force, named, small_boards, stripes, turned
 from hypothesis import given, settings, strategies as st
 from reader import tiles_in
-from starbattle.generation.plans import rater_3
 
 import starbattle as sb
+from starbattle.explaining.covers.relaxation import Relaxation
+from starbattle.explaining.covers.technique import Covers
 from starbattle.explaining.path import Path, Techniques
 from starbattle.explaining.techniques import RATER, TUTOR
 from starbattle.explaining.what_if import WhatIf
@@ -73,7 +74,7 @@ def test_a_level_solves_and_the_one_below_is_stuck(level, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_ratings_of_larger_boards_ignore_orientation(seed):
-    puzzle = frozen(size=14, strategy="backtrack", seed=seed)
+    puzzle = sb.generate(size=14, strategy="backtrack", seed=seed)
     assert len({repr(sb.rate(other)) for other, _ in turned(puzzle)}) == 1
 
 
@@ -104,7 +105,7 @@ def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
     for kept in [links, *([other for other in links if other is not link] for link in links)]:
         position = MaskPosition(puzzle.regions, 2)
         position.mark(step.game.stars, step.game.notes)
-        position.mark(supposed.stars)
+        position.mark(supposed.stars, supposed.empty)
         for link in kept:
             confirm(position, BY_NAME[link.technique], link.stars, link.empty)
         enders = direct.up_to(end.level)
@@ -119,10 +120,7 @@ def test_the_presets_keep_their_levels_and_score_is_effort(seed):
 
 
 def test_one_hard_step_ranks_far_below_a_puzzle_that_is_hard_throughout():
-    one, many = (
-        sb.rate(frozen(size=14, seed=5, **options))
-        for options in ({"level": 4}, {"strategy": "backtrack", "min_region": 11, "max_region": 17})
-    )
+    one, many = sb.rate(named("one hard step")), sb.rate(named("hard throughout"))
     assert one.techniques["cover"] <= 3 < 10 <= many.techniques["cover"]
     assert one.effort + 2 < many.effort
 
@@ -149,17 +147,25 @@ def test_the_numbers_and_tiles_in_a_sentence_are_on_the_board(seed):
         assert set(tiles_in(step.text)) == set(map(frozenset, step.tiles))
 
 
-def rounds(puzzle, rater):
+def ask_the_simplex_method_everything(monkeypatch):
+    def relaxed(covers, path):
+        return Relaxation(path.position, covers.tile_weight, path.check)
+
+    monkeypatch.setattr(Covers, "relaxed", relaxed)
+
+
+def rounds(puzzle):
     position = MaskPosition(puzzle.regions, puzzle.stars)
-    path = Path(position, rater.techniques(puzzle.stars).up_to(4), Deadline())
+    path = Path(position, RATER.techniques(puzzle.stars).up_to(4), Deadline())
     return [(it.technique.name, it.effort, position.open_cells) for it in path.rounds()]
 
 
 def test_a_program_that_rounding_has_spoilt_is_started_again(monkeypatch):
     from starbattle.compiled import simplex
 
-    puzzle, pushes, push = sb.generate("hard", seed=210), [], simplex.push
-    sound = rounds(puzzle, rater_3.RATER)
+    puzzle, pushes, push = named("drifting"), [], simplex.push
+    ask_the_simplex_method_everything(monkeypatch)
+    sound = rounds(puzzle)
 
     def spoiling(program, *arguments):
         pushes.append(program.least_pivot)
@@ -169,15 +175,15 @@ def test_a_program_that_rounding_has_spoilt_is_started_again(monkeypatch):
         return push(program, *arguments)
 
     monkeypatch.setattr(simplex, "push", spoiling)
-    assert rounds(puzzle, rater_3.RATER) == sound
+    assert rounds(puzzle) == sound
     assert len(set(pushes)) == 2
 
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(("size", "effort"), [(10, 6), (14, 7.5)])
-def test_the_short_cuts_of_a_rating_decide_the_same_cells(size, effort, seed):
-    """Rater 3 as it was released asks the simplex method everything, and skips no what-if."""
+def test_the_short_cuts_of_a_rating_decide_the_same_cells(size, effort, seed, monkeypatch):
     puzzle = sb.generate(size=size, effort=(effort, None), seed=seed)
-    quick = rounds(puzzle, rater_3.QUICK_RATER)
-    assert quick == rounds(puzzle, rater_3.RATER)
+    quick = rounds(puzzle)
+    ask_the_simplex_method_everything(monkeypatch)
+    assert quick == rounds(puzzle)
     assert "cover" in [name for name, *_ in quick]

@@ -1,7 +1,7 @@
 """The page finds each hint from the player's position, and words it as the library does."""
 
 import pytest
-from boards import stripes
+from boards import named, stripes
 from page_hints import out_of_order, page_hints
 from reader import check_step
 from variants import follows_from_its_units, random_variant
@@ -24,7 +24,7 @@ def compare(games):
 
 
 def test_a_region_that_the_player_has_filled_needs_no_stars():
-    puzzle = sb.generate("hard", seed=3)
+    puzzle = named("hard")
     corner = {(row, column) for row in range(5) for column in range(5, 10)}
     stars = corner & set(puzzle.solution)
     game, games = sb.Game(puzzle).mark(stars, "*").mark(corner - stars, "x"), []

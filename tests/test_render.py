@@ -13,7 +13,7 @@ from boards import (
     UNIQUE,
     UNIQUE_STARS,
     UNSOLVABLE,
-    frozen,
+    named,
     small_boards,
     stripes,
 )
@@ -34,7 +34,7 @@ SUBJECTS = {
     "multiple": lambda: sb.solve(TWO_WAYS),
     "unsolvable": lambda: sb.solve(UNSOLVABLE),
     "hint": lambda: sb.hint(UNIQUE),
-    "what-if": lambda: next(s for s in sb.explain(sb.generate("hard", seed=435)).steps if s.chain),
+    "what-if": lambda: next(s for s in sb.explain(named("long what-if")).steps if s.chain),
     "cover": lambda: next(s for s in sb.explain(sb.generate("hard", seed=1)).steps if s.level == 4),
     "backbone": lambda: sb.backbone(TWO_WAYS),
     "shares": lambda: sb.shares(TWO_WAYS),
@@ -190,7 +190,7 @@ def test_the_solution_is_shown_on_request():
 
 @pytest.mark.parametrize(
     "puzzle",
-    [UNIQUE, BLOCKED, TWO_WAYS, UNSOLVABLE, frozen(preset="hard", size=10, stars=2, seed=1)],
+    [UNIQUE, BLOCKED, TWO_WAYS, UNSOLVABLE, named("hard")],
 )
 def test_the_effort_of_an_explanation_rises_to_the_rating(puzzle):
     explanation = sb.explain(puzzle)

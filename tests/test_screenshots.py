@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from boards import BLOCKED, QUEENS, SPLIT, UNSOLVABLE, frozen, stripes
+from boards import BLOCKED, QUEENS, SPLIT, UNSOLVABLE, named, stripes
 from PIL import Image, ImageDraw, ImageOps
 
 import starbattle as sb
@@ -20,7 +20,7 @@ from benchmarks.painter import LOOKS, edge_to_edge, framed, grown, painted, save
 EIGHT = grown(8, random.Random(8))
 FEWER = np.maximum(EIGHT - 1, 0)
 """Its first two regions are one."""
-SIX = frozen(size=6, stars=1, seed=1)
+SIX = named("6/1")
 STARS, NOTES = ((0, 1), (3, 5), (6, 2)), ((0, 0), (1, 1), (4, 4), (7, 7))
 WALLS, COLOURS, BOTH = (LOOKS[it] for it in ("walls", "colours and lines", "colours and walls"))
 
@@ -63,7 +63,7 @@ def test_a_whole_screen_scaled_and_compressed(name, format, scale, is_phone):
 
 @pytest.mark.parametrize("look", [WALLS, COLOURS, BOTH], ids=["walls", "colours", "both"])
 def test_a_hovered_cell(look):
-    regions = frozen(size=8, stars=1, seed=1).regions if look is COLOURS else EIGHT
+    regions = named("8/1").regions if look is COLOURS else EIGHT
     for cell in (0, 0), (2, 5), (4, 3), (7, 6):
         assert regions_in(painted(regions, look, hovered=cell)) == regions.tolist()
 
@@ -134,7 +134,7 @@ def test_damaged_exif_data_is_ignored(format, exif):
 
 @pytest.mark.parametrize("colour", [False, True])
 def test_our_own_pictures(colour):
-    puzzle = frozen(size=10, stars=2, seed=1)
+    puzzle = named("10/2")
     game = sb.Game(puzzle).mark(puzzle.solution[:3], "*").mark([(9, 0)], "x")
     assert sb.parse_game(sb.draw(game, colour=colour, coordinates=True, names=True).png) == game
     assert sb.parse(sb.draw(sb.hint(game), colour=colour).png) == puzzle
@@ -159,7 +159,7 @@ def test_the_stars_follow_the_rule_for_any_file(caplog):
     assert sb.parse(painted(QUEENS.regions, BOTH)) == QUEENS
     assert "assuming 1 star, with which the board has exactly one solution" in caplog.text
     caplog.clear()
-    two = frozen(size=9, stars=2, seed=1)
+    two = named("9/2")
     assert sb.parse_game(painted(two.regions, BOTH, two.solution)).is_solved
     assert "assuming" not in caplog.text
 

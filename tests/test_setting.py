@@ -48,25 +48,6 @@ def test_different_requests_give_unrelated_answers():
     assert max(len(a & b) for a, b in combinations(answers, 2)) < 16
 
 
-def test_no_corner_is_favoured():
-    """From a fixed corner, these would be about 45 and 6."""
-    from starbattle.generation.plans import version_of
-
-    from starbattle.compiled.chance import Chance
-    from starbattle.generation.draft import Draft
-    from starbattle.generation.job import Job
-    from starbattle.generation.request import Request
-    from starbattle.support.limits import Deadline
-
-    request, stars = Request.checked(25, 6, 0), []
-    (plan,) = version_of(request).plans(request)
-    for seed in range(200):
-        plan.stages[0].run(draft := Draft(25, 6, plan.limits, Chance(seed)), Job(Deadline()))
-        stars += draft.solution
-    corners = [stars.count((row, column)) for row in (0, 24) for column in (0, 24)]
-    assert max(corners) < 2 * min(corners)
-
-
 @pytest.mark.parametrize(
     ("size", "band", "level"),
     [

@@ -19,7 +19,7 @@ from hypothesis import given, settings, strategies as st
 
 import starbattle as sb
 from starbattle.solvers import oracle
-from starbattle.solvers.cpsat import constraints, model, solver
+from starbattle.solvers.cpsat import constraints, model, solver, turns
 from starbattle.support.limits import Deadline
 
 WAYS = [
@@ -102,7 +102,7 @@ def test_stats_and_workers():
 
 def test_a_stalled_formulation_gives_way(monkeypatch):
     puzzle = sb.generate(size=17, level=4, seed=1)
-    monkeypatch.setattr(solver, "_FAVOUR", 0)
+    monkeypatch.setattr(turns, "_FAVOUR", 0)
     result = sb.solve(puzzle)
     assert (result.solutions, result.stats.formulation) == ((puzzle.solution,), "ladder")
 
@@ -169,8 +169,8 @@ def test_bad_options_are_refused(options):
 @given(small_boards)
 def test_cells_that_one_formulation_proved_mislead_no_other(puzzle):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(solver, "_BUDGETS", (1e-6, 1e-5, 3e-5, 1e-4, 3e-4))
-        patch.setattr(solver, "LARGE", 0)
+        patch.setattr(turns, "_BUDGETS", (1e-6, 1e-5, 3e-5, 1e-4, 3e-4))
+        patch.setattr(turns, "LARGE", 0)
         found = list(islice(solver.CpSat(puzzle, Deadline()).solutions({}), 20))
     assert len(set(found)) == min(len(brute_force(puzzle)), 20)
 

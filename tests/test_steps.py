@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from boards import random_board, random_regionless, small_boards
+from boards import named, random_regionless, small_boards
 from hypothesis import given, settings
 from reader import check_step
 
@@ -36,17 +36,12 @@ def test_random_boards(puzzle):
 
 
 @pytest.mark.parametrize(
-    ("make", "seed", "verdict"),
-    [
-        *((random_board, *case) for case in [(38, "unsolvable"), (3, "multiple"), (32, "unique")]),
-        *(
-            (random_regionless, *case)
-            for case in [(171, "unsolvable"), (4, "multiple"), (221, "unique")]
-        ),
-    ],
+    ("verdict", "seed"), [("unsolvable", 171), ("multiple", 4), ("unique", 221)]
 )
-def test_boards_of_every_kind_that_need_covers(make, seed, verdict):
-    explanation = sb.explain(make(9, 2, seed))
+@pytest.mark.parametrize("has_regions", [True, False])
+def test_boards_of_every_kind_that_need_covers(verdict, seed, has_regions):
+    puzzle = named(f"{verdict} with covers") if has_regions else random_regionless(9, 2, seed)
+    explanation = sb.explain(puzzle)
     assert (explanation.verdict, max(step.level for step in check(explanation))) == (verdict, 4)
 
 
@@ -100,7 +95,7 @@ def test_a_hard_puzzle_is_explained_in_plain_steps(seed):
 
 
 def test_a_step_that_is_not_plain_says_so_first():
-    steps = check(sb.explain(sb.generate(size=10, level=5, seed=9)))
+    steps = check(sb.explain(named("not plain")))
     hard = next(step for step in steps if not step.plain)
     assert hard.to_record()["plain"] is False
     assert sb.hint(hard.game, gentle=True).text.startswith("This is a hard step.")
@@ -115,7 +110,7 @@ def test_a_step_of_an_earlier_release_is_plain_up_to_level_3():
 
 
 def test_a_picture_numbers_the_links_of_a_what_if():
-    steps = sb.explain(sb.generate("hard", seed=3)).steps
+    steps = sb.explain(named("hard")).steps
     step = max(steps, key=lambda step: len(step.chain))
     svg = sb.draw(step, coordinates=False, names=False).svg
     numbers = set(re.findall(r">(\d)</text>", svg))

@@ -159,7 +159,7 @@ def test_what_cannot_be_compared_needs_a_version(tmp_path):
 @pytest.mark.parametrize("version", [None, "1"])
 def test_another_generator_is_another_experiment(version, tmp_path, monkeypatch):
     sb.sweep(sb.place, store=tmp_path / "rows", version=version, **AXES)
-    monkeypatch.setattr(stores, "newest_generator", lambda: 1000)
+    monkeypatch.setattr(stores, "GENERATOR", 1000)
     with pytest.raises(sb.InputError, match="generator"):
         sb.sweep(sb.place, store=tmp_path / "rows", version=version, **AXES)
 

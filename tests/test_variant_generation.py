@@ -3,8 +3,6 @@
 import json
 
 import pytest
-from boards import DATA, json_lines
-from starbattle.generation.plans.generator_6 import Planner
 from variants import are_tiles, follows_from_its_units, units_in
 
 import starbattle as sb
@@ -12,6 +10,7 @@ from benchmarks.variants import KINDS, block
 from starbattle.compiled.chance import Chance
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
+from starbattle.generation.planner import plans
 from starbattle.generation.request import Request
 from starbattle.generation.stages.anneal import anneal
 from starbattle.propagation.engine import settle
@@ -180,11 +179,12 @@ def test_a_batch_has_no_repeats():
 
 @pytest.mark.parametrize("kind", TWELVE)
 def test_annealing_keeps_the_facts_that_a_fresh_start_would_find(kind):
-    planner, job = Planner(Request.checked(**TWELVE[kind], seed=1), True), Job(Deadline())
-    draft = Draft(planner.request.size, planner.request.stars, planner.limits(), Chance(1))
-    for stage in planner.place(), planner.grow():
+    request, job = Request.checked(**TWELVE[kind], seed=1), Job(Deadline())
+    plan = next(plans(request))
+    draft = Draft(request.size, request.stars, plan.limits, Chance(1))
+    for stage in plan.stages[:2]:
         stage.run(draft, job)
-    position, solving = draft.position(), planner.anneal().solving
+    position, solving = draft.position(), plan.stages[2].solving
     for _ in range(30):
         anneal(position, draft, solving, 100, draft.regions.size + 1, job)
         assert settle(fresh := draft.position(), solving.propagators)
@@ -193,8 +193,3 @@ def test_annealing_keeps_the_facts_that_a_fresh_start_would_find(kind):
             fresh.decided(False),
         )
         assert set(fresh.decided(True)) <= set(draft.puzzle().solution)
-
-
-@pytest.mark.parametrize("record", json_lines((DATA / "golden-variants.jsonl").read_text()))
-def test_recipes_give_the_same_puzzles(record):
-    assert json.loads(sb.regenerate(record["recipe"]).to("json")) == record

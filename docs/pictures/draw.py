@@ -5,20 +5,20 @@ from pathlib import Path
 import starbattle as sb
 
 EXAMPLES = {
-    "room in a region": ("easy", 20),
-    "room in a line": ("easy", 11),
-    "confinement": ("easy", 21),
-    "counting": ("easy", 2),
-    "squeeze": ("hard", 61),
-    "crowding": ("hard", 43),
-    "remainder": ("hard", 47),
-    "finned count": ("hard", 7),
-    "tiling": ("hard", 23),
-    "undercount": ("hard", 16),
+    "room in a region": ("easy", 4),
+    "room in a line": ("easy", 53),
+    "confinement": ("easy", 28),
+    "counting": ("easy", 12),
+    "squeeze": ("hard", 24),
+    "crowding": ("hard", 83),
+    "remainder": ("hard", 130),
+    "finned count": ("hard", 126),
+    "tiling": ("hard", 50),
+    "undercount": ("hard", 83),
     "overcount": ("hard", 9),
-    "fish": ("hard", 107),
-    "cover": ("hard", 97),
-    "what-if": ("hard", 42),
+    "fish": ("hard", 139),
+    "cover": ("hard", 17),
+    "what-if": ("hard", 21),
 }
 """For each technique, the preset and the seed whose first use of it is shown."""
 
@@ -28,7 +28,7 @@ def pictures():
         steps = sb.explain(sb.generate(preset, seed=seed)).steps
         step = next(step for step in steps if step.technique == technique)
         yield technique.replace(" ", "-"), sb.draw(step)
-    puzzle = sb.generate("easy", seed=20)
+    puzzle = sb.generate("easy", seed=4)
     game = sb.Game(puzzle).mark(puzzle.solution[2:3], "*")
     yield "neighbours", sb.draw(step := sb.hint(game))
     yield "full-unit", sb.draw(sb.hint(step.apply(game)))

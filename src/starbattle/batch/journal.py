@@ -21,12 +21,11 @@ LONGEST_LINE = 2**24
 
 
 class OtherJobError(InputError):
-    """The file holds something other than this job's results."""
+    """A record is of some other job. The message is worded to follow the file's name."""
 
 
 Taker = Callable[[Record], object]
-"""Takes in a stored record. If that is another job's, it raises `OtherJobError`, worded to follow
-the file's name. Any other error means that the record is damaged."""
+"""Takes in a stored record. Any error but `OtherJobError` means that the record is damaged."""
 
 
 class Journal:
@@ -137,7 +136,7 @@ def read_journal(path: Path, line_start: str, take: Taker, advice: str) -> tuple
         raise InputError(f"{path} cannot be read: {error.strerror}") from None
     except Exception as error:  # Damaged data can raise anything.
         fault = error if isinstance(error, OtherJobError) else f"is damaged in line {number}"
-        raise OtherJobError(f"{path} {fault}; {advice}") from None
+        raise InputError(f"{path} {fault}; {advice}") from None
     return kept, last
 
 

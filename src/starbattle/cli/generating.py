@@ -203,7 +203,7 @@ def _destination(
     output: str | None,
     force: bool,
 ) -> Iterator[tuple["Batch", Callable[[str], None]]]:
-    from starbattle.batch.journal import Journal, OtherJobError
+    from starbattle.batch.journal import Journal
     from starbattle.batch.resuming import LINE_START, take_record
 
     path, batch = Path(output) if output else None, new_batch()
@@ -212,7 +212,7 @@ def _destination(
             try:
                 advice = "write to another file, or --force overwrites it"
                 journal.resume(partial(take_record, batch, is_drawn), advice)
-            except OtherJobError:
+            except InputError:
                 if not force:
                     raise
                 journal.start_over()

@@ -41,6 +41,8 @@ def _widest(kind: Any) -> Any:
 
 def quick_njit(function: Callable[..., Any], **options: Any) -> Any:
     """Compile like `numba.njit` but more quickly, for a function that only compiled code calls."""
+    if numba.config.DISABLE_JIT:  # The first kernel will say that it cannot run.
+        return function
     compiled = numba.njit(function, pipeline_class=_RoutineCompiler, **options)
     # Left alone, numba would compile it again for each constant, and each width of integer.
     resolve = compiled.get_call_template

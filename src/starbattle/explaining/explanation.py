@@ -93,7 +93,7 @@ def explain(
         time_limit: Seconds, after which it raises `TimeLimitError`.
 
     >>> import starbattle as sb
-    >>> explanation = sb.explain(sb.generate("easy", seed=20))
+    >>> explanation = sb.explain(sb.generate("easy", seed=4))
     >>> explanation.solved, explanation.steps[0].technique
     (True, 'room in a region')
     """

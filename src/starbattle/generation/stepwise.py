@@ -47,7 +47,7 @@ def place(
 
     >>> import starbattle as sb
     >>> sb.place(5, 1, seed=1)
-    ((0, 3), (1, 1), (2, 4), (3, 2), (4, 0))
+    ((0, 3), (1, 0), (2, 2), (3, 4), (4, 1))
     """
     request = Request.checked(size=size, stars=stars, seed=seed)
     draft, stage = _draft(request, "place", limits_of(request)), placing(request)

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from PIL import Image
 
 from starbattle.errors import InputError
 from starbattle.render.fonts import NARROWING, fonts_with
@@ -85,7 +86,8 @@ def to_png(scene: Scene) -> bytes:
     figure, file = Figure(inches, _DENSITY * _DPI, facecolor=PAPER), io.BytesIO()
     figure.set_layout_engine("none")
     plot(scene, figure.add_axes((0, 0, 1, 1))).set_axis_off()
-    FigureCanvasAgg(figure).print_png(file, metadata={"Software": None})  # type: ignore[no-untyped-call]
+    pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
+    Image.frombytes("RGBA", size, pixels).convert("RGB").save(file, "PNG")
     return file.getvalue()
 
 

@@ -71,4 +71,4 @@ def attempts(request: Request, goal: Level | Rated) -> int:
         return 8
     if isinstance(goal, Rated):
         return 40 if request.technique or request.is_deep else 20 if request.plain else 10
-    return max(20, 4000 // request.cells)
+    return max(20, 8000 // request.cells)

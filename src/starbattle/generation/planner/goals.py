@@ -115,7 +115,7 @@ def climbing(request: Request, goal: Level | Rated, needs_rules: bool) -> list[C
 def _level_climb(request: Request, goal: Level) -> Climb:
     """Even regions make hard puzzles, and small ones make easy puzzles."""
     below = max(1, goal.level - 1)
-    nudge = Nudge(ShapeCosts(border=50, unevenness=300 * below))
+    nudge = Nudge(ShapeCosts(border=50, unevenness=300 if request.is_variant else 300 * below))
     return Climb(goal, nudge, most_drop=4 * below, patience=100 + request.cells)
 
 

@@ -82,6 +82,7 @@ def annealing(request: Request, propagators: int = QUICK) -> Anneal:
             unevenness=150,
             cramped=2000 if avoids_tiny and not is_winding else 0,
         ),
+        swaps=4 if request.is_variant else 2,
     )
     if is_winding:
         return Anneal(solving)

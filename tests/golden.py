@@ -1,0 +1,34 @@
+"""A request for each method of the generator. Run this to pin their puzzles anew."""
+
+import hashlib
+import json
+
+from boards import DATA
+
+import starbattle as sb
+
+REQUESTS = {
+    "easy": {"preset": "easy"},
+    "medium": {"preset": "medium"},
+    "hard": {"preset": "hard"},
+    "rivals": {"size": 10, "strategy": "cpsat"},
+    "relay": {"size": 16, "stars": 2, "strategy": "backtrack"},
+    "recut": {"size": 9, "stars": 2, "min_region": 9},
+    "schedule": {"size": 32, "stars": 5},
+    "stir": {"size": 52, "stars": 13},
+    "template": {"template": ["AA....", ".A....", *["......"] * 4], "style": "round"},
+    "regionless": {"size": 8, "regionless": True},
+    "effort": {"size": 10, "effort": (5, 6), "plain": True},
+    "lesson": {"size": 10, "technique": "squeeze", "allow": ["counting"]},
+    "variant": {"size": 8, "twins": 1, "level": 3, "rules": sb.Rules(wrap="columns")},
+}
+FILE = DATA / "golden.json"
+
+
+def digest(name):
+    record = sb.generate(seed="étoile", **REQUESTS[name]).to("json")
+    return hashlib.sha256(record.encode()).hexdigest()[:16]
+
+
+if __name__ == "__main__":
+    FILE.write_text(json.dumps({name: digest(name) for name in REQUESTS}, indent=2) + "\n")
