@@ -288,7 +288,7 @@ def test_a_rule_that_no_placement_keeps_is_refused():
         ({"regionless": True, "level": 3}, "without regions"),
         ({"constraints": 5}, "a function"),
         ({"constraints": no_knights, "level": 2}, "know nothing"),
-        ({"constraints": no_knights, "strategy": "logic"}, "must be cpsat"),
+        ({"constraints": no_knights, "strategy": "backtrack"}, "must be cpsat"),
         ({"template": HEART, "symmetry": "half-turn"}, "does not combine"),
         ({"template": HEART, "size": 14}, "has size 10"),
     ],

@@ -115,7 +115,7 @@ class Journal:
 
 
 def read_journal(path: Path, line_start: str, take: Taker, advice: str) -> tuple[int, bytes]:
-    """Hand each record to `take`, and pass over a half-written last line.
+    """Hand each record to `take`, and pass over blank lines and a half-written last one.
 
     Returns how many bytes the records fill, and the last one's line. A refusal ends in `advice`.
     """
@@ -123,7 +123,8 @@ def read_journal(path: Path, line_start: str, take: Taker, advice: str) -> tuple
     try:
         with path.open("rb") as file:
             for number in count(1):  # noqa: B007
-                line = file.readline(LONGEST_LINE)
+                if (line := file.readline(LONGEST_LINE)).isspace():
+                    continue
                 if not expected.startswith(line.rstrip(b"\0")[: len(expected)]):
                     raise OtherJobError("holds something else")
                 if (record := _parsed(line)) is None:
@@ -131,7 +132,7 @@ def read_journal(path: Path, line_start: str, take: Taker, advice: str) -> tuple
                         raise OtherJobError("holds a line that is not a record")
                     break
                 take(record)
-                kept, last = kept + len(line), line
+                kept, last = file.tell(), line
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}") from None
     except Exception as error:  # Damaged data can raise anything.

@@ -7,14 +7,16 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import closing
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar, cast
 
 import cloudpickle
 
 from starbattle.batch.pools import ClusterPool, LocalPool, Pool
-from starbattle.errors import InputError, StarBattleError, WorkerError
+from starbattle.errors import InputError, StarBattleError, TimeLimitError, WorkerError
 from starbattle.support.arguments import brief, job_count
+from starbattle.support.limits import Deadline
 from starbattle.support.threads import threads
 
 T = TypeVar("T")
@@ -54,6 +56,30 @@ def mapped(
     for second in items:
         with closing(LocalPool(jobs) if scheduler is None else ClusterPool(scheduler)) as pool:
             yield from _on_pool(pool, function, chain([second], items))
+
+
+def mapped_in_time(
+    task: Callable[[T, Deadline], R],
+    items: Iterable[T],
+    jobs: int,
+    scheduler: str | None,
+    deadline: Deadline,
+) -> Generator[R, None, None]:
+    """As `mapped`, for tasks that share a deadline, and of which none may fail.
+
+    A task may wait long before it starts, so it gets the deadline as a time of day.
+    """
+    timed = ((item, time.time() + deadline.remaining) for item in items)
+    with closing(mapped(partial(_in_time, task), timed, jobs, scheduler)) as outcomes:
+        for outcome in outcomes:
+            if isinstance(outcome, StarBattleError):
+                raise deadline.error() if isinstance(outcome, TimeLimitError) else outcome
+            yield outcome
+
+
+def _in_time(task: Callable[[T, Deadline], R], timed: tuple[T, float]) -> R:
+    item, end = timed
+    return task(item, Deadline(max(0.0, end - time.time())))
 
 
 def _check_portable(function: object) -> None:

@@ -36,26 +36,26 @@ class StepOrder(NamedTuple):
     A step's weight says how much a reader must keep in mind. Each unit that it names weighs 1.
     """
 
-    tile: float
+    tile: float = 0.3
     """The weight of a tile."""
-    repeat: int
+    repeat: int = 2
     """The weight of counting a unit or a tile of a cover once more."""
-    assumption: int
-    link: int
+    assumption: int = 4
+    link: int = 3
     """The weights of a what-if's assumption, and of each link of its chain."""
-    reward: int
+    reward: int = 1
     """What is taken off the weight for each doubling of the cells that the step leads to."""
-    heaviest: int
+    heaviest: int = 60
     """A step that weighs more than this is not shown."""
-    covers_compared: int
-    what_ifs_compared: int
+    covers_compared: int = 12
+    what_ifs_compared: int = 4
     """How many candidates are worked out in full, to show the best."""
-    wider_limit: int
+    wider_limit: int = 4
     """Covers are also looked for under this multiple of their limit on weight. That favours
     covers with no room to spare, whose weights are more often whole numbers."""
-    largest_multiple: int
+    largest_multiple: int = 12
     """A cover is dropped if its weights need a larger multiple than this to become whole."""
-    most_cases: int
+    most_cases: int = 3
     """A cover with room to spare needs a clause for each way to waste it, and keeps this many."""
 
 

@@ -52,20 +52,6 @@ RATER = Rater(
     exponent=2,
 )
 
-_ORDER = StepOrder(
-    tile=0.3,
-    repeat=2,
-    assumption=4,
-    link=3,
-    reward=1,
-    heaviest=60,
-    covers_compared=12,
-    what_ifs_compared=4,
-    wider_limit=4,
-    largest_multiple=12,
-    most_cases=3,
-)
-
 BURDEN = Burden(tile=0.3, assumption=3, link=1, many_units=1, level_3=3, mixed=1.5, spare=1)
 _PRICES = dict(zip(DIRECT, (2, 2, 2, 3, 3, 5, 4, 7, 8), strict=True))
 """About what a link by each technique weighs, before it has been put into words."""
@@ -90,7 +76,7 @@ def _finders(stars: int) -> Groups:
     ]
 
 
-TUTOR = Tutor(_ORDER, {stars: _finders(stars) for stars in RATER.by_stars})
+TUTOR = Tutor(StepOrder(), {stars: _finders(stars) for stars in RATER.by_stars})
 
 _RATED = {each.name: each.level for each in RATER.techniques(1) if not isinstance(each, LongWhatIf)}
 TECHNIQUE_NAMES = sorted([*_RATED, *FORMS], key=lambda name: _RATED.get(name, _RATED["cover"]))

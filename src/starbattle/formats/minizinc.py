@@ -80,7 +80,7 @@ def take(source: Source) -> Iterator[Found]:
 
 def _read(line: str) -> Transcript:
     try:
-        record = json.loads(json.loads(line.partition("=")[2].strip().removesuffix(";")))
-        return records.read(dict(record))
-    except (json.JSONDecodeError, TypeError):
+        record = dict(json.loads(json.loads(line.partition("=")[2].strip().removesuffix(";"))))
+    except (ValueError, TypeError, RecursionError):
         raise InputError("the record in the model's first line is damaged") from None
+    return records.read(record)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -201,9 +202,11 @@ def _take_answer(
 def _mark(passage: Passage, answer: Answer) -> None:
     board = passage.board
     assert board
-    board.marks, passage.answer = answer.marks(board), answer if answer.is_complete else None
-    if answer.solves(board):
-        board.solution = answer.stars
+    passage.answer = answer if answer.is_complete else None
+    with suppress(InputError):  # A bad board is reported in its turn, and the others are read.
+        board.marks = answer.marks(board)
+        if answer.solves(board):
+            board.solution = answer.stars
 
 
 def _is_reprint(passage: Passage, latest: Passage, held: list[Passage]) -> bool:
@@ -220,7 +223,9 @@ def _is_reprint(passage: Passage, latest: Passage, held: list[Passage]) -> bool:
     is_in_a_log = latest.format in AMONG_WORDS or passage.format in AMONG_WORDS
     is_too_late = second.stars and not first.stars and not held
     is_likely = is_announced and is_in_a_log and not (is_next or is_too_late)
-    return bool(is_likely) and is_same(first, second)
+    with suppress(InputError):
+        return bool(is_likely) and is_same(first, second)
+    return False
 
 
 def _take_reprint(latest: Passage, reprint: Passage) -> None:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from starbattle.compiled.chance import Chance
-from starbattle.compiled.struct import Array
 from starbattle.errors import InputError
 from starbattle.generation.layout import Layout, measure
 from starbattle.generation.template import Template
@@ -148,20 +147,22 @@ class Draft:
 
     @property
     def solution(self) -> Solution:
-        return cells_of(self._unpacked(self.layout.solution))
+        octets = self.layout.solution[: self.height].astype("<i8").view(np.uint8)
+        return cells_of(np.unpackbits(octets, 1, self.width, bitorder="little"))
 
     @property
     def pinned(self) -> Grid:
-        return self._unpacked(self.layout.pinned).astype(bool)
+        return self.layout.pinned[: self.height, : self.width] > 0
 
     def place(self, solution: Solution) -> None:
         """Take these stars for the solution. `measure` brings the totals up to date."""
+        rows = np.packbits(grid_of(solution, (self.height, LARGEST)), 1, bitorder="little")
         for board in self.boards:
-            board.layout.solution[: self.height] = self._packed(solution)
+            board.layout.solution[: self.height] = rows.view("<i8")
 
     def pin(self, cells: Collection[Cell]) -> None:
         """Keep these cells where they are."""
-        self.layout.pinned[: self.height] |= self._packed(cells)
+        self.layout.pinned[: self.height, : self.width] |= grid_of(cells, self.size)
 
     def finish(self, region: int, cells: Collection[Cell]) -> None:
         """Make a region of just these cells, which no move may change."""
@@ -205,14 +206,6 @@ class Draft:
     def _rules(self) -> Rules:
         rules = self.limits.rules
         return rules.replace(twins=self.layouts[1:]) if self.twins else rules
-
-    def _packed(self, cells: Collection[Cell]) -> Array:
-        grid = grid_of(cells, (self.height, LARGEST))
-        return np.packbits(grid, 1, bitorder="little").view("<i8")
-
-    def _unpacked(self, rows: Array) -> Grid:
-        octets = rows[: self.height].astype("<i8").view(np.uint8)
-        return np.unpackbits(octets, 1, self.width, bitorder="little")
 
 
 def blank(allowed: Grid, stars: int, rules: Rules) -> Puzzle:

@@ -74,8 +74,8 @@ class Layout(Struct):
     """The stars of each row, as a mask in several words."""
     region_of: Annotated[Array, int, (_PADDED, _PADDED)]
     """The region of each cell; -1 if it is blocked or outside the board."""
-    pinned: Annotated[Array, int, (_PADDED, _WORDS)]
-    """The cells of each row that stay where they are."""
+    pinned: Annotated[Array, np.int8, (_PADDED, _PADDED)]
+    """Whether each cell stays where it is."""
     finished: Annotated[Array, np.int8, _REGIONS]
     """Whether each region takes no more cells. No limit on shape is about such a one."""
     partner: Annotated[Array, int, _REGIONS]
@@ -125,11 +125,6 @@ def beside(layout: Layout, row: int, column: int, direction: int) -> tuple[int, 
 @routine
 def is_star(layout: Layout, row: int, column: int) -> int:
     return int(layout.solution[row, column // WORD] >> column % WORD & 1)
-
-
-@routine
-def is_pinned(layout: Layout, row: int, column: int) -> int:
-    return int(layout.pinned[row, column // WORD] >> column % WORD & 1)
 
 
 @routine
@@ -270,7 +265,7 @@ def _is_in_order(layout: Layout) -> bool:
 @routine
 def _shift_one(layout: Layout, row: int, column: int, taker: int) -> bool:
     giver = layout.region_of[row, column]
-    if giver < 0 or giver == taker or is_pinned(layout, row, column):
+    if giver < 0 or giver == taker or layout.pinned[row, column]:
         return False
     if not can_grow(layout, taker) or not _holds_together(layout, row, column, giver):
         return False

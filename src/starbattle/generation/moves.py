@@ -14,7 +14,6 @@ from starbattle.generation.layout import (
     beside,
     excess,
     is_dead_end,
-    is_pinned,
     is_star,
     shape_cost,
     shift,
@@ -115,7 +114,7 @@ def _trade_stars(layout: Layout, row: int, column: int) -> bool:
 def give_away(layout: Layout, row: int, column: int, longest: int) -> bool:
     """Start a new move, which takes this cell out of its region and keeps the sizes allowed."""
     layout.shifted = 0
-    if is_pinned(layout, row, column):
+    if layout.pinned[row, column]:
         return False
     if is_star(layout, row, column):
         return _trade_stars(layout, row, column) and not excess(layout)

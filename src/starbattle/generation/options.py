@@ -16,7 +16,7 @@ from starbattle.vocabulary import LARGEST, Size, counted, shape_of, side_named, 
 
 
 class Preset(NamedTuple):
-    """A row of ordinary options, each of which gives way to one that the caller gives."""
+    """A board, with a level and sizes of region that give way to the caller's options."""
 
     size: int
     stars: int
@@ -151,6 +151,10 @@ def region_limits(cells: int, regions: int, least: Any, most: Any) -> tuple[int 
             f"so they cannot all have {limit}"
         )
     return least, most
+
+
+def a_strategy(strategy: str) -> str:
+    return "auto" if strategy == "logic" else one_of("strategy", strategy, STRATEGIES)
 
 
 def a_symmetry(symmetry: str | None) -> str | None:

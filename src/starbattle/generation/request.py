@@ -9,11 +9,11 @@ from typing import Any
 
 from starbattle.errors import ImpossibleError, InputError
 from starbattle.generation.options import (
-    STRATEGIES,
     STYLES,
     Band,
     Seed,
     a_seed,
+    a_strategy,
     a_symmetry,
     a_technique,
     band,
@@ -121,7 +121,7 @@ class Request:
             index=whole("index", asked.index),
             preset=preset,
             level=optional(whole, "level", asked.level, 1, 5),
-            strategy=one_of("strategy", asked.strategy, STRATEGIES),
+            strategy=a_strategy(asked.strategy),
             symmetry=a_symmetry(asked.symmetry),
             effort=None if asked.effort is None else band(asked.effort),
             technique=None if asked.technique is None else a_technique(asked.technique),
@@ -161,7 +161,7 @@ class Request:
         for option, others, why in _CLASHES:
             for other in sorted(options & others) if option in options else ():
                 raise InputError(f"{option} does not combine with {other}: {why}")
-        if self.constraints and self.strategy not in ("auto", "cpsat"):
+        if self.constraints and self.strategy == "backtrack":
             raise InputError("only CP-SAT knows the constraints, so the strategy must be cpsat")
         has_areas = self.rules and (self.rules.areas or self.rules.diagonals is not None)
         if self.regionless and (
@@ -298,7 +298,7 @@ class Request:
         Strategies that find the same puzzle have one name.
         """
         asked = {name: value for name, value in self.given.items() if name not in ("seed", "index")}
-        asked["strategy"] = "logic" if self.strategy in ("auto", "logic") else "rivals"
+        asked["strategy"] = "logic" if self.strategy == "auto" else "rivals"
         return json.dumps(asked, sort_keys=True)
 
 

@@ -162,8 +162,12 @@ def rivals(
     request, solution = _request(reshapable(puzzle), seed, job, strategy)
     draft, stage = _draft(request, "reshape", _widened(request, puzzle)), ending_rivals(request)
     draft.load(puzzle.regions, solution)
+    return _rivals(draft, replace(stage, most=_ATTEMPTS * stage.most).ended(draft, job))
+
+
+def _rivals(draft: Draft, ended: Iterator[Solution]) -> Iterator[Rival]:
     regions, before = draft.regions.copy(), draft.puzzle()
-    for stars in replace(stage, most=_ATTEMPTS * stage.most).ended(draft, job):
+    for stars in ended:
         yield Rival(before, stars, cells_of(regions != draft.regions), after := draft.puzzle())
         regions, before = draft.regions.copy(), after
 
@@ -209,7 +213,7 @@ def _gentle_method(request: Request, keeps_solution: bool) -> Method:
     """A schedule would leave nothing of a given board, and cutting nothing of its solution."""
     method = method_of(request)
     if method == "schedule" or (method == "recut" and keeps_solution):
-        return "anneal" if request.strategy in ("auto", "logic") else "rivals"
+        return "anneal" if request.strategy == "auto" else "rivals"
     return method
 
 

@@ -13,6 +13,7 @@ from starbattle.formats.templates import template_rows
 from starbattle.regions import BLOCKED_LABELS, pieces, rectangle, square
 from starbattle.rules import CLASSIC, Rules, has_usual_counts
 from starbattle.support.arguments import stops_at
+from starbattle.support.limits import clock
 from starbattle.vocabulary import BLOCKED, WORD, Cell, Grid, Unit, cell_name, counted
 
 FREE = -2
@@ -76,11 +77,6 @@ class Template:
         """The connected pieces of the free cells."""
         return [piece for piece in pieces(self.grid, self.wrap) if self.grid[piece[0]] == FREE]
 
-    @property
-    def free(self) -> tuple[int, int]:
-        """How many cells, and how many regions, are left to the generator."""
-        return sum(map(len, self.areas)), len(self.rows) - len(self.regions)
-
     def check(self, stars: int) -> None:
         """Refuse a drawing that plainly cannot be completed."""
         if obstacle := self.obstacle(stars):
@@ -88,7 +84,7 @@ class Template:
 
     def obstacle(self, stars: int) -> Obstacle | None:
         """What plainly keeps the drawing from being completed, if anything."""
-        size, left = len(self.rows), self.free[1]
+        size, left = len(self.rows), len(self.rows) - len(self.regions)
         for cells in self.regions:
             if (room := self._room(cells, stars)) < stars:
                 return Obstacle(
@@ -113,7 +109,8 @@ class Template:
 
     def _room(self, cells: list[Cell], stars: int) -> int:
         """How many stars fit in these cells, counting no further than `stars`."""
-        from starbattle.propagation.masks import MaskPosition  # The command's help needs no numba.
+        with clock.loading():  # The command's help needs no numba.
+            from starbattle.propagation.masks import MaskPosition
 
         regions = np.ones_like(self.grid)
         regions[tuple(np.transpose(cells))] = 0

@@ -134,15 +134,16 @@ def loop(cells: Sequence[Cell]) -> list[Point]:
     return [(across + 0.5, down + 0.5) for down, across in (*ring, ring[0])]
 
 
-def dashed(lines: Shapes) -> Shapes:
-    """Leave two dashes of each straight line."""
-    parts = np.array([[0.12, 0.36], [0.64, 0.88]])[..., None]
-    dashes = (
-        np.multiply(start, 1 - parts) + np.multiply(end, parts) for start, end in lines.outlines
-    )
-    return replace(
-        lines, outlines=[[(x, y) for x, y in it] for two in dashes for it in two.tolist()]
-    )
+def dashed(shapes: Shapes, period: float) -> Shapes:
+    """Leave a dash of each straight line about every `period`."""
+    dashes: list[list[Point]] = []
+    for start, end in shapes.outlines:
+        count = max(1, round(math.dist(start, end) / period))
+        for dash in range(count):
+            shares = (dash + 0.3) / count, (dash + 0.7) / count
+            (x, y), (far_x, far_y) = start, end
+            dashes.append([(x + (far_x - x) * it, y + (far_y - y) * it) for it in shares])
+    return replace(shapes, outlines=dashes)
 
 
 def outline(inside: Grid, colour: str, gap: float = 0.09) -> Shapes:

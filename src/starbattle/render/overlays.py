@@ -99,7 +99,7 @@ def _chain(chain: Sequence[Step], puzzle: Puzzle, inks: Palette) -> Iterator[Ite
 
 def _outline(inside: Grid, inks: Palette) -> Item:
     if inks.is_dashed:
-        return glyphs.dashed(glyphs.outline(inside, inks.new, gap=0.16))
+        return glyphs.dashed(glyphs.outline(inside, inks.new, gap=0.16), 0.4)
     return glyphs.outline(inside, inks.new)
 
 

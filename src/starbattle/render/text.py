@@ -92,22 +92,24 @@ def _lines(units: Units, board: int, signs: Mapping[Cell, str]) -> list[str]:
             return "▒" * width
         return (names.get(cell, " ") + signs.get(cell, "·") + others.get(cell, " "))[:width]
 
+    margin = " " * (max(2, len(str(height))) + 1)
+
     def above(row: int) -> str:
         gap = "┄" if row in (0, height) and joins[0] else " "
         edges = [("─" if wall else gap) * width for wall in level[row, 1:-1].tolist()]
         parts = zip(junctions[row].tolist(), [*edges, ""], strict=True)
-        return "   " + "".join(_JUNCTIONS[at] + edge for at, edge in parts)
+        return margin + "".join(_JUNCTIONS[at] + edge for at, edge in parts)
 
     rows, columns = (_counts(family.counts) for family in units.families[:2])
-    lines = ["   " + "".join(f" {column + 1:>2}".ljust(width + 1) for column in range(size))]
+    lines = [margin + "".join(f" {column + 1:>2}".ljust(width + 1) for column in range(size))]
     for row in range(height):
         gaps = zip(upright[row + 1].tolist(), "┆" + " " * (size - 1) + "┆", strict=True)
         *walls, last = ("│" if wall else gap for wall, gap in gaps)
         cells = "".join(wall + inside((row, column)) for column, wall in enumerate(walls))
-        lines += [above(row), f"{row + 1:>2} {cells}{last} {rows[row]}"]
+        lines += [above(row), f"{row + 1:>{len(margin) - 1}} {cells}{last} {rows[row]}"]
     lines.append(above(height))
     if any(columns):
-        lines.append("   " + "".join(f" {count:>2}".ljust(width + 1) for count in columns))
+        lines.append(margin + "".join(f" {count:>2}".ljust(width + 1) for count in columns))
     return [line.rstrip() for line in lines]
 
 

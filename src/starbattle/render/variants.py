@@ -76,10 +76,10 @@ def signs(units: Units, pixels: int, are_named: bool) -> Iterator[Item]:
     (height, width), (joins_rows, joins_columns) = units.geometry.shape, units.geometry.joins
     seams: list[list[Point]] = [[(x, 0), (x, height)] for x in (0, width) if joins_columns]
     seams += [[(0, y), (width, y)] for y in (0, height) if joins_rows]
-    yield _dashed(Shapes(seams, INK, 1.2 / pixels), 0.2)
+    yield glyphs.dashed(Shapes(seams, INK, 1.2 / pixels), 0.2)
     diagonals: list[list[Point]] = [[(0, 0), (width, height)], [(width, 0), (0, height)]]
     counted = [diagonals[unit.index] for unit in units.others if unit.kind == "diagonal"]
-    yield _dashed(Shapes(counted, colours.NOTE, 1.5 / pixels), math.sqrt(2) / 4)
+    yield glyphs.dashed(Shapes(counted, colours.NOTE, 1.5 / pixels), math.sqrt(2) / 4)
     yield from _areas(units, max(0.27, 8 / pixels), are_named)
 
     (rows, columns), (below, after) = units.families[:2], overhang(units)
@@ -107,7 +107,7 @@ def _areas(units: Units, size: float, are_named: bool) -> Iterator[Item]:
             depths[cell].add(depth)
         inside = grid_of(cells, units.geometry.shape)
         line = glyphs.outline(inside, colours.AREA_EDGE, 0.1 + 0.06 * depth)
-        yield _dashed(replace(line, width=0.04), 0.25)
+        yield glyphs.dashed(replace(line, width=0.04), 0.25)
         # A count goes in a cell that has few other areas, and no other count.
         row, column = min(cells, key=crowds.__getitem__)
         crowds[row, column] += len(areas)
@@ -139,17 +139,6 @@ def _count(stars: int, x: float, y: float, size: float, colour: str) -> Iterator
     yield Label(x, y, str(stars), size, colour, centred=False)
     after = x + 0.56 * size * len(str(stars)) - 0.05 * size
     yield glyphs.stars([(0, 0)], colour).moved(after, y - 0.88 * size, size)
-
-
-def _dashed(shapes: Shapes, period: float) -> Shapes:
-    dashes: list[list[Point]] = []
-    for start, end in shapes.outlines:
-        count = max(1, round(math.dist(start, end) / period))
-        for dash in range(count):
-            shares = (dash + 0.3) / count, (dash + 0.7) / count
-            (x, y), (far_x, far_y) = start, end
-            dashes.append([(x + (far_x - x) * it, y + (far_y - y) * it) for it in shares])
-    return replace(shapes, outlines=dashes)
 
 
 def spacing_key(geometry: Geometry, left: float) -> list[Item]:

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from PIL import ExifTags, Image
+from PIL import Image, ImageOps
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 from PIL.WebPImagePlugin import WebPImageFile
@@ -17,16 +17,6 @@ _READERS: dict[str, Callable[[io.BytesIO], Image.Image]] = {
     "image/jpeg": JpegImageFile,
     "image/webp": WebPImageFile,
 }
-_TURNS = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
-"""What each EXIF orientation asks of a viewer."""
 _MOST_PIXELS = 50_000_000
 _MOST_BYTES = 200_000_000
 
@@ -48,22 +38,15 @@ def as_seen(image: Image.Image) -> Image.Image:
     if image.width * image.height > _MOST_PIXELS:
         raise InputError("the picture has over 50 megapixels: crop it to the board, or shrink it")
     with _decoding():
-        image.load()
-        if (turn := _TURNS.get(_orientation(image))) is not None:
-            image = image.transpose(turn)
+        image = image.copy()
+        with suppress(Exception):  # An odd EXIF tag can raise anything, once the picture is turned.
+            ImageOps.exif_transpose(image, in_place=True)
         if image.mode == "I;16":  # `convert` would clip its values, and not scale them.
             image = image.point(lambda value: value / 257)
         if image.has_transparency_data:
             white = Image.new("RGBA", image.size, "white")
             image = Image.alpha_composite(white, image.convert("RGBA"))
         return image.convert("RGB")
-
-
-def _orientation(image: Image.Image) -> int:
-    """Read one EXIF tag. `exif_transpose` rewrites them all, and fails on any that is odd."""
-    with suppress(Exception):  # Damaged EXIF data can raise anything, and a viewer ignores it.
-        return int(image.getexif()[ExifTags.Base.Orientation])
-    return 1
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The stages of a plan. Each is a small frozen value, in one file with its kernels."""
+"""The stages of a plan. Each is a small frozen value, kept beside its kernels."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar

@@ -47,10 +47,11 @@ class Climb(Stage):
         height = highest = stalled = 0
         for drop in draft.chance.numbers(_MOST_MOVES, self.most_drop + 1):
             before = [board.regions.copy() for board in draft.boards]
-            if stalled > self.patience or not self.move(draft, job):
+            if stalled > self.patience:
                 break
+            is_moved = self.move(draft, job)  # A board that cannot move may be right as it is.
             job.stats.proposals += 1
-            stalled += 1
+            stalled += 1 if is_moved else self.patience + 1
             position.restart(*draft.layouts)
             score = goal.score(position, height - int(drop), job.deadline)
             if score is None:

@@ -19,7 +19,6 @@ from starbattle.generation.layout import (
     can_grow,
     closes_a_ring,
     excess,
-    is_pinned,
     is_star,
     shape_cost,
     shift,
@@ -53,7 +52,7 @@ def _flood(layout: Layout, speeds: Array, steps: int) -> None:
     """
     for step in range(2 * steps):
         row, column, taker = _somewhere(layout)
-        is_free = layout.region_of[row, column] < 0 and not is_pinned(layout, row, column)
+        is_free = layout.region_of[row, column] < 0 and not layout.pinned[row, column]
         if not is_free or not can_grow(layout, taker) or closes_a_ring(layout, row, column, taker):
             continue
         mirror = twin(layout.symmetry, layout.height, row, column)

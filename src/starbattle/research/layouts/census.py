@@ -10,9 +10,9 @@ from functools import partial
 from typing import NamedTuple
 
 from starbattle.batch.journal import Journal, OtherJobError
-from starbattle.batch.mapping import check_workers, mapped
+from starbattle.batch.mapping import check_workers, mapped_in_time
 from starbattle.compiled.struct import Array
-from starbattle.errors import InputError, SolverError, StarBattleError
+from starbattle.errors import InputError, SolverError
 from starbattle.research.layouts.halves import diagonals, tally_halves
 from starbattle.research.layouts.space import LARGEST_EQUAL
 from starbattle.research.layouts.walks import tally_joins, tally_tilings
@@ -115,8 +115,8 @@ def _parts(size: int, stars: int, equal: bool) -> Iterator[_Part]:
         yield _Part(f"turn {turn}", turn, partial(tally_joins, size, stars, turn))
 
 
-def _tally(part: _Part) -> list[int]:
-    return list(part.tally(Deadline()).tolist())
+def _tally(part: _Part, deadline: Deadline) -> list[int]:
+    return list(part.tally(deadline).tolist())
 
 
 def census(
@@ -160,11 +160,8 @@ def census(
         journal.resume(partial(_take, heads, tallies), "store this census in another file")
         shown = stack.enter_context(meter("census", len(parts), is_watched()))
         shown.done = len(tallies)
-        stack.enter_context(deadline.imposed())
-        results = mapped(_tally, parts[len(tallies) :], jobs, scheduler)
+        results = mapped_in_time(_tally, parts[len(tallies) :], jobs, scheduler, deadline)
         for tally in stack.enter_context(closing(results)):
-            if isinstance(tally, StarBattleError):
-                raise tally
             journal.append(json.dumps(heads[len(tallies)] | {"tally": tally}))
             tallies.append(tally)
             shown.done = len(tallies)
@@ -178,6 +175,7 @@ def _take(heads: list[Record], tallies: list[list[int]], record: Record) -> None
     tally = record.pop("tally", None)
     if [record] != heads[len(tallies) : len(tallies) + 1]:
         raise OtherJobError("holds another census")
+    whole("the number of counts", len(tally), 1)
     tallies.append([whole("a count", layouts) for layouts in tally])
 
 

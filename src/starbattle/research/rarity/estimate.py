@@ -9,11 +9,11 @@ from itertools import chain
 from numbers import Real
 
 from starbattle.batch.journal import Journal
-from starbattle.batch.mapping import check_workers
+from starbattle.batch.mapping import check_workers, mapped_in_time
 from starbattle.errors import InputError, TimeLimitError
 from starbattle.generation.options import Seed
 from starbattle.research.rarity.mixing import Mixing
-from starbattle.research.rarity.runs import Run, draft_plans, results, run
+from starbattle.research.rarity.runs import Run, draft_plans, run
 from starbattle.research.rarity.shares import EstimatedShare, agree, share_of
 from starbattle.research.rarity.space import a_space, board_named
 from starbattle.research.rarity.store import Store
@@ -136,7 +136,7 @@ def estimate(
                 known.begin(plan := draft)
             task = partial(run, space, plan, known.seed)
             numbers = range(len(known.runs), _MOST_RUNS)
-            with closing(results(task, numbers, jobs, scheduler, deadline)) as fresh:
+            with closing(mapped_in_time(task, numbers, jobs, scheduler, deadline)) as fresh:
                 source = chain(known.runs, map(known.add, fresh))
                 caveat = _gather(runs, source, partial(share_of, space, plan), precision, shown)
         except TimeLimitError as error:

@@ -1,16 +1,12 @@
 """The independent runs that an estimate is made of, and the pilot that plans them."""
 
-import time
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
-from functools import partial
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from starbattle.batch.mapping import mapped
 from starbattle.compiled.chance import Chance
-from starbattle.errors import ImpossibleError, StarBattleError, TimeLimitError
+from starbattle.errors import ImpossibleError
 from starbattle.generation.options import Seed
 from starbattle.research.rarity.counter import SolutionCounter
 from starbattle.research.rarity.mixing import Mixing, mixing_of
@@ -20,8 +16,6 @@ from starbattle.research.rarity.walker import WARM_UP, warmed_up
 from starbattle.rules import CLASSIC
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
-
-T = TypeVar("T")
 
 _ENOUGH = 32
 """A share is common enough for plain sampling if the pilot meets this many such layouts. At the
@@ -130,27 +124,3 @@ def run(space: Space, plan: Plan, seed: Seed, number: int, deadline: Deadline) -
     )
     solvable = tally.solvable / tally.draws if tally.draws else descent.solvable
     return Run(solvable, descent.unique, tally, descent.bounds)
-
-
-def results(
-    task: Callable[[int, Deadline], T],
-    numbers: range,
-    jobs: int,
-    scheduler: str | None,
-    deadline: Deadline,
-) -> Generator[T, None, None]:
-    """Yield a task's result for each number, in order.
-
-    A task may wait long before it starts, so it gets the deadline as a time of day.
-    """
-    items = ((number, time.time() + deadline.remaining) for number in numbers)
-    with closing(mapped(partial(_in_time, task), items, jobs, scheduler)) as outcomes:
-        for outcome in outcomes:
-            if isinstance(outcome, StarBattleError):
-                raise deadline.error() if isinstance(outcome, TimeLimitError) else outcome
-            yield outcome
-
-
-def _in_time(task: Callable[[int, Deadline], T], item: tuple[int, float]) -> T:
-    number, end = item
-    return task(number, Deadline(max(0.0, end - time.time())))

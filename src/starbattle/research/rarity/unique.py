@@ -7,14 +7,14 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from starbattle.batch.mapping import check_workers
+from starbattle.batch.mapping import check_workers, mapped_in_time
 from starbattle.compiled.chance import Chance
 from starbattle.compiled.struct import Array
 from starbattle.errors import BudgetError, SolverError
 from starbattle.generation.options import Seed, a_seed
 from starbattle.puzzle import Puzzle
 from starbattle.research.rarity.counter import SolutionCounter
-from starbattle.research.rarity.runs import Plan, plan_for, results
+from starbattle.research.rarity.runs import Plan, plan_for
 from starbattle.research.rarity.space import Space, a_space
 from starbattle.research.rarity.splitting import descend
 from starbattle.research.rarity.walker import TIMES_APART, warmed_up
@@ -68,7 +68,7 @@ def sample_unique(
 
     def puzzles() -> Iterator[Puzzle]:
         numbers = range(_RUNS_A_LAYOUT * (count + _CALIBRATION))
-        with closing(results(task, numbers, jobs, scheduler, deadline)) as runs:
+        with closing(mapped_in_time(task, numbers, jobs, scheduler, deadline)) as runs:
             finds = _thinned(_fruitful(runs), seed) if plan.ladder else _fruitful(runs)
             layouts = (layout for find in finds for layout in find.layouts)
             for _ in range(count):

@@ -13,6 +13,7 @@ import json
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -186,7 +187,8 @@ def _class(name: str) -> Any:
     """Find the class of this name, or None. Only starbattle's own modules are imported for it."""
     module, _, path = name.partition(":")
     if module.startswith("starbattle.") and "__" not in module:
-        importlib.import_module(module)
+        with suppress(ImportError):
+            importlib.import_module(module)
     return reduce(
         lambda owner, part: getattr(owner, part, None), path.split("."), sys.modules.get(module)
     )
