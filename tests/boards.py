@@ -13,6 +13,19 @@ import starbattle as sb
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
+HEART = [
+    "..........",
+    "..........",
+    "..AA.AA...",
+    "..AAAAA...",
+    "...AAA....",
+    "....A.....",
+    "..........",
+    "........#.",
+    ".BBBB.....",
+    "..........",
+]
+"""A template."""
 
 
 def board(picture, stars=1):
@@ -168,6 +181,10 @@ def obeys_the_rules(puzzle, solution):
     counts = stars.sum(0), stars.sum(1), np.bincount(puzzle.regions.ravel(), stars.ravel())
     blocks = stars[1:, 1:] + stars[1:, :-1] + stars[:-1, 1:] + stars[:-1, :-1]
     return np.all(np.equal(counts, puzzle.stars)) and blocks.max() == 1
+
+
+def assert_unique(puzzle):
+    assert sb.solve(puzzle, "backtrack").solutions == (puzzle.solution,)
 
 
 def assert_fit(puzzle):

@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import threading
 from functools import cache
 
 import pytest
@@ -106,7 +107,7 @@ def test_a_drawn_seed_is_read_back(call, tmp_path):
     "other",
     [
         lambda: "my notes",
-        lambda: "\n",
+        lambda: "\nmy notes",
         lambda: expected(2) + "my notes\n",
         lambda: expected(2) + expected(1),
         lambda: sb.generate("hard", seed=8).to("json") + "\n",
@@ -197,3 +198,15 @@ def test_distinct_answers_stay_distinct_when_a_batch_resumes(call, tmp_path):
     call(*job, "usual", "--count", 30)
     done = call(*job, "usual", "--count", 31, "--distinct-answers")
     assert (done.status, "answers repeat" in done.err) == (2, True)
+
+
+def test_what_cannot_travel_between_workers():
+    def measure(size, stars, seed):
+        return threading.Lock() if seed == 2 else seed
+
+    table = sb.sweep(measure, sizes=[4], stars=[1], seeds=range(5), jobs=2)
+    assert list(table.status) == ["ok", "ok", "failed", "ok", "ok"]
+    assert "plain data" in table.error[2]
+    lock = threading.Lock()
+    with pytest.raises(sb.InputError, match="cannot be sent"):
+        sb.sweep(lambda **_: lock.locked(), sizes=[4], stars=[1], seeds=range(5), jobs=2)

@@ -101,3 +101,12 @@ def test_only_an_edit_that_kernels_depend_on_moves_the_cache(name, matters, tmp_
     with (sources / name).open("a") as file:
         file.write("# An edit.\n")
     assert (cache.folder.__wrapped__() != before) == matters
+
+
+def test_editing_any_kernel_changes_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "_SOURCES", tmp_path)
+    folders = set()
+    for text in "numba one", "numba other":
+        (tmp_path / "callee.py").write_text(text)
+        folders.add(cache.folder.__wrapped__())
+    assert len(folders) == 2

@@ -10,6 +10,7 @@ from functools import cache
 
 import dratify
 import pytest
+from boards import DATA
 from hypothesis import given
 from variants import small_variants
 
@@ -180,3 +181,17 @@ def test_the_command_certifies_any_verdict(call, tmp_path):
     assert call("prove", board, "-o", "proof", "--any-verdict").status == 0
     assert check(tmp_path / "proof") == "multiple"
     assert "more than one solution" in (tmp_path / "proof" / "README.txt").read_text()
+
+
+def test_a_certificate_grows_with_the_cells():
+    certificate = sb.prove(sb.load(DATA / "cases" / "slow-one-big-region.json"))
+    assert certificate.cnf.count("\n") < 40 * 64**2
+
+
+def test_a_proof_that_is_cut_off_is_no_certificate(monkeypatch):
+    from pysat.solvers import Solver
+
+    whole = Solver.get_proof
+    monkeypatch.setattr(Solver, "get_proof", lambda solver: whole(solver)[:-1])
+    with pytest.raises(sb.SolverError, match="cut off"):
+        sb.prove(sb.generate("hard", seed=1))

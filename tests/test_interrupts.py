@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from boards import UNIQUE
 from long_calls import LONG_CALLS
 from processes import STARBATTLE, is_alive, started, wait_until
 
@@ -68,3 +69,12 @@ def test_calls_from_several_threads():
 
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(work, range(36))) == list(map(work, range(36)))
+
+
+def test_only_an_interrupt_gives_status_130(call, monkeypatch):
+    def fail(*_, **__):
+        raise EOFError
+
+    monkeypatch.setattr(sb, "rate", fail)
+    with pytest.raises(RuntimeError, match="ended early"):
+        call("rate", UNIQUE.to("line"))

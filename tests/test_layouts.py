@@ -116,6 +116,17 @@ def test_a_store_resumes_its_own_census_only(tmp_path):
         sb.census(4, store=store)
 
 
+def test_a_store_may_have_blank_lines_but_no_empty_tally(tmp_path):
+    store = tmp_path / "parts"
+    whole, lines = sb.census(4, store=store), store.read_text().splitlines(keepends=True)
+    store.write_text("\n".join(lines[:3]) + "\r\n \n")
+    assert sb.census(4, store=store) == whole
+    assert store.read_text().split() == "".join(lines).split()
+    store.write_text(json.dumps(json.loads(lines[0]) | {"tally": []}) + "\n")
+    with pytest.raises(sb.InputError, match="damaged in line 1"):
+        sb.census(4, store=store)
+
+
 def test_the_command(call, tmp_path):
     assert "11,760" in call("census", "--size", 4).out
     assert call("census", "--size", 4, "--equal", "--format", "json", "-o", "out").status == 0

@@ -191,3 +191,28 @@ def test_the_backbone_and_the_certificate_of_a_model():
     built.model.add(2 * built.cells[0][0] + 3 * built.cells[4][4] <= 4)
     with pytest.raises(sb.FormatError, match="cannot encode"):
         sb.prove(built)
+
+
+def test_many_workers_alone_prove_nothing(monkeypatch):
+    solve = cp_model.CpSolver.solve
+
+    def faulty(solver, *arguments):
+        status = solve(solver, *arguments)
+        return cp_model.INFEASIBLE if solver.parameters.num_workers >= 10 else status
+
+    monkeypatch.setattr(cp_model.CpSolver, "solve", faulty)
+    assert sb.solve(stripes(5, 1), workers=10).verdict == "multiple"
+    assert sb.build_model(stripes(5, 1)).solve(workers=16).verdict == "multiple"
+
+
+def test_another_models_variable_is_refused():
+    one, other = cp_model.CpModel(), cp_model.CpModel()
+    own, foreign = one.new_bool_var("x"), other.new_bool_var("x")
+    one.add(own == 1)
+    for variable in foreign, ~foreign:
+        with pytest.raises(sb.InputError, match="another model"):
+            sb.check_unique(one, [own, variable])
+    assert sb.check_unique(one, [~own]).verdict == "unique"
+    assert sb.check_unique(one.clone(), [own]).verdict == "unique"
+    with pytest.raises(sb.InputError, match="another model"):
+        sb.check_unique(sb.build_model(UNIQUE).model, sb.build_model(stripes(4, 1)).variables)

@@ -1,15 +1,15 @@
+"""Propagators and steps are sound in any position."""
+
 import random
 import re
 from dataclasses import replace
 
 import pytest
-from boards import UNIQUE, UNSOLVABLE, brute_force, named, small_boards, stripes, turned
+from boards import brute_force, small_boards
 from hypothesis import given, settings, strategies as st
 from reader import tiles_in
 
 import starbattle as sb
-from starbattle.explaining.covers.relaxation import Relaxation
-from starbattle.explaining.covers.technique import Covers
 from starbattle.explaining.path import Path, Techniques
 from starbattle.explaining.techniques import RATER, TUTOR
 from starbattle.explaining.what_if import WhatIf
@@ -57,39 +57,6 @@ def test_every_step_holds_in_every_solution(puzzle):
     assert words in explanation.conclusion
 
 
-@pytest.mark.parametrize("level", [1, 2, 3, 4, 5])
-@pytest.mark.parametrize("seed", range(2))
-def test_a_level_solves_and_the_one_below_is_stuck(level, seed):
-    puzzle = sb.generate(size=10, level=level, seed=seed)
-    levels = (RATER.techniques(2).up_to(own) for own in (1, 2, 3, 4))
-    solved = [
-        not Path(MaskPosition(puzzle.regions, 2), each, Deadline()).finish() for each in levels
-    ]
-    assert solved == [own >= level for own in (1, 2, 3, 4)]
-    rating, explanation = sb.rate(puzzle), sb.explain(puzzle)
-    assert rating.level == level == max(step.level for step in explanation.steps)
-    assert explanation.game.stars == puzzle.solution
-    assert all(sb.rate(other) == rating for other, _ in turned(puzzle))
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_ratings_of_larger_boards_ignore_orientation(seed):
-    puzzle = sb.generate(size=14, strategy="backtrack", seed=seed)
-    assert len({repr(sb.rate(other)) for other, _ in turned(puzzle)}) == 1
-
-
-def test_only_unique_puzzles_are_rated():
-    for puzzle, verdict in (UNSOLVABLE, "unsolvable"), (stripes(6, 1), "multiple"):
-        rating = sb.rate(puzzle)
-        assert (rating.verdict, rating.level, rating.score) == (verdict, None, None)
-    assert sb.rate(UNIQUE).techniques
-
-
-def test_a_stored_solution_changes_nothing():
-    puzzle = sb.generate("hard", seed=5)
-    assert sb.explain(puzzle) == sb.explain(sb.Puzzle(puzzle.regions))
-
-
 @pytest.mark.parametrize("seed", range(8))
 def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
     puzzle = sb.generate("hard", seed=seed)
@@ -113,18 +80,6 @@ def test_a_what_if_is_a_chain_whose_links_hold_and_are_all_needed(seed):
         assert bool(broken) == (kept is links)
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_the_presets_keep_their_levels_and_score_is_effort(seed):
-    rating = sb.rate(sb.generate("hard", seed=seed))
-    assert (rating.level, rating.score, rating.rater) == (4, rating.effort, 3)
-
-
-def test_one_hard_step_ranks_far_below_a_puzzle_that_is_hard_throughout():
-    one, many = sb.rate(named("one hard step")), sb.rate(named("hard throughout"))
-    assert one.techniques["cover"] <= 3 < 10 <= many.techniques["cover"]
-    assert one.effort + 2 < many.effort
-
-
 @pytest.mark.parametrize("seed", range(10))
 def test_the_numbers_and_tiles_in_a_sentence_are_on_the_board(seed):
     puzzle = sb.generate("hard", seed=seed)
@@ -145,45 +100,3 @@ def test_the_numbers_and_tiles_in_a_sentence_are_on_the_board(seed):
             assert all(step.game[cell] == "." for cell in tile)
             assert all(max(line) - min(line) <= 1 for line in zip(*tile, strict=True))
         assert set(tiles_in(step.text)) == set(map(frozenset, step.tiles))
-
-
-def ask_the_simplex_method_everything(monkeypatch):
-    def relaxed(covers, path):
-        return Relaxation(path.position, covers.tile_weight, path.check)
-
-    monkeypatch.setattr(Covers, "relaxed", relaxed)
-
-
-def rounds(puzzle):
-    position = MaskPosition(puzzle.regions, puzzle.stars)
-    path = Path(position, RATER.techniques(puzzle.stars).up_to(4), Deadline())
-    return [(it.technique.name, it.effort, position.open_cells) for it in path.rounds()]
-
-
-def test_a_program_that_rounding_has_spoilt_is_started_again(monkeypatch):
-    from starbattle.compiled import simplex
-
-    puzzle, pushes, push = named("drifting"), [], simplex.push
-    ask_the_simplex_method_everything(monkeypatch)
-    sound = rounds(puzzle)
-
-    def spoiling(program, *arguments):
-        pushes.append(program.least_pivot)
-        if len(pushes) == 40:
-            program.rates[:] *= 1.5
-            program.value[0] += 0.25
-        return push(program, *arguments)
-
-    monkeypatch.setattr(simplex, "push", spoiling)
-    assert rounds(puzzle) == sound
-    assert len(set(pushes)) == 2
-
-
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize(("size", "effort"), [(10, 6), (14, 7.5)])
-def test_the_short_cuts_of_a_rating_decide_the_same_cells(size, effort, seed, monkeypatch):
-    puzzle = sb.generate(size=size, effort=(effort, None), seed=seed)
-    quick = rounds(puzzle)
-    ask_the_simplex_method_everything(monkeypatch)
-    assert quick == rounds(puzzle)
-    assert "cover" in [name for name, *_ in quick]

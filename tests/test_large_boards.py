@@ -68,6 +68,11 @@ def test_formats_hold_a_large_board(format, size):
     assert sb.parse(puzzle.to(format), 2) == puzzle
 
 
+def test_rows_past_99_line_up():
+    rows = [line for line in str(stripes(101, 2)).splitlines() if "│" in line]
+    assert {row.index("│") for row in rows} == {4}
+
+
 def test_a_large_board_is_drawn():
     picture = sb.draw(large(), solution=True)
     assert min(Image.open(io.BytesIO(picture.png)).size) >= 10 * large().size

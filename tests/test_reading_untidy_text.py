@@ -166,6 +166,7 @@ def test_a_large_grid_is_not_a_list_of_small_tasks():
         (RECORD.replace('"size": 4', '"size": 5'), 1, "size is 5"),
         (RECORD.replace('"size": 4', '"stars": 2'), 1, "'stars' twice"),
         (RECORD.replace('"size": 4', '"marks": ["*"]'), 1, "marks must be"),
+        ('string: starbattle = "\\"abc\\"";', 1, "damaged"),
         ('{"size": 4}', 1, 'no "regions"'),
         ('{"regions": 7}', 1, "list of rows"),
         ('{"stars": ' + "9" * 5000 + "}", 1, "too long"),
@@ -196,6 +197,20 @@ def test_one_bad_puzzle_costs_only_itself(format, damage, tmp_path):
     first, length = (good + gap).count("\n") + 1, damage(good).count("\n")
     assert len(errors) == (0 if is_title else 1)
     assert all(first <= error.line <= first + length for error in errors)
+
+
+@pytest.mark.parametrize(
+    ("text", "good"),
+    [
+        ("4x1.AAABACBBCCCCCCCC\n.*..\n...*\n*...\n..*.\n\n4x1.AAABACBBCCDDCCDD\n", 1),
+        ("AAAB\nACBB\nCCDD\nCCDD\n\nNext one:\n4x1.AAABACBBCCCCCCCC\n4x1.AAABACBBCCDDCCDD\n", 2),
+    ],
+)
+def test_a_bad_puzzle_beside_an_answer_or_a_title_costs_only_itself(text, good, tmp_path):
+    (tmp_path / "many").write_text(text)
+    errors = []
+    assert len(sb.load_all(tmp_path / "many", on_error=errors.append)) == good
+    assert len(errors) == 1
 
 
 def test_a_missing_file():
