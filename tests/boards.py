@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-from hypothesis import strategies as st
+from hypothesis import settings, strategies as st
 
 import starbattle as sb
 
@@ -50,6 +50,12 @@ def named(name):
     """A particular board, which stays as it is when the generator changes."""
     (puzzle,) = (it for it in sb.load_all(DATA / "boards.jsonl") if it.fields["name"] == name)
     return sb.Puzzle(puzzle.regions, puzzle.stars, solution=puzzle.solution)
+
+
+def examples(count):
+    """Try so many in the profile `thorough`, and a share of them in a quick run."""
+    share = settings.default.max_examples / settings.get_profile("thorough").max_examples
+    return settings(max_examples=round(share * count))
 
 
 def json_lines(text):

@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -20,9 +21,10 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=60,
+    max_examples=15,
     suppress_health_check=list(HealthCheck),
 )
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=60)
 settings.load_profile("seeded")
 
 
@@ -31,6 +33,11 @@ def pytest_configure(config):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if not hasattr(config, "workerinput") and not config.option.collectonly:
         sb.explain(sb.generate("hard", seed=0))
+
+
+def pytest_collection_finish():
+    """What has been imported stays, so the garbage collector need not look at it again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -15,11 +15,11 @@ import starbattle as sb
 @cache
 def hard():
     """No solver decides a large grown board quickly."""
-    return sb.grow(sb.place(45, 10, seed=1), seed=1)
+    return sb.grow(sb.place(45, 10, seed=2), seed=2)
 
 
 LONG_CALLS = {
-    "generate": lambda **limit: sb.generate(size=64, stars=1, level=1, seed=0, **limit),
+    "generate": lambda **limit: sb.generate(size=128, stars=1, seed=0, **limit),
     "generate-level": lambda **limit: sb.generate(size=25, stars=6, level=5, seed=1, **limit),
     "generate-cpsat": lambda **limit: sb.generate(
         size=48, stars=10, strategy="cpsat", seed=1, **limit

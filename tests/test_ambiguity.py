@@ -6,8 +6,17 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-from boards import TWO_WAYS, UNIQUE, brute_force, pieces, placements, small_boards, stripes
-from hypothesis import given, settings
+from boards import (
+    TWO_WAYS,
+    UNIQUE,
+    brute_force,
+    examples,
+    pieces,
+    placements,
+    small_boards,
+    stripes,
+)
+from hypothesis import given
 
 import starbattle as sb
 from starbattle.research import ambiguity
@@ -67,7 +76,7 @@ def test_solve_shows_a_near_pair(solver):
 
 
 @given(small_boards)
-@settings(max_examples=40)
+@examples(40)
 def test_the_fewest_givens(puzzle):
     stars, *others = brute_force(puzzle) or [None]
     if stars:

@@ -5,17 +5,11 @@ import pytest
 
 import starbattle as sb
 
+pytestmark = pytest.mark.heavy
+
 
 @pytest.mark.parametrize("solver", ["cpsat", "backtrack"])
-@pytest.mark.parametrize(
-    "name",
-    [
-        "krazydad",
-        "janko",
-        "queens",
-        *(pytest.param(n, marks=pytest.mark.heavy) for n in ("graded", "large")),
-    ],
-)
+@pytest.mark.parametrize("name", ["krazydad", "janko", "queens", "graded", "large"])
 def test_verdicts_and_solutions(corpus, name, solver):
     for puzzle, record in corpus(name):
         result = sb.solve(puzzle, solver)
@@ -36,7 +30,6 @@ def test_levels_of_krazydad(corpus):
     assert np.mean(levels <= 3) >= 0.8
 
 
-@pytest.mark.heavy
 def test_levels_and_scores_of_graded_puzzles(corpus):
     rated = [(puzzle.size, record["grade"], sb.rate(puzzle)) for puzzle, record in corpus("graded")]
     assert np.mean([rating.level <= 4 for size, _, rating in rated if size <= 10]) >= 0.99

@@ -5,8 +5,8 @@ import re
 from dataclasses import replace
 
 import pytest
-from boards import brute_force, small_boards
-from hypothesis import given, settings, strategies as st
+from boards import brute_force, examples, small_boards
+from hypothesis import given, strategies as st
 from reader import tiles_in
 
 import starbattle as sb
@@ -24,7 +24,7 @@ def holds(stars, empty, solution):
 
 
 @given(small_boards, st.integers(0, 10**6))
-@settings(max_examples=400)
+@examples(400)
 def test_every_propagator_is_sound_in_any_position(puzzle, seed):
     chance, position = random.Random(seed), MaskPosition(puzzle.regions, puzzle.stars)
     solutions = brute_force(puzzle)
@@ -46,7 +46,7 @@ def test_every_propagator_is_sound_in_any_position(puzzle, seed):
 
 
 @given(small_boards)
-@settings(max_examples=200)
+@examples(200)
 def test_every_step_holds_in_every_solution(puzzle):
     solutions, explanation = brute_force(puzzle), sb.explain(puzzle)
     for step in explanation.steps:

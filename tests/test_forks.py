@@ -4,8 +4,12 @@ import json
 import os
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+
+from starbattle.support.forks import cached_property
 
 FORK = """
 import os, sys, threading, time
@@ -33,5 +37,18 @@ os.waitpid(child, 0)
 )
 @pytest.mark.heavy
 def test_a_fork_during_another_threads_first_call(loading, technique):
-    out = subprocess.check_output([sys.executable, "-c", FORK, loading, technique], timeout=100)
-    assert json.loads(out)["recipe"]["seed"] == 1
+    command = [sys.executable, "-c", FORK, loading, technique]
+    done = subprocess.run(command, capture_output=True, timeout=100, check=True)
+    assert json.loads(done.stdout)["recipe"]["seed"] == 1
+    assert b"Exception" not in done.stderr
+
+
+def test_a_thread_that_works_out_a_property_holds_up_no_other():
+    class Slow:
+        @cached_property
+        def value(self):
+            return both.wait(timeout=30)
+
+    both = threading.Barrier(2)
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(lambda it: it.value, [Slow(), Slow()])) == [0, 1]

@@ -1,15 +1,24 @@
 import random
 
 import pytest
-from boards import TWO_WAYS, UNIQUE, UNIQUE_STARS, UNSOLVABLE, brute_force, small_boards, stripes
-from hypothesis import given, settings, strategies as st
+from boards import (
+    TWO_WAYS,
+    UNIQUE,
+    UNIQUE_STARS,
+    UNSOLVABLE,
+    brute_force,
+    examples,
+    small_boards,
+    stripes,
+)
+from hypothesis import given, strategies as st
 
 import starbattle as sb
 from starbattle.explaining import hints
 
 
 @given(small_boards, st.integers(0, 10**6))
-@settings(max_examples=300)
+@examples(300)
 def test_any_position_gets_a_true_hint(puzzle, seed):
     chance, solutions = random.Random(seed), brute_force(puzzle)
     cells = [

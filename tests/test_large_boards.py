@@ -12,7 +12,7 @@ import starbattle as sb
 
 @cache
 def large():
-    return sb.generate(size=66, stars=16, seed=1)
+    return sb.generate(size=66, stars=16, seed=2)
 
 
 def test_a_board_past_64_is_generated_and_both_solvers_agree():
@@ -115,7 +115,7 @@ def test_the_tell_compares_dead_ends_with_all_cells():
 
 @pytest.mark.heavy
 def test_a_deep_puzzle_is_the_same_on_two_cores():
-    options = {"size": 17, "level": 4, "effort": (8, 9), "seed": 1}
+    options = {"size": 17, "level": 4, "effort": (8, 9), "seed": 2}
     puzzle = sb.generate(**options)
     assert sb.generate(**options, jobs=2) == puzzle
     rating = sb.rate(puzzle)

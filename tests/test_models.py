@@ -10,12 +10,13 @@ from boards import (
     UNIQUE,
     UNSOLVABLE,
     brute_force,
+    examples,
     placements,
     small_boards,
     stripes,
     verdict_of,
 )
-from hypothesis import given, settings
+from hypothesis import given
 from ortools.sat.python import cp_model
 from pysat.formula import CNF
 from pysat.solvers import Solver
@@ -44,7 +45,7 @@ def test_each_model_runs(name, said, capsys):
 
 
 @given(small_boards.filter(lambda puzzle: puzzle.regions.min() == 0))
-@settings(max_examples=20)
+@examples(20)
 def test_the_short_models_agree_with_brute_force(puzzle):
     import ladder
     import star_battle
@@ -57,7 +58,7 @@ def test_the_short_models_agree_with_brute_force(puzzle):
 
 
 @given(small_variants)
-@settings(max_examples=30)
+@examples(30)
 def test_the_short_model_of_the_variants_agrees_with_brute_force(case):
     import any_rules
 
@@ -100,7 +101,7 @@ def boards_of(dimacs, size):
 
 @pytest.mark.parametrize("formulation", ["plain", "ladder", "clumps"])
 @given(small_boards)
-@settings(max_examples=25)
+@examples(25)
 def test_dimacs_has_exactly_the_solutions(formulation, puzzle):
     assert boards_of(sb.build_model(puzzle, formulation).to("dimacs"), puzzle.size) == sorted(
         brute_force(puzzle)

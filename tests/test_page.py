@@ -109,7 +109,7 @@ def test_an_explanation_can_be_stepped_through(tab):
 
 
 def test_a_what_if_is_drawn_with_its_links_numbered(opened):
-    steps = sb.explain(sb.generate("hard", seed=3)).steps
+    steps = sb.explain(sb.generate("hard", seed=1)).steps
     player = opened(max(steps, key=lambda step: len(step.chain)).game)
     player.press("Hint")
     first, *links, last = player.hint.inner_text().splitlines()
@@ -153,12 +153,12 @@ def test_colours_fade_behind_a_hint(opened):
 
 
 def test_mistakes_are_named_and_right_stars_are_not_ringed(opened):
-    player = opened(sb.generate("hard", seed=1))
-    player.click((0, 6), (0, 8), (1, 1), (1, 3), (3, 0), (0, 0), (9, 9))
+    player = opened(puzzle := sb.generate("hard", seed=1))
+    player.click(*puzzle.solution[:5], (0, 1), (9, 9))
     assert len(player.cells_with("ring")) > 2
     player.press("Hint")
-    assert player.hint.inner_text().startswith("The stars at r1c1 and r10c10 are wrong")
-    assert (player.cells_with("mistake"), player.cells_with("ring")) == (((0, 0), (9, 9)), ())
+    assert player.hint.inner_text().startswith("The stars at r1c2 and r10c10 are wrong")
+    assert (player.cells_with("mistake"), player.cells_with("ring")) == (((0, 1), (9, 9)), ())
     assert player.status.inner_text() == "7 of 20 stars."
 
 

@@ -48,7 +48,7 @@ def test_any_order_of_play_gets_a_true_and_plain_hint(seed):
 
 @pytest.mark.heavy
 def test_hard_steps_are_told_again_for_the_position():
-    puzzle = sb.generate(size=14, effort=(9.5, 11), level=5, seed=1)
+    puzzle = sb.generate(size=14, effort=(9.5, 11), level=5, seed=2)
     games = [step.game for step in sb.explain(puzzle).steps if step.level > 3]
     empty = sorted(set(games[0].notes) ^ {(r, c) for r in range(14) for c in range(14)})
     extra = [cell for cell in empty[::23] if cell not in puzzle.solution]

@@ -8,8 +8,8 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
-from boards import DATA, LETTERS, UNIQUE
-from hypothesis import given, settings
+from boards import DATA, LETTERS, UNIQUE, examples
+from hypothesis import given
 from variants import brute_force, small_variants
 
 import starbattle as sb
@@ -263,7 +263,7 @@ def test_a_models_cells_can_be_sliced_and_found_in_dimacs():
 
 
 @pytest.mark.heavy
-@settings(max_examples=25)
+@examples(25)
 @given(small_variants)
 def test_minizinc_finds_the_same_solutions(case):
     if not shutil.which("minizinc"):

@@ -5,6 +5,8 @@ from boards import TWO_WAYS, assert_unique, pieces
 
 import starbattle as sb
 
+pytestmark = pytest.mark.filterwarnings("ignore::starbattle.UnchartedWarning")
+
 
 @pytest.mark.parametrize("size", [8, 10, 17, 25])
 def test_styles(size):

@@ -9,13 +9,14 @@ from boards import (
     UNIQUE,
     UNIQUE_STARS,
     brute_force,
+    examples,
     random_board,
     small_boards,
     stripes,
     turned,
     verdict_of,
 )
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 import starbattle as sb
 from starbattle.solvers import oracle
@@ -44,7 +45,7 @@ def test_agrees_with_brute_force(way):
 
 @pytest.mark.parametrize("name", ["cpsat", "backtrack"])
 @given(small_boards)
-@settings(max_examples=25)
+@examples(25)
 def test_agrees_under_all_eight_symmetries(name, puzzle):
     result = sb.solve(puzzle, name)
     for other, move in turned(puzzle):
@@ -59,7 +60,7 @@ def test_agrees_under_all_eight_symmetries(name, puzzle):
     small_boards,
     st.dictionaries(st.tuples(st.integers(0, 3), st.integers(0, 3)), st.booleans(), max_size=3),
 )
-@settings(max_examples=30)
+@examples(30)
 def test_assumptions_select_solutions(way, puzzle, assume):
     expected = [
         s for s in brute_force(puzzle) if all((cell in s) == star for cell, star in assume.items())
@@ -137,7 +138,7 @@ def test_the_shared_frame_is_never_changed():
 
 @pytest.mark.parametrize("formulation", ["plain", "ladder", "clumps", "probing", "lp"])
 @given(small_boards, st.integers(0, 99))
-@settings(max_examples=25)
+@examples(25)
 def test_an_order_gives_its_first_solution(formulation, puzzle, seed):
     order = list(np.ndindex(puzzle.size, puzzle.size))
     random.Random(seed).shuffle(order)

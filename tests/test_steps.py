@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 
 import pytest
-from boards import named, random_regionless, small_boards
-from hypothesis import given, settings
+from boards import examples, named, random_regionless, small_boards
+from hypothesis import given
 from reader import check_step
 
 import starbattle as sb
@@ -30,7 +30,7 @@ def check(explanation):
 
 
 @given(small_boards)
-@settings(max_examples=80)
+@examples(80)
 def test_random_boards(puzzle):
     check(sb.explain(puzzle))
 

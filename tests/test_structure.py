@@ -7,19 +7,20 @@ import pytest
 from boards import (
     UNSOLVABLE,
     brute_force,
+    examples,
     pieces,
     placements,
     small_boards,
     stripes,
 )
-from hypothesis import given, settings
+from hypothesis import given
 
 import starbattle as sb
 from starbattle.solvers import counting
 
 
 @given(small_boards)
-@settings(max_examples=150)
+@examples(150)
 def test_listing_counting_backbone_and_shares(puzzle):
     expected = brute_force(puzzle)
     assert sorted(sb.solutions(puzzle)) == sorted(expected)

@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from boards import small_boards, verdict_of
-from hypothesis import given, settings, strategies as st
+from boards import examples, small_boards, verdict_of
+from hypothesis import given, strategies as st
 from variants import (
     are_tiles,
     brute_force,
@@ -32,7 +32,7 @@ def test_the_boards_are_of_every_verdict():
     assert min(map(verdicts.count, ["unique", "multiple", "unsolvable"])) >= 8
 
 
-@settings(max_examples=150)
+@examples(150)
 @given(small_variants, st.sampled_from(["auto", "plain", "ladder", "clumps", "lp"]))
 def test_both_solvers_and_the_counts(case, formulation):
     puzzle, every = case
@@ -81,7 +81,7 @@ def test_the_nearest_rival_and_the_fewest_givens(case):
     assert len(sb.fewest_givens(puzzle, stars).stars) == fewest
 
 
-@settings(max_examples=150)
+@examples(150)
 @given(small_variants, st.integers())
 def test_every_propagator_is_sound_in_any_position(case, seed):
     (puzzle, every), chance = case, random.Random(seed)
@@ -147,7 +147,7 @@ def test_lists_and_masks_take_the_same_rounds_on_a_classic_board(puzzle):
         assert (masks.open_grid() == lists.open_grid()).all()
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(small_variants)
 def test_safe_moves_and_essential_regions(case):
     puzzle, every = case
@@ -166,7 +166,7 @@ def test_safe_moves_and_essential_regions(case):
         assert brute_force(sb.Puzzle(puzzle.regions, puzzle.stars, rules=rules)) == every
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(small_variants)
 def test_a_repair_keeps_the_rules(case):
     puzzle, every = case

@@ -62,22 +62,33 @@ def brute_force(puzzle):
     homes = {cell: [at for at, (own, _) in enumerate(units) if cell in own] for cell in cells}
     need, left = [stars for _, stars in units], [len(own) for own, _ in units]
 
+    near = {cell: {other for other in cells if (other, cell) in pairs} for cell in cells}
+    blocked, found = {cell for cell in cells if puzzle.regions[cell] < 0}, []
+
     def fill(place, stars):
         if place == len(cells):
-            yield stars
+            found.append(stars)
             return
-        cell = cells[place]
-        for is_star in True, False:
-            if is_star and (puzzle.regions[cell] < 0 or any((s, cell) in pairs for s in stars)):
-                continue
-            for unit in homes[cell]:
-                need[unit], left[unit] = need[unit] - is_star, left[unit] - 1
-            if all(0 <= need[unit] <= left[unit] for unit in homes[cell]):
-                yield from fill(place + 1, (*stars, cell) if is_star else stars)
-            for unit in homes[cell]:
-                need[unit], left[unit] = need[unit] + is_star, left[unit] + 1
+        own = homes[cell := cells[place]]
+        may_star = cell not in blocked and near[cell].isdisjoint(stars)
+        may_skip = True
+        for unit in own:
+            left[unit] -= 1
+            may_star &= 0 < need[unit] <= left[unit] + 1
+            may_skip &= need[unit] <= left[unit]
+        if may_star:
+            for unit in own:
+                need[unit] -= 1
+            fill(place + 1, (*stars, cell))
+            for unit in own:
+                need[unit] += 1
+        if may_skip:
+            fill(place + 1, stars)
+        for unit in own:
+            left[unit] += 1
 
-    return sorted(fill(0, ()))
+    fill(0, ())
+    return sorted(found)
 
 
 def _cut(chance, shape, seeds, wrap):

@@ -1,12 +1,13 @@
 """Which cells are next to each other, and which may not both hold stars."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
+from starbattle.support.forks import cached_property
 from starbattle.vocabulary import Cell, Grid, corners
 
 Tile = tuple[Cell, ...]

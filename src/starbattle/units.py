@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from starbattle.geometry import geometry
 from starbattle.regions import region_count
 from starbattle.rules import CLASSIC, Conflicts, Counts, Rules
+from starbattle.support.forks import cached_property
 from starbattle.vocabulary import (
     BLOCKED,
     KINDS,

@@ -9,7 +9,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -20,6 +19,7 @@ from starbattle.propagation.phrases import agree, cells_named
 from starbattle.propagation.position import Position
 from starbattle.propagation.sentences import say
 from starbattle.solvers.oracle import Oracle
+from starbattle.support.forks import cached_property
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Cell
 

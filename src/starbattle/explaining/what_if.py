@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from starbattle.explaining.chain import Chain, what_if
 from starbattle.explaining.direct import Direct
@@ -10,6 +9,7 @@ from starbattle.explaining.path import ANY_COST, Cost, Offer, Path, StepOrder, T
 from starbattle.explaining.step import Step
 from starbattle.propagation.propagators import propagator_set
 from starbattle.propagation.supposing import refuted
+from starbattle.support.forks import cached_property
 from starbattle.vocabulary import Cell
 
 

@@ -4,7 +4,6 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
 from typing import Any
 
 from starbattle.errors import ImpossibleError, InputError
@@ -37,6 +36,7 @@ from starbattle.rules import (
 )
 from starbattle.solvers.question import Constraints
 from starbattle.support.arguments import brief, one_of, stops_at, whole
+from starbattle.support.forks import cached_property
 from starbattle.vocabulary import WORD, Record, Size, counted, listed, shape_of, side_named
 
 GENERATOR = 9

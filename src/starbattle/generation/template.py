@@ -3,7 +3,6 @@
 import re
 import string
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from starbattle.formats.templates import template_rows
 from starbattle.regions import BLOCKED_LABELS, pieces, rectangle, square
 from starbattle.rules import CLASSIC, Rules, has_usual_counts
 from starbattle.support.arguments import stops_at
+from starbattle.support.forks import cached_property
 from starbattle.support.limits import clock
 from starbattle.vocabulary import BLOCKED, WORD, Cell, Grid, Unit, cell_name, counted
 

@@ -1,7 +1,7 @@
 """The position of a classic puzzle, on the board of bit masks."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -11,6 +11,7 @@ from starbattle.propagation.position import Grounds, Position
 from starbattle.propagation.room import most_stars
 from starbattle.puzzle import Puzzle
 from starbattle.regions import labelled, region_count
+from starbattle.support.forks import cached_property
 from starbattle.units import Units
 from starbattle.vocabulary import KINDS, Cell, Grid, Labels, Unit
 
@@ -28,7 +29,7 @@ class MaskPosition(Position):
         self.restart(regions)
 
     @cached_property
-    def units(self) -> Units:  # type: ignore[override]
+    def units(self) -> Units:
         return Units(self.regions, self.stars, names=[self._labels])
 
     def restart(self, *layouts: Grid) -> None:

@@ -1,12 +1,17 @@
-"""The lock that makes a fork wait for imports and compiling.
+"""What makes it safe to fork while another thread is at work.
 
 A process that forks while another thread imports or compiles would inherit locks that nothing ever
 frees. So all such work holds this one lock.
 """
 
-import logging  # noqa: F401  Its own hook must come first, so that it runs after ours.
+import concurrent.futures.thread  # noqa: F401  Its hook, and logging's, must run after ours.
+import functools
 import os
 import threading
+from contextlib import nullcontext
+from typing import TypeVar
+
+T = TypeVar("T")
 
 loading = threading.RLock()
 
@@ -14,3 +19,11 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=loading.acquire, after_in_parent=loading.release, after_in_child=loading.release
     )
+
+
+class cached_property(functools.cached_property[T]):  # noqa: TID251
+    """Without the lock that Python 3.11 shares among all instances, which a fork would inherit."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        super().__set_name__(owner, name)
+        self.lock = nullcontext()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import current_thread, main_thread
 from typing import TypeVar
 
 from starbattle.support.arguments import job_count
@@ -43,17 +44,20 @@ def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
 
 
 def interruptibly(
-    work: Callable[[], R], stop: Callable[[], object], check: Callable[[], None] = lambda: None
+    work: Callable[[], R], stop: Callable[[], object], check: Callable[[], None] | None = None
 ) -> R:
     """Do long work in a helper thread, because Python hears Ctrl-C only between its own steps.
 
     `check` is called often, and may raise. `stop` makes the work return soon.
     """
+    if not check and current_thread() is not main_thread():  # No other thread hears Ctrl-C.
+        return work()
     with ThreadPoolExecutor(1, "starbattle") as helper:
         working = helper.submit(work)
         try:
             while not wait([working], timeout=0.1).done:
-                check()
+                if check:
+                    check()
         finally:
             # A request to stop is lost if it comes before the work has started.
             while not working.done():

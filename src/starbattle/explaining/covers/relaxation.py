@@ -8,7 +8,6 @@ and no choice that the method makes can change it.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import chain, combinations
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from starbattle.compiled import simplex
 from starbattle.errors import SolverError
 from starbattle.geometry import Geometry
 from starbattle.propagation.position import Position
+from starbattle.support.forks import cached_property
 from starbattle.vocabulary import Cell, Grid, cells_of
 
 Claim = tuple[int, bool]

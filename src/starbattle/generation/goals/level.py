@@ -1,13 +1,13 @@
 """The goal of a level: its techniques solve the puzzle, and each easier level gets stuck."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from starbattle.explaining.path import Path, Techniques
 from starbattle.explaining.techniques import DIRECT
 from starbattle.generation.goals import Goal, Score, is_unique
 from starbattle.propagation.position import Position
 from starbattle.propagation.propagators import QUICK
+from starbattle.support.forks import cached_property
 from starbattle.support.limits import Deadline
 
 

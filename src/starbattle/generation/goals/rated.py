@@ -9,7 +9,6 @@ import math
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Protocol, Self
 
 from starbattle.errors import BudgetError
@@ -18,6 +17,7 @@ from starbattle.explaining.search import Search
 from starbattle.generation.goals import Goal, Score, is_unique
 from starbattle.propagation.position import Position
 from starbattle.solvers.oracle import Oracle
+from starbattle.support.forks import cached_property
 from starbattle.support.limits import Deadline
 
 Rounds = Sequence[Round]
