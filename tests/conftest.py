@@ -29,10 +29,13 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """Compile once, before any workers start. Hear Ctrl-C, which a background job would ignore."""
+    """Compile before the workers start. Hear Ctrl-C, which a background job would ignore."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if not hasattr(config, "workerinput") and not config.option.collectonly:
-        sb.explain(sb.generate("hard", seed=0))
+        script = "import starbattle as sb; sb.explain(it := sb.generate({})); sb.count(it)"
+        boards = "'hard', seed=0", "size=8, twins=1, level=4, seed=0"  # Masks, and lists.
+        for run in [subprocess.Popen([sys.executable, "-c", script.format(it)]) for it in boards]:
+            run.wait()
 
 
 def pytest_collection_finish():

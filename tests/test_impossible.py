@@ -4,7 +4,6 @@ import pytest
 
 import starbattle as sb
 from starbattle.explaining.techniques import RATER
-from starbattle.generation.impossible import _NO_EQUAL_PUZZLE
 from starbattle.generation.request import GENERATOR
 
 pytestmark = pytest.mark.filterwarnings("ignore::starbattle.UnchartedWarning")
@@ -56,13 +55,6 @@ def test_equal_regions_of_size_7_can_be_grown_but_not_made_unique():
     board = sb.grow(sb.place(7, 1, seed=1), seed=1, min_region=7)
     with pytest.raises(sb.ImpossibleError, match="census"):
         sb.reshape(board, max_region=7)
-
-
-@pytest.mark.heavy
-@pytest.mark.parametrize(("size", "stars"), _NO_EQUAL_PUZZLE)
-def test_the_census_bears_out_the_refusal(size, stars):
-    census = sb.census(size, stars, equal=True)
-    assert (census.layouts, census.unique) == (_NO_EQUAL_PUZZLE[size, stars], 0)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from boards import brute_force, pieces, placements
 from processes import STARBATTLE, lines_in, started, wait_until
 
 import starbattle as sb
+from starbattle.generation.impossible import _NO_EQUAL_PUZZLE
 from starbattle.research.layouts.space import layout_graph
 from starbattle.research.layouts.tilings import tiled_regions
 from starbattle.research.layouts.walks import tally_joins
@@ -70,7 +71,8 @@ def test_samples_are_uniform_over_the_full_list(equal):
     assert_fits(seen, dict.fromkeys(every, 5))
 
 
-@pytest.mark.parametrize("equal", [pytest.param(False, marks=pytest.mark.heavy), True])
+@pytest.mark.heavy
+@pytest.mark.parametrize("equal", [False, True])
 def test_the_census_of_the_full_list(equal):
     found, every = sb.census(4, equal=equal), listed(equal)
     classes = {each.canonical() for each in every}
@@ -136,13 +138,15 @@ def test_the_command(call, tmp_path):
 
 
 @pytest.mark.heavy
-def test_a_killed_census_goes_on(run, tmp_path):
+def test_a_killed_census_goes_on_and_bears_out_the_refusal_of_equal_regions(run, tmp_path):
     job = "census", "--size", 7, "--equal", "--format", "json", "-o", "out"
     with started(*STARBATTLE, *job, cwd=tmp_path):
         wait_until(lambda: lines_in(tmp_path / "out.parts") >= 2)
     assert not (tmp_path / "out").exists()
     assert run(*job, "--jobs", 2).returncode == 0
-    assert json.loads((tmp_path / "out").read_text())["layouts"] == 158753814
+    found = json.loads((tmp_path / "out").read_text())
+    assert (found["layouts"], found["unique"]) == (158753814, 0)
+    assert {(7, 1): found["layouts"]} == _NO_EQUAL_PUZZLE
 
 
 @pytest.mark.parametrize("size", [5, pytest.param(6, marks=pytest.mark.heavy)])
