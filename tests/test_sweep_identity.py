@@ -48,6 +48,9 @@ EXPERIMENTS = {
     "table": "k = {'f': [lambda: K]}\n" + MEASURE + "k['f'][0]()",
     "method": "class A:\n    def k(self): return K\nclass B(A): pass\n" + MEASURE + "B().k()",
     "property": "class A:\n    k = property(lambda _: K)\na = A()\n" + MEASURE + "a.k",
+    "cached property": "class A:\n    k = functools.cached_property(lambda _: K)\n"
+    + MEASURE
+    + "A().k",
     "class method": "class A:\n    @classmethod\n    def k(_): return K\n" + MEASURE + "A.k()",
     "dataclass": "@dataclasses.dataclass\nclass A:\n    k: int = K\n" + MEASURE + "A().k",
     "enum": "class A(enum.Enum):\n    ONE = K\n" + MEASURE + "A.ONE.value",

@@ -15,7 +15,7 @@ import warnings
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property  # noqa: TID251  Users' classes have this one.
 from importlib.util import find_spec
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
@@ -24,7 +24,6 @@ from typing import Any
 from joblib.hashing import NumpyHasher
 
 from starbattle.research.sweeps.values import UnstorableError
-from starbattle.support.forks import cached_property
 
 _BY_NAME = "globals", "eval", "exec", "__import__", "import_module", "__subclasses__"
 """With these, code can reach what its text does not name."""
