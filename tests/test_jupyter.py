@@ -267,10 +267,12 @@ def test_a_kernel_survives_ctrl_c_again_and_again():
     try:
         assert run("from long_calls import *; hard(); sb.solve(sb.generate('hard'))") == "ok"
         for name in "solve", "solve", "solve-backtrack", "generate", "count":
-            client.execute(f"LONG_CALLS[{name!r}]()")
+            # By default, a kernel drops any request that follows an error too closely.
+            client.execute(f"LONG_CALLS[{name!r}]()", stop_on_error=False)
             time.sleep(1.5)
             manager.interrupt_kernel()
-            assert client.get_shell_msg(timeout=30)["content"]["ename"] == "KeyboardInterrupt"
+            reply = client.get_shell_msg(timeout=30)["content"]
+            assert reply.get("ename") == "KeyboardInterrupt", (name, reply)
         assert run("assert sb.solve(hard(), time_limit=0.5).verdict == 'unknown'") == "ok"
     finally:
         client.stop_channels()
