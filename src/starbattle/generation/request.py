@@ -46,7 +46,6 @@ _ABOUT_REGIONS = {
     *("room in a region", "confinement", "counting", "crowding", "remainder", "finned count"),
     *("undercount", "overcount"),
 }
-_AT_ANY_SIZE = {"min_region", "max_region"}
 _CLASHES = (
     (
         "regionless",
@@ -137,8 +136,6 @@ class Request:
             raise InputError(
                 f"constraints is a function add(model, cells), not {brief(asked.constraints)}"
             )
-        for option in sorted(request.options - _AT_ANY_SIZE):
-            stops_at(WORD, f"generating with the option {option}", size)
         request._refuse_clashes()
         if request.rules:
             check_counts(request.rules, size, stars, template, request.regionless)

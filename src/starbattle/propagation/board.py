@@ -83,7 +83,9 @@ class Patch(Struct):
     bottom: int
     rows: Annotated[Array, int, PADDED]
     packing: Annotated[Array, int, PADDED]
-    witness: Annotated[Array, int, PADDED]
+    stars: Annotated[Array, int, PADDED]
+    empty: Annotated[Array, int, PADDED]
+    """The cells in and round the patch that may yet prove to be stars, and to be empty."""
     seen: Annotated[Array, int, (PADDED, 2)]
     forks: Annotated[Array, int, (CELLS // 4, 5)]
 

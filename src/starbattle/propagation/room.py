@@ -13,6 +13,8 @@ from starbattle.propagation.board import (
     find_stars,
 )
 
+MOST_DISPLACED = 4
+"""A new star touches at most this many stars of a packing."""
 _GATHERING = 4
 """The work that one call of `gather` counts as."""
 
@@ -80,60 +82,79 @@ def room(patch: Patch, goal: int) -> int:
 
 
 @routine
-def _fits_without(patch: Patch, row: int, beside: Mask, around: Mask, goal: int) -> bool:
-    """Whether `goal` stars fit without the cells `beside` in this row and `around` next to it."""
+def _spare_what_fits(patch: Patch, spare: int) -> None:
+    """Drop the claims that `patch.packing` refutes. It has `spare` more stars than are needed."""
+    for row in range(patch.top - 1, patch.bottom + 2):
+        above, here, below = patch.packing[row - 1], patch.packing[row], patch.packing[row + 1]
+        near = int(above | here | below)
+        flanked, stacked = near << 1 & down(near), widened(above) & widened(below)
+        once, twice, more = widened(near), flanked | stacked, flanked & stacked
+        # A star inside the patch makes up for one of the stars that it displaces.
+        outside = ~int(patch.rows[row])
+        costly = once & outside | twice if spare == 0 else twice & outside | more
+        patch.empty[row] &= costly if spare < 2 else more
+        patch.stars[row] &= 0 if spare else here
+
+
+@routine
+def _try_without(patch: Patch, row: int, beside: Mask, around: Mask, star: Mask, need: int) -> None:
+    """Look for a packing without the cells `beside` in this row and `around` next to it, which
+    has enough stars together with `star`. If there is one, drop the claims that it refutes."""
     above, here, below = patch.rows[row - 1], patch.rows[row], patch.rows[row + 1]
     patch.rows[row - 1] = above & ~around
     patch.rows[row] = here & ~beside
     patch.rows[row + 1] = below & ~around
-    fits = room(patch, goal) >= goal
+    spare = room(patch, need - count(star)) + count(star) - need
     patch.rows[row - 1], patch.rows[row], patch.rows[row + 1] = above, here, below
-    return fits
+    if spare >= 0:
+        patch.packing[row] |= star
+        _spare_what_fits(patch, spare)
 
 
 @routine
-def _suspects(patch: Patch, row: int, spare: int) -> Mask:
-    """The cells of a row where a star would cost the witness packing more than it can spare."""
-    above, here, below = patch.witness[row - 1], patch.witness[row], patch.witness[row + 1]
-    near = int(above | here | below)
-    flanked, stacked = near << 1 & down(near), widened(above) & widened(below)
-    once, twice, more = widened(near), flanked | stacked, flanked & stacked
-    # A star inside the patch makes up for one of the stars that it displaces.
-    inside = int(patch.rows[row])
-    if spare == 0:
-        return once & ~inside | twice
-    return twice & ~inside | more if spare == 1 else more
+def force(patch: Patch, need: int, spare: int) -> None:
+    """Work out `patch.stars` and `patch.empty`, just after `room` has found `spare` stars more than
+    the `need`. Only the cells that are then in `patch.empty` are tried for that.
+
+    A cell is a star if the stars do not fit without it, and is empty if they do not fit with a star
+    there. The neighbours of such stars are left out.
+    """
+    top, bottom = patch.top, patch.bottom
+    for row in top - 2, top - 1, bottom + 1, bottom + 2:
+        patch.packing[row] = 0
+    for row in range(top - 1, bottom + 2):
+        patch.stars[row] = -1
+    _spare_what_fits(patch, spare)
+    for row in range(top, bottom + 1):
+        for column in each(patch.stars[row]):
+            if patch.stars[row] >> column & 1:
+                _try_without(patch, row, 1 << column, 0, 0, need)
+        for near in range(row - 1, row + 2):
+            patch.empty[near] &= ~widened(patch.stars[row])
+    for row in range(top - 1, bottom + 2):
+        for column in each(patch.empty[row]):
+            cell = 1 << column
+            if patch.empty[row] & cell:
+                _try_without(patch, row, widened(cell), widened(cell), cell & patch.rows[row], need)
 
 
 @routine
 def keep_room(board: Board, need: int, reason: Reason) -> None:
-    """Find what follows from `board.patch` taking at least `need` more stars.
-
-    A cell is a star if the stars do not fit without it, and is empty if they do not fit with a star
-    there.
-    """
+    """Find what follows from `board.patch` taking at least `need` more stars."""
     patch = board.patch
     spare = room(patch, need) - need
     if spare < 0:
         contradict(board, reason)
-    if spare < 0 or spare >= 4:  # One star displaces four at most.
+    if not 0 <= spare < MOST_DISPLACED:
         return
-    for row in range(patch.top - 2, patch.bottom + 3):
-        patch.witness[row] = patch.packing[row] if patch.top <= row <= patch.bottom else 0
-    if spare == 0:
-        for row in range(patch.top, patch.bottom + 1):
-            for column in each(patch.witness[row]):
-                cell = 1 << column
-                board.work += need
-                if not _fits_without(patch, row, cell, 0, need):
-                    find_stars(board, ROW, row, cell, reason)
     for row in range(patch.top - 1, patch.bottom + 2):
-        for column in each(_suspects(patch, row, spare) & board.unclaimed[row]):
-            cell = 1 << column
-            others = need - count(patch.rows[row] & cell)
-            board.work += need
-            if not _fits_without(patch, row, widened(cell), widened(cell), others):
-                find_empty(board, ROW, row, cell, reason)
+        patch.empty[row] = board.unclaimed[row]
+    force(patch, need, spare)
+    board.work += need * need * (MOST_DISPLACED - spare)
+    for row in range(patch.top, patch.bottom + 1):
+        find_stars(board, ROW, row, patch.stars[row], reason)
+    for row in range(patch.top - 1, patch.bottom + 2):
+        find_empty(board, ROW, row, patch.empty[row], reason)
 
 
 @routine

@@ -76,14 +76,14 @@ def _most_urgent_in_lists(board: Lists, search: SearchState) -> int:
     best = best_urgency = -1
     for cell in range(board.height * board.width):
         state = board.cell[cell]
-        if state.is_open:
+        if board.is_open[cell]:
             urgency, cleared = 0, 3
             for unit in board.homes[state.start : state.stop]:
                 if is_counted(board, unit):
                     own = board.units[unit]
                     urgency += (own.conflicts + 1) * _INVERSE_SQUARE[own.left]
             for near in state.neighbours[: board.degree]:
-                cleared += board.cell[near].is_open
+                cleared += board.is_open[near]
             if urgency * cleared > best_urgency:
                 best, best_urgency = cell, urgency * cleared
             board.work += 1

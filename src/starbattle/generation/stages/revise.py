@@ -13,7 +13,7 @@ from starbattle.propagation.board import (
 )
 from starbattle.propagation.boards import AnyBoard, commit, rewind
 from starbattle.propagation.engine import needs_recheck
-from starbattle.propagation.lists.board import Lists, move_cell
+from starbattle.propagation.lists.board import SEVERAL, Lists, move_cell, reopen
 
 
 @routine
@@ -69,10 +69,13 @@ def _sure_in_lists(board: Lists, layout: Layout) -> int:
     for number in range(layout.shifted):
         shift = layout.shifts[number]
         cell = shift.row * board.width + shift.column
-        left, joined = 1 << (first + shift.giver & 63), 1 << (first + shift.taker & 63)
+        giver, taker = first + shift.giver, first + shift.taker
+        left, joined = 1 << (giver & 63), 1 << (taker & 63)
         for index in range(sure):
             fact = board.facts[index]
             is_own = fact.cell == cell
+            if not (is_own or fact.region in (giver, taker, SEVERAL)):
+                continue
             may_lose_room = is_own or fact.needing  # A full unit stays full.
             if fact.needing & joined or (may_lose_room and fact.covering & left):
                 sure = index
@@ -89,6 +92,12 @@ def _shift_in_lists(board: Lists, layout: Layout, shift: Shift, region: int) -> 
     move_cell(board, shift.row * board.width + shift.column, layout.family, region)
 
 
+@routine
+def _reopen_on_masks(board: Board, facts: int) -> None:
+    rewind(board, facts, -1)
+
+
+_reopen = by_struct({Board: _reopen_on_masks, Lists: reopen})
 sure_facts = by_struct({Board: _sure_on_masks, Lists: _sure_in_lists})
 _shift = by_struct({Board: _shift_on_masks, Lists: _shift_in_lists})
 
@@ -99,7 +108,7 @@ def follow(board: AnyBoard, layout: Layout, sure: int, saved: Array) -> None:
     if sure < board.committed:
         for index in range(sure, board.committed):
             saved[index] = board.facts[index]
-        rewind(board, sure, -1)
+        _reopen(board, sure)
     for number in range(layout.shifted):
         _shift(board, layout, layout.shifts[number], layout.shifts[number].taker)
 

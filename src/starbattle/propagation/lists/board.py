@@ -13,7 +13,7 @@ from starbattle.compiled.bits import Mask
 from starbattle.compiled.jit import inlined, kernel, routine
 from starbattle.compiled.struct import Array, Struct
 from starbattle.geometry import SPACINGS
-from starbattle.propagation.board import GIVEN, INSIDE, TOUCH
+from starbattle.propagation.board import GIVEN, INSIDE, TOUCH, Patch as Window
 from starbattle.rules import MOST_AREAS, MOST_CELLS_IN_AREAS, MOST_TWINS
 from starbattle.vocabulary import LARGEST
 
@@ -25,11 +25,13 @@ LINES = 2
 UNCOUNTED = 2**20
 """The need of a unit that is not counted, which no stars can use up."""
 
+NO_REGION, SEVERAL = -1, -2
+
 _FAMILIES = LINES + 1 + MOST_TWINS
 _UNITS = LINES * LARGEST + (1 + MOST_TWINS) * (CELLS + 1) + 2 + MOST_AREAS
 _MEMBERS = _FAMILIES * CELLS + 2 * LARGEST + MOST_CELLS_IN_AREAS
 _DEGREE = max(len(spacing.moves) for spacing in SPACINGS.values())
-_RECORDED = 2**20
+_RECORDED = _CAPACITIES = 2**20
 
 Small = Annotated[int, np.int32]
 
@@ -46,10 +48,13 @@ class UnitState(Struct):
     """The propagators that have not looked since it changed."""
     conflicts: Small
     """How many contradictions it has had a part in."""
+    sample: Small
+    """A place in `members` at which it last had an open cell."""
 
 
 class CellState(Struct):
-    is_open: Annotated[int, np.int8]
+    row: Annotated[int, np.int16]
+    column: Annotated[int, np.int16]
     fact: Small
     """The number of the fact that was found about it; -1 if none was."""
     start: Small
@@ -67,6 +72,8 @@ class Fact(Struct):
     propagator: Annotated[int, np.int8]
     reason: Small
     """Where its reason starts in `recorded`; -1 if it is not there."""
+    region: Small
+    """The one region that its reason cites; or `NO_REGION`, or `SEVERAL`."""
     needing: Mask
     covering: Mask
     """The units of its reason, by their numbers modulo 64."""
@@ -79,6 +86,7 @@ class Reason(Struct):
     form: int
     family: int
     """The family of the regions that it counts, if it counts any."""
+    region: int
     needing: Mask
     covering: Mask
     cited: int
@@ -103,14 +111,19 @@ class Patch(Struct):
     witness: Annotated[Array, np.int32, CELLS]
     dropped: Annotated[Array, np.int32, CELLS]
     displaced: Annotated[Array, np.int32, CELLS + 1]
+    window: Window
+    top: int
+    left: int
+    """The patch as masks, where they can hold it, and the cell at their row 0 and column 0."""
 
 
 class Edge(Struct):
-    """A unit that shares open cells with a unit of another family, and the stars that it gives."""
+    """The open `cells` that a unit shares with one of another family, and the `stars` it gives."""
 
     giver: Small
     taker: Small
     stars: Small
+    cells: Small
     earlier: Small
     """The taker's previous edge; -1 if this is its first."""
 
@@ -120,6 +133,8 @@ class Node(Struct):
 
     seen: int
     """The last `turn` in which it was met."""
+    marked: int
+    """The last `turn` in which it was marked: as part of a band, or as leading to nothing new."""
     first: Small
     last: Small
     """A giver's edges run from `first` to `last`. A taker's run back from `last`."""
@@ -127,6 +142,8 @@ class Node(Struct):
     via: Small
     fewest: Small
     most: Small
+    table: Small
+    """Where a region's entries in `capacities` start. Its lines run from `first` to `last`."""
 
 
 class Lists(Struct):
@@ -134,6 +151,8 @@ class Lists(Struct):
     width: int
     joins: Annotated[Array, int, LINES]
     """Whether the last row is beside the first, and whether the last column is."""
+    is_king: int
+    """Whether stars keep apart as in the classic game, for which room has quicker methods."""
     degree: int
     loose: Annotated[Array, int, _DEGREE]
     """For each move, the other moves whose cells are no neighbours of its own."""
@@ -159,15 +178,18 @@ class Lists(Struct):
     recorded_size: int
     reason: Reason
     patch: Patch
+    is_open: Annotated[Array, np.int8, CELLS + 1]
     cell: Annotated[Array, CellState, CELLS + 1]
     facts: Annotated[Array, Fact, CELLS]
-    in_band: Annotated[Array, int, CELLS]
+    edge_of: Annotated[Array, np.int32, CELLS]
     queue: Annotated[Array, np.int32, 2 * CELLS + 2]
     edges: Annotated[Array, Edge, CELLS]
     members: Annotated[Array, np.int32, _MEMBERS]
     homes: Annotated[Array, np.int32, _MEMBERS]
     units: Annotated[Array, UnitState, _UNITS]
     nodes: Annotated[Array, Node, _UNITS]
+    capacities: Annotated[Array, np.int16, (_CAPACITIES, 2)]
+    """The most stars that a region can put inside a band of its lines, and outside it."""
     recorded: Annotated[Array, np.int32, _RECORDED]
     """The reasons of the facts found, each its stars, form, family, number of units, and units."""
 
@@ -220,7 +242,7 @@ def argue(board: Lists, stars: int, form: int, family: int) -> None:
     reason = board.reason
     reason.stars, reason.form, reason.family = stars, form, family
     reason.needing = reason.covering = reason.cited = 0
-    reason.start = -1
+    reason.start, reason.region = -1, NO_REGION
 
 
 @routine
@@ -228,6 +250,8 @@ def cite(board: Lists, unit: int, is_needing: bool) -> None:
     reason = board.reason
     reason.units[reason.cited] = unit if is_needing else ~unit
     reason.cited += 1
+    if board.first[LINES] <= unit < board.first[board.families]:
+        reason.region = unit if reason.region == NO_REGION else SEVERAL
     if is_needing:
         reason.needing |= 1 << (unit & 63)
     else:
@@ -249,14 +273,15 @@ def _recorded(board: Lists) -> int:
 
 @routine
 def is_unclaimed(board: Lists, cell: int) -> bool:
-    return bool(board.cell[cell].is_open and board.cell[cell].fact < 0)
+    return bool(board.is_open[cell] and board.cell[cell].fact < 0)
 
 
 @routine
 def _claim(board: Lists, cell: int, is_star: bool, propagator: int) -> None:
     fact, is_argued = board.facts[board.found], propagator >= 0
     fact.cell, fact.is_star, fact.propagator = cell, is_star, propagator
-    fact.row, fact.column = divmod(np.uint32(cell), np.uint32(board.width))
+    fact.row, fact.column = board.cell[cell].row, board.cell[cell].column
+    fact.region = board.reason.region if is_argued else NO_REGION
     fact.needing = board.reason.needing if is_argued else 0
     fact.covering = board.reason.covering if is_argued else 0
     fact.reason = _recorded(board) if is_argued else -1
@@ -269,7 +294,7 @@ def find_empty(board: Lists, cell: int) -> None:
     """Find that a cell is empty, if it is open. Of several reasons, the shortest is recorded."""
     if is_unclaimed(board, cell):
         _claim(board, cell, False, board.propagator)
-    elif board.is_recording and board.cell[cell].is_open:
+    elif board.is_recording and board.is_open[cell]:
         fact = board.facts[board.cell[cell].fact]
         if fact.reason >= 0 and not fact.is_star:
             is_shorter = board.reason.cited < board.recorded[fact.reason + 3]
@@ -298,7 +323,7 @@ def contradict(board: Lists) -> None:
 
 @routine
 def is_open(board: Lists, cell: int) -> bool:
-    return bool(board.cell[cell].is_open > 0)
+    return bool(board.is_open[cell] > 0)
 
 
 @routine
@@ -318,7 +343,7 @@ def _flip(board: Lists, first: int, stop: int, step: int) -> None:
     for index in range(first, stop):
         fact = board.facts[index]
         state = board.cell[fact.cell]
-        state.is_open, state.fact = step > 0, -1
+        board.is_open[fact.cell], state.fact = step > 0, -1
         for slot in range(state.start, state.stop):
             unit = board.units[board.homes[slot]]
             unit.left += step
@@ -353,6 +378,20 @@ def rewind(board: Lists, facts: int, stale: Mask) -> None:
 
 
 @routine
+def reopen(board: Lists, facts: int) -> None:
+    """Rewind a settled board. Only units in or beside the cells that open can have more to say."""
+    stop = board.committed
+    is_far = (stop - facts) * board.degree > board.height * board.width
+    rewind(board, facts, -1 if is_far else 0)
+    for index in range(facts, facts if is_far else stop):
+        cell = board.facts[index].cell
+        for move in range(-1, board.degree):
+            state = board.cell[cell if move < 0 else board.cell[cell].neighbours[move]]
+            for slot in range(state.start, state.stop):
+                board.units[board.homes[slot]].stale = -1
+
+
+@routine
 def list_members(board: Lists, family: int) -> None:
     """Work out the cells of a family's units from the cells' homes."""
     area, units = board.height * board.width, board.units
@@ -372,11 +411,31 @@ def list_members(board: Lists, family: int) -> None:
 
 
 @routine
+def _move_member(board: Lists, cell: int, giver: int, taker: int) -> None:
+    """Keep each unit's cells in reading order, while those of the units between close up."""
+    members, units, step = board.members, board.units, 1 if taker > giver else -1
+    source, target = np.int64(units[giver].start), np.int64(units[taker].start)
+    while members[source] != cell:
+        source += 1
+    while target < units[taker].stop and members[target] < cell:
+        target += 1
+    target -= step > 0
+    for place in range(source, target):
+        members[np.uint32(place)] = members[np.uint32(place + 1)]
+    for place in range(source, target, -1):
+        members[np.uint32(place)] = members[np.uint32(place - 1)]
+    members[target] = cell
+    for unit in range(min(giver, taker), max(giver, taker)):
+        units[unit].stop -= step
+        units[unit + 1].start -= step
+
+
+@routine
 def move_cell(board: Lists, cell: int, family: int, region: int) -> None:
     """Give a cell that is not a star to another region of a family."""
     slot, taker = board.cell[cell].start + family, board.first[family] + region
     giver, board.homes[slot] = np.int64(board.homes[slot]), taker
-    list_members(board, family)
+    _move_member(board, cell, giver, taker)
     for unit, step in ((giver, -1), (taker, 1)):
         if is_open(board, cell):
             board.units[unit].left += step
@@ -391,11 +450,11 @@ def set_up(board: Lists) -> None:
         list_members(board, family)
     for cell in range(board.height * board.width):
         board.cell[cell].fact = -1
-        board.cells += board.cell[cell].is_open
+        board.cells += board.is_open[cell]
     for unit in range(board.unit_count):
         state = board.units[unit]
         state.need, state.left, state.conflicts = state.stars, 0, 0
         for cell in cells_in(board, unit):
-            state.left += board.cell[cell].is_open
+            state.left += board.is_open[cell]
     argue(board, 0, INSIDE, 0)
     rewind(board, 0, -1)

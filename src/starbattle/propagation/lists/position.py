@@ -49,7 +49,8 @@ class ListPosition(Position):
         board, geometry, area = self.board, self.units.geometry, self.regions.size
         board.height, board.width, board.joins[:] = *geometry.shape, geometry.joins
         neighbours, loose = _neighbours(geometry)
-        board.degree = len(loose)
+        board.degree, board.is_king = len(loose), self.rules.apart == "king"
+        board.cell["row"][:area], board.cell["column"][:area] = divmod(np.arange(area), board.width)
         board.cell["neighbours"][:area, : len(loose)], board.loose[: len(loose)] = neighbours, loose
 
         homes, stop = np.full(area, board.families), board.families * area
@@ -76,7 +77,7 @@ class ListPosition(Position):
         for number, (_, _, labels, counts, _) in enumerate(self.units.families):
             homes = labels.ravel() % (len(counts) + 1) + board.first[number]
             board.homes[self._starts + number] = homes
-        board.cell["is_open"][: self.regions.size] = self.regions.ravel() != BLOCKED
+        board.is_open[: self.regions.size] = self.regions.ravel() != BLOCKED
         set_up(board)
 
     def blank_copy(self) -> Position:
@@ -102,7 +103,7 @@ class ListPosition(Position):
         return most_stars(self.board, self._numbers[region], band, inside)
 
     def open_grid(self) -> Grid:
-        is_open: Grid = self.board.cell["is_open"][: self.regions.size] > 0
+        is_open: Grid = self.board.is_open[: self.regions.size] > 0
         return is_open.reshape(self.regions.shape)
 
     def record_reasons(self, is_on: bool) -> None:

@@ -1,8 +1,13 @@
-"""Room under any spacing: how many stars fit in a patch of cells, and what a lack of it forces."""
+"""Room in units, strips and pairs of regions, and what a lack of it forces.
 
-from starbattle.compiled.bits import each
+With the classic spacing, a line or a strip has a closed form, and most other patches fit in masks.
+On large boards, both are some hundred times quicker than the search that serves any spacing.
+"""
+
+from starbattle.compiled.bits import each, widened
 from starbattle.compiled.jit import routine
-from starbattle.propagation.board import INSIDE
+from starbattle.propagation import room as masks
+from starbattle.propagation.board import INSIDE, SIDE
 from starbattle.propagation.lists.board import (
     LINES,
     Lists,
@@ -19,179 +24,177 @@ from starbattle.propagation.lists.board import (
     is_stale,
     is_unclaimed,
 )
+from starbattle.propagation.lists.packing import clear, include, keep_room_by_search, search_room
 
-_FEW_FORKS, _MOST_FORKS = 4, 5000
-"""After a few forks, the patch is thinned first. After the most, the stars are taken to fit. That
-is sound, and no usual board comes near it."""
-_UNKNOWN = -1
-
-_PLENTY = 4
-"""With room for this many stars to spare, there is seldom anything to find."""
+_UP, _RIGHT, _DOWN, _LEFT = range(4)
+"""The first moves of the classic spacing."""
+_NO_PART, _FIXED, _BETWEEN, _SECOND = range(4)
+"""An odd run of positions has one fullest packing, whose stars are fixed, with the other positions
+between them. An even run falls into pairs, each of which ends in its second position."""
 
 
 @routine
-def clear(board: Lists) -> None:
-    patch = board.patch
+def _offset(place: int, origin: int, side: int, is_joined: int) -> int:
+    """How far a line is from another, by the shorter way if the edges are joined."""
+    return (place - origin + side // 2) % side - side // 2 if is_joined else place - origin
+
+
+@routine
+def _frame(board: Lists) -> bool:
+    """Copy the patch into its window, with a margin. False if that cannot hold it."""
+    patch, window = board.patch, board.patch.window
+    if not (board.is_king and patch.size):
+        return False
+    origin, top, bottom, left, right = board.cell[patch.cells[0]], 0, 0, 0, 0
     for place in range(patch.size):
-        patch.free[patch.cells[place]] = 0
-    board.work += 4 + patch.size // 2
-    patch.size = 0
+        state = board.cell[patch.cells[place]]
+        row = patch.taken[place] = _offset(state.row, origin.row, board.height, board.joins[0])
+        column = _offset(state.column, origin.column, board.width, board.joins[1])
+        patch.packing[place] = column
+        top, bottom, left, right = (
+            min(top, row),
+            max(bottom, row),
+            min(left, column),
+            max(right, column),
+        )
+    if bottom - top + 3 > min(SIDE, board.height if board.joins[0] else SIDE):
+        return False
+    if right - left + 3 > min(SIDE, board.width if board.joins[1] else SIDE):
+        return False
+    for row in range(window.top, window.bottom + 1):
+        window.rows[row] = 0
+    for place in range(patch.size):
+        window.rows[patch.taken[place] - top + 1] |= 2 << patch.packing[place] - left
+    window.top, window.bottom = 1, bottom - top + 1
+    patch.top, patch.left = origin.row + top - 1, origin.column + left - 1
+    return True
 
 
 @routine
-def include(board: Lists, cell: int) -> None:
-    """Add a cell to the patch if it is open. The search is quickest if they come in a sweep."""
-    patch = board.patch
-    if is_open(board, cell):
-        patch.cells[patch.size], patch.places[cell], patch.free[cell] = cell, patch.size, 1
-        patch.size += 1
+def _framed_cell(board: Lists, row: int, column: int) -> int:
+    """The cell at a place in the window. Off the board, it is one which is never open."""
+    row, column = row + board.patch.top, column + board.patch.left
+    row = row % board.height if board.joins[0] else row
+    column = column % board.width if board.joins[1] else column
+    is_on_board = 0 <= row < board.height and 0 <= column < board.width
+    return row * board.width + column if is_on_board else board.height * board.width
 
 
 @routine
-def _bar(board: Lists, cell: int, step: int) -> None:
-    """Take a star's neighbours out of the patch (`step` -1), or put them back (`step` 1)."""
-    for move in range(board.degree):
-        board.patch.free[board.cell[cell].neighbours[move]] += step
-
-
-@routine
-def _is_corner(board: Lists, place: int) -> bool:
-    """Whether a cell's later free neighbours are all each other's neighbours."""
-    patch, moves = board.patch, 0
-    for move in range(board.degree):
-        near = board.cell[patch.cells[place]].neighbours[move]
-        moves |= ((patch.free[near] > 0) & (patch.places[near] > place)) << move
-    loose = 0
-    for move in each(moves):
-        loose |= board.loose[move]
-    return not loose & moves
-
-
-@routine
-def _thin(board: Lists) -> int:
-    """Drop cells that some fullest packing does without, and return how many.
-
-    If all of a cell's other free neighbours are also neighbours of one of them, a star in that one
-    can move to the cell.
-    """
-    patch, dropped = board.patch, 0
-    for turn in range(patch.size):
-        before = dropped
-        for place in range(patch.size):
-            cell = patch.cells[patch.size - 1 - place if turn % 2 else place]
-            moves = 0
-            for move in range(board.degree if patch.free[cell] > 0 else 0):
-                moves |= (patch.free[board.cell[cell].neighbours[move]] > 0) << move
-            for move in each(moves):
-                near = board.cell[cell].neighbours[move]
-                if not board.loose[move] & moves and patch.free[near] > 0:
-                    patch.free[near] -= 1
-                    patch.dropped[dropped], dropped = near, dropped + 1
-                    moves ^= 1 << move
-        if dropped == before:
-            break
-    return dropped
-
-
-@routine
-def room(board: Lists, goal: int, plenty: int) -> int:
-    """Count the stars that fit in the patch, stopping once `goal` do, and at most at `plenty`.
-
-    A result below `goal` is exact. The stars that were found to fit are in `patch.packing`.
-    """
-    stars = _pack(board, goal, plenty, _FEW_FORKS)
-    if stars == _UNKNOWN:
-        dropped = _thin(board)
-        stars = _pack(board, goal, plenty, _MOST_FORKS)
-        for cell in board.patch.dropped[:dropped]:
-            board.patch.free[cell] += 1
-    return goal if stars == _UNKNOWN else stars
-
-
-@routine
-def _pack(board: Lists, goal: int, plenty: int, most_forks: int) -> int:
-    """Search for the `room`. It is `_UNKNOWN` if the forks run out.
-
-    Take the first free cell. If it is a corner, a packing has one star at most among it and its
-    neighbours, and can move that star into it. So the search forks only at other cells.
-    """
-    patch, place, placed, best = board.patch, 0, 0, 0
-    for forks in range(most_forks + 1):
-        while place < patch.size and placed < plenty:
-            if patch.free[patch.cells[place]] > 0:
-                _bar(board, patch.cells[place], -1)
-                patch.taken[placed] = place
-                placed += 1
-            place += 1
-        best, patch.packed = max(best, placed), placed
-        is_over = best >= goal or forks == most_forks
-        while placed:
-            placed -= 1
-            place = patch.taken[placed]
-            patch.packing[placed] = patch.cells[place]
-            _bar(board, patch.cells[place], 1)
-            may_gain = placed + patch.size - place - 1 > best
-            if not is_over and may_gain and not _is_corner(board, place):
-                place += 1
-                break
-        else:
-            return _UNKNOWN if is_over and best < goal else best
-    return _UNKNOWN
-
-
-@routine
-def _fits(board: Lists, stars: int) -> bool:
-    board.work += stars
-    return room(board, stars, stars) >= stars
+def room(board: Lists, goal: int) -> int:
+    """Count the stars that fit in the patch, up to `goal`."""
+    fitting = (
+        masks.room(board.patch.window, goal) if _frame(board) else search_room(board, goal, goal)
+    )
+    return min(goal, fitting)
 
 
 @routine
 def keep_room(board: Lists, need: int) -> None:
-    """Find what follows from the patch taking at least `need` more stars.
-
-    A cell is a star if the stars do not fit without it, and is empty if they do not fit with a star
-    there. Only cells where that would spoil one packing, the witness, have to be tried.
-    """
-    patch = board.patch
-    if room(board, need, need + _PLENTY) < need:
+    """Find what follows from the patch taking at least `need` more stars."""
+    if not _frame(board):
+        return keep_room_by_search(board, need)
+    window = board.patch.window
+    spare = masks.room(window, need) - need
+    if spare < 0:
         contradict(board)
-        return
-    witnesses, spare = patch.packed, patch.packed - need
-    if not 0 <= spare < board.degree + 1:
-        return
-    for index in range(witnesses):
-        star = patch.witness[index] = patch.packing[index]
-        for move in range(board.degree):
-            patch.displaced[board.cell[star].neighbours[move]] += 1
-    for star in patch.witness[: 0 if spare else witnesses]:
-        patch.free[star] -= 1
-        if not _fits(board, need):
-            find_star(board, star)
-        patch.free[star] += 1
-    for star in patch.witness[:witnesses]:
-        for move in range(board.degree):
-            cell = board.cell[star].neighbours[move]
-            own = patch.free[cell]  # A star in the patch makes up for one that it displaces.
-            if patch.displaced[cell] - own > spare and is_unclaimed(board, cell):
-                _bar(board, cell, -1)
-                patch.free[cell] -= 1
-                if not _fits(board, need - own):
-                    find_empty(board, cell)
-                patch.free[cell] += 1
-                _bar(board, cell, 1)
-            patch.displaced[cell] = 0
+    if not 0 <= spare < masks.MOST_DISPLACED:
+        return None
+    for row in range(window.bottom + 2):
+        near, window.empty[row] = window.rows[row - 1] | window.rows[row] | window.rows[row + 1], 0
+        for column in each(widened(near)):
+            window.empty[row] |= is_unclaimed(board, _framed_cell(board, row, column)) << column
+    masks.force(window, need, spare)
+    board.work += need * need * (masks.MOST_DISPLACED - spare)
+    for row in range(window.bottom + 2):
+        for column in each(window.stars[row]):
+            find_star(board, _framed_cell(board, row, column))
+    for row in range(window.bottom + 2):
+        for column in each(window.empty[row]):
+            find_empty(board, _framed_cell(board, row, column))
+    return None
+
+
+@routine
+def _part_runs(board: Lists, one: int, other: int, is_joined: int) -> int:
+    """Note the part that each position along a strip has in a fullest packing, and return the stars
+    of that; -1 if the open positions go all the way round."""
+    firsts, seconds = cells_in(board, one), cells_in(board, other)
+    size, start, length, stars = len(firsts), 0, 0, 0
+    parts = board.patch.witness[:size]
+    while is_joined and board.is_open[firsts[start - 1]] | board.is_open[seconds[start - 1]]:
+        if start == size - 1:
+            return -1
+        start += 1
+    for place in range(start - size, start + 1):
+        if place < start and board.is_open[firsts[place]] | board.is_open[seconds[place]]:
+            length += 1
+            continue
+        if place < start:
+            parts[place] = _NO_PART
+        for step in range(length):
+            odd, even = (_BETWEEN, _FIXED) if length % 2 else (_SECOND, _NO_PART)
+            parts[place - length + step] = odd if step % 2 else even
+        stars, length = stars + (length + 1) // 2, 0
+    return stars
+
+
+@routine
+def _force_side(board: Lists, own: int, facing: int, beyond: int, spare: int, first: int) -> None:
+    """Find what follows in one line of a strip, and `beyond` it, as `tight_lines` does."""
+    cells, others = cells_in(board, own), cells_in(board, facing)
+    parts, alone = board.patch.witness[: len(cells)], 0
+    for place in range(first, len(cells)):
+        # The bits of `alone` are the latest positions at which the facing line is closed.
+        alone = (alone << 1 | (own == facing or not is_open(board, others[place]))) & 7
+        part = parts[place]
+        if spare:
+            if alone == 7 and part == parts[place - 2] == _FIXED:
+                find_empty(board, board.cell[cells[place - 1]].neighbours[beyond])
+        elif part == _BETWEEN:
+            find_empty(board, cells[place])
+        elif part == _FIXED and alone & 1:
+            find_star(board, cells[place])
+        elif part == _SECOND and alone & 3 == 3:
+            find_empty(board, board.cell[cells[place - 1]].neighbours[beyond])
+            find_empty(board, board.cell[cells[place]].neighbours[beyond])
+
+
+@routine
+def _keep_room_along(board: Lists, one: int, other: int, need: int) -> None:
+    """Keep room in a line, which is then given twice, or in a strip of two."""
+    is_row = one < board.first[1]
+    is_joined = board.joins[int(is_row)]
+    stars = _part_runs(board, one, other, is_joined) if board.is_king else -1
+    board.work += 1 + board.width // 8
+    if stars < 0:
+        clear(board)
+        for place, cell in enumerate(cells_in(board, one)):
+            include(board, cell)
+            if one != other:
+                include(board, cells_in(board, other)[place])
+        keep_room_by_search(board, need)
+    elif stars < need:
+        contradict(board)
+    elif stars < need + 2:  # One star displaces two at most.
+        _force_side(board, one, other, _UP if is_row else _LEFT, stars - need, -2 * is_joined)
+        _force_side(board, other, one, _DOWN if is_row else _RIGHT, stars - need, -2 * is_joined)
 
 
 @routine
 def _in_units(board: Lists, first: int, stop: int) -> None:
     for unit in range(first, stop):
         if is_stale(board, unit) and is_needy(board, unit):
-            clear(board)
-            for cell in cells_in(board, unit):
-                include(board, cell)
-            argue(board, board.units[unit].need, INSIDE, 0)
+            need = board.units[unit].need
+            argue(board, need, INSIDE, 0)
             cite(board, unit, True)
-            keep_room(board, board.units[unit].need)
+            if unit < board.first[LINES]:
+                _keep_room_along(board, unit, unit, need)
+            elif not board.is_king or board.units[unit].left < 4 * (need + masks.MOST_DISPLACED):
+                clear(board)
+                for cell in cells_in(board, unit):
+                    include(board, cell)
+                keep_room(board, need)
 
 
 @routine
@@ -223,7 +226,6 @@ def _argue_pair(board: Lists, one: int, other: int) -> bool:
     argue(board, need, INSIDE, 0)
     cite(board, min(one, other), True)
     cite(board, max(one, other), True)
-    clear(board)
     return True
 
 
@@ -235,15 +237,13 @@ def sweep_strips(board: Lists) -> None:
         for line in range(first, stop - 1 + board.joins[axis]):
             other = line + 1 if line + 1 < stop else first
             if _argue_pair(board, line, other):
-                for place, cell in enumerate(cells_in(board, line)):
-                    include(board, cell)
-                    include(board, cells_in(board, other)[place])
-                keep_room(board, board.reason.stars)
+                _keep_room_along(board, line, other, board.reason.stars)
 
 
 @routine
 def _include_both(board: Lists, one: int, other: int) -> None:
-    """Add the cells of two regions to the patch, in reading order."""
+    """Make the patch the cells of two regions, in reading order."""
+    clear(board)
     others, place = cells_in(board, other), 0
     for cell in cells_in(board, one):
         while place < len(others) and others[place] < cell:

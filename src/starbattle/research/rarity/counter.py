@@ -51,7 +51,7 @@ def _lay_out_lists(board: Lists, layout: Array, progress: _Progress) -> None:
             progress.numbers[layout[cell]] = unit
             unit += 1
         board.homes[board.cell[cell].start + LINES] = progress.numbers[layout[cell]]
-        board.cell[cell].is_open = True
+        board.is_open[cell] = True
     _set_up_lists(board)
 
 
