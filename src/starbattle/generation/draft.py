@@ -48,8 +48,10 @@ class Limits:
     spread: int
     """The most that region sizes may deviate from their mean, in per cent (root mean square)."""
     symmetry: str | None = None
-    compactness: tuple[int | None, int | None] = None, None
-    """The least and the most, from 0 if all regions are trees to 100 if all are equal squares."""
+    least_roundness: int = 0
+    """In per cent, and about as `shape` measures it."""
+    most_compactness: int = 100
+    """From 0 if all regions are trees to 100 if all are equal squares."""
     template: Template | None = None
     constraints: Constraints | None = None
     keeps_solution: bool = False
@@ -181,9 +183,11 @@ class Draft:
         sides = joined_sides(np.where(free, 0, BLOCKED), limits.rules.wrap)
         trees = sides - cells + regions
         saving = cells + regions - math.isqrt(4 * cells * regions)
-        least, most = limits.compactness
-        layout.shortest = 0 if most is None else trees - saving * most // 100
-        layout.longest = sides if least is None else trees - saving * least // 100
+        layout.shortest = (
+            (trees - saving * most // 100) if (most := limits.most_compactness) < 100 else 0
+        )
+        outline = 400 * math.isqrt(cells * regions) // max(limits.least_roundness, 1)
+        layout.longest = sides - 2 * cells + outline // 2
         measure(layout)
 
     def position(self) -> Position:

@@ -82,6 +82,7 @@ class Patch(Struct):
     top: int
     bottom: int
     rows: Annotated[Array, int, PADDED]
+    thinned: Annotated[Array, int, PADDED]
     packing: Annotated[Array, int, PADDED]
     stars: Annotated[Array, int, PADDED]
     empty: Annotated[Array, int, PADDED]

@@ -2,6 +2,7 @@
 
 from starbattle.compiled.bits import Mask, count, down, each, first_only, highest, lowest, widened
 from starbattle.compiled.jit import kernel, routine
+from starbattle.compiled.struct import Array
 from starbattle.propagation.board import (
     REGION,
     ROW,
@@ -15,6 +16,9 @@ from starbattle.propagation.board import (
 
 MOST_DISPLACED = 4
 """A new star touches at most this many stars of a packing."""
+_FEW_FORKS, _MOST_FORKS, _UNKNOWN = 12, 50_000, -1
+"""After a few forks, the patch is thinned first. After the most, it is taken to have plenty of room.
+That is sound, and only regions of some hundreds of cells come near it."""
 _GATHERING = 4
 """The work that one call of `gather` counts as."""
 
@@ -41,6 +45,48 @@ def room(patch: Patch, goal: int) -> int:
     """Count the stars that fit in the patch, stopping once `goal` do.
 
     A result below `goal` is exact. Otherwise it is the number of stars in `patch.packing`.
+    """
+    stars = _pack(patch, patch.rows, goal, _FEW_FORKS)
+    if stars == _UNKNOWN:
+        _thin(patch)
+        stars = _pack(patch, patch.thinned, goal, _MOST_FORKS)
+    return goal + MOST_DISPLACED if stars == _UNKNOWN else stars
+
+
+@routine
+def _along(cells: Mask, is_left: bool) -> Mask:
+    return down(cells) if is_left else cells << 1
+
+
+@routine
+def _thin(patch: Patch) -> None:
+    """Copy the patch to `patch.thinned`, without cells that some fullest packing does without.
+
+    If all of a cell's other neighbours are also neighbours of one of them, a star in that one can
+    move to the cell. That peels a compact region of 250 cells down to a few forks, from millions.
+    """
+    rows, dropped = patch.thinned, 1
+    for row in range(patch.top - 1, patch.bottom + 2):
+        rows[row] = patch.rows[row]
+    while dropped:
+        dropped = 0
+        for row in range(patch.top, patch.bottom + 1):
+            for is_left in False, True:
+                column = rows[row - 1] | rows[row] | rows[row + 1]
+                inner = _along(rows[row] & ~_along(column, is_left), is_left)
+                for near in range(row - 1, row + 2):
+                    across = _along(widened(rows[2 * row - near]), is_left) if near != row else 0
+                    dropped |= rows[near] & inner & ~across
+                    rows[near] &= ~inner | across
+            for near in row - 1, row + 1:
+                inner = rows[row] & ~widened(rows[2 * row - near])
+                dropped |= rows[near] & inner
+                rows[near] &= ~inner
+
+
+@routine
+def _pack(patch: Patch, rows: Array, goal: int, most_forks: int) -> int:
+    """Search for the `room` in these rows. It is `_UNKNOWN` if the forks run out.
 
     Take the first cell in reading order. Some fullest packing holds it, or else holds the cell
     below and to its left together with a neighbour on its right; any other packing can trade
@@ -49,7 +95,7 @@ def room(patch: Patch, goal: int) -> int:
     for row in range(patch.top, patch.bottom + 1):
         patch.seen[row, 1] = -1
     row, best, placed, forks = patch.top, 0, 0, 0
-    here, below, chosen = patch.rows[row], patch.rows[row + 1], 0
+    here, below, chosen = rows[row], rows[row + 1], 0
     while True:
         while here:
             cell = first_only(here)
@@ -72,11 +118,13 @@ def room(patch: Patch, goal: int) -> int:
         elif placed > patch.seen[row, 1] or below & ~patch.seen[row, 0]:
             # Otherwise an earlier branch came to this row with as many stars and as many cells.
             patch.seen[row, 0], patch.seen[row, 1] = below, placed
-            here, below, chosen = below, patch.rows[row + 1], 0
+            here, below, chosen = below, rows[row + 1], 0
             continue
         if not forks:
             return best
-        forks -= 1
+        if not most_forks:
+            return _UNKNOWN
+        forks, most_forks = forks - 1, most_forks - 1
         fork = patch.forks[forks]
         row, here, below, chosen, placed = fork[0], fork[1], fork[2], fork[3], fork[4]
 
@@ -92,7 +140,7 @@ def _spare_what_fits(patch: Patch, spare: int) -> None:
         # A star inside the patch makes up for one of the stars that it displaces.
         outside = ~int(patch.rows[row])
         costly = once & outside | twice if spare == 0 else twice & outside | more
-        patch.empty[row] &= costly if spare < 2 else more
+        patch.empty[row] &= costly if spare < 2 else more if spare < MOST_DISPLACED else 0
         patch.stars[row] &= 0 if spare else here
 
 

@@ -19,13 +19,10 @@ def limits_of(request: Request, is_strict: bool = True) -> Limits:
         largest, spread = request.cells, 100 * request.cells
     if request.template and not is_strict:
         least = least or 1
-    compactness: tuple[int | None, int | None] = None, None
-    if request.style == "winding":
-        compactness = None, 10 if is_strict else 25
-    elif request.style == "round":
-        # Small regions cannot be as compact as large ones and still decide their stars.
+    roundness = 0
+    if request.style == "round":
         mean = max(4, request.free[0] // max(request.free[1], 1))
-        compactness = (95 if is_strict else 90) - 330 // mean, None
+        roundness = 78 if is_strict else 74
         if is_strict:
             margin = max(2, mean // 4)
             smallest, largest = mean - margin, mean + margin + 1
@@ -34,7 +31,8 @@ def limits_of(request: Request, is_strict: bool = True) -> Limits:
         largest=min(most or largest, request.cells),
         spread=spread,
         symmetry=request.symmetry,
-        compactness=compactness,
+        least_roundness=roundness,
+        most_compactness=(10 if is_strict else 25) if request.style == "winding" else 100,
         template=request.template,
         constraints=request.constraints,
         rules=request.rules or CLASSIC,
