@@ -191,6 +191,11 @@ def orientations(grid: Grid) -> list[Grid]:
     ]
 
 
+def mirrored(grid: Grid, symmetry: str | None) -> Grid:
+    """The image of a grid under a `half-turn` or a `diagonal`; with neither, the grid itself."""
+    return grid[::-1, ::-1] if symmetry == "half-turn" else grid.T if symmetry else grid
+
+
 def dead_ends(regions: Grid, wrap: str | None = None) -> Grid:
     """A grid that is true in each cell that shares a side with just one cell of its region."""
     padded = regions

@@ -16,11 +16,12 @@ from starbattle.propagation.lists.position import ListPosition
 from starbattle.propagation.masks import MaskPosition
 from starbattle.propagation.position import Position
 from starbattle.puzzle import Puzzle, a_puzzle
-from starbattle.regions import joined_sides
+from starbattle.regions import joined_sides, mirrored
 from starbattle.rules import CLASSIC, Rules
 from starbattle.solvers.question import Constraints
 from starbattle.solvers.symmetry import ASYMMETRIC, DIAGONAL, HALF_TURN
-from starbattle.support.arguments import board_cell, brief, stops_at
+from starbattle.support.arguments import board_cell, brief
+from starbattle.support.forks import cached_property
 from starbattle.units import Units
 from starbattle.vocabulary import (
     BLOCKED,
@@ -48,6 +49,8 @@ class Limits:
     spread: int
     """The most that region sizes may deviate from their mean, in per cent (root mean square)."""
     symmetry: str | None = None
+    is_solution_symmetric: bool = True
+    """Whether the stars have the regions' symmetry too."""
     least_roundness: int = 0
     """In per cent, and about as `shape` measures it."""
     most_compactness: int = 100
@@ -88,6 +91,21 @@ class Draft:
     @property
     def boards(self) -> list["Draft"]:
         return [self, *self.twins]
+
+    def mirrored(self, grid: Grid) -> Grid:
+        return mirrored(grid, self.limits.symmetry)
+
+    def image(self, cell: Cell) -> Cell:
+        """The cell to which the regions' symmetry maps this one."""
+        return divmod(self._images.item(cell), self.width)
+
+    @cached_property
+    def _images(self) -> Grid:
+        return self.mirrored(np.arange(self.regions.size).reshape(self.regions.shape))
+
+    @property
+    def solution_symmetry(self) -> int:
+        return self.layout.symmetry if self.limits.is_solution_symmetric else ASYMMETRIC
 
     def any_board(self) -> "Draft":
         return self.boards[self.chance.below(len(self.boards))] if self.twins else self
@@ -183,9 +201,8 @@ class Draft:
         sides = joined_sides(np.where(free, 0, BLOCKED), limits.rules.wrap)
         trees = sides - cells + regions
         saving = cells + regions - math.isqrt(4 * cells * regions)
-        layout.shortest = (
-            (trees - saving * most // 100) if (most := limits.most_compactness) < 100 else 0
-        )
+        most = limits.most_compactness
+        layout.shortest = trees - saving * most // 100 if most < 100 else 0
         outline = 400 * math.isqrt(cells * regions) // max(limits.least_roundness, 1)
         layout.longest = sides - 2 * cells + outline // 2
         measure(layout)
@@ -219,8 +236,7 @@ def blank(allowed: Grid, stars: int, rules: Rules) -> Puzzle:
 
 
 def reshapable(puzzle: Puzzle) -> Puzzle:
-    stops_at(WORD, "moving the borders of a given board", a_puzzle(puzzle).size)
-    if puzzle.regionless:
+    if a_puzzle(puzzle).regionless:
         raise InputError("a board without regions has no borders to move")
     return puzzle
 

@@ -128,6 +128,11 @@ def is_star(layout: Layout, row: int, column: int) -> int:
 
 
 @routine
+def flip_star(layout: Layout, row: int, column: int) -> None:
+    layout.solution[row, column // WORD] ^= 1 << column % WORD
+
+
+@routine
 def can_grow(layout: Layout, region: int) -> bool:
     return region >= 0 and not layout.finished[region]
 
@@ -285,7 +290,7 @@ def shift(layout: Layout, row: int, column: int, taker: int) -> bool:
     """Add a shift, and its mirror image, to the move. After False, call `undo`."""
     if not _shift_one(layout, row, column, taker):
         return False
-    twin_row, twin_column = twin(layout.symmetry, layout.height, row, column)
+    twin_row, twin_column = twin(layout.symmetry, layout.height, layout.width, row, column)
     if twin_row == row and twin_column == column:
         return bool(layout.partner[taker] == taker)
     return _shift_one(layout, twin_row, twin_column, layout.partner[taker])

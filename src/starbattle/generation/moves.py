@@ -24,6 +24,8 @@ from starbattle.vocabulary import WORD
 
 _BENDS = 0, 0, 1, 3
 """The right angles by which a corridor may turn at each cell, all equally likely."""
+_FARTHEST = 32
+"""A star to trade for is looked for in this many rows."""
 _TRIES = 4096
 """How many moves are drawn before it is given up that any is possible."""
 
@@ -95,9 +97,10 @@ def _trade_stars(layout: Layout, row: int, column: int) -> bool:
     taker = layout.region_of[beside(layout, row, column, below(layout.stream, 4))]
     if not shift(layout, row, column, taker):
         return False
-    start = below(layout.stream, layout.height)
-    for step in range(layout.height):
-        other_row = (start + step) % layout.height
+    rows = min(layout.height, _FARTHEST)
+    start = below(layout.stream, rows)
+    for step in range(rows):
+        other_row = (row - rows // 2 + (start + step) % rows) % layout.height
         for word in range(-(-layout.width // WORD)):
             for bit in each(layout.solution[other_row, word]):
                 other = other_row, word * WORD + bit
@@ -122,7 +125,7 @@ def give_away(layout: Layout, row: int, column: int, longest: int) -> bool:
         return False
     if layout.misfit and not _give_back(layout):
         return False
-    return not excess(layout)
+    return not (excess(layout) or layout.imbalance)  # A cell's mirror image may be a star.
 
 
 @routine

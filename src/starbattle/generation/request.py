@@ -12,6 +12,7 @@ from starbattle.generation.options import (
     Band,
     Seed,
     a_seed,
+    a_size,
     a_strategy,
     a_symmetry,
     a_technique,
@@ -30,14 +31,15 @@ from starbattle.rules import (
     MOST_TWINS,
     Rules,
     check_fit,
+    has_usual_counts,
     rules_named,
     simplified,
     some_rules,
 )
 from starbattle.solvers.question import Constraints
-from starbattle.support.arguments import brief, one_of, stops_at, whole
+from starbattle.support.arguments import brief, one_of, whole
 from starbattle.support.forks import cached_property
-from starbattle.vocabulary import WORD, Record, Size, counted, listed, shape_of, side_named
+from starbattle.vocabulary import Record, Size, counted, listed, shape_of, side_named
 
 GENERATOR = 9
 """The generator's version. Raise it for each release in which any seed gives another puzzle."""
@@ -47,23 +49,13 @@ _ABOUT_REGIONS = {
     *("undercount", "overcount"),
 }
 _CLASHES = (
-    (
-        "regionless",
-        {"min_region", "max_region", "style", "strategy"},
-        "there are no regions to shape",
-    ),
-    ("regionless", {"template", "symmetry"}, "some blocked cells might then be needless"),
-    ("template", {"symmetry"}, "draw the symmetric part yourself"),
+    ("regionless", {"min_region", "max_region", "style"}, "there are no regions to shape"),
+    ("twins", {"regionless"}, "twins are layouts of regions"),
     (
         "constraints",
         {"level", "effort", "technique", "plain", "allow"},
         "hints and ratings know nothing of an added rule",
     ),
-    *(
-        (variant, {"symmetry", "style", "constraints"}, "that is for the classic game")
-        for variant in ("rules", "twins")
-    ),
-    ("twins", {"regionless"}, "twins are layouts of regions"),
 )
 
 
@@ -105,6 +97,8 @@ class Request:
             size = size_of(template, preset, size)
         elif (preset, size, stars) == (None, None, None):
             preset = "medium"
+        if not (preset or size is None or stars is not None or isinstance(rules.rows, int)):
+            stars = None if isinstance(size := a_size(size), tuple) else max(1, (size - 1) // 4)
         size, stars = board(preset, size, stars, rules)
         check_fit(rules, shape_of(size))
         regions = len(rules.regions) if isinstance(rules.regions, tuple) else size
@@ -137,9 +131,12 @@ class Request:
                 f"constraints is a function add(model, cells), not {brief(asked.constraints)}"
             )
         request._refuse_clashes()
+        if template and request.symmetry:
+            template = template.symmetric(request.symmetry, rules)
+            request = replace(request, template=template)
         if request.rules:
             check_counts(request.rules, size, stars, template, request.regionless)
-        elif template:
+        elif template and not request.regionless:
             template.check(stars)
         least, most = region_limits(*request.free, asked.min_region, asked.max_region)
         is_crowded = request.rules and 2 * (request.total or 0) > request.cells
@@ -148,10 +145,7 @@ class Request:
                 f"{request.total} stars in {request.cells} cells leave the regions under two cells "
                 "for each star: give min_region to allow that"
             )
-        request = replace(request, min_region=least, max_region=most)
-        if request.is_even:
-            stops_at(WORD, "generating regions of one size", size)
-        return request
+        return replace(request, min_region=least, max_region=most)
 
     def _refuse_clashes(self) -> None:
         options = self.options
@@ -160,6 +154,10 @@ class Request:
                 raise InputError(f"{option} does not combine with {other}: {why}")
         if self.constraints and self.strategy == "backtrack":
             raise InputError("only CP-SAT knows the constraints, so the strategy must be cpsat")
+        if self.symmetry == "diagonal" and isinstance(self.size, tuple):
+            raise ImpossibleError("only a square board can be mirrored in its diagonal")
+        if self.regionless and self.template and self.template.regions:
+            raise ImpossibleError("a board without regions cannot hold the template's regions")
         has_areas = self.rules and (self.rules.areas or self.rules.diagonals is not None)
         if self.regionless and (
             self.level == 3 or (self.technique in _ABOUT_REGIONS and not has_areas)
@@ -240,6 +238,13 @@ class Request:
         cells, regions = self.free
         least, most = self.min_region or 0, self.max_region or 2 * cells
         return (least + 1) * regions > cells or (most - 1) * regions < cells
+
+    @cached_property
+    def room(self) -> int | None:
+        """By how much the size exceeds the least for its stars, 4K; None if the rules change that."""
+        rules = self.rules or CLASSIC
+        is_usual = has_usual_counts(rules) and rules.apart == CLASSIC.apart
+        return self.side - 4 * self.stars if is_usual else None
 
     @property
     def is_large(self) -> bool:

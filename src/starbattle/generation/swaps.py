@@ -4,9 +4,9 @@ No deduction depends on which solution is kept, but the cells of its stars are h
 """
 
 from starbattle.compiled.bits import widened
-from starbattle.compiled.chance import below, pick
+from starbattle.compiled.chance import below
 from starbattle.compiled.jit import by_struct, routine
-from starbattle.generation.layout import Layout, is_star
+from starbattle.generation.layout import Layout, flip_star, is_star
 from starbattle.generation.moves import nearby
 from starbattle.propagation.board import Board
 from starbattle.propagation.boards import AnyBoard
@@ -54,21 +54,28 @@ _may_swap = by_struct({Board: _may_swap_on_masks, Lists: _may_swap_in_lists})
 
 
 @routine
+def _a_star(layout: Layout, row: int, column: int, down: int, across: int) -> int:
+    """The place of a random star along a row or a column; -1 if it has none."""
+    chosen, stars = -1, 0
+    for place in range(layout.height if down else layout.width):
+        if is_star(layout, row + down * place, column + across * place):
+            stars += 1
+            chosen = chosen if below(layout.stream, stars) else place
+    return chosen
+
+
+@routine
 def swap_stars(board: AnyBoard, layout: Layout, row: int, column: int) -> None:
     """Let this star and one in a line nearby swap columns, if that is another solution."""
     other_row, other_column = nearby(layout, row, column)
     if below(layout.stream, 2):
-        other_column = pick(layout.stream, layout.solution[other_row, 0])
+        other_column = _a_star(layout, other_row, 0, 0, 1)
     else:
-        rows = 0
-        for line in range(layout.height):
-            rows |= is_star(layout, line, other_column) << line
-        other_row = pick(layout.stream, rows)
-    # In a variant, that line may have no star.
-    if row != other_row and other_row < layout.height and other_column < layout.width:
-        layout.solution[row, 0] ^= 1 << column
-        layout.solution[other_row, 0] ^= 1 << other_column
+        other_row = _a_star(layout, 0, other_column, 1, 0)
+    if row != other_row and min(other_row, other_column) >= 0:
+        flip_star(layout, row, column)
+        flip_star(layout, other_row, other_column)
         if _may_swap(board, layout, (row, column), (other_row, other_column)):
             column, other_column = other_column, column
-        layout.solution[row, 0] ^= 1 << column
-        layout.solution[other_row, 0] ^= 1 << other_column
+        flip_star(layout, row, column)
+        flip_star(layout, other_row, other_column)

@@ -9,15 +9,26 @@ import numpy as np
 
 from starbattle.errors import ImpossibleError, InputError
 from starbattle.formats.templates import template_rows
-from starbattle.regions import BLOCKED_LABELS, pieces, rectangle, square
+from starbattle.regions import BLOCKED_LABELS, mirrored, pieces, rectangle, square
 from starbattle.rules import CLASSIC, Rules, has_usual_counts
 from starbattle.support.arguments import stops_at
 from starbattle.support.forks import cached_property
 from starbattle.support.limits import clock
-from starbattle.vocabulary import BLOCKED, WORD, Cell, Grid, Unit, cell_name, counted
+from starbattle.vocabulary import (
+    BLOCKED,
+    LARGEST,
+    SMALLEST,
+    WORD,
+    Cell,
+    Grid,
+    Unit,
+    cell_name,
+    counted,
+)
 
 FREE = -2
-_LABELS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+=.#"
+_LETTERS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+="
+_LABELS = _LETTERS + "".join(map(chr, range(0x100, 0x100 + LARGEST))) + ".#"
 """Region numbers as characters. From the end, they are `BLOCKED` and `FREE`."""
 
 
@@ -39,7 +50,7 @@ class Template:
         """Read a template from rows of any labels, or from their text."""
         rows = template_rows(drawing) if isinstance(drawing, str) else drawing
         rows = square(rows) if has_usual_counts(rules) else rectangle(rows)
-        stops_at(WORD, "a template", (len(rows), len(rows[0])))
+        stops_at(LARGEST, "a template", (len(rows), len(rows[0])))
         numbers = dict.fromkeys(BLOCKED_LABELS, BLOCKED) | dict.fromkeys(".· ", FREE)
         names = dict.fromkeys(label for row in rows for label in row if label not in numbers)
         if len(names) > (most := len(rows) if has_usual_counts(rules) else len(_LABELS) + FREE):
@@ -58,6 +69,22 @@ class Template:
                     "has its label too. Join them side to side, or give each its own label"
                 )
         return template
+
+    def symmetric(self, symmetry: str, rules: Rules) -> "Template":
+        """The drawing together with its image."""
+        image = mirrored(self.grid, symmetry)
+        image = np.where(image < 0, image, image + len(_LABELS))
+        both = np.where(self.grid == FREE, image, self.grid)
+        images: dict[int, int] = {BLOCKED: BLOCKED}
+        for cell, other in np.ndenumerate(mirrored(both, symmetry)):
+            if images.setdefault(both[cell], other) != other:
+                raise ImpossibleError(
+                    f"no layout with the symmetry {symmetry} holds the template: what is drawn at "
+                    f"{cell_name(cell)} overlaps a part of the drawing's image"
+                )
+        return Template.read(
+            np.select([both == FREE, both == BLOCKED], [".", "#"], both.astype(str)).tolist(), rules
+        )
 
     def undrawn(self) -> "Template":
         """The same blocked cells, with no region drawn."""
@@ -112,7 +139,10 @@ class Template:
         with clock.loading():  # The command's help needs no numba.
             from starbattle.propagation.masks import MaskPosition
 
-        regions = np.ones_like(self.grid)
-        regions[tuple(np.transpose(cells))] = 0
+        places = np.transpose(cells - np.min(cells, 0))
+        if places.max() >= WORD:  # If the stars do not fit, placing them will show it.
+            return stars
+        regions = np.ones((max(SMALLEST, places.max() + 1),) * 2, int)
+        regions[tuple(places)] = 0
         rows = [Unit("row", row) for row in range(len(regions))]
         return min(stars, MaskPosition(regions, stars).room(Unit("region", 0), rows))

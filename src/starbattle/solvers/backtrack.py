@@ -40,7 +40,7 @@ class Backtracker:
         self.position = position
         self.search = SearchState()
         self.search.propagators, self.search.symmetry = propagators, symmetry
-        self.search.size = len(position.regions)
+        self.search.height, self.search.width = position.regions.shape
         self._order = np.array(() if order is None else order, int).flatten()
         self._splits = np.empty((position.regions.size, 2), int)
 

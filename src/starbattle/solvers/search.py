@@ -23,7 +23,8 @@ class SearchState(Struct):
     propagators: int
     symmetry: int
     """Only solutions with this symmetry are wanted. The regions must not break it."""
-    size: int
+    height: int
+    width: int
 
     branches: int
     conflicts: int
@@ -104,8 +105,9 @@ def _take_half(board: AnyBoard, search: SearchState, cell: int, is_star: bool) -
     decide(board, cell, is_star)
     if search.symmetry == ASYMMETRIC:
         return True
-    row, column = twin(search.symmetry, search.size, cell // search.size, cell % search.size)
-    image = row * search.size + column
+    row, column = divmod(cell, search.width)
+    row, column = twin(search.symmetry, search.height, search.width, row, column)
+    image = row * search.width + column
     if is_open(board, image):
         decide(board, image, is_star)
         return True

@@ -21,10 +21,11 @@ from starbattle.generation.request import Request
 from starbattle.generation.stages.blocks import reblock
 from starbattle.generation.stages.climb import Climb, Nudge
 from starbattle.propagation.propagators import propagator_set
+from starbattle.vocabulary import LARGEST
 
 _SKETCH_EFFORTS = 25, 45, 80, 140, 220, 320
 """By its rounds, a quick what-if counts as about the covers that would do its work."""
-_DEEP_EFFORTS = {30: (10, 15, 30, 60, 130, 260), 48: (50, 100, 130, 170), 64: (40, 70, 100, 130)}
+_DEEP_EFFORTS = {30: (10, 15, 30, 60, 130, 260), 48: (50, 100, 130, 170), LARGEST: (40, 70, 100, 130)}
 """The same for deep puzzles up to each size. On the smaller boards, a cheap cover can replace most
 short what-ifs, so only long ones count much."""
 _OWN_LEVEL = {"level", "effort", "technique", "allow", "constraints", "regionless"}

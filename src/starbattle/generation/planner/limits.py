@@ -1,9 +1,15 @@
 """What limits the regions keep."""
 
-from starbattle.generation.draft import Limits
+import numpy as np
+
+from starbattle.generation.draft import Limits, blank
 from starbattle.generation.options import PRESETS
+from starbattle.generation.planner.reshaping import looks_published, method_of
 from starbattle.generation.request import Request
+from starbattle.puzzle import units_of
+from starbattle.regions import mirrored
 from starbattle.rules import CLASSIC
+from starbattle.vocabulary import grid_of, shape_of
 
 _SHAPING = {"min_region", "max_region", "style", "template", "rules"}
 """The options that take the place of a preset's sizes of region."""
@@ -19,20 +25,20 @@ def limits_of(request: Request, is_strict: bool = True) -> Limits:
         largest, spread = request.cells, 100 * request.cells
     if request.template and not is_strict:
         least = least or 1
-    roundness = 0
-    if request.style == "round":
+    roundness, margin = _look(request, is_strict)
+    if margin:
         mean = max(4, request.free[0] // max(request.free[1], 1))
-        roundness = 78 if is_strict else 74
-        if is_strict:
-            margin = max(2, mean // 4)
-            smallest, largest = mean - margin, mean + margin + 1
+        cells = max(2, mean * margin // 100)
+        smallest, largest = mean - cells, mean + cells + 1
+    is_winding = request.style == "winding" and method_of(request) != "schedule"
     return Limits(
         smallest=least or smallest,
         largest=min(most or largest, request.cells),
         spread=spread,
         symmetry=request.symmetry,
+        is_solution_symmetric=is_strict or _are_rules_symmetric(request),
         least_roundness=roundness,
-        most_compactness=(10 if is_strict else 25) if request.style == "winding" else 100,
+        most_compactness=(10 if is_strict else 25) if is_winding else 100,
         template=request.template,
         constraints=request.constraints,
         rules=request.rules or CLASSIC,
@@ -40,6 +46,38 @@ def limits_of(request: Request, is_strict: bool = True) -> Limits:
         per_star=0 if least or request.style == "round" else 2,
         is_regionless=request.regionless,
     )
+
+
+def _look(request: Request, is_strict: bool) -> tuple[int, int]:
+    """The least roundness, and how far sizes may be from their mean, in per cent; 0 is no limit.
+
+    Even sizes hide the stars best, since a small region is thick with them.
+    """
+    is_scheduled = method_of(request) == "schedule"  # That rounds regions as far as it can.
+    if request.style == "round" and not is_scheduled:
+        return (78, 25) if is_strict else (74, 0)
+    if not (is_strict and looks_published(request)):
+        return 0, 0
+    if request.room == 2:
+        return (0, 30) if is_scheduled else (63, 25)
+    return 73, 18
+
+
+def _are_rules_symmetric(request: Request) -> bool:
+    """Whether the image of a solution is always one too, so that a unique one is symmetric."""
+    rules, symmetry = request.rules or CLASSIC, request.symmetry
+    if not (symmetry and (request.rules or request.constraints)):
+        return True
+    if request.constraints or isinstance(rules.regions, tuple):
+        return False
+    shape = shape_of(request.size)
+    units = units_of(blank(np.ones(shape, bool), request.stars, rules))
+    quotas = [(grid_of(cells, shape), stars) for _, (cells, stars) in units.quotas()]
+    own, images = (
+        {(mirrored(cells, each).tobytes(), stars) for cells, stars in quotas}
+        for each in (None, symmetry)
+    )
+    return own == images and (symmetry, rules.wrap) != ("diagonal", "columns")
 
 
 def _usual_sizes(request: Request) -> tuple[int, int, int]:

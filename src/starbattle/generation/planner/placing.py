@@ -1,7 +1,7 @@
 """How to place the stars, and grow the first regions round them."""
 
 from starbattle.generation.layout import ShapeCosts
-from starbattle.generation.planner.reshaping import method_of
+from starbattle.generation.planner.reshaping import looks_published, method_of
 from starbattle.generation.request import Request
 from starbattle.generation.stages import Stage
 from starbattle.generation.stages.blocks import BlockAll
@@ -15,22 +15,27 @@ def placing(request: Request, is_strict: bool = True) -> Stage:
     """Search where that is quick. CP-SAT is slower, but a drawing or a rule does not mislead it."""
     if request.template or request.constraints:
         return PlaceByCpSat()
-    if request.is_variant:
+    if request.rules:
         return Place(restarts=200) if is_strict and request.total else PlaceByCpSat()
-    is_stirred = method_of(request) == "schedule" or (request.side > 48 and not request.symmetry)
-    return Stir(kept=OPENING_LINES) if is_stirred else Place()
+    if request.symmetry == "diagonal" or (request.side <= 48 and method_of(request) != "schedule"):
+        return Place()
+    return Stir(kept=OPENING_LINES if method_of(request) == "schedule" else 0)
+
+
+def _is_round(request: Request) -> bool:
+    return request.style == "round" or looks_published(request)
 
 
 def growing(request: Request) -> Stage:
     if request.regionless:
         return BlockAll()
-    return Grow(slowest=250 if request.style == "round" else 64, fit=fitting(request))
+    return Grow(slowest=250 if _is_round(request) else 64, fit=fitting(request))
 
 
 def fitting(request: Request) -> Fit:
     """The more regions there are, the rarer each one's misfit must be for all to fit at once. On a
     large board with few stars, the last stray star takes many walks to reach its region."""
-    border = {None: 100, "round": 250, "winding": 0}[request.style]
+    border = 250 if _is_round(request) else 0 if request.style else 100
     if request.is_large or request.regions > 64:
         return Fit(ShapeCosts(border, misfit=1280), walks=100)
     return Fit(ShapeCosts(border, misfit=512), walks=14)

@@ -14,7 +14,7 @@ from starbattle.generation.stages.rivals import EndRivals
 from starbattle.generation.stages.schedule.cooling import Schedule
 from starbattle.generation.stages.schedule.state import Costs
 from starbattle.propagation.propagators import QUICK, propagator_set
-from starbattle.vocabulary import is_dense
+from starbattle.vocabulary import WORD, is_dense
 
 Method = Literal["anneal", "schedule", "rivals", "relay", "recut", "unblock"]
 
@@ -25,14 +25,21 @@ def method_of(request: Request) -> Method:
         return "unblock"
     if request.constraints:
         return "rivals"
-    if request.is_even and not (request.symmetry or request.is_variant):
+    if request.is_even and not (request.symmetry or request.is_variant or request.is_large):
         return "recut"
     if request.strategy in ("cpsat", "backtrack"):
         return "rivals" if size <= (33 if is_dense(size, stars) else 14) else "relay"
     # With this much room, annealing on logic stalls in the last regions.
-    is_roomy = request.is_large and size > min(4 * stars + 3, 64)
-    is_free = not request.options & {"template", "symmetry", "style", "rules", "twins"}
+    is_roomy = request.is_large and size >= 4 * stars + 2
+    is_free = not request.options & {"template", "symmetry", "rules", "twins"}
     return "schedule" if is_roomy and is_free else "anneal"
+
+
+def looks_published(request: Request) -> bool:
+    """Whether regions are compact and even by default. With more room, such ones are not unique."""
+    is_tight = request.room is not None and request.room <= 2 and request.side >= 17
+    is_free = not request.options & {"template", "style", "min_region", "max_region"}
+    return is_tight and is_free and method_of(request) in ("anneal", "schedule")
 
 
 def suits_rivals(request: Request) -> bool:
@@ -43,7 +50,8 @@ def suits_rivals(request: Request) -> bool:
 def reshaping(request: Request, method: Method, allowed: Techniques | None) -> list[Stage]:
     """The stages that leave a board which the `allowed` techniques solve. None allows search."""
     propagators = allowed.quick if allowed else QUICK
-    if method == "schedule":  # CP-SAT is slow to confirm counts across many regions.
+    if method == "schedule" or request.side > WORD:
+        # CP-SAT is slow to confirm counts across many regions, and there they seldom help.
         propagators &= ~propagator_set("counting")
     anneal = annealing(request, propagators)
     simplify = [replace(anneal, unless_solved_by=allowed)] if allowed else []
@@ -60,7 +68,7 @@ def reshaping(request: Request, method: Method, allowed: Techniques | None) -> l
         case "recut":
             return [Recut(), *simplify]
         case "unblock":
-            return [Unblock()]
+            return [Unblock(request.strategy)]
 
 
 def ending_rivals(request: Request) -> EndRivals:
@@ -86,7 +94,7 @@ def annealing(request: Request, propagators: int = QUICK) -> Anneal:
     )
     if is_winding:
         return Anneal(solving)
-    if (request.is_large or request.is_deep) and not request.style:
+    if request.is_large or request.is_deep or looks_published(request):
         return Anneal(solving, _hiding_stars(request, solving))
     return Anneal(solving, _smoothing(request, solving, avoids_tiny))
 
@@ -111,21 +119,25 @@ def _hiding_stars(request: Request, solving: Annealing) -> Polish:
     """
     size = request.side
     starred_end, rounds, most_tell = 1500 * size // request.stars, (1, 30), 170
-    if request.is_deep:
-        starred_end, most_tell = (100, 140) if size <= 30 else (800, 125)
-        rounds = size, size
-    elif size > 64:  # On a dense board, a round is slow and makes the regions no rounder.
-        rounds, most_tell = (0 if is_dense(size, request.stars) else 8, 28), 180
-    annealing = solving.polishing(ShapeCosts(600, unevenness=200, starred_end=starred_end))
-    return Polish(annealing, 10 * request.cells, rounds, most_tell)
+    if request.room is not None and request.room < 2:
+        starred_end, rounds, most_tell = 2000, (2, 6), 100
+    elif request.room == 2 or request.style:
+        starred_end, rounds, most_tell = 2000, (10, 10), 130
+    elif size > 64:
+        rounds, most_tell = (8, 28), 180
+    costs = ShapeCosts(600, unevenness=200, starred_end=starred_end)
+    return Polish(solving.polishing(costs, temperature=250), 10 * request.cells, rounds, most_tell)
 
 
 def _schedule(request: Request, propagators: int) -> Schedule:
     size = request.side
     if size <= 64:
-        return Schedule(propagators, Costs(border=50), cold_moves=1)
+        border = 220 if request.room == 2 else 110
+        border = {None: border, "round": border + 100, "winding": 0}[request.style]
+        return Schedule(propagators, Costs(border), cold_moves=1)
     # Past 64, moves away from the violations would make new ones as fast as the old ones go.
-    schedule = Schedule(propagators, Costs(border=30), cold_moves=0)
+    border = {None: 30, "round": 120, "winding": 0}[request.style]
+    schedule = Schedule(propagators, Costs(border), cold_moves=0)
     if size <= 128:
         return schedule
     if is_dense(size, request.stars):  # Propagation takes far longer than a pass.

@@ -4,8 +4,6 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
-
 from starbattle.compiled.chance import ONE, below, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
@@ -26,11 +24,11 @@ from starbattle.generation.layout import (
 )
 from starbattle.generation.moves import anywhere
 from starbattle.generation.stages import Stage
-from starbattle.generation.template import Template
+from starbattle.generation.stages.seeds import pair_regions, seed_regions
 from starbattle.regions import in_order_of_appearance
 from starbattle.solvers.oracle import Oracle
-from starbattle.solvers.symmetry import ASYMMETRIC, HALF_TURN, mirror_image, twin
-from starbattle.vocabulary import BLOCKED, Cell, Verdict, cells_of, grid_of
+from starbattle.solvers.symmetry import twin
+from starbattle.vocabulary import Verdict
 
 _FLOODS, _PRESSURE = 20, 384
 _FLOOD_STEPS, _WALK_STEPS = 8, 100
@@ -55,7 +53,7 @@ def _flood(layout: Layout, speeds: Array, steps: int) -> None:
         is_free = layout.region_of[row, column] < 0 and not layout.pinned[row, column]
         if not is_free or not can_grow(layout, taker) or closes_a_ring(layout, row, column, taker):
             continue
-        mirror = twin(layout.symmetry, layout.height, row, column)
+        mirror = twin(layout.symmetry, layout.height, layout.width, row, column)
         if mirror == (row, column) and layout.partner[taker] != taker:
             continue
         star = is_star(layout, row, column)
@@ -63,7 +61,8 @@ def _flood(layout: Layout, speeds: Array, steps: int) -> None:
         if not is_full and below(layout.stream, ONE) < speeds[taker]:
             layout.region_of[row, column], layout.region_of[mirror] = taker, layout.partner[taker]
             layout.held[taker] += star
-            layout.held[layout.partner[taker]] += star and mirror != (row, column)
+            if mirror != (row, column):
+                layout.held[layout.partner[taker]] += is_star(layout, mirror[0], mirror[1])
 
 
 @kernel
@@ -122,9 +121,7 @@ class Grow(Stage):
         layout, template, cells = draft.layout, draft.limits.template, draft.regions.size
         for _ in range(_FLOODS):
             draft.clear()
-            if template:
-                _seed_round(template, draft)
-            elif not _seed(draft):
+            if not seed_regions(draft):
                 continue
             speeds = self.slowest + draft.chance.numbers(layout.regions, ONE - self.slowest)
             reach = math.isqrt(max(cells // layout.regions, draft.height, draft.width)) + 2
@@ -133,6 +130,7 @@ class Grow(Stage):
                 continue
             if layout.is_ordered:
                 draft.regions[:] = in_order_of_appearance(draft.regions.tolist())
+                pair_regions(draft)
             draft.measure()
             is_drawn = template and not template.areas and not draft.twins
             if is_drawn and Oracle(draft.puzzle(), job.deadline).decide({})[0] != Verdict.UNIQUE:
@@ -140,55 +138,3 @@ class Grow(Stage):
             with suppress(BudgetError):
                 return self.fit.run(draft, job)
         raise BudgetError("no regions of that shape would grow")
-
-
-def _seed_round(template: Template, draft: Draft) -> None:
-    """Lay down the drawing, and start as many regions in each free area as its stars make."""
-    solution, region = grid_of(draft.solution, draft.size), len(template.regions)
-    for number, cells in enumerate(template.regions):
-        draft.finish(number, cells)
-    draft.pin(cells_of(template.grid == BLOCKED))
-    for area in template.areas:
-        stars = [cell for cell in area if solution[cell]]
-        seeds = draft.shuffled(stars)[: len(stars) // draft.layout.quota[0]]
-        for seed in seeds:
-            draft.regions[seed], draft.layout.held[region] = region, 1
-            region += 1
-        if len(seeds) == 1:
-            draft.finish(region - 1, area)
-
-
-def _seed(draft: Draft) -> bool:
-    """Start each region on a star. Under a symmetry, regions pair up or are their own twin."""
-    size, layout, solution = draft.layout.regions, draft.layout, draft.solution
-    symmetry, stars = layout.symmetry, draft.shuffled(solution)
-    if size > len(stars):  # Some regions take no star.
-        stars += draft.shuffled(cells_of(~grid_of(solution, draft.size)))
-    if layout.is_ordered:
-        stars = sorted(stars[:size])
-    seeds = [[cell] for cell in _own_twins(draft, stars)]
-    for star in stars:
-        mirror = star if symmetry == ASYMMETRIC else mirror_image(symmetry, size, *star)
-        if symmetry == ASYMMETRIC or star < mirror:
-            seeds.append(sorted({star, mirror}))
-    region = 0
-    for cells in seeds:
-        if region + len(cells) <= size:
-            for cell, partner in zip(cells, range(region + len(cells) - 1, -1, -1), strict=False):
-                draft.regions[cell], layout.partner[region] = region, partner
-                layout.held[region] = cell in solution
-                region += 1
-    return region == size
-
-
-def _own_twins(draft: Draft, stars: list[Cell]) -> list[Cell]:
-    """Choose seeds for the regions that are their own twin, so that the others can pair up."""
-    size, symmetry, chance = draft.height, draft.layout.symmetry, draft.chance
-    if symmetry == HALF_TURN:
-        return [(size // 2, size // 2)] if size % 2 else []
-    if symmetry == ASYMMETRIC:
-        return []
-    if draft.stars % 2:  # Each such region then holds a star of the diagonal.
-        return [(row, column) for row, column in stars if row == column][:size]
-    count = 2 - size % 2 + 2 * chance.below(size // 6 + 1)
-    return [(line, line) for line in chance.shuffled(np.arange(size))[:count].tolist()]

@@ -19,7 +19,6 @@ from starbattle.regions import orientations
 from starbattle.rules import CLASSIC, rules_named
 from starbattle.solvers.backtrack import UNLIMITED, Backtracker
 from starbattle.solvers.cpsat.placing import Area, first_placement
-from starbattle.solvers.symmetry import mirror_image
 from starbattle.vocabulary import BLOCKED, Cell, Grid, Solution, cells_of, counted, side_named
 
 _IN_LINES = propagator_set("full unit", "room in a line", "squeeze")
@@ -53,7 +52,7 @@ class Place(Stage):
             )
         for _ in range(self.restarts):
             order = draft.chance.shuffled(lines)
-            search = Backtracker(position, propagators, order, draft.layout.symmetry)
+            search = Backtracker(position, propagators, order, draft.solution_symmetry)
             with suppress(BudgetError):
                 is_found = search.advance(job.deadline, branches)
                 return position.decided(True) if is_found else None
@@ -76,7 +75,7 @@ class PlaceByCpSat(Stage):
 
 def placed_by_cpsat(draft: Draft, order: Sequence[Cell], job: Job) -> Solution:
     """Find the first placement in an order of the cells, or any if the order is empty."""
-    limits, symmetry = draft.limits, draft.layout.symmetry
+    limits = draft.limits
     allowed = np.ones(draft.regions.shape, bool)
     counts, areas = limits.rules.regions, []
     quota = counts if isinstance(counts, int) else draft.stars
@@ -91,7 +90,7 @@ def placed_by_cpsat(draft: Draft, order: Sequence[Cell], job: Job) -> Solution:
         areas.append(Area(cells_of(allowed), 1, total, allowed.size if None in counts else total))
     elif not (draft.is_classic or limits.is_regionless):
         areas.append(Area(cells_of(allowed), quota, 2, allowed.size // limits.smallest))
-    images = [(cell, mirror_image(symmetry, draft.height, *cell)) for cell in order if symmetry]
+    images = [(cell, draft.image(cell)) for cell in order if draft.solution_symmetry]
     board = blank(allowed, draft.stars, limits.rules)
     placement = first_placement(board, order, areas, images, limits.constraints, job.deadline)
     return placement or _refuse(draft)
@@ -118,7 +117,7 @@ def _refuse(draft: Draft) -> Solution:
         f"gives each drawn region {rules.regions or draft.stars}, and leaves each free area the "
         "stars of a whole number of regions of an allowed size": draft.limits.template,
         "has this symmetry, and the solution of a unique symmetric puzzle would need it": (
-            draft.limits.symmetry
+            draft.solution_symmetry
         ),
     }
     stars = f"{counted(draft.stars, 'star')} a row" if rules.rows is None else "the stars"

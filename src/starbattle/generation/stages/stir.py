@@ -26,35 +26,62 @@ def _put(stars: Array, near: Array, row: int, column: int, step: int) -> None:
 
 
 @routine
-def _swap_back(stars: Array, near: Array, first: int, entered: int, left: int, mover: int) -> bool:
-    """Move some other star from the column that one has entered to the column that it has left."""
+def _move(stars: Array, near: Array, row: int, source: int, target: int) -> bool:
+    """Move a star along its row, if there is one and it has room there."""
+    is_free = near[row + 1, target + 1] == (abs(source - target) == 1)
+    if not (stars[row, source] and is_free):
+        return False
+    _put(stars, near, row, source, -1)
+    _put(stars, near, row, target, 1)
+    return True
+
+
+@routine
+def _swap(stars: Array, near: Array, row: int, column: int, other_row: int, other: int) -> bool:
+    """Let two stars swap columns, if both then have room."""
+    if not _move(stars, near, row, column, other):
+        return False
+    return _move(stars, near, other_row, other, column) or not _move(
+        stars, near, row, other, column
+    )
+
+
+@routine
+def _partner(stars: Array, near: Array, first: int, row: int, column: int, other: int) -> int:
+    """The row of a star that could come from the `other` column into this one's; -1 if none."""
     size = len(stars)
     for step in range(size):
-        row = first + step - (size if first + step >= size else 0)
-        is_free = near[row + 1, left + 1] == (abs(entered - left) == 1)
-        if stars[row, entered] & is_free and row != mover:
-            _put(stars, near, row, entered, -1)
-            _put(stars, near, row, left, 1)
-            return True
-    return False
+        found = first + step - (size if first + step >= size else 0)
+        is_free = near[found + 1, column + 1] == (abs(other - column) == 1)
+        if stars[found, other] & is_free and found != row:
+            return found
+    return -1
 
 
 @kernel
-def _stir(stream: Stream, stars: Array, near: Array) -> None:
+def _stir(stream: Stream, stars: Array, near: Array, is_symmetric: bool) -> None:
     """Let each star try to swap columns with another: half of the time, with the next column."""
-    size = len(stars)
-    for row in range(size):
-        for column in range(size):
+    last = len(stars) - 1
+    for row in range(last + 1):
+        for column in range(last + 1):
             if not stars[row, column]:
                 continue
-            _put(stars, near, row, column, -1)
-            other = below(stream, size) if below(stream, 2) else column - 1 + 2 * below(stream, 2)
-            if 0 <= other < size and other != column and not near[row + 1, other + 1]:
-                _put(stars, near, row, other, 1)
-                if _swap_back(stars, near, below(stream, size), other, column, row):
+            other = (
+                below(stream, last + 1) if below(stream, 2) else column - 1 + 2 * below(stream, 2)
+            )
+            if not (
+                0 <= other <= last and other != column and _move(stars, near, row, column, other)
+            ):
+                continue
+            found = _partner(stars, near, below(stream, last + 1), row, column, other)
+            if found >= 0:
+                _move(stars, near, found, other, column)
+                if not is_symmetric or _swap(
+                    stars, near, last - row, last - column, last - found, last - other
+                ):
                     continue
-                _put(stars, near, row, other, -1)
-            _put(stars, near, row, column, 1)
+                _move(stars, near, found, column, other)
+            _move(stars, near, row, other, column)
 
 
 def _pattern(size: int, stars: int, shift: int) -> Grid:
@@ -83,12 +110,15 @@ class Stir(Stage):
     def run(self, draft: Draft, job: Job) -> None:
         size, chance, stream = draft.height, draft.chance, Stream()
         stars, stream.state = _pattern(size, draft.stars, chance.below(size)), chance.bits(62)
+        if draft.solution_symmetry:  # One shift makes the pattern its own image.
+            shifted = (_pattern(size, draft.stars, shift) for shift in range(size))
+            stars = next(each for each in shifted if (each == draft.mirrored(each)).all())
         blocks = np.lib.stride_tricks.sliding_window_view(np.pad(stars, 2), (3, 3))
         near = blocks.sum((2, 3), np.int8)
         kept = stars * (np.arange(size) < self.kept)[:, None]
         stars -= kept
         for _ in range(2 * _PASSES):
             job.report()
-            _stir(stream, stars, near)
+            _stir(stream, stars, near, bool(draft.solution_symmetry))
             stars, near = stars.T.copy(), near.T.copy()
         draft.place(cells_of(orientations(stars + kept)[chance.below(8)]))
