@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -156,10 +157,14 @@ class Draft:
         self.pin([*keep, *cells_of(regions == BLOCKED)])
         self.measure()
 
-    def restore(self, *regions: Grid) -> None:
-        """Go back to a copy of each board's regions from before some moves."""
-        for board, copy in zip(self.boards, regions, strict=True):
-            board.regions[:] = copy
+    def snapshot(self) -> list[tuple[Grid, Grid]]:
+        """A copy of each board's regions and stars, for `restore`."""
+        rows = slice(self.height)
+        return [(it.regions.copy(), it.layout.solution[rows].copy()) for it in self.boards]
+
+    def restore(self, snapshot: list[tuple[Grid, Grid]]) -> None:
+        for board, (regions, solution) in zip(self.boards, snapshot, strict=True):
+            board.regions[:], board.layout.solution[: self.height] = regions, solution
             measure(board.layout)
 
     def shuffled(self, cells: Sequence[Cell]) -> list[Cell]:
@@ -183,6 +188,18 @@ class Draft:
     def pin(self, cells: Collection[Cell]) -> None:
         """Keep these cells where they are."""
         self.layout.pinned[: self.height, : self.width] |= grid_of(cells, self.size)
+
+    @contextmanager
+    def pinning(self, cells: Grid) -> Iterator[None]:
+        """Keep these cells where they are on every board, within the block."""
+        before = [board.layout.pinned.copy() for board in self.boards]
+        for board in self.boards:
+            board.layout.pinned[: self.height, : self.width] |= cells
+        try:
+            yield
+        finally:
+            for board, pinned in zip(self.boards, before, strict=True):
+                board.layout.pinned[:] = pinned
 
     def finish(self, region: int, cells: Collection[Cell]) -> None:
         """Make a region of just these cells, which no move may change."""

@@ -115,17 +115,21 @@ def _trade_stars(layout: Layout, row: int, column: int) -> bool:
 
 @routine
 def give_away(layout: Layout, row: int, column: int, longest: int) -> bool:
-    """Start a new move, which takes this cell out of its region and keeps the sizes allowed."""
-    layout.shifted = 0
+    """Start a new move, which takes this cell out of its region and keeps the sizes allowed.
+
+    If the borders are too long already, it does not lengthen them.
+    """
+    layout.shifted, border = 0, layout.border
     if layout.pinned[row, column]:
         return False
     if is_star(layout, row, column):
-        return _trade_stars(layout, row, column) and not excess(layout)
-    if not corridor(layout, row, column, longest):
+        is_moved = _trade_stars(layout, row, column)
+    else:
+        is_moved = corridor(layout, row, column, longest)
+        is_moved = is_moved and (not layout.misfit or _give_back(layout))
+    if not is_moved or layout.imbalance:  # A cell's mirror image may be a star.
         return False
-    if layout.misfit and not _give_back(layout):
-        return False
-    return not (excess(layout) or layout.imbalance)  # A cell's mirror image may be a star.
+    return excess(layout) <= max(0, min(border, layout.border) - layout.longest)
 
 
 @routine

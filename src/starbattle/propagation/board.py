@@ -138,6 +138,8 @@ class Board(Struct):
     found: int
     broken: int
     """Whether a propagator has found a contradiction."""
+    is_checking: int
+    """Whether only a contradiction is wanted, so that a propagator may skip the search for facts."""
     contradiction: Fact
     work: int
     """A count that grows with the time spent, so that callers can limit time without a clock."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from starbattle.compiled.jit import by_struct, kernel, routine, switch
 from starbattle.propagation.board import COLUMN, REGION, ROW, Board, Stale
-from starbattle.propagation.boards import AnyBoard, commit, rewind
+from starbattle.propagation.boards import AnyBoard, commit
 from starbattle.propagation.lists.board import Lists
 from starbattle.propagation.lists.position import ListPosition
 from starbattle.propagation.masks import MaskPosition
@@ -83,20 +83,27 @@ def settle(position: Position, propagators: int) -> bool:
 
 
 @kernel
-def _look(board: AnyBoard, propagator: int) -> None:
-    """Find all that one propagator says about the position, and commit none of it."""
-    rewind(board, board.committed, -1)
+def _sweep_once(board: AnyBoard, propagator: int, is_kept: bool) -> bool:
+    """Find all that one propagator says, and commit it if it `is_kept`. Returns whether it was."""
     sweep(board, propagator)
+    if not is_kept or board.broken or board.found == board.committed:
+        return False
+    commit(board)
+    return True
+
+
+def _look(position: Position, propagator: Propagator) -> None:
+    """Find all that one propagator says about the position, and commit none of it."""
+    position.rewind(position.facts)
+    position.run(_sweep_once, PROPAGATORS.index(propagator), False)
 
 
 def apply(position: Position, propagator: Propagator) -> bool:
     """Decide all that one propagator says now. False if that is nothing, or a contradiction."""
-    board = position.board
-    position.run(_look, PROPAGATORS.index(propagator))
-    if board.broken or board.found == board.committed:
-        return False
-    position.rewind(board.found)
-    return True
+    number = PROPAGATORS.index(propagator)
+    if QUICK >> number & 1:  # It is over before it could be halted.
+        return _sweep_once(position.board, number, True)
+    return position.run(_sweep_once, number, True)
 
 
 def confirm(
@@ -104,7 +111,7 @@ def confirm(
 ) -> bool:
     """Make those of these marks that a propagator finds now. False if it finds a contradiction."""
     board = position.board
-    position.run(_look, PROPAGATORS.index(propagator))
+    _look(position, propagator)
     is_sound = not board.broken
     found = set(board.facts[board.committed : board.found][["row", "column", "is_star"]].tolist())
     position.rewind(board.committed)
@@ -118,7 +125,7 @@ def confirm(
 def findings(position: Position, propagator: Propagator) -> list[Finding]:
     """All that a propagator says about the position; or the one contradiction, if it sees any."""
     position.record_reasons(True)
-    position.run(_look, PROPAGATORS.index(propagator))
+    _look(position, propagator)
     position.record_reasons(False)
     reasons = [(position.contradiction(), [])] if position.is_broken else position.found()
     found = [

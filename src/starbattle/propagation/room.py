@@ -193,7 +193,7 @@ def keep_room(board: Board, need: int, reason: Reason) -> None:
     spare = room(patch, need) - need
     if spare < 0:
         contradict(board, reason)
-    if not 0 <= spare < MOST_DISPLACED:
+    if board.is_checking or not 0 <= spare < MOST_DISPLACED:
         return
     for row in range(patch.top - 1, patch.bottom + 2):
         patch.empty[row] = board.unclaimed[row]

@@ -35,6 +35,7 @@ def try_stars(
             return tried
         decide(board, star, True)
         for done in range(rounds + 1):
+            board.is_checking = done == rounds
             for propagator in RUNNING:
                 is_wanted = (last if done == rounds else propagators) & 1 << propagator
                 if is_wanted and not board.broken:
@@ -44,6 +45,7 @@ def try_stars(
             if board.broken or board.found == board.committed:
                 break
             commit(board)
+        board.is_checking = False
         rewind(board, start, 0)
     return len(cells)
 
@@ -67,7 +69,8 @@ def refuted(
         check()
         parts = side_by_side(try_some, range(len(parts)))
         rounds = int(taken.min(initial=rounds))
-        is_shared = position.regions.size <= WORD**2  # Helpers cannot be halted.
+        # Helpers cannot be halted, so on a large board they run only quick propagators.
+        is_shared = position.regions.size <= WORD**2 or not propagators & ~QUICK
         if is_shared and len(parts) < thread_count() < len(parts[0]):
             parts = [parts[0][first :: thread_count()].copy() for first in range(thread_count())]
             copies += [position.settled_copy() for _ in parts[1:]]

@@ -1,12 +1,35 @@
 """What-ifs that sketch a large board's path without trying every cell in every round."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from starbattle.explaining.path import Cost, Path, StepOrder, Technique
+from starbattle.explaining.what_if import WhatIf
 from starbattle.propagation.supposing import NEVER, try_stars
-from starbattle.vocabulary import cells_of
+from starbattle.vocabulary import Solution, cells_of
+
+
+@dataclass(frozen=True)
+class RememberedWhatIf(WhatIf):
+    """A what-if that knows what it found on the latest layout, which is often solved twice."""
+
+    _found: dict[tuple[bytes, bytes], tuple[Solution, int | None]] = field(
+        default_factory=dict, compare=False
+    )
+
+    def advance(self, path: Path) -> int | None:
+        position, facts = path.position, path.position.facts
+        layouts = b"".join(each.tobytes() for each in position.units.layouts)
+        key = layouts, position.open_grid().tobytes() + np.array(position.decided(True)).tobytes()
+        if any(other != layouts for other, _ in self._found):
+            self._found.clear()
+        if key not in self._found:
+            effort = super().advance(path)
+            self._found[key] = position.decided(False, facts), effort
+        empty, effort = self._found[key]
+        position.mark(empty=empty)
+        return effort
 
 
 @dataclass(frozen=True)

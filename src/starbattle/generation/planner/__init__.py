@@ -13,7 +13,7 @@ from starbattle.generation.goals.level import Level
 from starbattle.generation.goals.rated import Rated
 from starbattle.generation.hopeless import refuse_hopeless_rules
 from starbattle.generation.job import Job
-from starbattle.generation.planner.goals import climbing, goal_of
+from starbattle.generation.planner.goals import climbing, easing, goal_of
 from starbattle.generation.planner.limits import limits_of
 from starbattle.generation.planner.placing import growing, placing
 from starbattle.generation.planner.reshaping import method_of, reshaping, suits_rivals
@@ -58,7 +58,7 @@ def _plan(request: Request, is_strict: bool, must_show: bool = True) -> Plan:
     stages = [
         placing(request, is_strict),
         growing(request),
-        *reshaping(request, method, goal.allowed),
+        *reshaping(request, method, goal.allowed, easing(request, goal)),
         *climbing(request, goal, needs_rules=True),
     ]
     diagnosis = refuse_hopeless_rules if is_strict and request.is_variant else None

@@ -11,23 +11,30 @@ from starbattle.generation.goals.effort import Effort
 from starbattle.generation.goals.level import Level
 from starbattle.generation.goals.needed import Needed, added_rules
 from starbattle.generation.goals.rated import Criterion, Rated
-from starbattle.generation.goals.sketching import NearbyWhatIf
+from starbattle.generation.goals.sketching import NearbyWhatIf, RememberedWhatIf
 from starbattle.generation.goals.technique import Needs
 from starbattle.generation.layout import ShapeCosts
 from starbattle.generation.options import PRESETS
 from starbattle.generation.planner.lessons import taught
-from starbattle.generation.planner.reshaping import method_of
+from starbattle.generation.planner.reshaping import annealing, method_of
 from starbattle.generation.request import Request
 from starbattle.generation.stages.blocks import reblock
-from starbattle.generation.stages.climb import Climb, Nudge
+from starbattle.generation.stages.climb import Climb, Nudge, Shake
+from starbattle.generation.stages.ease import Ease
 from starbattle.propagation.propagators import propagator_set
 from starbattle.vocabulary import LARGEST
 
 _SKETCH_EFFORTS = 25, 45, 80, 140, 220, 320
 """By its rounds, a quick what-if counts as about the covers that would do its work."""
-_DEEP_EFFORTS = {30: (10, 15, 30, 60, 130, 260), 48: (50, 100, 130, 170), LARGEST: (40, 70, 100, 130)}
+_DEEP_EFFORTS = {
+    30: (10, 15, 30, 60, 130, 260),
+    48: (50, 100, 130, 170),
+    LARGEST: (40, 70, 100, 130),
+}
 """The same for deep puzzles up to each size. On the smaller boards, a cheap cover can replace most
 short what-ifs, so only long ones count much."""
+_USUAL_EFFORT = 7
+"""What a large board is eased to, if only a level or a technique is asked for."""
 _OWN_LEVEL = {"level", "effort", "technique", "allow", "constraints", "regionless"}
 """The options that take the place of a preset's level."""
 
@@ -35,7 +42,7 @@ _OWN_LEVEL = {"level", "effort", "technique", "allow", "constraints", "regionles
 def goal_of(request: Request, is_strict: bool = True, must_show: bool = True) -> Level | Rated:
     preset = None if request.options & _OWN_LEVEL else PRESETS.get(request.preset or "")
     level, every = preset.level if preset else request.level, RATER.techniques(request.stars)
-    if request.is_deep:
+    if request.is_deep and not _is_eased(request):
         return _deep(request, every)
     if request.is_rated:
         goal = _rated(request, level or (2 if preset else None), every, is_strict)
@@ -45,6 +52,7 @@ def goal_of(request: Request, is_strict: bool = True, must_show: bool = True) ->
         return Level(every.up_to(2) if is_by_logic or preset else None)
     # Covers would solve a few more layouts, but take longer to try than further moves do.
     allowed = Techniques(each for each in every.up_to(level) if each.name != "cover")
+    allowed = _thrifty(request, allowed) if request.is_large else allowed
     return Level(allowed, stuck_cells=request.cells // (4 if preset else 8), level=level)
 
 
@@ -73,9 +81,43 @@ def _rated(request: Request, level: int | None, every: Techniques, is_strict: bo
         rounds = depth + 1 if needs_top else depth
         quick = tuple(each for each in DIRECT if each.quick_propagator)
         sketching.append(WhatIf("what-if", 4, quick, rounds, _SKETCH_EFFORTS))
+    if request.is_large and not needs_top:
+        return Rated(criteria, allowed, _thrifty(request, allowed), pause=1)
     if top == 5 and (needs_top or not is_strict):
         sketching.append(every[-1])
     return Rated(criteria, allowed, Techniques(sketching), 1 if top < 4 else request.side // 2)
+
+
+def _is_eased(request: Request) -> bool:
+    """Whether grown regions are nearly unique, so that hard puzzles are best made by `Ease`."""
+    is_tight = request.room is not None and request.room <= 1
+    return is_tight and request.is_large and method_of(request) == "anneal"
+
+
+def _thrifty(request: Request, techniques: Techniques) -> Techniques:
+    """Those that a rating of a large board mostly uses, in a fraction of its time.
+
+    Covers come only once few cells are open, and a what-if seldom needs a count. Those of two
+    rounds are slow, and only efforts from about 9 need them.
+    """
+    quick = tuple(each for each in DIRECT if each.quick_propagator and each.name != "counting")
+    rounds = 2 if request.stars > 2 and (request.effort or (0,))[0] > 8.2 else 1
+    what_ifs = (
+        RememberedWhatIf(it.name, it.level, quick, rounds, it.efforts)
+        for it in techniques.only("what-if")
+        if isinstance(it, WhatIf)
+    )
+    return Techniques([*techniques.up_to(3), *what_ifs])
+
+
+def easing(request: Request, goal: Level | Rated) -> Ease | None:
+    """The stage that leaves a board as hard as the goal allows; None if annealing will do."""
+    techniques = goal.allowed
+    if not (_is_eased(request) and techniques and techniques[-1].level > 2):
+        return None
+    least, most = request.effort or (_USUAL_EFFORT, None)
+    solving = annealing(request, techniques.quick & ~propagator_set("counting")).solving
+    return Ease(solving, techniques, least + 1.5 if most is None else most)
 
 
 def _deep(request: Request, every: Techniques) -> Rated:
@@ -104,6 +146,10 @@ def climbing(request: Request, goal: Level | Rated, needs_rules: bool) -> list[C
     With `needs_rules`, a variant must also need each of its rules and boards.
     """
     climb = _rated_climb(request, goal) if isinstance(goal, Rated) else _level_climb(request, goal)
+    if ease := easing(request, goal):
+        assert isinstance(climb.move, Nudge)
+        shake = Shake(replace(climb.move, changes=request.cells // 100), ease)
+        climb = replace(climb, move=shake, patience=8)
     if request.regionless:
         climb = replace(climb, move=reblock)
     rules = request.rules
@@ -129,7 +175,9 @@ def _rated_climb(request: Request, goal: Rated) -> Climb:
     )
     most_drop = 4 if request.effort and size > 14 else 8
     if request.is_deep:
-        nudge = Nudge(costs._replace(starred_end=600), changes=max(1, size // 21))
+        costs = costs._replace(starred_end=600)
+    if request.is_deep or request.is_large:
+        nudge = Nudge(costs, changes=max(1, size // 21))
         return Climb(goal, nudge, most_drop, patience=120 if size <= 48 else 250)
     is_lesson = request.technique and not request.effort
     patience = 15 * size if is_lesson else min(600, 80_000 // request.cells)

@@ -9,6 +9,7 @@ from starbattle.generation.request import Request
 from starbattle.generation.stages import Stage
 from starbattle.generation.stages.anneal import Anneal, Annealing, Polish, Relay
 from starbattle.generation.stages.blocks import Unblock
+from starbattle.generation.stages.ease import Ease
 from starbattle.generation.stages.recut import Recut
 from starbattle.generation.stages.rivals import EndRivals
 from starbattle.generation.stages.schedule.cooling import Schedule
@@ -47,7 +48,9 @@ def suits_rivals(request: Request) -> bool:
     return request.side <= (25 if is_dense(request.side, request.stars) else 14)
 
 
-def reshaping(request: Request, method: Method, allowed: Techniques | None) -> list[Stage]:
+def reshaping(
+    request: Request, method: Method, allowed: Techniques | None, ease: Ease | None = None
+) -> list[Stage]:
     """The stages that leave a board which the `allowed` techniques solve. None allows search."""
     propagators = allowed.quick if allowed else QUICK
     if method == "schedule" or request.side > WORD:
@@ -57,7 +60,7 @@ def reshaping(request: Request, method: Method, allowed: Techniques | None) -> l
     simplify = [replace(anneal, unless_solved_by=allowed)] if allowed else []
     match method:
         case "anneal":
-            return [anneal]
+            return [ease or anneal]
         case "schedule":
             return [_schedule(request, propagators), anneal]
         case "rivals":

@@ -4,7 +4,7 @@ The energy is the cost of the cells that propagation leaves open, plus that of t
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -40,10 +40,15 @@ _FOCUS = 140
 """How many of 256 moves start from an open cell, or else near a star too many in a dead end."""
 _PASS = 50
 """The moves that one pass proposes, for each cell."""
+_FEW = 4
+"""With this many lines' worth of cells open, each is worth more, and may take a longer corridor."""
 _RELAYED = 200, 160, 125, 100, 80, 64, 50, 40, 32, 25, 20, 15, 10, 5
 """The cells that a relay leaves open at each try. If rivals keep coming, they are left fewer."""
 
 _ROOT = np.array([math.isqrt(number * ONE * ONE) for number in range(CELLS + 1)])
+
+Marks = tuple[Sequence[Cell], Sequence[Cell]]
+"""Some stars, and some empty cells."""
 
 
 class Annealing(NamedTuple):
@@ -246,19 +251,46 @@ class Anneal(Stage):
         enough = self.unless_solved_by
         if enough and not Path(draft.position(), enough, job.deadline).finish():
             return None
-        position, cells = draft.position(), draft.regions.size
-        for _ in range(_passes(draft)):
-            before = position.open_cells
-            anneal(position, draft, self.solving, _PASS * cells, cells, job)
-            if not position.open_cells:
-                return self.polish.run(position, draft, job) if self.polish else None
-            # The last ambiguity may need a move that costs more than annealing would accept.
-            if before <= position.open_cells <= math.isqrt(cells) // 2:
-                job.stats.solver_calls += 1
-                if rival := find_rival(position, draft, job):
-                    end_rival(rival, draft, job)
-                position.restart(*draft.layouts)
-        raise BudgetError("logic stayed stuck")
+        anneal_until(position := draft.position(), draft, self.solving, job)
+        return self.polish.run(position, draft, job) if self.polish else None
+
+
+def anneal_until(
+    position: Position,
+    draft: Draft,
+    solving: Annealing,
+    job: Job,
+    most_open: int = 0,
+    given: Marks = ((), ()),
+) -> None:
+    """Anneal until propagation leaves so few cells open, if some stars and empty cells are given."""
+    cells = draft.regions.size
+
+    def restart() -> None:
+        position.restart(*draft.layouts)
+        position.mark(*given)
+
+    restart()
+    few, left = _FEW * math.isqrt(cells), _passes(draft) * _PASS * cells
+    finishing = solving._replace(
+        temperature=min(solving.temperature, 1200),
+        per_cell=1500,
+        corridor=6,
+    )
+    while position.open_cells > most_open:
+        before = position.open_cells
+        is_late = before <= few
+        proposals = 4 * _PASS * before + 5 * cells if is_late else _PASS * cells
+        if (left := left - proposals) < 0:
+            raise BudgetError("logic stayed stuck")
+        goal = position.board.cells - max(most_open, 0 if is_late else few)
+        anneal(position, draft, finishing if is_late else solving, proposals, goal, job)
+        # The last ambiguities may need moves that cost more than annealing would accept.
+        if is_late and before <= position.open_cells:
+            job.stats.solver_calls += 1
+            if rival := find_rival(position, draft, job):
+                end_rival(rival, draft, job, 0)
+            restart()
 
 
 def _passes(draft: Draft) -> int:
@@ -277,12 +309,8 @@ class Relay(Stage):
     rivals: EndRivals
 
     def run(self, draft: Draft, job: Job) -> None:
-        cells = draft.regions.size
         for most_open in _RELAYED:
-            position, proposals = draft.position(), _passes(draft) * _PASS * cells
-            anneal(position, draft, self.solving, proposals, cells - most_open, job)
-            if position.open_cells > most_open:
-                raise BudgetError("logic stayed stuck")
+            anneal_until(draft.position(), draft, self.solving, job, most_open)
             with suppress(BudgetError):
                 return self.rivals.run(draft, job)
         raise BudgetError("new rivals kept coming")

@@ -1,6 +1,7 @@
 """Climbing towards a goal: a walk among unique layouts, which seldom goes far downhill."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from starbattle.errors import BudgetError
@@ -10,6 +11,7 @@ from starbattle.generation.job import Job
 from starbattle.generation.layout import ShapeCosts
 from starbattle.generation.moves import nudge
 from starbattle.generation.stages import Stage
+from starbattle.generation.stages.ease import Ease
 
 _MOST_MOVES = 20_000
 
@@ -29,6 +31,21 @@ class Nudge:
 
 
 @dataclass(frozen=True)
+class Shake:
+    """The move of a climb on a large board, where scoring is slow and few single changes matter:
+    many changes at once, after which the solve is eased wherever they have spoilt it."""
+
+    nudge: Nudge
+    ease: Ease
+
+    def __call__(self, draft: Draft, job: Job) -> bool:
+        is_moved = self.nudge(draft, job)
+        with suppress(BudgetError):  # The goal will refuse such a layout.
+            self.ease.run(draft, job)
+        return is_moved
+
+
+@dataclass(frozen=True)
 class Climb(Stage):
     """Make moves, and keep those that the goal accepts, until the goal is met."""
 
@@ -45,17 +62,17 @@ class Climb(Stage):
     def run(self, draft: Draft, job: Job) -> None:
         position, goal = draft.position(), self.goal.fresh()
         height = highest = stalled = 0
-        for drop in draft.chance.numbers(_MOST_MOVES, self.most_drop + 1):
-            before = [board.regions.copy() for board in draft.boards]
-            if stalled > self.patience:
+        for number, drop in enumerate(draft.chance.numbers(_MOST_MOVES, self.most_drop + 1)):
+            before = draft.snapshot()
+            # The first layout may be right as it is.
+            if number and (stalled > self.patience or not self.move(draft, job)):
                 break
-            is_moved = self.move(draft, job)  # A board that cannot move may be right as it is.
             job.stats.proposals += 1
-            stalled += 1 if is_moved else self.patience + 1
+            stalled += 1
             position.restart(*draft.layouts)
             score = goal.score(position, height - int(drop), job.deadline)
             if score is None:
-                draft.restore(*before)
+                draft.restore(before)
                 continue
             is_rescaled = score.height < height - drop  # As `Effort` may, after a trial.
             height = score.height

@@ -52,7 +52,11 @@ def end_rival(
     if not (wrong := [cell for cell in wrong if not pinned[cell]]):
         raise BudgetError("a second solution lay within the cells that must stay")
     cells = [cell for cell in wrong if cell not in spared] or wrong
-    job.stats.moves += evict(draft.layout, np.array(cells), ShapeCosts(100, unevenness))
+    # A star deep in a compact region takes a corridor, for which the borders may run over a little.
+    layout, longest = draft.layout, draft.layout.longest
+    layout.longest += longest // 32
+    job.stats.moves += evict(layout, np.array(cells), ShapeCosts(100, unevenness))
+    layout.longest = longest
 
 
 @dataclass(frozen=True)

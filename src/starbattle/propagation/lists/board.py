@@ -128,6 +128,25 @@ class Edge(Struct):
     """The taker's previous edge; -1 if this is its first."""
 
 
+class Graph(Struct):
+    """The edges between the units of two families, and one way to share out stars along them.
+
+    It is kept from one count to the next, and mended, for as long as the regions stay the same.
+    """
+
+    givers: int
+    takers: int
+    layouts: int
+    """The families, and the board's `layouts` when the edges were made."""
+    edges: Annotated[Array, Edge, CELLS]
+    first: Annotated[Array, np.int32, _UNITS]
+    last: Annotated[Array, np.int32, _UNITS]
+    """A giver's edges run from `first` to `last`. A taker's run back from `last`."""
+    edge_of: Annotated[Array, np.int32, CELLS]
+    is_open: Annotated[Array, np.int8, CELLS]
+    """The cells that the edges count."""
+
+
 class Node(Struct):
     """What a count keeps about one unit."""
 
@@ -135,15 +154,14 @@ class Node(Struct):
     """The last `turn` in which it was met."""
     marked: int
     """The last `turn` in which it was marked: as part of a band, or as leading to nothing new."""
-    first: Small
-    last: Small
-    """A giver's edges run from `first` to `last`. A taker's run back from `last`."""
     spare: Small
     via: Small
     fewest: Small
     most: Small
+    first: Small
+    stop: Small
     table: Small
-    """Where a region's entries in `capacities` start. Its lines run from `first` to `last`."""
+    """A region's lines, and where its entries in `capacities` start."""
 
 
 class Lists(Struct):
@@ -166,10 +184,13 @@ class Lists(Struct):
     committed: int
     found: int
     broken: int
+    is_checking: int
     contradiction: int
     """Where its reason starts in `recorded`."""
     propagator: int
     work: int
+    layouts: int
+    """Counts the changes to the regions."""
     turn: int
     """Numbers the searches of a graph, so that their marks need no clearing."""
     is_halted: int
@@ -181,9 +202,9 @@ class Lists(Struct):
     is_open: Annotated[Array, np.int8, CELLS + 1]
     cell: Annotated[Array, CellState, CELLS + 1]
     facts: Annotated[Array, Fact, CELLS]
-    edge_of: Annotated[Array, np.int32, CELLS]
     queue: Annotated[Array, np.int32, 2 * CELLS + 2]
-    edges: Annotated[Array, Edge, CELLS]
+    graphs: Annotated[Array, Graph, LINES + 1]
+    """The first board's regions against the rows, and the columns; and one for any other pair."""
     members: Annotated[Array, np.int32, _MEMBERS]
     homes: Annotated[Array, np.int32, _MEMBERS]
     units: Annotated[Array, UnitState, _UNITS]
@@ -436,6 +457,7 @@ def move_cell(board: Lists, cell: int, family: int, region: int) -> None:
     slot, taker = board.cell[cell].start + family, board.first[family] + region
     giver, board.homes[slot] = np.int64(board.homes[slot]), taker
     _move_member(board, cell, giver, taker)
+    board.layouts += 1
     for unit, step in ((giver, -1), (taker, 1)):
         if is_open(board, cell):
             board.units[unit].left += step
@@ -446,6 +468,7 @@ def move_cell(board: Lists, cell: int, family: int, region: int) -> None:
 def set_up(board: Lists) -> None:
     """Start on the cells' homes, with nothing decided. The cells that are open are not blocked."""
     board.committed = board.found = board.cells = 0
+    board.layouts += 1
     for family in range(board.families):
         list_members(board, family)
     for cell in range(board.height * board.width):

@@ -8,6 +8,7 @@ from starbattle.compiled.jit import routine
 from starbattle.propagation.board import INSIDE, OUTSIDE
 from starbattle.propagation.lists.board import (
     LINES,
+    Graph,
     Lists,
     any_stale,
     argue,
@@ -22,6 +23,7 @@ from starbattle.propagation.lists.board import (
     is_unclaimed,
     lies_in,
 )
+from starbattle.propagation.lists.flow import argue_queue, explore, graph_of, is_giver, share_out
 
 
 @routine
@@ -88,149 +90,30 @@ def sweep_confined_units(board: Lists) -> None:
 
 
 @routine
-def _link(board: Lists, givers: int, takers: int) -> None:
-    """Make an edge from each needy unit of one family to each unit of another that it reaches."""
-    edges, nodes = 0, board.nodes
-    for taker in range(board.first[takers], board.first[takers + 1]):
-        nodes[taker].last = -1
-    for giver in range(board.first[givers], board.first[givers + 1]):
-        nodes[giver].first, nodes[giver].last = edges, edges - 1
-        if not is_needy(board, giver):
-            continue
-        for cell in cells_in(board, giver):
-            if is_open(board, cell):
-                taker = home(board, cell, takers)
-                if nodes[taker].last < nodes[giver].first:
-                    edge = board.edges[edges]
-                    edge.giver, edge.taker, edge.stars, edge.cells = giver, taker, 0, 0
-                    edge.earlier, nodes[taker].last = nodes[taker].last, edges
-                    edges += 1
-                board.edge_of[cell] = nodes[taker].last
-                board.edges[nodes[taker].last].cells += 1
-        nodes[giver].last = edges - 1
-    board.work += board.height * board.width // 4
-
-
-@routine
-def _meet(board: Lists, unit: int, via: int, met: int) -> int:
-    """Queue a unit unless it has been met in this turn. Returns how many have been."""
-    node = board.nodes[unit]
-    if node.seen == board.turn:
-        return met
-    node.seen, node.via, board.queue[met] = board.turn, via, unit
-    return met + 1
-
-
-@routine
-def _explore(board: Lists, start: int, takers: int, mark: int) -> tuple[int, int]:
-    """Go from givers to the takers that they reach, and from takers to those that give to them.
-
-    Returns the first taker that has room to spare or bears the `mark`, or -1; and how many units
-    are in the queue.
-    """
-    board.turn += 1
-    met, done = _meet(board, start, -1, 0), 0
-    while done < met:
-        board.work += 1
-        unit, done = board.queue[done], done + 1
-        node = board.nodes[unit]
-        if not board.first[takers] <= unit < board.first[takers + 1]:
-            for edge in range(node.first, node.last + 1):
-                if board.edges[edge].cells:
-                    met = _meet(board, board.edges[edge].taker, edge, met)
-        elif node.spare or node.marked == mark:
-            return int(unit), met
-        else:
-            edge = node.last
-            while edge >= 0:
-                if board.edges[edge].stars:
-                    met = _meet(board, board.edges[edge].giver, edge, met)
-                edge = board.edges[edge].earlier
-    return -1, met
-
-
-@routine
-def _argue_queue(board: Lists, met: int, givers: int, takers: int) -> None:
-    """Give the reason that the givers in the queue lie within the takers there."""
-    argue(board, 0, INSIDE if givers > takers else OUTSIDE, max(givers, takers))
-    for unit in board.queue[:met]:
-        is_giver = board.first[givers] <= unit < board.first[givers + 1]
-        cite(board, unit, is_giver)
-        board.reason.stars += board.units[unit].need if is_giver else 0
-
-
-@routine
-def _pass_along(board: Lists, giver: int, taker: int, stars: int) -> int:
-    """Move up to `stars` along the way that `_explore` has found. Returns how many would go."""
-    stars = min(stars, board.nodes[taker].spare)
-    for is_moving in False, True:
-        unit = taker
-        while unit != giver:
-            edge = board.edges[board.nodes[unit].via]
-            if is_moving:
-                edge.stars += stars if unit == edge.taker else -stars
-            elif unit != edge.taker:
-                stars = min(stars, edge.stars)
-            unit = edge.giver if unit == edge.taker else edge.taker
-    board.nodes[taker].spare -= stars
-    return stars
-
-
-@routine
-def _share_out(board: Lists, givers: int, takers: int) -> bool:
-    """Share one family's stars out among the units of another, in any one way. It keeps as much
-    as it can of the way in which the edges last did so.
-
-    Returns False, and gives the reason, if that is impossible.
-    """
-    nodes, edges = board.nodes, board.edges
-    for taker in range(board.first[takers], board.first[takers + 1]):
-        nodes[taker].spare = max(board.units[taker].need, 0)
-    for is_keeping in True, False:
-        for giver in range(board.first[givers], board.first[givers + 1]):
-            node = nodes[giver]
-            if is_keeping:
-                node.spare = board.units[giver].need if is_needy(board, giver) else 0
-            for edge in edges[node.first : node.last + 1 if is_keeping or node.spare else 0]:
-                stars = min(node.spare, nodes[edge.taker].spare) if edge.cells else 0
-                stars = min(stars, edge.stars) if is_keeping else stars
-                edge.stars = stars if is_keeping else edge.stars + stars
-                nodes[edge.taker].spare -= stars
-                node.spare -= stars
-            while node.spare and not is_keeping:
-                taker, met = _explore(board, giver, takers, -1)
-                if taker < 0:
-                    _argue_queue(board, met, givers, takers)
-                    return False
-                node.spare -= _pass_along(board, giver, taker, node.spare)
-    return True
-
-
-@routine
-def _has_idle_cell(board: Lists, givers: int, taker: int) -> bool:
-    """Whether a taker has an open cell in a unit that gives it no star."""
-    board.turn += 1
-    edge = board.nodes[taker].last
-    while edge >= 0:
-        if board.edges[edge].stars:
-            board.nodes[board.edges[edge].giver].seen = board.turn
-        edge = board.edges[edge].earlier
-    for cell in cells_in(board, taker):
-        if is_open(board, cell) and board.nodes[home(board, cell, givers)].seen != board.turn:
+def _has_idle_edge(board: Lists, graph: Graph, taker: int, is_outside: bool) -> bool:
+    """Whether a taker has open cells in a unit that gives it no star; and, if `is_outside`, that
+    was not met in this turn."""
+    number = graph.last[taker]
+    while number >= 0:
+        edge = graph.edges[number]
+        is_met = is_outside and board.nodes[edge.giver].seen == board.turn
+        if edge.cells and not edge.stars and not is_met:
             return True
+        number = edge.earlier
     return False
 
 
 @routine
-def _empty_the_rest(board: Lists, met: int, givers: int) -> bool:
-    """Find that the units in the queue are empty outside the givers that are in it. Returns
+def _empty_the_rest(board: Lists, graph: Graph, met: int) -> bool:
+    """Find that the takers in the queue are empty outside the givers that are in it. Returns
     whether they have open cells there."""
     has_any = False
     for unit in board.queue[:met]:
-        for cell in cells_in(board, unit):
-            if board.nodes[home(board, cell, givers)].seen != board.turn:
-                has_any |= is_open(board, cell)
-                find_empty(board, cell)
+        if not is_giver(board, graph, unit) and _has_idle_edge(board, graph, unit, True):
+            has_any = True
+            for cell in cells_in(board, unit):
+                if board.nodes[home(board, cell, graph.givers)].seen != board.turn:
+                    find_empty(board, cell)
     return has_any
 
 
@@ -241,20 +124,21 @@ def _count(board: Lists, givers: int, takers: int) -> bool:
     If no room is found from a taker, the givers that were met lie within the takers that were met,
     and fill them. A taker that shows nothing in this way is marked, and so is any that leads to it.
     """
-    _link(board, givers, takers)
-    if not _share_out(board, givers, takers):
+    graph = graph_of(board, givers, takers)
+    if not share_out(board, graph):
         contradict(board)
         return True
     are_filled, mark = True, board.turn + 1
     for taker in range(board.first[takers], board.first[takers + 1]):
         if board.nodes[taker].spare:
             are_filled &= not board.units[taker].left
-        elif is_needy(board, taker) and _has_idle_cell(board, givers, taker):
-            end, met = _explore(board, taker, takers, mark)
-            if end < 0:
-                _argue_queue(board, met, givers, takers)
-            if end >= 0 or not _empty_the_rest(board, met, givers):
-                board.nodes[taker].marked = mark
+        elif is_needy(board, taker) and not board.is_checking:
+            if _has_idle_edge(board, graph, taker, False):
+                end, met = explore(board, graph, taker, mark)
+                if end < 0:
+                    argue_queue(board, graph, met)
+                if end >= 0 or not _empty_the_rest(board, graph, met):
+                    board.nodes[taker].marked = mark
     return are_filled
 
 
@@ -269,7 +153,7 @@ def sweep_counts(board: Lists) -> None:
 
 
 @routine
-def _shut(board: Lists, cell: int, family: int, step: int) -> bool:
+def _shut(board: Lists, graph: Graph, cell: int, step: int) -> bool:
     """Close a cell (`step` -1), or open it again (`step` 1). Returns whether that ends an edge.
 
     A cell that is closed for several reasons counts below 0.
@@ -278,27 +162,25 @@ def _shut(board: Lists, cell: int, family: int, step: int) -> bool:
     board.is_open[cell] += 2 * step
     if was_open == is_open(board, cell):
         return False
-    node, number = board.nodes[home(board, cell, family)], board.edge_of[cell]
-    if node.last < node.first:
-        return False
-    board.edges[number].cells += step
-    return not board.edges[number].cells
+    edge = graph.edges[graph.edge_of[cell]]
+    edge.cells += step
+    return not edge.cells
 
 
 @routine
-def _suppose(board: Lists, star: int, regions: int, step: int) -> bool:
+def _suppose(board: Lists, graph: Graph, star: int, step: int) -> bool:
     """Close the cells that a star would clear (`step` -1), or open them again (`step` 1).
 
     Those are its neighbours, and the lines that it fills. Returns whether a region loses a line.
     """
-    is_lost = _shut(board, star, regions, step)
+    is_lost = _shut(board, graph, star, step)
     for near in board.cell[star].neighbours[: board.degree]:
-        is_lost |= _shut(board, near, regions, step)
+        is_lost |= _shut(board, graph, near, step)
     for family in range(board.families):
         unit = home(board, star, family)
         if family < LINES and board.units[unit].need == (step < 0):
             for cell in cells_in(board, unit):
-                is_lost |= _shut(board, cell, regions, step)
+                is_lost |= _shut(board, graph, cell, step)
         board.units[unit].need += step
     return is_lost
 
@@ -311,12 +193,12 @@ def sweep_fins(board: Lists) -> None:
     """
     for regions in range(LINES, board.families):
         for lines in range(LINES if any_stale(board, regions) else 0):
-            _link(board, regions, lines)
+            graph = graph_of(board, regions, lines)
             for cell in range(board.height * board.width):
                 if is_unclaimed(board, cell) and not board.is_halted:
-                    is_lost = _suppose(board, cell, regions, -1)
-                    is_possible = not is_lost or _share_out(board, regions, lines)
-                    _suppose(board, cell, regions, 1)
+                    is_lost = _suppose(board, graph, cell, -1)
+                    is_possible = not is_lost or share_out(board, graph)
+                    _suppose(board, graph, cell, 1)
                     board.work += 4 + is_lost * board.unit_count
                     if not is_possible:
                         find_empty(board, cell)

@@ -148,7 +148,7 @@ def keep_room_by_search(board: Lists, need: int) -> None:
         contradict(board)
         return
     witnesses, spare = patch.packed, patch.packed - need
-    if not 0 <= spare < board.degree + 1:
+    if board.is_checking or not 0 <= spare < board.degree + 1:
         return
     for index in range(witnesses):
         star = patch.witness[index] = patch.packing[index]

@@ -95,13 +95,13 @@ def _tabulate(board: Lists, family: int, axis: int) -> None:
     used = 0
     for region in range(board.first[family], board.first[family + 1]):
         node = board.nodes[region]
-        node.first, node.last = board.first[axis + 1], 0
+        node.first, node.stop = board.first[axis + 1], 0
         for cell in cells_in(board, region):
             if is_open(board, cell):
                 line = home(board, cell, axis)
-                node.first, node.last = min(node.first, line), max(node.last, line + 1)
-        node.last = max(node.first, node.last)
-        span = node.last - node.first + 1
+                node.first, node.stop = min(node.first, line), max(node.stop, line + 1)
+        node.stop = max(node.first, node.stop)
+        span = node.stop - node.first + 1
         node.table = used if used + span * span <= len(board.capacities) else -1
         for first in range(0 if node.table < 0 or board.is_halted else span):
             for stop in range(first, span):
@@ -119,7 +119,7 @@ def _capacities(board: Lists, region: int, band: Band) -> tuple[int, int]:
     if band.first >= board.first[LINES] or node.table < 0:
         _mark(board, band)
         return _capacity(board, region, True), _capacity(board, region, False)
-    span, is_wrapped = node.last - node.first + 1, band.first + band.width > band.stop
+    span, is_wrapped = node.stop - node.first + 1, band.first + band.width > band.stop
     first = min(max(band.first - node.first, 0), span - 1)
     stop = min(max(_unit(band, band.width - 1) + 1 - node.first, 0), span - 1)
     parts = board.capacities[node.table + min(first, stop) * span + max(first, stop)]

@@ -98,7 +98,7 @@ def keep_room(board: Lists, need: int) -> None:
     spare = masks.room(window, need) - need
     if spare < 0:
         contradict(board)
-    if not 0 <= spare < masks.MOST_DISPLACED:
+    if board.is_checking or not 0 <= spare < masks.MOST_DISPLACED:
         return None
     for row in range(window.bottom + 2):
         near, window.empty[row] = window.rows[row - 1] | window.rows[row] | window.rows[row + 1], 0
@@ -176,7 +176,7 @@ def _keep_room_along(board: Lists, one: int, other: int, need: int) -> None:
         keep_room_by_search(board, need)
     elif stars < need:
         contradict(board)
-    elif stars < need + 2:  # One star displaces two at most.
+    elif stars < need + 2 and not board.is_checking:  # One star displaces two at most.
         _force_side(board, one, other, _UP if is_row else _LEFT, stars - need, -2 * is_joined)
         _force_side(board, other, one, _DOWN if is_row else _RIGHT, stars - need, -2 * is_joined)
 

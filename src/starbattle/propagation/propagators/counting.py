@@ -42,6 +42,7 @@ def _match(board: Board, axis: int) -> None:
     matching = board.matching
     if not share_out(board, axis):
         contradict(board, shortage(board, axis))
+    if board.broken or board.is_checking:
         return
     _tie_lines(board, axis)
     for region in range(board.size):

@@ -1,0 +1,83 @@
+"""Reshaping a large board into a hard one, by easing it no more than it must be.
+
+Regions as they grow make a puzzle far too hard, and annealing makes it as easy as can be. Here the
+harder techniques solve as far as they can, and annealing helps only where they are stuck.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from starbattle.errors import BudgetError
+from starbattle.explaining.path import Path, Techniques
+from starbattle.explaining.techniques import RATER
+from starbattle.generation.draft import Draft
+from starbattle.generation.job import Job
+from starbattle.generation.stages import Stage
+from starbattle.generation.stages.anneal import Annealing, Marks, anneal_until
+from starbattle.propagation.position import Position
+from starbattle.vocabulary import Cell, cells_of
+
+_PASSES = 40
+_DOSE = 100
+"""While over half of the board is open, each easing decides one cell in this many. It then
+works in a window of about three regions across, so as to spoil little."""
+_REACH = 3
+"""An easing moves only cells that are this near to an open one."""
+
+
+@dataclass(frozen=True)
+class Ease(Stage):
+    """Solve and ease until a solve needs no easing. An easing may spoil steps that came before."""
+
+    solving: Annealing
+    techniques: Techniques
+    most_effort: float = math.inf
+    """The solve is also eased where it would pass this effort."""
+
+    def run(self, draft: Draft, job: Job) -> None:
+        position = draft.position()
+        for _ in range(_PASSES):
+            position.restart(*draft.layouts)
+            if not self._solve(position, draft, job):
+                return
+        raise BudgetError("each easing spoilt another part of the solve")
+
+    def _solve(self, position: Position, draft: Draft, job: Job) -> bool:
+        """Solve the board, as far as the effort allows. Returns whether it had to be eased."""
+        work, is_eased, stars, empty = 0, False, list[Cell](), list[Cell]()
+        while position.open_cells:
+            for taken in Path(position, self.techniques, job.deadline).rounds():
+                work += RATER.work([taken])
+                effort = RATER.effort(work, draft.regions.size)
+                job.report(position.open_cells, effort)
+                if taken.technique.quick_propagator & self.solving.propagators:
+                    continue
+                facts = position.board.cells - taken.open_cells
+                if effort > self.most_effort:
+                    position.rewind(facts)
+                    self._ease(position, draft, job, (stars, empty))
+                    return True
+                stars += position.decided(True, facts)
+                empty += position.decided(False, facts)
+            if position.open_cells:
+                self._ease(position, draft, job, (stars, empty))
+                is_eased = True
+        return is_eased
+
+    def _ease(self, position: Position, draft: Draft, job: Job, given: Marks) -> None:
+        """Anneal near the open cells. What the harder techniques have found is taken as given."""
+        cells, left, is_open = draft.regions.size, position.open_cells, position.open_grid()
+        most_open = left - 1 - cells // _DOSE if 2 * left > cells else 0
+        if most_open:
+            centre = cells_of(is_open)[draft.chance.below(left)]
+            distances = abs(np.indices(is_open.shape).T - centre).max(2).T
+            is_open &= 2 * distances <= 3 * math.isqrt(draft.height)
+        around = np.lib.stride_tricks.sliding_window_view(
+            np.pad(is_open, _REACH), (2 * _REACH + 1,) * 2
+        )
+        with draft.pinning(~around.any((2, 3))):
+            # Once a move has spoilt a given fact, another solution might not keep it.
+            anneal_until(position, draft, self.solving._replace(swaps=0), job, most_open, given)
+        position.rewind(position.facts)
