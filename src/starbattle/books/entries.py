@@ -86,7 +86,7 @@ def in_time(time_limit: float | None) -> Iterator[None]:
 
 
 def _entry(puzzle: Puzzle, time_limit: float | None) -> Entry:
-    stops_at(WORD, "a book, unlike a poster,", puzzle.size)
+    stops_at(WORD, "a book", puzzle.size, "its cells would be under 3 mm wide, so print a poster")
     rating, answer = Rating(Verdict.UNKNOWN), None
     with in_time(time_limit):
         answer = Oracle(puzzle, Deadline()).find({})

@@ -11,7 +11,7 @@ from starbattle.errors import ImpossibleError, InputError
 from starbattle.formats.templates import template_rows
 from starbattle.regions import BLOCKED_LABELS, mirrored, pieces, rectangle, square
 from starbattle.rules import CLASSIC, Rules, has_usual_counts
-from starbattle.support.arguments import stops_at
+from starbattle.support.arguments import board_size
 from starbattle.support.forks import cached_property
 from starbattle.support.limits import clock
 from starbattle.vocabulary import (
@@ -50,7 +50,7 @@ class Template:
         """Read a template from rows of any labels, or from their text."""
         rows = template_rows(drawing) if isinstance(drawing, str) else drawing
         rows = square(rows) if has_usual_counts(rules) else rectangle(rows)
-        stops_at(LARGEST, "a template", (len(rows), len(rows[0])))
+        board_size(max(len(rows), len(rows[0]), SMALLEST))
         numbers = dict.fromkeys(BLOCKED_LABELS, BLOCKED) | dict.fromkeys(".· ", FREE)
         names = dict.fromkeys(label for row in rows for label in row if label not in numbers)
         if len(names) > (most := len(rows) if has_usual_counts(rules) else len(_LABELS) + FREE):

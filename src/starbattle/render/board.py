@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from starbattle.puzzle import Puzzle, is_classic, units_of
+from starbattle.puzzle import Puzzle, geometry_of, is_classic, units_of
 from starbattle.regions import named_pieces, region_count
 from starbattle.render import colours, glyphs, variants
 from starbattle.render.scene import INK, PAPER, Item, Label, Point, Scene, Shapes
@@ -18,6 +18,9 @@ from starbattle.vocabulary import BLOCKED, Cell, Grid, cells_of, counted, size_n
 
 _LETTER = 0.72
 """The width of a letter, as a share of its size."""
+_LARGE = 30
+"""Past this size, walls alone are hard to follow. They are thicker, the regions have greys, and
+each name stands in the middle of its region."""
 
 
 @dataclass(frozen=True)
@@ -77,13 +80,13 @@ def board_scene(
     pixels, left, top, right, bottom, offsets = frame_of(units, style)
     boards = list(enumerate(units.layouts))
     layers: list[Item | Only] = [
-        *(Only(at, fill) for at, regions in boards for fill in _fills(units, regions, style)),
+        *(Only(at, fill) for at, regions in boards for fill in _fills(puzzle, regions, style)),
         Only(0, glyphs.tints(() if style.colour else _drawn(puzzle), colours.DRAWN)),
         *(() if style.colour else variants.shades(units)),
         *under,
         *(Only(at, glyphs.tints(cells_of(it == BLOCKED), colours.GRID)) for at, it in boards[1:]),
         glyphs.tints(cells_of(puzzle.regions == BLOCKED), colours.BLOCK),
-        Shapes(_rulings(units), colours.NOTE if style.colour else colours.GRID, 1 / pixels),
+        Shapes(_rulings(units), _ruling_colour(puzzle, style), 1 / pixels),
         *variants.signs(units, pixels, style.names),
         *(Only(at, item) for at, _ in boards for item in _regions(units, at, style.names, pixels)),
         *(_coordinates(units, pixels) if style.coordinates else ()),
@@ -122,11 +125,29 @@ def _placed(layer: Item | Only, offsets: list[float]) -> Iterator[Item]:
         yield from (item.moved(offset, 0, 1) if offset else item for offset in places)
 
 
-def _fills(units: Units, regions: Grid, style: Style) -> Iterator[Shapes]:
-    geometry = units.geometry
-    if style.colour and region_count(regions):
-        for region, fill in enumerate(colours.region_colours(regions, geometry.wrap)):
-            cells = variants.repeated(cells_of(regions == region), geometry)
+def _is_large(regions: Grid) -> bool:
+    return max(regions.shape) > _LARGE
+
+
+def _has_greys(puzzle: Puzzle, style: Style) -> bool:
+    """Whether the regions are told apart by greys. Areas and templates have grey for their own."""
+    is_free = not (style.colour or puzzle.regionless or puzzle.rules.areas or _drawn(puzzle))
+    return is_free and _is_large(puzzle.regions)
+
+
+def _ruling_colour(puzzle: Puzzle, style: Style) -> str:
+    if style.colour:
+        return colours.NOTE
+    return colours.GRID_ON_GREYS if _has_greys(puzzle, style) and not style.faded else colours.GRID
+
+
+def _fills(puzzle: Puzzle, regions: Grid, style: Style) -> Iterator[Shapes]:
+    geometry = geometry_of(puzzle)
+    if (style.colour and region_count(regions)) or _has_greys(puzzle, style):
+        choose = colours.region_colours if style.colour else colours.region_greys
+        fills = np.array([*choose(regions, geometry.wrap), PAPER])
+        for fill in sorted(set(fills.tolist()) - {PAPER}):
+            cells = variants.repeated(cells_of((fills == fill)[regions]), geometry)
             tints = glyphs.tints(cells, colours.faded(fill) if style.faded else fill)
             yield variants.clipped(tints, geometry)
 
@@ -150,12 +171,11 @@ def _rulings(units: Units) -> list[Sequence[Point]]:
 def _regions(units: Units, board: int, are_named: bool, pixels: int) -> Iterator[Item]:
     """Draw one board's borders, and its regions' names and counts."""
     regions, geometry = units.layouts[board], units.geometry
-    borders = Shapes(
-        list(_borders(regions, geometry.joins)), INK, (3 if pixels > 20 else 2) / pixels
-    )
+    width = 3 if pixels > 20 or _is_large(regions) else 2
+    borders = Shapes(list(_borders(regions, geometry.joins)), INK, width / pixels)
     yield variants.clipped(borders, geometry)
     yield from _names(units, board, are_named, pixels)
-    yield from variants.region_counts(units, regions, _firsts(units, board), _name_size(pixels))
+    yield from variants.region_counts(units, regions, _name_size(pixels))
 
 
 def _tags(units: Units, board: int, style: Style, pixels: int) -> Iterator[Item]:
@@ -167,22 +187,32 @@ def _tags(units: Units, board: int, style: Style, pixels: int) -> Iterator[Item]
         yield name
 
 
-def _firsts(units: Units, board: int) -> list[Cell]:
-    return [piece[0] for piece in named_pieces(units.layouts[board], units.geometry.wrap)]
-
-
 def _name_size(pixels: int) -> float:
     return max(0.27, 8 / pixels)
 
 
+def _depths(regions: Grid) -> Grid:
+    """How many rings of its own region lie round each cell, up to three."""
+    depths = np.zeros(regions.shape, int)
+    for ring in range(1, 4):
+        padded = np.pad(regions, ring, constant_values=BLOCKED)
+        around = np.lib.stride_tricks.sliding_window_view(padded, (2 * ring + 1,) * 2)
+        depths += (around == regions[..., None, None]).all((2, 3))
+    return depths
+
+
 def _names(units: Units, board: int, are_named: bool, pixels: int) -> Iterator[Label]:
-    """Name each piece of a region in its first cell. A long name shrinks to stay in its region."""
-    regions, firsts = units.layouts[board], _firsts(units, board)
-    parts = Counter(regions[cell] for cell in firsts)
-    for row, column in firsts:
-        region = regions.item(row, column)
+    """Name each piece of a region in one cell. A long name shrinks to stay in its region."""
+    regions = units.layouts[board]
+    pieces = named_pieces(regions, units.geometry.wrap)
+    parts = Counter(regions[piece[0]] for piece in pieces)
+    depths = _depths(regions) if _is_large(regions) else None
+    for piece in pieces:
+        region = regions.item(piece[0])
         if are_named or parts[region] > 1:
+            row, column = piece[0] if depths is None else max(piece, key=depths.item)
             name, size = units.label(region, board), _name_size(pixels)
+            size *= 1.4 if depths is not None and depths[row, column] else 1
             if len(name) > 2:
                 cells = int(np.append(regions[row, column:] == region, False).argmin())
                 size = min(size, (cells - 0.1) / (_LETTER * len(name)))

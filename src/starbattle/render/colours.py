@@ -10,6 +10,7 @@ from starbattle.render.scene import INK, PAPER, PENCIL
 from starbattle.vocabulary import BLOCKED, Grid
 
 GRID, NOTE, BLOCK, DRAWN = "#b4b4b4", PENCIL, "#4a4a4a", "#e2e2e2"
+GRID_ON_GREYS = "#969696"
 CROSS = "#404040"
 """The colour of X notes. It has a contrast of over 4 to 1 with every region's colour."""
 # From Okabe and Ito's palette.
@@ -54,6 +55,8 @@ REGIONS = (
 )
 """Paul Tol's light scheme, with the colours that differ most first and a paler grey; and four more
 for boards with split regions."""
+GREYS = PAPER, "#e4e4e4", "#c9c9c9", "#b0b0b0", "#d7d7d7", "#bcbcbc", "#f1f1f1"
+"""For the regions of a large board in black and white. A pencil shows on each."""
 
 
 def faded(colour: str, strength: float = 0.25) -> str:
@@ -72,10 +75,9 @@ def heat(share: float) -> str:
 def region_colours(regions: Grid, wrap: str | None = None) -> list[str]:
     """Choose a colour for each region that differs from those of the regions next to it.
 
-    The region with the fewest neighbours is coloured last, and so on backwards, which needs six
-    colours at most, or seven on a torus. But if a region is split, any two patches of one colour
-    would pass for its pieces, so then every region gets its own colour. If the palette runs out,
-    paler shades of it go to the regions with the fewest pieces.
+    But if a region is split, any two patches of one colour would pass for its pieces, so then every
+    region gets its own colour. If the palette runs out, paler shades of it go to the regions with
+    the fewest pieces.
     """
     parts = Counter(regions.item(piece[0]) for piece in pieces(regions, wrap))
     size = len(parts)
@@ -83,6 +85,21 @@ def region_colours(regions: Grid, wrap: str | None = None) -> list[str]:
         ranks = sorted(range(size), key=lambda region: -parts[region])
         places = (divmod(ranks.index(region), len(REGIONS)) for region in range(size))
         return [faded(REGIONS[colour], 0.6**paleness) for paleness, colour in places]
+    return [REGIONS[colour] for colour in _map_colouring(regions, wrap, usual=6)]
+
+
+def region_greys(regions: Grid, wrap: str | None = None) -> list[str]:
+    """Choose a grey for each region. Only a split one may have that of a region next to it."""
+    return [GREYS[grey % len(GREYS)] for grey in _map_colouring(regions, wrap, usual=3)]
+
+
+def _map_colouring(regions: Grid, wrap: str | None, usual: int) -> list[int]:
+    """Number the regions so that neighbours differ, using the first `usual` numbers evenly.
+
+    The region with the fewest neighbours is numbered last, and so on backwards. Connected regions
+    then need six numbers at most, or seven on a torus.
+    """
+    size = regions.max() + 1
     borders = np.zeros((size + 1, size + 1), bool)
     regions = np.pad(regions, ((0, int(wrap == "both")), (0, int(bool(wrap)))), "wrap")
     for one, other in (regions[1:], regions[:-1]), (regions[:, 1:], regions[:, :-1]):
@@ -93,11 +110,10 @@ def region_colours(regions: Grid, wrap: str | None = None) -> list[str]:
     while waiting:
         order.append(waiting.pop(int(degrees[waiting].argmin())))
         degrees -= borders[order[-1]]
-    chosen: dict[int, int] = {}
+    chosen, uses = np.full(size + 1, -1), Counter[int]()
     for region in reversed(order):
-        taken = {colour for other, colour in chosen.items() if borders[region, other]}
-        free = (colour for colour in range(len(REGIONS)) if colour not in taken)
-        chosen[region] = min(
-            free, key=lambda colour: (max(colour, 5), list(chosen.values()).count(colour))
-        )
-    return [REGIONS[chosen[region]] for region in range(size)]
+        taken = set(chosen[borders[region]].tolist())
+        free = (number for number in range(len(taken) + usual) if number not in taken)
+        chosen[region] = number = min(free, key=lambda it: (max(it, usual - 1), uses[it]))
+        uses[number] += 1
+    return [int(number) for number in chosen[:size]]

@@ -1,10 +1,12 @@
 """A scene as SVG."""
 
+from functools import lru_cache
 from html import escape
 
 from starbattle.render.scene import PAPER, Item, Label, Scene
 
 
+@lru_cache(2**14)  # A large board has the same few coordinates again and again.
 def _number(value: float) -> str:
     return f"{value:.3f}".rstrip("0").rstrip(".")
 

@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from starbattle.geometry import SPACINGS, Geometry, Tile, is_block
-from starbattle.regions import pieces
+from starbattle.regions import named_pieces, pieces
 from starbattle.render import colours, glyphs
 from starbattle.render.scene import INK, Item, Label, Point, Shapes
 from starbattle.units import Family, Units
@@ -125,12 +125,11 @@ def _areas(units: Units, size: float, are_named: bool) -> Iterator[Item]:
             named[row, column] += 1
 
 
-def region_counts(
-    units: Units, regions: Grid, firsts: Iterable[Cell], size: float
-) -> Iterator[Item]:
+def region_counts(units: Units, regions: Grid, size: float) -> Iterator[Item]:
     """Write each region's count in its first cell, unless all take the same."""
     for family in units.families[2:]:
-        for row, column in firsts if family.labels is regions and _varies(family) else ():
+        is_shown = family.labels is regions and _varies(family)
+        for (row, column), *_ in named_pieces(regions, units.geometry.wrap) if is_shown else ():
             if (stars := family.counts[regions[row, column]]) is not None:
                 yield from _count(stars, column + 0.53, row + 0.08 + 0.78 * size, size, INK)
 

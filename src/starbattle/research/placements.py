@@ -27,7 +27,12 @@ _DEALS_AT_ONCE, _MOST_ROUNDS = 500_000, 10_000
 
 
 def _tables(size: int, stars: int, deadline: Deadline, memory: int = 2) -> RowCounts:
-    stops_at(WORD, "counting or sampling placements of several stars", size)
+    stops_at(
+        WORD,
+        "counting or sampling placements of several stars",
+        size,
+        "no memory would hold the tables",
+    )
     most = whole("memory", memory, 1) * _ENTRIES_IN_A_GB
     return RowCounts(np.zeros((size, size), int), stars, None, most, deadline)
 

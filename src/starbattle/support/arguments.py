@@ -37,10 +37,12 @@ def board_size(size: Any) -> int:
     return whole("size", size, SMALLEST, LARGEST)
 
 
-def stops_at(largest: int, what: str, size: Size) -> None:
-    """Refuse a board that is too large for some call or format."""
+def stops_at(largest: int, what: str, size: Size, why: str) -> None:
+    """Refuse a board that is too large for some call."""
     if max(shape_of(size)) > largest:
-        raise InputError(f"{what} stops at size {largest}, and this board is {size_named(size)}")
+        raise InputError(
+            f"{what} stops at size {largest}, and this board is {size_named(size)}: {why}"
+        )
 
 
 def board_cell(cell: Any, size: Size) -> Cell:

@@ -20,6 +20,8 @@ class Effort:
     cells: int
     is_spread: bool
     """Whether no round may be over half of the work, so that the puzzle is hard throughout."""
+    is_sketch_close: bool = False
+    """Whether the sketches are nearly ratings, so that any within the band is worth a trial."""
     _scale: tuple[int, int] = _UNSCALED
     """The work above level 3 in the last rating, and in its sketch."""
 
@@ -32,7 +34,7 @@ class Effort:
         miss = abs(self._steps(work) - round(_STEPS * (least + inset)))
         excess = self._excess(sketch)
         effort = RATER.effort(work, self.cells)
-        margin = inset / 2 if self._scale == _UNSCALED else inset / 8
+        margin = 0 if self.is_sketch_close else inset / (2 if self._scale == _UNSCALED else 8)
         is_inside = least + margin <= effort <= most - margin
         return Score(_TOP - miss - excess, (is_inside or miss <= 4) and not excess, 0, effort)
 

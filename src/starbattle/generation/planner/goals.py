@@ -68,7 +68,7 @@ def _rated(request: Request, level: int | None, every: Techniques, is_strict: bo
     stuck = request.cells // 8 if is_strict else 1
     criteria: list[Criterion] = []
     if request.effort:
-        criteria.append(Effort(request.effort, request.cells, is_spread=is_strict))
+        criteria.append(Effort(request.effort, request.cells, is_strict, request.side > 48))
     if needed:
         criteria.append(Needs({needed.name}, needed.level, stuck, efforts.get(needed.name, 0)))
     if level:

@@ -12,14 +12,21 @@ from starbattle.generation.stages.stir import Stir
 
 
 def placing(request: Request, is_strict: bool = True) -> Stage:
-    """Search where that is quick. CP-SAT is slower, but a drawing or a rule does not mislead it."""
+    """Search where that is quick. CP-SAT is slower, but a drawing or a rule does not mislead it.
+    On a large board both get lost."""
+    refills = 0 < (request.room or 0) <= max(3, request.side // 16)
+    if method_of(request) == "schedule":
+        return Stir(OPENING_LINES, refills)
+    has_counts = request.template or request.rules
+    has_pattern = request.room is not None and request.symmetry != "diagonal"
+    if has_pattern and not request.constraints and request.side > (24 if has_counts else 40):
+        if is_strict or not has_counts:
+            return Stir(refills=refills)
     if request.template or request.constraints:
         return PlaceByCpSat()
     if request.rules:
         return Place(restarts=200) if is_strict and request.total else PlaceByCpSat()
-    if request.symmetry == "diagonal" or (request.side <= 48 and method_of(request) != "schedule"):
-        return Place()
-    return Stir(kept=OPENING_LINES if method_of(request) == "schedule" else 0)
+    return Place()
 
 
 def _is_round(request: Request) -> bool:

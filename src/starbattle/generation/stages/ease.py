@@ -20,9 +20,8 @@ from starbattle.propagation.position import Position
 from starbattle.vocabulary import Cell, cells_of
 
 _PASSES = 40
-_DOSE = 100
-"""While over half of the board is open, each easing decides one cell in this many. It then
-works in a window of about three regions across, so as to spoil little."""
+_DOSE, _LARGE_DOSE = 100, 35
+"""An easing decides one cell in this many: where the solve is stuck, and where it is too long."""
 _REACH = 3
 """An easing moves only cells that are this near to an open one."""
 
@@ -46,30 +45,37 @@ class Ease(Stage):
 
     def _solve(self, position: Position, draft: Draft, job: Job) -> bool:
         """Solve the board, as far as the effort allows. Returns whether it had to be eased."""
-        work, is_eased, stars, empty = 0, False, list[Cell](), list[Cell]()
+        work, cells, is_eased, stars, empty = (
+            0,
+            draft.regions.size,
+            False,
+            list[Cell](),
+            list[Cell](),
+        )
         while position.open_cells:
+            latest = None  # The position before the latest hard round.
             for taken in Path(position, self.techniques, job.deadline).rounds():
                 work += RATER.work([taken])
-                effort = RATER.effort(work, draft.regions.size)
-                job.report(position.open_cells, effort)
-                if taken.technique.quick_propagator & self.solving.propagators:
-                    continue
-                facts = position.board.cells - taken.open_cells
-                if effort > self.most_effort:
-                    position.rewind(facts)
-                    self._ease(position, draft, job, (stars, empty))
+                job.report(position.open_cells, RATER.effort(work, cells))
+                if not taken.technique.quick_propagator & self.solving.propagators:
+                    facts = position.board.cells - taken.open_cells
+                    latest = facts, (stars, empty)
+                    stars = [*stars, *position.decided(True, facts)]
+                    empty = [*empty, *position.decided(False, facts)]
+                if latest and RATER.effort(work, cells) > self.most_effort:
+                    position.rewind(latest[0])
+                    self._ease(position, draft, job, latest[1], cells // _LARGE_DOSE)
                     return True
-                stars += position.decided(True, facts)
-                empty += position.decided(False, facts)
             if position.open_cells:
-                self._ease(position, draft, job, (stars, empty))
+                self._ease(position, draft, job, (stars, empty), cells // _DOSE)
                 is_eased = True
         return is_eased
 
-    def _ease(self, position: Position, draft: Draft, job: Job, given: Marks) -> None:
-        """Anneal near the open cells. What the harder techniques have found is taken as given."""
+    def _ease(self, position: Position, draft: Draft, job: Job, given: Marks, dose: int) -> None:
+        """Anneal until `dose` more cells are decided, within a window so as to spoil little; or,
+        once half of the board is decided, until all are. The harder facts are taken as `given`."""
         cells, left, is_open = draft.regions.size, position.open_cells, position.open_grid()
-        most_open = left - 1 - cells // _DOSE if 2 * left > cells else 0
+        most_open = left - dose if 2 * left > cells else 0
         if most_open:
             centre = cells_of(is_open)[draft.chance.below(left)]
             distances = abs(np.indices(is_open.shape).T - centre).max(2).T

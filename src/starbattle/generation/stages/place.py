@@ -1,6 +1,6 @@
 """Placing stars: the first placement in a seeded order. Not every placement is equally likely."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -19,9 +19,20 @@ from starbattle.regions import orientations
 from starbattle.rules import CLASSIC, rules_named
 from starbattle.solvers.backtrack import UNLIMITED, Backtracker
 from starbattle.solvers.cpsat.placing import Area, first_placement
-from starbattle.vocabulary import BLOCKED, Cell, Grid, Solution, cells_of, counted, side_named
+from starbattle.vocabulary import (
+    BLOCKED,
+    Cell,
+    Grid,
+    Solution,
+    cells_of,
+    counted,
+    grid_of,
+    side_named,
+)
 
 _IN_LINES = propagator_set("full unit", "room in a line", "squeeze")
+_BANDS, _BAND, _BRANCHES = 30, 20, 300
+"""The fewest bands that are filled anew, the lines in each, and the branches that each may take."""
 
 
 @dataclass(frozen=True)
@@ -39,17 +50,8 @@ class Place(Stage):
 
     def among(self, allowed: Grid, draft: Draft, job: Job) -> Solution | None:
         """Find a placement within the allowed cells; None if there is none."""
-        lines, branches = _lines(draft), 2 * allowed.size
-        position: Position
-        if draft.fits_masks:
-            rows = np.where(allowed, np.arange(draft.height)[:, None], BLOCKED)
-            position, propagators = MaskPosition(rows, draft.stars), _IN_LINES
-            branches = UNLIMITED if draft.height <= 14 else branches
-        else:
-            position, propagators = (
-                ListPosition(blank(allowed, draft.stars, draft.limits.rules)),
-                QUICK,
-            )
+        lines, (position, propagators) = _lines(draft), _without_regions(allowed, draft)
+        branches = UNLIMITED if draft.fits_masks and draft.height <= 14 else 2 * allowed.size
         for _ in range(self.restarts):
             order = draft.chance.shuffled(lines)
             search = Backtracker(position, propagators, order, draft.solution_symmetry)
@@ -58,6 +60,36 @@ class Place(Stage):
                 return position.decided(True) if is_found else None
             position.rewind(0)
         raise BudgetError(f"no placement of the stars was found in {self.restarts:,} tries")
+
+
+def _without_regions(allowed: Grid, draft: Draft) -> tuple[Position, int]:
+    """A position whose solutions are the placements in some cells, and its useful propagators."""
+    if draft.fits_masks:
+        rows = np.where(allowed, np.arange(draft.height)[:, None], BLOCKED)
+        return MaskPosition(rows, draft.stars), _IN_LINES
+    return ListPosition(blank(allowed, draft.stars, draft.limits.rules)), QUICK
+
+
+def refilled(stars: Grid, is_kept: Grid, draft: Draft, job: Job) -> Iterator[Grid]:
+    """Yield placements that each differ from the last in one band of lines, which is filled anew.
+
+    On a dense board no two stars can swap, and this is the only way to stir them. A caller may
+    refuse a placement, by leaving `stars` as it is.
+    """
+    position, propagators = _without_regions(np.ones_like(is_kept), draft)
+    for _ in range(_BANDS + draft.height // 2):
+        job.report()
+        first = draft.chance.below(draft.height) - _BAND // 2
+        lines = draft.chance.shuffled(_lines(draft)[max(first, 0) : first + _BAND]).ravel()
+        is_free = np.isin(np.arange(stars.size), lines).reshape(stars.shape)
+        is_free = (is_free | draft.mirrored(is_free)) & ~is_kept
+        position.rewind(0)
+        position.mark(cells_of(stars & ~is_free), cells_of(is_kept & ~stars))
+        order = np.r_[lines, np.flatnonzero(is_free)]
+        with suppress(BudgetError):
+            search = Backtracker(position, propagators, order, draft.solution_symmetry)
+            if search.advance(job.deadline, _BRANCHES):
+                yield grid_of(position.decided(True), draft.size)
 
 
 @dataclass(frozen=True)

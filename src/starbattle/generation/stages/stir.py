@@ -1,87 +1,120 @@
-"""Placing stars on a large board, where search gets lost: start from a pattern, and stir it."""
+"""Placing stars on a large board, where search gets lost: start from a pattern, and stir it.
 
+Stars swap columns, so every line keeps its stars. Any other counts, such as those of diagonals or
+drawn regions, are met by annealing.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from starbattle.compiled.chance import Stream, below
+from starbattle.compiled.chance import ONE, Stream, below, tolerance
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
-from starbattle.generation.draft import Draft
+from starbattle.errors import BudgetError
+from starbattle.generation.draft import Draft, blank
 from starbattle.generation.job import Job
 from starbattle.generation.stages import Stage
+from starbattle.generation.stages.place import refilled
+from starbattle.generation.template import FREE
+from starbattle.puzzle import units_of
 from starbattle.regions import orientations
-from starbattle.vocabulary import Grid, cells_of
+from starbattle.vocabulary import BLOCKED, Grid, cells_of, grid_of
 
-_PASSES = 200
-
-
-@routine
-def _put(stars: Array, near: Array, row: int, column: int, step: int) -> None:
-    """Add a star (`step` 1) or remove it (-1). `near` has a margin of one cell."""
-    stars[row, column] += step
-    for down in range(3):
-        for across in range(3):
-            near[row + down, column + across] += step
+_PASSES, _MOST_PASSES = 400, 4000
+_TEMPERATURE = ONE // 6
+"""In 256ths of a star that a count is out by."""
 
 
-@routine
-def _move(stars: Array, near: Array, row: int, source: int, target: int) -> bool:
-    """Move a star along its row, if there is one and it has room there."""
-    is_free = near[row + 1, target + 1] == (abs(source - target) == 1)
-    if not (stars[row, source] and is_free):
-        return False
-    _put(stars, near, row, source, -1)
-    _put(stars, near, row, target, 1)
-    return True
+class _Stars(NamedTuple):
+    held: Array
+    near: Array
+    """The stars in each cell, and in the block round it. `near` has a margin of one cell."""
+    joins_rows: bool
+    joins_columns: bool
+    homes: Array
+    surplus: Array
+    """The other counts that each cell is in, padded with 0; and how many stars too many each has."""
 
 
 @routine
-def _swap(stars: Array, near: Array, row: int, column: int, other_row: int, other: int) -> bool:
-    """Let two stars swap columns, if both then have room."""
-    if not _move(stars, near, row, column, other):
-        return False
-    return _move(stars, near, other_row, other, column) or not _move(
-        stars, near, row, other, column
-    )
+def _put(stars: _Stars, row: int, column: int, step: int) -> int:
+    """Add a star (`step` 1) or remove it (-1). Returns by how much more the counts are then out."""
+    stars.held[row, column] += step
+    size, change = len(stars.held), 0
+    for down in range(row - 1, row + 2):
+        for across in range(column - 1, column + 2):
+            near_row = down % size if stars.joins_rows else down
+            stars.near[near_row + 1, (across % size if stars.joins_columns else across) + 1] += step
+    for layer in range(stars.homes.shape[2]):
+        count = stars.homes[row, column, layer]
+        if count:
+            change += abs(stars.surplus[count] + step) - abs(stars.surplus[count])
+            stars.surplus[count] += step
+    return change
 
 
 @routine
-def _partner(stars: Array, near: Array, first: int, row: int, column: int, other: int) -> int:
-    """The row of a star that could come from the `other` column into this one's; -1 if none."""
-    size = len(stars)
-    for step in range(size):
-        found = first + step - (size if first + step >= size else 0)
-        is_free = near[found + 1, column + 1] == (abs(other - column) == 1)
-        if stars[found, other] & is_free and found != row:
-            return found
-    return -1
+def _can_slide(stars: _Stars, row: int, source: int, target: int) -> bool:
+    """Whether a cell has a star, which has room in another cell of its row."""
+    gap = abs(source - target)
+    is_beside = gap == 1 or (stars.joins_columns and gap == len(stars.held) - 1)
+    return bool(stars.held[row, source] and stars.near[row + 1, target + 1] == is_beside)
+
+
+@routine
+def _slide(stars: _Stars, row: int, source: int, target: int) -> int:
+    return _put(stars, row, source, -1) + _put(stars, row, target, 1)
+
+
+@routine
+def _swap(stars: _Stars, stream: Stream, row: int, column: int, other: int, copies: int) -> None:
+    """Try to slide a star to another column, and one of that column's stars the other way.
+
+    With two `copies`, their images under a half turn go with them.
+    """
+    last, partner, change = len(stars.held) - 1, -1, 0
+    for done in range(2 * copies + 1):
+        if done == 1:
+            first = below(stream, last + 1)
+            for step in range(-last - 1, 0):
+                found = first + step + (last + 1 if first + step < 0 else 0)
+                if found != row and _can_slide(stars, found, other, column):
+                    partner = found
+                    break
+        slide = _slide_number(done, last, row, partner, column, other)
+        if done == 2 * copies or (done and partner < 0) or not _can_slide(stars, *slide):
+            break
+        change += _slide(stars, *slide)
+    if done < 2 * copies or (change > 0 and change * ONE > tolerance(stream, _TEMPERATURE)):
+        for undone in range(done - 1, -1, -1):
+            line, source, target = _slide_number(undone, last, row, partner, column, other)
+            _slide(stars, line, target, source)
+
+
+@routine
+def _slide_number(
+    number: int, last: int, row: int, partner: int, column: int, other: int
+) -> tuple[int, int, int]:
+    """The row, source and target of one of a swap's slides."""
+    line, source, target = (partner, other, column) if number % 2 else (row, column, other)
+    return (line, source, target) if number < 2 else (last - line, last - source, last - target)
 
 
 @kernel
-def _stir(stream: Stream, stars: Array, near: Array, is_symmetric: bool) -> None:
+def _stir(stream: Stream, stars: _Stars, copies: int) -> None:
     """Let each star try to swap columns with another: half of the time, with the next column."""
-    last = len(stars) - 1
-    for row in range(last + 1):
-        for column in range(last + 1):
-            if not stars[row, column]:
-                continue
-            other = (
-                below(stream, last + 1) if below(stream, 2) else column - 1 + 2 * below(stream, 2)
-            )
-            if not (
-                0 <= other <= last and other != column and _move(stars, near, row, column, other)
-            ):
-                continue
-            found = _partner(stars, near, below(stream, last + 1), row, column, other)
-            if found >= 0:
-                _move(stars, near, found, other, column)
-                if not is_symmetric or _swap(
-                    stars, near, last - row, last - column, last - found, last - other
-                ):
-                    continue
-                _move(stars, near, found, column, other)
-            _move(stars, near, row, other, column)
+    size = len(stars.held)
+    for row in range(size):
+        for column in range(size):
+            if stars.held[row, column]:
+                other = (
+                    below(stream, size) if below(stream, 2) else column - 1 + 2 * below(stream, 2)
+                )
+                if 0 <= other < size and other != column:
+                    _swap(stars, stream, row, column, other, copies)
 
 
 def _pattern(size: int, stars: int, shift: int) -> Grid:
@@ -100,25 +133,89 @@ def _pattern(size: int, stars: int, shift: int) -> Grid:
 
 @dataclass(frozen=True)
 class Stir(Stage):
-    """The more room there is, the less is left of the pattern."""
-
     phase = "place"
 
-    kept: int
-    """So many lines along one edge keep their runs of stars."""
+    kept: int = 0
+    """So many lines along one edge keep their runs of stars. The board must then be classic."""
+    refills: bool = False
+    """Whether bands are then filled anew, as a dense board needs."""
 
     def run(self, draft: Draft, job: Job) -> None:
-        size, chance, stream = draft.height, draft.chance, Stream()
-        stars, stream.state = _pattern(size, draft.stars, chance.below(size)), chance.bits(62)
-        if draft.solution_symmetry:  # One shift makes the pattern its own image.
-            shifted = (_pattern(size, draft.stars, shift) for shift in range(size))
-            stars = next(each for each in shifted if (each == draft.mirrored(each)).all())
-        blocks = np.lib.stride_tricks.sliding_window_view(np.pad(stars, 2), (3, 3))
-        near = blocks.sum((2, 3), np.int8)
-        kept = stars * (np.arange(size) < self.kept)[:, None]
-        stars -= kept
-        for _ in range(2 * _PASSES):
+        counts, template = list(_counts(draft)), draft.limits.template
+        stars = self._swapped(counts, draft, job)
+        is_kept = template.grid != FREE if template else np.indices(stars.shape)[0] < self.kept
+        for other in refilled(stars, is_kept, draft, job) if self.refills else ():
+            if all(other[cells].sum() == wanted for cells, wanted in counts):
+                stars[:] = other
+        draft.place(cells_of(orientations(stars)[draft.chance.below(8) if self.kept else 0]))
+
+    def _swapped(self, counts: list[tuple[Grid, int]], draft: Draft, job: Job) -> Grid:
+        size, stream = draft.height, Stream()
+        held = (
+            _pattern(size, draft.stars, draft.chance.below(size))
+            if self.kept
+            else _start(draft, counts)
+        )
+        stream.state = draft.chance.bits(62)
+        joins = bool(draft.layout.joins_rows), bool(draft.layout.joins_columns)
+        homes = np.zeros(
+            (size, size, int(sum(cells for cells, _ in counts).max()) if counts else 0), int
+        )
+        for number, (cells, _) in enumerate(counts, 1):
+            homes[cells, np.count_nonzero(homes[cells], 1)] = number
+        surplus = np.array([0, *(held[cells].sum() - wanted for cells, wanted in counts)])
+        stars = _Stars(held.copy(), _near(held, joins), *joins, homes, surplus)
+        stars.held[: self.kept] = 0
+        for number in range(_MOST_PASSES):
             job.report()
-            _stir(stream, stars, near, bool(draft.solution_symmetry))
-            stars, near = stars.T.copy(), near.T.copy()
-        draft.place(cells_of(orientations(stars + kept)[chance.below(8)]))
+            if number >= _PASSES and number % 2 == 0 and not surplus.any():
+                is_kept = np.indices(held.shape)[0] < self.kept
+                return np.where(is_kept, held, stars.held) > 0
+            _stir(stream, stars, 2 if draft.solution_symmetry else 1)
+            turned = (each.swapaxes(0, 1).copy() for each in (stars.held, stars.near, stars.homes))
+            stars = stars._replace(
+                **dict(zip(("held", "near", "homes"), turned, strict=True)),
+                joins_rows=stars.joins_columns,
+                joins_columns=stars.joins_rows,
+            )
+        raise BudgetError("the stars would not meet every count")
+
+
+def _near(held: Grid, joins: tuple[bool, bool]) -> Grid:
+    for axis, is_joined in enumerate(joins):
+        margin = [(2, 2) if each == axis else (0, 0) for each in range(2)]
+        held = np.pad(held, margin, "wrap" if is_joined else "constant")
+    return np.lib.stride_tricks.sliding_window_view(held, (3, 3)).sum((2, 3), np.int8)
+
+
+def _counts(draft: Draft) -> Iterator[tuple[Grid, int]]:
+    """The cells and the stars of each count besides those of the lines."""
+    shape, template = draft.regions.shape, draft.limits.template
+    if not draft.is_classic:
+        units = units_of(blank(np.ones(shape, bool), draft.stars, draft.limits.rules))
+        quotas = units.quotas(("region", "diagonal", "area"))
+        yield from ((grid_of(cells, shape), stars) for _, (cells, stars) in quotas)
+    if template:
+        yield template.grid == BLOCKED, 0
+        yield from ((grid_of(cells, shape), draft.stars) for cells in template.regions)
+        for cells in sorted(template.areas, key=len)[:-1]:  # The largest takes what is left.
+            regions = max(1, (2 * len(cells) + draft.height) // (2 * draft.height))
+            yield grid_of(cells, shape), regions * draft.stars
+
+
+def _start(draft: Draft, counts: list[tuple[Grid, int]]) -> Grid:
+    """One of the patterns that are nearest to meeting the counts."""
+    size, chance, options = draft.height, draft.chance, []
+    joins = bool(draft.layout.joins_rows), bool(draft.layout.joins_columns)
+    for number in chance.shuffled(np.arange(8 * size)).tolist():
+        pattern = orientations(_pattern(size, draft.stars, number // 8))[number % 8]
+        if draft.solution_symmetry and (pattern != draft.mirrored(pattern)).any():
+            continue
+        if any(joins) and (_near(pattern, joins)[1:-1, 1:-1] * pattern).max() > 1:
+            continue
+        options.append((sum(abs(pattern[cells].sum() - stars) for cells, stars in counts), pattern))
+        if not options[-1][0] or len(options) == 2 * size:
+            break
+    if not options:
+        raise BudgetError("the pattern does not fit over the joined edges")
+    return min(options, key=lambda option: option[0])[1].copy()
