@@ -1,5 +1,7 @@
 """How to place the stars, and grow the first regions round them."""
 
+import math
+
 from starbattle.generation.layout import ShapeCosts
 from starbattle.generation.planner.reshaping import looks_published, method_of
 from starbattle.generation.request import Request
@@ -21,7 +23,7 @@ def placing(request: Request, is_strict: bool = True) -> Stage:
     has_pattern = request.room is not None and request.symmetry != "diagonal"
     if has_pattern and not request.constraints and request.side > (24 if has_counts else 40):
         if is_strict or not has_counts:
-            return Stir(refills=refills)
+            return Stir(0, refills, request.side // 6 if request.room == 1 else math.inf)
     if request.template or request.constraints:
         return PlaceByCpSat()
     if request.rules:

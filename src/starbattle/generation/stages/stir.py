@@ -4,6 +4,7 @@ Stars swap columns, so every line keeps its stars. Any other counts, such as tho
 drawn regions, are met by annealing.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -139,13 +140,17 @@ class Stir(Stage):
     """So many lines along one edge keep their runs of stars. The board must then be classic."""
     refills: bool = False
     """Whether bands are then filled anew, as a dense board needs."""
+    most_swaps: float = math.inf
+    """A refill may not raise the pairs of stars that can swap above this. Where many such pairs are
+    close together, only winding regions could tell their placements apart."""
 
     def run(self, draft: Draft, job: Job) -> None:
         counts, template = list(_counts(draft)), draft.limits.template
         stars = self._swapped(counts, draft, job)
         is_kept = template.grid != FREE if template else np.indices(stars.shape)[0] < self.kept
         for other in refilled(stars, is_kept, draft, job) if self.refills else ():
-            if all(other[cells].sum() == wanted for cells, wanted in counts):
+            is_firm = _swaps(other) <= max(self.most_swaps, _swaps(stars))
+            if is_firm and all(other[cells].sum() == wanted for cells, wanted in counts):
                 stars[:] = other
         draft.place(cells_of(orientations(stars)[draft.chance.below(8) if self.kept else 0]))
 
@@ -186,6 +191,16 @@ def _near(held: Grid, joins: tuple[bool, bool]) -> Grid:
         margin = [(2, 2) if each == axis else (0, 0) for each in range(2)]
         held = np.pad(held, margin, "wrap" if is_joined else "constant")
     return np.lib.stride_tricks.sliding_window_view(held, (3, 3)).sum((2, 3), np.int8)
+
+
+def _swaps(stars: Grid) -> int:
+    """Count the pairs of stars that could each step into the other's line."""
+    pairs = 0
+    for held in stars, stars.T:
+        is_clear = _near(held, (False, False))[1:-1, 1:-1] == 1
+        forth, back = held[:, :-1] & is_clear[:, 1:], held[:, 1:] & is_clear[:, :-1]
+        pairs += int(forth.sum(0) @ back.sum(0))
+    return pairs
 
 
 def _counts(draft: Draft) -> Iterator[tuple[Grid, int]]:
