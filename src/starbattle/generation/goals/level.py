@@ -10,6 +10,9 @@ from starbattle.propagation.propagators import QUICK
 from starbattle.support.forks import cached_property
 from starbattle.support.limits import Deadline
 
+_MOST_SEARCHED = 1000
+"""Among more open cells than this, a search gets lost."""
+
 
 @dataclass(frozen=True)
 class Level(Goal):
@@ -35,7 +38,11 @@ class Level(Goal):
             if stuck < least:
                 return None
             # Search throws out an ambiguous layout much sooner than the higher levels do.
-            if level == 2 and stuck and not is_unique(position, QUICK, deadline):
+            if (
+                level == 2
+                and 0 < stuck <= _MOST_SEARCHED
+                and not is_unique(position, QUICK, deadline)
+            ):
                 return None
             height += stuck
         if self.allowed is None:

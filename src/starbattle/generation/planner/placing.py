@@ -23,7 +23,9 @@ def placing(request: Request, is_strict: bool = True) -> Stage:
     has_pattern = request.room is not None and request.symmetry != "diagonal"
     if has_pattern and not request.constraints and request.side > (24 if has_counts else 40):
         if is_strict or not has_counts:
-            return Stir(0, refills, request.side // 6 if request.room == 1 else math.inf)
+            return Stir(
+                0, refills, math.inf if request.room != 1 else 8 if request.is_variant else 3
+            )
     if request.template or request.constraints:
         return PlaceByCpSat()
     if request.rules:

@@ -15,11 +15,15 @@ from starbattle.explaining.techniques import RATER
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
 from starbattle.generation.stages import Stage
-from starbattle.generation.stages.anneal import Annealing, Marks, anneal_until
+from starbattle.generation.stages.anneal import Annealing, Marks, anneal, anneal_until
+from starbattle.propagation.engine import settle
 from starbattle.propagation.position import Position
-from starbattle.vocabulary import Cell, cells_of
+from starbattle.vocabulary import Cell, Grid, cells_of
 
-_PASSES = 40
+_PASSES, _EASINGS, _WINDOWS = 40, 100, 5
+"""The most solves, the most easings in each, and the most windows in each of those."""
+_LAST = 12
+"""Once one cell in this many is open, an easing finishes the board."""
 _DOSE, _LARGE_DOSE = 100, 35
 """An easing decides one cell in this many: where the solve is stuck, and where it is too long."""
 _REACH = 3
@@ -52,7 +56,7 @@ class Ease(Stage):
             list[Cell](),
             list[Cell](),
         )
-        while position.open_cells:
+        for _ in range(_EASINGS):
             latest = None  # The position before the latest hard round.
             for taken in Path(position, self.techniques, job.deadline).rounds():
                 work += RATER.work([taken])
@@ -66,24 +70,37 @@ class Ease(Stage):
                     position.rewind(latest[0])
                     self._ease(position, draft, job, latest[1], cells // _LARGE_DOSE)
                     return True
-            if position.open_cells:
-                self._ease(position, draft, job, (stars, empty), cells // _DOSE)
-                is_eased = True
-        return is_eased
+            if not position.open_cells:
+                return is_eased
+            self._ease(position, draft, job, (stars, empty), cells // _DOSE)
+            is_eased = True
+        raise BudgetError("logic stayed stuck")
 
     def _ease(self, position: Position, draft: Draft, job: Job, given: Marks, dose: int) -> None:
-        """Anneal until `dose` more cells are decided, within a window so as to spoil little; or,
-        once half of the board is decided, until all are. The harder facts are taken as `given`."""
-        cells, left, is_open = draft.regions.size, position.open_cells, position.open_grid()
-        most_open = left - dose if 2 * left > cells else 0
-        if most_open:
-            centre = cells_of(is_open)[draft.chance.below(left)]
+        """Anneal until `dose` more cells are decided, in one window at a time so as to spoil
+        little; or, near the end, until all are. The harder facts are taken as `given`."""
+        # Once a move has spoilt a given fact, another solution might not keep it.
+        solving, cells = self.solving._replace(swaps=0), draft.regions.size
+        if position.open_cells * _LAST < cells:
+            with draft.pinning(~_round(position.open_grid())):
+                anneal_until(position, draft, solving, job, given=given)
+            return position.rewind(position.facts)
+        goal = position.facts + dose
+        position.restart(*draft.layouts)
+        position.mark(*given)
+        settle(position, solving.propagators)
+        for _ in range(_WINDOWS):
+            is_open = position.open_grid()
+            centre = cells_of(is_open)[draft.chance.below(position.open_cells)]
             distances = abs(np.indices(is_open.shape).T - centre).max(2).T
-            is_open &= 2 * distances <= 3 * math.isqrt(draft.height)
-        around = np.lib.stride_tricks.sliding_window_view(
-            np.pad(is_open, _REACH), (2 * _REACH + 1,) * 2
-        )
-        with draft.pinning(~around.any((2, 3))):
-            # Once a move has spoilt a given fact, another solution might not keep it.
-            anneal_until(position, draft, self.solving._replace(swaps=0), job, most_open, given)
-        position.rewind(position.facts)
+            with draft.pinning(~_round(is_open & (2 * distances <= 3 * math.isqrt(draft.height)))):
+                anneal(position, draft, solving, 20 * cells, min(goal, position.board.cells), job)
+            if position.facts >= goal or not position.open_cells:
+                break
+        return position.rewind(position.facts)
+
+
+def _round(cells: Grid) -> Grid:
+    """The cells that are within `_REACH` of these."""
+    around = np.lib.stride_tricks.sliding_window_view(np.pad(cells, _REACH), (2 * _REACH + 1,) * 2)
+    return np.asarray(around.any((2, 3)))

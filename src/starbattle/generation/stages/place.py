@@ -31,7 +31,7 @@ from starbattle.vocabulary import (
 )
 
 _IN_LINES = propagator_set("full unit", "room in a line", "squeeze")
-_BANDS, _BAND, _BRANCHES = 30, 14, 300
+_BANDS, _BAND, _BRANCHES = 30, 10, 300
 """The fewest bands that are filled anew, the lines in each, and the branches that each may take."""
 
 
@@ -77,7 +77,7 @@ def refilled(stars: Grid, is_kept: Grid, draft: Draft, job: Job) -> Iterator[Gri
     refuse a placement, by leaving `stars` as it is.
     """
     position, propagators = _without_regions(np.ones_like(is_kept), draft)
-    for _ in range(_BANDS + draft.height):
+    for _ in range(_BANDS + 2 * draft.height // 3):
         job.report()
         first = draft.chance.below(draft.height) - _BAND // 2
         lines = draft.chance.shuffled(_lines(draft)[max(first, 0) : first + _BAND]).ravel()
