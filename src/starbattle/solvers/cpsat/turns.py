@@ -21,6 +21,8 @@ from starbattle.vocabulary import Cell, Grid, Solution, Unit, is_dense
 # `_FAVOUR` times larger.
 _BUDGETS = 0.25, 0.5, 1, 2, 4, 16, 128
 _FAVOUR = 128
+_LOADED = 2048
+"""A turn has its budget once for each so many cells, since a large model is slow to load."""
 
 
 class Problem(NamedTuple):
@@ -74,8 +76,9 @@ class Turns:
     def _budgets(self) -> Iterator[tuple[str, float]]:
         first, *others = formulations = self.problem.formulations
         is_favoured = first == "clumps" and is_dense(*most_crowded(self.problem.puzzle))
+        scale = max(1, self.problem.puzzle.regions.size // _LOADED)
         for budget, formulation in product(_BUDGETS, formulations) if others else ():
-            yield formulation, budget * (_FAVOUR if is_favoured and formulation == first else 1)
+            yield formulation, budget * (_FAVOUR if is_favoured and formulation == first else scale)
         yield first, math.inf
 
     def _build(self, formulation: str) -> tuple[cp_model.CpModel, Cells]:
