@@ -16,6 +16,8 @@ REQUESTS = {
     "recut": {"size": 9, "stars": 2, "min_region": 9},
     "schedule": {"size": 32, "stars": 5},
     "stir": {"size": 52, "stars": 13},
+    "refill": {"size": 41, "symmetry": "half-turn"},
+    "ease": {"size": 33, "level": 3},
     "template": {"template": ["AA....", ".A....", *["......"] * 4], "style": "round"},
     "regionless": {"size": 8, "regionless": True},
     "effort": {"size": 10, "effort": (5, 6), "plain": True},

@@ -2,7 +2,9 @@
 
 import io
 from functools import cache
+from itertools import product
 
+import numpy as np
 import pytest
 from boards import UNIQUE_STARS, assert_fit, obeys_the_rules, stripes
 from PIL import Image
@@ -81,10 +83,7 @@ def test_a_large_board_is_drawn():
 @pytest.mark.parametrize(
     ("work", "limit"),
     [
-        (lambda: sb.generate(size=65, stars=2, level=3), 64),
-        (lambda: sb.generate(size=65, stars=2, min_region=65), 64),
-        (lambda: sb.repair(stripes(65, 2)), 64),
-        (lambda: sb.reshape(stripes(65, 2)), 64),
+        (lambda: sb.sample_layouts(65, method="walk"), 64),
         (lambda: sb.book([large()], "book.pdf"), 64),
         (lambda: sb.count_placements(65, 2), 64),
         (lambda: stripes(65, 2).to("sbn"), 25),
@@ -94,6 +93,47 @@ def test_a_large_board_is_drawn():
 def test_what_stops_sooner_names_its_limit(work, limit):
     with pytest.raises(sb.InputError, match=rf"\b{limit}\b"):
         work()
+
+
+@pytest.mark.parametrize(("size", "stars"), [(4, 1), (9, 2), (12, 2), (13, 3), (33, 8)])
+def test_any_size_has_a_default_number_of_stars(size, stars):
+    assert sb.generate(size=size, seed=1).stars == stars
+
+
+@pytest.mark.parametrize(
+    ("size", "least"), [(17, 0.72), (29, 0.72), (65, 0.72), (26, 0.62), (38, 0.62)]
+)
+def test_a_board_with_little_room_has_compact_regions_of_even_sizes(size, least):
+    shape = sb.shape(sb.generate(size=size, seed=1))
+    assert shape.roundness >= least
+    assert 0.65 * size <= min(shape.sizes) <= max(shape.sizes) <= 1.35 * size
+
+
+def test_the_stars_of_a_dense_giant_are_more_than_a_shifted_pattern():
+    """In the pattern, each row or each column is its neighbour but one, moved on by one cell."""
+    stars = np.zeros((65, 65), bool)
+    stars[tuple(np.transpose(sb.place(65, 16, seed=1)))] = True
+    for grid, step in product((stars, stars.T), (-1, 1)):
+        assert (np.roll(grid[:-2], step, 1) == grid[2:]).all(1).mean() < 0.6
+
+
+@pytest.mark.parametrize(
+    "options", [{"size": 33, "level": 3}, {"size": 37, "level": 4}, {"size": 49, "effort": (5, 6)}]
+)
+def test_a_large_board_is_as_hard_as_asked(options):
+    rating = sb.rate(sb.generate(seed=1, **options))
+    assert rating.level == options.get("level", rating.level)
+    assert "effort" not in options or 5 <= rating.effort <= 6
+
+
+@pytest.mark.heavy
+def test_options_work_past_64():
+    assert sb.rate(sb.generate(size=65, level=3, seed=2)).level == 3
+    turned = sb.generate(size=69, symmetry="half-turn", seed=1)
+    assert turned.with_regions(turned.regions[::-1, ::-1]) == turned
+    rows = ["." * 69] * 30 + ["." * 30 + "A" * 9 + "." * 30] * 7 + ["." * 69] * 32
+    drawn = sb.generate(template=rows, seed=1).regions
+    assert (drawn == drawn[30, 30]).sum() == (drawn[30:37, 30:39] == drawn[30, 30]).sum() == 63
 
 
 @pytest.mark.parametrize(("size", "stars"), [(31, 7), (32, 8), (40, 6), (50, 10)])

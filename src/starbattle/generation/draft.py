@@ -98,7 +98,7 @@ class Draft:
 
     def image(self, cell: Cell) -> Cell:
         """The cell to which the regions' symmetry maps this one."""
-        return divmod(self._images.item(cell), self.width)
+        return divmod(int(self._images[cell]), self.width)
 
     @cached_property
     def _images(self) -> Grid:

@@ -46,14 +46,13 @@ def generate(
 ) -> Puzzle:
     """Make a puzzle that CP-SAT has proved unique. The same arguments give the same puzzle.
 
-    Give a preset (`easy`, `medium`, `hard`), a size and stars, or a template.
+    Give a preset (`easy`, `medium`, `hard`), a size, or a template.
 
     Args:
         preset: `easy` is 6 by 6, `medium` 8 by 8, and `hard` 10 by 10 with two stars.
-        size: The cells along a side, from 4 to 256; or `(rows, columns)`, with `rules`. Past
-            64, the only other options are `min_region` and `max_region`.
-        stars: The stars in each row, column and region: at most a quarter of the size. Most sizes
-            have a usual number, which is the default.
+        size: The cells along a side, from 4 to 256; or `(rows, columns)`, with `rules`.
+        stars: The stars in each row, column and region: at most a quarter of the size. The default
+            is `(size - 1) // 4`, and at least 1.
         seed: A number or any text. Without one, one is drawn and kept in the recipe.
         level: Exactly this level of reasoning, from 1 to 5.
         strategy: How the board is made unique: `auto`, `logic`, `backtrack` or `cpsat`.

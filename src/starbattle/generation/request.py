@@ -241,7 +241,7 @@ class Request:
 
     @cached_property
     def room(self) -> int | None:
-        """By how much the size exceeds the least for its stars, 4K; None if the rules change that."""
+        """How far the size is over 4K, the least for its stars; None if the rules change that."""
         rules = self.rules or CLASSIC
         is_usual = has_usual_counts(rules) and rules.apart == CLASSIC.apart
         return self.side - 4 * self.stars if is_usual else None

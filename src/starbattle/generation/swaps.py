@@ -10,7 +10,8 @@ from starbattle.generation.layout import Layout, flip_star, is_star
 from starbattle.generation.moves import nearby
 from starbattle.propagation.board import Board
 from starbattle.propagation.boards import AnyBoard
-from starbattle.propagation.lists.board import Lists, is_open, lies_in
+from starbattle.propagation.lists.board import is_open, lies_in
+from starbattle.propagation.lists.state import Lists
 from starbattle.vocabulary import Cell
 
 

@@ -77,7 +77,7 @@ class Template:
         both = np.where(self.grid == FREE, image, self.grid)
         images: dict[int, int] = {BLOCKED: BLOCKED}
         for cell, other in np.ndenumerate(mirrored(both, symmetry)):
-            if images.setdefault(both[cell], other) != other:
+            if images.setdefault(both.item(cell), other) != other:
                 raise ImpossibleError(
                     f"no layout with the symmetry {symmetry} holds the template: what is drawn at "
                     f"{cell_name(cell)} overlaps a part of the drawing's image"

@@ -139,7 +139,7 @@ class Board(Struct):
     broken: int
     """Whether a propagator has found a contradiction."""
     is_checking: int
-    """Whether only a contradiction is wanted, so that a propagator may skip the search for facts."""
+    """Whether only a contradiction is wanted, so that a propagator need find no facts."""
     contradiction: Fact
     work: int
     """A count that grows with the time spent, so that callers can limit time without a clock."""

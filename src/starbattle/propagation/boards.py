@@ -7,7 +7,7 @@ from starbattle.compiled.jit import by_struct, kernel, routine
 from starbattle.propagation import board as masks
 from starbattle.propagation.board import ROW, Board
 from starbattle.propagation.lists import board as lists
-from starbattle.propagation.lists.board import Lists
+from starbattle.propagation.lists.state import Lists
 
 AnyBoard = Board | Lists
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from starbattle.compiled.jit import by_struct, kernel, routine, switch
 from starbattle.propagation.board import COLUMN, REGION, ROW, Board, Stale
 from starbattle.propagation.boards import AnyBoard, commit
-from starbattle.propagation.lists.board import Lists
 from starbattle.propagation.lists.position import ListPosition
+from starbattle.propagation.lists.state import Lists
 from starbattle.propagation.masks import MaskPosition
 from starbattle.propagation.position import Position
 from starbattle.propagation.propagator import Finding, Propagator

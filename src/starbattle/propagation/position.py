@@ -143,7 +143,7 @@ class Position(ABC):
         return all(self.decide(cell, True) for cell in stars)
 
     def rewind(self, facts: int) -> None:
-        """Keep only the first `facts` facts. Every propagator will then look at the board afresh."""
+        """Keep only the first `facts` facts. Every propagator then looks afresh."""
         keep(self.board, facts, -1)
 
     def settled_copy(self) -> "Position":

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from starbattle.compiled.jit import routine
 from starbattle.geometry import Tile
 from starbattle.propagation.board import Board, Change, Fact, Stale
-from starbattle.propagation.lists.board import Lists
+from starbattle.propagation.lists.state import Lists
 from starbattle.propagation.position import Position
 from starbattle.vocabulary import Cell, Unit
 

@@ -17,8 +17,8 @@ from starbattle.propagation.board import (
 MOST_DISPLACED = 4
 """A new star touches at most this many stars of a packing."""
 _FEW_FORKS, _MOST_FORKS, _UNKNOWN = 12, 50_000, -1
-"""After a few forks, the patch is thinned first. After the most, it is taken to have plenty of room.
-That is sound, and only regions of some hundreds of cells come near it."""
+"""After a few forks, the patch is thinned first. After the most, it is taken to have plenty of
+room. That is sound, and only regions of some hundreds of cells come near it."""
 _GATHERING = 4
 """The work that one call of `gather` counts as."""
 

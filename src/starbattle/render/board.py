@@ -126,7 +126,7 @@ def _placed(layer: Item | Only, offsets: list[float]) -> Iterator[Item]:
 
 
 def _is_large(regions: Grid) -> bool:
-    return max(regions.shape) > _LARGE
+    return bool(max(regions.shape) > _LARGE)
 
 
 def _has_greys(puzzle: Puzzle, style: Style) -> bool:

@@ -10,7 +10,8 @@ from starbattle.compiled.struct import Array, Struct
 from starbattle.propagation.board import CHUNK, COLUMN, REGION, ROW, SIDE, Board
 from starbattle.propagation.boards import AnyBoard, decide, is_open, rewind
 from starbattle.propagation.engine import settle_board
-from starbattle.propagation.lists.board import CELLS, Lists, is_counted
+from starbattle.propagation.lists.board import is_counted
+from starbattle.propagation.lists.state import CELLS, Lists
 from starbattle.solvers.symmetry import ASYMMETRIC, twin
 
 FOUND, EXHAUSTED, PAUSED = range(3)

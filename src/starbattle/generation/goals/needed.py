@@ -80,12 +80,12 @@ def _is_ambiguous(
         return True
     if solution is None:
         return Oracle(puzzle, deadline).decide({})[0] == Verdict.MULTIPLE
-    position, stars = position_for(puzzle), grid_of(solution, puzzle.size)
-    for lines in np.indices(stars.shape):
+    position, is_star = position_for(puzzle), grid_of(solution, puzzle.size)
+    for lines in np.indices(is_star.shape):
         for first in range(0, lines.max(), _BAND // 2):
             is_kept = (lines < first) | (lines >= first + _BAND)
             position.rewind(0)
-            position.mark(cells_of(stars & is_kept))
+            position.mark(cells_of(is_star & is_kept))
             with suppress(BudgetError):
                 if Backtracker(position).advance(deadline, _BRANCHES, by=2):
                     return True

@@ -65,6 +65,8 @@ def _rated(request: Request, level: int | None, every: Techniques, is_strict: bo
     depth = 3 if request.stars <= 2 else 4  # With that many rounds, a sketch is like level 4.
     efforts = {"what-if": _SKETCH_EFFORTS[depth], "heavy cover": _SKETCH_EFFORTS[depth + 1]}
     efforts["search"] = _SKETCH_EFFORTS[-1] + 1
+    if request.is_large:  # Covers come too late there to do a what-if's work.
+        del efforts["what-if"]
     stuck = request.cells // 8 if is_strict else 1
     criteria: list[Criterion] = []
     if request.effort:

@@ -21,11 +21,11 @@ def placing(request: Request, is_strict: bool = True) -> Stage:
         return Stir(OPENING_LINES, refills)
     has_counts = request.template or request.rules
     has_pattern = request.room is not None and request.symmetry != "diagonal"
-    if has_pattern and not request.constraints and request.side > (24 if has_counts else 40):
-        if is_strict or not has_counts:
-            return Stir(
-                0, refills, math.inf if request.room != 1 else 8 if request.is_variant else 3
-            )
+    is_lost = request.side > (24 if has_counts else 40)
+    if has_pattern and is_lost and not request.constraints and (is_strict or not has_counts):
+        # A variant's rules and boards are each needed only if some stars are left free to move.
+        most_swaps = 8 if request.is_variant else 3
+        return Stir(0, refills, most_swaps if request.room == 1 else math.inf)
     if request.template or request.constraints:
         return PlaceByCpSat()
     if request.rules:

@@ -28,7 +28,8 @@ from starbattle.generation.swaps import swap_stars
 from starbattle.propagation.board import CELLS, CHUNK, REGION, ROW, Board
 from starbattle.propagation.boards import AnyBoard, is_open
 from starbattle.propagation.engine import settle_board
-from starbattle.propagation.lists.board import LINES, Lists, cells_in, is_counted
+from starbattle.propagation.lists.board import cells_in, is_counted
+from starbattle.propagation.lists.state import LINES, Lists
 from starbattle.propagation.position import Position
 from starbattle.vocabulary import Cell
 
@@ -263,7 +264,7 @@ def anneal_until(
     most_open: int = 0,
     given: Marks = ((), ()),
 ) -> None:
-    """Anneal until propagation leaves so few cells open, if some stars and empty cells are given."""
+    """Anneal until propagation leaves so few cells open, if some marks are given."""
     cells = draft.regions.size
 
     def restart() -> None:

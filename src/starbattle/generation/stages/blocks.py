@@ -23,9 +23,9 @@ class BlockAll(Stage):
         draft.regions[stars | draft.mirrored(stars)] = 0
         if template := draft.limits.template:
             draft.pin(cells_of(template.grid == BLOCKED))
-        if (stars != draft.mirrored(stars)).any():
-            if Oracle(draft.puzzle(), job.deadline).find_other({}, draft.solution):
-                raise BudgetError("the stars' mirror images let in a second solution")
+        has_more = (stars != draft.mirrored(stars)).any()
+        if has_more and Oracle(draft.puzzle(), job.deadline).find_other({}, draft.solution):
+            raise BudgetError("the stars' mirror images let in a second solution")
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from starbattle.propagation.board import (
 )
 from starbattle.propagation.boards import AnyBoard, commit, rewind
 from starbattle.propagation.engine import needs_recheck
-from starbattle.propagation.lists.board import SEVERAL, Lists, move_cell, reopen
+from starbattle.propagation.lists.board import move_cell, reopen
+from starbattle.propagation.lists.state import SEVERAL, Lists
 
 
 @routine

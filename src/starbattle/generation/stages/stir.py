@@ -37,7 +37,7 @@ class _Stars(NamedTuple):
     joins_columns: bool
     homes: Array
     surplus: Array
-    """The other counts that each cell is in, padded with 0; and how many stars too many each has."""
+    """The other counts that each cell is in, padded with 0; and the stars too many in each."""
 
 
 @routine
@@ -163,9 +163,8 @@ class Stir(Stage):
         )
         stream.state = draft.chance.bits(62)
         joins = bool(draft.layout.joins_rows), bool(draft.layout.joins_columns)
-        homes = np.zeros(
-            (size, size, int(sum(cells for cells, _ in counts).max()) if counts else 0), int
-        )
+        layers = np.sum([np.zeros_like(held), *(cells for cells, _ in counts)], 0).max()
+        homes = np.zeros((size, size, layers), int)
         for number, (cells, _) in enumerate(counts, 1):
             homes[cells, np.count_nonzero(homes[cells], 1)] = number
         surplus = np.array([0, *(held[cells].sum() - wanted for cells, wanted in counts)])
@@ -190,7 +189,8 @@ def _near(held: Grid, joins: tuple[bool, bool]) -> Grid:
     for axis, is_joined in enumerate(joins):
         margin = [(2, 2) if each == axis else (0, 0) for each in range(2)]
         held = np.pad(held, margin, "wrap" if is_joined else "constant")
-    return np.lib.stride_tricks.sliding_window_view(held, (3, 3)).sum((2, 3), np.int8)
+    near: Grid = np.lib.stride_tricks.sliding_window_view(held, (3, 3)).sum((2, 3), np.int8)
+    return near
 
 
 def _swaps(stars: Grid) -> int:
@@ -233,4 +233,4 @@ def _start(draft: Draft, counts: list[tuple[Grid, int]]) -> Grid:
             break
     if not options:
         raise BudgetError("the pattern does not fit over the joined edges")
-    return min(options, key=lambda option: option[0])[1].copy()
+    return np.array(min(options, key=lambda option: option[0])[1], order="C")

@@ -7,9 +7,6 @@ empty. Only open cells count.
 from starbattle.compiled.jit import routine
 from starbattle.propagation.board import INSIDE, OUTSIDE
 from starbattle.propagation.lists.board import (
-    LINES,
-    Graph,
-    Lists,
     any_stale,
     argue,
     cells_in,
@@ -24,6 +21,7 @@ from starbattle.propagation.lists.board import (
     lies_in,
 )
 from starbattle.propagation.lists.flow import argue_queue, explore, graph_of, is_giver, share_out
+from starbattle.propagation.lists.state import LINES, Graph, Lists
 
 
 @routine
@@ -132,13 +130,14 @@ def _count(board: Lists, givers: int, takers: int) -> bool:
     for taker in range(board.first[takers], board.first[takers + 1]):
         if board.nodes[taker].spare:
             are_filled &= not board.units[taker].left
-        elif is_needy(board, taker) and not board.is_checking:
-            if _has_idle_edge(board, graph, taker, False):
-                end, met = explore(board, graph, taker, mark)
-                if end < 0:
-                    argue_queue(board, graph, met)
-                if end >= 0 or not _empty_the_rest(board, graph, met):
-                    board.nodes[taker].marked = mark
+        elif board.is_checking or not is_needy(board, taker):
+            continue
+        elif _has_idle_edge(board, graph, taker, False):
+            end, met = explore(board, graph, taker, mark)
+            if end < 0:
+                argue_queue(board, graph, met)
+            if end >= 0 or not _empty_the_rest(board, graph, met):
+                board.nodes[taker].marked = mark
     return are_filled
 
 

@@ -4,16 +4,8 @@ import numpy as np
 
 from starbattle.compiled.jit import inlined, routine
 from starbattle.propagation.board import INSIDE, OUTSIDE
-from starbattle.propagation.lists.board import (
-    LINES,
-    Graph,
-    Lists,
-    argue,
-    cells_in,
-    cite,
-    home,
-    is_needy,
-)
+from starbattle.propagation.lists.board import argue, cells_in, cite, home, is_needy
+from starbattle.propagation.lists.state import LINES, Graph, Lists
 
 _BLOCK = 64
 """So many cells are compared at once."""

@@ -3,13 +3,13 @@
 from starbattle.compiled.bits import each
 from starbattle.compiled.jit import routine
 from starbattle.propagation.lists.board import (
-    Lists,
     contradict,
     find_empty,
     find_star,
     is_open,
     is_unclaimed,
 )
+from starbattle.propagation.lists.state import Lists
 
 _FEW_FORKS, _MOST_FORKS = 4, 5000
 """After a few forks, the patch is thinned first. After the most, the stars are taken to fit. That

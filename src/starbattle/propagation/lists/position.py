@@ -9,8 +9,9 @@ import numpy as np
 from starbattle.compiled.struct import Array
 from starbattle.geometry import Geometry
 from starbattle.propagation.board import INSIDE
-from starbattle.propagation.lists.board import LINES, UNCOUNTED, Lists, set_up
+from starbattle.propagation.lists.board import set_up
 from starbattle.propagation.lists.remainder import most_stars
+from starbattle.propagation.lists.state import LINES, UNCOUNTED, Lists
 from starbattle.propagation.position import Grounds, Position, T
 from starbattle.puzzle import Puzzle, given_labels
 from starbattle.regions import labelled

@@ -9,9 +9,6 @@ from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 from starbattle.propagation.board import INSIDE, OUTSIDE
 from starbattle.propagation.lists.board import (
-    LINES,
-    UNCOUNTED,
-    Lists,
     any_stale,
     argue,
     cells_in,
@@ -24,6 +21,7 @@ from starbattle.propagation.lists.board import (
 )
 from starbattle.propagation.lists.packing import clear, include
 from starbattle.propagation.lists.room import keep_room, room
+from starbattle.propagation.lists.state import LINES, UNCOUNTED, Lists
 
 _ABSENT = -1
 

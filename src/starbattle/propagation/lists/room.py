@@ -9,8 +9,6 @@ from starbattle.compiled.jit import routine
 from starbattle.propagation import room as masks
 from starbattle.propagation.board import INSIDE, SIDE
 from starbattle.propagation.lists.board import (
-    LINES,
-    Lists,
     argue,
     cells_in,
     cite,
@@ -25,6 +23,7 @@ from starbattle.propagation.lists.board import (
     is_unclaimed,
 )
 from starbattle.propagation.lists.packing import clear, include, keep_room_by_search, search_room
+from starbattle.propagation.lists.state import LINES, Lists
 
 _UP, _RIGHT, _DOWN, _LEFT = range(4)
 """The first moves of the classic spacing."""

@@ -11,7 +11,7 @@ from starbattle.propagation.board import CHUNK, Board
 from starbattle.propagation.boards import AnyBoard
 from starbattle.propagation.engine import position_for
 from starbattle.propagation.lists import board as lists
-from starbattle.propagation.lists.board import LINES, Lists
+from starbattle.propagation.lists.state import LINES, Lists
 from starbattle.propagation.propagators import QUICK
 from starbattle.research.rarity.space import Space
 from starbattle.research.rarity.walk import MOST_REGIONS

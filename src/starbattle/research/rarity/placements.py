@@ -6,8 +6,9 @@ from starbattle.compiled.chance import Chance, Stream, below
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
 from starbattle.propagation.engine import settle_board
-from starbattle.propagation.lists.board import Lists, decide, home, is_counted, is_open, rewind
+from starbattle.propagation.lists.board import decide, home, is_counted, is_open, rewind
 from starbattle.propagation.lists.position import ListPosition
+from starbattle.propagation.lists.state import Lists
 from starbattle.propagation.propagators import propagator_set
 from starbattle.research.rarity.space import Space
 from starbattle.support.limits import Deadline
