@@ -41,7 +41,7 @@ def test_two_first_runs_at_once_say_so_and_leave_a_sound_cache(tmp_path):
 
 def test_only_the_first_run_says_that_it_compiles(tmp_path):
     assert "Compiling" in notes(tmp_path)
-    more = "; from starbattle.solvers.symmetry import mirror_image; mirror_image(1, 4, 0, 0)"
+    more = "; from starbattle.generation.layout import Layout, measure; measure(Layout())"
     assert notes(tmp_path, after=more) == ""
     assert len(list(tmp_path.rglob("*.nbi"))) > 1
 

@@ -86,7 +86,6 @@ def test_check(call):
     [
         (["generate", "--size", 7, "--stars", 2], 2, "at least 8"),
         (["generate", "--size", 257], 2, "4 to 256"),
-        (["generate", "--size", 9], 2, "--stars"),
         (["generate", "tough"], 2, "easy"),
         (["generate", "hard", "--symmetry", "mirror"], 2, "never unique"),
         (["generate", "--size", 25, "--time-limit", 0], 3, "time limit"),

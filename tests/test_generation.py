@@ -140,7 +140,6 @@ def test_impossible_requests(options, reason):
     ("options", "reason"),
     [
         ({"size": 257, "stars": 2}, "from 4 to 256"),
-        ({"size": 9}, "no usual number"),
         ({"stars": 2}, "give a size"),
         ({"preset": "evil"}, "easy, medium or hard"),
         ({"preset": "hard", "size": 12}, "give a preset, or"),

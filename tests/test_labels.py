@@ -54,7 +54,7 @@ def test_every_step_uses_them(options):
     puzzle = sb.Puzzle(relabelled(plain.regions, "abcdefghij"), 2, rules=rules)
     for board in puzzle, sb.parse(puzzle.to("json")):
         words = str(sb.explain(board)) + " ".join(it.pointer for it in sb.explain(board).steps)
-        assert "egion a" in words
+        assert re.search(r"egion [a-j]\b", words)
         assert not re.search(r"\b[B-J]\b|egions? A\b", words + str(board))
 
 

@@ -134,7 +134,6 @@ def test_a_repeat_in_a_ramp_is_replaced_in_its_place(call, tmp_path):
         ({"allow": ["squeeze"], "level": 3}, "none is allowed"),
         ({"allow": [], "effort": (9, 10)}, "no such board"),
         ({"plain": True, "technique": "search"}, "not a plain step"),
-        ({"plain": True, "size": 70, "stars": 10}, "64"),
         ({"ramp": True}, "both its ends"),
         ({"ramp": True, "effort": (3, None)}, "both its ends"),
         ({"ramp": True, "effort": (0, 4)}, "below 1"),

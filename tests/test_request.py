@@ -72,7 +72,7 @@ def test_a_rule_that_no_placement_keeps_is_refused():
         ({"constraints": 5}, "a function"),
         ({"constraints": no_knights, "level": 2}, "know nothing"),
         ({"constraints": no_knights, "strategy": "backtrack"}, "must be cpsat"),
-        ({"template": HEART, "symmetry": "half-turn"}, "does not combine"),
+        ({"template": HEART, "symmetry": "half-turn"}, "overlaps a part of the drawing's image"),
         ({"template": HEART, "size": 14}, "has size 10"),
     ],
 )

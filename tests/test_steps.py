@@ -144,7 +144,7 @@ def test_the_search_finds_a_chain_wherever_trying_every_order_does(seed):
 
 
 def test_a_finned_count_gives_both_numbers():
-    steps = sb.explain(sb.generate("hard", seed=7)).steps
+    steps = sb.explain(sb.generate("hard", seed=1)).steps
     text = next(step.text for step in steps if step.technique == "finned count")
     need, room = re.search(r"need (\d+) stars .* take only (\d+)", text).groups()
     assert int(need) > int(room)

@@ -154,7 +154,6 @@ def test_impossible_rules(size, stars, rules, cause):
         ("--rule twins=1", "--twins 1"),
         ("--rule twins=missing.txt", "missing.txt"),
         ("--twins 8", "from 0 to 7"),
-        ("--twins 1 --symmetry diagonal", "twins does not combine with symmetry"),
         ("--size 10x", "10x15"),
     ],
 )

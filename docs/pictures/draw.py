@@ -5,20 +5,20 @@ from pathlib import Path
 import starbattle as sb
 
 EXAMPLES = {
-    "room in a region": ("easy", 4),
-    "room in a line": ("easy", 53),
-    "confinement": ("easy", 28),
-    "counting": ("easy", 12),
-    "squeeze": ("hard", 24),
-    "crowding": ("hard", 83),
-    "remainder": ("hard", 130),
-    "finned count": ("hard", 126),
-    "tiling": ("hard", 50),
-    "undercount": ("hard", 83),
-    "overcount": ("hard", 9),
-    "fish": ("hard", 139),
-    "cover": ("hard", 17),
-    "what-if": ("hard", 21),
+    "room in a region": ("easy", 2),
+    "room in a line": ("easy", 1),
+    "confinement": ("easy", 1),
+    "counting": ("easy", 2),
+    "squeeze": ("hard", 2),
+    "crowding": ("hard", 1),
+    "remainder": ("hard", 1),
+    "finned count": ("hard", 1),
+    "tiling": ("hard", 7),
+    "undercount": ("hard", 3),
+    "overcount": ("hard", 2),
+    "fish": ("hard", 6),
+    "cover": ("hard", 14),
+    "what-if": ("hard", 2),
 }
 """For each technique, the preset and the seed whose first use of it is shown."""
 

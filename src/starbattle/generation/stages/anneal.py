@@ -281,7 +281,7 @@ def anneal_until(
     while position.open_cells > most_open:
         before = position.open_cells
         is_late = before <= few
-        proposals = 4 * _PASS * before + 5 * cells if is_late else _PASS * cells
+        proposals = min(_PASS * cells, 4 * _PASS * before + 5 * cells)
         if (left := left - proposals) < 0:
             raise BudgetError("logic stayed stuck")
         goal = position.board.cells - max(most_open, 0 if is_late else few)

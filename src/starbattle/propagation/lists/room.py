@@ -117,7 +117,7 @@ def keep_room(board: Lists, need: int) -> None:
 @routine
 def _part_runs(board: Lists, one: int, other: int, is_joined: int) -> int:
     """Note the part that each position along a strip has in a fullest packing, and return the stars
-    of that; -1 if the open positions go all the way round."""
+    of that; -1 if the open positions go nearly all the way round."""
     firsts, seconds = cells_in(board, one), cells_in(board, other)
     size, start, length, stars = len(firsts), 0, 0, 0
     parts = board.patch.witness[:size]
@@ -129,6 +129,8 @@ def _part_runs(board: Lists, one: int, other: int, is_joined: int) -> int:
         if place < start and board.is_open[firsts[place]] | board.is_open[seconds[place]]:
             length += 1
             continue
+        if is_joined and length == size - 1:  # One star could touch both ends of this run.
+            return -1
         if place < start:
             parts[place] = _NO_PART
         for step in range(length):
