@@ -4,7 +4,7 @@ import random
 from operator import contains
 
 import pytest
-from boards import BLOCKED, DATA, TWO_WAYS, UNIQUE, UNIQUE_STARS, UNSOLVABLE, stripes
+from boards import BLOCKED, DATA, TWO_WAYS, UNIQUE, UNIQUE_STARS, UNSOLVABLE, named, stripes
 from player import Player
 from processes import wait_until
 
@@ -109,7 +109,7 @@ def test_an_explanation_can_be_stepped_through(tab):
 
 
 def test_a_what_if_is_drawn_with_its_links_numbered(opened):
-    steps = sb.explain(sb.generate("hard", seed=1)).steps
+    steps = sb.explain(named("long chain")).steps
     player = opened(max(steps, key=lambda step: len(step.chain)).game)
     player.press("Hint")
     first, *links, last = player.hint.inner_text().splitlines()
@@ -153,7 +153,7 @@ def test_colours_fade_behind_a_hint(opened):
 
 
 def test_mistakes_are_named_and_right_stars_are_not_ringed(opened):
-    player = opened(puzzle := sb.generate("hard", seed=1))
+    player = opened(puzzle := named("long chain"))
     player.click(*puzzle.solution[:5], (0, 1), (9, 9))
     assert len(player.cells_with("ring")) > 2
     player.press("Hint")
