@@ -69,6 +69,8 @@ def attempts(request: Request, goal: Level | Rated) -> int:
     """How often to start afresh before giving up. The slower an attempt is, the fewer."""
     if method_of(request) == "recut":
         return 8
+    if request.technique:
+        return max(40, 4000 // request.cells)
     if isinstance(goal, Rated):
-        return 40 if request.technique or request.is_deep else 20 if request.plain else 10
+        return 40 if request.is_deep else 20 if request.plain else 10
     return max(20, 8000 // request.cells)

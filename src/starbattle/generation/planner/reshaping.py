@@ -124,6 +124,9 @@ def _hiding_stars(request: Request, solving: Annealing) -> Polish:
     starred_end, rounds, most_tell = 1500 * size // request.stars, (1, 30), 170
     if request.room is not None and request.room < 2:
         starred_end, rounds, most_tell = 2000, (2, 6), 100
+    elif request.is_deep:
+        starred_end, most_tell = (100, 140) if size <= 30 else (800, 125)
+        rounds = size, size
     elif request.room == 2 or request.style:
         starred_end, rounds, most_tell = 2000, (10, 10), 130
     elif size > 64:

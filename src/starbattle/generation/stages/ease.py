@@ -49,13 +49,8 @@ class Ease(Stage):
 
     def _solve(self, position: Position, draft: Draft, job: Job) -> bool:
         """Solve the board, as far as the effort allows. Returns whether it had to be eased."""
-        work, cells, is_eased, stars, empty = (
-            0,
-            draft.regions.size,
-            False,
-            list[Cell](),
-            list[Cell](),
-        )
+        work, cells, is_eased = 0, draft.regions.size, False
+        stars, empty = list[Cell](), list[Cell]()
         for _ in range(_EASINGS):
             latest = None  # The position before the latest hard round.
             for taken in Path(position, self.techniques, job.deadline).rounds():
@@ -82,7 +77,7 @@ class Ease(Stage):
         # Once a move has spoilt a given fact, another solution might not keep it.
         solving, cells = self.solving._replace(swaps=0), draft.regions.size
         if position.open_cells * _LAST < cells:
-            with draft.pinning(~_round(position.open_grid())):
+            with draft.pinning(~_around(position.open_grid())):
                 anneal_until(position, draft, solving, job, given=given)
             return position.rewind(position.facts)
         goal = position.facts + dose
@@ -93,14 +88,14 @@ class Ease(Stage):
             is_open = position.open_grid()
             centre = cells_of(is_open)[draft.chance.below(position.open_cells)]
             distances = abs(np.indices(is_open.shape).T - centre).max(2).T
-            with draft.pinning(~_round(is_open & (2 * distances <= 3 * math.isqrt(draft.height)))):
+            with draft.pinning(~_around(is_open & (2 * distances <= 3 * math.isqrt(draft.height)))):
                 anneal(position, draft, solving, 20 * cells, min(goal, position.board.cells), job)
             if position.facts >= goal or not position.open_cells:
                 break
         return position.rewind(position.facts)
 
 
-def _round(cells: Grid) -> Grid:
+def _around(cells: Grid) -> Grid:
     """The cells that are within `_REACH` of these."""
     around = np.lib.stride_tricks.sliding_window_view(np.pad(cells, _REACH), (2 * _REACH + 1,) * 2)
     return np.asarray(around.any((2, 3)))
