@@ -206,7 +206,8 @@ def _names(units: Units, board: int, are_named: bool, pixels: int) -> Iterator[L
     regions = units.layouts[board]
     pieces = named_pieces(regions, units.geometry.wrap)
     parts = Counter(regions[piece[0]] for piece in pieces)
-    depths = _depths(regions) if _is_large(regions) else None
+    has_names = are_named or len(pieces) > len(parts)
+    depths = _depths(regions) if has_names and _is_large(regions) else None
     for piece in pieces:
         region = regions.item(piece[0])
         if are_named or parts[region] > 1:

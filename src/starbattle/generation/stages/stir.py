@@ -148,10 +148,11 @@ class Stir(Stage):
         counts, template = list(_counts(draft)), draft.limits.template
         stars = self._swapped(counts, draft, job)
         is_kept = template.grid != FREE if template else np.indices(stars.shape)[0] < self.kept
+        swaps = _swaps(stars)
         for other in refilled(stars, is_kept, draft, job) if self.refills else ():
-            is_firm = _swaps(other) <= max(self.most_swaps, _swaps(stars))
+            is_firm = (its_swaps := _swaps(other)) <= max(self.most_swaps, swaps)
             if is_firm and all(other[cells].sum() == wanted for cells, wanted in counts):
-                stars[:] = other
+                stars[:], swaps = other, its_swaps
         draft.place(cells_of(orientations(stars)[draft.chance.below(8) if self.kept else 0]))
 
     def _swapped(self, counts: list[tuple[Grid, int]], draft: Draft, job: Job) -> Grid:
