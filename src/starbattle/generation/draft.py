@@ -14,6 +14,7 @@ from starbattle.generation.layout import Layout, measure
 from starbattle.generation.template import Template
 from starbattle.geometry import geometry
 from starbattle.propagation.lists.position import ListPosition
+from starbattle.propagation.lists.state import LINES
 from starbattle.propagation.masks import MaskPosition
 from starbattle.propagation.position import Position
 from starbattle.puzzle import Puzzle, a_puzzle
@@ -82,12 +83,15 @@ class Draft:
         layout.smallest, layout.largest = limits.smallest, limits.largest
         layout.is_ordered = isinstance(rules.regions, tuple) and len(set(rules.regions)) > 1
         layout.region_of[:] = BLOCKED
+        layout.family = LINES
         self.regions: Grid = layout.region_of[: self.height, : self.width]
         self.twins: list[Draft] = []
         """A draft for each twin that is being laid out. It has the same solution."""
         if limits.twins:
             own = replace(limits, twins=0, template=limits.template and limits.template.undrawn())
             self.twins = [Draft(size, stars, own, chance) for _ in range(limits.twins)]
+            for family, twin in enumerate(self.twins, LINES + 1 + len(rules.twins)):
+                twin.layout.family = family
 
     @property
     def boards(self) -> list["Draft"]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from starbattle.errors import ImpossibleError, InputError
+from starbattle.explaining.covers.words import FORMS
 from starbattle.generation.options import (
     STYLES,
     Band,
@@ -252,6 +253,11 @@ class Request:
         return self.side > (45 if self.stars == 1 else 30)
 
     @property
+    def needs_covers(self) -> bool:
+        """Whether the technique is a cover, which comes only once few cells are open."""
+        return self.technique in ("cover", "heavy cover", *FORMS)
+
+    @property
     def is_taught(self) -> bool:
         """Whether it asks something of the puzzle's explanation."""
         return bool(self.technique or self.plain or self.allow is not None)
@@ -259,13 +265,13 @@ class Request:
     @property
     def is_rated(self) -> bool:
         """Whether only a whole rating tells if a puzzle is as asked."""
-        is_level_rated = self.level == 5 or (self.level and self.regionless)
+        is_level_rated = (self.level == 5 and not self.is_large) or (self.level and self.regionless)
         return bool(self.effort or self.is_taught or is_level_rated)
 
     @property
     def is_deep(self) -> bool:
-        """Whether it asks only for a large, dense, hard puzzle."""
-        if not (self.effort and self.options <= {"effort", "level"}):
+        """Whether it asks only for a hard puzzle like the largest published ones."""
+        if self.is_large or not (self.effort and self.options <= {"effort", "level"}):
             return False
         is_like_published = self.side >= 17 and 4 * self.stars < self.side < 5 * self.stars
         return is_like_published and self.level in (None, 4) and self.effort[0] >= 8

@@ -1,6 +1,7 @@
 """Running the propagators of the table: once, or to a standstill."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from starbattle.compiled.jit import by_struct, kernel, routine, switch
 from starbattle.propagation.board import COLUMN, REGION, ROW, Board, Stale
@@ -8,7 +9,7 @@ from starbattle.propagation.boards import AnyBoard, commit
 from starbattle.propagation.lists.position import ListPosition
 from starbattle.propagation.lists.state import Lists
 from starbattle.propagation.masks import MaskPosition
-from starbattle.propagation.position import Position
+from starbattle.propagation.position import Position, T
 from starbattle.propagation.propagator import Finding, Propagator
 from starbattle.propagation.propagators import PROPAGATORS, QUICK
 from starbattle.puzzle import Puzzle, given_labels, is_classic
@@ -79,7 +80,14 @@ def _settle(board: AnyBoard, propagators: int) -> bool:
 
 
 def settle(position: Position, propagators: int) -> bool:
-    return position.run(_settle, propagators)
+    return _settle(position.board, propagators)
+
+
+def run(position: Position, propagators: int, kernel: Callable[..., T], *arguments: Any) -> T:
+    """Call a kernel that runs a set of propagators. Quick ones end before they could be halted."""
+    if propagators & ~QUICK:
+        return position.run(kernel, *arguments)
+    return kernel(position.board, *arguments)
 
 
 @kernel
@@ -95,15 +103,14 @@ def _sweep_once(board: AnyBoard, propagator: int, is_kept: bool) -> bool:
 def _look(position: Position, propagator: Propagator) -> None:
     """Find all that one propagator says about the position, and commit none of it."""
     position.rewind(position.facts)
-    position.run(_sweep_once, PROPAGATORS.index(propagator), False)
+    number = PROPAGATORS.index(propagator)
+    run(position, 1 << number, _sweep_once, number, False)
 
 
 def apply(position: Position, propagator: Propagator) -> bool:
     """Decide all that one propagator says now. False if that is nothing, or a contradiction."""
     number = PROPAGATORS.index(propagator)
-    if QUICK >> number & 1:  # It is over before it could be halted.
-        return _sweep_once(position.board, number, True)
-    return position.run(_sweep_once, number, True)
+    return run(position, 1 << number, _sweep_once, number, True)
 
 
 def confirm(

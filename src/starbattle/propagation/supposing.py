@@ -8,7 +8,7 @@ from starbattle.compiled.jit import kernel
 from starbattle.compiled.struct import Array
 from starbattle.propagation.board import CHUNK
 from starbattle.propagation.boards import AnyBoard, commit, decide, rewind
-from starbattle.propagation.engine import RUNNING, apply, settle, sweep
+from starbattle.propagation.engine import RUNNING, apply, run, settle, sweep
 from starbattle.propagation.position import Position
 from starbattle.propagation.propagators import CONTRADICTING, PROPAGATORS, QUICK
 from starbattle.support.limits import Deadline
@@ -63,7 +63,8 @@ def refuted(
 
     def try_some(part: int) -> Array:
         cells = parts[part]
-        return cells[copies[part].run(try_stars, propagators, last, rounds, cells, taken) :]
+        tried = run(copies[part], propagators, try_stars, propagators, last, rounds, cells, taken)
+        return cells[tried:]
 
     while any(map(len, parts)):
         check()

@@ -1,17 +1,22 @@
 """The goal of a level: its techniques solve the puzzle, and each easier level gets stuck."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from starbattle.explaining.path import Path, Techniques
-from starbattle.explaining.techniques import DIRECT
+from starbattle.explaining.techniques import RATER
 from starbattle.generation.goals import Goal, Score, is_unique
 from starbattle.propagation.position import Position
 from starbattle.propagation.propagators import QUICK
-from starbattle.support.forks import cached_property
 from starbattle.support.limits import Deadline
 
 _MOST_SEARCHED = 1000
 """Among more open cells than this, a search gets lost."""
+
+
+@cache
+def _up_to(level: int, stars: int) -> Techniques:
+    return RATER.techniques(stars).up_to(level)
 
 
 @dataclass(frozen=True)
@@ -21,17 +26,14 @@ class Level(Goal):
     allowed: Techniques | None
     """The techniques that must solve the puzzle; None if search may."""
     level: int = 1
-    """The least level that the puzzle must need, up to 4."""
+    """The least level that the puzzle must need."""
     stuck_cells: int = 0
     """How many cells the level below must leave open, so that the hard step matters."""
 
-    @cached_property
-    def _easier(self) -> list[Techniques]:
-        return [Techniques(DIRECT).up_to(level) for level in range(1, self.level)]
-
     def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
         height = stuck = 0
-        for level, techniques in enumerate(self._easier, 1):
+        for level in range(1, self.level):
+            techniques = _up_to(level, position.stars)
             # No later level leaves more cells open than this one.
             least = -((height - floor) // (self.level - level))
             stuck = Path(position, techniques, deadline).finish(enough=least - 1)

@@ -5,7 +5,6 @@ what-ifs in the place of covers. So the sketch steers the climb, and a layout is
 rated, only when its sketch looks like meeting every criterion.
 """
 
-import math
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -65,8 +64,6 @@ class Rated(Goal):
     most_trials: int | None = None
     """If given, the climb gives up once so many trials have failed, or one has proved too hard.
     Where trials are slow, a fresh start is quicker than a way out."""
-    most_correction: float = math.inf
-    """For the same reason, it gives up if a trial lowers a sketch's height by more than this."""
     _untried: int = 0
     _trials: int = 0
 
@@ -88,13 +85,11 @@ class Rated(Goal):
         trial = Trial(position, sketch, self.techniques, deadline)
         is_met = all(each.holds(trial) for each in self.criteria) and bool(trial.rated)
         self._trials += 1
-        corrected = self._total(sketch)
-        is_far = score.height - corrected.height > self.most_correction
-        is_spent = (is_far or self._trials == self.most_trials) and not is_met
+        is_spent = self._trials == self.most_trials and not is_met
         if is_spent or (self.most_trials and trial.is_too_hard):
             raise BudgetError("the sketches misled the climb")
         self._untried = 0
-        return None if trial.is_too_hard else corrected._replace(is_met=is_met)
+        return None if trial.is_too_hard else self._total(sketch)._replace(is_met=is_met)
 
     def _sketch(self, position: Position, deadline: Deadline) -> Rounds:
         path = Path(position, self.sketching, deadline)

@@ -62,8 +62,8 @@ class NearbyWhatIf(Technique):
             cells = np.flatnonzero((is_open & (lasted == known)).ravel() & (taken == NEVER))
             while len(cells):
                 path.check()
-                tried = position.run(
-                    try_stars, self.propagators, self.propagators, rounds, cells, taken
+                tried = try_stars(
+                    position.board, self.propagators, self.propagators, rounds, cells, taken
                 )
                 bounds = np.minimum.accumulate(np.minimum(taken[cells[:tried]], rounds))
                 lasted.flat[cells[:tried]] = np.minimum(bounds, taken[cells[:tried]] - 1)

@@ -1,6 +1,5 @@
 """What a puzzle should be besides unique, and how to climb towards that."""
 
-import math
 from dataclasses import replace
 
 from starbattle.explaining.covers.words import FORMS
@@ -21,18 +20,14 @@ from starbattle.generation.request import Request
 from starbattle.generation.stages.blocks import reblock
 from starbattle.generation.stages.climb import Climb, Nudge, Shake
 from starbattle.generation.stages.ease import Ease
+from starbattle.generation.stages.spoil import Spoil
 from starbattle.propagation.propagators import propagator_set
-from starbattle.vocabulary import LARGEST
 
 _SKETCH_EFFORTS = 25, 45, 80, 140, 220, 320
 """By its rounds, a quick what-if counts as about the covers that would do its work."""
-_DEEP_EFFORTS = {
-    30: (10, 15, 30, 60, 130, 260),
-    48: (50, 100, 130, 170),
-    LARGEST: (40, 70, 100, 130),
-}
-"""The same for deep puzzles up to each size. On the smaller boards, a cheap cover can replace most
-short what-ifs, so only long ones count much."""
+_DEEP_EFFORTS = 10, 15, 30, 60, 130, 260
+"""The same for deep puzzles. A cheap cover can replace most short what-ifs there."""
+_LONG = int(__import__("os").environ.get("L", 24))
 _USUAL_EFFORT = 7
 """What a large board is eased to, if only a level or a technique is asked for."""
 _OWN_LEVEL = {"level", "effort", "technique", "allow", "constraints", "regionless"}
@@ -42,7 +37,7 @@ _OWN_LEVEL = {"level", "effort", "technique", "allow", "constraints", "regionles
 def goal_of(request: Request, is_strict: bool = True, must_show: bool = True) -> Level | Rated:
     preset = None if request.options & _OWN_LEVEL else PRESETS.get(request.preset or "")
     level, every = preset.level if preset else request.level, RATER.techniques(request.stars)
-    if request.is_deep and not _is_eased(request):
+    if request.is_deep:
         return _deep(request, every)
     if request.is_rated:
         goal = _rated(request, level or (2 if preset else None), every, is_strict)
@@ -68,9 +63,11 @@ def _rated(request: Request, level: int | None, every: Techniques, is_strict: bo
     if request.is_large:  # Covers come too late there to do a what-if's work.
         del efforts["what-if"]
     stuck = request.cells // 8 if is_strict else 1
+    if request.needs_covers:
+        stuck = min(stuck, 160)
     criteria: list[Criterion] = []
     if request.effort:
-        criteria.append(Effort(request.effort, request.cells, is_strict, request.side > 48))
+        criteria.append(Effort(request.effort, request.cells, is_strict, request.is_large))
     if needed:
         criteria.append(Needs({needed.name}, needed.level, stuck, efforts.get(needed.name, 0)))
     if level:
@@ -83,7 +80,7 @@ def _rated(request: Request, level: int | None, every: Techniques, is_strict: bo
         rounds = depth + 1 if needs_top else depth
         quick = tuple(each for each in DIRECT if each.quick_propagator)
         sketching.append(WhatIf("what-if", 4, quick, rounds, _SKETCH_EFFORTS))
-    if request.is_large and not needs_top:
+    if request.is_large:
         return Rated(criteria, allowed, _thrifty(request, allowed), pause=1)
     if top == 5 and (needs_top or not is_strict):
         sketching.append(every[-1])
@@ -96,6 +93,26 @@ def _is_eased(request: Request) -> bool:
     return is_tight and request.is_large and method_of(request) == "anneal"
 
 
+def _spoiling(request: Request, goal: Level | Rated) -> Spoil | None:
+    """The move that takes a large board most of the way to its goal; None if that is near."""
+    techniques, least = goal.allowed, (request.effort or (_USUAL_EFFORT,))[0]
+    if not (request.is_large and techniques and techniques[-1].level > 2 and least > 4):
+        return None
+    quick = techniques.quick & ~propagator_set("counting")
+    import os
+    costs = ShapeCosts(border=int(os.environ.get("B", 100)), unevenness=100, starred_end=600)
+    step = request.cells // max(8, 2 ** (int(least) - 4))
+    if techniques[-1].level > 3:
+        every = RATER.techniques(request.stars)
+        if request.needs_covers:
+            return Spoil(costs, quick, every.up_to(3), every.only("what-if")[0], 40)
+        if _needs_top(request):
+            return Spoil(costs, quick, every.up_to(4), techniques[-1], max(step, 1400))
+        return Spoil(costs, quick, every.up_to(3), techniques[-1], step)
+    technique = RATER.counted_as(request.technique or "crowding", request.stars)
+    return Spoil(costs, quick, Techniques(DIRECT[: DIRECT.index(technique)]), technique, step)
+
+
 def _thrifty(request: Request, techniques: Techniques) -> Techniques:
     """Those that a rating of a large board mostly uses, in a fraction of its time.
 
@@ -103,13 +120,19 @@ def _thrifty(request: Request, techniques: Techniques) -> Techniques:
     rounds are slow, and only efforts from about 9 need them.
     """
     quick = tuple(each for each in DIRECT if each.quick_propagator and each.name != "counting")
-    rounds = 2 if request.stars > 2 and (request.effort or (0,))[0] > 8.2 else 1
-    what_ifs = (
-        RememberedWhatIf(it.name, it.level, quick, rounds, it.efforts)
-        for it in techniques.only("what-if")
-        if isinstance(it, WhatIf)
-    )
-    return Techniques([*techniques.up_to(3), *what_ifs])
+    if request.needs_covers:
+        return techniques
+    (rated,) = RATER.techniques(request.stars).only("what-if")
+    assert isinstance(rated, WhatIf)
+    is_slow = (request.effort or (0,))[0] > (8.2 if _is_eased(request) else 6)
+    rounds = _LONG if techniques[-1].level == 5 and _needs_top(request) else rated.rounds if is_slow else 1
+    efforts = *rated.efforts, *[techniques[-1].most_effort] * _LONG
+    what_if = RememberedWhatIf(rated.name, rated.level, quick, rounds, efforts)
+    return Techniques([*techniques.up_to(3), *[what_if] * (rated in techniques)])
+
+
+def _needs_top(request: Request) -> bool:
+    return request.level == 5 or request.technique in ("heavy cover", "search")
 
 
 def easing(request: Request, goal: Level | Rated) -> Ease | None:
@@ -117,28 +140,29 @@ def easing(request: Request, goal: Level | Rated) -> Ease | None:
     techniques = goal.allowed
     if not (_is_eased(request) and techniques and techniques[-1].level > 2):
         return None
-    least, most = request.effort or (_USUAL_EFFORT, None)
+    least, most = request.effort or (_USUAL_EFFORT + 5 * _needs_top(request), None)
+    most_open = request.cells // 4 if request.is_taught and not request.effort else request.cells
+    if request.needs_covers:
+        most_open = min(request.cells // 2, 600)
     solving = annealing(request, techniques.quick & ~propagator_set("counting")).solving
-    return Ease(solving, techniques, least + 1.5 if most is None else most)
+    return Ease(solving, techniques, least + 1.5 if most is None else most, most_open)
 
 
 def _deep(request: Request, every: Techniques) -> Rated:
-    """On a large, hard board even a sketch must be thrifty, and trials must be few."""
+    """On a hard board of a published size, even a sketch must be thrifty, and trials must be few."""
     assert request.effort
     criteria: list[Criterion] = [Effort(request.effort, request.cells, is_spread=True)]
     if request.level:
         criteria.append(Needs({"cover", "what-if"}, 4, request.cells // 8, 0))
-    efforts = next(it for size, it in _DEEP_EFFORTS.items() if request.side <= size)
     nearby = propagator_set("full unit", "room in a line", "squeeze", "room in a region")
     # A finned count is slow to look for, and seldom found.
     direct = [each for each in DIRECT if each.name != "finned count"]
     return Rated(
         criteria,
         every.up_to(request.level or 5),
-        Techniques([*direct, NearbyWhatIf("what-if", 4, nearby, efforts, reach=5)]),
+        Techniques([*direct, NearbyWhatIf("what-if", 4, nearby, _DEEP_EFFORTS, reach=5)]),
         pause=3,
         most_trials=5,
-        most_correction=math.inf if request.side <= 30 else 64,
     )
 
 
@@ -148,12 +172,15 @@ def climbing(request: Request, goal: Level | Rated, needs_rules: bool) -> list[C
     With `needs_rules`, a variant must also need each of its rules and boards.
     """
     climb = _rated_climb(request, goal) if isinstance(goal, Rated) else _level_climb(request, goal)
-    if ease := easing(request, goal):
-        assert isinstance(climb.move, Nudge)
-        shake = Shake(replace(climb.move, changes=request.cells // 100), ease)
-        climb = replace(climb, move=shake, patience=8)
+    (nudge,) = climb.moves
+    assert isinstance(nudge, Nudge)
     if request.regionless:
-        climb = replace(climb, move=reblock)
+        climb = replace(climb, moves=[reblock])
+    elif ease := easing(request, goal):
+        shake = Shake(replace(nudge, changes=request.cells // 100), ease)
+        climb = replace(climb, moves=[shake], patience=8)
+    elif spoil := _spoiling(request, goal):
+        climb = replace(climb, moves=[spoil, nudge])
     rules = request.rules
     if needs_rules and (request.twins or (rules and (rules.twins or added_rules(rules)))):
         patience = 400 if isinstance(goal, Rated) or goal.level > 1 else 80
@@ -165,7 +192,7 @@ def _level_climb(request: Request, goal: Level) -> Climb:
     """Even regions make hard puzzles, and small ones make easy puzzles."""
     below = max(1, goal.level - 1)
     nudge = Nudge(ShapeCosts(border=50, unevenness=300 if request.is_variant else 300 * below))
-    return Climb(goal, nudge, most_drop=4 * below, patience=100 + request.cells)
+    return Climb(goal, [nudge], most_drop=4 * below, patience=100 + request.cells)
 
 
 def _rated_climb(request: Request, goal: Rated) -> Climb:
@@ -176,11 +203,9 @@ def _rated_climb(request: Request, goal: Rated) -> Climb:
         unevenness=0 if is_easy or request.technique in FORMS else 600,
     )
     most_drop = 4 if request.effort and size > 14 else 8
-    if request.is_deep:
-        costs = costs._replace(starred_end=600)
     if request.is_deep or request.is_large:
-        nudge = Nudge(costs, changes=max(1, size // 21))
-        return Climb(goal, nudge, most_drop, patience=120 if size <= 48 else 250)
+        nudge = Nudge(costs._replace(starred_end=600), changes=max(1, size // 21))
+        return Climb(goal, [nudge], most_drop, patience=120 if size <= 48 else 250)
     is_lesson = request.technique and not request.effort
     patience = 15 * size if is_lesson else min(600, 80_000 // request.cells)
-    return Climb(goal, Nudge(costs), most_drop, patience)
+    return Climb(goal, [Nudge(costs)], most_drop, patience)

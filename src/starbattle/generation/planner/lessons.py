@@ -65,6 +65,7 @@ def _lesson(request: Request, techniques: Techniques, is_strict: bool, must_show
     shown = {name} - {"full unit"} if name else set()  # That is part of the step that fills a unit.
     if name == "cover" and not (is_strict and request.stars > 1):
         shown.update(FORMS)
+    patience = 1500 if top <= 3 else 300 if top == 4 and shown else 20
     return Lesson(
         is_plain=request.plain,
         shown=frozenset(shown),
@@ -73,7 +74,7 @@ def _lesson(request: Request, techniques: Techniques, is_strict: bool, must_show
         least_shown=int(bool(shown) and must_show and level < 5),
         allowed=allowed,
         enough=enough,
-        patience=(1500 if top <= 3 else 300 if top == 4 and shown else 20) if is_strict else -1,
+        patience=patience * 400 // max(400, request.cells) if is_strict else -1,
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from starbattle.explaining.path import Techniques
+from starbattle.explaining.techniques import DIRECT
 from starbattle.generation.layout import ShapeCosts
 from starbattle.generation.request import Request
 from starbattle.generation.stages import Stage
@@ -53,6 +54,9 @@ def reshaping(
 ) -> list[Stage]:
     """The stages that leave a board which the `allowed` techniques solve. None allows search."""
     propagators = allowed.quick if allowed else QUICK
+    if request.is_large and request.allow is not None and not (request.level or request.effort):
+        # An explanation would not keep to some techniques of a level through hundreds of steps.
+        propagators = Techniques(DIRECT).up_to(1).quick
     if method == "schedule" or request.side > WORD:
         # CP-SAT is slow to confirm counts across many regions, and there they seldom help.
         propagators &= ~propagator_set("counting")
@@ -125,8 +129,7 @@ def _hiding_stars(request: Request, solving: Annealing) -> Polish:
     if request.room is not None and request.room < 2:
         starred_end, rounds, most_tell = 2000, (2, 6), 100
     elif request.is_deep:
-        starred_end, most_tell = (100, 140) if size <= 30 else (800, 125)
-        rounds = size, size
+        starred_end, rounds, most_tell = 100, (size, size), 140
     elif request.room == 2 or request.style:
         starred_end, rounds, most_tell = 2000, (10, 10), 130
     elif size > 64:

@@ -198,12 +198,10 @@ def anneal(
     """Anneal for that many proposals on each board, or until the position has `goal` facts."""
     if draft.limits.keeps_solution:
         annealing = annealing._replace(swaps=0)
-    layouts, families = [board.layout for board in draft.boards], len(position.units.families)
+    layouts = [board.layout for board in draft.boards]
     saved = np.empty(draft.regions.size, position.board.facts.dtype)
-    for family, layout in zip(
-        [LINES, *range(families)[families - len(draft.twins) :]], layouts, strict=True
-    ):
-        layout.family, layout.proposed, layout.accepted = family, 0, 0
+    for layout in layouts:
+        layout.proposed = layout.accepted = 0
     try:
         while layouts[-1].proposed < proposals and position.facts < goal:
             for layout in layouts:

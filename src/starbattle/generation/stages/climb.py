@@ -1,6 +1,6 @@
 """Climbing towards a goal: a walk among unique layouts, which seldom goes far downhill."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,6 +14,9 @@ from starbattle.generation.stages import Stage
 from starbattle.generation.stages.ease import Ease
 
 _MOST_MOVES = 20_000
+
+Move = Callable[[Draft, Job], bool]
+"""Changes the regions and keeps the solution. Returns False if no move can be found."""
 
 
 @dataclass(frozen=True)
@@ -52,20 +55,23 @@ class Climb(Stage):
     phase = "harden"
 
     goal: Goal
-    move: Callable[[Draft, Job], bool]
-    """Changes the regions and keeps the solution. Returns False if no move can be found."""
+    moves: Sequence[Move]
+    """Each kind is made until no more can be found, and then the next takes over."""
     most_drop: int
     """The most height that a move may give up."""
     patience: int
     """The climb gives up after this many moves with no new best height, or `_MOST_MOVES` in all."""
 
     def run(self, draft: Draft, job: Job) -> None:
-        position, goal = draft.position(), self.goal.fresh()
+        position, goal, moves = draft.position(), self.goal.fresh(), list(self.moves)
         height = highest = stalled = 0
         for number, drop in enumerate(draft.chance.numbers(_MOST_MOVES, self.most_drop + 1)):
             before = draft.snapshot()
             # The first layout may be right as it is.
-            if number and (stalled > self.patience or not self.move(draft, job)):
+            while number and moves and stalled <= self.patience and not moves[0](draft, job):
+                draft.restore(before)
+                del moves[0]
+            if stalled > self.patience or not moves:
                 break
             job.stats.proposals += 1
             stalled += 1

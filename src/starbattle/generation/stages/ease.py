@@ -36,12 +36,17 @@ class Ease(Stage):
 
     solving: Annealing
     techniques: Techniques
-    most_effort: float = math.inf
+    most_effort: float
     """The solve is also eased where it would pass this effort."""
+    most_open: int
+    """Propagation alone must leave no more cells open."""
 
     def run(self, draft: Draft, job: Job) -> None:
         position = draft.position()
         for _ in range(_PASSES):
+            position.restart(*draft.layouts)
+            if settle(position, self.solving.propagators) and position.open_cells > self.most_open:
+                anneal_until(position, draft, self.solving, job, self.most_open)
             position.restart(*draft.layouts)
             if not self._solve(position, draft, job):
                 return

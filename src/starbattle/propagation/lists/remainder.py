@@ -85,42 +85,71 @@ def most_stars(board: Lists, region: int, band: Array, is_inside: bool) -> int:
 
 
 @routine
-def _tabulate(board: Lists, family: int, axis: int) -> None:
-    """Work out each region's capacities for the bands of its own lines, as far as there is space.
+def _find_lines(board: Lists, region: int, axis: int, are_open: bool) -> int:
+    """Note the lines of a region's cells, or of its open ones. Returns the side of its table."""
+    table = board.nodes[region].tables[axis]
+    table.first, table.stop = board.first[axis + 1], 0
+    for cell in cells_in(board, region):
+        if is_open(board, cell) or not are_open:
+            line = home(board, cell, axis)
+            table.first, table.stop = min(table.first, line), max(table.stop, line + 1)
+    table.stop = max(table.first, table.stop)
+    return int(table.stop - table.first + 1)
+
+
+@routine
+def _allot(board: Lists) -> None:
+    """Give each region its tables, as far as there is space."""
+    used, board.allotted = 0, board.layouts
+    for region in range(board.first[LINES], board.first[board.families]):
+        board.nodes[region].left = -1
+        for axis in range(LINES):
+            entries = _find_lines(board, region, axis, False) ** 2
+            fits = used + entries <= len(board.capacities)
+            board.nodes[region].tables[axis].start = used if fits else -1
+            used += entries if fits else 0
+
+
+@routine
+def _note_change(board: Lists, family: int, region: int) -> bool:
+    """Say whether a region has changed since it was last asked."""
+    node, unit = board.nodes[region], board.units[region]
+    is_changed = node.left != unit.left or node.need != unit.need
+    board.turn += 1
+    for cell in cells_in(board, region):
+        if is_open(board, cell):
+            is_changed |= board.measured[board.cell[cell].start + family] != node.measured
+            board.measured[board.cell[cell].start + family] = board.turn
+    node.measured, node.left, node.need = board.turn, unit.left, unit.need
+    return bool(is_changed)
+
+
+@routine
+def _tabulate(board: Lists, region: int, axis: int) -> None:
+    """Work out a region's capacities for the bands of its own lines.
 
     Most bands cut a region just as many others do.
     """
-    used = 0
-    for region in range(board.first[family], board.first[family + 1]):
-        node = board.nodes[region]
-        node.first, node.stop = board.first[axis + 1], 0
-        for cell in cells_in(board, region):
-            if is_open(board, cell):
-                line = home(board, cell, axis)
-                node.first, node.stop = min(node.first, line), max(node.stop, line + 1)
-        node.stop = max(node.first, node.stop)
-        span = node.stop - node.first + 1
-        node.table = used if used + span * span <= len(board.capacities) else -1
-        for first in range(0 if node.table < 0 or board.is_halted else span):
-            for stop in range(first, span):
-                _mark(board, Band(node.first + first, stop - first, 0, board.unit_count))
-                parts = board.capacities[used + first * span + stop]
-                parts[INSIDE] = _capacity(board, region, True)
-                parts[OUTSIDE] = _capacity(board, region, False)
-        used += 0 if node.table < 0 else span * span
+    span, table = _find_lines(board, region, axis, True), board.nodes[region].tables[axis]
+    for first in range(0 if table.start < 0 or board.is_halted else span):
+        for stop in range(first, span):
+            _mark(board, Band(table.first + first, stop - first, 0, board.unit_count))
+            parts = board.capacities[table.start + first * span + stop]
+            parts[INSIDE] = _capacity(board, region, True)
+            parts[OUTSIDE] = _capacity(board, region, False)
 
 
 @routine
 def _capacities(board: Lists, region: int, band: Band) -> tuple[int, int]:
     """A region's capacity inside a band, and outside it."""
-    node = board.nodes[region]
-    if band.first >= board.first[LINES] or node.table < 0:
+    table = board.nodes[region].tables[int(band.first >= board.first[1])]
+    if band.first >= board.first[LINES] or table.start < 0:
         _mark(board, band)
         return _capacity(board, region, True), _capacity(board, region, False)
-    span, is_wrapped = node.stop - node.first + 1, band.first + band.width > band.stop
-    first = min(max(band.first - node.first, 0), span - 1)
-    stop = min(max(_unit(band, band.width - 1) + 1 - node.first, 0), span - 1)
-    parts = board.capacities[node.table + min(first, stop) * span + max(first, stop)]
+    span, is_wrapped = table.stop - table.first + 1, band.first + band.width > band.stop
+    first = min(max(band.first - table.first, 0), span - 1)
+    stop = min(max(_unit(band, band.width - 1) + 1 - table.first, 0), span - 1)
+    parts = board.capacities[table.start + min(first, stop) * span + max(first, stop)]
     inside, outside = int(parts[INSIDE]), int(parts[OUTSIDE])
     return (outside, inside) if is_wrapped else (inside, outside)
 
@@ -136,8 +165,10 @@ def _argue_band(board: Lists, stars: int, form: int, family: int, band: Band) ->
 def _count_band(board: Lists, family: int, band: Band, need: int) -> None:
     """A region must supply the stars that the others cannot put in the band. It must also leave
     room for the stars that the others have to put there."""
-    present = fewest = most = 0
+    present = fewest = most = widest = 0
     for region in range(board.first[family], board.first[family + 1]):
+        if not board.units[region].left:
+            continue
         node, (inside, outside) = board.nodes[region], _capacities(board, region, band)
         if inside == _ABSENT:
             continue
@@ -147,10 +178,13 @@ def _count_band(board: Lists, family: int, band: Band, need: int) -> None:
         board.queue[present], present = region, present + 1
         fewest += node.fewest
         most += node.most
+        widest = max(widest, node.most - node.fewest)
     board.work += (board.first[family + 1] - board.first[family]) // 4
     if not fewest <= need <= most:
         _argue_band(board, need, INSIDE if most < need else OUTSIDE, family, band)
         contradict(board)
+        return
+    if widest <= min(most - need, need - fewest):  # No region's choice can upset the count.
         return
     for region in board.queue[:present]:
         node, own = board.nodes[region], board.units[region].need
@@ -189,11 +223,15 @@ def _count_bands(
 
 @routine
 def sweep_remainders(board: Lists) -> None:
+    if board.allotted != board.layouts:
+        _allot(board)
     for family in range(LINES, board.families):
         if any_stale(board, family):
+            for region in range(board.first[family], board.first[family + 1]):
+                for axis in range(LINES if _note_change(board, family, region) else 0):
+                    _tabulate(board, region, axis)
             for axis in range(LINES):
                 start, stop = board.first[axis], board.first[axis + 1]
-                _tabulate(board, family, axis)
                 _count_bands(board, family, start, stop, stop - start - 1, board.joins[axis] > 0)
             _count_bands(board, family, board.first[LINES], board.first[family], 1, False)
             _count_bands(board, family, board.first[family + 1], board.unit_count, 1, False)

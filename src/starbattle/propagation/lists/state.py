@@ -25,7 +25,7 @@ _FAMILIES = LINES + 1 + MOST_TWINS
 _UNITS = LINES * LARGEST + (1 + MOST_TWINS) * (CELLS + 1) + 2 + MOST_AREAS
 _MEMBERS = _FAMILIES * CELLS + 2 * LARGEST + MOST_CELLS_IN_AREAS
 _DEGREE = max(len(spacing.moves) for spacing in SPACINGS.values())
-RECORDED = _CAPACITIES = 2**20
+RECORDED, _CAPACITIES = 2**20, 2**22
 
 Small = Annotated[int, np.int32]
 
@@ -141,6 +141,16 @@ class Graph(Struct):
     """The cells that the edges count."""
 
 
+class Table(Struct):
+    """A region's capacities for the bands of its rows, or of its columns."""
+
+    first: Small
+    stop: Small
+    """The lines of its open cells."""
+    start: Small
+    """Where its entries are in `capacities`; -1 if there was no space."""
+
+
 class Node(Struct):
     """What a count keeps about one unit."""
 
@@ -152,10 +162,11 @@ class Node(Struct):
     via: Small
     fewest: Small
     most: Small
-    first: Small
-    stop: Small
-    table: Small
-    """A region's lines, and where its entries in `capacities` start."""
+    measured: int
+    need: Small
+    left: Small
+    """The `turn` in which a region's tables were filled, and its `UnitState` at the time."""
+    tables: Annotated[Array, Table, LINES]
 
 
 class Lists(Struct):
@@ -185,6 +196,8 @@ class Lists(Struct):
     work: int
     layouts: int
     """Counts the changes to the regions."""
+    allotted: int
+    """The `layouts` for which the space in `capacities` was shared out."""
     turn: int
     """Numbers the searches of a graph, so that their marks need no clearing."""
     is_halted: int
@@ -196,6 +209,8 @@ class Lists(Struct):
     is_open: Annotated[Array, np.int8, CELLS + 1]
     cell: Annotated[Array, CellState, CELLS + 1]
     facts: Annotated[Array, Fact, CELLS]
+    measured: Annotated[Array, int, _MEMBERS]
+    """For each place in `homes`: the latest `Node.measured` of its unit at which it was open."""
     queue: Annotated[Array, np.int32, 2 * CELLS + 2]
     graphs: Annotated[Array, Graph, LINES + 1]
     """The first board's regions against the rows, and the columns; and one for any other pair."""
