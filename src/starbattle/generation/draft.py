@@ -211,6 +211,12 @@ class Draft:
         self.pin(cells)
         self.layout.finished[region] = True
 
+    def limit_tell(self, most: int) -> None:
+        """From now on, let stars in dead ends cost wherever the tell is over `most` per cent."""
+        for board in self.boards:
+            board.layout.most_tell = most
+            board.measure()
+
     def measure(self) -> None:
         """Work out the layout's totals and limits. Call it after writing to `regions`."""
         layout, limits = self.layout, self.limits

@@ -258,6 +258,10 @@ class Request:
         return self.technique in ("cover", "heavy cover", *FORMS)
 
     @property
+    def needs_level_5(self) -> bool:
+        return self.level == 5 or self.technique in ("heavy cover", "search")
+
+    @property
     def is_taught(self) -> bool:
         """Whether it asks something of the puzzle's explanation."""
         return bool(self.technique or self.plain or self.allow is not None)

@@ -14,7 +14,8 @@ from starbattle.generation.impossible import refuse_if_impossible
 from starbattle.generation.job import Job
 from starbattle.generation.options import Seed, region_limits
 from starbattle.generation.planner import Plan, attempts
-from starbattle.generation.planner.goals import climbing, goal_of
+from starbattle.generation.planner.goals import goal_of
+from starbattle.generation.planner.hardening import climbing, easing
 from starbattle.generation.planner.limits import limits_of
 from starbattle.generation.planner.placing import fitting, growing, placing
 from starbattle.generation.planner.reshaping import Method, ending_rivals, method_of, reshaping
@@ -127,7 +128,7 @@ def reshape(
         _Load(puzzle, solution, kept),
         fitting(request),
         *reshaping(request, _gentle_method(request, keep_solution), goal.allowed),
-        *climbing(request, goal, needs_rules=False),
+        *climbing(request, goal, needs_rules=False, ease=easing(request, goal)),
     ]
     limits = replace(_widened(request, puzzle), keeps_solution=keep_solution)
     plan = Plan(limits, min(attempts(request, goal), _ATTEMPTS), stages)

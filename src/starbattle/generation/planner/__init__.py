@@ -1,7 +1,7 @@
 """The planner, which turns any request into stages.
 
 It asks four questions, each in its own module: what `limits` the regions keep, how to start
-(`placing`), how to make the board unique (`reshaping`), and what `goals` to climb towards.
+(`placing`), how to make the board unique (`reshaping`), and what `goals` to meet by `hardening`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +13,8 @@ from starbattle.generation.goals.level import Level
 from starbattle.generation.goals.rated import Rated
 from starbattle.generation.hopeless import refuse_hopeless_rules
 from starbattle.generation.job import Job
-from starbattle.generation.planner.goals import climbing, easing, goal_of
+from starbattle.generation.planner.goals import goal_of
+from starbattle.generation.planner.hardening import climbing, easing
 from starbattle.generation.planner.limits import limits_of
 from starbattle.generation.planner.placing import growing, placing
 from starbattle.generation.planner.reshaping import method_of, reshaping, suits_rivals
@@ -55,11 +56,12 @@ def plans(request: Request) -> Iterator[Plan]:
 
 def _plan(request: Request, is_strict: bool, must_show: bool = True) -> Plan:
     goal, method = goal_of(request, is_strict, must_show), method_of(request)
+    ease = easing(request, goal)
     stages = [
         placing(request, is_strict),
         growing(request),
-        *reshaping(request, method, goal.allowed, easing(request, goal)),
-        *climbing(request, goal, needs_rules=True),
+        *reshaping(request, method, goal.allowed, ease),
+        *climbing(request, goal, needs_rules=True, ease=ease),
     ]
     diagnosis = refuse_hopeless_rules if is_strict and request.is_variant else None
     return Plan(limits_of(request, is_strict), attempts(request, goal), stages, diagnosis)

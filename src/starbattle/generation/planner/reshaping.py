@@ -44,6 +44,12 @@ def looks_published(request: Request) -> bool:
     return is_tight and is_free and method_of(request) in ("anneal", "schedule")
 
 
+def is_eased(request: Request) -> bool:
+    """Whether grown regions are nearly unique, so that hard puzzles are best made by `Ease`."""
+    is_tight = request.room is not None and request.room <= 1
+    return is_tight and request.is_large and method_of(request) == "anneal"
+
+
 def suits_rivals(request: Request) -> bool:
     """Whether ending the rivals one by one is quick."""
     return request.side <= (25 if is_dense(request.side, request.stars) else 14)

@@ -229,9 +229,8 @@ class Polish(NamedTuple):
     def run(self, position: Position, draft: Draft, job: Job) -> None:
         fewest, most = self.rounds
         for done in range(most):
-            for board in draft.boards if self.most_tell else ():
-                board.layout.most_tell = self.most_tell
-                board.measure()
+            if self.most_tell:
+                draft.limit_tell(self.most_tell)
             if done >= fewest and all(board.layout.surplus_ends <= 0 for board in draft.boards):
                 return
             anneal(position, draft, self.annealing, self.proposals, draft.regions.size + 1, job)
@@ -261,8 +260,12 @@ def anneal_until(
     job: Job,
     most_open: int = 0,
     given: Marks = ((), ()),
+    passes: int | None = None,
 ) -> None:
-    """Anneal until propagation leaves so few cells open, if some marks are given."""
+    """Anneal until propagation leaves so few cells open, if some marks are given.
+
+    After so many `passes`, a fresh start is the better hope.
+    """
     cells = draft.regions.size
 
     def restart() -> None:
@@ -270,7 +273,8 @@ def anneal_until(
         position.mark(*given)
 
     restart()
-    few, left = _FEW * math.isqrt(cells), _passes(draft) * _PASS * cells
+    few = _FEW * math.isqrt(cells)
+    left = (passes or min(cells // 4, 4 * math.isqrt(cells))) * _PASS * cells
     finishing = solving._replace(
         temperature=min(solving.temperature, 1200),
         per_cell=1500,
@@ -290,11 +294,6 @@ def anneal_until(
             if rival := find_rival(position, draft, job):
                 end_rival(rival, draft, job, 0)
             restart()
-
-
-def _passes(draft: Draft) -> int:
-    """After this many passes, a fresh start is the better hope."""
-    return min(draft.regions.size // 4, 4 * math.isqrt(draft.regions.size))
 
 
 @dataclass(frozen=True)

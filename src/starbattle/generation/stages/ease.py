@@ -5,6 +5,7 @@ harder techniques solve as far as they can, and annealing helps only where they 
 """
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,7 +28,9 @@ _LAST = 12
 _DOSE, _LARGE_DOSE = 100, 35
 """An easing decides one cell in this many: where the solve is stuck, and where it is too long."""
 _REACH = 3
-"""An easing moves only cells that are this near to an open one."""
+"""An easing moves only cells that are this near to an open one. At the end it reaches further with
+each few solves, since a last ambiguity may lie deep within a region."""
+_MOST_TELL = 110
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Ease(Stage):
     """Solve and ease until a solve needs no easing. An easing may spoil steps that came before."""
 
     solving: Annealing
+    """It must keep the solution: once a move has spoilt a given fact, another might break that."""
     techniques: Techniques
     most_effort: float
     """The solve is also eased where it would pass this effort."""
@@ -43,16 +47,17 @@ class Ease(Stage):
 
     def run(self, draft: Draft, job: Job) -> None:
         position = draft.position()
-        for _ in range(_PASSES):
+        draft.limit_tell(_MOST_TELL)
+        for done in range(_PASSES):
             position.restart(*draft.layouts)
             if settle(position, self.solving.propagators) and position.open_cells > self.most_open:
                 anneal_until(position, draft, self.solving, job, self.most_open)
             position.restart(*draft.layouts)
-            if not self._solve(position, draft, job):
+            if not self._solve(position, draft, job, _REACH + done // 3):
                 return
         raise BudgetError("each easing spoilt another part of the solve")
 
-    def _solve(self, position: Position, draft: Draft, job: Job) -> bool:
+    def _solve(self, position: Position, draft: Draft, job: Job, reach: int) -> bool:
         """Solve the board, as far as the effort allows. Returns whether it had to be eased."""
         work, cells, is_eased = 0, draft.regions.size, False
         stars, empty = list[Cell](), list[Cell]()
@@ -72,35 +77,34 @@ class Ease(Stage):
                     return True
             if not position.open_cells:
                 return is_eased
+            if position.open_cells * _LAST < cells:
+                with draft.pinning(~_around(position.open_grid(), reach)), suppress(BudgetError):
+                    anneal_until(position, draft, self.solving, job, 0, (stars, empty), passes=4)
+                return True
             self._ease(position, draft, job, (stars, empty), cells // _DOSE)
             is_eased = True
         raise BudgetError("logic stayed stuck")
 
     def _ease(self, position: Position, draft: Draft, job: Job, given: Marks, dose: int) -> None:
         """Anneal until `dose` more cells are decided, in one window at a time so as to spoil
-        little; or, near the end, until all are. The harder facts are taken as `given`."""
-        # Once a move has spoilt a given fact, another solution might not keep it.
-        solving, cells = self.solving._replace(swaps=0), draft.regions.size
-        if position.open_cells * _LAST < cells:
-            with draft.pinning(~_around(position.open_grid())):
-                anneal_until(position, draft, solving, job, given=given)
-            return position.rewind(position.facts)
-        goal = position.facts + dose
+        little. The harder facts are taken as `given`."""
+        goal = min(position.facts + dose, position.board.cells)
         position.restart(*draft.layouts)
         position.mark(*given)
-        settle(position, solving.propagators)
+        settle(position, self.solving.propagators)
         for _ in range(_WINDOWS):
+            if position.facts >= goal:
+                break
             is_open = position.open_grid()
             centre = cells_of(is_open)[draft.chance.below(position.open_cells)]
             distances = abs(np.indices(is_open.shape).T - centre).max(2).T
-            with draft.pinning(~_around(is_open & (2 * distances <= 3 * math.isqrt(draft.height)))):
-                anneal(position, draft, solving, 20 * cells, min(goal, position.board.cells), job)
-            if position.facts >= goal or not position.open_cells:
-                break
-        return position.rewind(position.facts)
+            window = is_open & (2 * distances <= 3 * math.isqrt(draft.height))
+            with draft.pinning(~_around(window, _REACH)):
+                anneal(position, draft, self.solving, 20 * is_open.size, goal, job)
+        position.rewind(position.facts)
 
 
-def _around(cells: Grid) -> Grid:
-    """The cells that are within `_REACH` of these."""
-    around = np.lib.stride_tricks.sliding_window_view(np.pad(cells, _REACH), (2 * _REACH + 1,) * 2)
+def _around(cells: Grid, reach: int) -> Grid:
+    """The cells that are within reach of these."""
+    around = np.lib.stride_tricks.sliding_window_view(np.pad(cells, reach), (2 * reach + 1,) * 2)
     return np.asarray(around.any((2, 3)))

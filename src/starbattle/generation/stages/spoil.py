@@ -68,7 +68,7 @@ def _walk(
         follow(board, layout, sure, saved)
         settle_board(board, propagators)
         if _is_stuck(board, layout):
-            return sure
+            return int(sure)
         if board.committed > facts:
             unfollow(board, layout, sure, facts, saved)
             undo(layout)
@@ -88,6 +88,8 @@ class Spoil:
     technique: Technique
     step: int
     """About how many more cells propagation should leave open."""
+    least_rounds: int = 1
+    """The fewest that a what-if may take."""
 
     def __call__(self, draft: Draft, job: Job) -> bool:
         position, layout = draft.position(), draft.any_board().layout
@@ -114,10 +116,9 @@ class Spoil:
         cells = shifts["row"] * layout.width + shifts["column"]
         if isinstance(what_if := self.technique, WhatIf):  # No other cell need be tried.
             taken, last = np.full(position.regions.size, NEVER), self.propagators & CONTRADICTING
-            too_few = max([0, *(it.rounds for it in self.easier if isinstance(it, WhatIf))])
             for cell in cells[position.open_grid().flat[cells]]:
                 try_stars(position.board, self.propagators, last, what_if.rounds, cell[None], taken)
-                if not too_few < taken[cell] < NEVER:
+                if not self.least_rounds <= taken[cell] < NEVER:
                     return False
         elif not _decides(Techniques([*self.easier.up_to(1), self.technique]), position, cells):
             return False
