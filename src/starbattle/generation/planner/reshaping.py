@@ -33,7 +33,8 @@ def method_of(request: Request) -> Method:
         return "rivals" if size <= (33 if is_dense(size, stars) else 14) else "relay"
     # With this much room, annealing on logic stalls in the last regions.
     is_roomy = request.is_large and size >= 4 * stars + 2
-    is_free = not request.options & {"template", "symmetry", "rules", "twins"}
+    is_free = not request.options & {"template", "rules", "twins"}
+    is_free &= request.symmetry != "diagonal"
     return "schedule" if is_roomy and is_free else "anneal"
 
 

@@ -27,6 +27,11 @@ from starbattle.vocabulary import BLOCKED, Grid, cells_of, grid_of
 _PASSES, _MOST_PASSES = 400, 4000
 _TEMPERATURE = ONE // 6
 """In 256ths of a star that a count is out by."""
+_STUCK = 2**20
+
+
+Counts = list[tuple[Grid, int]]
+"""The cells and the stars of each count besides those of the lines."""
 
 
 class _Stars(NamedTuple):
@@ -71,37 +76,47 @@ def _slide(stars: _Stars, row: int, source: int, target: int) -> int:
 
 
 @routine
-def _swap(stars: _Stars, stream: Stream, row: int, column: int, other: int, copies: int) -> None:
-    """Try to slide a star to another column, and one of that column's stars the other way.
-
-    With two `copies`, their images under a half turn go with them.
-    """
-    last, partner, change = len(stars.held) - 1, -1, 0
-    for done in range(2 * copies + 1):
-        if done == 1:
-            first = below(stream, last + 1)
-            for step in range(-last - 1, 0):
-                found = first + step + (last + 1 if first + step < 0 else 0)
-                if found != row and _can_slide(stars, found, other, column):
-                    partner = found
-                    break
-        slide = _slide_number(done, last, row, partner, column, other)
-        if done == 2 * copies or (done and partner < 0) or not _can_slide(stars, *slide):
-            break
-        change += _slide(stars, *slide)
-    if done < 2 * copies or (change > 0 and change * ONE > tolerance(stream, _TEMPERATURE)):
-        for undone in range(done - 1, -1, -1):
-            line, source, target = _slide_number(undone, last, row, partner, column, other)
-            _slide(stars, line, target, source)
+def _slid(stars: _Stars, row: int, source: int, target: int, copies: int) -> int:
+    """Slide a star, and with two `copies` its image under a half turn. Returns by how much more
+    the counts are then out; or `_STUCK`, and then nothing has moved."""
+    last = len(stars.held) - 1
+    if not _can_slide(stars, row, source, target):
+        return _STUCK
+    change = _slide(stars, row, source, target)
+    if copies == 1:
+        return change
+    if _can_slide(stars, last - row, last - source, last - target):
+        return change + _slide(stars, last - row, last - source, last - target)
+    _slide(stars, row, target, source)
+    return _STUCK
 
 
 @routine
-def _slide_number(
-    number: int, last: int, row: int, partner: int, column: int, other: int
-) -> tuple[int, int, int]:
-    """The row, source and target of one of a swap's slides."""
-    line, source, target = (partner, other, column) if number % 2 else (row, column, other)
-    return (line, source, target) if number < 2 else (last - line, last - source, last - target)
+def _slide_back(stars: _Stars, row: int, source: int, target: int, copies: int) -> None:
+    last = len(stars.held) - 1
+    if copies == 2:
+        _slide(stars, last - row, last - target, last - source)
+    _slide(stars, row, target, source)
+
+
+@routine
+def _swap(stars: _Stars, stream: Stream, row: int, column: int, other: int, copies: int) -> None:
+    """Try to slide a star to another column, and one of that column's stars the other way."""
+    size, change = len(stars.held), _slid(stars, row, column, other, copies)
+    if change == _STUCK:
+        return
+    partner = below(stream, size)
+    for _ in range(size):
+        partner = partner + 1 if partner + 1 < size else 0
+        if partner != row and _can_slide(stars, partner, other, column):
+            more = _slid(stars, partner, other, column, copies)
+            if more == _STUCK:
+                break
+            if change + more <= 0 or (change + more) * ONE <= tolerance(stream, _TEMPERATURE):
+                return
+            _slide_back(stars, partner, other, column, copies)
+            break
+    _slide_back(stars, row, column, other, copies)
 
 
 @kernel
@@ -146,44 +161,39 @@ class Stir(Stage):
 
     def run(self, draft: Draft, job: Job) -> None:
         counts, template = list(_counts(draft)), draft.limits.template
-        stars = self._swapped(counts, draft, job)
-        is_kept = template.grid != FREE if template else np.indices(stars.shape)[0] < self.kept
-        swaps = _swaps(stars)
+        is_kept = np.indices(draft.regions.shape)[0] < self.kept
+        is_kept |= draft.mirrored(is_kept)
+        stars = _swapped(_start(draft, counts, bool(self.kept)), is_kept, counts, draft, job)
+        is_kept, swaps = template.grid != FREE if template else is_kept, _swaps(stars)
         for other in refilled(stars, is_kept, draft, job) if self.refills else ():
             is_firm = (its_swaps := _swaps(other)) <= max(self.most_swaps, swaps)
             if is_firm and all(other[cells].sum() == wanted for cells, wanted in counts):
                 stars[:], swaps = other, its_swaps
         draft.place(cells_of(orientations(stars)[draft.chance.below(8) if self.kept else 0]))
 
-    def _swapped(self, counts: list[tuple[Grid, int]], draft: Draft, job: Job) -> Grid:
-        size, stream = draft.height, Stream()
-        held = (
-            _pattern(size, draft.stars, draft.chance.below(size))
-            if self.kept
-            else _start(draft, counts)
-        )
-        stream.state = draft.chance.bits(62)
-        joins = bool(draft.layout.joins_rows), bool(draft.layout.joins_columns)
-        layers = np.sum([np.zeros_like(held), *(cells for cells, _ in counts)], 0).max()
-        homes = np.zeros((size, size, layers), int)
-        for number, (cells, _) in enumerate(counts, 1):
-            homes[cells, np.count_nonzero(homes[cells], 1)] = number
-        surplus = np.array([0, *(held[cells].sum() - wanted for cells, wanted in counts)])
-        stars = _Stars(held.copy(), _near(held, joins), *joins, homes, surplus)
-        stars.held[: self.kept] = 0
-        for number in range(_MOST_PASSES):
-            job.report()
-            if number >= _PASSES and number % 2 == 0 and not surplus.any():
-                is_kept = np.indices(held.shape)[0] < self.kept
-                return np.where(is_kept, held, stars.held) > 0
-            _stir(stream, stars, 2 if draft.solution_symmetry else 1)
-            turned = (each.swapaxes(0, 1).copy() for each in (stars.held, stars.near, stars.homes))
-            stars = stars._replace(
-                **dict(zip(("held", "near", "homes"), turned, strict=True)),
-                joins_rows=stars.joins_columns,
-                joins_columns=stars.joins_rows,
-            )
-        raise BudgetError("the stars would not meet every count")
+
+def _swapped(held: Grid, is_kept: Grid, counts: Counts, draft: Draft, job: Job) -> Grid:
+    """Swap stars, along the rows and the columns by turns, until they meet the counts."""
+    stream, joins = Stream(), _joins(draft)
+    stream.state = draft.chance.bits(62)
+    layers = np.sum([np.zeros_like(held), *(cells for cells, _ in counts)], 0).max()
+    homes = np.zeros((*held.shape, layers), int)
+    for number, (cells, _) in enumerate(counts, 1):
+        homes[cells, np.count_nonzero(homes[cells], 1)] = number
+    surplus = np.array([0, *(held[cells].sum() - wanted for cells, wanted in counts)])
+    stars = _Stars(held * ~is_kept, _near(held, joins), *joins, homes, surplus)
+    for number in range(_MOST_PASSES):
+        job.report()
+        if number >= _PASSES and number % 2 == 0 and not surplus.any():
+            return np.where(is_kept, held, stars.held) > 0
+        _stir(stream, stars, 2 if draft.solution_symmetry else 1)
+        own, near, homes = (it.swapaxes(0, 1).copy() for it in (stars.held, stars.near, homes))
+        stars = _Stars(own, near, stars.joins_columns, stars.joins_rows, homes, surplus)
+    raise BudgetError("the stars would not meet every count")
+
+
+def _joins(draft: Draft) -> tuple[bool, bool]:
+    return bool(draft.layout.joins_rows), bool(draft.layout.joins_columns)
 
 
 def _near(held: Grid, joins: tuple[bool, bool]) -> Grid:
@@ -205,7 +215,6 @@ def _swaps(stars: Grid) -> int:
 
 
 def _counts(draft: Draft) -> Iterator[tuple[Grid, int]]:
-    """The cells and the stars of each count besides those of the lines."""
     shape, template = draft.regions.shape, draft.limits.template
     if not draft.is_classic:
         units = units_of(blank(np.ones(shape, bool), draft.stars, draft.limits.rules))
@@ -219,12 +228,12 @@ def _counts(draft: Draft) -> Iterator[tuple[Grid, int]]:
             yield grid_of(cells, shape), regions * draft.stars
 
 
-def _start(draft: Draft, counts: list[tuple[Grid, int]]) -> Grid:
+def _start(draft: Draft, counts: Counts, runs_in_rows: bool) -> Grid:
     """One of the patterns that are nearest to meeting the counts."""
-    size, chance, options = draft.height, draft.chance, []
-    joins = bool(draft.layout.joins_rows), bool(draft.layout.joins_columns)
+    size, chance, joins, options = draft.height, draft.chance, _joins(draft), []
     for number in chance.shuffled(np.arange(8 * size)).tolist():
-        pattern = orientations(_pattern(size, draft.stars, number // 8))[number % 8]
+        pattern = _pattern(size, draft.stars, number // 8)
+        pattern = pattern if runs_in_rows else orientations(pattern)[number % 8]
         if draft.solution_symmetry and (pattern != draft.mirrored(pattern)).any():
             continue
         if any(joins) and (_near(pattern, joins)[1:-1, 1:-1] * pattern).max() > 1:
@@ -233,5 +242,5 @@ def _start(draft: Draft, counts: list[tuple[Grid, int]]) -> Grid:
         if not options[-1][0] or len(options) == 2 * size:
             break
     if not options:
-        raise BudgetError("the pattern does not fit over the joined edges")
+        raise BudgetError("the pattern fits neither the symmetry nor the joined edges")
     return np.array(min(options, key=lambda option: option[0])[1], order="C")

@@ -175,6 +175,7 @@ class Schedule(Stage):
                 continue
             draft.regions[:] = turns
             draft.place(cells_of(stars != NEVER))
+            draft.layout.partner[turns] = draft.mirrored(turns)
             draft.measure()
             if draft.layout.squares <= draft.layout.most_squares:
                 return
@@ -210,6 +211,9 @@ def _first_schedule(draft: Draft) -> ScheduleState:
     sweeps, stars = orientations(np.indices((size, size))[0]), grid_of(draft.solution, size)
     sweeps = [sweeps[turn] for turn in draft.chance.shuffled(np.arange(8))]
     depths = min(sweeps, key=lambda depths: len(set(draft.regions[stars & (depths == 0)])))
+    if draft.limits.symmetry:  # The solve then comes from two sides, and ends in the middle.
+        schedule.mirror = 2 * CORNER + (size - 1) * (DOWN + 1)
+        depths = np.minimum(depths, draft.mirrored(depths))
     totals = np.zeros(size, int)
     np.add.at(totals, regions, depths.ravel())
     firsts = np.full(size, OPENING_LINES)

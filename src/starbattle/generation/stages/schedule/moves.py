@@ -3,6 +3,7 @@
 from starbattle.compiled.chance import below
 from starbattle.compiled.jit import routine
 from starbattle.compiled.rings import is_one_arc
+from starbattle.compiled.struct import Array
 from starbattle.generation.stages.schedule.state import (
     CORNER,
     DOWN,
@@ -61,8 +62,15 @@ def _ends_cost(schedule: ScheduleState, costs: Costs, cell: int) -> int:
 
 
 @routine
-def give(schedule: ScheduleState, costs: Costs, cell: int, taker: int) -> int:
-    """Hand a starless cell to a region that is beside it."""
+def _is_beside(schedule: ScheduleState, cell: int, turn: int) -> bool:
+    is_beside = False
+    for step in SIDES:
+        is_beside |= schedule.turn[cell + step] == turn
+    return is_beside
+
+
+@routine
+def _give_one(schedule: ScheduleState, costs: Costs, cell: int, taker: int) -> int:
     giver, sizes, ring = schedule.turn[cell], schedule.cells, 0
     if taker == OUTSIDE or sizes[giver] <= schedule.smallest or sizes[taker] >= schedule.largest:
         return _FORBIDDEN
@@ -83,7 +91,23 @@ def give(schedule: ScheduleState, costs: Costs, cell: int, taker: int) -> int:
 
 
 @routine
-def _set_star(schedule: ScheduleState, costs: Costs, cell: int, star: int) -> int:
+def give(schedule: ScheduleState, costs: Costs, cell: int, taker: int) -> int:
+    """Hand a starless cell to a region that is beside it; and its image to the region's image.
+
+    Under a half turn, every cost is the mean of the two sides'.
+    """
+    cost = _give_one(schedule, costs, cell, taker)
+    if not schedule.mirror or cost == _FORBIDDEN:
+        return cost
+    image, partner = schedule.mirror - cell, schedule.partner[taker]
+    if image == cell or not _is_beside(schedule, image, partner):
+        return _FORBIDDEN
+    other = _give_one(schedule, costs, image, partner)
+    return other if other == _FORBIDDEN else (cost + other) // 2
+
+
+@routine
+def _set_one_star(schedule: ScheduleState, costs: Costs, cell: int, star: int) -> int:
     _note(schedule, cell)
     cost = 0
     for sign in -1, 1:
@@ -93,6 +117,15 @@ def _set_star(schedule: ScheduleState, costs: Costs, cell: int, star: int) -> in
             cost += sign * violation_cost(schedule, costs, cell + step)
         schedule.star[cell] = star
     return cost
+
+
+@routine
+def _set_star(schedule: ScheduleState, costs: Costs, cell: int, star: int) -> int:
+    cost = _set_one_star(schedule, costs, cell, star)
+    if not schedule.mirror:
+        return cost
+    star = NEVER if star == NEVER else schedule.partner[star]
+    return (cost + _set_one_star(schedule, costs, schedule.mirror - cell, star)) // 2
 
 
 @routine
@@ -115,10 +148,12 @@ def _shed(schedule: ScheduleState, costs: Costs, cell: int) -> int:
 def _slide(schedule: ScheduleState, costs: Costs, star: int, step: int, steps: int) -> int:
     """Move a star. Its region takes the cells on the way, and may shed some that it leaves."""
     turn, end, cost = schedule.turn[star], star + step * steps, 0
-    if schedule.turn[end] == OUTSIDE or schedule.star[end] != NEVER:
+    is_central = schedule.mirror in (2 * star, 2 * end)
+    if schedule.turn[end] == OUTSIDE or schedule.star[end] != NEVER or is_central:
         return _FORBIDDEN
     for near in RING:
-        if schedule.star[end + near] != NEVER and end + near != star:
+        is_star = schedule.star[end + near] != NEVER and end + near != star
+        if is_star or end + near == schedule.mirror - end:
             return _FORBIDDEN
     for cell in range(star + step, end + step, step):
         if schedule.turn[cell] != turn and cost < _FORBIDDEN // 2:
@@ -132,8 +167,7 @@ def _slide(schedule: ScheduleState, costs: Costs, star: int, step: int, steps: i
 
 
 @routine
-def _refill(schedule: ScheduleState, costs: Costs, cell: int, axis: int) -> int:
-    """Bring up to date when a cell's line is full."""
+def _refill_one(schedule: ScheduleState, costs: Costs, cell: int, axis: int) -> int:
     number, first, step = line_through(cell, axis)
     turn, cost = last_turn(schedule, first, step), 0
     for sign in range(-1, 2 if turn != schedule.full[axis, number] else -1, 2):
@@ -141,6 +175,21 @@ def _refill(schedule: ScheduleState, costs: Costs, cell: int, axis: int) -> int:
             cost += sign * violation_cost(schedule, costs, first + place * step)
         schedule.full[axis, number] = turn
     return cost
+
+
+@routine
+def _refill(schedule: ScheduleState, costs: Costs, cell: int, axis: int) -> int:
+    """Bring up to date when a cell's line is full, and when its image's is."""
+    cost = _refill_one(schedule, costs, cell, axis)
+    if not schedule.mirror:
+        return cost
+    return (cost + _refill_one(schedule, costs, schedule.mirror - cell, axis)) // 2
+
+
+@routine
+def _copy(source: Array, target: Array) -> None:
+    for index in range(len(source)):
+        target[index] = source[index]
 
 
 @routine
@@ -153,8 +202,7 @@ def cross_stars(
     if cost > ceiling + _HOPE:
         return False
     end, axis, changes = star + step * steps, COLUMN if abs(step) == 1 else ROW, schedule.changed
-    (left, _, _), (entered, first, along) = line_through(star, axis), line_through(end, axis)
-    before = schedule.full[axis, left], schedule.full[axis, entered]
+    _, first, along = line_through(end, axis)
     place = below(schedule.stream, schedule.size)
     for _ in range(schedule.size):
         place = place + 1 if place + 1 < schedule.size else 0
@@ -163,10 +211,11 @@ def cross_stars(
             continue
         both = cost + _slide(schedule, costs, other, -step, steps)
         if both <= ceiling + _HOPE:
+            _copy(schedule.full[axis], schedule.was_full)
             both += _refill(schedule, costs, star, axis) + _refill(schedule, costs, end, axis)
             if both <= ceiling:
                 return True
-            schedule.full[axis, left], schedule.full[axis, entered] = before
+            _copy(schedule.was_full, schedule.full[axis])
         take_back(schedule, changes)
     return False
 
@@ -174,10 +223,8 @@ def cross_stars(
 @routine
 def _hand_over(schedule: ScheduleState, costs: Costs, star: int, taker: int) -> int:
     """Give a star to a region that is beside it."""
-    giver, is_beside = schedule.turn[star], False
-    for step in SIDES:
-        is_beside |= schedule.turn[star + step] == taker
-    if not is_beside:
+    giver = schedule.turn[star]
+    if not _is_beside(schedule, star, taker):
         return _FORBIDDEN
     cost = give(schedule, costs, star, taker)
     if cost < _FORBIDDEN:

@@ -65,6 +65,8 @@ class ScheduleState(Struct):
     size: int
     smallest: int
     largest: int
+    mirror: int
+    """Under a half turn, the sum of any cell and its image; otherwise 0."""
     stream: Stream
     turn: Annotated[Array, np.int16, AREA]
     """Each cell's region."""
@@ -72,7 +74,10 @@ class ScheduleState(Struct):
     """The same where there is a star, and `NEVER` elsewhere."""
     full: Annotated[Array, int, (2, DOWN)]
     """The turn in which each row, and each column, gets its last star."""
+    was_full: Annotated[Array, int, DOWN]
     cells: Annotated[Array, int, LARGEST]
+    partner: Annotated[Array, int, LARGEST]
+    """The image of each region."""
 
     surcharge: Annotated[Array, np.int32, AREA]
     suspect: Annotated[Array, np.int8, AREA]
@@ -83,7 +88,7 @@ class ScheduleState(Struct):
     violations: Annotated[Array, np.int32, LARGEST**2]
 
     changed: int
-    changes: Annotated[Array, Change, 32]
+    changes: Annotated[Array, Change, 64]
 
 
 @routine
@@ -131,7 +136,7 @@ def last_turn(schedule: ScheduleState, first: int, step: int) -> int:
 
 @routine
 def total_violation_cost(schedule: ScheduleState, costs: Costs) -> int:
-    """Add up the costs of all violations, after working out `full` afresh."""
+    """Add up the costs of all violations, after working out `full` and `partner` afresh."""
     for line in range(schedule.size):
         for axis in range(2):
             number, first, step = line_through(CORNER + line * (DOWN + 1), axis)
@@ -139,5 +144,8 @@ def total_violation_cost(schedule: ScheduleState, costs: Costs) -> int:
     total = 0
     for row in range(schedule.size):
         for column in range(schedule.size):
-            total += violation_cost(schedule, costs, CORNER + row * DOWN + column)
+            cell = CORNER + row * DOWN + column
+            total += violation_cost(schedule, costs, cell)
+            if schedule.mirror:
+                schedule.partner[schedule.turn[cell]] = schedule.turn[schedule.mirror - cell]
     return total
