@@ -20,7 +20,7 @@ def check_counts(
     if regionless and (rules.twins or rules.regions is not None):
         raise InputError("regionless does not combine with a rule about regions or twins")
     if template and isinstance(rules.regions, tuple):
-        raise InputError("a template does not combine with a list of counts for the regions")
+        _check_drawn(len(rules.regions), template)
     units = Units(np.zeros(shape_of(size), int), stars, rules)
     sums = [(f"the {family.kind}s", family.counts) for family in units.families]
     if not any(any(counts) for _, counts in sums[:2]):
@@ -43,7 +43,10 @@ def _check_regions(total: int | None, quota: int, template: Template | None) -> 
         raise ImpossibleError(
             f"the board's {counted(total, 'star')} do not make two or more regions of {quota} each"
         )
-    if total is not None and template and len(template.regions) * quota > total:
-        raise ImpossibleError(
-            f"the board has {total // quota} regions, and the template {len(template.regions)}"
-        )
+    if total is not None and template:
+        _check_drawn(total // quota, template)
+
+
+def _check_drawn(regions: int, template: Template) -> None:
+    if (drawn := len(template.regions)) > regions:
+        raise ImpossibleError(f"the board has {regions} regions, and the template {drawn}")

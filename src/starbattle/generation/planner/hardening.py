@@ -9,7 +9,7 @@ from starbattle.generation.goals.level import Level
 from starbattle.generation.goals.needed import Needed, added_rules
 from starbattle.generation.goals.rated import Rated
 from starbattle.generation.layout import ShapeCosts
-from starbattle.generation.planner.reshaping import annealing, is_eased
+from starbattle.generation.planner.reshaping import annealing, is_blocked_by_logic, is_eased
 from starbattle.generation.request import Request
 from starbattle.generation.stages.blocks import reblock
 from starbattle.generation.stages.climb import Climb, Move, Nudge, Shake
@@ -49,7 +49,7 @@ def climbing(
     )
     moves: list[Move] = [*_spoiling(request, goal), nudge]
     if request.regionless:
-        moves = [reblock]
+        moves = [] if is_blocked_by_logic(request) else [reblock]
     elif ease:
         moves, patience = [Shake(replace(nudge, changes=request.cells // 100), ease)], 8
     rules, is_easiest = request.rules, isinstance(goal, Level) and goal.level == 1

@@ -9,7 +9,7 @@ from starbattle.generation.layout import ShapeCosts
 from starbattle.generation.request import Request
 from starbattle.generation.stages import Stage
 from starbattle.generation.stages.anneal import Anneal, Annealing, Polish, Relay
-from starbattle.generation.stages.blocks import Unblock
+from starbattle.generation.stages.blocks import BlockForLogic, Unblock
 from starbattle.generation.stages.ease import Ease
 from starbattle.generation.stages.recut import Recut
 from starbattle.generation.stages.rivals import EndRivals
@@ -82,7 +82,15 @@ def reshaping(
         case "recut":
             return [Recut(), *simplify]
         case "unblock":
-            return [Unblock(request.strategy)]
+            by_logic = [BlockForLogic(propagators)] if request.side > 20 else []
+            exactly = [] if is_blocked_by_logic(request) else [Unblock(request.strategy)]
+            return [*by_logic, *exactly]
+
+
+def is_blocked_by_logic(request: Request) -> bool:
+    """Whether a board without regions is too large to prove that each blocked cell is needed."""
+    is_easy = request.level in (1, 2) or not (request.is_rated or request.strategy != "auto")
+    return request.side > 36 and is_easy and not request.constraints
 
 
 def ending_rivals(request: Request) -> EndRivals:

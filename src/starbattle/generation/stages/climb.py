@@ -71,7 +71,7 @@ class Climb(Stage):
             while number and moves and stalled <= self.patience and not moves[0](draft, job):
                 draft.restore(before)
                 del moves[0]
-            if stalled > self.patience or not moves:
+            if number and (stalled > self.patience or not moves):
                 break
             job.stats.proposals += 1
             stalled += 1

@@ -129,9 +129,13 @@ class Grow(Stage):
             if (draft.regions[~draft.pinned] < 0).any():
                 continue
             if layout.is_ordered:
+                is_finished = layout.finished[draft.regions[is_owned := draft.regions >= 0]]
                 draft.regions[:] = in_order_of_appearance(draft.regions.tolist())
+                layout.finished[draft.regions[is_owned]] = is_finished
                 pair_regions(draft)
             draft.measure()
+            if (layout.finished * (layout.held - layout.quota))[: layout.regions].any():
+                continue  # A drawn region has come at a place in the list that has another count.
             is_drawn = template and not template.areas and not draft.twins
             if is_drawn and Oracle(draft.puzzle(), job.deadline).decide({})[0] != Verdict.UNIQUE:
                 raise ImpossibleError("the drawing is complete, and has more than one solution")

@@ -113,13 +113,17 @@ def placed_by_cpsat(draft: Draft, order: Sequence[Cell], job: Job) -> Solution:
     quota = counts if isinstance(counts, int) else draft.stars
     if template := limits.template:
         allowed = template.grid != BLOCKED
+    if isinstance(counts, tuple):
+        listed = [count for count in counts if count is not None] or [draft.stars]
+        most = allowed.size if None in counts else sum(listed)
+        areas.append(Area(cells_of(allowed), 1, sum(filter(None, counts)), most))
+        for cells in template.regions if template else ():
+            areas.append(Area(cells, 1, min(listed), max(listed)))
+    elif template:
         areas += [Area(cells, quota, 1, 1) for cells in template.regions]
         for cells in template.areas:
             least = -(-len(cells) // limits.largest)
             areas.append(Area(cells, quota, least, len(cells) // limits.smallest))
-    elif isinstance(counts, tuple):
-        total = sum(filter(None, counts))
-        areas.append(Area(cells_of(allowed), 1, total, allowed.size if None in counts else total))
     elif not (draft.is_classic or limits.is_regionless):
         areas.append(Area(cells_of(allowed), quota, 2, allowed.size // limits.smallest))
     images = [(cell, draft.image(cell)) for cell in order if draft.solution_symmetry]

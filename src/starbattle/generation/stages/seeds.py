@@ -16,9 +16,10 @@ def seed_regions(draft: Draft) -> bool:
         for number, cells in enumerate(template.regions):
             draft.finish(number, cells)
         draft.pin(cells_of(template.grid == BLOCKED))
+        per_star = (layout.regions - len(template.regions)) / max(1, stars[~draft.pinned].sum())
         for cells in template.areas:
             area = grid_of(cells, draft.size)
-            count = int(stars[area].sum() // layout.quota[0])
+            count = round(per_star * stars[area].sum())
             if draft.regions[area].max() < 0:  # Otherwise its mirror image has come first.
                 _seed_area(draft, area, stars, count)
             if count == 1:
