@@ -19,6 +19,8 @@ from starbattle.propagation.propagators import propagator_set
 
 _USUAL_EFFORT = 7
 """What a large board is made for, if only a level or a technique is asked for."""
+_COVERED = 600
+"""With many more open cells, no cover is looked for."""
 _LEVEL_3 = [each.name for each in DIRECT if each.level == 3]
 
 
@@ -33,7 +35,7 @@ def easing(request: Request, goal: Level | Rated) -> Ease | None:
     # Each hard step of an explanation takes long to find among many open cells.
     most_open = request.cells // 4 if request.is_taught and not request.effort else request.cells
     if request.needs_covers:
-        most_open = min(request.cells // 2, 600)
+        most_open = min(request.cells // 2, _COVERED)
     return Ease(solving, techniques, least + 1.5 if most is None else most, most_open)
 
 
@@ -63,14 +65,14 @@ def _spoiling(request: Request, goal: Level | Rated) -> list[Spoil]:
     techniques, least = goal.allowed, (request.effort or (_USUAL_EFFORT,))[0]
     if not (request.is_large and techniques and techniques[-1].level > 2 and least > 4):
         return []
-    costs = ShapeCosts(border=100, unevenness=100, starred_end=600)
+    costs = ShapeCosts(border=200, unevenness=100, starred_end=600)
     quick = techniques.quick & ~propagator_set("counting")
     # An effort of one more takes twice as many hard places.
     step = max(16, request.cells // max(8, 2 ** (int(least) - 4)))
-    spoil = Spoil(costs, quick, Techniques(DIRECT), techniques[-1], step)
+    spoil = Spoil(costs, quick, Techniques(DIRECT), techniques[-1], step, request.cells)
     if request.needs_covers:  # A cover can do the work of most short what-ifs.
         (what_if,) = RATER.techniques(request.stars).only("what-if")
-        return [replace(spoil, technique=what_if, step=40)]
+        return [replace(spoil, technique=what_if, step=40, most_open=_COVERED)]
     if request.needs_level_5:
         return [replace(spoil, step=step // 2, least_rounds=3)]
     if techniques[-1].level == 3:

@@ -67,6 +67,10 @@ def reshaping(
     if method == "schedule" or request.side > WORD:
         # CP-SAT is slow to confirm counts across many regions, and there they seldom help.
         propagators &= ~propagator_set("counting")
+    if method == "schedule" and request.side > max(WORD, 16 * request.stars):
+        propagators &= ~propagator_set(
+            "squeeze"
+        )  # It finds nothing there, and takes half the time.
     anneal = annealing(request, propagators)
     simplify = [replace(anneal, unless_solved_by=allowed)] if allowed else []
     match method:
@@ -148,25 +152,22 @@ def _hiding_stars(request: Request, solving: Annealing) -> Polish:
     elif request.room == 2 or request.style:
         starred_end, rounds, most_tell = 2000, (10, 10), 130
     elif size > 64:
-        rounds, most_tell = (8, 28), 180
+        rounds, most_tell = (8, 28) if size <= 128 else (4, 10), 180
     costs = ShapeCosts(600, unevenness=200, starred_end=starred_end)
     return Polish(solving.polishing(costs, temperature=250), 10 * request.cells, rounds, most_tell)
 
 
 def _schedule(request: Request, propagators: int) -> Schedule:
-    size = request.side
-    if size <= 64:
-        border = 220 if request.room == 2 else 110
-        border = {None: border, "round": border + 100, "winding": 0}[request.style]
-        return Schedule(propagators, Costs(border), cold_moves=1)
+    size, room = request.side, request.room or 0
+    border = (220 if room == 2 else 110) if size <= 64 or room <= 4 else 30
+    border = {None: border, "round": border + 100, "winding": 0}[request.style]
     # Past 64, moves away from the violations would make new ones as fast as the old ones go.
-    border = {None: 30, "round": 120, "winding": 0}[request.style]
-    schedule = Schedule(propagators, Costs(border), cold_moves=0)
+    schedule = Schedule(propagators, Costs(border), cold_moves=int(size <= 64))
     if size <= 128:
         return schedule
     if is_dense(size, request.stars):  # Propagation takes far longer than a pass.
         return replace(schedule, passes=6000, check_every=12)
-    if request.stars == 1:  # The last regions are wide, and yield soon or never.
+    if request.stars <= 3:  # The last regions are wide. With one star, they yield soon or never.
         costs = schedule.costs._replace(reach=9, most_surcharge=26_000)
-        return replace(schedule, costs=costs, passes=1500, reorderings=20)
+        return replace(schedule, costs=costs, passes=1500 * request.stars, reorderings=20)
     return replace(schedule, passes=20_000)

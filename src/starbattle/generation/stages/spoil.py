@@ -87,7 +87,8 @@ class Spoil:
     """Those that must not get past the place."""
     technique: Technique
     step: int
-    """About how many more cells propagation should leave open."""
+    """About how many more cells propagation should leave open; and the most in all."""
+    most_open: int
     least_rounds: int = 1
     """The fewest that a what-if may take."""
 
@@ -97,15 +98,15 @@ class Spoil:
         settle(position, self.propagators)
         saved = np.empty(draft.regions.size, position.board.facts.dtype)
         start, layout.proposed = position.facts, 0
-        while (facts := position.facts) > max(start - self.step, 0):
+        goal = max(start - self.step, position.board.cells - self.most_open, 0)
+        while (facts := position.facts) > goal and layout.proposed < _PROPOSALS:
             job.report(position.open_cells)
-            if layout.proposed >= _PROPOSALS:
-                break
             # The longer no place is found, the further back it is looked for.
             far = self.step * (3 + _WIDENING * layout.proposed // _PROPOSALS) // 2
             span = np.array([max(0, facts - far), facts - min(self.step, facts) // 2])
             sure = _walk(position.board, layout, self.shape_costs, self.propagators, span, saved)
-            if sure != _NONE and not (position.facts < facts and self._suits(position, layout)):
+            is_sooner = position.facts < facts and position.open_cells <= self.most_open
+            if sure != _NONE and not (is_sooner and self._suits(position, layout)):
                 _take_back(position.board, layout, sure, facts, saved)
         job.stats.proposals += layout.proposed
         return position.facts < start
