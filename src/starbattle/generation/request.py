@@ -7,7 +7,6 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from starbattle.errors import ImpossibleError, InputError
-from starbattle.explaining.covers.words import FORMS
 from starbattle.generation.options import (
     STYLES,
     Band,
@@ -251,15 +250,6 @@ class Request:
     def is_large(self) -> bool:
         """Whether the methods for large boards pay. With one star they do so later."""
         return self.side > (45 if self.stars == 1 else 30)
-
-    @property
-    def needs_covers(self) -> bool:
-        """Whether the technique is a cover, which comes only once few cells are open."""
-        return self.technique in ("cover", "heavy cover", *FORMS)
-
-    @property
-    def needs_level_5(self) -> bool:
-        return self.level == 5 or self.technique in ("heavy cover", "search")
 
     @property
     def is_taught(self) -> bool:

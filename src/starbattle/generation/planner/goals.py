@@ -20,6 +20,8 @@ _DEEP_EFFORTS = 10, 15, 30, 60, 130, 260
 """The same for deep puzzles. A cheap cover can replace most short what-ifs there."""
 _LONG = 24
 """The most rounds of a long what-if."""
+_COVER_STUCK = 160
+"""On a large board, a cover cannot come while an eighth of the cells are open."""
 _OWN_LEVEL = {"level", "effort", "technique", "allow", "constraints", "regionless"}
 """The options that take the place of a preset's level."""
 
@@ -41,6 +43,15 @@ def goal_of(request: Request, is_strict: bool = True, must_show: bool = True) ->
     return Level(allowed, stuck_cells=request.cells // (4 if preset else 8), level=level)
 
 
+def needs_covers(request: Request) -> bool:
+    """Whether the technique is a cover, which comes only once few cells are open."""
+    return request.technique in ("cover", "heavy cover", *FORMS)
+
+
+def needs_level_5(request: Request) -> bool:
+    return request.level == 5 or request.technique in ("heavy cover", "search")
+
+
 def _rated(request: Request, level: int | None, every: Techniques, is_strict: bool) -> Rated:
     needed = RATER.counted_as(request.technique, request.stars) if request.technique else None
     allowed = every.up_to(level or 5)
@@ -53,8 +64,8 @@ def _rated(request: Request, level: int | None, every: Techniques, is_strict: bo
     if request.is_large:  # Covers come too late there to do a what-if's work.
         del efforts["what-if"]
     stuck = request.cells // 8 if is_strict else 1
-    if request.needs_covers:
-        stuck = min(stuck, 160)
+    if needs_covers(request):
+        stuck = min(stuck, _COVER_STUCK)
     criteria: list[Criterion] = []
     if request.effort:
         criteria.append(Effort(request.effort, request.cells, is_strict, request.is_large))
@@ -66,7 +77,7 @@ def _rated(request: Request, level: int | None, every: Techniques, is_strict: bo
         criteria.append(Needs(names, level, stuck, effort))
     if request.is_large:
         return Rated(criteria, allowed, _thrifty(request, allowed), pause=1)
-    top, needs_top = allowed[-1].level, request.needs_level_5
+    top, needs_top = allowed[-1].level, needs_level_5(request)
     sketching = [*allowed.up_to(3)]
     if top > 3:
         rounds = depth + 1 if needs_top else depth
@@ -83,12 +94,12 @@ def _thrifty(request: Request, techniques: Techniques) -> Techniques:
     Covers come only once few cells are open, and a what-if seldom needs a count. Those of two
     rounds are slow, and only high efforts need them. Long ones stand in for level 5.
     """
-    if request.needs_covers or not techniques.only("what-if"):
-        return techniques if request.needs_covers else techniques.up_to(3)
+    if needs_covers(request) or not techniques.only("what-if"):
+        return techniques
     (rated,) = techniques.only("what-if")
     assert isinstance(rated, WhatIf)
     is_high = (request.effort or (0,))[0] > (8.2 if is_eased(request) else 6)
-    rounds = _LONG if request.needs_level_5 else rated.rounds if is_high else 1
+    rounds = _LONG if needs_level_5(request) else rated.rounds if is_high else 1
     efforts = *rated.efforts, *[techniques[-1].most_effort] * _LONG
     quick = tuple(each for each in DIRECT if each.quick_propagator and each.name != "counting")
     return Techniques([*DIRECT, RememberedWhatIf(rated.name, rated.level, quick, rounds, efforts)])

@@ -9,6 +9,7 @@ from starbattle.generation.goals.level import Level
 from starbattle.generation.goals.needed import Needed, added_rules
 from starbattle.generation.goals.rated import Rated
 from starbattle.generation.layout import ShapeCosts
+from starbattle.generation.planner.goals import needs_covers, needs_level_5
 from starbattle.generation.planner.reshaping import annealing, is_blocked_by_logic, is_eased
 from starbattle.generation.request import Request
 from starbattle.generation.stages.blocks import reblock
@@ -31,10 +32,10 @@ def easing(request: Request, goal: Level | Rated) -> Ease | None:
         return None
     solving = annealing(request, techniques.quick & ~propagator_set("counting")).solving
     solving = solving._replace(shape_costs=solving.shape_costs._replace(starred_end=1500), swaps=0)
-    least, most = request.effort or (_USUAL_EFFORT + 5 * request.needs_level_5, None)
+    least, most = request.effort or (_USUAL_EFFORT + 5 * needs_level_5(request), None)
     # Each hard step of an explanation takes long to find among many open cells.
     most_open = request.cells // 4 if request.is_taught and not request.effort else request.cells
-    if request.needs_covers:
+    if needs_covers(request):
         most_open = min(request.cells // 2, _COVERED)
     return Ease(solving, techniques, least + 1.5 if most is None else most, most_open)
 
@@ -70,10 +71,10 @@ def _spoiling(request: Request, goal: Level | Rated) -> list[Spoil]:
     # An effort of one more takes twice as many hard places.
     step = max(16, request.cells // max(8, 2 ** (int(least) - 4)))
     spoil = Spoil(costs, quick, Techniques(DIRECT), techniques[-1], step, request.cells)
-    if request.needs_covers:  # A cover can do the work of most short what-ifs.
+    if needs_covers(request):  # A cover can do the work of most short what-ifs.
         (what_if,) = RATER.techniques(request.stars).only("what-if")
         return [replace(spoil, technique=what_if, step=40, most_open=_COVERED)]
-    if request.needs_level_5:
+    if needs_level_5(request):
         return [replace(spoil, step=step // 2, least_rounds=3)]
     if techniques[-1].level == 3:
         wanted = request.technique if request.technique in _LEVEL_3 else _LEVEL_3[0]

@@ -165,9 +165,10 @@ def _schedule(request: Request, propagators: int) -> Schedule:
     schedule = Schedule(propagators, Costs(border), cold_moves=int(size <= 64))
     if size <= 128:
         return schedule
-    if is_dense(size, request.stars):  # Propagation takes far longer than a pass.
-        return replace(schedule, passes=6000, check_every=12)
-    if request.stars <= 3:  # The last regions are wide. With one star, they yield soon or never.
-        costs = schedule.costs._replace(reach=9, most_surcharge=26_000)
-        return replace(schedule, costs=costs, passes=1500 * request.stars, reorderings=20)
-    return replace(schedule, passes=20_000)
+    schedule = replace(schedule, check_every=12)  # Propagation takes far longer than a pass.
+    if request.stars > 3:
+        return replace(schedule, passes=6000 if is_dense(size, request.stars) else 20_000)
+    # The last regions are wide. With one star, they yield soon or never.
+    costs = schedule.costs._replace(reach=9, most_surcharge=26_000)
+    passes, reorderings = (1000, 60) if request.stars == 1 else (10_000, 20)
+    return replace(schedule, costs=costs, passes=passes, reorderings=reorderings)

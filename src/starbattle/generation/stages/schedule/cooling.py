@@ -27,7 +27,8 @@ from starbattle.generation.stages.schedule.state import (
     SIDES,
     Costs,
     ScheduleState,
-    total_violation_cost,
+    cost_of_turns,
+    find_full_lines,
     violation_cost,
 )
 from starbattle.propagation.engine import settle
@@ -77,10 +78,12 @@ def _survey(schedule: ScheduleState, costs: Costs) -> None:
 
 
 @routine
-def _try_turn(schedule: ScheduleState, costs: Costs, turn: int, to: int, ceiling: int) -> int:
-    """Move a turn if the total cost stays within the ceiling. Return that cost."""
-    total = move_turn(schedule, costs, turn, to)
-    return total if total <= ceiling else move_turn(schedule, costs, to, turn)
+def _try_turn(schedule: ScheduleState, costs: Costs, turn: int, to: int, temperature: int) -> None:
+    first, last = min(turn, to), max(turn, to)
+    ceiling = cost_of_turns(schedule, costs, first, last) + tolerance(schedule.stream, temperature)
+    move_turn(schedule, turn, to)
+    if cost_of_turns(schedule, costs, first, last) > ceiling:
+        move_turn(schedule, to, turn)
 
 
 @kernel
@@ -94,17 +97,21 @@ def _find_violations(schedule: ScheduleState, costs: Costs, violating: Array) ->
 @kernel
 def _reorder(schedule: ScheduleState, costs: Costs, temperature: int, aimed: int) -> None:
     """Try other orders of the turns: at random, and `aimed` at regions that have violations."""
-    stream, total = schedule.stream, total_violation_cost(schedule, costs)
+    stream = schedule.stream
+    find_full_lines(schedule, 0, schedule.size)
     for _ in range(_SWAPS):
         turn = below(stream, schedule.size - 1)
-        total = _try_turn(schedule, costs, turn, turn + 1, total + tolerance(stream, temperature))
+        _try_turn(schedule, costs, turn, turn + 1, temperature)
     for _ in range(aimed if schedule.violation_count else 0):
         cell, surcharge = _somewhere(schedule, costs.reach)
         turn, far = schedule.turn[cell], 1 + below(stream, 1 << below(stream, 6))
         to = turn + (far if below(stream, 3) else -far)
         if turn != OUTSIDE and 0 <= to < schedule.size:
             heat = temperature + surcharge // costs.surcharge_per_degree
-            total = _try_turn(schedule, costs, turn, to, total + tolerance(stream, heat))
+            _try_turn(schedule, costs, turn, to, heat)
+    for cell in range(CORNER, schedule.mirror - CORNER + 1):
+        if schedule.turn[cell] != OUTSIDE:
+            schedule.partner[schedule.turn[cell]] = schedule.turn[schedule.mirror - cell]
     _survey(schedule, costs)
 
 

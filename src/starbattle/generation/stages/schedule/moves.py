@@ -7,16 +7,17 @@ from starbattle.compiled.struct import Array
 from starbattle.generation.stages.schedule.state import (
     CORNER,
     DOWN,
+    MARGIN,
     NEVER,
     OUTSIDE,
     RING,
     SIDES,
     Costs,
     ScheduleState,
+    find_full_lines,
     is_starred_end,
     last_turn,
     line_through,
-    total_violation_cost,
     violation_cost,
 )
 from starbattle.propagation.board import COLUMN, ROW
@@ -265,16 +266,14 @@ def trade_stars(schedule: ScheduleState, costs: Costs, star: int, taker: int, ce
 
 
 @routine
-def move_turn(schedule: ScheduleState, costs: Costs, turn: int, to: int) -> int:
-    """Give a region another turn, while those between close up. Return the new total cost."""
+def move_turn(schedule: ScheduleState, turn: int, to: int) -> None:
+    """Give a region another turn, while those between close up."""
     first, last, way = min(turn, to), max(turn, to), 1 if to > turn else -1
-    for row in range(schedule.size):
-        for cell in range(CORNER + row * DOWN, CORNER + row * DOWN + schedule.size):
-            own = schedule.turn[cell]
-            step = to - turn if own == turn else -way if first <= own <= last else 0
-            schedule.turn[cell] += step
-            schedule.star[cell] += 0 if schedule.star[cell] == NEVER else step
+    for turns in schedule.turn, schedule.star:
+        for cell in range((schedule.size + MARGIN) * DOWN):
+            own = turns[cell]
+            turns[cell] = to if own == turn else own - way * ((first <= own) & (own <= last))
     cells = schedule.cells
     for each in range(turn, to, way):
         cells[each], cells[each + way] = cells[each + way], cells[each]
-    return total_violation_cost(schedule, costs)
+    find_full_lines(schedule, first, last)

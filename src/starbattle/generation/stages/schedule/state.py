@@ -135,17 +135,24 @@ def last_turn(schedule: ScheduleState, first: int, step: int) -> int:
 
 
 @routine
-def total_violation_cost(schedule: ScheduleState, costs: Costs) -> int:
-    """Add up the costs of all violations, after working out `full` and `partner` afresh."""
+def find_full_lines(schedule: ScheduleState, first: int, last: int) -> None:
+    """Work out `full` afresh, for the lines that were full in one of these turns."""
     for line in range(schedule.size):
         for axis in range(2):
-            number, first, step = line_through(CORNER + line * (DOWN + 1), axis)
-            schedule.full[axis, number] = last_turn(schedule, first, step)
+            number, start, step = line_through(CORNER + line * (DOWN + 1), axis)
+            if first <= schedule.full[axis, number] <= last:
+                schedule.full[axis, number] = last_turn(schedule, start, step)
+
+
+@routine
+def cost_of_turns(schedule: ScheduleState, costs: Costs, first: int, last: int) -> int:
+    """Add up the costs of the violations in the regions that have these turns."""
     total = 0
     for row in range(schedule.size):
-        for column in range(schedule.size):
-            cell = CORNER + row * DOWN + column
-            total += violation_cost(schedule, costs, cell)
-            if schedule.mirror:
-                schedule.partner[schedule.turn[cell]] = schedule.turn[schedule.mirror - cell]
+        turns, count = schedule.turn[CORNER + row * DOWN :][: schedule.size], 0
+        for column in range(len(turns)):  # Most rows have none, which this loop is quick to see.
+            count += (first <= turns[column]) & (turns[column] <= last)
+        for column in range(len(turns) if count else 0):
+            if first <= turns[column] <= last:
+                total += violation_cost(schedule, costs, CORNER + row * DOWN + column)
     return total
