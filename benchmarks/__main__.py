@@ -26,6 +26,7 @@ ON_REQUEST = (
     "explanations",
     "depth",
     "reach",
+    "options",
     "giants",
     "counts",
     "recount",

@@ -4,20 +4,22 @@ from benchmarks.boards import generated, looks
 from benchmarks.measure import heading, row
 
 REQUESTS = [
-    # The size, the stars, the level and the effort.
-    (17, 4, None, (9.5, 11)),
-    (25, 6, 4, (10.6, None)),
-    (40, 9, 4, (10, None)),
-    (64, 15, 4, (10, None)),
-    (21, 5, 4, (10.6, None)),
+    # The size, the stars, the level, the effort, and how many seeds.
+    (17, 4, None, (9.5, 11), 5),
+    (21, 5, 4, (10.6, None), 5),
+    (25, 6, 4, (10.6, None), 5),
+    (40, 9, 4, (10, None), 3),
+    (49, 12, 4, (10, None), 3),
+    (64, 15, 4, (10, None), 3),
+    (101, 25, 4, (10, None), 3),
 ]
-SEEDS, LIMIT = range(100, 105), 600
+FIRST_SEED, LIMIT = 100, 600
 """The generator was tuned on other seeds."""
 
 
 def run():
-    heading("Board", "Level", "Effort", "Time", "Tell", "Dead ends", "Roundness")
-    for size, stars, level, effort in REQUESTS:
+    heading("Board", "Level", "Effort", "Seeds", "Time", "Tell", "Dead ends", "Roundness")
+    for size, stars, level, effort, seeds in REQUESTS:
         asked = {"size": size, "stars": stars, "level": level, "effort": effort}
-        timings, made = generated(SEEDS, LIMIT, **asked, jobs=2)
-        row(f"{size}/{stars}", level or "any", effort, timings, *looks(made))
+        timings, made = generated(range(FIRST_SEED, FIRST_SEED + seeds), LIMIT, **asked, jobs=2)
+        row(f"{size}/{stars}", level or "any", effort, seeds, timings, *looks(made))

@@ -1,4 +1,4 @@
-"""The map past size 64. Two puzzles are made at a time, each on one core. It takes hours."""
+"""The map past size 64. Two puzzles are made at a time, each on one core."""
 
 from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
@@ -9,13 +9,16 @@ from benchmarks.measure import Timings, heading, peak_memory, row
 
 BOARDS = [
     # The size, the numbers of stars, and how many seeds.
-    (100, [20], 5),
-    (256, [50], 5),
-    (128, [1, 12, 25, 31, 32], 5),
-    (80, [1, 8, 19], 5),
-    (256, [1, 2, 25, 63, 64], 1),
+    (256, [50], 3),
+    (256, [1, 2, 12, 25, 63, 64], 1),
+    (253, [63], 2),
+    (129, [32], 3),
+    (128, [1, 12, 31], 3),
+    (102, [25], 3),
+    (101, [25], 5),
+    (100, [20], 3),
 ]
-LIMIT = 3600
+LIMIT = 1200
 
 
 def measure(size, stars, seed):

@@ -5,16 +5,11 @@ from benchmarks.measure import duration, heading, one_core, peak_memory, row
 
 SIZES = 8, 12, 16, 20, 25, 30, 36, 42, 50, 57, 64
 STARS = 1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 15, 16
-OTHERS = [
-    (40, 5, {}),
-    *((size, stars, {"strategy": "cpsat"}) for size, stars in ((20, 2), (25, 1), (33, 8))),
-    *((size, stars, {"level": level}) for size, stars in ((36, 6), (64, 15)) for level in (3, 4)),
-]
 SEEDS, LIMIT = 3, 300
 
 
-def timed(size, stars, **options):
-    return generated(range(SEEDS), LIMIT, size=size, stars=stars, **options)[0]
+def timed(size, stars):
+    return generated(range(SEEDS), LIMIT, size=size, stars=stars)[0]
 
 
 @one_core()
@@ -30,7 +25,4 @@ def run():
     small = {(n, k): timed(n, k) for n in range(4, 41) for k in range(1, n // 4 + 1)}
     slowest = max(small, key=lambda board: small[board].median)
     print(f"Of all {len(small)} boards up to size 40, the slowest is {slowest}: {small[slowest]}.")
-    heading("Board", "Options", "Time")
-    for size, stars, options in OTHERS:
-        row(f"{size}/{stars}", options, timed(size, stars, **options))
     print(f"\nPeak memory: {peak_memory()} MB")

@@ -1,5 +1,6 @@
 """What a puzzle should be besides unique."""
 
+from starbattle.explaining.covers.words import FORMS
 from starbattle.explaining.path import Techniques
 from starbattle.explaining.techniques import DIRECT, RATER
 from starbattle.explaining.what_if import WhatIf

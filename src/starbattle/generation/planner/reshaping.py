@@ -154,7 +154,11 @@ def _hiding_stars(request: Request, solving: Annealing) -> Polish:
     elif size > 64:
         rounds, most_tell = (8, 28) if size <= 128 else (4, 10), 180
     costs = ShapeCosts(600, unevenness=200, starred_end=starred_end)
-    return Polish(solving.polishing(costs, temperature=250), 10 * request.cells, rounds, most_tell)
+    # With much room, stars must stay in dead ends, and more heat leaves empty ones among them.
+    annealing = solving.polishing(
+        costs, 400 if size > 6 * request.stars and not request.style else 250
+    )
+    return Polish(annealing, 10 * request.cells, rounds, most_tell)
 
 
 def _schedule(request: Request, propagators: int) -> Schedule:
