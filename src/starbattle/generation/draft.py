@@ -195,7 +195,9 @@ class Draft:
 
     @contextmanager
     def pinning(self, cells: Grid) -> Iterator[None]:
-        """Keep these cells where they are on every board, within the block."""
+        """Keep these cells where they are on every board, within the block; but not those whose
+        image may move."""
+        cells = cells & self.mirrored(cells)
         before = [board.layout.pinned.copy() for board in self.boards]
         for board in self.boards:
             board.layout.pinned[: self.height, : self.width] |= cells

@@ -72,7 +72,7 @@ def attempts(request: Request, goal: Level | Rated) -> int:
     if method_of(request) == "recut":
         return 8
     if request.technique:
-        return 4 if request.is_large else max(40, 4000 // request.cells)
+        return 8 if request.is_large else max(40, 4000 // request.cells)
     if isinstance(goal, Rated):
         return 40 if request.is_deep else 20 if request.plain else 10
     return max(20, 8000 // request.cells)

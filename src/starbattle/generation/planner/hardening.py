@@ -33,8 +33,9 @@ def easing(request: Request, goal: Level | Rated) -> Ease | None:
     solving = annealing(request, techniques.quick & ~propagator_set("counting")).solving
     solving = solving._replace(shape_costs=solving.shape_costs._replace(starred_end=1500), swaps=0)
     least, most = request.effort or (_USUAL_EFFORT + 5 * needs_level_5(request), None)
-    # Each hard step of an explanation takes long to find among many open cells.
-    most_open = request.cells // 4 if request.is_taught and not request.effort else request.cells
+    most_open = request.cells
+    if request.is_taught and not request.effort:  # Among many open cells, hard steps take long.
+        most_open = max(request.cells // 4, 2 * _COVERED)
     if needs_covers(request):
         most_open = min(request.cells // 2, _COVERED)
     return Ease(solving, techniques, least + 1.5 if most is None else most, most_open)

@@ -66,6 +66,8 @@ def _lesson(request: Request, techniques: Techniques, is_strict: bool, must_show
     if name == "cover" and not (is_strict and request.stars > 1):
         shown.update(FORMS)
     patience = 1500 if top <= 3 else 300 if top == 4 and shown else 20
+    # A large board takes long to explain, and so do its hard steps above all.
+    is_patient = is_strict and not (request.is_large and top > 3)
     return Lesson(
         is_plain=request.plain,
         shown=frozenset(shown),
@@ -74,7 +76,7 @@ def _lesson(request: Request, techniques: Techniques, is_strict: bool, must_show
         least_shown=int(bool(shown) and must_show and level < 5),
         allowed=allowed,
         enough=enough,
-        patience=patience * 400 // max(400, request.cells) if is_strict else -1,
+        patience=patience * 400 // max(400, request.cells) if is_patient else -1,
     )
 
 
