@@ -32,11 +32,11 @@ def grown(size, stars, seed):
     return sb.grow(sb.place(size, stars, seed=seed), seed=seed)
 
 
-def check(puzzle, level=None, jobs=1):
+def check(puzzle, level=None):
     """Check a generated puzzle, which has passed CP-SAT, with the other solver and the rater."""
     if puzzle is not None:
         assert sb.solve(puzzle, "backtrack").solutions == (puzzle.solution,)
-        assert level is None or sb.rate(puzzle, jobs=jobs).level == level
+        assert level is None or sb.rate(puzzle).level == level
         if kept := os.environ.get("STARBATTLE_KEEP"):
             with Path(kept).open("a") as file:
                 print(puzzle.to("json"), file=file)
@@ -47,7 +47,7 @@ def generated(seeds, limit, **options):
     timings = Timings()
     made = [timings.add(sb.generate, **options, seed=seed, time_limit=limit) for seed in seeds]
     for puzzle in made:
-        check(puzzle, options.get("level"), options.get("jobs", 1))
+        check(puzzle, options.get("level"))
     return timings, [puzzle for puzzle in made if puzzle]
 
 

@@ -8,7 +8,6 @@ BOARDS = (33, 8), (65, 16), (66, 16), (48, 8)
 OPTIONS = [
     {"level": 3},
     {"level": 4},
-    {"level": 5},
     {"effort": (4, 5)},
     {"effort": (6, 7)},
     {"effort": (8, 9)},
@@ -23,7 +22,7 @@ OPTIONS = [
     {"rules": sb.Rules(wrap="columns")},
     {"regionless": True},
 ]
-SEEDS, LIMIT = range(100, 103), 60
+SEEDS, LIMIT = range(100, 103), 30
 
 
 def cell(size, stars, options):

@@ -75,3 +75,13 @@ def test_every_pair_of_options(pair):
     model = sb.build_model(puzzle)
     options.get("constraints", lambda *_: None)(model.model, model.cells)
     assert model.solve().solutions == (puzzle.solution,)
+
+
+def test_a_drawing_combines_with_a_list_of_counts():
+    rows = ["AAA....."] * 2 + ["........"] * 4 + [".....BBB"] * 2
+    rules = sb.Rules(regions=(1, 2, 1, 1, 2, 1))
+    puzzle = sb.generate(stars=1, template=rows, rules=rules, seed=1)
+    assert puzzle.rules.regions == rules.regions
+    for drawn in puzzle.regions[:2, :3], puzzle.regions[6:, 5:]:
+        assert (puzzle.regions == drawn[0, 0]).sum() == (drawn == drawn[0, 0]).sum() == 6
+    assert sb.solve(puzzle, "backtrack").solutions == (puzzle.solution,)

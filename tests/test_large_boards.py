@@ -118,12 +118,50 @@ def test_the_stars_of_a_dense_giant_are_more_than_a_shifted_pattern():
 
 
 @pytest.mark.parametrize(
-    "options", [{"size": 33, "level": 3}, {"size": 37, "level": 4}, {"size": 49, "effort": (5, 6)}]
+    "options",
+    [
+        {"size": 33, "level": 3, "symmetry": "half-turn"},
+        {"size": 37, "level": 4},
+        {"size": 49, "effort": (5, 6)},
+        {"size": 40, "stars": 6, "level": 3},
+        {"size": 42, "level": 4},
+        {"size": 35, "effort": (7, 8)},
+        pytest.param({"size": 33, "level": 5}, marks=pytest.mark.heavy),
+    ],
 )
 def test_a_large_board_is_as_hard_as_asked(options):
     rating = sb.rate(sb.generate(seed=1, **options))
+    least, most = options.get("effort", (0, 99))
     assert rating.level == options.get("level", rating.level)
-    assert "effort" not in options or 5 <= rating.effort <= 6
+    assert least <= rating.effort <= most
+
+
+@pytest.mark.parametrize("size", [33, 35])
+def test_a_large_lesson_keeps_to_what_is_allowed(size):
+    lesson = sb.generate(size=size, technique="squeeze", allow=[], seed=1)
+    assert {step.technique for step in sb.explain(lesson).steps if step.level > 1} == {"squeeze"}
+
+
+@pytest.mark.parametrize(("size", "stars"), [(35, 8), (36, 3)])
+def test_a_large_board_with_room_takes_a_half_turn(size, stars):
+    turned = sb.generate(size=size, stars=stars, symmetry="half-turn", seed=1)
+    assert_fit(turned)
+    assert turned.with_regions(turned.regions[::-1, ::-1]) == turned
+
+
+def test_a_large_board_without_regions_is_solved_by_easy_logic():
+    puzzle = sb.generate(size=41, regionless=True, seed=1)
+    assert puzzle.regionless
+    assert sb.rate(puzzle).level <= 2
+    assert (puzzle.regions < 0).mean() < 0.1
+
+
+def test_each_blocked_cell_of_a_middling_board_is_needed():
+    puzzle = sb.generate(size=22, regionless=True, seed=1)
+    for cell in np.argwhere(puzzle.regions < 0):
+        regions = puzzle.regions.copy()
+        regions[tuple(cell)] = 0
+        assert sb.count(sb.Puzzle(regions, puzzle.stars), limit=2).count == 2
 
 
 @pytest.mark.heavy

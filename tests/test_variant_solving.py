@@ -24,6 +24,7 @@ from starbattle.propagation.engine import findings, position_for
 from starbattle.propagation.lists.position import ListPosition
 from starbattle.propagation.masks import MaskPosition
 from starbattle.propagation.propagators import PROPAGATORS
+from starbattle.propagation.supposing import NEVER, try_stars
 from starbattle.support.limits import Deadline
 
 
@@ -145,6 +146,20 @@ def test_lists_and_masks_take_the_same_rounds_on_a_classic_board(puzzle):
     if sb.count(puzzle, 1):
         assert one == other
         assert (masks.open_grid() == lists.open_grid()).all()
+
+
+def test_lists_refute_the_same_stars_as_masks_after_many_suppositions():
+    """Both keep tables from one sweep to the next, which must follow each rewind."""
+    puzzle = sb.generate(size=14, level=4, seed=3)
+    every, found = 2 ** len(PROPAGATORS) - 1, []
+    for position in MaskPosition(puzzle.regions, puzzle.stars), ListPosition(puzzle):
+        Path(position, RATER.techniques(3).up_to(3), Deadline()).finish()
+        cells, taken = np.flatnonzero(position.open_grid()), np.full(puzzle.regions.size, NEVER)
+        for cell in cells:
+            try_stars(position.board, every, every, 3, cell[None], taken)
+        found.append(taken.tolist())
+    assert found[0] == found[1]
+    assert len(set(found[0])) > 2
 
 
 @examples(40)

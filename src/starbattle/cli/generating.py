@@ -60,7 +60,7 @@ def _template(_: object, __: object, file: BinaryIO | None) -> object:
     metavar="N",
     help="Cells a side, from 4 to 256; or rows and columns, as in 10x15.",
 )
-@click.option("--stars", type=int, metavar="K", help="Stars in each row, column and region.")
+@click.option("--stars", type=int, metavar="K", help="Stars a row; (size - 1) // 4 by default.")
 @options.seed
 @click.option(
     "--count",

@@ -16,7 +16,7 @@ from starbattle.solvers.question import Assumptions, checked
 from starbattle.solvers.search import FOUND, PAUSED, SearchState, next_solution
 from starbattle.solvers.symmetry import ASYMMETRIC
 from starbattle.support.limits import Deadline
-from starbattle.vocabulary import WORD, Grid, Solution
+from starbattle.vocabulary import Grid, Solution
 
 UNLIMITED = 2**62
 _STALLED = 10_000
@@ -75,7 +75,7 @@ class LookingAhead(Backtracker):
 
     def __init__(self, position: Position) -> None:
         super().__init__(position)
-        self._givens, self._may_look = position.facts, max(position.regions.shape) <= WORD
+        self._givens, self._may_look = position.facts, True
 
     def advance(self, deadline: Deadline, branches: int = UNLIMITED, by: int = 1) -> bool:
         wanted = self.search.solutions + by
