@@ -68,9 +68,8 @@ def reshaping(
         # CP-SAT is slow to confirm counts across many regions, and there they seldom help.
         propagators &= ~propagator_set("counting")
     if method == "schedule" and request.side > max(WORD, 16 * request.stars):
-        propagators &= ~propagator_set(
-            "squeeze"
-        )  # It finds nothing there, and takes half the time.
+        # With so few stars, squeezes take half of the time and hardly ever help.
+        propagators &= ~propagator_set("squeeze")
     anneal = annealing(request, propagators)
     simplify = [replace(anneal, unless_solved_by=allowed)] if allowed else []
     match method:

@@ -175,6 +175,9 @@ def _anneal(
     settle_board(board, annealing.propagators)
     costs = annealing.shape_costs
     open_energy, stop = _open_cost(board, annealing), board.work + CHUNK
+    # The borders of a large board are always at their limit, so a move that decides cells may run
+    # a little over it. Other moves then win that back.
+    overrun = max(0, layout.height // 2 - 15)
     while layout.proposed < proposals and board.committed < goal and board.work < stop:
         layout.proposed += 1
         board.work += layout.height // 4
@@ -184,8 +187,14 @@ def _anneal(
                 swap_stars(board, layout, row, column)
         ceiling = open_energy + shape_cost(layout, costs)
         ceiling += tolerance(layout.stream, annealing.temperature)
+        longest = max(layout.border, layout.longest)
+        layout.longest += overrun
         moved = give_away(layout, row, column, annealing.corridor)
-        if moved and _accepts(board, layout, annealing, ceiling - shape_cost(layout, costs), saved):
+        layout.longest -= overrun
+        ceiling -= shape_cost(layout, costs)
+        if layout.border > longest:
+            ceiling = min(ceiling, open_energy - annealing.per_cell)
+        if moved and _accepts(board, layout, annealing, ceiling, saved):
             open_energy = _open_cost(board, annealing)
             layout.accepted += 1
         else:
@@ -275,6 +284,7 @@ def anneal_until(
     restart()
     few = _FEW * math.isqrt(cells)
     left = (passes or min(cells // 4, 4 * math.isqrt(cells))) * _PASS * cells
+    rivals = max(12, 200_000 // cells)  # On a giant, one that comes back so often will stay.
     finishing = solving._replace(
         temperature=min(solving.temperature, 1200),
         per_cell=1500,
@@ -284,13 +294,14 @@ def anneal_until(
         before = position.open_cells
         is_late = before <= few
         proposals = min(_PASS * cells, 4 * _PASS * before + 5 * cells)
-        if (left := left - proposals) < 0:
+        if (left := left - proposals) < 0 or rivals < 0:
             raise BudgetError("logic stayed stuck")
         goal = position.board.cells - max(most_open, 0 if is_late else few)
         anneal(position, draft, finishing if is_late else solving, proposals, goal, job)
         # The last ambiguities may need moves that cost more than annealing would accept.
         if is_late and before <= position.open_cells:
             job.stats.solver_calls += 1
+            rivals -= 1
             if rival := find_rival(position, draft, job):
                 end_rival(rival, draft, job, 0)
             restart()

@@ -27,6 +27,8 @@ from starbattle.propagation.propagators import CONTRADICTING
 from starbattle.propagation.supposing import NEVER, try_stars
 
 _PROPOSALS, _BATCH, _WIDENING = 150_000, 500, 64
+"""The most moves that are tried for one step, and in one call of the kernel; and how many half
+steps further back the last of them may be."""
 _NONE = -1
 
 
@@ -87,8 +89,8 @@ class Spoil:
     """Those that must not get past the place."""
     technique: Technique
     step: int
-    """About how many more cells propagation should leave open; and the most in all."""
     most_open: int
+    """About how many more cells propagation should leave open, and the most in all."""
     least_rounds: int = 1
     """The fewest that a what-if may take."""
 
