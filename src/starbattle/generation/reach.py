@@ -7,39 +7,41 @@ from starbattle.generation.impossible import refuse_if_impossible
 from starbattle.generation.request import Request
 from starbattle.vocabulary import is_dense
 
-_TO_ORDER = {"effort", "technique", "template", "constraints", "plain", "allow"}
-_HARDER = {"level", "effort", "technique", "plain", "allow", "regionless", "strategy"}
-_WHEN_TIGHT = {"level", "effort", "style", "symmetry", "template", "twins"}
-"""The options that work at any size N = 4K + 1."""
+_COMMON_LESSONS = {
+    *("full unit", "room in a line", "room in a region", "confinement", "squeeze", "counting"),
+    *("crowding", "remainder", "what-if"),
+}
 
 
 def _known_reach(request: Request) -> str | None:
     """Say how far the map reaches, if the request lies beyond it."""
-    size, stars, level = request.side, request.stars, request.level
-    is_usual = level != 5 and request.symmetry != "diagonal" and request.options <= _WHEN_TIGHT
-    if (request.room == 1 and is_usual) or (request.is_deep and size <= 64):
-        return None
-    if request.is_variant:
-        if request.cells <= (14**2 if request.options & _HARDER else 30**2):
-            return None
-        return "variants are known to work up to 900 cells, or 196 with a level or a strategy"
-    dense = is_dense(size, stars)
+    size, stars, level, room = request.side, request.stars, request.level or 0, request.room
+    dense, is_rated = is_dense(size, stars), bool(request.effort or request.technique)
+    is_hard = is_rated or level > 2
     if request.strategy in ("cpsat", "backtrack") and size > (33 if dense else 25):
         return "reshaping by rivals is known to work up to size 25, or 33 on dense boards"
-    if request.symmetry and size > (21 if request.symmetry == "half-turn" else 14):
-        return "a half turn is known to work up to size 21, and a diagonal up to 14"
-    if request.is_even and (stars == 1 or size > 5 * stars or size > 17):
+    if request.symmetry == "diagonal" and size > (33 if room == 1 else 14):
+        return "a diagonal mirror is known to work up to size 14, or 33 at size 4K + 1"
+    if request.is_even and (stars == 1 or size > 5 * stars or size > 17) and not request.is_variant:
         return "regions of one size are known to work with 2 to 4 stars, at the usual sizes"
-    if level == 5 and (stars == 1 or size > 17):
-        return "level 5 is known to work with two stars or more, up to size 17"
-    if request.regionless and size > (33 if request.room == 1 else 14):
-        return "boards without regions are known to work up to size 14, or 33 at size 4K + 1"
-    if request.options & _TO_ORDER and size > (25 if dense else 14):
+    if level == 5 and (stars == 1 or size > (42 if request.is_large and room in (1, 2) else 17)):
+        return (
+            "level 5 is known to work with two stars or more, up to size 17; and from 31 to 42 at "
+            "sizes 4K + 1 and 4K + 2"
+        )
+    if request.regionless and is_hard and size > 14:
+        return "hard boards without regions are known to work up to size 14"
+    is_rare = request.technique and request.technique not in _COMMON_LESSONS
+    if (is_rare or request.constraints) and size > (25 if dense else 14):
         return "these options are known to work up to size 14, or 25 on dense boards"
-    if level == 3 and stars == 1 and size > 25:
-        return "with one star, level 3 is known to work up to size 25"
-    if level == 4 and size > max(40, min(64, 4 * stars + 5)):
-        return "level 4 is known to work up to size 40, or 64 where the size is at most 4K + 5"
+    if stars <= 2 and is_hard and size > (20 if is_rated else 40):
+        return "with one or two stars, levels are known to work up to size 40, and the rest to 20"
+    has_more = request.is_variant or request.template
+    if has_more and room != 1 and request.cells > (14**2 if is_hard and not dense else 30**2):
+        return (
+            "variants and templates are known to work at size 4K + 1, or up to 900 cells; or 196, "
+            "if the board is hard and not dense"
+        )
     return None
 
 
