@@ -22,7 +22,4 @@ def run():
         row(stars, *(duration(cell.median) if cell else "" for cell in cells))
     slowest = max(timings, key=lambda board: timings[board].p95)
     print(f"\nThe slowest run is at {slowest}: {timings[slowest]}.")
-    small = {(n, k): timed(n, k) for n in range(4, 41) for k in range(1, n // 4 + 1)}
-    slowest = max(small, key=lambda board: small[board].median)
-    print(f"Of all {len(small)} boards up to size 40, the slowest is {slowest}: {small[slowest]}.")
     print(f"\nPeak memory: {peak_memory()} MB")

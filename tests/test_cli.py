@@ -202,7 +202,7 @@ def test_long_work_shows_progress_in_a_terminal():
 
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 100))
-    command = ["generate", "--size=128", "--stars=1", "--seed=0", "--time-limit=2"]
+    command = ["generate", "--size=180", "--stars=18", "--seed=0", "--time-limit=3"]
     subprocess.run([sys.executable, "-m", "starbattle", *command], stderr=theirs, timeout=120)
     os.close(theirs)
     assert b"cells open" in os.read(ours, 100_000)
