@@ -52,7 +52,9 @@ def source(*names: str) -> str:
 
 def board_data(puzzle: Puzzle, colour: bool) -> Record:
     """Describe a board for the scripts: its units, its SVG, and each sign as drawn in r1c1."""
-    stops_at(_LARGEST, "playing in a browser", puzzle.size, "it is slow to draw, so print a poster")
+    stops_at(
+        _LARGEST, "playing in a browser", puzzle.size, "no screen shows it all, so print a poster"
+    )
     units, style = units_of(puzzle), Style(colour, coordinates=True, names=True, quota=False)
     geometry = units.geometry
     return {

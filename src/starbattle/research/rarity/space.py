@@ -90,7 +90,7 @@ def a_space(size: Any, stars: Any, rules: Any, min_region: Any) -> Space:
     """Check the arguments that say which layouts are meant."""
     rules = some_rules(rules)
     size, stars = board(None, size, stars, rules)
-    stops_at(WORD, "the walk over layouts", size, "it would take minutes to reach each sample")
+    stops_at(WORD, "the walk over layouts", size, "its tables hold no more cells")
     check_fit(rules, shape_of(size))
     check_counts(rules, size, stars, None, regionless=False)
     listed, rules = rules.regions, simplified(rules, stars)
