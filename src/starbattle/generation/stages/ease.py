@@ -49,9 +49,7 @@ class Ease(Stage):
         position = draft.position()
         draft.limit_tell(_MOST_TELL)
         for done in range(_PASSES):
-            position.restart(*draft.layouts)
-            if settle(position, self.solving.propagators) and position.open_cells > self.most_open:
-                anneal_until(position, draft, self.solving, job, self.most_open)
+            anneal_until(position, draft, self.solving, job, self.most_open)
             position.restart(*draft.layouts)
             if not self._solve(position, draft, job, _REACH + done // 3):
                 return
