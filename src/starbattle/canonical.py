@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from starbattle.own_rule import OwnRule, references
 from starbattle.regions import in_order_of_appearance, orientations
 from starbattle.rules import CLASSIC, Counts, Rules, simplified
 from starbattle.vocabulary import BLOCKED, Grid, cells_of, grid_of
+
+_UNORDERED = "bool", "at_most_one", "exactly_one"
 
 
 class Form(NamedTuple):
@@ -27,16 +30,43 @@ def _forms(regions: Grid, stars: int, rules: Rules) -> Iterator[Form]:
     numbers = np.arange(regions.size).reshape(regions.shape)
     # A cylinder on its side has no name among the rules.
     sources = orientations(numbers)[: 4 if rules.wrap == "columns" else 8]
+    if rules.constraints:
+        sources = _alike_under(rules.constraints.on(regions.shape), sources)
     layouts = [regions, *map(np.array, rules.twins)]
     for first in layouts:
         # The first board alone says which cells are blocked, so a twin must agree to be first.
         if np.array_equal(first == BLOCKED, regions == BLOCKED):
             ordered = [first, *(each for each in layouts if each is not first)]
             for source in sources:
-                if rules.wrap and rules.diagonals is None:
+                if rules.wrap and rules.diagonals is None and not rules.constraints:
                     yield from _shifted(ordered, stars, rules, source)
                 elif form := _turned(ordered, stars, rules, source):
                     yield form
+
+
+def _alike_under(rule: OwnRule, sources: list[Grid]) -> list[Grid]:
+    """The turns that leave a rule's constraints the same, but for their order."""
+    own = set(_spellings(rule, np.arange(sources[0].size)))
+    return [it for it in sources if it.shape == rule.shape and set(_spellings(rule, it)) == own]
+
+
+def _spellings(rule: OwnRule, source: Grid) -> Iterator[str]:
+    moves = dict(enumerate(source.ravel().tolist()))
+    moves |= {~cell: ~image for cell, image in moves.items()}
+    constraints = rule.given["constraints"]
+    for variables in references(constraints):
+        variables[:] = [moves.get(each, each) for each in variables]
+    for number, constraint in enumerate(constraints):
+        unless = [~each for each in constraint.pop("enforcement_literal", ())]
+        ((kind, parts),) = constraint.items()
+        literals = sorted(parts.pop("literals", ())) if kind.startswith(_UNORDERED) else []
+        if kind in ("bool_or", "bool_and"):
+            clauses = [literals] if kind == "bool_or" else [[each] for each in literals]
+            yield from (str(sorted(clause + unless)) for clause in clauses)
+            continue
+        terms = [parts.pop(key, ()) for key in ("vars", "coeffs") if kind == "linear"]
+        place = number if kind == "interval" else None  # Other constraints know it by that.
+        yield str([kind, place, sorted(unless), literals, sorted(zip(*terms, strict=True)), parts])
 
 
 def _shifted(layouts: list[Grid], stars: int, rules: Rules, source: Grid) -> Iterator[Form]:

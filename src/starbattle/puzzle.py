@@ -23,11 +23,12 @@ from starbattle.regions import (
 from starbattle.rules import (
     CLASSIC,
     Rules,
-    check_fit,
     check_regions_listed,
+    fitted,
     has_usual_counts,
     simplified,
     some_rules,
+    without_own_rule,
 )
 from starbattle.support.arguments import board_cell, brief, whole
 from starbattle.support.showing import Drawable, views
@@ -103,9 +104,10 @@ class Puzzle(Drawable):
         fields: Mapping[str, Any] | None = None,
     ) -> None:
         rules = some_rules(rules)
-        rows = square(regions) if rules is CLASSIC else rectangle(regions)
+        is_usual = without_own_rule(rules) is CLASSIC
+        rows = square(regions) if is_usual else rectangle(regions)
         grid = in_order_of_appearance(rows)
-        if rules is CLASSIC:
+        if is_usual:
             as_classic(grid)
         if labels := labels_of(rows):
             self._labels = labels
@@ -116,8 +118,9 @@ class Puzzle(Drawable):
             usual_stars(self._size, rules) if stars is None else whole("stars", stars, 1, LARGEST)
         )
         if rules is not CLASSIC:
-            _check_variant(grid, self._stars, rules)
-            self._rules = rules
+            self._rules = fitted(rules, (height, width))
+        if not is_usual:
+            _check_variant(grid, self._stars, self._rules)
         self._solution = None if solution is None else self._checked(solution)
         try:
             self._recipe = None if recipe is None else json.dumps({**recipe}, allow_nan=False)
@@ -215,7 +218,8 @@ class Puzzle(Drawable):
 
         All eight give the same result, so comparing results finds duplicates. So do twins in any
         order, and a board that is shifted across a joined edge. The solution is turned with the
-        board. The labels, recipe and fields are not kept.
+        board. The labels, recipe and fields are not kept. A rule of your own allows only the turns
+        that leave its constraints as they are.
         """
         regions, rules, source = least_form(self.regions, self._stars, self._key[-1])
         solution = self._solution and cells_of(grid_of(self._solution, self._size).flat[source])
@@ -250,7 +254,6 @@ class Puzzle(Drawable):
 
 
 def _check_variant(regions: Grid, stars: int, rules: Rules) -> None:
-    check_fit(rules, regions.shape)
     layouts = [regions, *map(np.array, rules.twins)]
     check_regions_listed(rules, list(map(region_count, layouts)))
     if has_usual_counts(simplified(rules, stars)):
@@ -279,10 +282,19 @@ def can_take(puzzle: Puzzle, regions: Any) -> bool:
 
 
 def is_classic(puzzle: Puzzle) -> bool:
-    rules = puzzle.rules
-    if rules is CLASSIC:
+    return not puzzle.rules.constraints and has_classic_units(puzzle)
+
+
+def has_classic_units(puzzle: Puzzle) -> bool:
+    """Whether the puzzle is classic, but for any rule of the user's own."""
+    if (rules := without_own_rule(puzzle.rules)) is CLASSIC:
         return True
     return not (rules.twins or rules.areas) and simplified(rules, puzzle.stars) == CLASSIC
+
+
+def without_rule(puzzle: Puzzle) -> Puzzle:
+    """The same board without the rule of the user's own."""
+    return Puzzle(puzzle.regions, puzzle.stars, rules=without_own_rule(puzzle.rules))
 
 
 def given_labels(puzzle: Puzzle) -> tuple[Labels, ...]:

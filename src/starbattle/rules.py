@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from starbattle.errors import InputError
 from starbattle.geometry import SPACINGS, WRAPS
+from starbattle.own_rule import Constraints, OwnRule, RuleFunction, own_rule
 from starbattle.regions import in_order_of_appearance, labels_of, rectangle
 from starbattle.support.arguments import board_cell, brief, one_of, whole
 from starbattle.vocabulary import (
@@ -59,6 +60,9 @@ class Rules:
         wrap: `columns` joins the left and right edges. `both` joins the top and bottom too.
         apart: `king` keeps stars from touching. `side` lets them touch at a corner, `knight` also
             forbids a knight's move, and `none` lets them stand anywhere.
+        constraints: A rule of your own: a function `add(model, cells)` that adds constraints on
+            `cells[row][column]` to a CP-SAT model. Its docstring states the rule. A puzzle keeps
+            those words and those constraints, and not the function.
 
     >>> import starbattle as sb
     >>> torus = sb.generate(size=10, stars=2, rules=sb.Rules(wrap="both"), seed=1)
@@ -82,6 +86,8 @@ class Rules:
     """Which edges are joined: `columns`, `both` or None."""
     apart: str = "king"
     """How far apart the stars stay: `king`, `side`, `knight` or `none`."""
+    constraints: OwnRule | RuleFunction | None = None
+    """A rule of your own, whose `words` state it; None if there is none."""
 
     def __init__(
         self,
@@ -94,6 +100,7 @@ class Rules:
         twins: Iterable[Any] | None = (),
         wrap: str | None = None,
         apart: str = "king",
+        constraints: Constraints | Mapping[str, Any] | OwnRule | RuleFunction | None = None,
     ) -> None:
         self.__dict__.update(
             rows=_counts("rows", rows),
@@ -105,6 +112,17 @@ class Rules:
             wrap=None if wrap is None else one_of("wrap", wrap, WRAPS),
             apart=one_of("apart", apart, SPACINGS),
         )
+        if constraints is not None:
+            self.__dict__["constraints"] = own_rule(constraints)
+
+    def __getstate__(self) -> Record:
+        own = {"constraints": self.constraints.given} if self.constraints else {}
+        return vars(self) | own
+
+    def __setstate__(self, state: Record) -> None:
+        self.__dict__.update(state)
+        if "constraints" in state:
+            self.__dict__["constraints"] = own_rule(state["constraints"])
 
     def replace(self, /, **changes: Any) -> "Rules":
         """Return these rules with some of them changed, as in `rules.replace(wrap=None)`."""
@@ -115,12 +133,14 @@ class Rules:
     def to_record(self) -> Record:
         """Return the rules that are not defaults, as a dictionary that can be written as JSON.
 
-        `Rules(**record)` gives them back.
+        `Rules(**record)` gives them back. `constraints` have a record only in a puzzle's rules.
         """
+        if isinstance(self.constraints, RuleFunction):
+            raise InputError("constraints depend on the board's size: use those of puzzle.rules")
         record = {name: _as_lists(value) for name, value in self._given().items()}
         if self.areas:
             record["areas"] = [{"cells": cells, "stars": n} for cells, n in record["areas"]]
-        return record
+        return record | ({"constraints": self.constraints.given} if self.constraints else {})
 
     def _given(self) -> Record:
         values = {field: getattr(self, field.name) for field in fields(self)}
@@ -141,9 +161,11 @@ class Conflicts:
     """The stars that are too near another. In the classic game, those are the ones that touch."""
     overfull: tuple[Unit, ...]
     """The rows, columns, regions and other units with too many stars."""
+    own_rule: bool = False
+    """Whether the stars break a rule of your own, whatever is put in the cells that are left."""
 
     def __bool__(self) -> bool:
-        return bool(self.touching or self.overfull)
+        return bool(self.touching or self.overfull or self.own_rule)
 
 
 def _as_lists(value: Any) -> Any:
@@ -234,8 +256,8 @@ def some_rules(rules: Any) -> Rules:
     return some_rules(CLASSIC.replace(**given))
 
 
-def check_fit(rules: Rules, shape: tuple[int, int]) -> None:
-    """Refuse rules that do not fit a board of this shape."""
+def fitted(rules: Rules, shape: tuple[int, int]) -> Rules:
+    """Return the rules for a board of this shape, with any function run; or refuse them."""
     (height, width), board = shape, f"the board is {size_named(shape)}"
     for number, twin in enumerate(rules.twins, 1):
         if (own := (len(twin), len(twin[0]))) != shape:
@@ -249,6 +271,13 @@ def check_fit(rules: Rules, shape: tuple[int, int]) -> None:
         raise InputError(f"only a square has long diagonals, and {board}")
     for kind, units in ("row", height), ("column", width), ("diagonal", 2):
         _check_length(rules, kind, units, "the board")
+    if rules.constraints and (data := rules.constraints.on(shape)) is not rules.constraints:
+        return rules.replace(constraints=data)
+    return rules
+
+
+def without_own_rule(rules: Rules) -> Rules:
+    return some_rules(rules.replace(constraints=None)) if rules.constraints else rules
 
 
 def check_regions_listed(rules: Rules, regions: list[int]) -> None:
@@ -287,6 +316,6 @@ def has_usual_counts(rules: Rules) -> bool:
 
 def rules_named(rules: Rules) -> str:
     """Name the rules for a message: `the rule wrap=both`, `the rules areas and twins`."""
-    given = rules.to_record().items()
-    names = [name if isinstance(value, list) else f"{name}={value}" for name, value in given]
+    given = rules._given().items()
+    names = [f"{name}={value}" if isinstance(value, int | str) else name for name, value in given]
     return f"the {'rule' if len(names) == 1 else 'rules'} {listed(names)}"

@@ -43,7 +43,8 @@ def rules_in_a_line(puzzle: Puzzle) -> str:
         sentences.append(f"The same stars solve {boards} boards.")
     if rules.wrap:
         sentences.append(_JOINED[rules.wrap])
-    return " ".join([*sentences, units.geometry.spacing.rule])
+    sentences.append(units.geometry.spacing.rule)
+    return " ".join([*sentences, units.own_rule.words] if units.own_rule else sentences)
 
 
 def counts_in_words(units: Units) -> str:

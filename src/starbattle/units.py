@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from copy import copy
 from functools import cache
 from typing import NamedTuple
 
@@ -47,7 +48,8 @@ class Quota(NamedTuple):
 
 
 class Units:
-    """All that a puzzle asks of its stars: a count in each unit, and the `geometry`'s spacing.
+    """All that a puzzle asks of its stars: a count in each unit, the `geometry`'s spacing, and
+    any `own_rule`.
 
     Solvers, checks and drawings read this, and not the rules from which it is derived.
     """
@@ -61,6 +63,7 @@ class Units:
         """The regions of each board: the puzzle's own, and then its twins."""
         self.names = names
         """The labels that each board came with."""
+        self.own_rule = rules.constraints and rules.constraints.on((height, width))
 
         def each(counts: Counts, units: int) -> tuple[int | None, ...]:
             if isinstance(counts, tuple):
@@ -185,7 +188,24 @@ class Units:
 
     def conflicts(self, stars: Collection[Cell]) -> Conflicts:
         overfull = (unit for unit, surplus in self.surpluses(stars) if surplus > 0)
-        return Conflicts(self.touching(stars), tuple(overfull))
+        return Conflicts(self.touching(stars), tuple(overfull), self._break_own_rule(stars))
+
+    def _break_own_rule(self, stars: Collection[Cell]) -> bool:
+        """Whether the rule fails, whatever is put in the cells that these stars leave open."""
+        if not (self.own_rule and stars):
+            return False
+        short = {unit for unit, surplus in self.surpluses(stars) if surplus < 0}
+        closed = self.inside(self.counts.keys() - short) | (self.layouts[0] == BLOCKED)
+        free = set(cells_of(~closed)).difference(*map(self.geometry.neighbours, stars))
+        return not self.own_rule.model.allows(stars, free)
+
+    def without_own_rule(self) -> "Units":
+        other = copy(self)
+        other.own_rule = None
+        return other
+
+    def keep_own_rule(self, stars: Collection[Cell]) -> bool:
+        return not self.own_rule or self.own_rule.is_kept_by(stars)
 
     def are_met_by(self, stars: Collection[Cell]) -> bool:
         """Whether these stars are a complete solution."""
@@ -194,6 +214,7 @@ class Units:
             and BLOCKED not in map(self.layouts[0].item, stars)
             and not any(self.surpluses(stars))
             and not self.touching(stars)
+            and self.keep_own_rule(stars)
         )
 
 

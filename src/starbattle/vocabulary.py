@@ -29,6 +29,9 @@ Size = int | tuple[int, int]
 Kind = Literal["row", "column", "region", "diagonal", "area"]
 KINDS: tuple[Kind, ...] = ("row", "column", "region", "diagonal", "area")
 
+OWN_RULE = "own rule"
+"""The technique of a step that rests on a rule of the user's own."""
+
 BLOCKED = -1
 """The region number of a cell that is in no region and takes no star."""
 

@@ -18,7 +18,7 @@ from starbattle.errors import (
 from starbattle.generation.generate import generate
 from starbattle.generation.options import Seed, board
 from starbattle.generation.template import Template
-from starbattle.puzzle import Puzzle, is_classic
+from starbattle.puzzle import Puzzle, has_classic_units
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import BLOCKED
 
@@ -38,7 +38,7 @@ def completed(
         if rows[split.body[0]] == split.region:
             raise InputError(f"the locked region {split}: unlock it")
     advice = ": unlock a region" if locked else ""
-    if is_classic(puzzle) and (obstacle := Template.read(rows).obstacle(puzzle.stars)):
+    if has_classic_units(puzzle) and (obstacle := Template.read(rows).obstacle(puzzle.stars)):
         raise ImpossibleError(obstacle.fact + advice)
     seconds = Deadline.budgeted(time_limit).seconds
     retry = "try again, or unlock a region" if locked else "try again"

@@ -28,12 +28,14 @@ from starbattle.propagation.engine import position_for
 from starbattle.puzzle import Puzzle, geometry_of, is_classic, units_of
 from starbattle.rules import CLASSIC
 from starbattle.solvers.backtrack import Backtracker
+from starbattle.solvers.oracle import in_reading_order
 from starbattle.support.limits import Deadline, clock
 from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import BLOCKED, Cell, Grid, Solution, cells_of, grid_of
 
 _RUNS = 8
-_SAMPLE = 100
+_SAMPLE, _SLOW_SAMPLE = 100, 20
+"""How many solutions guide a move. If a rule of the user's own leaves few, CP-SAT finds them."""
 _SHORTLIST = 6
 _BRANCHES = 50_000
 
@@ -154,7 +156,14 @@ class _Repairer:
         return Backtracker(self._position)
 
     def _sample(self, regions: Grid, most: int = _SAMPLE) -> list[Solution]:
-        return list(islice(self._search(regions).solutions(self._job.deadline, _BRANCHES), most))
+        deadline = self._job.deadline
+        try:
+            return list(islice(self._search(regions).solutions(deadline, _BRANCHES), most))
+        except BudgetError:
+            if not self._position.own_rule:
+                raise
+        board = Puzzle(regions, self._puzzle.stars, rules=self._puzzle.rules)
+        return list(islice(in_reading_order(board, deadline), min(most, _SLOW_SAMPLE)))
 
     def _count(self, regions: Grid, most: int) -> int:
         """The number of solutions, up to `most`; and `most` if that is hard to tell."""

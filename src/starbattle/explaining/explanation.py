@@ -113,8 +113,8 @@ def explained(game: Game, deadline: Deadline, in_part: bool) -> Explanation:
     game = game.mark(position.decided(False), Mark.X)
     try:
         verdict, witnesses = oracle.decide({})
-        techniques = RATER.techniques(position.stars).up_to(_top_level(verdict))
-        path = Path(position, techniques, deadline, oracle)
+        techniques = RATER.techniques(position.stars, position.own_rule)
+        path = Path(position, techniques.up_to(_top_level(verdict)), deadline, oracle)
         for step in TUTOR.steps(path):
             steps.append(replace(step, game=game))
             game = step.apply(game)

@@ -44,7 +44,8 @@ def _next_step(game: Game, deadline: Deadline) -> Step:
     oracle, position = Oracle(game.puzzle, deadline), position_for(game.puzzle)
     if oracle.find(game.givens) is None:
         return what_is_wrong(game, oracle)
-    path = Path(position, RATER.techniques(position.stars), deadline, oracle, _WORK)
+    techniques = RATER.techniques(position.stars, position.own_rule)
+    path = Path(position, techniques, deadline, oracle, _WORK)
     step = _take_marks(position, game) or TUTOR.step(path)
     assert step, "search always has a step"
     return step

@@ -1,10 +1,13 @@
 """Finding what is wrong with marks that lead to no solution."""
 
+from dataclasses import replace
+
+from starbattle.explaining.paring import pared
 from starbattle.explaining.step import Step
 from starbattle.game import Game
 from starbattle.propagation.phrases import agree, cells_named, units_named
 from starbattle.propagation.sentences import say
-from starbattle.puzzle import units_of
+from starbattle.puzzle import units_of, without_rule
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import Cell, Solution, Verdict, counted, listed
 
@@ -28,7 +31,11 @@ def what_is_wrong(game: Game, oracle: Oracle) -> Step:
                 known.append(set(other))
             else:
                 wrong.append(cell)
-    return _mistake(game, wrong, marks) if wrong else _clash(marks, oracle)
+    step = _mistake(game, wrong, marks) if wrong else _clash(marks, oracle)
+    rule = units_of(game.puzzle).own_rule
+    if rule and Oracle(without_rule(game.puzzle), oracle.deadline).find(marks):
+        return replace(step, text=f"{step.text} {say('only the rule', rule=rule.words)}")
+    return step
 
 
 def _mistake(game: Game, wrong: list[Cell], marks: dict[Cell, bool]) -> Step:
@@ -45,17 +52,9 @@ def _mistake(game: Game, wrong: list[Cell], marks: dict[Cell, bool]) -> Step:
 
 
 def _clash(marks: dict[Cell, bool], oracle: Oracle) -> Step:
-    """Find a small set of marks that no solution has all at once.
-
-    Marks are dropped in ever smaller bunches, for as long as the rest still have no solution.
-    """
-    clash, bunch = sorted(marks, key=lambda cell: (marks[cell], cell)), len(marks)
-    while bunch > 1:
-        bunch = (bunch + 1) // 2
-        for dropped in [clash[start : start + bunch] for start in range(0, len(clash), bunch)]:
-            rest = [cell for cell in clash if cell not in dropped]
-            if oracle.find({cell: marks[cell] for cell in rest}) is None:
-                clash = rest
+    """Find a small set of marks that no solution has all at once."""
+    cells = sorted(marks, key=lambda cell: (marks[cell], cell))
+    clash = pared(cells, lambda rest: oracle.find({cell: marks[cell] for cell in rest}) is None)
     kinds = (("star", True), ("X", False))
     parts = [
         f"the {name} at {cells_named(cells)}"

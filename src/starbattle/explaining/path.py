@@ -6,6 +6,7 @@ it ends.
 
 import math
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -193,11 +194,16 @@ class Path:
 
         It stops early once no more than `enough` cells are open.
         """
+        deque(self.slow_rounds(enough), 0)
+        return self.position.open_cells
+
+    def slow_rounds(self, enough: int = 0) -> Iterator[Round]:
+        """Do as `finish` does, and yield each round that is not of a quick technique."""
         position, techniques = self.position, self.techniques
         while settle(position, techniques.quick) and position.open_cells > max(enough, 0):
-            if not self._round(techniques.slow):
+            if not (taken := self._round(techniques.slow)):
                 break
-        return position.open_cells
+            yield taken
 
     def step(self, order: StepOrder) -> Step | None:
         """Take the cheapest step of the lowest level that has any."""

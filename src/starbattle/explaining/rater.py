@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from starbattle.explaining.path import Round, Technique, Techniques
+from starbattle.explaining.step import SEARCH
 
 
 @dataclass(frozen=True)
@@ -14,12 +15,21 @@ class Rater:
     version: int
     by_stars: Mapping[int, Techniques]
     """The techniques for boards with at least that number of stars."""
+    by_own_rule: tuple[Technique, ...]
+    """Under a rule of the user's own, each of these comes last in its level, but for search."""
     exponent: int
     """A round's effort is weighted by its open cells to this power. Among more open cells there
     are more places to look, and more to see in each."""
 
-    def techniques(self, stars: int) -> Techniques:
-        return self.by_stars[max(least for least in self.by_stars if least <= stars)]
+    def techniques(self, stars: int, own_rule: object = None) -> Techniques:
+        usual = self.by_stars[max(least for least in self.by_stars if least <= stars)]
+        return self.with_own_rule(usual) if own_rule else usual
+
+    def with_own_rule(self, usual: Techniques) -> Techniques:
+        own = (each for each in self.by_own_rule if each.level <= usual[-1].level)
+        return Techniques(
+            sorted([*usual, *own], key=lambda each: (each.level, each.name == SEARCH))
+        )
 
     def counted_as(self, name: str, stars: int) -> Technique:
         """Find a technique by its name. A rating counts each form of cover as a cover."""

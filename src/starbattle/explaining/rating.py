@@ -52,7 +52,7 @@ class Rating:
 
 
 def rounds_of(position: Position, oracle: Oracle, level: int = 5) -> list[Round]:
-    techniques = RATER.techniques(position.stars).up_to(level)
+    techniques = RATER.techniques(position.stars, position.own_rule).up_to(level)
     return list(Path(position, techniques, oracle.deadline, oracle).rounds())
 
 

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
+from starbattle.explaining.own_rule.refuting import switches
+from starbattle.explaining.own_rule.words import literal_of, step_against
+from starbattle.explaining.paring import pared
 from starbattle.explaining.path import ANY_COST, Cost, Offer, Path, StepOrder, Technique
 from starbattle.explaining.step import CHOICE, Step
 from starbattle.propagation.position import Position
 from starbattle.propagation.sentences import are_empty, are_stars, say
+from starbattle.puzzle import without_rule
 from starbattle.solvers.oracle import Oracle
 from starbattle.vocabulary import Cell, cells_of
 
@@ -23,7 +27,7 @@ class Search(Technique):
     def advance(self, path: Path) -> int | None:
         """On a unique puzzle: give away the stars of the units that have the fewest open cells."""
         position = path.position
-        solution = path.oracle and path.oracle.find(_marks(position))
+        solution = path.oracle and path.oracle.find(position.marks())
         if not solution:
             return None
         left = {unit: position.open_in([unit]).sum() for unit in position.open_units()}
@@ -39,7 +43,7 @@ class Search(Technique):
 
     def _step(self, position: Position, oracle: Oracle) -> Step:
         """Find a move that every solution from here shares, or else a move of one of them."""
-        marks = _marks(position)
+        marks = position.marks()
         stars, free = set(oracle.find(marks) or ()), set[Cell]()
         homes = {cell: position.units.home_of(cell) for cell in cells_of(position.open_grid())}
         left = {unit: position.open_in([unit]).sum() for unit in set(homes.values())}
@@ -52,6 +56,8 @@ class Search(Technique):
             if other := oracle.find(marks | {cell: cell not in stars}):
                 free |= stars ^ set(other)
                 continue
+            if step := _by_own_rule(position, cell, cell in stars, self.level):
+                return step
             claim = (are_stars if cell in stars else are_empty)([cell])
             name, chosen, text = self.name, cell, say("search", claim=claim)
             break
@@ -62,5 +68,14 @@ class Search(Technique):
         )
 
 
-def _marks(position: Position) -> dict[Cell, bool]:
-    return {cell: is_star for is_star in (False, True) for cell in position.decided(is_star)}
+def _by_own_rule(position: Position, cell: Cell, is_star: bool, level: int) -> Step | None:
+    """The step for a mark that search has found, if that rests on a rule of the user's own."""
+    if not position.own_rule:
+        return None
+    oracle = Oracle(without_rule(position.puzzle()), position.deadline)
+    if not oracle.find(position.marks() | {cell: not is_star}):
+        return None
+    units, wrong = position.open_units(), [literal_of(cell, not is_star, position)]
+    model = switches(position, position.units, units, position.open_grid())
+    needed = pared(range(len(units))[::-1], lambda on: model.find(on, wrong) is None)
+    return step_against(wrong, tuple(units[at] for at in needed[::-1]), position, level)

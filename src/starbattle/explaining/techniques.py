@@ -6,6 +6,7 @@ from functools import partial
 from starbattle.explaining.covers.technique import Covers
 from starbattle.explaining.covers.words import FORMS
 from starbattle.explaining.direct import Direct
+from starbattle.explaining.own_rule.technique import ByOwnRule
 from starbattle.explaining.path import StepOrder, Techniques
 from starbattle.explaining.plain import MOST_LINKS, Burden, most_units
 from starbattle.explaining.plain.finders import ShortWhatIfs, SimpleCovers, WhatIfsWithCovers
@@ -14,7 +15,7 @@ from starbattle.explaining.search import Search
 from starbattle.explaining.step import SEARCH
 from starbattle.explaining.tutor import Groups, Tutor
 from starbattle.explaining.what_if import LongWhatIf, WhatIf
-from starbattle.vocabulary import Record
+from starbattle.vocabulary import LARGEST, OWN_RULE, Record
 
 DIRECT = (
     Direct("full unit", level=1, effort=0),
@@ -49,6 +50,15 @@ RATER = Rater(
         # With more stars all arguments are larger, so level 4 reaches further.
         3: _techniques(tiers=(3, 5, 7, 10, 14, 20), heavy_tiers=(28, 40), rounds=2),
     },
+    by_own_rule=(
+        ByOwnRule(OWN_RULE, level=1, effort=1, units=0, most_open=300),
+        ByOwnRule(OWN_RULE, level=2, effort=4, units=0, most_open=LARGEST**2),
+        ByOwnRule(OWN_RULE, level=2, effort=4, units=1, most_open=300),
+        ByOwnRule(OWN_RULE, level=3, effort=12, units=2, most_open=300),
+        ByOwnRule(OWN_RULE, level=4, effort=60, units=1, most_open=LARGEST**2),
+        ByOwnRule(OWN_RULE, level=4, effort=60, units=3, most_open=100),
+        ByOwnRule(OWN_RULE, level=5, effort=200, units=4, most_open=64),
+    ),
     exponent=2,
 )
 

@@ -26,17 +26,18 @@ from starbattle.support.arguments import brief
 from starbattle.support.names import renamed
 from starbattle.vocabulary import BLOCKED, Record, letters
 
-FORMAT = 3
-"""The newest version of the record. It adds rules, and format 2 adds boards without regions. A
-puzzle is written in the oldest format that can hold it."""
+FORMAT = 4
+"""The newest version of the record. Format 2 adds boards without regions, 3 adds rules, and 4 adds
+a rule of the user's own. A puzzle is written in the oldest format that can hold it."""
 
 
 def record_of(game: Game, fields: bool = False) -> Record:
     """Build a game's JSON record. With `fields`, the puzzle's own fields follow the usual keys."""
     puzzle, is_variant = game.puzzle, not is_classic(game.puzzle)
     labels, *twins = (list(it) if it != letters(len(it)) else None for it in given_labels(puzzle))
+    needs = {4: puzzle.rules.constraints, 3: is_variant, 2: puzzle.regionless, 1: True}
     record = {
-        "format": 3 if is_variant else 2 if puzzle.regionless else 1,
+        "format": max(filter(needs.get, needs)),
         "size": puzzle.size,
         "stars": puzzle.stars,
         "regions": puzzle.regions.tolist(),
@@ -85,6 +86,8 @@ def read(record: Record) -> Transcript:
     if "regions" not in given:
         raise InputError(f'the record has no "regions", and no other array of rows; {OWN_LAYOUT}')
     rules = rules_in(given.pop("rules", None)) if states_rules(given) else CLASSIC
+    if given.get("format") and version == 4 and not rules.constraints:
+        raise InputError('the record has format 4, but its "rules" have lost their "constraints"')
     labels = labels_in(given["regions"], keeps_case=not has_usual_counts(rules))
     if "size" in given:
         _check_size(given["size"], labels)
@@ -117,7 +120,7 @@ def _with_labels(rows: Any, labels: Any) -> Any:
 def states_rules(record: Record) -> bool:
     """Whether a record's `rules` are a variant's, and not a field that has that name."""
     if record.get("format") is not None:
-        return as_number(record["format"]) == 3
+        return as_number(record["format"]) in (3, 4)
     rules = record.get("rules")
     if not (rules and isinstance(rules, dict) and rules.keys() <= set(NAMES)):
         return False
@@ -128,8 +131,9 @@ def rules_in(record: Any) -> Rules:
     """Read the rules. Numbers and words may be spelt as a person or a spreadsheet would."""
     if not isinstance(record, dict | None):
         raise InputError(f"the record's rules must be an object, not {brief(record)}")
-    rules = {name: _plain(value) for name, value in (record or {}).items() if name != "twins"}
-    twins = (record or {}).get("twins")
+    as_given = "twins", "constraints"
+    rules = {name: it if name in as_given else _plain(it) for name, it in (record or {}).items()}
+    twins = rules.get("twins")
     if isinstance(twins, list):
         keeps_case = rules.get("regions") is not None
         twins = [without_numerals(labels_in(twin, keeps_case)) for twin in twins]

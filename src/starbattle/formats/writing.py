@@ -37,6 +37,8 @@ def write(subject: Game | Puzzle, format: str, fields: bool = False) -> str:
 
 
 def check_holds_rules(format: str, rules: Rules) -> None:
+    if rules.constraints and format != "json":
+        raise FormatError(f"{format} cannot hold a rule of your own, its constraints; json can")
     if rules != CLASSIC and format not in _WITH_RULES:
         raise FormatError(f"{format} cannot hold {rules_named(rules)}; json can")
 

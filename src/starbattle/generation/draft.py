@@ -19,8 +19,7 @@ from starbattle.propagation.masks import MaskPosition
 from starbattle.propagation.position import Position
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.regions import joined_sides, mirrored
-from starbattle.rules import CLASSIC, Rules
-from starbattle.solvers.question import Constraints
+from starbattle.rules import CLASSIC, Rules, without_own_rule
 from starbattle.solvers.symmetry import ASYMMETRIC, DIAGONAL, HALF_TURN
 from starbattle.support.arguments import board_cell, brief
 from starbattle.support.forks import cached_property
@@ -58,9 +57,9 @@ class Limits:
     most_compactness: int = 100
     """From 0 if all regions are trees to 100 if all are equal squares."""
     template: Template | None = None
-    constraints: Constraints | None = None
     keeps_solution: bool = False
-    """Whether annealing may not swap the solution for another of the same layout."""
+    """Whether annealing may not swap the solution for another of the same layout. Under a rule of
+    the user's own, it never does."""
     rules: Rules = CLASSIC
     twins: int = 0
     """How many twins are laid out, besides those that the rules give."""
@@ -85,6 +84,8 @@ class Draft:
         layout.region_of[:] = BLOCKED
         layout.family = LINES
         self.regions: Grid = layout.region_of[: self.height, : self.width]
+        self.decoy: Collection[Cell] = ()
+        """The cells in which the solution differs from a rival that only the constraints end."""
         self.twins: list[Draft] = []
         """A draft for each twin that is being laid out. It has the same solution."""
         if limits.twins:
@@ -121,9 +122,10 @@ class Draft:
         given = map(np.array, self.limits.rules.twins)
         return [self.regions, *given, *(twin.regions for twin in self.twins)]
 
-    @property
+    @cached_property
     def is_classic(self) -> bool:
-        return self.limits.rules is CLASSIC and not self.twins
+        """Whether the board is classic, but for any rule of the user's own."""
+        return without_own_rule(self.limits.rules) is CLASSIC and not self.twins
 
     @property
     def fits_masks(self) -> bool:
@@ -239,7 +241,7 @@ class Draft:
     def position(self) -> Position:
         """A copy of the board to solve, with no cell decided."""
         if self.fits_masks:
-            return MaskPosition(self.regions, self.stars)
+            return MaskPosition(self.regions, self.stars, rules=self.limits.rules)
         position = ListPosition(self.puzzle(solved=False))
         position.restart(*self.layouts)  # The puzzle has numbered the regions afresh.
         return position

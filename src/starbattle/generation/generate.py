@@ -11,7 +11,7 @@ from starbattle.generation.reach import check_reach
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
 from starbattle.rules import Rules
-from starbattle.solvers.question import Constraints
+from starbattle.own_rule import Constraints
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import is_watched, meter
 from starbattle.support.threads import threads

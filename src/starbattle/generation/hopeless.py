@@ -1,21 +1,26 @@
 """Proofs by CP-SAT that no puzzle can keep some rules, or need them."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from starbattle.errors import ImpossibleError
+from starbattle.errors import BudgetError, ImpossibleError
 from starbattle.generation.draft import Draft, blank
 from starbattle.generation.goals.needed import added_rules
 from starbattle.generation.job import Job
 from starbattle.generation.stages.place import placed_by_cpsat
 from starbattle.puzzle import Puzzle, units_of
 from starbattle.solvers.cpsat.solver import CpSat
-from starbattle.solvers.oracle import Oracle
-from starbattle.solvers.question import Constraints
+from starbattle.solvers.oracle import BRANCHES, Oracle
+from starbattle.solvers.backtrack import BacktrackSolver
+from starbattle.own_rule import Constraints
 from starbattle.vocabulary import counted
+
+_MOST_LISTED = 81
+"""The cells of the largest board whose placements may be few enough to list."""
 
 
 def refuse_hopeless_rules(draft: Draft, job: Job) -> None:
@@ -28,7 +33,7 @@ def refuse_hopeless_rules(draft: Draft, job: Job) -> None:
         fewer[f"twin {at + 1}"] = rules.replace(twins=rules.twins[:at] + rules.twins[at + 1 :])
     for name, without in fewer.items():
         loose = blank(everywhere, draft.stars, without)
-        if not CpSat(loose, job.deadline, constraints=_breaking(board, loose)).find({}):
+        if not _may_break(board, loose, job):
             raise ImpossibleError(
                 f"no puzzle can need {name}: every placement that keeps the other rules "
                 "keeps that one too. Leave it out"
@@ -40,6 +45,21 @@ def refuse_hopeless_rules(draft: Draft, job: Job) -> None:
             f"no puzzle can need {len(draft.layouts)} boards: without those that are to be laid "
             f"out, the rules leave only {counted(found, 'placement')}"
         )
+
+
+def _may_break(strict: Puzzle, loose: Puzzle, job: Job) -> bool:
+    """False if it is proved that each solution of the loose board solves the strict one too."""
+    rule = units_of(strict).own_rule
+    if not rule or loose.rules.constraints:
+        return bool(CpSat(loose, job.deadline, constraints=_breaking(strict, loose)).find({}))
+    # A rule with variables of its own has no negation, so the placements are tried one by one.
+    if not rule.constraints:
+        return False
+    with suppress(BudgetError):
+        if loose.regions.size <= _MOST_LISTED:
+            placements = BacktrackSolver(loose, job.deadline, BRANCHES).solutions({})
+            return not all(map(rule.is_kept_by, placements))
+    return True
 
 
 def _breaking(strict: Puzzle, loose: Puzzle) -> Constraints:

@@ -173,9 +173,9 @@ def a_technique(name: Any) -> str:
     return one_of("technique", name, TECHNIQUE_NAMES)
 
 
-def some_techniques(names: Any) -> tuple[str, ...]:
+def some_techniques(names: Any, implied: str | None = None) -> tuple[str, ...]:
     """Check a list of techniques, or one alone. Their order does not matter."""
     names = [names] if isinstance(names, str) else names
     if not isinstance(names, Iterable):
         raise InputError(f"allow is a list of the names of techniques, not {brief(names)}")
-    return tuple(sorted(set(map(a_technique, names))))
+    return tuple(sorted({a_technique(name) for name in names if not (implied and name == implied)}))

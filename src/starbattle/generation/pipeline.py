@@ -16,13 +16,12 @@ from starbattle.generation.planner import Plan, plans
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.guide import guided_cpsat
-from starbattle.solvers.question import Constraints
 
 
 def make(request: Request, job: Job) -> Puzzle:
     chance = Chance(request.seed, request.index, request.key)
     draft = follow(plans(request), request, chance, job, str(request))
-    return certified(draft.puzzle(request.recipe), job, request.constraints)
+    return certified(draft.puzzle(request.recipe), job)
 
 
 def follow(plans: Iterable[Plan], request: Request, chance: Chance, job: Job, task: str) -> Draft:
@@ -54,11 +53,11 @@ def follow(plans: Iterable[Plan], request: Request, chance: Chance, job: Job, ta
     )
 
 
-def certified(puzzle: Puzzle, job: Job, constraints: Constraints | None = None) -> Puzzle:
+def certified(puzzle: Puzzle, job: Job) -> Puzzle:
     """Return the puzzle, once CP-SAT has admitted its solution and proved it the only one."""
     with job.phase("certify"):
         job.stats.solver_calls += 2
-        solver = guided_cpsat(puzzle, job.deadline, above=32, constraints=constraints)
+        solver = guided_cpsat(puzzle, job.deadline, above=32)
         if not puzzle.solution or solver.find({}, excluding=[puzzle.solution]):
             raise SolverError(
                 f"the last stage left a board that CP-SAT finds not unique: {puzzle!r}"

@@ -26,20 +26,21 @@ from starbattle.generation.options import (
 )
 from starbattle.generation.template import Template
 from starbattle.generation.totals import check_counts, star_total
+from starbattle.own_rule import OwnRule
 from starbattle.rules import (
     CLASSIC,
     MOST_TWINS,
     Rules,
-    check_fit,
+    fitted,
     has_usual_counts,
     rules_named,
     simplified,
     some_rules,
+    without_own_rule,
 )
-from starbattle.solvers.question import Constraints
 from starbattle.support.arguments import brief, one_of, whole
 from starbattle.support.forks import cached_property
-from starbattle.vocabulary import Record, Size, counted, listed, shape_of, side_named
+from starbattle.vocabulary import OWN_RULE, Record, Size, counted, listed, shape_of, side_named
 
 GENERATOR = 9
 """The generator's version. Raise it for each release in which any seed gives another puzzle."""
@@ -51,11 +52,6 @@ _ABOUT_REGIONS = {
 _CLASHES = (
     ("regionless", {"min_region", "max_region", "style"}, "there are no regions to shape"),
     ("twins", {"regionless"}, "twins are layouts of regions"),
-    (
-        "constraints",
-        {"level", "effort", "technique", "plain", "allow"},
-        "hints and ratings know nothing of an added rule",
-    ),
 )
 
 
@@ -79,8 +75,9 @@ class Request:
     template: Template | None = None
     style: str | None = None
     regionless: bool = False
-    constraints: Constraints | None = None
+    constraints: OwnRule | None = None
     rules: Rules | None = None
+    """All but the `constraints`."""
     twins: int | None = None
     plain: bool = False
     allow: tuple[str, ...] | None = None
@@ -91,6 +88,10 @@ class Request:
     ) -> "Request":
         asked = cls(size, stars, seed, **options)
         rules = some_rules(asked.rules)
+        if asked.constraints is not None:
+            if rules.constraints:
+                raise InputError("constraints are given twice: one function can add them all")
+            rules = rules.replace(constraints=asked.constraints)
         template = None if asked.template is None else Template.read(asked.template, rules)
         preset = asked.preset
         if template:
@@ -100,7 +101,10 @@ class Request:
         if not (preset or size is None or stars is not None or isinstance(rules.rows, int)):
             stars = None if isinstance(size := a_size(size), tuple) else max(1, (size - 1) // 4)
         size, stars = board(preset, size, stars, rules)
-        check_fit(rules, shape_of(size))
+        own_rule, rules = fitted(rules, shape_of(size)).constraints, without_own_rule(rules)
+        # Under constraints, that technique is always needed and always allowed.
+        implied = OWN_RULE if own_rule else None
+        technique = None if asked.technique == implied else asked.technique
         regions = len(rules.regions) if isinstance(rules.regions, tuple) else size
         is_classic = isinstance(size, int) and (simplified(rules, stars), regions) == (
             CLASSIC,
@@ -117,19 +121,16 @@ class Request:
             strategy=a_strategy(asked.strategy),
             symmetry=a_symmetry(asked.symmetry),
             effort=None if asked.effort is None else band(asked.effort),
-            technique=None if asked.technique is None else a_technique(asked.technique),
+            technique=None if technique is None else a_technique(technique),
             plain=flag("plain", asked.plain),
-            allow=None if asked.allow is None else some_techniques(asked.allow),
+            allow=None if asked.allow is None else some_techniques(asked.allow, implied),
             template=template,
             style=optional(one_of, "style", asked.style, STYLES),
             regionless=flag("regionless", asked.regionless),
+            constraints=own_rule and own_rule.on(shape_of(size)),
             rules=None if is_classic else rules,
             twins=optional(whole, "twins", asked.twins, 0, MOST_TWINS - len(rules.twins)) or None,
         )
-        if not (asked.constraints is None or callable(asked.constraints)):
-            raise InputError(
-                f"constraints is a function add(model, cells), not {brief(asked.constraints)}"
-            )
         request._refuse_clashes()
         if template and request.symmetry:
             template = template.symmetric(request.symmetry, rules)
@@ -152,8 +153,6 @@ class Request:
         for option, others, why in _CLASHES:
             for other in sorted(options & others) if option in options else ():
                 raise InputError(f"{option} does not combine with {other}: {why}")
-        if self.constraints and self.strategy == "backtrack":
-            raise InputError("only CP-SAT knows the constraints, so the strategy must be cpsat")
         if self.symmetry == "diagonal" and isinstance(self.size, tuple):
             raise ImpossibleError("only a square board can be mirrored in its diagonal")
         if self.regionless and self.template and self.template.regions:
@@ -173,7 +172,7 @@ class Request:
             version := whole("a recipe's generator", options.pop("generator", None), 1)
         ) != GENERATOR:
             raise InputError(f"the recipe is {other_version(version)}")
-        for unknown in options.keys() - ({field.name for field in fields(cls)} - {"constraints"}):
+        for unknown in options.keys() - {field.name for field in fields(cls)}:
             raise InputError(f"this release does not know the recipe's option {brief(unknown)}")
         if recipe.get("seed") is None or not (recipe.get("preset") or recipe.get("size")):
             raise InputError("a recipe needs a seed, and a preset or a size")
@@ -182,7 +181,7 @@ class Request:
     def __str__(self) -> str:
         text = f"size {side_named(self.size)} with {counted(self.stars, 'star')}"
         text += f" and {counted(self.twins, 'twin')}" if self.twins else ""
-        text += f" under {rules_named(self.rules)}" if self.rules else ""
+        text += f" under {rules_named(self.all_rules)}" if self.all_rules != CLASSIC else ""
         text += f" at level {self.level}" if self.level else ""
         if self.effort:
             least, most = self.effort
@@ -193,6 +192,10 @@ class Request:
         if self.allow is not None:
             text += f", allowing {listed(self.allow) if self.allow else 'nothing more'}"
         return text + (", in plain steps" if self.plain else "")
+
+    @cached_property
+    def all_rules(self) -> Rules:
+        return some_rules((self.rules or CLASSIC).replace(constraints=self.constraints))
 
     @property
     def is_variant(self) -> bool:
@@ -272,7 +275,7 @@ class Request:
 
     @property
     def given(self) -> Record:
-        """The fields that are not at their default, as JSON. Constraints show only as present."""
+        """The fields that are not at their default, as JSON."""
         values = {field: getattr(self, field.name) for field in fields(self)}
         given = {field.name: value for field, value in values.items() if value != field.default}
         if self.template:
@@ -281,7 +284,7 @@ class Request:
             given["allow"] = list(self.allow)
         if self.rules:
             given["rules"] = self.rules.to_record()
-        return given | ({"constraints": True} if self.constraints else {})
+        return given | ({"constraints": self.constraints.given} if self.constraints else {})
 
     @cached_property
     def options(self) -> set[str]:
@@ -289,19 +292,21 @@ class Request:
         return self.given.keys() - {"size", "stars", "seed", "index", "preset"}
 
     @property
-    def recipe(self) -> Record | None:
-        """The request as JSON; None if it has constraints, which JSON cannot hold."""
-        return None if self.constraints else {"generator": GENERATOR} | self.given
+    def recipe(self) -> Record:
+        return {"generator": GENERATOR} | self.given
 
     @property
     def key(self) -> str:
         """The text to mix into the seed, so that different requests give unrelated puzzles.
 
-        Strategies that find the same puzzle have one name.
+        Strategies that find the same puzzle have one name. So have all constraints, whose data
+        depends on how they are written, and on the version of ortools.
         """
         asked = {name: value for name, value in self.given.items() if name not in ("seed", "index")}
         asked["strategy"] = "logic" if self.strategy == "auto" else "rivals"
-        return json.dumps(asked, sort_keys=True)
+        return json.dumps(
+            asked | ({"constraints": True} if self.constraints else {}), sort_keys=True
+        )
 
 
 def other_version(version: int) -> str:

@@ -23,10 +23,10 @@ from starbattle.generation.request import Request
 from starbattle.generation.rival import Rival
 from starbattle.generation.stages import Stage
 from starbattle.generation.stages.stir import Stir
-from starbattle.puzzle import Puzzle, is_classic, placed
+from starbattle.puzzle import Puzzle, has_classic_units, placed
 from starbattle.regions import pieces, region_count
 from starbattle.shapes import shape
-from starbattle.solvers.oracle import Oracle
+from starbattle.solvers.oracle import Oracle, in_reading_order
 from starbattle.support.arguments import one_of
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
@@ -196,13 +196,19 @@ def _request(
     limits: tuple[int | None, int | None] = (None, None),
 ) -> tuple[Request, Solution]:
     """Check the arguments for reshaping a board, and find a solution to reshape it round."""
-    solution = puzzle.solution or Oracle(puzzle, job.deadline).find({})
+    solution = puzzle.solution or (
+        next(in_reading_order(puzzle, job.deadline), None)
+        if puzzle.rules.constraints
+        else Oracle(puzzle, job.deadline).find({})
+    )
     if solution is None:
         raise NoSolutionError("the board has no solution to reshape it round; it can be repaired")
     regions = region_count(puzzle.regions)
     least, most = region_limits(int((puzzle.regions != BLOCKED).sum()), regions, *limits)
     options: Record = {"strategy": strategy, "level": level, "rules": puzzle.rules}
-    options["min_region"] = None if is_classic(puzzle) else 1  # Its regions may be of any size.
+    options["min_region"] = (
+        None if has_classic_units(puzzle) else 1
+    )  # Its regions may be of any size.
     request = Request.checked(puzzle.size, puzzle.stars, seed, **options)
     request = replace(request, min_region=least, max_region=most)
     if (puzzle.regions != BLOCKED).all() and len(pieces(puzzle.regions)) == regions:

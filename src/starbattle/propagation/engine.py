@@ -12,7 +12,8 @@ from starbattle.propagation.masks import MaskPosition
 from starbattle.propagation.position import Position, T
 from starbattle.propagation.propagator import Finding, Propagator
 from starbattle.propagation.propagators import PROPAGATORS, QUICK
-from starbattle.puzzle import Puzzle, given_labels, is_classic
+from starbattle.puzzle import Puzzle, given_labels, has_classic_units
+from starbattle.rules import simplified
 from starbattle.vocabulary import WORD, Cell
 
 RUNNING = tuple(range(len(PROPAGATORS)))
@@ -23,8 +24,9 @@ needs_recheck = switch({number: PROPAGATORS[number].needs_recheck for number in 
 
 def position_for(puzzle: Puzzle) -> Position:
     """Start on a puzzle: with bit masks if they can hold it, and otherwise with lists."""
-    if is_classic(puzzle) and len(puzzle.regions) <= WORD:
-        return MaskPosition(puzzle.regions, puzzle.stars, given_labels(puzzle)[0])
+    if has_classic_units(puzzle) and len(puzzle.regions) <= WORD:
+        rules = simplified(puzzle.rules, puzzle.stars)
+        return MaskPosition(puzzle.regions, puzzle.stars, given_labels(puzzle)[0], rules)
     return ListPosition(puzzle)
 
 

@@ -11,6 +11,7 @@ from starbattle.propagation.position import Grounds, Position
 from starbattle.propagation.room import most_stars
 from starbattle.puzzle import Puzzle
 from starbattle.regions import labelled, region_count
+from starbattle.rules import CLASSIC, Rules
 from starbattle.support.forks import cached_property
 from starbattle.units import Units
 from starbattle.vocabulary import KINDS, Cell, Grid, Labels, Unit
@@ -21,8 +22,10 @@ _REASON = ["axis", "lines", "regions", "stars", "form"]
 class MaskPosition(Position):
     board: Board
 
-    def __init__(self, regions: Grid, stars: int, labels: Labels = ()) -> None:
-        self._labels = labels
+    def __init__(
+        self, regions: Grid, stars: int, labels: Labels = (), rules: Rules = CLASSIC
+    ) -> None:
+        self._labels, self.rules = labels, rules
         size, self.stars, self.board = len(regions), stars, Board()
         self.board.size, self.board.stars, self.board.regions = size, stars, region_count(regions)
         self.regions = self.board.region_of[:size, :size]
@@ -30,7 +33,7 @@ class MaskPosition(Position):
 
     @cached_property
     def units(self) -> Units:
-        return Units(self.regions, self.stars, names=[self._labels])
+        return Units(self.regions, self.stars, self.rules, [self._labels])
 
     def restart(self, *layouts: Grid) -> None:
         (self.regions[:],) = layouts
@@ -43,10 +46,10 @@ class MaskPosition(Position):
         self.board.need[REGION, regions[0]] = self.stars * len(regions)
 
     def blank_copy(self) -> Position:
-        return MaskPosition(self.regions, self.stars, self._labels)
+        return MaskPosition(self.regions, self.stars, self._labels, self.rules)
 
     def puzzle(self) -> Puzzle:
-        return Puzzle(labelled(self.regions, self._labels), self.stars)
+        return Puzzle(labelled(self.regions, self._labels), self.stars, rules=self.rules)
 
     def need(self, *units: Unit) -> int:
         return sum(int(self.board.need[KINDS.index(unit.kind), unit.index]) for unit in units)

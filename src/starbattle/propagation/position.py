@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from starbattle.geometry import Geometry
+from starbattle.own_rule import OwnRule
 from starbattle.propagation.boards import AnyBoard, keep, mark
 from starbattle.puzzle import Puzzle
 from starbattle.rules import CLASSIC, Rules
@@ -85,6 +86,11 @@ class Position(ABC):
         return self.units.geometry
 
     @property
+    def own_rule(self) -> OwnRule | None:
+        """No propagator knows it. It only removes solutions, so they all stay sound."""
+        return self.rules.constraints and self.rules.constraints.on(self.regions.shape)
+
+    @property
     def facts(self) -> int:
         return self.board.committed
 
@@ -110,6 +116,9 @@ class Position(ABC):
         facts = self.board.facts[since : self.facts]
         facts = facts[facts["is_star"] == is_star]
         return tuple(sorted(zip(facts["row"].tolist(), facts["column"].tolist(), strict=True)))
+
+    def marks(self) -> dict[Cell, bool]:
+        return {cell: is_star for is_star in (False, True) for cell in self.decided(is_star)}
 
     def takes(self, *units: Unit) -> int:
         """How many stars these units take on an empty board."""

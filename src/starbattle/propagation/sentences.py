@@ -163,6 +163,14 @@ _WHAT_IFS = {
     "try": "Try a star in {home}, and see what becomes of {units}.",
     "refuted": "That cannot be, so {empty}.",
 }
+_OWN_RULES = {
+    "star is at": "The star of {units} is at {cells:or}.",
+    "stars are among": "The {count} stars of {units} are among {cells}.",
+    "each takes": "{Units} {units:takes|each take} {count} {count:star|stars}.",
+    "star breaks the rule": "{given}a star at {cells:or} would break the rule, so {claim}.",
+    "rule needs a star": "{given}leaving {cells:or} empty would break the rule, so {claim}.",
+    "rule is broken": "{given}the rule cannot be kept.",
+}
 _REMARKS = {
     "unsolvable": "This puzzle has no solution, whatever the marks.",
     "wrong stars": "The {cells:star|stars} at {cells} {cells:is|are} wrong: "
@@ -171,6 +179,7 @@ _REMARKS = {
     "every solution has a star there.",
     "clash": "This puzzle has several solutions. Each of your marks is fine on its own, but not "
     "all together{which}.",
+    "only the rule": "Your marks would fit but for this rule: {rule}",
     "search": "No short argument was found here. A backtracking search shows that {claim}: "
     "every other choice fails.",
     "choice": "There is more than one solution from here, and search found no move that all of "
@@ -184,7 +193,7 @@ _WITHOUT_A_SOLVER = {
     "no step": "No further step was found from here.",
 }
 SENTENCES = _PARTS | _FULL_UNITS | _ROOM | _COUNTS | _REMAINDERS | _COVERS | _HARD_COVERS
-SENTENCES |= _WHAT_IFS | _REMARKS | _WITHOUT_A_SOLVER
+SENTENCES |= _WHAT_IFS | _OWN_RULES | _REMARKS | _WITHOUT_A_SOLVER
 
 _FIELD = re.compile(r"\{(\w+)(?::([^}]*))?\}")
 

@@ -6,13 +6,14 @@ from contextlib import suppress
 from itertools import combinations
 from typing import Any
 
-from starbattle.errors import BudgetError, TimeLimitError
+from starbattle.errors import BudgetError, InputError, TimeLimitError
 from starbattle.game import Game, a_game
 from starbattle.puzzle import Puzzle, geometry_of, placed
 from starbattle.research.findings import NearestRival, UnavoidableSet, UnavoidableSets
 from starbattle.research.structure import a_solution
 from starbattle.solvers.oracle import Oracle
-from starbattle.solvers.question import Constraints, checked
+from starbattle.own_rule import Constraints
+from starbattle.solvers.question import checked
 from starbattle.solvers.trades import FEW_STARS, Trader, distance
 from starbattle.support.arguments import whole
 from starbattle.support.limits import Deadline, clock
@@ -54,7 +55,9 @@ def unavoidable_sets(
         placement = board.solution or ()
     oracle = Oracle(a_game(board), deadline)
     stars, found = a_solution(oracle, placement), defaultdict[Solution, set[Solution]](set)
-    for taken, put in Trader(oracle.puzzle, stars, oracle.givens, deadline).trades(most):
+    if not (trader := Trader(oracle.puzzle, stars, oracle.givens, deadline)).finds_all:
+        raise InputError("with constraints, unavoidable sets need a count in each row and column")
+    for taken, put in trader.trades(most):
         found[taken].add(put)
     least = (
         UnavoidableSet(taken, tuple(sorted(found[taken])), oracle.puzzle, stars)
@@ -103,9 +106,9 @@ def _ever_nearer(oracle: Oracle, stars: Solution) -> Iterator[tuple[Solution, bo
     if (rival := oracle.find_other({}, stars)) is None:
         return
     yield rival, False
-    trader = Trader(puzzle, stars, givens, deadline, _STEPS)
+    trader, most = Trader(puzzle, stars, givens, deadline, _STEPS), 0
     with suppress(BudgetError):
-        for most in range(trader.fewest, FEW_STARS + 1):
+        for most in range(trader.fewest, FEW_STARS + 1) if trader.finds_all else ():
             if near := [trade.made_in(stars) for trade in trader.trades(most)]:
                 yield min(near), True
                 return

@@ -21,13 +21,16 @@ from starbattle.vocabulary import Grid, Solution
 UNLIMITED = 2**62
 _STALLED = 10_000
 """The branches after which a search counts as stalled: a few tenths of a second."""
+_CHECK = 100
+"""What it takes from a budget of branches to check a solution against a rule of the user's own."""
 
 
 class Backtracker:
     """One search from a position.
 
     With an `order` of cell numbers, solutions come in that order: first those with a star in its
-    first cell, and so on.
+    first cell, and so on. A rule of the user's own does not prune the search: each solution is
+    checked against it.
     """
 
     def __init__(
@@ -43,6 +46,7 @@ class Backtracker:
         self.search.height, self.search.width = position.regions.shape
         self._order = np.array(() if order is None else order, int).flatten()
         self._splits = np.empty((position.regions.size, 2), int)
+        self._checks = 0
 
     def advance(self, deadline: Deadline, branches: int = UNLIMITED, by: int = 1) -> bool:
         """Search on by `by` solutions, and leave the last on the position.
@@ -50,13 +54,18 @@ class Backtracker:
         Returns False if the solutions run out first.
         """
         wanted = min(self.search.solutions + by, UNLIMITED)
-        position = self.position
+        position, search, rule = self.position, self.search, self.position.own_rule
         position.deadline = deadline
-        while self.search.branches < branches:
+        while search.branches + _CHECK * self._checks < branches:
             deadline.check()
+            until = search.solutions + 1 if rule else wanted
             outcome = position.run(
-                next_solution, self.search, self._order, self._splits, wanted, branches
+                next_solution, search, self._order, self._splits, until, branches
             )
+            if rule and outcome == FOUND:
+                self._checks += 1
+                search.solutions -= not rule.is_kept_by(position.decided(True))
+                outcome = FOUND if search.solutions == wanted else PAUSED
             if outcome != PAUSED:
                 return outcome == FOUND
         raise BudgetError(f"backtracking gave up after {branches:,} branches")

@@ -16,7 +16,7 @@ from starbattle.solvers.question import Assumptions, OpenModel, board_of, named,
 from starbattle.solvers.result import Count, Shares
 from starbattle.solvers.rows import RowCounts
 from starbattle.support.arguments import whole
-from starbattle.support.limits import Deadline
+from starbattle.support.limits import Deadline, clock
 from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import BLOCKED, WORD, Cell, Grid, Solution
 
@@ -59,6 +59,10 @@ def _listing(
     puzzle, assumed = question(board_of(subject), assume)
     if isinstance(subject, OpenModel):
         return of_model(subject, assumed, deadline)
+    if puzzle.rules.constraints:
+        with clock.loading():
+            from starbattle.solvers.cpsat.exposed import build_model
+        return of_model(build_model(puzzle), assumed, deadline)
     return BacktrackSolver(puzzle, deadline).solutions(assumed)
 
 
@@ -84,17 +88,17 @@ def count(
     (Count(2, exact=True), Count(1, exact=False))
     """
     most = UNLIMITED if limit is None else whole("limit", limit, 1)
-    if isinstance(puzzle, OpenModel):
-        return _one_by_one(_listing(puzzle, assume, Deadline(time_limit)), most)
-    (puzzle, assumed), deadline = question(puzzle, assume), Deadline(time_limit)
-    position = position_with(puzzle, assumed)
+    (board, assumed), deadline = question(board_of(puzzle), assume), Deadline(time_limit)
+    if isinstance(puzzle, OpenModel) or board.rules.constraints:
+        return _one_by_one(_listing(puzzle, assume, deadline), most)
+    position = position_with(board, assumed)
     if position is None:
         return Count(0)
-    backtracker, few = LookingAhead(position), min(3 ** (len(puzzle.regions) - 3), _MOST_LISTED)
+    backtracker, few = LookingAhead(position), min(3 ** (len(board.regions) - 3), _MOST_LISTED)
     with suppress(TimeLimitError):
         if backtracker.advance(deadline, by=min(most + 1, few)) and most >= few:
             with suppress(BudgetError):
-                total = _tables(puzzle, assumed, deadline).total()
+                total = _tables(board, assumed, deadline).total()
                 return Count(min(total, most), total <= most)
             backtracker.advance(deadline, by=most + 1 - few)
         return Count(min(backtracker.search.solutions, most), backtracker.search.solutions <= most)
@@ -142,7 +146,7 @@ def shares(
     """
     deadline, (board, givens) = Deadline(time_limit), question(board_of(puzzle))
     most = _MOST_TALLIED if limit is None else whole("limit", limit, 1, UNLIMITED)
-    if isinstance(puzzle, OpenModel):
+    if isinstance(puzzle, OpenModel) or board.rules.constraints:
         tally, found = _tallied(_listing(puzzle, None, deadline), board, most)
     else:
         try:

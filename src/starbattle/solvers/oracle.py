@@ -6,7 +6,7 @@ from typing import Any
 
 from starbattle.errors import BudgetError
 from starbattle.game import Game
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, geometry_of
 from starbattle.solvers.backtrack import BacktrackSolver
 from starbattle.solvers.question import Assumptions, OpenModel, board_of, checked, question
 from starbattle.solvers.result import first_two
@@ -15,6 +15,8 @@ from starbattle.vocabulary import Solution, Verdict
 
 BRANCHES = 20_000
 """The budget for backtracking before CP-SAT: about as long as it takes to import ortools."""
+_UNDER_A_RULE = 2000
+"""The same under a rule of the user's own, for which ortools is imported already."""
 
 
 class Oracle:
@@ -43,14 +45,22 @@ class Oracle:
         if isinstance(self._subject, OpenModel):
             yield from of_model(self._subject, assume, self.deadline)
             return
+        branches = _UNDER_A_RULE if self.puzzle.rules.constraints else BRANCHES
         try:
-            for solution in BacktrackSolver(self.puzzle, self.deadline, BRANCHES).solutions(assume):
+            for solution in BacktrackSolver(self.puzzle, self.deadline, branches).solutions(assume):
                 found.append(solution)
                 yield solution
         except BudgetError:
             with clock.loading():
                 from starbattle.solvers.guide import guided_cpsat
             yield from guided_cpsat(self.puzzle, self.deadline).solutions(assume, excluding=found)
+
+
+def in_reading_order(puzzle: Puzzle, deadline: Deadline) -> Iterator[Solution]:
+    """The solutions from CP-SAT, in an order that no version of it can change."""
+    with clock.loading():
+        from starbattle.solvers.cpsat.solver import CpSat
+    return CpSat(puzzle, deadline).solutions({}, order=geometry_of(puzzle).cells)
 
 
 def of_model(model: Any, assume: Assumptions, deadline: Deadline) -> Iterator[Solution]:

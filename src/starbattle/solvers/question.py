@@ -1,8 +1,7 @@
 """What both solvers are asked, and the check that their answers must pass."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -18,9 +17,6 @@ FORMULATIONS = "auto", "plain", "ladder", "clumps", "probing", "lp"
 
 Assumptions = Mapping[Cell, bool]
 """Cells that must be stars (True) or must be empty (False)."""
-
-Constraints = Callable[[Any, Any], object]
-"""`add(model, cells)` adds a further rule to a CP-SAT model, over `cells[row][column]`."""
 
 
 class OpenModel(ABC):

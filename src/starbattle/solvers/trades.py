@@ -33,6 +33,7 @@ class Trader:
 
     It takes one star away, and then mends whatever is wrong. A unit that is short gets a star,
     which drives out its neighbours; a unit that has too many loses one.
+    If that breaks a rule of the user's own, it takes one more star.
     This finds every trade that contains no smaller one, and some that do.
     """
 
@@ -54,12 +55,15 @@ class Trader:
         lines = self._units.families[:2]
         self.fewest = 0 if any(None in family.counts for family in lines) else 2
         """The fewest stars that a trade can take. With every line counted, one cannot move."""
+        self.finds_all = bool(self.fewest or not self._units.own_rule)
+        """False if a rule of the user's own might call for stars that no line needs."""
 
     def trades(self, most: int) -> Iterator[Trade]:
         """Yield the trades of up to `most` stars. The same trade may come more than once."""
         for cell, homes in () if self.fewest else self._units.homes.items():
             is_free = not (homes or cell in self._stars or cell in self._givens)
-            if is_free and self._stars.isdisjoint(self._neighbours(cell)):
+            is_free = is_free and self._stars.isdisjoint(self._neighbours(cell))
+            if is_free and self._units.keep_own_rule([*self._stars, cell]):
                 yield Trade((), (cell,))
         for star in self._solution if most else ():
             if star not in self._givens:
@@ -80,10 +84,12 @@ class Trader:
         """Go on from some stars taken and put. Only later stars than the first may be taken."""
         self._count_step()
         first, is_last = min(taken), len(taken) == most
-        if not surplus:
+        overfull = [unit for unit, stars in surplus.items() if stars > 0]
+        if not surplus and self._units.keep_own_rule(self._stars.difference(taken).union(put)):
             yield Trade(tuple(sorted(taken)), tuple(sorted(put)))
-        elif overfull := [unit for unit, stars in surplus.items() if stars > 0]:
-            for star in () if is_last else self._cells_in(min(overfull)):
+        elif overfull or not surplus:
+            among = self._cells_in(min(overfull)) if overfull else self._solution
+            for star in () if is_last else among:
                 is_movable = star in self._stars and star not in taken and star not in self._givens
                 if is_movable and star > first:
                     yield from self._mended(

@@ -23,7 +23,7 @@ def is_plain(step: Step, stars: int) -> bool:
         return len(links) <= MOST_LINKS and all(is_plain(link, stars) for link in links)
     if step.weights:
         return step.plain and len(step.units) <= most_units(stars)
-    return step.technique not in FROM_SEARCH
+    return step.plain and step.technique not in FROM_SEARCH
 
 
 class Burden(NamedTuple):

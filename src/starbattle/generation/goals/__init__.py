@@ -6,7 +6,9 @@ from typing import NamedTuple, Self
 from starbattle.errors import BudgetError
 from starbattle.propagation.position import Position
 from starbattle.solvers.backtrack import Backtracker
+from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
+from starbattle.vocabulary import Verdict
 
 _BRANCHES = 2000
 
@@ -36,6 +38,8 @@ class Goal(ABC):
 
 def is_unique(position: Position, propagators: int, deadline: Deadline) -> bool:
     """Whether backtracking shows, within `_BRANCHES`, that there is no second solution."""
+    if position.own_rule:  # It may be all that ends thousands of solutions.
+        return Oracle(position.puzzle(), deadline).decide(position.marks())[0] == Verdict.UNIQUE
     facts, backtracker = position.facts, Backtracker(position, propagators)
     try:
         return not backtracker.advance(deadline, _BRANCHES, by=2)

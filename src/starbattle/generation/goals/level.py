@@ -15,8 +15,8 @@ _MOST_SEARCHED = 1000
 
 
 @cache
-def _up_to(level: int, stars: int) -> Techniques:
-    return RATER.techniques(stars).up_to(level)
+def _up_to(level: int, stars: int, has_own_rule: bool) -> Techniques:
+    return RATER.techniques(stars, has_own_rule).up_to(level)
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,12 @@ class Level(Goal):
     """How many cells the level below must leave open, so that the hard step matters."""
 
     def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
+        # A rule of the user's own is slow to ask, so first try to do without it.
+        if position.own_rule and not self._may_reach(floor, position, deadline):
+            return None
         height = stuck = 0
         for level in range(1, self.level):
-            techniques = _up_to(level, position.stars)
+            techniques = _up_to(level, position.stars, bool(position.own_rule))
             # No later level leaves more cells open than this one.
             least = -((height - floor) // (self.level - level))
             stuck = Path(position, techniques, deadline).finish(enough=least - 1)
@@ -56,3 +59,10 @@ class Level(Goal):
             if is_solved
             else None
         )
+
+    def _may_reach(self, floor: int, position: Position, deadline: Deadline) -> bool:
+        usual = (_up_to(level, position.stars, False) for level in range(1, self.level))
+        height = sum(Path(position, techniques, deadline).finish() for techniques in usual)
+        may_reach = height >= floor and is_unique(position, QUICK, deadline)
+        position.rewind(0)
+        return may_reach

@@ -52,7 +52,7 @@ def added_rules(rules: Rules) -> dict[str, Rules]:
     """For each rule that only forbids more, the rules without it."""
     names: list[str] = [
         name
-        for name in ("diagonals", "areas", "wrap")
+        for name in ("diagonals", "areas", "wrap", "constraints")
         if getattr(rules, name) != getattr(CLASSIC, name)
     ]
     if rules.apart == "knight":

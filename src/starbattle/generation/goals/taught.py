@@ -16,6 +16,7 @@ from starbattle.propagation.position import Position
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
+from starbattle.vocabulary import OWN_RULE
 
 _SHOWN, _STRAY, _MOST_STRAYS = 24, 12, 6
 """The height of each showing of the technique, and what a step by another one takes off."""
@@ -37,7 +38,8 @@ class Only:
         return not self._strays(trial.rated)
 
     def _strays(self, rounds: Rounds) -> int:
-        return sum(it.technique.level <= 3 and it.technique.name not in self.names for it in rounds)
+        names = {*self.names, OWN_RULE}
+        return sum(it.technique.level <= 3 and it.technique.name not in names for it in rounds)
 
 
 class Brief:
@@ -131,7 +133,8 @@ def _merit(lesson: Lesson, puzzle: Puzzle, deadline: Deadline) -> _Merit:
     A layout's neighbours share its hard steps, so one that is not plain ends a plain climb.
     """
     position = position_for(puzzle)  # A draft numbers its regions otherwise, and that breaks ties.
-    path = Path(position, RATER.techniques(puzzle.stars), deadline, Oracle(puzzle, deadline))
+    techniques = RATER.techniques(puzzle.stars, position.own_rule)
+    path = Path(position, techniques, deadline, Oracle(puzzle, deadline))
     easy, steps, shown, strays = path.techniques.up_to(1), TUTOR.steps(path), 0, 0
     skipped = 0 if easy.only(*lesson.shown) else easy.quick
     while settle(position, skipped) and (step := next(steps, None)):
@@ -149,6 +152,8 @@ def _merit(lesson: Lesson, puzzle: Puzzle, deadline: Deadline) -> _Merit:
 def _solves(techniques: Techniques | None, position: Position, deadline: Deadline) -> bool:
     position.rewind(0)
     oracle = Oracle(position.puzzle(), deadline)
+    if techniques and position.own_rule:
+        techniques = RATER.with_own_rule(techniques)
     return techniques is not None and not Path(position, techniques, deadline, oracle).finish()
 
 
@@ -163,7 +168,7 @@ def _keeps_to(lesson: Lesson, step: Step) -> bool:
 
     A contradiction does not name its technique, so all those of its level must be allowed.
     """
-    if (allowed := lesson.allowed) is None:
+    if (allowed := lesson.allowed) is None or step.technique == OWN_RULE:
         return True
     if step.chain:
         return "what-if" in allowed and all(_keeps_to(lesson, link) for link in step.chain[1:])

@@ -20,6 +20,7 @@ from starbattle.generation.planner.placing import growing, placing
 from starbattle.generation.planner.reshaping import method_of, reshaping, suits_rivals
 from starbattle.generation.request import Request
 from starbattle.generation.stages import Stage
+from starbattle.generation.stages.decoy import PinDecoy
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,12 @@ def _plan(request: Request, is_strict: bool, must_show: bool = True) -> Plan:
     stages = [
         placing(request, is_strict),
         growing(request),
+        *([PinDecoy(goal.allowed)] if request.constraints and not request.regionless else []),
         *reshaping(request, method, goal.allowed, ease),
         *climbing(request, goal, needs_rules=True, ease=ease),
     ]
-    diagnosis = refuse_hopeless_rules if is_strict and request.is_variant else None
+    has_rules = request.is_variant or request.constraints
+    diagnosis = refuse_hopeless_rules if is_strict and has_rules else None
     return Plan(limits_of(request, is_strict), attempts(request, goal), stages, diagnosis)
 
 

@@ -1,5 +1,7 @@
 """What a puzzle should be besides unique."""
 
+from dataclasses import replace
+
 from starbattle.explaining.covers.words import FORMS
 from starbattle.explaining.path import Techniques
 from starbattle.explaining.techniques import DIRECT, RATER
@@ -23,11 +25,20 @@ _LONG = 24
 """The most rounds of a long what-if."""
 _COVER_STUCK = 160
 """On a large board, a cover cannot come while an eighth of the cells are open."""
-_OWN_LEVEL = {"level", "effort", "technique", "allow", "constraints", "regionless"}
+_OWN_LEVEL = {"level", "effort", "technique", "allow", "regionless"}
 """The options that take the place of a preset's level."""
 
 
 def goal_of(request: Request, is_strict: bool = True, must_show: bool = True) -> Level | Rated:
+    goal, with_rule = _goal(request, is_strict, must_show), RATER.with_own_rule
+    if not request.constraints:
+        return goal
+    if isinstance(goal, Level):
+        return replace(goal, allowed=goal.allowed and with_rule(goal.allowed))
+    return replace(goal, techniques=with_rule(goal.techniques), sketching=with_rule(goal.sketching))
+
+
+def _goal(request: Request, is_strict: bool, must_show: bool) -> Level | Rated:
     preset = None if request.options & _OWN_LEVEL else PRESETS.get(request.preset or "")
     level, every = preset.level if preset else request.level, RATER.techniques(request.stars)
     if request.is_deep:

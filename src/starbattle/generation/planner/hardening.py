@@ -56,7 +56,9 @@ def climbing(
         moves = [] if is_blocked_by_logic(request) else [reblock]
     elif ease:
         moves, patience = [Shake(replace(nudge, changes=request.cells // 100), ease)], 8
-    rules, is_easiest = request.rules, isinstance(goal, Level) and goal.level == 1
+    # Where there are regions, a decoy has made sure that the constraints are needed.
+    rules = request.all_rules if request.regionless else request.rules
+    is_easiest = isinstance(goal, Level) and goal.level == 1
     if needs_rules and (request.twins or (rules and (rules.twins or added_rules(rules)))):
         return [Climb(Needed(goal), moves, most_drop=8, patience=80 if is_easiest else 400)]
     return [] if is_easiest else [Climb(goal, moves, most_drop, patience)]
@@ -66,6 +68,8 @@ def _spoiling(request: Request, goal: Level | Rated) -> list[Spoil]:
     """The move that takes a large board most of the way to its goal, unless that is near."""
     techniques, least = goal.allowed, (request.effort or (_USUAL_EFFORT,))[0]
     if not (request.is_large and techniques and techniques[-1].level > 2 and least > 4):
+        return []
+    if request.constraints:  # It would not see past the decoy.
         return []
     costs = ShapeCosts(border=200, unevenness=100, starred_end=600)
     quick = techniques.quick & ~propagator_set("counting")

@@ -19,12 +19,12 @@ def placing(request: Request, is_strict: bool = True) -> Stage:
     refills = 0 < (request.room or 0) <= max(3, request.side // 16)
     if method_of(request) == "schedule":
         return Stir(OPENING_LINES, refills)
-    has_counts = request.template or request.rules
+    has_counts = request.template or request.rules or request.constraints
     has_pattern = request.room is not None and request.symmetry != "diagonal"
     is_lost = request.side > (24 if has_counts else 40)
-    if has_pattern and is_lost and not request.constraints and (is_strict or not has_counts):
+    if has_pattern and is_lost and (is_strict or not has_counts):
         # A variant's rules and boards are each needed only if some stars are left free to move.
-        most_swaps = 8 if request.is_variant else 3
+        most_swaps = 8 if request.is_variant or request.constraints else 3
         return Stir(0, refills, most_swaps if request.room == 1 else math.inf)
     if request.template or request.constraints:
         return PlaceByCpSat()

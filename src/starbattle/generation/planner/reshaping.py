@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from starbattle.explaining.path import Techniques
-from starbattle.explaining.techniques import DIRECT
+from starbattle.explaining.techniques import DIRECT, RATER
 from starbattle.generation.layout import ShapeCosts
 from starbattle.generation.request import Request
 from starbattle.generation.stages import Stage
@@ -15,6 +15,7 @@ from starbattle.generation.stages.recut import Recut
 from starbattle.generation.stages.rivals import EndRivals
 from starbattle.generation.stages.schedule.cooling import Schedule
 from starbattle.generation.stages.schedule.state import Costs
+from starbattle.generation.stages.under_rule import AnnealUnderRule
 from starbattle.propagation.propagators import QUICK, propagator_set
 from starbattle.vocabulary import WORD, is_dense
 
@@ -25,15 +26,14 @@ def method_of(request: Request) -> Method:
     size, stars = request.side, request.stars
     if request.regionless:
         return "unblock"
-    if request.constraints:
-        return "rivals"
-    if request.is_even and not (request.symmetry or request.is_variant or request.is_large):
+    is_plain = not (request.symmetry or request.is_variant or request.constraints)
+    if request.is_even and is_plain and not request.is_large:
         return "recut"
-    if request.strategy in ("cpsat", "backtrack"):
+    if request.strategy in ("cpsat", "backtrack") or (request.is_even and request.constraints):
         return "rivals" if size <= (33 if is_dense(size, stars) else 14) else "relay"
     # With this much room, annealing on logic stalls in the last regions.
     is_roomy = request.is_large and size >= 4 * stars + 2
-    is_free = not request.options & {"template", "rules", "twins"}
+    is_free = not request.options & {"template", "rules", "twins", "constraints"}
     is_free &= request.symmetry != "diagonal"
     return "schedule" if is_roomy and is_free else "anneal"
 
@@ -71,7 +71,11 @@ def reshaping(
         # With so few stars, squeezes take half of the time and hardly ever help.
         propagators &= ~propagator_set("squeeze")
     anneal = annealing(request, propagators)
-    simplify = [replace(anneal, unless_solved_by=allowed)] if allowed else []
+    simplify: list[Stage] = [replace(anneal, unless_solved_by=allowed)] if allowed else []
+    if request.constraints and method == "anneal":
+        return [ease or AnnealUnderRule(anneal, allowed or RATER.techniques(1, True).up_to(2))]
+    if request.constraints and allowed:
+        simplify = [AnnealUnderRule(replace(anneal, polish=None), allowed)]
     match method:
         case "anneal":
             return [ease or anneal]

@@ -68,12 +68,8 @@ class Unblock(Stage):
 
     def run(self, draft: Draft, job: Job) -> None:
         for opened in _opened(draft, job):
-            board, constraints = draft.puzzle(solved=False), draft.limits.constraints
-            solver = (
-                CpSat(board, job.deadline, constraints=constraints)
-                if constraints or self.solver == "cpsat"
-                else Oracle(board, job.deadline)
-            )
+            board = draft.puzzle(solved=False)
+            solver = (CpSat if self.solver == "cpsat" else Oracle)(board, job.deadline)
             job.stats.solver_calls += 1
             if any(solver.find({cell: True}) for cell in opened):
                 draft.regions[grid_of(opened, draft.size)] = BLOCKED

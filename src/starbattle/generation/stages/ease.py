@@ -76,7 +76,7 @@ class Ease(Stage):
             if not position.open_cells:
                 return is_eased
             if position.open_cells * _LAST < cells:
-                with draft.pinning(~_around(position.open_grid(), reach)), suppress(BudgetError):
+                with draft.pinning(~around(position.open_grid(), reach)), suppress(BudgetError):
                     anneal_until(position, draft, self.solving, job, 0, (stars, empty), passes=4)
                 return True
             self._ease(position, draft, job, (stars, empty), cells // _DOSE)
@@ -97,12 +97,12 @@ class Ease(Stage):
             centre = cells_of(is_open)[draft.chance.below(position.open_cells)]
             distances = abs(np.indices(is_open.shape).T - centre).max(2).T
             window = is_open & (2 * distances <= 3 * math.isqrt(draft.height))
-            with draft.pinning(~_around(window, _REACH)):
+            with draft.pinning(~around(window, _REACH)):
                 anneal(position, draft, self.solving, 20 * is_open.size, goal, job)
         position.rewind(position.facts)
 
 
-def _around(cells: Grid, reach: int) -> Grid:
+def around(cells: Grid, reach: int) -> Grid:
     """The cells that are within reach of these."""
     around = np.lib.stride_tricks.sliding_window_view(np.pad(cells, reach), (2 * reach + 1,) * 2)
     return np.asarray(around.any((2, 3)))

@@ -16,7 +16,7 @@ from starbattle.propagation.masks import MaskPosition
 from starbattle.propagation.position import Position
 from starbattle.propagation.propagators import QUICK, propagator_set
 from starbattle.regions import orientations
-from starbattle.rules import CLASSIC, rules_named
+from starbattle.rules import CLASSIC, rules_named, without_own_rule
 from starbattle.solvers.backtrack import UNLIMITED, Backtracker
 from starbattle.solvers.cpsat.placing import Area, first_placement
 from starbattle.vocabulary import (
@@ -50,6 +50,9 @@ class Place(Stage):
 
     def among(self, allowed: Grid, draft: Draft, job: Job) -> Solution | None:
         """Find a placement within the allowed cells; None if there is none."""
+        if (rules := draft.limits.rules).constraints:
+            board = blank(allowed, draft.stars, rules)
+            return first_placement(board, _order(draft), (), (), job.deadline)
         lines, (position, propagators) = _lines(draft), _without_regions(allowed, draft)
         branches = UNLIMITED if draft.fits_masks and draft.height <= 14 else 2 * allowed.size
         for _ in range(self.restarts):
@@ -67,7 +70,7 @@ def _without_regions(allowed: Grid, draft: Draft) -> tuple[Position, int]:
     if draft.fits_masks:
         rows = np.where(allowed, np.arange(draft.height)[:, None], BLOCKED)
         return MaskPosition(rows, draft.stars), _IN_LINES
-    return ListPosition(blank(allowed, draft.stars, draft.limits.rules)), QUICK
+    return ListPosition(blank(allowed, draft.stars, without_own_rule(draft.limits.rules))), QUICK
 
 
 def refilled(stars: Grid, is_kept: Grid, draft: Draft, job: Job) -> Iterator[Grid]:
@@ -100,9 +103,21 @@ class PlaceByCpSat(Stage):
     phase = "place"
 
     def run(self, draft: Draft, job: Job) -> None:
-        order = draft.chance.shuffled(_lines(draft))
-        cells = [divmod(number, draft.width) for number in order.ravel().tolist()]
-        draft.place(placed_by_cpsat(draft, cells, job))
+        draft.place(placed_by_cpsat(draft, _order(draft), job))
+
+
+def _order(draft: Draft) -> list[Cell]:
+    order = draft.chance.shuffled(_lines(draft))
+    return [divmod(number, draft.width) for number in order.ravel().tolist()]
+
+
+def keep_own_rule(draft: Draft, job: Job) -> None:
+    """If the stars break a rule of the user's own, move some: first those that it mentions."""
+    rule = draft.limits.rules.constraints and draft.limits.rules.constraints.on(draft.regions.shape)
+    if rule and not rule.is_kept_by(draft.solution):
+        stars = set(draft.solution)
+        order = sorted(_order(draft), key=lambda cell: (cell not in stars, cell in rule.scope))
+        draft.place(placed_by_cpsat(draft, order, job))
 
 
 def placed_by_cpsat(draft: Draft, order: Sequence[Cell], job: Job) -> Solution:
@@ -128,7 +143,7 @@ def placed_by_cpsat(draft: Draft, order: Sequence[Cell], job: Job) -> Solution:
         areas.append(Area(cells_of(allowed), quota, 2, allowed.size // limits.smallest))
     images = [(cell, draft.image(cell)) for cell in order if draft.solution_symmetry]
     board = blank(allowed, draft.stars, limits.rules)
-    placement = first_placement(board, order, areas, images, limits.constraints, job.deadline)
+    placement = first_placement(board, order, areas, images, job.deadline)
     return placement or _refuse(draft)
 
 
@@ -146,10 +161,10 @@ def _refuse(draft: Draft) -> Solution:
     # If the lines fix the number of stars, the regions' counts have already been checked.
     is_fixed = star_total(rules, draft.size, draft.stars) is not None
     own = rules.replace(regions=None) if is_fixed and not rules.twins else rules
-    if own != CLASSIC:
+    if (own := without_own_rule(own)) != CLASSIC:
         demands[f"keeps {rules_named(own)}"] = True
     demands |= {
-        "keeps the constraints": draft.limits.constraints,
+        "keeps the constraints": rules.constraints,
         f"gives each drawn region {rules.regions or draft.stars}, and leaves each free area the "
         "stars of a whole number of regions of an allowed size": draft.limits.template,
         "has this symmetry, and the solution of a unique symmetric puzzle would need it": (

@@ -97,5 +97,4 @@ class EndRivals(Stage):
         if self.solver == "backtrack":
             return find_rival(draft.position(), draft, job, order)
         cells = [divmod(number, draft.width) for number in order.tolist()]
-        solver = CpSat(draft.puzzle(), job.deadline, constraints=draft.limits.constraints)
-        return solver.find({}, excluding=[draft.solution], order=cells)
+        return CpSat(draft.puzzle(), job.deadline).find({}, excluding=[draft.solution], order=cells)

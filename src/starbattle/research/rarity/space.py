@@ -13,7 +13,7 @@ from starbattle.generation.totals import check_counts, star_total
 from starbattle.geometry import Geometry, geometry
 from starbattle.puzzle import Puzzle, units_of
 from starbattle.research.rarity.walk import MOST_REGIONS
-from starbattle.rules import CLASSIC, Rules, check_fit, rules_named, simplified, some_rules
+from starbattle.rules import CLASSIC, Rules, fitted, rules_named, simplified, some_rules
 from starbattle.support.arguments import stops_at, whole
 from starbattle.vocabulary import WORD, Record, Size, counted, shape_of, size_named
 
@@ -91,7 +91,7 @@ def a_space(size: Any, stars: Any, rules: Any, min_region: Any) -> Space:
     rules = some_rules(rules)
     size, stars = board(None, size, stars, rules)
     stops_at(WORD, "the walk over layouts", size, "its tables hold no more cells")
-    check_fit(rules, shape_of(size))
+    rules = fitted(rules, shape_of(size))
     check_counts(rules, size, stars, None, regionless=False)
     listed, rules = rules.regions, simplified(rules, stars)
     if isinstance(listed, tuple):  # Even if its counts are alike, a list says how many there are.

@@ -28,6 +28,7 @@ import pandas as pd
 import starbattle
 from starbattle.batch.journal import OtherJobError
 from starbattle.errors import InputError
+from starbattle.own_rule import OwnRule, own_rule
 from starbattle.puzzle import Puzzle, given_labels, units_of
 from starbattle.regions import labelled
 from starbattle.research.findings import Found
@@ -120,6 +121,7 @@ _KINDS = {
     "array": _Kind(np.ndarray, _array_parts, _array),
     "scalar": _Kind(np.generic, lambda x: _array_parts(np.array(x)), lambda x: _array(x)[()]),
     "Count": _Kind(Count, lambda count: [int(count), count.exact], lambda parts: Count(*parts)),
+    "constraints": _Kind(OwnRule, lambda rule: rule.given, own_rule),
     "Puzzle": _Kind(Puzzle, _puzzle_parts, lambda parts: Puzzle(**parts)),
 }
 _NAMES = {kind.type: name for name, kind in _KINDS.items()}

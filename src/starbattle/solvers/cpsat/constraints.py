@@ -5,19 +5,25 @@ from collections.abc import Iterable, Sequence
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
 from starbattle.geometry import Geometry
+from starbattle.solvers.cpsat.rule_model import cells_in
 from starbattle.solvers.question import Assumptions
-from starbattle.units import Quota
+from starbattle.units import Quota, Units
 from starbattle.vocabulary import BLOCKED, Cell, Grid, Solution, cells_of
 
 Line = Sequence[IntVar]
 Cells = Sequence[Line]
 
 
-def place_stars(model: CpModel, geometry: Geometry) -> Cells:
-    """Add a Boolean for each cell, in reading order, which is true if the cell holds a star."""
-    return [
-        [model.new_bool_var(f"star_{row}_{column}") for column in range(geometry.width)]
-        for row in range(geometry.height)
+def place_stars(units: Units) -> tuple[CpModel, Cells]:
+    """Begin a model with a Boolean for each cell, in reading order, which is true if the cell holds
+    a star. A rule of the user's own comes with the cells, since it knows them by their numbers."""
+    height, width = units.geometry.shape
+    if units.own_rule:
+        return (model := units.own_rule.model.copy()), cells_in(model, (height, width))
+    model = CpModel()
+    return model, [
+        [model.new_bool_var(f"star_{row}_{column}") for column in range(width)]
+        for row in range(height)
     ]
 
 

@@ -12,7 +12,8 @@ from starbattle.game import Game
 from starbattle.puzzle import Puzzle, geometry_of
 from starbattle.solvers.cpsat.cnf import dimacs, dimacs_cells
 from starbattle.solvers.cpsat.constraints import add_givens
-from starbattle.solvers.cpsat.model import CellArray, build, formulations_for, own_cells
+from starbattle.solvers.cpsat.model import build, formulations_for
+from starbattle.solvers.cpsat.rule_model import CellArray, cells_in
 from starbattle.solvers.cpsat.runner import Runner
 from starbattle.solvers.cpsat.solver import each_solution
 from starbattle.solvers.question import FORMULATIONS, OpenModel, question
@@ -193,7 +194,7 @@ def build_model(puzzle: Puzzle | Game, formulation: str = "auto") -> Model:
     model, cells = build(puzzle, formulation, Deadline())
     own_constraints = len(model.proto.constraints)
     add_givens(model, cells, givens)
-    return Model(puzzle, formulation, model, own_cells(model, cells), own_constraints)
+    return Model(puzzle, formulation, model, cells_in(model, puzzle.regions.shape), own_constraints)
 
 
 def export_model(model: CpModel, format: str) -> str:

@@ -6,7 +6,7 @@ from starbattle.errors import TimeLimitError
 from starbattle.puzzle import units_of
 from starbattle.solvers.cpsat.constraints import add_givens, exclude
 from starbattle.solvers.cpsat.exposed import Model
-from starbattle.solvers.cpsat.model import without_steering
+from starbattle.solvers.cpsat.rule_model import without_steering
 from starbattle.solvers.cpsat.runner import Collector, Runner, read_stars
 from starbattle.solvers.question import Assumptions
 from starbattle.support.limits import Deadline

@@ -2,10 +2,9 @@
 
 from collections import OrderedDict
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-from ortools.sat.python.cp_model import CpModel, IntVar, LiteralT
+from ortools.sat.python.cp_model import CpModel, IntVar
 
 from starbattle.geometry import Tile
 from starbattle.puzzle import Puzzle, units_of
@@ -14,7 +13,6 @@ from starbattle.solvers.cpsat.constraints import Cells
 from starbattle.solvers.cpsat.ladder import add_ladder
 from starbattle.solvers.cpsat.strips import has_blocks, strips
 from starbattle.solvers.cpsat.tiles import TileCounts
-from starbattle.solvers.question import Constraints
 from starbattle.support.limits import Deadline
 from starbattle.units import Units
 from starbattle.vocabulary import KINDS, Grid, Unit, is_dense
@@ -30,17 +28,6 @@ class _Frame(NamedTuple):
     model: CpModel
     cells: Cells
     holds: Mapping[Tile, IntVar]
-
-
-class CellArray(list[list[IntVar]]):
-    """A list of rows of variables that can also be sliced as an array is, as in `cells[:, 0]`."""
-
-    def __getitem__(self, key: Any) -> Any:
-        if not isinstance(key, tuple | np.ndarray):
-            return super().__getitem__(key)
-        array = np.empty((len(self), len(self[0])), object)
-        array[:] = self
-        return array[key]
 
 
 LARGE = 25
@@ -103,40 +90,12 @@ def build(
     return model, cells
 
 
-def own_cells(model: CpModel, cells: Cells) -> CellArray:
-    """Turn a frame's cells into variables of its copy, for callers who add constraints to that."""
-    return CellArray([model.get_bool_var_from_proto_index(it.index) for it in row] for row in cells)
-
-
-def constrain(model: CpModel, cells: Cells, add: Constraints) -> None:
-    """Let a caller add constraints."""
-    add(model, own_cells(model, cells))
-    without_steering(model)
-
-
-def without_steering(model: CpModel) -> None:
-    """Remove a caller's objective, hints and strategy, and turn assumptions into constraints.
-
-    They would otherwise steer or narrow the search.
-    """
-    model.clear_objective()  # type: ignore[no-untyped-call]
-    model.clear_hints()  # type: ignore[no-untyped-call]
-    model.proto.search_strategy.clear()
-    model.add_bool_and([_literal(model, index) for index in model.proto.assumptions])
-    model.clear_assumptions()
-
-
-def _literal(model: CpModel, index: int) -> LiteralT:
-    variable = model.get_bool_var_from_proto_index(max(index, ~index))
-    return variable if index >= 0 else ~variable
-
-
 def _frame(units: Units, formulation: str, deadline: Deadline) -> _Frame:
-    key = units.geometry, *(family.counts for family in units.families[:2]), formulation
+    counts = (family.counts for family in units.families[:2])
+    key = units.geometry, *counts, units.own_rule, formulation
     if kept := _frames.get(key):
         return kept
-    model = CpModel()
-    cells = constraints.place_stars(model, units.geometry)
+    model, cells = constraints.place_stars(units)
     for _, line in units.quotas(KINDS[:2]):
         deadline.check()
         constraints.count_unit(model, cells, line)

@@ -9,7 +9,6 @@ from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.constraints import Cells
 from starbattle.solvers.cpsat.model import most_crowded
 from starbattle.solvers.cpsat.solver import CpSat
-from starbattle.solvers.question import Constraints
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Cell, Solution, is_dense
 
@@ -28,7 +27,6 @@ def first_placement(
     order: Sequence[Cell],
     areas: Sequence[Area],
     images: Sequence[tuple[Cell, Cell]],
-    constraints: Constraints | None,
     deadline: Deadline,
 ) -> Solution | None:
     """Find the first placement, in the given order of cells, that meets every demand.
@@ -45,8 +43,6 @@ def first_placement(
             model.add(held == area.stars * regions)
         for (row, column), (other_row, other_column) in images:
             model.add_implication(cells[row][column], cells[other_row][other_column])
-        if constraints:
-            constraints(model, cells)
 
     size, stars = most_crowded(board)
     is_tight = size > 21 and is_dense(size, stars)

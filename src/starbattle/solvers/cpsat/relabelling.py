@@ -17,11 +17,11 @@ class Relabelling:
     """A model in which each cell gets a region, and some placement solves the resulting board."""
 
     def __init__(self, puzzle: Puzzle, keep: Collection[Cell], moves: int) -> None:
-        self._puzzle, self._model = puzzle, cp_model.CpModel()
-        model, regions, units = self._model, puzzle.regions, units_of(puzzle)
+        self._puzzle, regions, units = puzzle, puzzle.regions, units_of(puzzle)
+        model, self._stars = constraints.place_stars(units)
+        self._model = model
         self._units, self._sides, own = units, units.geometry.sides, units.families[2]
         self._quotas = own.counts
-        self._stars = constraints.place_stars(model, units.geometry)
         for unit, quota in units.quotas():
             if units.family_of(unit) is not own:
                 constraints.count_unit(model, self._stars, quota)

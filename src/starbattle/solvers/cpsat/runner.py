@@ -15,6 +15,8 @@ from starbattle.vocabulary import Size, Solution, shape_of
 _TRUSTED_WORKERS = 9
 """With more workers than this, CP-SAT 9.15 is reported to give false proofs. A proof that there is
 no solution is then repeated with this many."""
+_UNHEARD = 0.1
+"""The seconds for which a call may run without hearing Ctrl-C."""
 
 
 class UnfinishedError(BudgetError):
@@ -73,20 +75,20 @@ class Runner:
             return self._run(model, formulation, budget, _TRUSTED_WORKERS)
         return solver
 
-    def _run(
-        self,
-        model: cp_model.CpModel,
-        formulation: str,
-        budget: float,
-        workers: int,
-        collector: Collector | None = None,
-    ) -> cp_model.CpSolver | None:
+    def run_briefly(self, model: cp_model.CpModel) -> cp_model.CpSolver | None:
+        """Solve a model that is likely to take less time than it takes to start a thread."""
+        solver = self._solver("plain", math.inf, min(self.deadline.remaining, _UNHEARD))
+        status = solver.solve(model)
+        if status == cp_model.INFEASIBLE:
+            return None
+        return solver if status == cp_model.OPTIMAL else self.run(model)
+
+    def _solver(self, formulation: str, budget: float, seconds: float) -> cp_model.CpSolver:
         self.deadline.check()
         solver = cp_model.CpSolver()
         settings = solver.parameters
-        settings.num_workers = workers
-        settings.enumerate_all_solutions = collector is not None
-        settings.max_time_in_seconds = self.deadline.remaining
+        settings.num_workers = 1
+        settings.max_time_in_seconds = seconds
         settings.max_deterministic_time = budget
         settings.fill_tightened_domains_in_response = budget < math.inf
         settings.linearization_level = 2 if formulation == "lp" else 0
@@ -97,6 +99,20 @@ class Runner:
         settings.at_most_one_max_expansion_size = 5  # A block, or a tile, becomes plain clauses.
         # CP-SAT's own handler reports Ctrl-C as UNKNOWN, and lets the next one kill the process.
         settings.catch_sigint_signal = False
+        return solver
+
+    def _run(
+        self,
+        model: cp_model.CpModel,
+        formulation: str,
+        budget: float,
+        workers: int,
+        collector: Collector | None = None,
+    ) -> cp_model.CpSolver | None:
+        solver = self._solver(formulation, budget, self.deadline.remaining)
+        settings = solver.parameters
+        settings.num_workers = workers
+        settings.enumerate_all_solutions = collector is not None
         if len(model.proto.search_strategy):
             settings.search_branching = cp_model.FIXED_SEARCH
         status = interruptibly(partial(solver.solve, model, collector), solver.stop_search)

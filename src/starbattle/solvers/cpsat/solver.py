@@ -8,7 +8,8 @@ from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.model import formulations_for
 from starbattle.solvers.cpsat.runner import Runner
 from starbattle.solvers.cpsat.turns import Problem, Turns
-from starbattle.solvers.question import Assumptions, Constraints
+from starbattle.own_rule import Constraints
+from starbattle.solvers.question import Assumptions
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Cell, Grid, Solution, Unit
 

@@ -9,11 +9,12 @@ from typing import NamedTuple
 from ortools.sat.python import cp_model
 
 from starbattle.errors import SolverError
+from starbattle.own_rule import Constraints
 from starbattle.puzzle import Puzzle, units_of
 from starbattle.solvers.cpsat.constraints import Cells, add_givens, exclude
-from starbattle.solvers.cpsat.model import LARGE, build, constrain, most_crowded
+from starbattle.solvers.cpsat.model import LARGE, build, most_crowded
 from starbattle.solvers.cpsat.runner import Runner, UnfinishedError, read_stars
-from starbattle.solvers.question import Assumptions, Constraints, checked
+from starbattle.solvers.question import Assumptions, checked
 from starbattle.vocabulary import Cell, Grid, Solution, Unit, is_dense
 
 # Each formulation in turn gets these budgets, in deterministic seconds, and then the first has no
@@ -85,7 +86,7 @@ class Turns:
         puzzle, _, ignored, constraints, guide = self.problem
         model, cells = build(puzzle, formulation, self.runner.deadline, ignored, guide())
         if constraints:
-            constrain(model, cells, constraints)
+            constraints(model, cells)
         if self.excluded and not self.order:
             self._show_admitted(model, cells, self.excluded[0])
         add_givens(model, cells, self.assume)

@@ -1,0 +1,1 @@
+"""Steps that rest on a rule of the user's own."""
