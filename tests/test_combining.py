@@ -48,17 +48,17 @@ OPTIONS = [
     ("rules", sb.Rules(wrap="columns"), lambda it: sb.count(without(it, wrap=None), 2) == 2),
     ("twins", 1, lambda it: len(it.rules.twins) == 1 and sb.count(without(it, twins=()), 2) == 2),
     ("strategy", "cpsat", lambda it: True),
-    ("constraints", no_star_in_the_corner, lambda it: (0, 9) not in it.solution),
+    (
+        "constraints",
+        no_star_in_the_corner,
+        lambda it: sb.count(without(it, constraints=None), 2) == 2,
+    ),
 ]
 PAIRS = [(one, other) for one, other in combinations(OPTIONS, 2) if one[0] != other[0]]
 REFUSED = {
     **{("regionless", it): "no regions to shape" for it in ("min_region", "max_region", "style")},
     ("regionless", "twins"): "twins are layouts of regions",
     ("regionless", "template"): "cannot hold the template's regions",
-    **{
-        ("constraints", it): "know nothing of an added rule"
-        for it in ("level", "effort", "technique", "allow", "plain")
-    },
 }
 
 
@@ -72,9 +72,7 @@ def test_every_pair_of_options(pair):
         return
     puzzle = sb.generate(size=10, seed=1, time_limit=60, **options)
     assert [name for name, _, holds in pair if not holds(puzzle)] == []
-    model = sb.build_model(puzzle)
-    options.get("constraints", lambda *_: None)(model.model, model.cells)
-    assert model.solve().solutions == (puzzle.solution,)
+    assert sb.build_model(puzzle).solve().solutions == (puzzle.solution,)
 
 
 def test_a_drawing_combines_with_a_list_of_counts():

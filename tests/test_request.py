@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from boards import HEART, assert_unique, brute_force, placements
+from boards import HEART, assert_unique
 
 import starbattle as sb
 
@@ -28,33 +28,6 @@ def test_no_blocked_cell_can_be_spared(options):
     assert "level" not in options or sb.rate(puzzle).level == 2
 
 
-def is_knightly(one, other):
-    return sorted(map(abs, np.subtract(one, other))) == [1, 2]
-
-
-def no_knights(model, cells):
-    for one, other in combinations(np.ndindex(len(cells), len(cells)), 2):
-        if abs((one[0] - other[0]) * (one[1] - other[1])) == 2:
-            model.add_at_most_one(cells[one[0]][one[1]], cells[other[0]][other[1]])
-    model.maximize(cells[0][0])
-
-
-@pytest.mark.parametrize("options", [{}, {"regionless": True}, {"style": "round"}], ids=str)
-def test_unique_under_a_rule_of_ones_own(options):
-    puzzle = sb.generate(size=8, constraints=no_knights, seed=1, **options)
-    plain = brute_force(puzzle)
-    kept = [s for s in plain if not any(is_knightly(*pair) for pair in combinations(s, 2))]
-    assert (kept, puzzle.recipe) == ([puzzle.solution], None)
-    assert len(plain) > 1
-    assert sb.rate(puzzle).verdict == "multiple"
-
-
-def test_a_rule_that_no_placement_keeps_is_refused():
-    assert all(any(is_knightly(*pair) for pair in combinations(s, 2)) for s in placements(9, 2))
-    with pytest.raises(sb.ImpossibleError, match="keeps the constraints"):
-        sb.generate(size=9, stars=2, constraints=no_knights)
-
-
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
@@ -70,8 +43,7 @@ def test_a_rule_that_no_placement_keeps_is_refused():
         ({"regionless": True, "style": "round"}, "no regions to shape"),
         ({"regionless": True, "level": 3}, "without regions"),
         ({"constraints": 5}, "a function"),
-        ({"constraints": no_knights, "level": 2}, "know nothing"),
-        ({"constraints": no_knights, "strategy": "backtrack"}, "must be cpsat"),
+        ({"technique": "own rule"}, "technique must be"),
         ({"template": HEART, "symmetry": "half-turn"}, "overlaps a part of the drawing's image"),
         ({"template": HEART, "size": 14}, "has size 10"),
     ],

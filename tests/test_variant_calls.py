@@ -9,6 +9,7 @@ from itertools import permutations
 import dratify
 import numpy as np
 import pytest
+from own_rules import leaning
 from pypdf import PdfReader
 from variants import brute_force
 
@@ -19,12 +20,14 @@ ASKED = {
     "torus": {"size": 7, "rules": sb.Rules(wrap="both")},
     "diagonals": {"size": 6, "rules": sb.Rules(diagonals=1)},
     "rectangle": {"size": (4, 8), "stars": 2, "rules": sb.Rules(columns=1, apart="none")},
+    "own": {"size": 6, "constraints": leaning},
 }
 WORDS = {
     "twins": "both boards",
     "torus": "joined",
     "diagonals": "diagonal",
     "rectangle": "may touch",
+    "own": "is left of the star",
 }
 CHECKS = {}
 
@@ -121,7 +124,7 @@ def proving(kind, folder):
     assert sb.load(folder / "puzzle.json") == puzzle
     cnf, drat = ((folder / f"uniqueness.{end}").read_text() for end in ("cnf", "drat"))
     assert dratify.check_proof(dratify.parse_dimacs(cnf), drat).ok
-    assert "is a variant" in (folder / "README.txt").read_text()
+    assert ("its own" if kind == "own" else "is a variant") in (folder / "README.txt").read_text()
     with pytest.raises(sb.NotUniqueError):
         sb.prove(spoilt(kind)[0])
 
@@ -161,7 +164,7 @@ def test_every_call_that_takes_a_puzzle_is_checked():
     assert taking | {"Game"} == set(CHECKS)
 
 
-@pytest.mark.parametrize("kind", ["twins", "torus", "diagonals"])
+@pytest.mark.parametrize("kind", ["twins", "torus", "diagonals", "own"])
 def test_the_classic_answer_differs(kind):
     assert sb.count(sb.Puzzle(made(kind)[0].regions)) > 1
 

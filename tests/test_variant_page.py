@@ -1,6 +1,7 @@
 """Playing variants in a browser."""
 
 import pytest
+from own_rules import distances
 from variants import are_near, cells_of, units_in
 
 import starbattle as sb
@@ -12,6 +13,7 @@ ASKED = {
     "torus": {"size": 10, "rules": sb.Rules(wrap="both"), "level": 4},
     "rectangle": {"size": (10, 15), "stars": 3, "rules": sb.Rules(columns=2)},
     "knight": {"size": 9, "stars": 1, "rules": sb.Rules(apart="knight", diagonals=1), "level": 4},
+    "own": {"size": 8, "constraints": distances, "level": 3},
     "uncounted": {
         "size": 10,
         "rules": sb.Rules(rows=[2, None] * 5, columns=[2, 2, None, 2, 2] * 2),

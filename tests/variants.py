@@ -8,6 +8,7 @@ from itertools import combinations, product
 
 from hypothesis import strategies as st
 from ortools.sat.python import cp_model
+from own_rules import RULES
 
 import starbattle as sb
 
@@ -88,6 +89,9 @@ def brute_force(puzzle):
             left[unit] += 1
 
     fill(0, ())
+    for add, holds in RULES.values() if puzzle.rules.constraints else ():
+        if add.__doc__ == puzzle.rules.constraints.words:
+            found = [stars for stars in found if holds(stars, len(puzzle.regions))]
     return sorted(found)
 
 

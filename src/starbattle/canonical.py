@@ -1,13 +1,15 @@
 """One fixed form for all the ways to turn a board and its rules that leave it the same puzzle."""
 
+import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from starbattle.own_rule import OwnRule, references
 from starbattle.regions import in_order_of_appearance, orientations
-from starbattle.rules import CLASSIC, Counts, Rules, simplified
+from starbattle.rules import CLASSIC, Counts, Rules, own_rule_on, simplified
 from starbattle.vocabulary import BLOCKED, Grid, cells_of, grid_of
 
 _UNORDERED = "bool", "at_most_one", "exactly_one"
@@ -30,8 +32,8 @@ def _forms(regions: Grid, stars: int, rules: Rules) -> Iterator[Form]:
     numbers = np.arange(regions.size).reshape(regions.shape)
     # A cylinder on its side has no name among the rules.
     sources = orientations(numbers)[: 4 if rules.wrap == "columns" else 8]
-    if rules.constraints:
-        sources = _alike_under(rules.constraints.on(regions.shape), sources)
+    if rule := own_rule_on(rules, regions.shape):
+        sources = [source for at, source in enumerate(sources) if at in _turns_under(rule)]
     layouts = [regions, *map(np.array, rules.twins)]
     for first in layouts:
         # The first board alone says which cells are blocked, so a twin must agree to be first.
@@ -44,10 +46,12 @@ def _forms(regions: Grid, stars: int, rules: Rules) -> Iterator[Form]:
                     yield form
 
 
-def _alike_under(rule: OwnRule, sources: list[Grid]) -> list[Grid]:
-    """The turns that leave a rule's constraints the same, but for their order."""
-    own = set(_spellings(rule, np.arange(sources[0].size)))
-    return [it for it in sources if it.shape == rule.shape and set(_spellings(rule, it)) == own]
+@lru_cache(16)
+def _turns_under(rule: OwnRule) -> list[int]:
+    """The numbers of the turns that leave a rule's constraints the same, but for their order."""
+    sources = orientations(np.arange(math.prod(rule.shape)).reshape(rule.shape))
+    spellings = [set(_spellings(rule, it)) if it.shape == rule.shape else None for it in sources]
+    return [at for at, spelling in enumerate(spellings) if spelling == spellings[0]]
 
 
 def _spellings(rule: OwnRule, source: Grid) -> Iterator[str]:

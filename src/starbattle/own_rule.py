@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from starbattle.errors import InputError
+from starbattle.regions import as_text
 from starbattle.support.arguments import brief, whole
 from starbattle.support.forks import cached_property
 from starbattle.support.limits import clock
@@ -17,8 +18,8 @@ Constraints = Callable[[Any, Any], object]
 """`add(model, cells)` adds a further rule to a CP-SAT model, over `cells[row][column]`."""
 
 _KEYS = "words", "size", "variables", "constraints"
-_MOST = {"words": 1000, "variables": 100_000, "constraints": 200_000}
-_MOST_CHARACTERS, _MOST_SHOWN = 10_000_000, 1000
+_MOST = {"words": 1000, "variables": 100_000, "constraints": 100_000}
+_MOST_CHARACTERS, _MOST_SHOWN = 4_000_000, 1000
 _REFERENCES = {"vars", "literals", "enforcement_literal", "active_literals"}
 _REFERENCES |= {"f_direct", "f_inverse"}
 """The fields of a constraint that list variables. CP-SAT writes "not v" as -v - 1."""
@@ -161,7 +162,7 @@ def _validated(text: str) -> OwnRule:
         raise InputError("the rule must have some words, and a size of [rows, columns]")
     height, width = (whole("the rule's size", side, 1, LARGEST) for side in size)
     parts = _models().validated(height * width, variables, constraints)
-    record = {"words": " ".join(words.split()), "size": size} | parts
+    record = {"words": as_text(" ".join(words.split())), "size": size} | parts
     return OwnRule(json.dumps(record, separators=(",", ":")))
 
 
@@ -176,7 +177,7 @@ def _name(add: Constraints) -> str:
 
 
 def _words(add: Constraints) -> str:
-    if words := " ".join((inspect.getdoc(_unwrapped(add)) or "").split()):
+    if words := as_text(" ".join((inspect.getdoc(_unwrapped(add)) or "").split())):
         return f"{words}." if words[-1].isalnum() else words
     name = _name(add).replace("_", " ").strip()
     if name == "<lambda>":

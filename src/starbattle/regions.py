@@ -74,10 +74,7 @@ def in_order_of_appearance(rows: list[list[Any]]) -> Grid:
 
 
 def labels_of(rows: list[list[Any]]) -> Labels:
-    """The labels of some rows in order of first appearance, if they are text and make regions.
-
-    A character that no file or page can hold, such as a byte that was not decoded, is escaped.
-    """
+    """The labels of some rows in order of first appearance, if they are text and make regions."""
     if not (isinstance(rows[0][0], str) or rows[0][0] == BLOCKED):  # Most boards are numbers.
         return ()
     labels = [it for it in dict.fromkeys(chain.from_iterable(rows)) if it not in BLOCKED_LABELS]
@@ -85,7 +82,12 @@ def labels_of(rows: list[list[Any]]) -> Labels:
         return ()
     if not _NOT_TEXT.search("".join(labels)):
         return tuple(labels)
-    return tuple(_NOT_TEXT.sub(lambda sign: ascii(sign[0])[1:-1], label) for label in labels)
+    return tuple(map(as_text, labels))
+
+
+def as_text(words: str) -> str:
+    """Escape each character that no file or page can hold, such as a byte that was not decoded."""
+    return _NOT_TEXT.sub(lambda sign: ascii(sign[0])[1:-1], words)
 
 
 def labelled(regions: Any, labels: Labels) -> Any:

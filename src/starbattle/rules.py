@@ -276,6 +276,10 @@ def fitted(rules: Rules, shape: tuple[int, int]) -> Rules:
     return rules
 
 
+def own_rule_on(rules: Rules, shape: tuple[int, int]) -> OwnRule | None:
+    return rules.constraints.on(shape) if rules.constraints else None
+
+
 def without_own_rule(rules: Rules) -> Rules:
     return some_rules(rules.replace(constraints=None)) if rules.constraints else rules
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from starbattle.geometry import geometry
 from starbattle.regions import region_count
-from starbattle.rules import CLASSIC, Conflicts, Counts, Rules
+from starbattle.rules import CLASSIC, Conflicts, Counts, Rules, own_rule_on
 from starbattle.support.forks import cached_property
 from starbattle.vocabulary import (
     BLOCKED,
@@ -63,7 +63,7 @@ class Units:
         """The regions of each board: the puzzle's own, and then its twins."""
         self.names = names
         """The labels that each board came with."""
-        self.own_rule = rules.constraints and rules.constraints.on((height, width))
+        self.own_rule = own_rule_on(rules, (height, width))
 
         def each(counts: Counts, units: int) -> tuple[int | None, ...]:
             if isinstance(counts, tuple):

@@ -238,5 +238,6 @@ class _Sheet:
         self._canvas.setFillColor(INK)
         room = width - 2 * _MARGIN
         set_line(self._canvas, title, width / 2, height - _MARGIN - 1.3 * text, 1.4 * text, room)
-        for number, line in enumerate(reversed(lines)):
-            set_line(self._canvas, line, width / 2, _MARGIN + 1.2 * text * number, text, room)
+        for number, line in enumerate(lines, 1):
+            y = _MARGIN + 1.2 * text * (len(lines) - number)
+            set_line(self._canvas, line, width / 2, y, text, room)

@@ -75,6 +75,7 @@ def board_data(puzzle: Puzzle, colour: bool) -> Record:
         "regions": puzzle.regions.ravel().tolist(),
         "names": puzzle.labels,
         "rules": rules_in_full(puzzle),
+        "ownRule": units.own_rule and units.own_rule.words,
         "svg": to_svg(board_scene(puzzle, style)),
         "offsets": frame_of(units, style).offsets,
         "overhang": OVERHANG,

@@ -1,5 +1,6 @@
 // The playable board. Its `host` keeps the game and answers requests for hints, through the methods
-// changed(view), options(auto, edit) and hint(marks, ruledOut). A host that can edit regions also has
+// changed(view), options(auto, edit) and hint(marks, ruledOut). Under a rule of the author's own, solves(stars)
+// says whether a filled board keeps it, or gives undefined if the host does not know. A host that can edit regions also has
 // edit(request). A host that may remove the board has an abort `signal`, which fires when it does.
 
 const FRAME = `
@@ -166,7 +167,12 @@ class BoardView {
   // Hints
 
   ruledOut = () => (this.isOn("auto") ? judge(this.board, this.state).ruledOut : []);
-  isSolved = () => judge(this.board, this.state).solved;
+  keepsOwnRule = (stars) => !this.board.ownRule || this.host.solves(stars);
+
+  isSolved() {
+    const { filled, stars } = judge(this.board, this.state);
+    return filled && this.keepsOwnRule(stars) === true;
+  }
 
   ask() {
     if (this.isSolved()) return;
@@ -309,13 +315,13 @@ class BoardView {
       fill.style.fillOpacity = step?.units.length || step?.wrong.length ? 0.25 : 1;
     }
     this.root.classList.toggle("sb-editing", editing);
-    this.root.classList.toggle("sb-solved", judged.solved && !editing);
+    this.root.classList.toggle("sb-solved", this.isSolved() && !editing);
     this.describe(editing ? this.verdict.text ?? "Checking..." : this.progress(judged, step));
     this.write(".sb-warning", this.verdict.warning ?? "");
     this.find(".sb-hint").hidden = !step;
     this.write(".sb-hint p", step?.text ?? "");
     const { past, future } = this.history;
-    const uses = { ask: !judged.solved, apply: this.isAsking(step), undo: editing || past.length, redo: editing || future.length };
+    const uses = { ask: !this.isSolved(), apply: this.isAsking(step), undo: editing || past.length, redo: editing || future.length };
     for (const [name, isUseful] of Object.entries(uses)) {
       this.find(`[data-do=${name}]`).ariaDisabled = !isUseful; // A disabled button would drop the focus.
     }
@@ -324,9 +330,12 @@ class BoardView {
   }
 
   progress(judged, step) {
-    const { stars, solved } = judged;
+    const { stars, filled } = judged, verdict = filled && this.keepsOwnRule(stars);
+    if (filled && !verdict) {
+      return `${verdict === false ? "The stars break this rule" : "The counts are right. This rule has not been checked"}: ${this.board.ownRule}`;
+    }
     const count = this.board.total ? `${stars.length} of ${this.board.total} stars.` : `Stars placed: ${stars.length}.`;
-    return solved ? "Solved!" : ringed(judged, step).length ? `${count} The ringed stars break a rule.` : count;
+    return filled ? "Solved!" : ringed(judged, step).length ? `${count} The ringed stars break a rule.` : count;
   }
 
   // Set a line's text only if it has changed: otherwise a screen reader would repeat it, and it would lose

@@ -50,8 +50,8 @@ function neighbours(board, cell) {
 
 let lastJudged = {};
 
-// Work out what the stars imply: their conflicts, the cells that they rule out, and whether the puzzle is
-// solved.
+// Work out what the stars imply: their conflicts, the cells that they rule out, and whether every unit is
+// filled as it should be.
 function judge(board, marks) {
   if (lastJudged.board === board && lastJudged.marks === marks) return lastJudged;
   const stars = cellsWhere(board, (cell) => marks[cell] === STAR);
@@ -74,7 +74,7 @@ function judge(board, marks) {
     touching: stars.filter((star) => touched[star]),
     overfull: unitsWith(1),
     ruledOut: cellsWhere(board, (cell) => isOpen(cell) && (touched[cell] || full[cell])),
-    solved: surpluses.every((surplus) => !surplus) && !conflicting.length,
+    filled: surpluses.every((surplus) => !surplus) && !conflicting.length,
   });
 }
 

@@ -40,9 +40,15 @@ function catchUp() {
   view.become(stateOf(marks, list(dots, Number.isInteger)));
 }
 
+// The page cannot work a rule of the author's own out, but it holds the solutions unless they are many.
+function solves(stars) {
+  if (page.solutions) return page.solutions.some((solution) => String(solution) === String(stars));
+  return page.verdict === "unsolvable" ? false : undefined;
+}
+
 const view = new BoardView(
   document.getElementById("game"),
-  { changed: save, options: () => save(view), hint: (marks, ruledOut) => view.show(hints.hint(marks, ruledOut)) },
+  { changed: save, options: () => save(view), hint: (marks, ruledOut) => view.show(hints.hint(marks, ruledOut)), solves },
   page.board,
   stateOf(page.marks, []),
 );

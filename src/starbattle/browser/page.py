@@ -20,10 +20,11 @@ from starbattle.propagation.phrases import MOST_CELLS, in_naming_order, short_na
 from starbattle.propagation.sentences import SENTENCES
 from starbattle.puzzle import Puzzle, units_of
 from starbattle.solvers.backtrack import BacktrackSolver
+from starbattle.solvers.counting import listing
 from starbattle.solvers.oracle import BRANCHES, Oracle
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import Record, Solution, Verdict
+from starbattle.vocabulary import OWN_RULE, Record, Solution, Verdict
 
 _MOST_SOLUTIONS = 500
 _HINTING = "sentences", "position", "room", "counts", "techniques", "covers", "what_ifs", "hints"
@@ -73,6 +74,7 @@ def page(
         "verdict": explanation.verdict,
         "decided": "".join(explanation.game.marks),
         "steps": [_stored(step) for step in explanation.steps if step.chain or step.weights],
+        "ruleSteps": [_by_own_rule(it) for it in explanation.steps if it.technique == OWN_RULE],
     }
     solutions = [answer] if answer and explanation.verdict == Verdict.UNIQUE else []
     if explanation.verdict == Verdict.MULTIPLE:
@@ -80,12 +82,29 @@ def page(
     numbered = [[row * board["width"] + column for row, column in stars] for stars in solutions]
     data["solutions"] = numbered or None
     return Template(source("page.html")).substitute(
-        title=escape(str(title)).encode("ascii", "xmlcharrefreplace").decode(),
-        rules=board["rules"],
+        title=_as_html(str(title)),
+        rules=_as_html(board["rules"]),
         style=source("board.css"),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         script=source(*SCRIPTS, *(f"hints/{name}.js" for name in _HINTING), "page.js"),
     )
+
+
+def _as_html(text: str) -> str:
+    return escape(text).encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _by_own_rule(step: Step) -> Record:
+    """A step that the page cannot work out: its words, and the marks that must come before it."""
+    assert step.game
+    units = units_of(step.game.puzzle)
+    inside, filled = (
+        units.inside(step.units),
+        {it for star in step.stars for it in units.homes[star]},
+    )
+    after = [cell for cell in step.game.givens if inside[cell] or cell in step.cells]
+    after += [star for star in step.game.stars if filled.intersection(units.homes[star])]
+    return step.to_record() | {"after": [[cell, step.game[cell]] for cell in after]}
 
 
 def _reasoning(puzzle: Puzzle) -> Record:
@@ -126,7 +145,10 @@ def _few_solutions(puzzle: Puzzle, deadline: Deadline) -> list[Solution]:
     With them, the page can point out mistakes that the explanation does not reach.
     """
     with suppress(LimitError):
-        listing = BacktrackSolver(puzzle, deadline, BRANCHES).solutions({})
-        if len(found := list(islice(listing, _MOST_SOLUTIONS + 1))) <= _MOST_SOLUTIONS:
+        if puzzle.rules.constraints:
+            each = listing(puzzle, None, deadline)
+        else:
+            each = BacktrackSolver(puzzle, deadline, BRANCHES).solutions({})
+        if len(found := list(islice(each, _MOST_SOLUTIONS + 1))) <= _MOST_SOLUTIONS:
             return found
     return []

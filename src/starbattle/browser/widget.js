@@ -48,6 +48,7 @@ function render({ model, el }) {
     changed: ({ state }) => save({ _marks: marksOf(state), _dots: dotsOf(state) }),
     options: (auto, edit) => save({ auto_notes: auto, editing: edit }),
     hint: (marks, ruledOut) => send({ marks, ruledOut }),
+    solves: (stars) => (String(model.get("_checked").stars) === String(stars) ? model.get("_checked").solved : undefined),
     edit: (edit) => edits.push(edit) && sendEdits(),
     signal: listening.signal,
   };

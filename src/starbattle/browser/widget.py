@@ -34,6 +34,8 @@ class Widget(anywidget.AnyWidget):
     _marks = traitlets.Unicode().tag(sync=True)
     _dots = traitlets.List(traitlets.Int()).tag(sync=True)
     _verdict = traitlets.Dict().tag(sync=True)
+    _checked = traitlets.Dict().tag(sync=True)
+    """Under a rule of the user's own: the latest stars, and whether they solve the puzzle."""
     _still = traitlets.Unicode().tag(sync=True)
     """The CSS class of the still picture that stands in for this widget. A live board hides it."""
 
@@ -44,6 +46,8 @@ class Widget(anywidget.AnyWidget):
         self.game = game
         self.observe(lambda _: self._judge(), "editing")
         self.observe(lambda _: self._renew_still(), ["_marks", "_board"])
+        self.observe(lambda _: self._check(), ["_marks", "_board"])
+        self._check()
         self.on_msg(lambda _, request, __: self._answer(request))
 
     @property
@@ -110,6 +114,11 @@ class Widget(anywidget.AnyWidget):
             self._marks = "".join(self.game.marks)
             self._board = board_data(self.puzzle, self._colour) | {"serial": self._serial}
             self._judge()
+
+    def _check(self) -> None:
+        if self.puzzle.rules.constraints:
+            stars = [at for at, mark in enumerate(self._marks) if mark == Mark.STAR]
+            self._checked = {"stars": stars, "solved": self.game.is_solved}
 
     def _judge(self) -> None:
         if self.editing:

@@ -38,11 +38,14 @@ def check(game: Game) -> Answer:
         lines.append(
             f"{capital(units_named(overfull))} {agree(overfull, 'has', 'have')} too many stars."
         )
-    record = {
+    if units.own_rule and conflicts.own_rule:
+        lines.append(f"The stars break this rule: {units.own_rule.words}")
+    record: dict[str, Any] = {
         "solved": game.is_solved,
         "touching": conflicts.touching,
         "overfull": [unit.to_record() for unit in overfull],
     }
+    record |= {"own_rule": conflicts.own_rule} if units.own_rule else {}
     return Answer(
         record,
         lambda: "\n".join([str(game), *lines]),

@@ -24,7 +24,6 @@ from starbattle.generation.reach import check_reach
 from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle, is_classic, units_of
 from starbattle.render.text import board_text
-from starbattle.rules import CLASSIC
 from starbattle.statement import counts_in_words
 from starbattle.support.arguments import brief
 from starbattle.support.progress import is_watched, meter
@@ -50,6 +49,10 @@ def _names(_: object, __: object, lists: tuple[str, ...]) -> list[str] | None:
 
 def _template(_: object, __: object, file: BinaryIO | None) -> object:
     return file and template_in(file)
+
+
+def _own_rule(_: object, __: object, text: str | None) -> object:
+    return text and rules.own_rule_in(text)
 
 
 @click.command()
@@ -96,6 +99,12 @@ def _template(_: object, __: object, file: BinaryIO | None) -> object:
 @click.option("--style", type=click.Choice(STYLES), help="The look of the regions.")
 @click.option("--regionless", is_flag=True, help="No regions: blocked cells are the only clues.")
 @rules.option
+@click.option(
+    "--constraints",
+    callback=_own_rule,
+    metavar="FILE.py:NAME",
+    help="A rule of your own: a function in a Python file, which is run; or a puzzle that has it.",
+)
 @click.option("--twins", type=int, metavar="T", help="Further boards that the same stars solve.")
 @click.option(
     "--strategy", type=click.Choice(STRATEGIES), default="auto", help="What guides the reshaping."
@@ -146,6 +155,7 @@ def generate(
       twins=FILE                    a given layout that the stars must also solve
       wrap=columns|both             joined edges
       apart=king|side|knight|none   how far apart the stars stay
+      constraints=FILE.py:NAME      as --constraints
     """
     request, is_drawn = Request.checked(rules=rules.rules_in(rule), **asked), asked["seed"] is None
     _try_format(request, format, output)
@@ -179,9 +189,8 @@ def generate(
 
 def _try_format(request: Request, format: str, output: str | None) -> None:
     """Report what the format cannot hold before any puzzle is generated."""
-    if format != "text" and request.is_variant:
-        twin = [[0] * SMALLEST] * SMALLEST
-        asked = request.rules or CLASSIC
+    if format != "text" and (request.is_variant or request.constraints):
+        twin, asked = [[0] * SMALLEST] * SMALLEST, request.all_rules
         check_holds_rules(format, asked.replace(twins=[twin]) if request.twins else asked)
     elif format != "text":
         regions = [[0 if request.regionless else row] * request.side for row in range(request.side)]

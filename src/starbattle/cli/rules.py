@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -67,6 +68,8 @@ def _value(name: str, text: str) -> Any:
         return [_area(text)]
     if name == "twins":
         return [_twin(text)]
+    if name == "constraints":
+        return own_rule_in(text)
     entries = [entry.strip() for entry in text.strip("[]()").split(",")]
     counts = [
         None if it.lower() in _UNCOUNTED else int(it) if it.isdecimal() else it for it in entries
@@ -94,6 +97,24 @@ def _area(text: str) -> tuple[list[Cell], int]:
             (row, column) for row in range(top, bottom + 1) for column in range(left, right + 1)
         }
     return sorted(cells), int(stars)
+
+
+def own_rule_in(text: str) -> Any:
+    """Run `FILE.py:FUNCTION` to get that function; or take the rule of the puzzle in a file."""
+    path, _, name = text.rpartition(":")
+    if not (path.endswith(".py") or text.endswith(".py")):
+        if rule := load(text).rules.constraints:
+            return rule
+        raise InputError(f"the puzzle in {text} has no constraints")
+    if text.endswith(".py"):
+        raise InputError(f"name the function too, as in {text}:my_rule")
+    try:
+        defined = runpy.run_path(path)
+    except Exception as error:
+        raise InputError(f"running {path} raised {error!r}") from error
+    if name not in defined:
+        raise InputError(f"{path} defines no function {brief(name)}")
+    return defined[name]
 
 
 def _twin(path: str) -> Any:

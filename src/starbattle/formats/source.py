@@ -14,6 +14,8 @@ from starbattle.errors import ParseError
 from starbattle.formats.transcript import Candidate
 
 MOST_CHARACTERS = 1_000_000
+_MOST_WITH_A_RULE = 16_000_000
+"""A record may hold a rule of the user's own twice: in its rules, and in its recipe."""
 MOST_DEPTH = 32
 
 Line = tuple[int, str]
@@ -23,7 +25,7 @@ Search = Callable[[str], list[Candidate]]
 """Finds the candidates in a string, such as a field of a record."""
 
 _PIECE = 1 << 16
-_TOO_LARGE = "one puzzle may take at most 1 MB"
+_TOO_LARGE = "one puzzle may take at most 1 MB, or 16 MB with constraints"
 BINARY = "this is binary data, not text"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
@@ -177,8 +179,9 @@ class Source:
         A cut-off value ends where another puzzle starts.
         """
         parts: list[str] = []
-        depth, length, first = 0, 0, self.line
-        while length <= MOST_CHARACTERS:
+        depth, length, first, most = 0, 0, self.line, MOST_CHARACTERS
+        while length <= most:
+            most = _MOST_WITH_A_RULE if '"constraints"' in self.text else most
             for token in self._tokens():
                 depth += (token[0] in "[{") - (token[0] in "]}")
                 if depth > MOST_DEPTH:

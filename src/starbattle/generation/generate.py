@@ -9,9 +9,9 @@ from starbattle.generation.options import Seed
 from starbattle.generation.pipeline import make
 from starbattle.generation.reach import check_reach
 from starbattle.generation.request import Request
+from starbattle.own_rule import Constraints
 from starbattle.puzzle import Puzzle
 from starbattle.rules import Rules
-from starbattle.own_rule import Constraints
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import is_watched, meter
 from starbattle.support.threads import threads
@@ -67,8 +67,8 @@ def generate(
         style: The look of the regions: `round` or `winding`.
         regionless: Make a puzzle whose only clues are blocked cells, each of them needed. Unless
             you ask for a level, it may be of any level.
-        constraints: `add(model, cells)` adds a rule to the CP-SAT model. The puzzle is then unique
-            under that rule, and seldom without it. It has no recipe.
+        constraints: A rule of your own, as in `Rules`. The puzzle carries it, and has a second
+            solution without it.
         rules: The `Rules` of a variant. Without any one rule that they add, the puzzle has a second
             solution.
         twins: How many further boards to lay out, which the same stars solve. Each is needed.

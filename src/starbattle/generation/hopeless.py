@@ -12,11 +12,11 @@ from starbattle.generation.draft import Draft, blank
 from starbattle.generation.goals.needed import added_rules
 from starbattle.generation.job import Job
 from starbattle.generation.stages.place import placed_by_cpsat
+from starbattle.own_rule import Constraints
 from starbattle.puzzle import Puzzle, units_of
+from starbattle.solvers.backtrack import BacktrackSolver
 from starbattle.solvers.cpsat.solver import CpSat
 from starbattle.solvers.oracle import BRANCHES, Oracle
-from starbattle.solvers.backtrack import BacktrackSolver
-from starbattle.own_rule import Constraints
 from starbattle.vocabulary import counted
 
 _MOST_LISTED = 81

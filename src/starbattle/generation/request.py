@@ -33,6 +33,7 @@ from starbattle.rules import (
     Rules,
     fitted,
     has_usual_counts,
+    own_rule_on,
     rules_named,
     simplified,
     some_rules,
@@ -101,7 +102,10 @@ class Request:
         if not (preset or size is None or stars is not None or isinstance(rules.rows, int)):
             stars = None if isinstance(size := a_size(size), tuple) else max(1, (size - 1) // 4)
         size, stars = board(preset, size, stars, rules)
-        own_rule, rules = fitted(rules, shape_of(size)).constraints, without_own_rule(rules)
+        own_rule, rules = (
+            own_rule_on(fitted(rules, shape_of(size)), shape_of(size)),
+            without_own_rule(rules),
+        )
         # Under constraints, that technique is always needed and always allowed.
         implied = OWN_RULE if own_rule else None
         technique = None if asked.technique == implied else asked.technique
@@ -127,7 +131,7 @@ class Request:
             template=template,
             style=optional(one_of, "style", asked.style, STYLES),
             regionless=flag("regionless", asked.regionless),
-            constraints=own_rule and own_rule.on(shape_of(size)),
+            constraints=own_rule,
             rules=None if is_classic else rules,
             twins=optional(whole, "twins", asked.twins, 0, MOST_TWINS - len(rules.twins)) or None,
         )

@@ -10,7 +10,7 @@ from starbattle.geometry import Geometry
 from starbattle.own_rule import OwnRule
 from starbattle.propagation.boards import AnyBoard, keep, mark
 from starbattle.puzzle import Puzzle
-from starbattle.rules import CLASSIC, Rules
+from starbattle.rules import CLASSIC, Rules, own_rule_on
 from starbattle.support.limits import Deadline
 from starbattle.units import Family, Units
 from starbattle.vocabulary import Cell, Grid, Solution, Unit
@@ -88,7 +88,7 @@ class Position(ABC):
     @property
     def own_rule(self) -> OwnRule | None:
         """No propagator knows it. It only removes solutions, so they all stay sound."""
-        return self.rules.constraints and self.rules.constraints.on(self.regions.shape)
+        return own_rule_on(self.rules, self.regions.shape)
 
     @property
     def facts(self) -> int:

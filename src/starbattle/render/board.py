@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -109,7 +110,8 @@ def board_scene(
         lines, description = [quota], f"{description}{counted(puzzle.stars, 'star')} a row"
     else:
         statement = rules_in_a_line(puzzle)
-        lines = textwrap.wrap(statement, int((left + right) * pixels / 6.3))
+        sign = 12 if "W" in map(east_asian_width, statement) else 6.3
+        lines = textwrap.wrap(statement, int((left + right) * pixels / sign))
         description, middle = description + statement, (right - left) / 2
     for line in lines if style.quota else ():
         items.append(Label(middle, bottom + 8 / pixels, line, 12 / pixels, colours.NOTE))

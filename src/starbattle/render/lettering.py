@@ -11,7 +11,6 @@ from typing import Any
 import regex
 from arabic_reshaper import ArabicReshaper
 from bidi.algorithm import get_display
-from reportlab.lib.utils import simpleSplit
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
@@ -33,6 +32,8 @@ _NEEDS_SHAPING = regex.compile(
     r"[\p{InSC=Virama}\p{InSC=Invisible_Stacker}\p{InPC=Left}\p{InPC=Left_And_Right}"
     r"\p{Syriac}\p{Nko}\p{Mongolian}]"
 )
+
+_WORD = regex.compile(r" ?(?:\p{ea=W}\p{P}*|[^\s\p{ea=W}]{1,40})")
 
 
 class Sheets(Canvas):
@@ -103,8 +104,15 @@ def line_width(text: str, size: float, font: str = SANS) -> float:
 
 
 def wrapped(text: str, size: float, room: float, font: str = SANS) -> list[str]:
-    """Break the library's own text into lines."""
-    return list(simpleSplit(text, registered(font).fontName, size, room))
+    """Break a text into lines: at spaces, and between the signs of scripts that have none."""
+    lines = []
+    for paragraph in text.splitlines():
+        lines.append("")
+        for word in _WORD.findall(printable(paragraph)):
+            if lines[-1] and line_width(lines[-1] + word, size, font) > room:
+                lines.append("")
+            lines[-1] = (lines[-1] + word).lstrip()
+    return list(filter(None, lines))
 
 
 def _runs(text: str, font: str) -> list[tuple[str, str]]:

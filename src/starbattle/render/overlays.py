@@ -41,9 +41,10 @@ def game_scene(game: Game, style: Style) -> Scene:
         glyphs.stars(conflicting, colours.ALARM),
         glyphs.rings(conflicting, colours.ALARM),
     ]
-    return board_scene(
+    scene = board_scene(
         game.puzzle, style, _tints(game.puzzle, conflicts.overfull, colours.OVERFULL), over
     )
+    return scene.captioned("The stars break the last rule.") if conflicts.own_rule else scene
 
 
 def step_scene(step: Step, game: Game, style: Style, inks: Palette = ON_SCREEN) -> Scene:

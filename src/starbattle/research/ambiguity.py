@@ -8,11 +8,11 @@ from typing import Any
 
 from starbattle.errors import BudgetError, InputError, TimeLimitError
 from starbattle.game import Game, a_game
+from starbattle.own_rule import Constraints
 from starbattle.puzzle import Puzzle, geometry_of, placed
 from starbattle.research.findings import NearestRival, UnavoidableSet, UnavoidableSets
 from starbattle.research.structure import a_solution
 from starbattle.solvers.oracle import Oracle
-from starbattle.own_rule import Constraints
 from starbattle.solvers.question import checked
 from starbattle.solvers.trades import FEW_STARS, Trader, distance
 from starbattle.support.arguments import whole

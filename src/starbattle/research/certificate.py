@@ -3,10 +3,11 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from importlib.resources import files
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -14,7 +15,8 @@ from typing import Any
 from starbattle.errors import FormatError, InputError, SolverError
 from starbattle.formats.records import record_of
 from starbattle.game import Game
-from starbattle.puzzle import Puzzle, is_classic, units_of
+from starbattle.puzzle import Puzzle, has_classic_units, units_of, without_rule
+from starbattle.research.certificate_check import OwnRule, Values
 from starbattle.research.structure import the_solution
 from starbattle.solvers.cpsat.cnf import Formula, dimacs_cells
 from starbattle.solvers.cpsat.constraints import add_givens
@@ -68,6 +70,8 @@ class Certificate:
     """Whether the proof is about a `Model`, so that the formula includes its added constraints."""
     rival: Solution | None = field(default=None, repr=False)
     """A second solution, if the puzzle has one."""
+    values: tuple[tuple[int, ...], ...] = field(default=(), repr=False)
+    """Under a rule of your own: the values that its variables have in each of those solutions."""
 
     @property
     def verdict(self) -> Verdict:
@@ -88,10 +92,15 @@ class Certificate:
         """
         check_free(folder)
         Path(folder).mkdir(parents=True, exist_ok=True)
-        readme = _readme(self.verdict, self.is_of_model, not is_classic(self.puzzle))
+        has_rule = bool(self.puzzle.rules.constraints) and not self.is_of_model
+        readme = _readme(
+            self.verdict, self.is_of_model, not has_classic_units(self.puzzle), has_rule
+        )
         record = record_of(Game(self.puzzle, self.marks)) | {"verdict": self.verdict}
         if self.rival is not None:
             record["rival"] = self.rival
+        if has_rule:
+            record["values"] = self.values
         checker = _packaged("certificate_check.py")
         texts = json.dumps(record) + "\n", readme, checker, self.cnf, self.drat
         with ExitStack() as stack:  # No file is replaced until all are written.
@@ -109,7 +118,8 @@ def check_free(folder: str | os.PathLike[str]) -> None:
     check_path(folder)
     paths = (Path(folder, name) for name in FILES)
     found = {path.name: path for path in paths if os.path.lexists(path)}
-    readmes = (_readme(*kind) for kind in product(_CLAIMS, (False, True), (False, True)))
+    kinds = list(product((False, True), repeat=3))
+    readmes = (_readme(verdict, *kind) for verdict in _CLAIMS for kind in kinds)
     own = {"README.txt": list(readmes), "check.py": [_packaged("certificate_check.py")]}
     for name, path in found.items():
         text = path.read_text("ascii", "replace") if path.is_file() else ""
@@ -123,10 +133,11 @@ def check_free(folder: str | os.PathLike[str]) -> None:
             )
 
 
-def _readme(verdict: Verdict, is_of_model: bool, is_variant: bool) -> str:
+def _readme(verdict: Verdict, is_of_model: bool, is_variant: bool, has_rule: bool) -> str:
     claim = _CLAIMS[verdict] + (_OF_MODEL if is_of_model else "")
     readme = Template(_packaged("certificate.txt")).substitute(claim=claim)
-    return readme + (_packaged("certificate_variant.txt") if is_variant else "")
+    parts = {"certificate_variant.txt": is_variant, "certificate_rule.txt": has_rule}
+    return "".join([readme, *map(_packaged, filter(parts.get, parts))])
 
 
 def _packaged(name: str) -> str:
@@ -139,8 +150,8 @@ def prove(
 ) -> Certificate:
     """Prove that a puzzle is unique, and return the certificate. It needs the `proof` extra.
 
-    Raises `NotUniqueError` if the puzzle is not unique, and `FormatError` if a `Model` has added
-    constraints that are not clauses or counts of Boolean variables.
+    Raises `NotUniqueError` if the puzzle is not unique, and `FormatError` if a rule of your own,
+    or what was added to a `Model`, cannot be put in clauses.
 
     Args:
         puzzle: A puzzle; a game, whose marks are givens; or a `Model`.
@@ -151,24 +162,20 @@ def prove(
     >>> sb.prove(sb.generate("easy", seed=1)).cnf.startswith("p cnf")
     True
     """
-    deadline, (board, givens) = Deadline(time_limit), question(board_of(puzzle))
-    plain, cells = build(board, "plain", deadline)
-    add_givens(plain, cells, dict(sorted(givens.items())))
-    added = (
-        list(puzzle.model.proto.constraints)[puzzle.own_constraints :]
-        if isinstance(puzzle, Model)
-        else []
-    )
+    deadline, (board, _) = Deadline(time_limit), question(board_of(puzzle))
     try:
-        model = puzzle.model if isinstance(puzzle, Model) else plain
-        formula = Formula(model, deadline, [*plain.proto.constraints, *added])
-    except FormatError as error:
+        formula, rule_variables = _formula(puzzle, deadline)
+    except ValueError as error:
         raise FormatError(f"a certificate cannot encode the added constraints: {error}") from None
     found = (
         Oracle(puzzle, deadline).decide({})[1] if any_verdict else (the_solution(puzzle, deadline),)
     )
     variables = {cell: variable for variable, cell in dimacs_cells(board).items()}
-    _check_admits(formula, [[variables[cell] for cell in it] for it in found], deadline)
+    boards = [[it if cell in stars else -it for cell, it in variables.items()] for stars in found]
+    values = tuple(
+        tuple(next(value for value in own if own[value] in true) for own in rule_variables)
+        for true in _admitted(formula, boards, deadline)
+    )
     solution, rival = (*found, None, None)[:2]
     if solution is not None:
         more = [variables[cell] for cell in units_of(board).uncounted() if cell not in solution]
@@ -178,14 +185,43 @@ def prove(
         board.regions, board.stars, rules=board.rules, solution=solution, recipe=board.recipe
     )
     marks = puzzle.marks if isinstance(puzzle, Game) else None
-    return Certificate(solved, str(formula), proof, marks, isinstance(puzzle, Model), rival)
+    return Certificate(
+        solved,
+        str(formula),
+        proof,
+        marks,
+        isinstance(puzzle, Model),
+        rival,
+        values if board.rules.constraints else (),
+    )
 
 
-def _check_admits(formula: Formula, solutions: list[list[int]], deadline: Deadline) -> None:
+def _formula(subject: Puzzle | Game | Model, deadline: Deadline) -> tuple[Formula, list[Values]]:
+    """The clauses of the rules, and the literals of the variables of a rule of the user's own."""
+    board, givens = question(board_of(subject))
+    if isinstance(subject, Model):
+        plain, _ = build(board, "plain", deadline)
+        added = list(subject.model.proto.constraints)[subject.own_constraints :]
+        return Formula(subject.model, deadline, [*plain.proto.constraints, *added]), []
+    plain, cells = build(without_rule(board), "plain", deadline)
+    add_givens(plain, cells, dict(sorted(givens.items())))
+    formula = Formula(plain, deadline)
+    if not (rule := units_of(board).own_rule):
+        return formula, []
+    encoded = OwnRule(rule.given, count(formula.variables + 1))
+    formula.add(encoded.clauses)
+    formula.variables = max(abs(literal) for clause in encoded.clauses for literal in clause)
+    return formula, encoded.variables[board.regions.size :]
+
+
+def _admitted(formula: Formula, boards: list[list[int]], deadline: Deadline) -> Iterator[set[int]]:
+    """Check that the formula admits each solution, and yield the literals that are then true."""
     with extra("pysat.solvers", "proof").Solver("glucose42") as rules:
         _load(rules, formula)
-        if not all(_is_satisfiable(rules, deadline, stars) for stars in solutions):
-            raise SolverError("the formula of the rules rejects a solution")
+        for board in boards:
+            if not _is_satisfiable(rules, deadline, board):
+                raise SolverError("the formula of the rules rejects a solution")
+            yield set(rules.get_model())
 
 
 def _refutation(formula: Formula, deadline: Deadline) -> str:

@@ -9,13 +9,26 @@ from __future__ import annotations
 import json
 import sys
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from itertools import combinations, count, product
+from operator import add, mul
 from pathlib import Path
 from typing import Any
 
 VERDICTS = "unsolvable", "unique", "multiple"
 KEYS = {"format", "size", "stars", "regions", "rules", "solution", "marks", "recipe"}
-RULES = {"rows", "columns", "regions", "diagonals", "areas", "twins", "wrap", "apart"}
+RULES = {
+    "rows",
+    "columns",
+    "regions",
+    "diagonals",
+    "areas",
+    "twins",
+    "wrap",
+    "apart",
+    "constraints",
+}
+MOST_CLAUSES = 1_000_000
 REACH = {"none": 0, "side": 1, "king": 2, "knight": 5}
 """The squared distance up to which two stars are too near. Two in a line, 4, never is."""
 
@@ -32,9 +45,11 @@ class Puzzle:
         grid, rules, stars = record["regions"], record.get("rules", {}), record["stars"]
         height, width = len(grid), len(grid[0])
         require(record["size"] in ([height, width], height == width and height), "wrong size")
-        require(set(record) <= KEYS | {"verdict", "rival"}, "an unknown key")
+        require(set(record) <= KEYS | {"verdict", "rival", "values"}, "an unknown key")
         require(set(rules) <= RULES and None not in rules.values(), "an unknown rule")
-        version = 3 if rules else 1 if max(map(max, grid)) > 0 else 2
+        version = 3 + ("constraints" in rules) if rules else 1 if max(map(max, grid)) > 0 else 2
+        self.own_rule = rules.get("constraints")
+        require(not self.own_rule or self.own_rule["size"] == [height, width], "wrong size")
         require(record["format"] == version, "the format does not fit the puzzle")
         self.cells = {cell: n for n, cell in enumerate(product(range(height), range(width)), 1)}
 
@@ -95,12 +110,25 @@ class Puzzle:
             for clause in self.clauses
         )
 
+    def keeps_own_rule(self, stars: set[int], values: list[int]) -> bool:
+        """Whether the rule holds if its variables have these values. Propagation decides that."""
+        rule, known = OwnRule(self.own_rule, count(len(self.cells) + 1)), Propagation()
+        given = [*(cell in stars for cell in self.cells.values()), *values]
+        for literals, value in zip(rule.variables, given, strict=True):
+            for other, literal in literals.items():
+                known.add({literal if other == value else -literal})
+        for clause in rule.clauses:
+            known.add(set(clause))
+        return not known.is_refuted
+
     def formula(self, excluded: set[int] | None) -> list[list[int]]:
         """The clauses that say: these stars are a solution, and not the excluded one."""
         clauses, fresh = list(self.clauses), count(len(self.cells) + 1)
         for cells, stars in self.units:
             require(type(stars) is int and stars >= 0, "a count is not a whole number")
             clauses += exactly(stars, cells, fresh)
+        if self.own_rule:
+            clauses += OwnRule(self.own_rule, fresh).clauses
         if excluded is not None:
             counted = {cell for cells, _ in self.units for cell in cells}
             spare = set(self.cells.values()) - counted - self.blocked - excluded
@@ -126,6 +154,124 @@ def exactly(stars: int, cells: list[int], fresh: count[int]) -> list[list[int]]:
         before = now
     enough = [[before[stars - 1]]] if stars else []
     return clauses + enough + [[-over] for over in before[stars:]]
+
+
+Values = dict[Any, int]
+"""For each value that something can have, a literal that is true if it has that value."""
+
+
+class OwnRule:
+    """The clauses of a rule of the author's own, which a record gives as CP-SAT's constraints."""
+
+    def __init__(self, record: dict[str, Any], fresh: count[int]) -> None:
+        self.fresh, self.true, (height, width) = fresh, next(fresh), record["size"]
+        self.clauses = [[self.true]]
+        self.variables = [{0: -cell, 1: cell} for cell in range(1, height * width + 1)]
+        for domain in record["variables"]:
+            spans = [
+                range(low, high + 1) for low, high in zip(domain[::2], domain[1::2], strict=True)
+            ]
+            self.make_room(sum(span.stop - span.start for span in spans))
+            self.variables.append({value: next(fresh) for span in spans for value in span})
+            if domain == [0, 1]:
+                self.variables[-1][0] = -self.variables[-1][1]
+            self.clauses.append(list(self.variables[-1].values()))
+        for constraint in record["constraints"]:
+            (kind,) = constraint.keys() - {"enforcement_literal"}
+            unless = [-self.literal(it) for it in constraint.get("enforcement_literal", [])]
+            self.clauses += [clause + unless for clause in self.encode(kind, constraint[kind])]
+
+    def make_room(self, clauses: int) -> None:
+        if len(self.clauses) + clauses > MOST_CLAUSES:
+            raise ValueError(f"they would take over {MOST_CLAUSES:,} clauses")
+
+    def literal(self, reference: int) -> int:
+        """CP-SAT writes "variable v is 1" as v, and its negation as -v - 1."""
+        return self.variables[max(reference, ~reference)].get(int(reference >= 0), -self.true)
+
+    def fold(self, step: Callable[[Any, Any], Any], first: Values, *others: Values) -> Values:
+        """The values that come of combining the first with each of the others in turn."""
+        for other in others:
+            self.make_room(len(first) * len(other))
+            before, first = first, defaultdict(self.fresh.__next__)
+            for (old, had), (value, has) in product(before.items(), other.items()):
+                self.clauses.append([-had, -has, first[step(old, value)]])
+        return first
+
+    def sum(self, expression: dict[str, Any]) -> Values:
+        pairs = zip(expression.get("vars", []), expression.get("coeffs", []), strict=True)
+        terms = [
+            {times * value: literal for value, literal in self.variables[variable].items()}
+            for variable, times in pairs
+            if times
+        ]
+        return self.fold(add, {expression.get("offset", 0): self.true}, *terms)
+
+    def encode(self, kind: str, given: dict[str, Any]) -> list[list[int]]:
+        literals = list(map(self.literal, given.get("literals", [])))
+        parts = list(map(self.sum, given.get("exprs", [])))
+        if kind in ("bool_or", "bool_and"):
+            return [literals] if kind == "bool_or" else [[literal] for literal in literals]
+        if kind in COUNTS:
+            step, allowed = COUNTS[kind]
+            terms = [{0: -literal, 1: literal} for literal in literals]
+            return only(self.fold(step, {0: self.true}, *terms), allowed)
+        if kind == "linear":
+            ends, total = given.get("domain", []), self.sum(given)
+            spans = list(zip(ends[::2], ends[1::2], strict=True))
+            return only(total, [it for it in total if any(a <= it <= b for a, b in spans)])
+        if kind in OPERATIONS:
+            result = self.fold(OPERATIONS[kind], *parts)
+            return self.compared(result, self.sum(given.get("target", {})), True)
+        if kind == "all_diff":
+            return [it for pair in combinations(parts, 2) for it in self.compared(*pair, False)]
+        if kind == "element":
+            index, target = (self.sum(given.get(f"linear_{it}", {})) for it in ("index", "target"))
+            return only(index, range(len(parts))) + [
+                [*clause, -index[at]]
+                for at in sorted(index.keys() & range(len(parts)))
+                for clause in self.compared(parts[at], target, True)
+            ]
+        if kind == "table":
+            listed, length = given.get("values", []), len(parts)
+            rows = {tuple(listed[at : at + length]) for at in range(0, len(listed), length)}
+            moves = {(row[:at], row[at]): row[: at + 1] for row in rows for at in range(length)}
+            ends = self.fold(lambda *move: moves.get(move), {(): self.true}, *parts)
+            return only(ends, [None] if given.get("negated") else rows)
+        if kind == "automaton":
+            lists = (given.get(f"transition_{it}", []) for it in ("tail", "label", "head"))
+            moves = {(tail, label): head for tail, label, head in zip(*lists, strict=True)}
+            start = {given.get("starting_state", 0): self.true}
+            ends = self.fold(lambda *move: moves.get(move), start, *parts)
+            return only(ends, given.get("final_states", []))
+        raise ValueError(f"{kind} is not put in clauses")
+
+    def compared(self, one: Values, other: Values, are_equal: bool) -> list[list[int]]:
+        return only(self.fold(lambda a, b: a == b, one, other), [are_equal])
+
+
+def only(values: Values, allowed: Iterable[Any]) -> list[list[int]]:
+    kept = set(allowed)
+    return [[-literal] for value, literal in values.items() if value not in kept]
+
+
+def quotient(dividend: int, divisor: int) -> int | None:
+    """CP-SAT rounds towards 0."""
+    sign = 1 if dividend * divisor > 0 else -1
+    return sign * (abs(dividend) // abs(divisor)) if divisor else None
+
+
+COUNTS: dict[str, tuple[Callable[[int, int], int], list[int]]] = {
+    "at_most_one": (lambda a, b: min(a + b, 2), [0, 1]),
+    "exactly_one": (lambda a, b: min(a + b, 2), [1]),
+    "bool_xor": (lambda a, b: a ^ b, [1]),
+}
+OPERATIONS: dict[str, Callable[[int, int], Any]] = {
+    "lin_max": max,
+    "int_prod": mul,
+    "int_div": quotient,
+    "int_mod": lambda a, b: a - b * (quotient(a, b) or 0),
+}
 
 
 class Propagation:
@@ -215,6 +361,9 @@ def check(folder: Path) -> str:
     puzzle = Puzzle(record)
     solutions = [puzzle.variables(record[key]) for key in ("solution", "rival") if key in record]
     require(all(map(puzzle.is_solved_by, solutions)), "a solution breaks the rules")
+    if puzzle.own_rule:
+        pairs = zip(solutions, record["values"], strict=True)
+        require(all(puzzle.keeps_own_rule(*pair) for pair in pairs), "a solution breaks the rule")
     verdict = VERDICTS[len(set(map(frozenset, solutions)))]
     require(record["verdict"] == verdict, "the solutions do not fit the verdict")
 

@@ -50,10 +50,10 @@ def solutions(
     >>> list(sb.solutions(board, assume={(0, 1): True}))
     [((0, 1), (1, 3), (2, 0), (3, 2))]
     """
-    return _listing(puzzle, assume, Deadline(time_limit))
+    return listing(puzzle, assume, Deadline(time_limit))
 
 
-def _listing(
+def listing(
     subject: Puzzle | Game | OpenModel, assume: Assumptions | None, deadline: Deadline
 ) -> Iterator[Solution]:
     puzzle, assumed = question(board_of(subject), assume)
@@ -90,7 +90,7 @@ def count(
     most = UNLIMITED if limit is None else whole("limit", limit, 1)
     (board, assumed), deadline = question(board_of(puzzle), assume), Deadline(time_limit)
     if isinstance(puzzle, OpenModel) or board.rules.constraints:
-        return _one_by_one(_listing(puzzle, assume, deadline), most)
+        return _one_by_one(listing(puzzle, assume, deadline), most)
     position = position_with(board, assumed)
     if position is None:
         return Count(0)
@@ -105,12 +105,12 @@ def count(
     return Count(min(backtracker.search.solutions, most), exact=False)
 
 
-def _one_by_one(listing: Iterator[Solution], most: int) -> Count:
+def _one_by_one(each: Iterator[Solution], most: int) -> Count:
     found = 0
     with suppress(TimeLimitError):
-        for _ in islice(listing, most):
+        for _ in islice(each, most):
             found += 1
-        return Count(found, next(listing, None) is None)
+        return Count(found, next(each, None) is None)
     return Count(found, exact=False)
 
 
@@ -147,7 +147,7 @@ def shares(
     deadline, (board, givens) = Deadline(time_limit), question(board_of(puzzle))
     most = _MOST_TALLIED if limit is None else whole("limit", limit, 1, UNLIMITED)
     if isinstance(puzzle, OpenModel) or board.rules.constraints:
-        tally, found = _tallied(_listing(puzzle, None, deadline), board, most)
+        tally, found = _tallied(listing(puzzle, None, deadline), board, most)
     else:
         try:
             tally = _tables(board, givens, deadline).by_cell()
@@ -158,8 +158,8 @@ def shares(
             if position and LookingAhead(position).advance(deadline, by=most + 1):
                 raise BudgetError(_TOO_MANY) from None
             position = position_with(board, givens)
-            listing = LookingAhead(position).solutions(deadline) if position else iter(())
-            tally, found = _tallied(listing, board, most)
+            each = LookingAhead(position).solutions(deadline) if position else iter(())
+            tally, found = _tallied(each, board, most)
     if not found:
         raise NoSolutionError(f"{named(givens)} has no solution, so its cells have no shares")
     if limit is None and not found.exact:
@@ -167,13 +167,13 @@ def shares(
     return Shares((tally / int(found)).astype(float), found, board)
 
 
-def _tallied(listing: Iterator[Solution], board: Puzzle, most: int) -> tuple[Grid, Count]:
+def _tallied(each: Iterator[Solution], board: Puzzle, most: int) -> tuple[Grid, Count]:
     """Count the stars in each cell, and the solutions, among the first `most` of those."""
     stars, listed = Counter[Cell](), 0
-    for solution in islice(listing, most):
+    for solution in islice(each, most):
         stars.update(solution)
         listed += 1
     tally = np.zeros(board.regions.shape, int)
     for cell, times in stars.items():
         tally[cell] = times
-    return tally, Count(listed, next(listing, None) is None)
+    return tally, Count(listed, next(each, None) is None)

@@ -60,7 +60,7 @@ def in_reading_order(puzzle: Puzzle, deadline: Deadline) -> Iterator[Solution]:
     """The solutions from CP-SAT, in an order that no version of it can change."""
     with clock.loading():
         from starbattle.solvers.cpsat.solver import CpSat
-    return CpSat(puzzle, deadline).solutions({}, order=geometry_of(puzzle).cells)
+    return CpSat(puzzle, deadline).solutions({}, order=list(geometry_of(puzzle).cells))
 
 
 def of_model(model: Any, assume: Assumptions, deadline: Deadline) -> Iterator[Solution]:

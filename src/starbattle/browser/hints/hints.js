@@ -25,7 +25,9 @@ class Hints {
     const stars = cellsWhere(board, (cell) => marks[cell] === STAR && (decided[cell] === NOTE || inAll(cell, false)));
     const notes = cellsWhere(board, (cell) => marks[cell] === NOTE && (decided[cell] === STAR || inAll(cell, true)));
     const sentences = Object.entries({ "wrong stars": stars, "wrong notes": notes }).filter(([, cells]) => cells.length);
-    return sentences.length ? { text: sentences.map(([name, cells]) => words.say(name, { cells })).join(" "), wrong: [...stars, ...notes] } : null;
+    const said = sentences.map(([name, cells]) => words.say(name, { cells }));
+    if (board.ownRule && judge(board, marks).filled) said.push(words.say("only the rule", { rule: board.ownRule }));
+    return sentences.length ? { text: said.join(" "), wrong: [...stars, ...notes] } : null;
   }
 
   // Find marks that cannot all be right. With several solutions, that can happen though each is fine by itself.
@@ -49,10 +51,20 @@ class Hints {
       const text = words.say("neighbours", { around: words.around(words.say("the stars", { cells: stars })) });
       return { technique: "neighbours", level: 1, text, empty: clearedBy(position, stars), cells: stars };
     }
-    const step = easyStep(position) ?? this.hardStep(position) ?? this.bareStep(position, marks);
+    const easy = easyStep(position), ruled = this.ruleStep(position, marks);
+    const usual = easy ?? (ruled?.level < 4 ? null : this.hardStep(position));
+    if (ruled && !(usual?.level <= ruled.level)) return ruled;
+    const step = usual ?? this.bareStep(position, marks);
     if (!step) return { text: words.say(this.page.verdict === "multiple" ? "no shared step" : "no step") };
     const text = step.isHard ? words.say("hard", step) : cellsOf(step).length ? step.text : words.say("dead end", step);
     return withNeighbours(position, { ...step, text });
+  }
+
+  // The first of the explanation's steps by a rule of the author's own that is open, and has the marks that it needs.
+  ruleStep(position, marks) {
+    const { board, ruleSteps } = this.page, number = (place) => numberOf(board, place);
+    const applies = (step) => cellsOf(step).some(position.isOpen) && step.after.every(([place, mark]) => marks[number(place)] === mark);
+    return ruleSteps.map((step) => withCells(step, number)).find(applies);
   }
 
   // The lightest step above level 3, and a plain one if there is any.

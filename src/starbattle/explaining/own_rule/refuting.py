@@ -21,8 +21,6 @@ from starbattle.vocabulary import Grid, Unit, grid_of
 if TYPE_CHECKING:
     from starbattle.solvers.cpsat.switches import Switches
 
-CALLS = [0]
-
 
 def switches(position: Position, units: Units, some: Sequence[Unit], is_free: Grid) -> "Switches":
     with clock.loading():
@@ -102,7 +100,6 @@ class Refuter:
         return switches(position, self._units, self._open_units, position.open_grid())
 
     def _find_witness(self, units: Sequence[int], any_of: Sequence[int]) -> bool:
-        CALLS[0] += 1
         if (stars := self._switches.find(units, any_of)) is None:
             return False
         self._witnesses.append(stars)

@@ -13,17 +13,17 @@ from starbattle.explaining.step import CONTRADICTION, Step
 from starbattle.propagation.phrases import capital, cells_named, units_named
 from starbattle.propagation.position import Position
 from starbattle.propagation.sentences import are_empty, are_stars, say
-from starbattle.vocabulary import BLOCKED, OWN_RULE, Cell, Unit, cells_of, grid_of, listed
+from starbattle.vocabulary import BLOCKED, KINDS, OWN_RULE, Cell, Unit, cells_of, grid_of, listed
 
 _MOST_LISTED, _MOST_LINES, _MOST_PLAIN = 6, 3, 3
 
 
 def cell_of(literal: int, position: Position) -> Cell:
-    return divmod(max(literal, ~literal), position.regions.shape[1])
+    return divmod(max(literal, ~literal), position.geometry.width)
 
 
 def literal_of(cell: Cell, is_star: bool, position: Position) -> int:
-    number = cell[0] * position.regions.shape[1] + cell[1]
+    number = cell[0] * position.geometry.width + cell[1]
     return number if is_star else ~number
 
 
@@ -57,7 +57,7 @@ def step_against(
     sentence = "rule needs a star" if stars else "star breaks the rule"
     text = " ".join([*premises, capital(say(sentence, given=given, cells=decided, claim=claim))])
     where = units_named(units or [position.units.home_of(decided[0])])
-    pointer = f"{rule.words} Look at what that means for {where}."
+    pointer = f"Look at {where}, with this rule in mind: {rule.words}"
     step = Step(OWN_RULE, level, text, stars, empty, units=units, cells=cells, pointer=pointer)
     return replace(step, plain=len(units) <= _MOST_PLAIN)
 
@@ -81,7 +81,7 @@ def _marks_named(cells: list[Cell], marks: dict[Cell, bool]) -> str:
     stars, notes = ([cell for cell in cells if marks[cell] == kind] for kind in (True, False))
     parts = [say("the stars", cells=stars)] if stars else []
     rows, columns = (
-        {Unit(kind, cell[axis]) for cell in notes} for axis, kind in enumerate(("row", "column"))
+        {Unit(kind, cell[axis]) for cell in notes} for axis, kind in enumerate(KINDS[:2])
     )
     lines = min(rows, columns, key=len)
     if len(notes) > _MOST_LISTED // 2 and len(lines) <= _MOST_LINES:

@@ -16,7 +16,7 @@ from starbattle.propagation.masks import MaskPosition
 from starbattle.propagation.position import Position
 from starbattle.propagation.propagators import QUICK, propagator_set
 from starbattle.regions import orientations
-from starbattle.rules import CLASSIC, rules_named, without_own_rule
+from starbattle.rules import CLASSIC, own_rule_on, rules_named, without_own_rule
 from starbattle.solvers.backtrack import UNLIMITED, Backtracker
 from starbattle.solvers.cpsat.placing import Area, first_placement
 from starbattle.vocabulary import (
@@ -113,7 +113,7 @@ def _order(draft: Draft) -> list[Cell]:
 
 def keep_own_rule(draft: Draft, job: Job) -> None:
     """If the stars break a rule of the user's own, move some: first those that it mentions."""
-    rule = draft.limits.rules.constraints and draft.limits.rules.constraints.on(draft.regions.shape)
+    rule = own_rule_on(draft.limits.rules, draft.regions.shape)
     if rule and not rule.is_kept_by(draft.solution):
         stars = set(draft.solution)
         order = sorted(_order(draft), key=lambda cell: (cell not in stars, cell in rule.scope))

@@ -15,7 +15,7 @@ from starbattle.generation.stages import Stage
 from starbattle.generation.stages.anneal import Anneal, Marks, anneal_until
 from starbattle.generation.stages.ease import around
 from starbattle.propagation.position import Position
-from starbattle.vocabulary import grid_of
+from starbattle.vocabulary import Cell, grid_of
 
 _PASSES = 20
 _SMALL, _LEFT_OPEN = 150, 50
@@ -59,7 +59,7 @@ class AnnealUnderRule(Stage):
     def _solve(self, position: Position, draft: Draft, job: Job) -> Marks:
         """Solve as far as the techniques get. Returns the marks that annealing would not find."""
         position.restart(*draft.layouts)
-        stars, empty = [], []
+        stars, empty = list[Cell](), list[Cell]()
         for taken in Path(position, self.techniques, job.deadline).slow_rounds():
             facts = position.board.cells - taken.open_cells
             stars += position.decided(True, facts)

@@ -1,11 +1,14 @@
 """Counting the solutions of many layouts, each up to a cap, without a `Puzzle` for each."""
 
+from contextlib import suppress
+from itertools import islice
 from typing import Annotated
 
 import numpy as np
 
 from starbattle.compiled.jit import by_struct, callable_in_kernels, kernel, routine
 from starbattle.compiled.struct import Array, Struct
+from starbattle.errors import BudgetError
 from starbattle.propagation import board as masks
 from starbattle.propagation.board import CHUNK, Board
 from starbattle.propagation.boards import AnyBoard
@@ -13,11 +16,16 @@ from starbattle.propagation.engine import position_for
 from starbattle.propagation.lists import board as lists
 from starbattle.propagation.lists.state import LINES, Lists
 from starbattle.propagation.propagators import QUICK
+from starbattle.puzzle import Puzzle
 from starbattle.research.rarity.space import Space
 from starbattle.research.rarity.walk import MOST_REGIONS
-from starbattle.solvers.backtrack import UNLIMITED
+from starbattle.solvers.backtrack import UNLIMITED, Backtracker
+from starbattle.solvers.counting import listing
 from starbattle.solvers.search import PAUSED, SearchState, next_solution
 from starbattle.support.limits import Deadline
+
+_BRANCHES = 50_000
+"""After so many, a rule of the user's own is left to CP-SAT."""
 
 
 class _Progress(Struct):
@@ -84,12 +92,24 @@ def _count(
 class SolutionCounter:
     def __init__(self, space: Space, deadline: Deadline) -> None:
         self._board, self._deadline = position_for(space.puzzle(space.start(0))).board, deadline
+        self._space = space
         self._progress, self._splits = _Progress(), np.empty((space.area, 2), int)
         self._progress.search.propagators = QUICK
 
     def solutions(self, layouts: Array, cap: int | Array) -> Array:
         """Count the solutions of each layout, and stop at `cap`."""
-        layouts, counts = np.ascontiguousarray(layouts), np.full(len(layouts), cap, np.int64)
+        layouts, caps = np.ascontiguousarray(layouts), np.full(len(layouts), cap, np.int64)
+        has_rule = bool(self._space.rules.constraints)
+        counts = caps.clip(max=1) if has_rule else caps
         while not _count(self._board, self._progress, self._splits, layouts, counts):
             self._deadline.check()
+        for at in np.flatnonzero(counts).tolist() if has_rule else ():
+            counts[at] = self._under_own_rule(self._space.puzzle(layouts[at]), int(caps[at]))
         return counts
+
+    def _under_own_rule(self, board: Puzzle, cap: int) -> int:
+        backtracker = Backtracker(position_for(board))
+        with suppress(BudgetError):
+            backtracker.advance(self._deadline, _BRANCHES, by=cap)
+            return backtracker.search.solutions
+        return sum(1 for _ in islice(listing(board, None, self._deadline), cap))

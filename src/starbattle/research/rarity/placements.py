@@ -10,8 +10,10 @@ from starbattle.propagation.lists.board import decide, home, is_counted, is_open
 from starbattle.propagation.lists.position import ListPosition
 from starbattle.propagation.lists.state import Lists
 from starbattle.propagation.propagators import propagator_set
+from starbattle.puzzle import units_of
 from starbattle.research.rarity.space import Space
 from starbattle.support.limits import Deadline
+from starbattle.vocabulary import cells_of
 
 _CELLS_AT_ONCE = 2**14
 _PROPAGATORS = propagator_set("full unit", "room in a line", "room in a region", "squeeze")
@@ -58,4 +60,8 @@ def weighted_placements(
     for first in range(0, draws, at_once):
         deadline.check()
         _draw(board, stream, stars[first : first + at_once], weights[first : first + at_once])
+    units = units_of(space.regionless())
+    for draw in np.flatnonzero(weights).tolist() if units.own_rule else ():
+        deadline.check()
+        weights[draw] *= units.keep_own_rule(cells_of(stars[draw].reshape(space.geometry.shape)))
     return stars, weights

@@ -55,9 +55,12 @@ class Space:
         return Puzzle(np.zeros(self.geometry.shape, int), self.stars, rules=rules)
 
     def fixed_units(self) -> Iterator[Array]:
-        """The cells of each diagonal, area and region of a twin."""
-        for _, quota in units_of(self.regionless()).quotas({"region", "diagonal", "area"}):
-            yield np.array(quota.cells) @ (self.geometry.width, 1)
+        """The cells of each diagonal, area and region of a twin; and, by itself, each cell that a
+        rule of the user's own mentions. A trade that keeps all their counts keeps those rules."""
+        units = units_of(self.regionless())
+        groups = [quota.cells for _, quota in units.quotas({"region", "diagonal", "area"})]
+        groups += [(cell,) for cell in sorted(units.own_rule.scope if units.own_rule else ())]
+        return (np.array(cells) @ (self.geometry.width, 1) for cells in groups)
 
     def start(self, kind: int) -> Array:
         """One of `STARTS` layouts that are far apart.

@@ -144,7 +144,7 @@ def _brief(fault: str) -> str:
 
 
 def _model_of(cells: int, variables: list[Any], constraints: list[Any]) -> CpModel:
-    domains = [{"domain": domain} for domain in [[0, 1]] * cells + variables]
+    domains: Any = [{"domain": domain} for domain in [[0, 1]] * cells + variables]
     message, model = CpModelProto(variables=domains, constraints=constraints), CpModel()
     proto: Any = model.proto
     if isinstance(proto, CpModelProto):  # Before ortools 9.15.

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from typing import Protocol, TypeVar
 
+from starbattle.own_rule import Constraints
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.model import formulations_for
 from starbattle.solvers.cpsat.runner import Runner
 from starbattle.solvers.cpsat.turns import Problem, Turns
-from starbattle.own_rule import Constraints
 from starbattle.solvers.question import Assumptions
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Cell, Grid, Solution, Unit
