@@ -27,6 +27,7 @@ ON_REQUEST = (
     "depth",
     "reach",
     "options",
+    "own_rules",
     "giants",
     "counts",
     "recount",

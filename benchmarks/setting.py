@@ -12,11 +12,6 @@ TECHNIQUES = (
 )
 
 
-def off_the_diagonals(model, cells):
-    for place, line in enumerate(cells):
-        model.add_bool_and(~line[place], ~line[-1 - place])
-
-
 def three_regions(size, seed):
     """Three regions of a published puzzle, as a template."""
     puzzles = sample(size, 30)
@@ -28,9 +23,7 @@ def measure(name, seeds, options, limit=120):
     timings = Timings()
     for seed in range(seeds):
         asked = options(seed) if callable(options) else options
-        puzzle = timings.add(sb.generate, seed=seed, time_limit=limit, **asked)
-        if "constraints" not in asked:
-            check(puzzle)
+        check(timings.add(sb.generate, seed=seed, time_limit=limit, **asked))
     row(name, seeds, timings)
 
 
@@ -54,6 +47,5 @@ def run():
     measure("size 21, half-turn", 20, {"size": 21, "symmetry": "half-turn"})
     for size in 10, 14:
         measure(f"size {size}, regionless", 20, {"size": size, "regionless": True})
-    measure("size 10, off the diagonals", 20, {"size": 10, "constraints": off_the_diagonals})
     measure("size 10, equal regions", 20, {"size": 10, "min_region": 10})
     measure("size 14, equal regions", 3, {"size": 14, "min_region": 14})

@@ -73,6 +73,7 @@ OPTIONS = [
     "--template drawing.txt --time-limit 100",
     "--size 6 --twins 1 --rule apart=side",
     "--size 6x9 --stars 3 --rule columns=2 --rule apart=side --rule areas=r1c1-r3c3:3",
+    "--size 6 --constraints mine.py:corner",
     "easy --seed 007",
     "easy --seed étoile\udcff",
 ]
@@ -81,6 +82,7 @@ OPTIONS = [
 @pytest.mark.parametrize("options", OPTIONS)
 def test_a_batch_of_any_options_resumes(options, call, tmp_path):
     (tmp_path / "drawing.txt").write_text("xx....\nx.....\n" + "......\n" * 3 + "....#.\n")
+    (tmp_path / "mine.py").write_text("def corner(model, cells): model.add(cells[0][0] == 0)")
     command = "generate", "--seed", 1, *options.split(), "--format", "json", "--count", 3, "-o"
     assert call(*command, "whole.jsonl").status == 0
     first, second, _ = (tmp_path / "whole.jsonl").read_text().splitlines(True)

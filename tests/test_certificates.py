@@ -55,7 +55,7 @@ def test_the_checker_imports_only_the_standard_library(tmp_path):
     nodes = list(ast.walk(ast.parse((tmp_path / "check.py").read_text())))
     names = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     names |= {node.names[0].name for node in nodes if isinstance(node, ast.Import)}
-    assert names <= sys.stdlib_module_names
+    assert {name.partition(".")[0] for name in names} <= sys.stdlib_module_names
 
 
 @given(small_variants)

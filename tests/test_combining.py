@@ -30,7 +30,7 @@ def without(puzzle, **rules):
     return sb.Puzzle(puzzle.regions, puzzle.stars, rules=puzzle.rules.replace(**rules))
 
 
-EASY = {"full unit", "room in a line", "room in a region", "confinement"}
+EASY = {"full unit", "room in a line", "room in a region", "confinement", "own rule"}
 OPTIONS = [
     ("level", 2, lambda it: sb.rate(it).level == 2),
     ("effort", (2.5, 5), lambda it: 2.5 <= sb.rate(it).effort <= 5),

@@ -153,6 +153,7 @@ CLAUSE = {"bool_or": {"literals": [0]}}
         ({"constraints": [{"bool_or": {"literals": [36]}}]}, "damaged"),
         ({"constraints": [{"bool_or": {"literals": [0.5]}}]}, "damaged"),
         ({"constraints": [{"bool_nor": {"literals": [0]}}]}, "damaged"),
+        ({"constraints": [{"all_diff": {"exprs": [{"offset": 1}] * 5000}}]}, "written out"),
         ({"constraints": [{}]}, "of one kind"),
         ({"constraints": [None]}, "damaged"),
         ({"constraints": [CLAUSE | {"bool_and": {"literals": [1]}}]}, "of one kind"),

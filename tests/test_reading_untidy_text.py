@@ -162,7 +162,7 @@ def test_a_large_grid_is_not_a_list_of_small_tasks():
         (SPELLINGS["sbn.txt"][:-5], 1, "cut off"),
         (SPELLINGS["task.txt"][:-4], 1, "cut off"),
         ("\n\n" + RECORD[:-9], 3, "cut off"),
-        (RECORD.replace('"format": 1', '"format": 4'), 1, "newer"),
+        (RECORD.replace('"format": 1', '"format": 5'), 1, "newer"),
         (RECORD.replace('"size": 4', '"size": 5'), 1, "size is 5"),
         (RECORD.replace('"size": 4', '"stars": 2'), 1, "'stars' twice"),
         (RECORD.replace('"size": 4', '"marks": ["*"]'), 1, "marks must be"),

@@ -126,6 +126,10 @@ class Techniques(tuple[Technique, ...]):
     def by_level(self) -> list[list[Technique]]:
         return [list(some) for _, some in groupby(self, lambda each: each.level)]
 
+    @cached_property
+    def level(self) -> int:
+        return max(each.level for each in self)
+
     def only(self, *names: str) -> "Techniques":
         return Techniques(each for each in self if each.name in names)
 

@@ -26,7 +26,10 @@ class Rater:
         return self.with_own_rule(usual) if own_rule else usual
 
     def with_own_rule(self, usual: Techniques) -> Techniques:
-        own = (each for each in self.by_own_rule if each.level <= usual[-1].level)
+        """Add those by a user's own rule that a rating comes to as soon, and those of level 1."""
+        top = usual[-1]
+        is_whole = top.level in (1, 5) or self.techniques(1).up_to(top.level)[-1].name == top.name
+        own = (each for each in self.by_own_rule if each.level < top.level + is_whole)
         return Techniques(
             sorted([*usual, *own], key=lambda each: (each.level, each.name == SEARCH))
         )

@@ -19,7 +19,7 @@ from starbattle.propagation.masks import MaskPosition
 from starbattle.propagation.position import Position
 from starbattle.puzzle import Puzzle, a_puzzle
 from starbattle.regions import joined_sides, mirrored
-from starbattle.rules import CLASSIC, Rules, without_own_rule
+from starbattle.rules import CLASSIC, Rules, own_rule_on, without_own_rule
 from starbattle.solvers.symmetry import ASYMMETRIC, DIAGONAL, HALF_TURN
 from starbattle.support.arguments import board_cell, brief
 from starbattle.support.forks import cached_property
@@ -58,8 +58,7 @@ class Limits:
     """From 0 if all regions are trees to 100 if all are equal squares."""
     template: Template | None = None
     keeps_solution: bool = False
-    """Whether annealing may not swap the solution for another of the same layout. Under a rule of
-    the user's own, it never does."""
+    """Whether annealing may not swap the solution for another of the same layout."""
     rules: Rules = CLASSIC
     twins: int = 0
     """How many twins are laid out, besides those that the rules give."""
@@ -93,6 +92,8 @@ class Draft:
             self.twins = [Draft(size, stars, own, chance) for _ in range(limits.twins)]
             for family, twin in enumerate(self.twins, LINES + 1 + len(rules.twins)):
                 twin.layout.family = family
+        if rule := own_rule_on(rules, self.regions.shape):
+            self.bar_swaps(grid_of(rule.scope, size))
 
     @property
     def boards(self) -> list["Draft"]:
@@ -194,6 +195,11 @@ class Draft:
     def pin(self, cells: Collection[Cell]) -> None:
         """Keep these cells where they are."""
         self.layout.pinned[: self.height, : self.width] |= grid_of(cells, self.size)
+
+    def bar_swaps(self, cells: Grid) -> None:
+        """Let no swap of stars change what these cells hold."""
+        for board in self.boards:
+            board.layout.unswapped[: self.height, : self.width] |= cells
 
     @contextmanager
     def pinning(self, cells: Grid) -> Iterator[None]:

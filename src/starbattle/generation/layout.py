@@ -76,6 +76,8 @@ class Layout(Struct):
     """The region of each cell; -1 if it is blocked or outside the board."""
     pinned: Annotated[Array, np.int8, (_PADDED, _PADDED)]
     """Whether each cell stays where it is."""
+    unswapped: Annotated[Array, np.int8, (_PADDED, _PADDED)]
+    """Whether no swap may give each cell a star, or take one from it."""
     finished: Annotated[Array, np.int8, _REGIONS]
     """Whether each region takes no more cells. No limit on shape is about such a one."""
     partner: Annotated[Array, int, _REGIONS]

@@ -32,14 +32,19 @@ def _known_reach(request: Request) -> str | None:
     if request.regionless and is_hard and size > 14:
         return "hard boards without regions are known to work up to size 14"
     is_rare = request.technique and request.technique not in _COMMON_LESSONS
-    if (is_rare or request.constraints) and size > (25 if dense else 14):
-        return "these options are known to work up to size 14, or 25 on dense boards"
+    if request.constraints and (request.is_even or size > (33 if room == 1 else 25)):
+        return (
+            "constraints are known to work up to size 25, or 33 at size 4K + 1, and not with "
+            "regions of one size"
+        )
+    if is_rare and size > (25 if dense else 14):
+        return "this technique is known to work up to size 14, or 25 on dense boards"
     if stars <= 2 and is_hard and size > (20 if is_rated else 40):
         return "with one or two stars, levels are known to work up to size 40, and the rest to 20"
-    has_more = request.is_variant or request.template
+    has_more = request.is_variant or request.template or request.constraints
     if has_more and room != 1 and request.cells > (14**2 if is_hard and not dense else 30**2):
         return (
-            "variants and templates are known to work at size 4K + 1, or up to 900 cells; or 196, "
+            "rules and templates are known to work at size 4K + 1, or up to 900 cells; or 196, "
             "if the board is hard and not dense"
         )
     return None

@@ -73,7 +73,9 @@ def swap_stars(board: AnyBoard, layout: Layout, row: int, column: int) -> None:
         other_column = _a_star(layout, other_row, 0, 0, 1)
     else:
         other_row = _a_star(layout, 0, other_column, 1, 0)
-    if row != other_row and min(other_row, other_column) >= 0:
+    is_barred = layout.unswapped[row, column] | layout.unswapped[other_row, other_column]
+    is_barred |= layout.unswapped[row, other_column] | layout.unswapped[other_row, column]
+    if row != other_row and min(other_row, other_column) >= 0 and not is_barred:
         flip_star(layout, row, column)
         flip_star(layout, other_row, other_column)
         if _may_swap(board, layout, (row, column), (other_row, other_column)):

@@ -78,4 +78,4 @@ def attempts(request: Request, goal: Level | Rated) -> int:
         return 8 if request.is_large else max(40, 4000 // request.cells)
     if isinstance(goal, Rated):
         return 40 if request.is_deep else 20 if request.plain else 10
-    return max(20, 8000 // request.cells)
+    return max(100 if request.constraints else 20, 8000 // request.cells)

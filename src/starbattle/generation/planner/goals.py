@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from starbattle.explaining.covers.words import FORMS
 from starbattle.explaining.path import Techniques
+from starbattle.explaining.step import SEARCH
 from starbattle.explaining.techniques import DIRECT, RATER
 from starbattle.explaining.what_if import WhatIf
 from starbattle.generation.goals.effort import Effort
@@ -16,6 +17,7 @@ from starbattle.generation.planner.lessons import taught
 from starbattle.generation.planner.reshaping import is_eased, method_of
 from starbattle.generation.request import Request
 from starbattle.propagation.propagators import propagator_set
+from starbattle.vocabulary import OWN_RULE
 
 _SKETCH_EFFORTS = 25, 45, 80, 140, 220, 320
 """By its rounds, a quick what-if counts as about the covers that would do its work."""
@@ -35,7 +37,10 @@ def goal_of(request: Request, is_strict: bool = True, must_show: bool = True) ->
         return goal
     if isinstance(goal, Level):
         return replace(goal, allowed=goal.allowed and with_rule(goal.allowed))
-    return replace(goal, techniques=with_rule(goal.techniques), sketching=with_rule(goal.sketching))
+    # The rule is slow to ask, so a sketch leaves it until all else but search is stuck.
+    own = with_rule(goal.sketching).up_to(2).only(OWN_RULE)
+    sketching = Techniques(sorted([*goal.sketching, *own], key=lambda each: each.name == SEARCH))
+    return replace(goal, techniques=with_rule(goal.techniques), sketching=sketching)
 
 
 def _goal(request: Request, is_strict: bool, must_show: bool) -> Level | Rated:

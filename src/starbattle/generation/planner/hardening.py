@@ -28,7 +28,7 @@ _LEVEL_3 = [each.name for each in DIRECT if each.level == 3]
 def easing(request: Request, goal: Level | Rated) -> Ease | None:
     """The stage that leaves a board as hard as the goal allows; None if annealing will do."""
     techniques = goal.allowed
-    if not (is_eased(request) and techniques and techniques[-1].level > 2):
+    if not (is_eased(request) and techniques and techniques.level > 2):
         return None
     solving = annealing(request, techniques.quick & ~propagator_set("counting")).solving
     solving = solving._replace(shape_costs=solving.shape_costs._replace(starred_end=1500), swaps=0)

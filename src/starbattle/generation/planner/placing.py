@@ -8,7 +8,7 @@ from starbattle.generation.request import Request
 from starbattle.generation.stages import Stage
 from starbattle.generation.stages.blocks import BlockAll
 from starbattle.generation.stages.grow import Fit, Grow
-from starbattle.generation.stages.place import Place, PlaceByCpSat
+from starbattle.generation.stages.place import Place, PlaceByCpSat, PlaceNearBreach
 from starbattle.generation.stages.schedule.cooling import OPENING_LINES
 from starbattle.generation.stages.stir import Stir
 
@@ -26,7 +26,9 @@ def placing(request: Request, is_strict: bool = True) -> Stage:
         # A variant's rules and boards are each needed only if some stars are left free to move.
         most_swaps = 8 if request.is_variant or request.constraints else 3
         return Stir(0, refills, most_swaps if request.room == 1 else math.inf)
-    if request.template or request.constraints:
+    if request.constraints:
+        return PlaceNearBreach()
+    if request.template:
         return PlaceByCpSat()
     if request.rules:
         return Place(restarts=200) if is_strict and request.total else PlaceByCpSat()

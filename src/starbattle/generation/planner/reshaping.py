@@ -29,7 +29,7 @@ def method_of(request: Request) -> Method:
     is_plain = not (request.symmetry or request.is_variant or request.constraints)
     if request.is_even and is_plain and not request.is_large:
         return "recut"
-    if request.strategy in ("cpsat", "backtrack") or (request.is_even and request.constraints):
+    if request.strategy in ("cpsat", "backtrack"):
         return "rivals" if size <= (33 if is_dense(size, stars) else 14) else "relay"
     # With this much room, annealing on logic stalls in the last regions.
     is_roomy = request.is_large and size >= 4 * stars + 2

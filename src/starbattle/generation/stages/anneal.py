@@ -205,7 +205,7 @@ def anneal(
     position: Position, draft: Draft, annealing: Annealing, proposals: int, goal: int, job: Job
 ) -> None:
     """Anneal for that many proposals on each board, or until the position has `goal` facts."""
-    if draft.limits.keeps_solution or position.own_rule:
+    if draft.limits.keeps_solution:
         annealing = annealing._replace(swaps=0)
     layouts = [board.layout for board in draft.boards]
     saved = np.empty(draft.regions.size, position.board.facts.dtype)

@@ -12,6 +12,7 @@ from starbattle.explaining.path import Path, Techniques
 from starbattle.generation.draft import Draft
 from starbattle.generation.job import Job
 from starbattle.generation.stages import Stage
+from starbattle.generation.stages.ease import around
 from starbattle.propagation.engine import position_for
 from starbattle.propagation.position import Position
 from starbattle.puzzle import without_rule
@@ -20,6 +21,8 @@ from starbattle.solvers.trades import distance
 from starbattle.vocabulary import BLOCKED, Cell, Solution, cells_of, grid_of
 
 _STEPS, _BRANCHES = 60, 100
+_REACH = 2
+"""No star may come this near to the decoy's cells, or it might be too near one of its stars."""
 _PATIENCE = 4
 """A decoy should differ in four cells, and may differ in one more after each so many steps."""
 
@@ -46,6 +49,7 @@ class PinDecoy(Stage):
                         board.pin([*differing, *map(draft.image, differing)])
                         board.measure()
                     draft.decoy = differing
+                    draft.bar_swaps(around(grid_of(differing, draft.size), _REACH))
                     return
         raise BudgetError("no second solution was found that only the constraints rule out")
 
@@ -58,8 +62,8 @@ class PinDecoy(Stage):
 def _walk(draft: Draft, job: Job) -> Iterator[tuple[Solution, Solution]]:
     """Yield a solution after each step, with the nearest decoy so far, or with ().
 
-    Both move, but never apart. A step changes a cell that the rule mentions, or any cell, or one
-    in which the two differ.
+    Both move, but never apart. A step changes a star or a cell that the rule mentions, or any cell,
+    or one in which the two differ.
     """
     position, rule = position_for(without_rule(draft.puzzle(solved=False))), draft.units().own_rule
     assert rule
@@ -70,7 +74,8 @@ def _walk(draft: Draft, job: Job) -> Iterator[tuple[Solution, Solution]]:
     decoy: Solution = ()
     for step in count():
         job.report()
-        start, cells = solution, anywhere if step % 2 else mentioned
+        starred = [star for star in solution if star in rule.scope] or mentioned
+        start, cells = solution, (starred, anywhere, mentioned, anywhere)[step % 4]
         if decoy and step % 3:
             start, cells = (solution, decoy)[step % 3 - 1], sorted(set(decoy) ^ set(solution))
         if other := _nearby(position, start, cells[draft.chance.below(len(cells))], job):

@@ -1,8 +1,8 @@
 """Placing stars: the first placement in a seeded order. Not every placement is equally likely."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -97,8 +97,8 @@ def refilled(stars: Grid, is_kept: Grid, draft: Draft, job: Job) -> Iterator[Gri
 
 @dataclass(frozen=True)
 class PlaceByCpSat(Stage):
-    """Place the stars round a template, or under constraints. Either can make a search fail far
-    from the cause, and CP-SAT learns from that."""
+    """Place the stars round a template, or under rules. Either can make a search fail far from the
+    cause, and CP-SAT learns from that."""
 
     phase = "place"
 
@@ -106,9 +106,34 @@ class PlaceByCpSat(Stage):
         draft.place(placed_by_cpsat(draft, _order(draft), job))
 
 
-def _order(draft: Draft) -> list[Cell]:
-    order = draft.chance.shuffled(_lines(draft))
-    return [divmod(number, draft.width) for number in order.ravel().tolist()]
+@dataclass(frozen=True)
+class PlaceNearBreach(Stage):
+    """Place stars that only just keep a rule of the user's own, so that a puzzle can need it.
+
+    They start from a placement that breaks the rule. If most keep it, one with few stars in the
+    cells that it mentions, or with many, is likely to break it.
+    """
+
+    phase = "place"
+
+    def run(self, draft: Draft, job: Job) -> None:
+        rule = own_rule_on(draft.limits.rules, draft.regions.shape)
+        assert rule
+        limits = replace(draft.limits, rules=without_own_rule(draft.limits.rules))
+        loose = Draft(draft.size, draft.stars, limits, draft.chance)
+        for first, avoided in ((), ()), ((), ()), ((), rule.scope), (rule.scope, ()):
+            order = sorted(_order(draft, first), key=lambda cell: cell not in avoided)
+            draft.place(placed_by_cpsat(loose, order, job, avoided))
+            if not rule.is_kept_by(draft.solution):
+                break
+        keep_own_rule(draft, job)
+
+
+def _order(draft: Draft, first: Collection[Cell] = ()) -> list[Cell]:
+    """The cells line by line. Each line is in a random order, but for those that come `first`."""
+    lines = draft.chance.shuffled(_lines(draft)).tolist()
+    cells = ([divmod(number, draft.width) for number in line] for line in lines)
+    return [cell for line in cells for cell in sorted(line, key=lambda it: it not in first)]
 
 
 def keep_own_rule(draft: Draft, job: Job) -> None:
@@ -120,7 +145,9 @@ def keep_own_rule(draft: Draft, job: Job) -> None:
         draft.place(placed_by_cpsat(draft, order, job))
 
 
-def placed_by_cpsat(draft: Draft, order: Sequence[Cell], job: Job) -> Solution:
+def placed_by_cpsat(
+    draft: Draft, order: Sequence[Cell], job: Job, avoided: Collection[Cell] = ()
+) -> Solution:
     """Find the first placement in an order of the cells, or any if the order is empty."""
     limits = draft.limits
     allowed = np.ones(draft.regions.shape, bool)
@@ -143,7 +170,7 @@ def placed_by_cpsat(draft: Draft, order: Sequence[Cell], job: Job) -> Solution:
         areas.append(Area(cells_of(allowed), quota, 2, allowed.size // limits.smallest))
     images = [(cell, draft.image(cell)) for cell in order if draft.solution_symmetry]
     board = blank(allowed, draft.stars, limits.rules)
-    placement = first_placement(board, order, areas, images, job.deadline)
+    placement = first_placement(board, order, areas, images, job.deadline, avoided)
     return placement or _refuse(draft)
 
 

@@ -21,6 +21,8 @@ _PASSES = 20
 _SMALL, _LEFT_OPEN = 150, 50
 """On a board of more cells, or for harder steps, the rule is slow to ask. Annealing alone then
 decides all but so many cells."""
+_LARGE = 300
+"""With more cells, the end is too hard to anneal by parts, so only the decoy is left open."""
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,13 @@ class AnnealUnderRule(Stage):
 
     def run(self, draft: Draft, job: Job) -> None:
         position, solving, polish = draft.position(), self.anneal.solving, self.anneal.polish
-        if draft.regions.size > _SMALL or self.techniques[-1].level > 2:
-            anneal_until(position, draft, solving, job, len(draft.decoy) + _LEFT_OPEN)
+        if draft.regions.size > _SMALL or self.techniques.level > 2:
+            left = _LEFT_OPEN if draft.regions.size <= _LARGE else 0
+            anneal_until(position, draft, solving, job, len(draft.decoy) + left)
             if polish:
                 polish.run(position, draft, job)
             polish = None
+        solving = solving._replace(swaps=0)  # Another solution might break a given mark.
         for done in range(_PASSES):
             stars, empty = given = self._solve(position, draft, job)
             is_given = grid_of([*stars, *empty], draft.size)

@@ -1,9 +1,9 @@
 """Placing stars on a board that has no regions yet, under demands of many kinds."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
-from ortools.sat.python.cp_model import CpModel, LinearExpr
+from ortools.sat.python.cp_model import CHOOSE_FIRST, SELECT_MAX_VALUE, CpModel, LinearExpr
 
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.constraints import Cells
@@ -28,10 +28,12 @@ def first_placement(
     areas: Sequence[Area],
     images: Sequence[tuple[Cell, Cell]],
     deadline: Deadline,
+    avoided: Collection[Cell] = (),
 ) -> Solution | None:
     """Find the first placement, in the given order of cells, that meets every demand.
 
-    Each pair of mirror `images` holds two stars or none.
+    Each pair of mirror `images` holds two stars or none. Each cell in turn gets a star if it can;
+    or if it is `avoided`, only if it must.
     """
 
     def add(model: CpModel, cells: Cells) -> None:
@@ -43,8 +45,13 @@ def first_placement(
             model.add(held == area.stars * regions)
         for (row, column), (other_row, other_column) in images:
             model.add_implication(cells[row][column], cells[other_row][other_column])
+        if order:
+            wanted: list[Any] = [
+                ~cells[r][c] if (r, c) in avoided else cells[r][c] for r, c in order
+            ]
+            model.add_decision_strategy(wanted, CHOOSE_FIRST, SELECT_MAX_VALUE)
 
     size, stars = most_crowded(board)
     is_tight = size > 21 and is_dense(size, stars)
     solver = CpSat(board, deadline, "ladder" if is_tight else "auto", constraints=add)
-    return solver.find({}, order=order)
+    return solver.find({})

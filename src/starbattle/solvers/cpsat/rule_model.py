@@ -18,8 +18,10 @@ from starbattle.vocabulary import Cell, Record, size_named
 
 _SECONDS = 5
 """The most that it may take to check one placement. Most rules take well under a millisecond."""
-_MOST_TRANSITIONS = 2_000_000
-"""CP-SAT writes an automaton out for each of its steps, and hears no time limit meanwhile."""
+_MOST_EXPANDED = 500_000
+_PAIRWISE = "all_diff", "inverse", "reservoir", "no_overlap", "no_overlap_2d", "cumulative"
+"""CP-SAT may write these out for each pair of their terms, as it does an automaton for each of its
+steps. It hears no time limit meanwhile."""
 
 
 class CellArray(list[list[IntVar]]):
@@ -122,9 +124,11 @@ def validated(cells: int, variables: list[Any], constraints: list[Any]) -> Recor
         raise InputError(f"the rule's constraints are damaged: {_brief(str(error))}") from None
     if fault := model.validate() or next(filter(None, map(_fault, constraints)), ""):
         raise InputError(f"the rule's constraints are damaged: {_brief(fault)}")
-    automata = (each.automaton for each in proto.constraints)
-    if sum(len(it.exprs) * len(it.transition_tail) for it in automata) > _MOST_TRANSITIONS:
-        raise InputError(f"a rule's automata may have {_MOST_TRANSITIONS:,} transitions at most")
+    if (size := sum(map(_expanded, constraints))) > _MOST_EXPANDED:
+        raise InputError(
+            f"a rule's automata and pairwise constraints may have {_MOST_EXPANDED:,} parts at most "
+            f"when they are written out, not {size:,}"
+        )
     return {"variables": variables, "constraints": list(map(_as_data, proto.constraints))}
 
 
@@ -137,6 +141,13 @@ def _fault(constraint: Record) -> str:
     if kind in ("element", "table", "automaton") and not constraint[kind].get("exprs"):
         return f'each {kind} must list its "exprs"'
     return ""
+
+
+def _expanded(constraint: Record) -> int:
+    if automaton := constraint.get("automaton"):
+        return len(automaton["exprs"]) * len(automaton.get("transition_tail") or ())
+    parts = (part for kind in _PAIRWISE for part in constraint.get(kind, {}).values())
+    return max((len(part) ** 2 for part in parts if isinstance(part, list)), default=0)
 
 
 def _brief(fault: str) -> str:

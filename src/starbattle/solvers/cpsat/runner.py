@@ -96,6 +96,7 @@ class Runner:
         settings.use_sat_inprocessing = formulation == "probing"
         settings.cp_model_probing_level = 2 if formulation == "probing" else 0
         settings.symmetry_level = 0
+        settings.new_linear_propagation = False  # On wide domains it can loop, deaf to any limit.
         settings.at_most_one_max_expansion_size = 5  # A block, or a tile, becomes plain clauses.
         # CP-SAT's own handler reports Ctrl-C as UNKNOWN, and lets the next one kill the process.
         settings.catch_sigint_signal = False

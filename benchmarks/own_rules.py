@@ -1,0 +1,111 @@
+"""Generating under rules of one's own, and hinting. Each rule is written for any size."""
+
+import random
+from itertools import product
+
+import starbattle as sb
+from benchmarks.boards import check
+from benchmarks.measure import Timings, heading, one_core, row
+
+SEEDS, LIMIT = 5, 30
+
+
+def stars_for(cells):
+    return max(1, (len(cells) - 1) // 4)
+
+
+def first_in(model, line):
+    first = model.new_int_var(0, len(line), "")
+    model.add_min_equality(first, [len(line) - (len(line) - at) * it for at, it in enumerate(line)])
+    return first
+
+
+def order(model, cells):
+    """The first star of column 2 is above the first star of column 5."""
+    model.add(first_in(model, cells[:, 1]) < first_in(model, cells[:, 4]))
+
+
+def distance(model, cells):
+    """No star of the first column is exactly five steps, across and down, from another star."""
+    for (row, _), other in product(enumerate(cells), product(range(len(cells)), repeat=2)):
+        if abs(row - other[0]) + other[1] == 5 and other[1] < 3:
+            model.add_implication(cells[row][0], ~cells[other])
+
+
+def parity(model, cells):
+    """An odd number of the stars in the top half are on dark squares of a chessboard."""
+    dark = product(range(len(cells) // 2), range(len(cells)))
+    model.add_bool_xor([cells[cell] for cell in dark if sum(cell) % 2])
+
+
+def few_in_line(model, cells):
+    """No diagonal of any length has more than one star more than a row has."""
+    for grid, shift in product((cells[:, :], cells[:, ::-1]), range(-len(cells), len(cells))):
+        model.add(sum(grid.diagonal(shift)) <= stars_for(cells) + 1)
+
+
+def outside_clues(model, cells):
+    """The first stars of rows 3 and 6 are in odd columns."""
+    for line in cells[2], cells[5]:
+        model.add_modulo_equality(0, first_in(model, line), 2)
+
+
+def at_most(model, cells):
+    """The five by five block at the top left has fewer stars than its share."""
+    model.add(sum(cells[:5, :5].flat) * len(cells) < 25 * stars_for(cells))
+
+
+def at_least(model, cells):
+    """The edge of the board has as many stars as its four lines take, so no corner has one."""
+    edge = [*cells[0], *cells[-1], *cells[1:-1, 0], *cells[1:-1, -1]]
+    model.add(sum(edge) >= 4 * stars_for(cells))
+
+
+def table(model, cells):
+    """The first stars of rows 1 and 3 are in columns whose numbers add up to a multiple of 3."""
+    pairs = [pair for pair in product(range(len(cells)), repeat=2) if sum(pair) % 3 == 1]
+    model.add_allowed_assignments([first_in(model, cells[0]), first_in(model, cells[2])], pairs)
+
+
+def automaton(model, cells):
+    """Along the falling diagonal, no two stars have just one cell between them."""
+    moves = [(0, 0, 1), (1, 0, 2), (2, 0, 2), (0, 1, 0), (2, 1, 0)]
+    model.add_automaton(list(cells[:, :].diagonal()), 2, [0, 1, 2], moves)
+
+
+RULES = order, distance, parity, few_in_line, outside_clues, at_most, at_least, table, automaton
+REQUESTS = {
+    "8/1": {"size": 8},
+    "10/2": {"size": 10},
+    "17/4": {"size": 17},
+    **{f"8/1, level {level}": {"size": 8, "level": level} for level in (3, 4)},
+    **{f"10/2, level {level}": {"size": 10, "level": level} for level in (1, 2, 3, 4, 5)},
+}
+
+
+def time_hints(puzzle, timings):
+    """Ask at each step of the explanation, and after right and wrong marks out of order."""
+    games, chance = [step.game for step in sb.explain(puzzle).steps], random.Random(1)
+    cells = list(product(range(puzzle.size), repeat=2))
+    for game in chance.sample(games, 6):
+        known = chance.sample(cells, 6)
+        games.append(game.mark(set(known) - set(puzzle.solution), "x").cycle(*known[0]))
+    for game in games:
+        timings.add(sb.hint, game)
+
+
+@one_core()
+def run():
+    sb.explain(sb.generate(size=10, constraints=order, level=4, seed=0))
+    heading("Request", "Time", "Slowest rule, by its median", "Hint")
+    for name, asked in REQUESTS.items():
+        by_rule, hints = {rule.__name__: Timings() for rule in RULES}, Timings()
+        for rule, seed in product(RULES, range(SEEDS)):
+            options = {"constraints": rule, "seed": seed, "time_limit": LIMIT, **asked}
+            check(puzzle := by_rule[rule.__name__].add(sb.generate, **options), asked.get("level"))
+            if puzzle and not seed and asked["size"] == 10:
+                time_hints(puzzle, hints)
+        every = Timings(seconds for timings in by_rule.values() for seconds in timings)
+        every.timeouts = sum(timings.timeouts for timings in by_rule.values())
+        slowest = max(by_rule, key=lambda rule: by_rule[rule].median)
+        row(name, every, f"{slowest}: {by_rule[slowest]}", hints or "")
