@@ -26,10 +26,10 @@ def order(model, cells):
 
 
 def distance(model, cells):
-    """No star of the first column is exactly five steps, across and down, from another star."""
-    for (row, _), other in product(enumerate(cells), product(range(len(cells)), repeat=2)):
-        if abs(row - other[0]) + other[1] == 5 and other[1] < 3:
-            model.add_implication(cells[row][0], ~cells[other])
+    """No star of column 1 is exactly five steps from a star of the first three columns."""
+    for row, other, column in product(range(len(cells)), range(len(cells)), range(3)):
+        if abs(row - other) + column == 5:
+            model.add_implication(cells[row][0], ~cells[other][column])
 
 
 def parity(model, cells):

@@ -3,6 +3,7 @@ root: README
 entries:
   - file: docs/setting
   - file: docs/variants
+  - file: docs/own-rules
   - file: docs/playing
   - file: docs/api
   - file: docs/commands

@@ -4,6 +4,7 @@ import hashlib
 import json
 
 from boards import DATA
+from own_rules import distances
 
 import starbattle as sb
 
@@ -23,13 +24,16 @@ REQUESTS = {
     "effort": {"size": 10, "effort": (5, 6), "plain": True},
     "lesson": {"size": 10, "technique": "squeeze", "allow": ["counting"]},
     "variant": {"size": 8, "twins": 1, "level": 3, "rules": sb.Rules(wrap="columns")},
+    "own rule": {"size": 10, "level": 3, "constraints": distances},
 }
 FILE = DATA / "golden.json"
 
 
 def digest(name):
-    record = sb.generate(seed="étoile", **REQUESTS[name]).to("json")
-    return hashlib.sha256(record.encode()).hexdigest()[:16]
+    puzzle = sb.generate(seed="étoile", **REQUESTS[name])
+    if puzzle.rules.constraints:  # Their data depends on the version of ortools.
+        puzzle = sb.Puzzle(puzzle.regions, solution=puzzle.solution)
+    return hashlib.sha256(puzzle.to("json").encode()).hexdigest()[:16]
 
 
 if __name__ == "__main__":

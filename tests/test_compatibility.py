@@ -41,6 +41,13 @@ def test_an_old_batch_opens_and_is_not_continued(path, call, tmp_path):
     assert len(sb.load_all(copy)) == len(path.read_text().splitlines())
 
 
+@stored("own-rule-*.pickle")
+def test_a_pickled_rule_of_ones_own_still_holds(path):
+    puzzle = pickle.loads(path.read_bytes())
+    assert puzzle == sb.load_all(STORED / "format-4.jsonl")[0]
+    assert sb.solve(puzzle).solutions == (puzzle.solution,)
+
+
 @stored("values-*.pickle")
 def test_old_pickles_open_whole(path):
     puzzle, rating, explanation, step, backbone, rival, repair = pickle.loads(path.read_bytes())

@@ -117,6 +117,25 @@ def test_the_widget_is_clicked_read_set_and_edited(jupyter, tab):
     assert player.cells_with("mistake") == ((1, 2),)
 
 
+def test_the_widget_asks_python_about_a_rule_of_ones_own(jupyter, tab):
+    from playwright.sync_api import expect
+
+    run_next = jupyter(
+        "import starbattle as sb\n"
+        "def left(model, cells):\n"
+        "    'The first star is on the left.'\n"
+        "    model.add(cells[0][1] == 1)\n"
+        "sb.play(sb.Puzzle(['AABB', 'AABB', 'CCDD', 'CCDD'], rules=sb.Rules(constraints=left)))"
+    )
+    player = Player(tab)
+    run_next()
+    player.click((0, 2), (1, 0), (2, 3), (3, 1))
+    expect(player.status).to_have_text("The stars break this rule: The first star is on the left.")
+    player.press("Reset")
+    player.click(*UNIQUE_STARS)
+    expect(player.status).to_have_text("Solved!")
+
+
 def test_keys_reach_the_board_from_anywhere_and_shift_enter_only_jupyter(jupyter, tab):
     from playwright.sync_api import expect
 

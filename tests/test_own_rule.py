@@ -182,6 +182,12 @@ def test_a_rule_of_over_a_megabyte_is_read_back(tmp_path):
     assert sb.load_all(tmp_path / "two.jsonl") == [puzzle] * 2
 
 
+@pytest.mark.parametrize("spelt", [float, str])
+def test_its_numbers_may_be_spelt_as_a_spreadsheet_would(spelt):
+    puzzle = board(parity)
+    assert sb.parse(json.dumps(json.loads(puzzle.to("json"), parse_int=spelt))) == puzzle
+
+
 def test_a_record_that_has_lost_its_rule_is_refused():
     record = json.loads(board(leaning).to("json")) | {"rules": {}}
     with pytest.raises(sb.ParseError, match="lost"):

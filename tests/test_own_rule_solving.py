@@ -133,8 +133,8 @@ def test_the_words_of_a_step():
     puzzle = sb.Puzzle(rows, rules=sb.Rules(constraints=leaning))
     step = next(it for it in sb.explain(puzzle).steps if it.technique == "own rule")
     assert step.text == (
-        f"{leaning.__doc__} With no star at r7c5, r7c6 or r7c7, a star at r1c5, r1c6, r1c7 or "
-        "r6c3 would break the rule, so those cells are empty."
+        f"{leaning.__doc__} With no star at r7c5, r7c6 or r7c7, a star at r1c5, r1c6 or "
+        "r1c7 would break the rule, so those cells are empty."
     )
     assert step.gently().text == f"Look at region B, with this rule in mind: {leaning.__doc__}"
 
@@ -200,7 +200,7 @@ def test_certificates(name, tmp_path):
 
 
 def test_a_certificate_refuses_what_it_cannot_put_in_clauses():
-    with pytest.raises(sb.FormatError, match="interval is not put in clauses"):
+    with pytest.raises(sb.FormatError, match="is not put in clauses"):
         sb.prove(made("intervals", 7))
 
 

@@ -75,3 +75,20 @@ def test_twins_share_their_marks_and_the_cursor_crosses_a_joined_edge(opened, ta
     assert (player.cells_with("star"), player.cells_with("note")) == (((2, 6),) * 2, ((2, 0),) * 2)
     tab.reload()
     assert player.cells_with("star") == ((2, 6),) * 2
+
+
+def test_a_full_board_is_solved_only_if_it_keeps_a_rule_of_ones_own(opened):
+    puzzle = sb.generate(**ASKED["own"], seed=1)
+    rival = next(it for it in sb.solutions(sb.Puzzle(puzzle.regions)) if it != puzzle.solution)
+    player = opened(puzzle)
+    player.click(*rival)
+    assert player.status.inner_text() == f"The stars break this rule: {distances.__doc__}"
+    player.type("h")
+    assert player.hint.inner_text().endswith(distances.__doc__)
+
+
+def test_a_page_that_cannot_know_the_solutions_says_so(opened):
+    board = sb.Puzzle([[0] * 9] * 9, 1, rules=sb.Rules(constraints=distances))
+    player = opened(board)
+    player.click(*next(sb.solutions(board)))
+    assert "has not been checked" in player.status.inner_text()

@@ -131,8 +131,7 @@ def rules_in(record: Any) -> Rules:
     """Read the rules. Numbers and words may be spelt as a person or a spreadsheet would."""
     if not isinstance(record, dict | None):
         raise InputError(f"the record's rules must be an object, not {brief(record)}")
-    as_given = "twins", "constraints"
-    rules = {name: it if name in as_given else _plain(it) for name, it in (record or {}).items()}
+    rules = {name: it if name == "twins" else _plain(it) for name, it in (record or {}).items()}
     twins = rules.get("twins")
     if isinstance(twins, list):
         keeps_case = rules.get("regions") is not None
@@ -142,10 +141,10 @@ def rules_in(record: Any) -> Rules:
 
 def _plain(data: Any) -> Any:
     if isinstance(data, dict):
-        return {key: _plain(value) for key, value in data.items()}
+        return {key: value if key == "words" else _plain(value) for key, value in data.items()}
     if isinstance(data, list):
         return list(map(_plain, data))
-    if (whole := as_number(data)) is not None:
+    if type(data) is not int and (whole := as_number(data)) is not None:
         return whole
     if isinstance(data, str):
         return unicodedata.normalize("NFKC", data).strip().lower() or None

@@ -167,8 +167,8 @@ _OWN_RULES = {
     "star is at": "The star of {units} is at {cells:or}.",
     "stars are among": "The {count} stars of {units} are among {cells}.",
     "each takes": "{Units} {units:takes|each take} {count} {count:star|stars}.",
-    "star breaks the rule": "{given}a star at {cells:or} would break the rule, so {claim}.",
-    "rule needs a star": "{given}leaving {cells:or} empty would break the rule, so {claim}.",
+    "star breaks the rule": "{given}a star at {cells:or} would {harm}, so {claim}.",
+    "rule needs a star": "{given}leaving {cells:or} empty would {harm}, so {claim}.",
     "rule is broken": "{given}the rule cannot be kept.",
 }
 _REMARKS = {

@@ -46,10 +46,10 @@ class Refuter:
         known = known[((known == stars) | position.open_grid().ravel()).all(1)]
         is_kept = known @ self._members.T == self._takes
         order = np.argsort(-is_kept.sum(1), kind="stable")  # The first witness is branched on.
-        self._broken = [np.flatnonzero(~row).tolist() for row in is_kept[order]]
-        """For each witness, the units that it breaks."""
+        self._count = len(known)
         self._keeping, self._starring = _sets(is_kept[order]), _sets(known[order])
         """For each unit and each cell, the set of witnesses that keep it, or have a star there."""
+        self._broken: dict[int, list[int]] = {}
 
     def refuted(self, literals: Sequence[int], most: int) -> list[int]:
         """Those that some units refute, with `most` units at most for each."""
@@ -81,18 +81,23 @@ class Refuter:
         """The set of witnesses in which a literal is true."""
         if literal >= 0:
             return self._starring[literal]
-        return self._starring[~literal] ^ (1 << len(self._broken)) - 1
+        return self._starring[~literal] ^ (1 << self._count) - 1
 
     def _hitting(self, witnesses: int, most: int) -> Iterator[tuple[int, ...]]:
         """Yield sets of at most so many units, of which each of these witnesses breaks one."""
         if not witnesses:
             yield ()
         elif most:
-            for unit in self._broken[(witnesses & -witnesses).bit_length() - 1]:
+            for unit in self._broken_by(witnesses & -witnesses):
                 if not (left := witnesses & self._keeping[unit]):
                     yield (unit,)
                 elif most > 1:
                     yield from ((unit, *rest) for rest in self._hitting(left, most - 1))
+
+    def _broken_by(self, witness: int) -> list[int]:
+        if witness not in self._broken:
+            self._broken[witness] = [at for at, it in enumerate(self._keeping) if not it & witness]
+        return self._broken[witness]
 
     @cached_property
     def _switches(self) -> "Switches":
@@ -103,8 +108,8 @@ class Refuter:
         if (stars := self._switches.find(units, any_of)) is None:
             return False
         self._witnesses.append(stars)
-        bit, is_kept = 1 << len(self._broken), self._members @ stars == self._takes
-        self._broken.append(np.flatnonzero(~is_kept).tolist())
+        bit, is_kept = 1 << self._count, self._members @ stars == self._takes
+        self._count += 1
         for sets, members in (self._keeping, is_kept), (self._starring, stars):
             for at in np.flatnonzero(members).tolist():
                 sets[at] |= bit

@@ -55,6 +55,8 @@ class ByOwnRule(Technique):
         literals, size = ([], 0) if under < ANY_COST else self._refuted(position)
         if not literals:
             return None
+        scope = position.own_rule.scope if position.own_rule else ()
+        literals = sorted(literals, key=lambda it: cell_of(it, position) not in scope)
         units = Refuter(position, position.units, _memory(position).witnesses).against(
             literals[0], size
         )

@@ -49,13 +49,17 @@ def step_against(
     if is_refuted((), in_units + needed):
         text = " ".join([*premises, capital(say("rule is broken", given=given))])
         return Step(CONTRADICTION, level, text, units=units, cells=cells)
-    alike = (it for it in literals if (it < 0) == (literals[0] < 0))
+    kinds = {it: (it < 0, cell_of(it, position) in rule.scope) for it in literals}
+    alike = (it for it in literals if kinds[it] == kinds[literals[0]])
     decided = tuple(cell_of(it, position) for it in alike if is_refuted([it], in_units + needed))
     stars, empty = (decided, ()) if literals[0] < 0 else ((), decided)
     claim = are_stars(stars) if stars else are_empty(empty)
     claim = claim if len(decided) < 3 else f"those cells are {'stars' if stars else 'empty'}"
+    harm = "break the rule" if decided[0] in rule.scope else "leave no way to keep the rule"
     sentence = "rule needs a star" if stars else "star breaks the rule"
-    text = " ".join([*premises, capital(say(sentence, given=given, cells=decided, claim=claim))])
+    text = " ".join(
+        [*premises, capital(say(sentence, given=given, cells=decided, harm=harm, claim=claim))]
+    )
     where = units_named(units or [position.units.home_of(decided[0])])
     pointer = f"Look at {where}, with this rule in mind: {rule.words}"
     step = Step(OWN_RULE, level, text, stars, empty, units=units, cells=cells, pointer=pointer)
