@@ -27,9 +27,9 @@ def order(model, cells):
 
 def distance(model, cells):
     """No star of column 1 is exactly five steps from a star of the first three columns."""
-    for row, other, column in product(range(len(cells)), range(len(cells)), range(3)):
-        if abs(row - other) + column == 5:
-            model.add_implication(cells[row][0], ~cells[other][column])
+    for own, other, column in product(range(len(cells)), range(len(cells)), range(3)):
+        if abs(own - other) + column == 5:
+            model.add_implication(cells[own][0], ~cells[other][column])
 
 
 def parity(model, cells):

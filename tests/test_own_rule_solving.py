@@ -139,6 +139,20 @@ def test_the_words_of_a_step():
     assert step.gently().text == f"Look at region B, with this rule in mind: {leaning.__doc__}"
 
 
+def test_an_explanation_says_when_the_last_stars_break_the_rule():
+    puzzle = made("parity")
+    rival = next(it for it in brute_force(without(puzzle)) if it != puzzle.solution)
+    last = sb.explain(sb.Game(puzzle).mark(rival, "*")).steps[-1]
+    assert (last.technique, last.text.endswith("the rule cannot be kept.")) == (
+        "contradiction",
+        True,
+    )
+
+
+def test_the_rule_gives_a_board_without_regions_a_level_3():
+    assert sb.rate(made("distances", 8, level=3, regionless=True)).level == 3
+
+
 def test_a_rating_depends_on_what_the_rule_means_and_not_on_how_it_is_written():
     def by_clauses(model, cells):
         for bottom, top in permutations(range(8), 2):

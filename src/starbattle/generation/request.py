@@ -102,10 +102,8 @@ class Request:
         if not (preset or size is None or stars is not None or isinstance(rules.rows, int)):
             stars = None if isinstance(size := a_size(size), tuple) else max(1, (size - 1) // 4)
         size, stars = board(preset, size, stars, rules)
-        own_rule, rules = (
-            own_rule_on(fitted(rules, shape_of(size)), shape_of(size)),
-            without_own_rule(rules),
-        )
+        rules = fitted(rules, shape_of(size))
+        own_rule, rules = own_rule_on(rules, shape_of(size)), without_own_rule(rules)
         # Under constraints, that technique is always needed and always allowed.
         implied = OWN_RULE if own_rule else None
         technique = None if asked.technique == implied else asked.technique
@@ -162,8 +160,9 @@ class Request:
         if self.regionless and self.template and self.template.regions:
             raise ImpossibleError("a board without regions cannot hold the template's regions")
         has_areas = self.rules and (self.rules.areas or self.rules.diagonals is not None)
+        lacks_level = self.level == 3 and not self.constraints
         if self.regionless and (
-            self.level == 3 or (self.technique in _ABOUT_REGIONS and not has_areas)
+            lacks_level or (self.technique in _ABOUT_REGIONS and not has_areas)
         ):
             raise ImpossibleError(f"without regions, no puzzle needs {self.technique or 'level 3'}")
 
@@ -266,7 +265,9 @@ class Request:
     @property
     def is_rated(self) -> bool:
         """Whether only a whole rating tells if a puzzle is as asked."""
-        is_level_rated = (self.level == 5 and not self.is_large) or (self.level and self.regionless)
+        is_level_rated = (self.level == 5 and not self.is_large) or (
+            self.regionless and self.level not in (None, 3)
+        )
         return bool(self.effort or self.is_taught or is_level_rated)
 
     @property
@@ -308,9 +309,9 @@ class Request:
         """
         asked = {name: value for name, value in self.given.items() if name not in ("seed", "index")}
         asked["strategy"] = "logic" if self.strategy == "auto" else "rivals"
-        return json.dumps(
-            asked | ({"constraints": True} if self.constraints else {}), sort_keys=True
-        )
+        if self.constraints:
+            asked["constraints"] = True
+        return json.dumps(asked, sort_keys=True)
 
 
 def other_version(version: int) -> str:

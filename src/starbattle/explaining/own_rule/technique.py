@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from hashlib import sha256
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -51,15 +52,17 @@ class ByOwnRule(Technique):
         return self.effort if literals else None
 
     def offer(self, path: Path, order: StepOrder, under: Cost) -> Offer | None:
-        position = path.position
-        literals, size = ([], 0) if under < ANY_COST else self._refuted(position)
+        position, rule = path.position, path.position.own_rule
+        if under < ANY_COST or not rule:
+            return None
+        if not (position.open_cells or rule.is_kept_by(position.decided(True))):
+            return Offer((0,), lambda: step_against((), (), position, self.level))
+        literals, size = self._refuted(position)
         if not literals:
             return None
-        scope = position.own_rule.scope if position.own_rule else ()
-        literals = sorted(literals, key=lambda it: cell_of(it, position) not in scope)
-        units = Refuter(position, position.units, _memory(position).witnesses).against(
-            literals[0], size
-        )
+        literals = sorted(literals, key=lambda it: cell_of(it, position) not in rule.scope)
+        refuter = Refuter(position, position.units, _memory(position).witnesses)
+        units = refuter.against(literals[0], size)
         return Offer((size,), lambda: step_against(literals, units, position, self.level))
 
     def _refuted(self, position: Position) -> tuple[list[int], int]:
@@ -80,7 +83,7 @@ def _by_size(position: Position) -> Iterator[list[int]]:
     state = [is_open, np.array(position.decided(True))]
     state += [np.where(is_open, layout, -1) for layout in position.units.layouts]
     state.append(np.array([position.need(unit) for unit in position.open_units()]))
-    known = memory.refuted.setdefault(b"".join(it.tobytes() for it in state), [])
+    known = memory.refuted.setdefault(sha256(b"".join(map(np.ndarray.tobytes, state))).digest(), [])
     yield from (needing for _, needing in known)
     cells = np.flatnonzero(is_open).tolist()
     done = {literal for refuted, _ in known for literal in refuted}

@@ -16,6 +16,8 @@ from starbattle.propagation.sentences import are_empty, are_stars, say
 from starbattle.vocabulary import BLOCKED, KINDS, OWN_RULE, Cell, Unit, cells_of, grid_of, listed
 
 _MOST_LISTED, _MOST_LINES, _MOST_PLAIN = 6, 3, 3
+_MOST_PARED = 150
+"""More marks than this are dropped only in bunches, or a hint would take too long."""
 
 
 def cell_of(literal: int, position: Position) -> Cell:
@@ -30,7 +32,10 @@ def literal_of(cell: Cell, is_star: bool, position: Position) -> int:
 def step_against(
     literals: Sequence[int], units: tuple[Unit, ...], position: Position, level: int
 ) -> Step:
-    """Argue against the first literal, and any others that the same units and marks refute."""
+    """Argue against the first literal, and any others that the same units and marks refute.
+
+    If those break the rule whatever the literal, the step is a contradiction.
+    """
     rule, marks = position.own_rule, position.marks()
     assert rule
     inside = position.units.inside(units)
@@ -43,7 +48,8 @@ def step_against(
 
     in_units = [cell for cell in marks if inside[cell]]
     others = [cell for cell in marks if is_free[cell] and not inside[cell]]
-    needed = pared(others, lambda cells: is_refuted(literals[:1], in_units + cells))
+    bunch = 1 + len(others) // _MOST_PARED
+    needed = pared(others, lambda cells: is_refuted(literals[:1], in_units + cells), bunch)
     premises = [rule.words, *_whereabouts(units, position)]
     given, cells = _marks_named(needed, marks), tuple(sorted(needed))
     if is_refuted((), in_units + needed):

@@ -41,7 +41,7 @@ def cells_in(model: CpModel, shape: tuple[int, int]) -> CellArray:
     return CellArray(list(map(model.get_bool_var_from_proto_index, row)) for row in rows)
 
 
-def literal(model: CpModel, reference: int) -> LiteralT:
+def _literal(model: CpModel, reference: int) -> LiteralT:
     variable = model.get_bool_var_from_proto_index(max(reference, ~reference))
     return variable if reference >= 0 else ~variable
 
@@ -55,7 +55,7 @@ def without_steering(model: CpModel) -> None:
     model.clear_hints()  # type: ignore[no-untyped-call]
     model.proto.search_strategy.clear()
     for reference in list(model.proto.assumptions):
-        model.add_bool_or(literal(model, reference))
+        model.add_bool_or(_literal(model, reference))
     model.clear_assumptions()
 
 
