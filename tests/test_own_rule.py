@@ -6,6 +6,7 @@ import pickle
 import random
 import subprocess
 import sys
+from dataclasses import dataclass
 from functools import partial
 from itertools import count
 
@@ -82,16 +83,37 @@ def test_the_record_has_no_number_that_a_float_would_round():
     assert max(map(abs, numbers)) < 100
 
 
+@dataclass
+class Empty:
+    row: int
+
+    def __call__(self, model, cells):
+        """One cell is empty.
+
+        Args:
+            model, cells: As usual.
+        """
+        model.add(cells[self.row][0] == 0)
+
+
+@dataclass
+class Unnamed(Empty):
+    def __call__(self, model, cells):
+        super().__call__(model, cells)
+
+
 @pytest.mark.parametrize(
     ("add", "words"),
     [
+        (Empty(0), "One cell is empty."),
+        (Unnamed(0), 'rule "Unnamed".'),
         (partial(leaning), WORDS),
-        (lambda model, cells: model.add(cells[0][0] == 0), "one more rule, which has no"),
+        (lambda model, cells: model.add(cells[0][0] == 0), "which has no description."),
         (type("no_corner", (), {"__call__": lambda _, *it: no_corner(*it)})(), 'rule "no corner".'),
     ],
 )
 def test_any_callable_has_words(add, words):
-    assert words in board(add).rules.constraints.words
+    assert board(add).rules.constraints.words.endswith(words)
 
 
 def test_what_would_steer_a_search_is_dropped_and_assumptions_are_kept():
@@ -113,7 +135,8 @@ def restless(numbers=count()):  # noqa: B008
         (lambda model, cells: cells[9][9], "raised IndexError.* on a board of 6 by 6"),
         (lambda model: None, "raised TypeError"),
         (restless(), "different constraints each time"),
-        (lambda model, cells: cells[0][0] == 0, "adds no constraint"),
+        (lambda model, cells: cells[0][0] == 0, "returns a constraint"),
+        (lambda model, cells: [model.add(cells[0][0] == 0), cells[1][1] == 1], "returns a constr"),
         (lambda model, cells: model.add(model.new_int_var(1, 0, "") > 0), "CP-SAT refuses"),
         ("top < bottom", "is a function"),
     ],
@@ -125,9 +148,26 @@ def test_a_bad_function_gets_a_message(add, message):
         sb.generate(size=6, constraints=add)
 
 
+def pigeons(model, cells):
+    """With a star at r1c2, fourteen pigeons must share thirteen holes."""
+    holes = np.array([[model.new_bool_var("") for _ in range(13)] for _ in range(14)])
+    for pigeon in holes:
+        model.add_bool_or([~cells[0][1], *pigeon])
+    for hole in holes.T:
+        model.add_at_most_one(hole)
+
+
+def test_a_rule_that_is_slow_to_check_hinders_no_drawing_and_no_time_limit():
+    puzzle = board(pigeons, ["AAAB", "ACBB", "CCDD", "CCDD"])
+    assert not sb.Game(puzzle).cycle(0, 1).conflicts
+    with pytest.raises(sb.TimeLimitError, match=r"of 0\.2 s"):
+        sb.hint(puzzle, time_limit=0.2)
+
+
 def test_the_data_fits_one_size():
     with pytest.raises(sb.InputError, match="made for a board of 6 by 6, and this one is 8 by 8"):
         sb.generate(size=8, rules=board(leaning).rules)
+    assert sb.generate(rules=board(leaning).rules, seed=1).size == 6
     with pytest.raises(sb.InputError, match="depend on the board's size"):
         sb.Rules(constraints=leaning).to_record()
 

@@ -281,6 +281,17 @@ def test_a_rule_that_nothing_keeps_or_nothing_breaks(add, message):
         sb.generate(size=8, constraints=add, seed=1)
 
 
+def test_a_symmetric_rule_on_a_symmetric_layout():
+    puzzle = made("no_corner", 8, symmetry="half-turn")
+    assert (sb.count(puzzle), sb.count(without(puzzle), 2)) == (1, 2)
+    with pytest.raises(sb.ImpossibleError, match="has this symmetry"):
+        sb.generate(
+            size=8,
+            constraints=lambda m, c: m.add_exactly_one(c[::7, ::7].flat),
+            symmetry="half-turn",
+        )
+
+
 def test_batches_and_the_command(call, tmp_path):
     (tmp_path / "mine.py").write_text(
         'def left(model, cells):\n    "The first star is on the left"\n'
@@ -302,6 +313,7 @@ def test_batches_and_the_command(call, tmp_path):
     assert stored[0].rules.constraints.words == "The first star is on the left."
     assert stored == list(sb.generate_many(size=6, rules=stored[0].rules, count=3, seed=1, jobs=2))
     assert "cannot hold" in call("generate", "--size=6", rule, "--format=grid").err
+    assert "give it once" in call("generate", rule, rule).err
     assert "no function" in call("generate", f"{rule}most").err
     rival = next(it for it in sb.solutions(without(stored[0])) if it != stored[0].solution)
     answer = call("check", "-", stdin=sb.Game(stored[0]).mark(rival, "*").to("json"))

@@ -33,7 +33,7 @@ def _forms(regions: Grid, stars: int, rules: Rules) -> Iterator[Form]:
     # A cylinder on its side has no name among the rules.
     sources = orientations(numbers)[: 4 if rules.wrap == "columns" else 8]
     if rule := own_rule_on(rules, regions.shape):
-        sources = [source for at, source in enumerate(sources) if at in _turns_under(rule)]
+        sources = [source for at, source in enumerate(sources) if at in turns_under(rule)]
     layouts = [regions, *map(np.array, rules.twins)]
     for first in layouts:
         # The first board alone says which cells are blocked, so a twin must agree to be first.
@@ -47,7 +47,7 @@ def _forms(regions: Grid, stars: int, rules: Rules) -> Iterator[Form]:
 
 
 @lru_cache(16)
-def _turns_under(rule: OwnRule) -> list[int]:
+def turns_under(rule: OwnRule) -> list[int]:
     """The numbers of the turns that leave a rule's constraints the same, but for their order."""
     sources = orientations(np.arange(math.prod(rule.shape)).reshape(rule.shape))
     spellings = [set(_spellings(rule, it)) if it.shape == rule.shape else None for it in sources]

@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import json
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache, partial
 from typing import Any
@@ -23,6 +24,10 @@ _MOST_CHARACTERS, _MOST_SHOWN = 4_000_000, 1000
 _REFERENCES = {"vars", "literals", "enforcement_literal", "active_literals"}
 _REFERENCES |= {"f_direct", "f_inverse"}
 """The fields of a constraint that list variables. CP-SAT writes "not v" as -v - 1."""
+_SECTION = re.compile(
+    r"^\s*(?:(?:Args|Arguments|Parameters|Returns):?\s*$|:param|>>>)", re.MULTILINE
+)
+"""Where a docstring turns from the player to the programmer."""
 _MOST_REMEMBERED = 1_000_000
 """The stars, in all, of the placements whose verdicts are kept."""
 
@@ -166,9 +171,14 @@ def _validated(text: str) -> OwnRule:
     return OwnRule(json.dumps(record, separators=(",", ":")))
 
 
-def _unwrapped(add: Constraints) -> Constraints:
-    """A `partial` stands for its function, unless it has been given a docstring."""
-    return add.func if isinstance(add, partial) and "__doc__" not in vars(add) else add
+def _docstring(add: Constraints) -> str:
+    """That of a function, of the one behind a `partial`, or of a callable object."""
+    if "__doc__" in getattr(add, "__dict__", ()) or inspect.isroutine(add):
+        return inspect.getdoc(add) or ""
+    if isinstance(add, partial):
+        return _docstring(add.func)
+    texts = type(add).__call__.__doc__, type(add).__doc__
+    return next((it for it in texts if it and not it.startswith(f"{_name(add)}(")), "")
 
 
 def _name(add: Constraints) -> str:
@@ -177,7 +187,7 @@ def _name(add: Constraints) -> str:
 
 
 def _words(add: Constraints) -> str:
-    if words := as_text(" ".join((inspect.getdoc(_unwrapped(add)) or "").split())):
+    if words := as_text(" ".join(_SECTION.split(_docstring(add))[0].split())):
         return f"{words}." if words[-1].isalnum() else words
     name = _name(add).replace("_", " ").strip()
     if name == "<lambda>":

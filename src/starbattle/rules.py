@@ -162,7 +162,7 @@ class Conflicts:
     overfull: tuple[Unit, ...]
     """The rows, columns, regions and other units with too many stars."""
     own_rule: bool = False
-    """Whether the stars break a rule of your own, whatever is put in the cells that are left."""
+    """Whether the stars break a rule of your own. If cells are left, only a short search looks."""
 
     def __bool__(self) -> bool:
         return bool(self.touching or self.overfull or self.own_rule)
@@ -322,4 +322,6 @@ def rules_named(rules: Rules) -> str:
     """Name the rules for a message: `the rule wrap=both`, `the rules areas and twins`."""
     given = rules._given().items()
     names = [f"{name}={value}" if isinstance(value, int | str) else name for name, value in given]
+    if rules.constraints:
+        names[-1] += f"={brief(rules.constraints.words)}"
     return f"the {'rule' if len(names) == 1 else 'rules'} {listed(names)}"

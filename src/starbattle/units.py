@@ -191,13 +191,15 @@ class Units:
         return Conflicts(self.touching(stars), tuple(overfull), self._break_own_rule(stars))
 
     def _break_own_rule(self, stars: Collection[Cell]) -> bool:
-        """Whether the rule fails, whatever is put in the cells that these stars leave open."""
+        """Whether the rule is seen to fail, whatever the cells that are left hold."""
         if not (self.own_rule and stars):
             return False
         short = {unit for unit, surplus in self.surpluses(stars) if surplus < 0}
         closed = self.inside(self.counts.keys() - short) | (self.layouts[0] == BLOCKED)
         free = set(cells_of(~closed)).difference(*map(self.geometry.neighbours, stars))
-        return not self.own_rule.model.allows(stars, free)
+        if free <= set(stars):
+            return not self.own_rule.is_kept_by(stars)
+        return bool(self.own_rule.model.forbids(stars, free))
 
     def without_own_rule(self) -> "Units":
         other = copy(self)

@@ -51,8 +51,10 @@ def _template(_: object, __: object, file: BinaryIO | None) -> object:
     return file and template_in(file)
 
 
-def _own_rule(_: object, __: object, text: str | None) -> object:
-    return text and rules.own_rule_in(text)
+def _own_rule(_: object, __: object, texts: tuple[str, ...]) -> object:
+    if len(texts) > 1:
+        raise click.BadParameter("give it once; one function can add several rules")
+    return rules.own_rule_in(texts[0]) if texts else None
 
 
 @click.command()
@@ -101,6 +103,7 @@ def _own_rule(_: object, __: object, text: str | None) -> object:
 @rules.option
 @click.option(
     "--constraints",
+    multiple=True,
     callback=_own_rule,
     metavar="FILE.py:NAME",
     help="A rule of your own: a function in a Python file, which is run; or a puzzle that has it.",

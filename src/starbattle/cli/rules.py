@@ -3,6 +3,7 @@
 import json
 import re
 import runpy
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -108,6 +109,7 @@ def own_rule_in(text: str) -> Any:
         raise InputError(f"the puzzle in {text} has no constraints")
     if text.endswith(".py"):
         raise InputError(f"name the function too, as in {text}:my_rule")
+    sys.path.insert(0, str(Path(path).resolve().parent))  # As when Python runs a file.
     try:
         defined = runpy.run_path(path)
     except Exception as error:

@@ -97,6 +97,9 @@ class Request:
         preset = asked.preset
         if template:
             size = size_of(template, preset, size)
+        elif isinstance(rules.constraints, OwnRule) and (preset, size) == (None, None):
+            height, width = rules.constraints.shape
+            size = height if height == width else (height, width)
         elif (preset, size, stars) == (None, None, None):
             preset = "medium"
         if not (preset or size is None or stars is not None or isinstance(rules.rows, int)):

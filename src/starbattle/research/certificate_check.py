@@ -183,7 +183,7 @@ class OwnRule:
 
     def make_room(self, clauses: int) -> None:
         if len(self.clauses) + clauses > MOST_CLAUSES:
-            raise ValueError(f"they would take over {MOST_CLAUSES:,} clauses")
+            raise ValueError(f"they would take over {MOST_CLAUSES:,} clauses; narrow their domains")
 
     def literal(self, reference: int) -> int:
         """CP-SAT writes "variable v is 1" as v, and its negation as -v - 1."""

@@ -64,7 +64,8 @@ class Backtracker:
             )
             if rule and outcome == FOUND:
                 self._checks += 1
-                search.solutions -= not rule.is_kept_by(position.decided(True))
+                with deadline.imposed():
+                    search.solutions -= not rule.is_kept_by(position.decided(True))
                 outcome = FOUND if search.solutions == wanted else PAUSED
             if outcome != PAUSED:
                 return outcome == FOUND

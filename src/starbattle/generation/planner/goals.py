@@ -53,7 +53,8 @@ def _goal(request: Request, is_strict: bool, must_show: bool) -> Level | Rated:
         return taught(goal, request, is_strict, must_show) if request.is_taught else goal
     if level is None:
         is_by_logic = method_of(request) in ("anneal", "schedule")
-        return Level(every.up_to(2) if is_by_logic or preset else None)
+        top = 4 if request.constraints and not is_strict else 2  # Some rules have no easy steps.
+        return Level(every.up_to(top) if is_by_logic or preset else None)
     # Covers would solve a few more layouts, but take longer to try than further moves do.
     allowed = Techniques(each for each in every.up_to(level) if each.name != "cover")
     allowed = _thrifty(request, allowed) if request.is_large else allowed

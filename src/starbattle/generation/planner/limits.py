@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from starbattle.canonical import turns_under
 from starbattle.generation.draft import Limits, blank
 from starbattle.generation.options import PRESETS
 from starbattle.generation.planner.reshaping import looks_published, method_of
 from starbattle.generation.request import Request
 from starbattle.puzzle import units_of
-from starbattle.regions import mirrored
+from starbattle.regions import mirrored, orientations
 from starbattle.rules import CLASSIC
 from starbattle.vocabulary import grid_of, shape_of
 
@@ -67,9 +68,14 @@ def _are_rules_symmetric(request: Request) -> bool:
     rules, symmetry = request.rules or CLASSIC, request.symmetry
     if not (symmetry and (request.rules or request.constraints)):
         return True
-    if request.constraints or isinstance(rules.regions, tuple):
-        return False
     shape = shape_of(request.size)
+    if isinstance(rules.regions, tuple):
+        return False
+    if request.constraints:
+        cells = np.arange(request.cells).reshape(shape)
+        turns = (orientations(cells)[at] for at in turns_under(request.constraints))
+        if not any(np.array_equal(turn, mirrored(cells, symmetry)) for turn in turns):
+            return False
     units = units_of(blank(np.ones(shape, bool), request.stars, rules))
     quotas = [(grid_of(cells, shape), stars) for _, (cells, stars) in units.quotas()]
     own, images = (

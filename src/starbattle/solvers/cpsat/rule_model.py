@@ -1,16 +1,23 @@
 """A user's own rule in CP-SAT: from its function to data, and from that data to a model."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 from ortools.sat.cp_model_pb2 import CpModelProto
-from ortools.sat.python.cp_model import INT_MAX, INT_MIN, CpModel, IntVar, LiteralT
+from ortools.sat.python.cp_model import (
+    INT_MAX,
+    INT_MIN,
+    BoundedLinearExpression,
+    CpModel,
+    IntVar,
+    LiteralT,
+)
 
-from starbattle.errors import InputError, TimeLimitError
+from starbattle.errors import InputError, LimitError, TimeLimitError
 from starbattle.own_rule import Constraints, OwnRule
 from starbattle.solvers.cpsat.runner import Runner
 from starbattle.support.limits import Deadline
@@ -18,6 +25,8 @@ from starbattle.vocabulary import Cell, Record, size_named
 
 _SECONDS = 5
 """The most that it may take to check one placement. Most rules take well under a millisecond."""
+_SHORT = 0.02
+"""In CP-SAT's deterministic seconds."""
 _MOST_EXPANDED = 500_000
 _PAIRWISE = "all_diff", "inverse", "reservoir", "no_overlap", "no_overlap_2d", "cumulative"
 """CP-SAT may write these out for each pair of their terms, as it does an automaton for each of its
@@ -88,8 +97,10 @@ def _run(add: Constraints, name: str, shape: tuple[int, int]) -> bytes:
             f"the function {name} raised {error!r} on a board of {size_named(shape)}"
         ) from error
     without_steering(model)
-    if returned is not None and not len(model.proto.constraints):
-        raise InputError(f"the function {name} adds no constraint: pass each one to model.add")
+    parts = returned if isinstance(returned, list | tuple) else [returned]
+    is_lost = any(isinstance(part, BoundedLinearExpression) for part in parts)
+    if is_lost or (returned is not None and not len(model.proto.constraints)):
+        raise InputError(f"the function {name} returns a constraint: pass each one to model.add")
     with TemporaryDirectory() as folder:  # From ortools 9.15 on, only a file gets the bytes.
         path = Path(folder, "rule.pb")
         model.export_to_file(str(path))
@@ -188,19 +199,25 @@ class RuleModel:
     def copy(self) -> CpModel:
         return self._model.clone()
 
-    def allows(self, stars: Collection[Cell], free: Collection[Cell] = ()) -> bool:
-        """Whether the rule can hold with these stars, and with others only in the `free` cells."""
-        changes = dict.fromkeys(free, FREE) | dict.fromkeys(stars, TRUE)
-        numbered = {row * self._width + column: it for (row, column), it in changes.items()}
-        with self._borrowed(numbered) as model:
+    def allows(self, stars: Collection[Cell]) -> bool:
+        """Whether the rule holds if these are all the stars."""
+        with self._borrowed(dict.fromkeys(stars, TRUE)) as model:
             try:
                 return Runner(Deadline(_SECONDS)).run_briefly(model) is not None
             except TimeLimitError as error:
                 raise TimeLimitError(f"{error} in checking some stars against the rule") from None
 
+    def forbids(self, stars: Collection[Cell], free: Collection[Cell]) -> bool:
+        """Whether a short search proves that the rule fails, whatever the `free` cells hold."""
+        changes = dict.fromkeys(free, FREE) | dict.fromkeys(stars, TRUE)
+        with self._borrowed(changes) as model, suppress(LimitError):
+            return Runner(Deadline(1)).run(model, budget=_SHORT) is None
+        return False
+
     @contextmanager
-    def _borrowed(self, changes: Mapping[int, tuple[int, int]]) -> Iterator[CpModel]:
+    def _borrowed(self, cells: Mapping[Cell, tuple[int, int]]) -> Iterator[CpModel]:
         """Lend a copy with these changes. One that is left half changed is never used again."""
+        changes = {row * self._width + column: it for (row, column), it in cells.items()}
         try:
             model = self._spare.pop()
         except IndexError:
