@@ -281,6 +281,15 @@ def test_a_rule_that_nothing_keeps_or_nothing_breaks(add, message):
         sb.generate(size=8, constraints=add, seed=1)
 
 
+@pytest.mark.parametrize("size", [10, 17])
+def test_a_sum_that_no_placement_has_is_refused(size):
+    def odd(model, cells):
+        model.add(sum(cells[:, :].flat) == 2 * model.new_int_var(0, 99, "") + 1)
+
+    with pytest.raises(sb.ImpossibleError, match="keeps the constraints"):
+        sb.generate(size=size, constraints=odd, time_limit=30)
+
+
 def test_a_symmetric_rule_on_a_symmetric_layout():
     puzzle = made("no_corner", 8, symmetry="half-turn")
     assert (sb.count(puzzle), sb.count(without(puzzle), 2)) == (1, 2)

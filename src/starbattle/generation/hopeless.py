@@ -11,16 +11,27 @@ from starbattle.errors import BudgetError, ImpossibleError
 from starbattle.generation.draft import Draft, blank
 from starbattle.generation.goals.needed import added_rules
 from starbattle.generation.job import Job
+from starbattle.generation.request import Request
 from starbattle.generation.stages.place import placed_by_cpsat
 from starbattle.own_rule import Constraints
 from starbattle.puzzle import Puzzle, units_of
 from starbattle.solvers.backtrack import BacktrackSolver
+from starbattle.solvers.cpsat.placing import is_soon_refuted
 from starbattle.solvers.cpsat.solver import CpSat
 from starbattle.solvers.oracle import BRANCHES, Oracle
-from starbattle.vocabulary import counted
+from starbattle.vocabulary import counted, shape_of, side_named
 
 _MOST_LISTED = 81
 """The cells of the largest board whose placements may be few enough to list."""
+
+
+def refuse_hopeless_constraints(request: Request, job: Job) -> None:
+    board = blank(np.ones(shape_of(request.size), bool), request.stars, request.all_rules)
+    if is_soon_refuted(board, job.deadline):
+        raise ImpossibleError(
+            f"no placement of the stars on a board of size {side_named(request.size)} keeps the "
+            "constraints and the other rules"
+        )
 
 
 def refuse_hopeless_rules(draft: Draft, job: Job) -> None:

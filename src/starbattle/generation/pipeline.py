@@ -11,6 +11,7 @@ from starbattle.errors import (
     TimeLimitError,
 )
 from starbattle.generation.draft import Draft
+from starbattle.generation.hopeless import refuse_hopeless_constraints
 from starbattle.generation.job import Job
 from starbattle.generation.planner import Plan, plans
 from starbattle.generation.request import Request
@@ -19,6 +20,9 @@ from starbattle.solvers.guide import guided_cpsat
 
 
 def make(request: Request, job: Job) -> Puzzle:
+    if request.constraints:
+        with job.phase("place"):
+            refuse_hopeless_constraints(request, job)
     chance = Chance(request.seed, request.index, request.key)
     draft = follow(plans(request), request, chance, job, str(request))
     return certified(draft.puzzle(request.recipe), job)

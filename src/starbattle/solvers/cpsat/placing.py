@@ -1,16 +1,22 @@
 """Placing stars on a board that has no regions yet, under demands of many kinds."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ortools.sat.python.cp_model import CHOOSE_FIRST, SELECT_MAX_VALUE, CpModel, LinearExpr
 
+from starbattle.errors import BudgetError
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.cpsat.constraints import Cells
-from starbattle.solvers.cpsat.model import most_crowded
+from starbattle.solvers.cpsat.model import build, most_crowded
+from starbattle.solvers.cpsat.runner import Runner
 from starbattle.solvers.cpsat.solver import CpSat
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Cell, Solution, is_dense
+
+_SHORT = 0.05
+"""In CP-SAT's deterministic seconds."""
 
 
 class Area(NamedTuple):
@@ -55,3 +61,13 @@ def first_placement(
     is_tight = size > 21 and is_dense(size, stars)
     solver = CpSat(board, deadline, "ladder" if is_tight else "auto", constraints=add)
     return solver.find({})
+
+
+def is_soon_refuted(board: Puzzle, deadline: Deadline) -> bool:
+    """Whether a short search with the linear relaxation proves that a board has no solution.
+
+    It sees sums that cannot be met, on which a search in a given order gets lost.
+    """
+    with suppress(BudgetError):
+        return Runner(deadline).run(build(board, "lp", deadline)[0], "lp", _SHORT) is None
+    return False
