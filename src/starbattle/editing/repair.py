@@ -182,7 +182,9 @@ class _Repairer:
                     yield self._draft(regions, found[index])
                 return
         if not (placement := self._placement()):
-            raise NotUniqueError("no stars keep the rules on this board, whatever its regions")
+            raise NotUniqueError(
+                "the stars do not fit on this board under its rules, whatever its regions"
+            )
         yield from self._after_one_move(self._draft(regions, placement))
         for _ in range(4 * _RUNS):
             draft = min(
