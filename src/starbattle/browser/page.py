@@ -98,10 +98,8 @@ def _by_own_rule(step: Step) -> Record:
     """A step that the page cannot work out: its words, and the marks that must come before it."""
     assert step.game
     units = units_of(step.game.puzzle)
-    inside, filled = (
-        units.inside(step.units),
-        {it for star in step.stars for it in units.homes[star]},
-    )
+    inside = units.inside(step.units)
+    filled = {unit for star in step.stars for unit in units.homes[star]}
     after = [cell for cell in step.game.givens if inside[cell] or cell in step.cells]
     after += [star for star in step.game.stars if filled.intersection(units.homes[star])]
     return step.to_record() | {"after": [[cell, step.game[cell]] for cell in after]}

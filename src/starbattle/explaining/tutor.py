@@ -28,7 +28,7 @@ class Tutor:
         """Take the easiest step."""
         position, levels = path.position, path.techniques.by_level
         step = path.cheapest((it for it in levels if it[0].level <= 3), self.order)
-        if step is None and position.open_cells and path.techniques[-1].level > 3:
+        if step is None and position.open_cells and path.techniques.level > 3:
             groups = self.by_stars[max(least for least in self.by_stars if least <= position.stars)]
             found = path.cheapest(groups, self.order)
             step = _levelled(path, found) if found else None

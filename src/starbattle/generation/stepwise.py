@@ -206,9 +206,8 @@ def _request(
     regions = region_count(puzzle.regions)
     least, most = region_limits(int((puzzle.regions != BLOCKED).sum()), regions, *limits)
     options: Record = {"strategy": strategy, "level": level, "rules": puzzle.rules}
-    options["min_region"] = (
-        None if has_classic_units(puzzle) else 1
-    )  # Its regions may be of any size.
+    # A variant's regions may be of any size.
+    options["min_region"] = None if has_classic_units(puzzle) else 1
     request = Request.checked(puzzle.size, puzzle.stars, seed, **options)
     request = replace(request, min_region=least, max_region=most)
     if (puzzle.regions != BLOCKED).all() and len(pieces(puzzle.regions)) == regions:

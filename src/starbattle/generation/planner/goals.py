@@ -95,7 +95,7 @@ def _rated(request: Request, level: int | None, every: Techniques, is_strict: bo
         criteria.append(Needs(names, level, stuck, effort))
     if request.is_large:
         return Rated(criteria, allowed, _thrifty(request, allowed), pause=1)
-    top, needs_top = allowed[-1].level, needs_level_5(request)
+    top, needs_top = allowed.level, needs_level_5(request)
     sketching = [*allowed.up_to(3)]
     if top > 3:
         rounds = depth + 1 if needs_top else depth

@@ -67,7 +67,7 @@ def climbing(
 def _spoiling(request: Request, goal: Level | Rated) -> list[Spoil]:
     """The move that takes a large board most of the way to its goal, unless that is near."""
     techniques, least = goal.allowed, (request.effort or (_USUAL_EFFORT,))[0]
-    if not (request.is_large and techniques and techniques[-1].level > 2 and least > 4):
+    if not (request.is_large and techniques and techniques.level > 2 and least > 4):
         return []
     if request.constraints:  # It would not see past the decoy.
         return []
@@ -81,7 +81,7 @@ def _spoiling(request: Request, goal: Level | Rated) -> list[Spoil]:
         return [replace(spoil, technique=what_if, step=40, most_open=_COVERED)]
     if needs_level_5(request):
         return [replace(spoil, step=step // 2, least_rounds=3)]
-    if techniques[-1].level == 3:
+    if techniques.level == 3:
         wanted = request.technique if request.technique in _LEVEL_3 else _LEVEL_3[0]
         at = [each.name for each in DIRECT].index(wanted)
         return [replace(spoil, easier=Techniques(DIRECT[:at]), technique=DIRECT[at])]
@@ -98,7 +98,7 @@ def _level_climb(request: Request, goal: Level) -> tuple[Nudge, int, int]:
 
 def _rated_climb(request: Request, goal: Rated) -> tuple[Nudge, int, int]:
     size = request.side
-    is_easy = goal.techniques[-1].level < 3 or (request.effort or (2,))[0] < 2
+    is_easy = goal.techniques.level < 3 or (request.effort or (2,))[0] < 2
     costs = ShapeCosts(
         border=0 if request.style == "winding" else 100 + 10 * size,
         unevenness=0 if is_easy or request.technique in FORMS else 600,

@@ -19,7 +19,7 @@ def taught(goal: Rated, request: Request, is_strict: bool, must_show: bool) -> T
     if lesson.opens and not request.effort:
         criteria.append(Brief())
     # Where the allowed covers or what-ifs may do the work, few ratings do without the easier ones.
-    top, is_loose = techniques[-1].level, lesson.enough and lesson.enough[-1].level > 3
+    top, is_loose = techniques.level, lesson.enough and lesson.enough.level > 3
     criteria.append(Only(lesson.allowed if lesson.allowed and not is_loose else _names(techniques)))
     sketching = Techniques(it for it in goal.sketching if it in techniques or 3 < it.level <= top)
     if request.allow is not None and "what-if" in _allowed(request):
@@ -55,7 +55,7 @@ def _rated_by(request: Request, usual: Techniques, is_strict: bool) -> Technique
 
 def _lesson(request: Request, techniques: Techniques, is_strict: bool, must_show: bool) -> Lesson:
     every, name = RATER.techniques(request.stars), request.technique
-    level, top = _level_of_lesson(request), techniques[-1].level
+    level, top = _level_of_lesson(request), techniques.level
     allowed, enough = (_names(techniques), techniques) if top <= 3 else (None, None)
     if request.allow is not None:
         allowed = _allowed(request)

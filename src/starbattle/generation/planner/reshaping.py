@@ -73,7 +73,8 @@ def reshaping(
     anneal = annealing(request, propagators)
     simplify: list[Stage] = [replace(anneal, unless_solved_by=allowed)] if allowed else []
     if request.constraints and method == "anneal":
-        return [ease or AnnealUnderRule(anneal, allowed or RATER.techniques(1, True).up_to(2))]
+        easy = RATER.techniques(request.stars, request.constraints).up_to(2)
+        return [ease or AnnealUnderRule(anneal, allowed or easy)]
     if request.constraints and allowed:
         simplify = [AnnealUnderRule(replace(anneal, polish=None), allowed)]
     match method:

@@ -126,7 +126,7 @@ class PlaceNearBreach(Stage):
             draft.place(placed_by_cpsat(loose, order, job, avoided))
             if not rule.is_kept_by(draft.solution):
                 break
-        keep_own_rule(draft, job)
+        move_to_keep_rule(draft, job)
 
 
 def _order(draft: Draft, first: Collection[Cell] = ()) -> list[Cell]:
@@ -136,7 +136,7 @@ def _order(draft: Draft, first: Collection[Cell] = ()) -> list[Cell]:
     return [cell for line in cells for cell in sorted(line, key=lambda it: it not in first)]
 
 
-def keep_own_rule(draft: Draft, job: Job) -> None:
+def move_to_keep_rule(draft: Draft, job: Job) -> None:
     """If the stars break a rule of the user's own, move some: first those that it mentions."""
     rule = own_rule_on(draft.limits.rules, draft.regions.shape)
     if rule and not rule.is_kept_by(draft.solution):

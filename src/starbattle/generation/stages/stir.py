@@ -18,7 +18,7 @@ from starbattle.errors import BudgetError
 from starbattle.generation.draft import Draft, blank
 from starbattle.generation.job import Job
 from starbattle.generation.stages import Stage
-from starbattle.generation.stages.place import keep_own_rule, refilled
+from starbattle.generation.stages.place import move_to_keep_rule, refilled
 from starbattle.generation.template import FREE
 from starbattle.puzzle import units_of
 from starbattle.regions import orientations
@@ -170,7 +170,7 @@ class Stir(Stage):
             if is_firm and all(other[cells].sum() == wanted for cells, wanted in counts):
                 stars[:], swaps = other, its_swaps
         draft.place(cells_of(orientations(stars)[draft.chance.below(8) if self.kept else 0]))
-        keep_own_rule(draft, job)
+        move_to_keep_rule(draft, job)
 
 
 def _swapped(held: Grid, is_kept: Grid, counts: Counts, draft: Draft, job: Job) -> Grid:
