@@ -152,7 +152,7 @@ def test_a_killed_census_goes_on_and_bears_out_the_refusal_of_equal_regions(run,
 @pytest.mark.parametrize("size", [5, pytest.param(6, marks=pytest.mark.heavy)])
 def test_the_census_of_equal_regions_against_each_layout(size):
     graph, columns = layout_graph(size, True, Deadline()), np.array(placements(size, 1))[..., 1]
-    layouts = (np.array(tiled_regions(size, graph.path(at))) for at in range(graph.total))
+    layouts = tiled_regions(size, graph.choices(np.arange(graph.total))).reshape(-1, size, size)
     held = (np.sort(regions[range(size), columns]) for regions in layouts)
     solutions = Counter(int(np.diff(each).all(1).sum()) for each in held)
     assert sb.census(size, equal=True).by_solutions == solutions

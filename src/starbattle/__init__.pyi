@@ -83,6 +83,7 @@ from .solvers.cpsat.exposed import (
     check_unique as check_unique,
     export_model as export_model,
 )
+from .solvers.many import count_many as count_many
 from .solvers.result import Count as Count, Result as Result, Shares as Shares, Stats as Stats
 from .solvers.solve import solve as solve
 from .vocabulary import Mark as Mark, Unit as Unit, Verdict as Verdict

@@ -1,7 +1,7 @@
 """A puzzle: a grid of regions, a number of stars, and any rules of a variant."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -270,6 +270,21 @@ def _check_variant(regions: Grid, stars: int, rules: Rules) -> None:
         raise InputError("every cell of the board is blocked")
     if not any(Units(regions, stars, rules).counts.values()):
         raise InputError("the rules ask for no star at all")
+
+
+def unchecked(layouts: Grid, stars: int) -> Iterator[Puzzle]:
+    """Yield a classic puzzle for each of some grids, which are numbered as `regions` is."""
+    for layout in np.ascontiguousarray(layouts, np.int64):
+        puzzle = Puzzle.__new__(Puzzle)
+        puzzle._size, puzzle._cells, puzzle._stars = len(layout), layout.tobytes(), stars
+        puzzle._solution = puzzle._recipe = None
+        yield puzzle
+
+
+def stacked(puzzles: Collection[Puzzle]) -> Grid:
+    """The regions of some puzzles of one size, as a row for each."""
+    cells = np.frombuffer(b"".join([puzzle._cells for puzzle in puzzles]), np.int64)
+    return cells.reshape(len(puzzles), -1)
 
 
 def can_take(puzzle: Puzzle, regions: Any) -> bool:

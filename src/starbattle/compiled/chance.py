@@ -95,6 +95,14 @@ class Chance:
                 return number
         raise AssertionError("the random source is stuck")
 
+    def some_below(self, bound: int, tries: int) -> Array:
+        """Draw the numbers that `below` would, in so many tries. Half or more of those succeed."""
+        bits = bound.bit_length()
+        words = self.numbers(tries * -(-bits // _BITS)).reshape(tries, -1)
+        words = words.astype(object) if bits > 2 * _BITS else words
+        numbers: Array = sum(word << _BITS * at for at, word in enumerate(words.T)) % 2**bits
+        return numbers[numbers < bound]  # type: ignore[no-any-return]
+
     def shuffled(self, items: Array) -> Array:
         """Return a copy of the array with each row in a random order."""
         keys = self.numbers(items.size).reshape(items.shape)

@@ -10,12 +10,14 @@ Array = np.ndarray[Any, np.dtype[Any]]
 class Struct:
     """A record in zeroed memory, declared like a dataclass, that kernels get as one pointer.
 
-    A field is an `int`, another struct, or `Annotated[Array, element, shape]`.
+    A field is an `int`, another struct, or `Annotated[Array, element, shape]`. A class's keyword
+    `unset` names a last field that is not zeroed, being large and always written before it is read.
     """
 
     dtype: ClassVar[np.dtype[Any]]
+    _zeroed: ClassVar[int]
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, unset: str | None = None) -> None:
         fields = []
         for name, annotation in cls.__annotations__.items():
             element, *shape = get_args(annotation)[1:] or [annotation]
@@ -24,12 +26,17 @@ class Struct:
                 element = element.dtype
             fields.append((name, np.int64 if element is int else element, *shape))
         cls.dtype = np.dtype(fields, align=True)
+        cls._zeroed = (cls.dtype.fields or {})[unset][1] if unset else cls.dtype.itemsize
 
     def __init__(self, record: np.void | None = None) -> None:
         """A new struct, or a view of one that lies within another."""
         if record is None:
-            self.memory = np.zeros(self.dtype.itemsize, np.uint8)
-            record = self.memory.view(self.dtype)[0]
+            if self._zeroed == self.dtype.itemsize:
+                self.memory = np.zeros(self._zeroed, np.uint8)
+            else:
+                self.memory = np.empty(self.dtype.itemsize, np.uint8)
+                self.memory[: self._zeroed] = 0
+            record = np.ndarray(1, self.dtype, self.memory)[0]
         self._record = record
 
 

@@ -106,7 +106,7 @@ class Matching(Struct):
     stuck_regions: Mask
 
 
-class Board(Struct):
+class Board(Struct, unset="capacity"):
     size: int
     stars: int
     regions: int
@@ -153,11 +153,11 @@ class Board(Struct):
     patch: Patch
     matching: Matching
     facts: Annotated[Array, Fact, CELLS]
+    measured: Annotated[Array, int, (2, SIDE, SIDE + 1)]
+    """What each region's `capacity` was worked out for: its open cells by row, then its need."""
     capacity: Annotated[Array, np.int8, (2, SIDE, SIDE, SIDE, 2)]
     """The most stars that each region can put inside, and outside, a band from line to line.
     The first index is the axis."""
-    measured: Annotated[Array, int, (2, SIDE, SIDE + 1)]
-    """What each region's `capacity` was worked out for: its open cells by row, then its need."""
 
 
 @routine

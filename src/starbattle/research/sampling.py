@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from starbattle.compiled.chance import Chance
 from starbattle.errors import BudgetError, InputError
 from starbattle.generation.options import Seed, a_seed, region_limits
-from starbattle.puzzle import Puzzle
+from starbattle.puzzle import Puzzle, unchecked
 from starbattle.research.layouts.space import exact_layouts
 from starbattle.research.rarity.mixing import Mixing, mixing_of
 from starbattle.research.rarity.space import Space, a_space
@@ -19,7 +20,7 @@ from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import LARGEST, Size
 
-_MOST_REJECTED = 100_000
+_DRAWS_AT_ONCE, _MOST_REJECTED = 8192, 1_000_000
 
 
 class WalkedLayouts(Iterator[Puzzle]):
@@ -100,12 +101,17 @@ def _exact(
     region_limits(size * size, size, least := whole("min_region", least, 1), None)
     draw = exact_layouts(size, equal or least == size, chance, deadline)
 
-    def sample() -> Puzzle:
-        for _ in range(_MOST_REJECTED):
+    def samples() -> Iterator[Puzzle]:
+        tries, rejected = min(2 * count + 16, _DRAWS_AT_ONCE), 0
+        while rejected < _MOST_REJECTED:
             deadline.check()
-            regions = draw()
-            if least == 1 or np.unique(regions, return_counts=True)[1].min() >= least:
-                return Puzzle(regions, stars)
+            layouts = draw(tries)
+            if least > 1:
+                sizes = (layouts[:, :, None] == np.arange(size)).sum(1)
+                layouts = layouts[sizes.min(1) >= least]
+            rejected = 0 if len(layouts) else rejected + tries
+            tries = min(2 * tries, _DRAWS_AT_ONCE)
+            yield from unchecked(layouts.reshape(-1, size, size), stars)
         raise BudgetError(f'too few layouts have regions of {least} cells: use method="walk"')
 
-    return (sample() for _ in range(count))
+    return islice(samples(), count)

@@ -88,9 +88,25 @@ def count(
     (Count(2, exact=True), Count(1, exact=False))
     """
     most = UNLIMITED if limit is None else whole("limit", limit, 1)
-    (board, assumed), deadline = question(board_of(puzzle), assume), Deadline(time_limit)
-    if isinstance(puzzle, OpenModel) or board.rules.constraints:
-        return _one_by_one(listing(puzzle, assume, deadline), most)
+    return _count(puzzle, assume, most, Deadline(time_limit))
+
+
+def count_in_time(subject: Puzzle | Game | OpenModel, most: int, deadline: Deadline) -> int:
+    """Count the solutions up to `most`, or else raise an error."""
+    found = _count(subject, None, most, deadline)
+    if not found.exact and found < most:
+        raise deadline.error()
+    if not found.exact and most == UNLIMITED:
+        raise BudgetError(f"a board has over {UNLIMITED:.0e} solutions: give a limit")
+    return int(found)
+
+
+def _count(
+    subject: Puzzle | Game | OpenModel, assume: Assumptions | None, most: int, deadline: Deadline
+) -> Count:
+    board, assumed = question(board_of(subject), assume)
+    if isinstance(subject, OpenModel) or board.rules.constraints:
+        return _one_by_one(listing(subject, assume, deadline), most)
     position = position_with(board, assumed)
     if position is None:
         return Count(0)

@@ -79,6 +79,14 @@ class Deadline:
         return TimeLimitError(f"the time limit of {self._stated:g} s ran out" + self._advice)
 
     @contextmanager
+    def ending(self) -> Iterator[None]:
+        """Let the time be up when the block ends, so that threads which share the deadline stop."""
+        try:
+            yield
+        finally:
+            self.seconds = 0.0
+
+    @contextmanager
     def imposed(self) -> Iterator[None]:
         """Make every deadline that is created within the block end no later than this one."""
         token = _outer.set(self)

@@ -13,7 +13,6 @@ import numpy as np
 from starbattle.compiled.bits import each
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array, Struct
-from starbattle.regions import rooms
 from starbattle.research.layouts.graph import Graph, graph_of
 from starbattle.support.limits import Deadline
 
@@ -110,6 +109,27 @@ def frontier_graph(size: int, deadline: Deadline) -> Graph:
     return graph_of(0, size**2, partial(_step, size), deadline)
 
 
-def joined_regions(size: int, choices: list[int]) -> list[list[int]]:
-    joins = np.reshape(choices, (size, size))
-    return rooms(joins[:, 1:] & JOINS_LEFT == 0, joins[1:] & JOINS_UP == 0)
+@routine
+def _leader(leaders: Array, cell: int) -> int:
+    while leaders[cell] != cell:
+        cell = leaders[cell]
+    return cell
+
+
+@kernel
+def _join(size: int, choices: Array, layouts: Array) -> None:
+    """Label each cell by the first cell of its region."""
+    for at, leaders in enumerate(layouts):
+        for cell, choice in enumerate(choices[at]):
+            left = _leader(leaders, cell - 1) if choice & JOINS_LEFT else cell
+            up = _leader(leaders, cell - size) if choice & JOINS_UP else cell
+            leaders[cell] = leaders[left] = leaders[up] = min(left, up)
+        for cell, leader in enumerate(leaders):
+            leaders[cell] = leaders[leader]
+
+
+def joined_regions(size: int, choices: Array) -> Array:
+    """Turn rows of choices into rows of labels."""
+    layouts = np.empty(choices.shape, np.int16)
+    _join(size, choices, layouts)
+    return layouts

@@ -36,15 +36,19 @@ class Graph(NamedTuple):
     def total(self) -> int:
         return int(self.paths[0])
 
-    def path(self, number: int) -> list[int]:
-        """List the choices along one path. Each number below `total` gives a different path."""
-        node, choices = 0, []
-        for _ in range(self.depth):
-            edge = self.first.item(node)
-            while number >= (paths := self.paths.item(self.target.item(edge))):
-                number, edge = number - paths, edge + 1
-            choices.append(self.choice.item(edge))
-            node = self.target.item(edge)
+    def choices(self, numbers: Array) -> Array:
+        """List the choices along some paths. Each number below `total` gives a different path."""
+        numbers, nodes = numbers.copy(), np.zeros(len(numbers), np.int64)
+        choices = np.empty((len(numbers), self.depth), self.choice.dtype)
+        for depth in range(self.depth):
+            edges, going = self.first[nodes], np.arange(len(numbers))
+            while len(going):
+                paths = self.paths[self.target[edges[going]]]
+                is_later = numbers[going] >= paths
+                going = going[is_later]
+                numbers[going] -= paths[is_later]
+                edges[going] += 1
+            choices[:, depth], nodes = self.choice[edges], self.target[edges]
         return choices
 
 

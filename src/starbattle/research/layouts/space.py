@@ -1,13 +1,14 @@
 """Counting layouts, and sampling them at random."""
 
 from collections.abc import Callable
-from typing import Any
 
 from starbattle.compiled.chance import Chance
+from starbattle.compiled.struct import Array
 from starbattle.errors import InputError
 from starbattle.research.layouts.frontier import frontier_graph, joined_regions
 from starbattle.research.layouts.graph import Graph
 from starbattle.research.layouts.tilings import tiled_regions, tiling_graph
+from starbattle.solvers.counter import renumbered
 from starbattle.support.arguments import board_size
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
@@ -47,8 +48,12 @@ def count_layouts(size: int, *, equal: bool = False, time_limit: float | None = 
     return layout_graph(board_size(size), bool(equal), Deadline(time_limit)).total
 
 
-def exact_layouts(size: int, equal: bool, chance: Chance, deadline: Deadline) -> Callable[[], Any]:
-    """Make a function that draws a layout's regions, exactly uniformly."""
+def exact_layouts(
+    size: int, equal: bool, chance: Chance, deadline: Deadline
+) -> Callable[[int], Array]:
+    """Make a function that draws about so many layouts, exactly uniformly, as rows of numbers."""
     graph = layout_graph(size, equal, deadline)
     regions = tiled_regions if equal else joined_regions
-    return lambda: regions(size, graph.path(chance.below(graph.total)))
+    return lambda draws: renumbered(
+        regions(size, graph.choices(chance.some_below(graph.total, draws)))
+    )

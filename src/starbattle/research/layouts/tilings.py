@@ -14,7 +14,6 @@ from starbattle.geometry import geometry
 from starbattle.research.layouts.graph import Graph, graph_of
 from starbattle.research.layouts.masks import flood, grids_of, mask_of
 from starbattle.support.limits import Deadline
-from starbattle.vocabulary import Grid
 
 
 @cache
@@ -69,6 +68,8 @@ def tiling_graph(size: int, deadline: Deadline) -> Graph:
     return graph_of(board, size, partial(_step, size), deadline)
 
 
-def tiled_regions(size: int, choices: list[int]) -> Grid:
-    regions: Grid = grids_of(polyominoes(size)[choices], size).argmax(0)
-    return regions
+def tiled_regions(size: int, choices: Array) -> Array:
+    """Turn rows of choices into rows of labels."""
+    shapes = grids_of(polyominoes(size)[choices.ravel()], size)
+    layouts: Array = shapes.reshape(len(choices), size, -1).argmax(1)
+    return layouts

@@ -8,12 +8,12 @@ import numpy as np
 from starbattle.compiled.chance import Chance
 from starbattle.errors import ImpossibleError
 from starbattle.generation.options import Seed
-from starbattle.research.rarity.counter import SolutionCounter
 from starbattle.research.rarity.mixing import Mixing, mixing_of
 from starbattle.research.rarity.space import Space
 from starbattle.research.rarity.splitting import Ladder, descend, ladder_for
 from starbattle.research.rarity.walker import WARM_UP, warmed_up
 from starbattle.rules import CLASSIC
+from starbattle.solvers.counter import SolutionCounter
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
 
@@ -107,7 +107,7 @@ def _tallies(
     space: Space, correlation_time: int, draws: int, chance: Chance, deadline: Deadline
 ) -> Iterable[Tally]:
     walker = warmed_up(space, correlation_time, chance, deadline)
-    counter = SolutionCounter(space, deadline)
+    counter = SolutionCounter(space.example(), deadline)
     for done in range(0, draws, _BATCH):
         trail = walker.roam(min(_BATCH, draws - done), space.area)
         counts = counter.solutions(trail.layouts, 2)

@@ -49,6 +49,9 @@ class Space:
     def puzzle(self, layout: Array) -> Puzzle:
         return Puzzle(layout.reshape(self.geometry.shape), self.stars, rules=self.rules)
 
+    def example(self) -> Puzzle:
+        return self.puzzle(self.start(0))
+
     def regionless(self) -> Puzzle:
         """The board whose solutions are the placements. A list of counts leaves the twins out."""
         rules = self.rules if self.quota else self.rules.replace(regions=None, twins=())
@@ -116,5 +119,5 @@ def a_space(size: Any, stars: Any, rules: Any, min_region: Any) -> Space:
             f"the walk cannot move when every region has just {min_region} cells, since it changes "
             "their sizes: give a lower min_region"
         )
-    space.puzzle(space.start(0))  # The twins must have as many regions.
+    space.example()  # The twins must have as many regions.
     return space

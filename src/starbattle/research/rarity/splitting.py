@@ -14,10 +14,10 @@ import numpy as np
 
 from starbattle.compiled.chance import Chance
 from starbattle.compiled.struct import Array
-from starbattle.research.rarity.counter import SolutionCounter
 from starbattle.research.rarity.placements import weighted_placements
 from starbattle.research.rarity.space import Space
 from starbattle.research.rarity.walker import ANY, Limits, Trail, warmed_up
+from starbattle.solvers.counter import SolutionCounter
 from starbattle.support.limits import Deadline
 
 _PILOT_WALKERS, _WALKERS_A_LEVEL, _MOST_WALKERS = 128, 16, 512
@@ -136,7 +136,7 @@ def descend(
 ) -> Descent:
     placements = weighted_placements(space, ladder.placements, chance, deadline)
     walkers = min(_WALKERS_A_LEVEL * len(ladder.limits), _MOST_WALKERS)
-    counter = SolutionCounter(space, deadline)
+    counter = SolutionCounter(space.example(), deadline)
     population = _Population(space, correlation_time, placements, walkers, chance, deadline)
     solvable, bounds = 0.0, []
     for limit in ladder.limits:

@@ -13,12 +13,12 @@ from starbattle.compiled.struct import Array
 from starbattle.errors import BudgetError, SolverError
 from starbattle.generation.options import Seed, a_seed
 from starbattle.puzzle import Puzzle
-from starbattle.research.rarity.counter import SolutionCounter
 from starbattle.research.rarity.runs import Plan, plan_for
 from starbattle.research.rarity.space import Space, a_space
 from starbattle.research.rarity.splitting import descend
 from starbattle.research.rarity.walker import TIMES_APART, warmed_up
 from starbattle.rules import Rules
+from starbattle.solvers.counter import SolutionCounter
 from starbattle.solvers.result import first_two
 from starbattle.support.arguments import whole
 from starbattle.support.limits import Deadline, clock
@@ -88,7 +88,7 @@ def _sift(space: Space, plan: Plan, seed: Seed, number: int, deadline: Deadline)
     chance, correlation_time = Chance(seed, "unique", number), plan.mixing.autocorrelation_time
     walker = warmed_up(space, correlation_time, chance, deadline)
     layouts = walker.roam(_DRAWS_A_RUN, TIMES_APART * correlation_time).layouts
-    unique = layouts[SolutionCounter(space, deadline).solutions(layouts, 2) == 1]
+    unique = layouts[SolutionCounter(space.example(), deadline).solutions(layouts, 2) == 1]
     return _Find(list(unique), len(unique) / len(layouts))
 
 

@@ -1,0 +1,165 @@
+"""Counting the solutions of a great many boards."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from starbattle.compiled.struct import Array
+from starbattle.errors import InputError
+from starbattle.game import Game
+from starbattle.puzzle import Puzzle, stacked
+from starbattle.solvers.backtrack import UNLIMITED
+from starbattle.solvers.counter import MOST_LABELS, SolutionCounter, renumbered
+from starbattle.solvers.counting import count_in_time
+from starbattle.solvers.question import OpenModel
+from starbattle.support.arguments import brief, job_count, whole
+from starbattle.support.limits import Deadline
+from starbattle.support.progress import is_watched, meter
+from starbattle.vocabulary import BLOCKED, LARGEST, counted
+
+_CELLS_AT_ONCE, _PARTS_A_JOB = 2**19, 4
+
+Board = Puzzle | Game | OpenModel
+Task = tuple[Array, Callable[[int, Deadline], Any]]
+"""The places of some boards in the input, and what counts their solutions up to a cap."""
+
+
+def count_many(
+    boards: Iterable[Any],
+    stars: int | None = None,
+    limit: int | None = None,
+    jobs: int = 1,
+    *,
+    time_limit: float | None = None,
+) -> Array:
+    """Count the solutions of each of many boards, far quicker than `count` does one by one.
+
+    Returns an array with an integer for each board. Those below `limit` are exact.
+
+    Args:
+        boards: Puzzles, or anything else that `count` takes; or an array of shape (M, N, N) with
+            the regions of M boards. An iterator is read as it goes, so it may be very long.
+        stars: The number of stars, for boards that are given as regions.
+        limit: Stop at this many solutions. With 2, the counts are verdicts: 0 is unsolvable, 1
+            unique and 2 multiple.
+        jobs: How many cores to use.
+        time_limit: Seconds for the whole call, after which it raises `TimeLimitError`.
+
+    >>> import starbattle as sb
+    >>> sb.count_many(sb.sample_layouts(6, count=8, seed=1), limit=2).tolist()
+    []
+    """
+    stars = None if stars is None else whole("stars", stars, 1, LARGEST)
+    cap = UNLIMITED if limit is None else min(whole("limit", limit, 1), UNLIMITED)
+    deadline, jobs = Deadline(time_limit), job_count(jobs)
+    if isinstance(boards, str | bytes | Board) or not isinstance(boards, Iterable):
+        raise InputError(f"boards are a list of puzzles, or an array, not {brief(boards)}")
+    parts = 1 if jobs == 1 else jobs * _PARTS_A_JOB
+    is_array = isinstance(boards, np.ndarray) and boards.dtype != object
+    tasks = (_of_array if is_array else _of_boards)(boards, stars, parts)
+    places, counts = [np.zeros(0, int)], [np.zeros(0, np.int64)]
+    with (
+        meter("counting", None, is_watched()) as shown,
+        closing(_done(tasks, cap, deadline, jobs)) as results,
+    ):
+        for some, found in results:
+            places.append(some)
+            counts.append(np.atleast_1d(found))
+            shown.done += len(some)
+    return np.concatenate(counts)[np.concatenate(places).argsort(kind="stable")]
+
+
+def _done(tasks: Iterator[Task], cap: int, deadline: Deadline, jobs: int) -> Any:
+    """Yield each task's places and counts. Kernels release the GIL, so threads share the work."""
+    if jobs == 1:
+        for places, work in tasks:
+            deadline.check()
+            yield places, work(cap, deadline)
+        return
+    waiting: deque[tuple[Array, Future[Any]]] = deque()
+    with ThreadPoolExecutor(jobs, "starbattle") as helpers, deadline.ending():
+        for places, work in tasks:
+            deadline.check()
+            waiting.append((places, helpers.submit(work, cap, deadline)))
+            if len(waiting) > 2 * jobs * _PARTS_A_JOB:
+                places, working = waiting.popleft()
+                yield places, working.result()
+        yield from ((places, working.result()) for places, working in waiting)
+
+
+def _of_array(boards: Any, stars: int | None, parts: int) -> Iterator[Task]:
+    if boards.ndim != 3 and boards.size:
+        raise InputError(f"an array of boards has the shape (M, N, N), not {boards.shape}")
+    if not boards.size:
+        return
+    step = max(1, _CELLS_AT_ONCE // boards[0].size)
+    for first in range(0, len(boards), step):
+        some = boards[first : first + step]
+        if some.dtype.kind in "iu" and some.min() >= BLOCKED and some.max() < MOST_LABELS:
+            layouts = renumbered(some.reshape(len(some), -1))
+            places = first + np.arange(len(some))
+            yield from _of_layouts(layouts, places, lambda at: _board(boards[at], at, stars), parts)
+        else:
+            yield from _of_boards(some, stars, parts, first)
+
+
+def _of_boards(boards: Any, stars: int | None, parts: int, first: int = 0) -> Iterator[Task]:
+    kinds, cells = defaultdict[Any, dict[int, Puzzle]](dict), 0
+
+    def gathered() -> Iterator[Task]:
+        for like in kinds.values():
+            layouts, places = stacked(like.values()), np.fromiter(like, int)
+            yield from _of_layouts(layouts, places, like.__getitem__, parts)
+        kinds.clear()
+
+    for at, given in enumerate(boards, first):
+        board = _board(given, at, stars)
+        if not isinstance(board, Puzzle):
+            yield np.array([at]), partial(count_in_time, board)
+            continue
+        size, rules = board.size, board.rules
+        kinds[size, board.stars, rules][at] = board
+        cells += size * size if isinstance(size, int) else size[0] * size[1]
+        if cells >= _CELLS_AT_ONCE:
+            yield from gathered()
+            cells = 0
+    yield from gathered()
+
+
+def _board(given: Any, place: int, stars: int | None) -> Any:
+    try:
+        if not isinstance(given, Board):
+            return Puzzle(given, stars)
+        own = stars and (given if isinstance(given, Puzzle) else given.puzzle).stars
+        if own != stars:
+            raise InputError(f"it has {counted(own or 0, 'star')}, but stars= says {stars}")
+    except InputError as error:
+        raise InputError(f"board {place}: {error}") from None
+    return given
+
+
+def _of_layouts(
+    layouts: Array, places: Array, board_at: Callable[[int], Puzzle], parts: int
+) -> Iterator[Task]:
+    """Share out layouts of one size and rules. A counter takes those with equally many regions."""
+    highest = layouts.max(1)
+    for each in np.unique(highest).tolist():
+        like = np.flatnonzero(highest == each)
+        example = board_at(int(places[like[0]]))
+        if 0 < each < MOST_LABELS:
+            for part in np.array_split(like, min(parts, len(like))):
+                yield places[part], partial(_together, example, layouts[part])
+        else:
+            yield from (
+                (np.array([at]), partial(count_in_time, board_at(at)))
+                for at in places[like].tolist()
+            )
+
+
+def _together(example: Puzzle, layouts: Array, cap: int, deadline: Deadline) -> Array:
+    return SolutionCounter(example, deadline).solutions(layouts, cap)
