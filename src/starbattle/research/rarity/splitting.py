@@ -14,7 +14,7 @@ import numpy as np
 
 from starbattle.compiled.chance import Chance
 from starbattle.compiled.struct import Array
-from starbattle.research.rarity.placements import weighted_placements
+from starbattle.research.rarity.placements import resampled, weighted_placements
 from starbattle.research.rarity.space import Space
 from starbattle.research.rarity.walker import ANY, Limits, Trail, warmed_up
 from starbattle.solvers.counter import SolutionCounter
@@ -28,7 +28,7 @@ _SOLVED_STOPS, _COUNTED_STOPS = 8, 2
 """Search is slow, so it looks for a second solution at fewer stops, and counts at fewer still."""
 _PASSING = 0.1
 """The share of walkers that a level should let through."""
-_FEWEST_PLACEMENTS, _MOST_PLACEMENTS = 2**8, 2**15
+_PLACEMENTS, _TRIALS, _ALIKE = (2**9, 2**11, 2**13, 2**15), 6, 0.98
 _ALWAYS_COUNTED, _ROULETTE = 16, 2**20
 
 
@@ -67,7 +67,7 @@ class _Population:
         self._stars, weights = placements
         self._walker = warmed_up(space, correlation_time, chance, deadline)
         self._layouts = self._walker.roam(walkers, correlation_time).layouts
-        self._planted = _resampled(weights, walkers, chance)
+        self._planted = resampled(weights, walkers, chance)
         self.limits = Limits()
         self.mass = math.fsum(weights) / len(weights)
         """The estimate of how many walkers the present level has, for each layout."""
@@ -87,18 +87,19 @@ class _Population:
         """Go on to the next level, from the stops at which the score was at most `limit`."""
         passed, walkers = trail.scores <= limit, len(self._layouts)
         self.mass *= int(passed.sum()) / len(passed)
-        chosen = _resampled(passed, walkers, self._chance)
+        chosen = resampled(passed, walkers, self._chance)
         self._layouts = trail.layouts[chosen]
         self._planted = self._planted[chosen * walkers // len(passed)]
         self.limits = Limits(limit) if self.limits.surplus else Limits(0, limit)
 
 
-def _resampled(weights: Array, count: int, chance: Chance) -> Array:
-    """Choose `count` places, each about as often as its weight says: systematic resampling."""
-    ends = np.cumsum(weights, dtype=float)
-    points = (np.arange(count) + chance.bits(31) / 2**31) / count * ends[-1]
-    places: Array = np.searchsorted(ends[:-1], points, "right")
-    return places
+def _enough_placements(space: Space, chance: Chance, deadline: Deadline) -> int:
+    """How many placements must be drawn, for their weights to add up to much the same each time."""
+    for draws in _PLACEMENTS[:-1]:
+        trials = (weighted_placements(space, draws, chance, deadline) for _ in range(_TRIALS))
+        if effective_size([math.fsum(weights) for _, weights in trials]) > _ALIKE * _TRIALS:
+            return draws
+    return _PLACEMENTS[-1]
 
 
 def ladder_for(
@@ -108,10 +109,8 @@ def ladder_for(
 
     Levels that were chosen along the way would bias a run's estimate.
     """
-    draws = _FEWEST_PLACEMENTS
+    draws = _enough_placements(space, chance, deadline)
     placements = weighted_placements(space, draws, chance, deadline)
-    while effective_size(placements[1].tolist()) < _PILOT_WALKERS / 2 and draws < _MOST_PLACEMENTS:
-        placements = weighted_placements(space, draws := 2 * draws, chance, deadline)
     if not placements[1].any():
         return None
     population, limits = (
