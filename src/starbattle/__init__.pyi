@@ -5,6 +5,9 @@ from .books.book import book as book
 from .books.posters import poster as poster
 from .browser.page import page as page
 from .browser.start import play as play
+from .datasets.grading import Grade as Grade, grade as grade
+from .datasets.prompts import prompt as prompt
+from .datasets.rows import dataset as dataset
 from .editing.repair import repair as repair
 from .editing.results import Repair as Repair
 from .errors import (

@@ -12,6 +12,7 @@ from starbattle.regions import in_order_of_appearance, orientations
 from starbattle.rules import CLASSIC, Counts, Rules, own_rule_on, simplified
 from starbattle.vocabulary import BLOCKED, Grid, cells_of, grid_of
 
+_BYTE = 255
 _UNORDERED = "bool", "at_most_one", "exactly_one"
 
 
@@ -24,14 +25,29 @@ class Form(NamedTuple):
 
 def least_form(regions: Grid, stars: int, rules: Rules) -> Form:
     """Return a form of the puzzle, which is the same whichever of its forms is given."""
-    forms = _forms(regions, stars, rules)
-    return min(forms, key=lambda form: (form.regions, repr(form.rules)))
+    if rules is CLASSIC and len(regions) < _BYTE:
+        return _least_classic(regions)
+    return min(forms(regions, stars, rules), key=lambda form: (form.regions, repr(form.rules)))
 
 
-def _forms(regions: Grid, stars: int, rules: Rules) -> Iterator[Form]:
-    numbers = np.arange(regions.size).reshape(regions.shape)
+def _least_classic(regions: Grid) -> Form:
+    """Find the same form several times sooner, with a byte for each cell."""
+    spelt = []
+    for turned in orientations((regions - BLOCKED).astype(np.uint8)):
+        order = bytes(dict.fromkeys(b"\0" + (cells := turned.tobytes())))
+        spelt.append(cells.translate(bytes.maketrans(order, bytes(range(len(order))))))
+    least = np.frombuffer(min(spelt), np.uint8).reshape(regions.shape).astype(int) + BLOCKED
+    return Form(least.tolist(), CLASSIC, _sources(regions.shape)[spelt.index(min(spelt))])
+
+
+@lru_cache(16)
+def _sources(shape: tuple[int, int]) -> list[Grid]:
+    return orientations(np.arange(math.prod(shape)).reshape(shape))
+
+
+def forms(regions: Grid, stars: int, rules: Rules, shifts: bool = True) -> Iterator[Form]:
     # A cylinder on its side has no name among the rules.
-    sources = orientations(numbers)[: 4 if rules.wrap == "columns" else 8]
+    sources = _sources(regions.shape)[: 4 if rules.wrap == "columns" else 8]
     if rule := own_rule_on(rules, regions.shape):
         sources = [source for at, source in enumerate(sources) if at in turns_under(rule)]
     layouts = [regions, *map(np.array, rules.twins)]
@@ -40,7 +56,7 @@ def _forms(regions: Grid, stars: int, rules: Rules) -> Iterator[Form]:
         if np.array_equal(first == BLOCKED, regions == BLOCKED):
             ordered = [first, *(each for each in layouts if each is not first)]
             for source in sources:
-                if rules.wrap and rules.diagonals is None and not rules.constraints:
+                if shifts and rules.wrap and rules.diagonals is None and not rules.constraints:
                     yield from _shifted(ordered, stars, rules, source)
                 elif form := _turned(ordered, stars, rules, source):
                     yield form
@@ -49,12 +65,12 @@ def _forms(regions: Grid, stars: int, rules: Rules) -> Iterator[Form]:
 @lru_cache(16)
 def turns_under(rule: OwnRule) -> list[int]:
     """The numbers of the turns that leave a rule's constraints the same, but for their order."""
-    sources = orientations(np.arange(math.prod(rule.shape)).reshape(rule.shape))
-    spellings = [set(_spellings(rule, it)) if it.shape == rule.shape else None for it in sources]
-    return [at for at, spelling in enumerate(spellings) if spelling == spellings[0]]
+    sources = _sources(rule.shape)
+    spelt = [set(spellings(rule, it)) if it.shape == rule.shape else None for it in sources]
+    return [at for at, spelling in enumerate(spelt) if spelling == spelt[0]]
 
 
-def _spellings(rule: OwnRule, source: Grid) -> Iterator[str]:
+def spellings(rule: OwnRule, source: Grid) -> Iterator[str]:
     moves = dict(enumerate(source.ravel().tolist()))
     moves |= {~cell: ~image for cell, image in moves.items()}
     constraints = rule.given["constraints"]

@@ -86,7 +86,7 @@ class Game(Drawable):
     def to(self, format: str, *, keep_fields: bool = False) -> str:
         """Write the game as text, in any format that `Puzzle.to` takes.
 
-        Only json, pzprv3, sbn and minizinc keep the marks.
+        Only json, pzprv3, sbn and the models keep the marks.
         """
         return str(views().write(self, format, keep_fields))
 

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from copy import copy
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from starbattle import fingerprints
 from starbattle.canonical import following, least_form
 from starbattle.errors import InputError
 from starbattle.geometry import Geometry, geometry
@@ -186,6 +188,29 @@ class Puzzle(Drawable):
         return self._solution
 
     @property
+    def solution_grid(self) -> Grid | None:
+        """The solution as an array of Booleans, which are true at the stars.
+
+        If no `solution` came with the puzzle, it is solved; and this is None unless it is unique.
+        """
+        solution = self._solution or views().only_solution(self)
+        return grid_of(solution, self._size) if solution else None
+
+    @property
+    def fingerprint(self) -> str:
+        """Sixteen characters that name the puzzle, and stay the same in every release.
+
+        A turned, mirrored or relabelled copy has the same ones.
+        """
+        return fingerprints.of_puzzle(self.regions, self._stars, self.rules)
+
+    @property
+    def solution_fingerprint(self) -> str | None:
+        """The same for the stars of `solution_grid` alone, whatever the regions and the rules."""
+        is_star = self.solution_grid
+        return None if is_star is None else fingerprints.of_answer(is_star)
+
+    @property
     def recipe(self) -> Record | None:
         """The settings from which `regenerate` makes this puzzle again; None if it has none."""
         return None if self._recipe is None else dict(json.loads(self._recipe))
@@ -226,7 +251,8 @@ class Puzzle(Drawable):
         return Puzzle(regions, self._stars, rules=rules, solution=solution)
 
     def to(self, format: str, *, keep_fields: bool = False) -> str:
-        """Write the puzzle as text: json, grid, line, task, puzzlink, pzprv3, sbn or minizinc.
+        """Write the puzzle as text: json, grid, line, task, puzzlink, pzprv3 or sbn; or as a model
+        for another solver: minizinc, dimacs or cpsat.
 
         With `keep_fields`, a JSON record has the puzzle's `fields` too. Raises `FormatError` if the
         format cannot hold this board or its rules.
@@ -279,6 +305,13 @@ def unchecked(layouts: Grid, stars: int) -> Iterator[Puzzle]:
         puzzle._size, puzzle._cells, puzzle._stars = len(layout), layout.tobytes(), stars
         puzzle._solution = puzzle._recipe = None
         yield puzzle
+
+
+def with_solution(puzzle: Puzzle, solution: Solution) -> Puzzle:
+    """The same puzzle, with all that is known about it, and with this as its solution."""
+    solved = copy(puzzle)
+    solved._solution = puzzle._checked(solution)
+    return solved
 
 
 def stacked(puzzles: Collection[Puzzle]) -> Grid:

@@ -7,29 +7,30 @@ from starbattle.puzzle import Puzzle, is_classic, units_of
 from starbattle.units import Units
 from starbattle.vocabulary import counted, listed
 
+_OUTLINED = "outlined region"
 _JOINED = {
     "columns": "The left and right edges are joined.",
     "both": "The left and right edges are joined, and so are the top and bottom.",
 }
 
 
-def classic_rules(quota: int | None, regionless: bool = False) -> str:
+def classic_rules(quota: int | None, regionless: bool = False, region: str = _OUTLINED) -> str:
     """State the classic rules in two sentences.
 
     `quota` is the number of stars, or None for a set of puzzles that each state their own.
     """
     stars = "the stated number of stars" if quota is None else f"exactly {counted(quota, 'star')}"
-    units = "row and every column" if regionless else "row, every column and every outlined region"
+    units = "row and every column" if regionless else f"row, every column and every {region}"
     return (
         f"Put {stars} in every {units}. Stars may not touch, "
         "not even at a corner; stars further apart on a diagonal are fine."
     )
 
 
-def rules_in_full(puzzle: Puzzle) -> str:
+def rules_in_full(puzzle: Puzzle, region: str = _OUTLINED) -> str:
     """State the rules for someone who has never played."""
     if is_classic(puzzle):
-        return classic_rules(puzzle.stars, puzzle.regionless)
+        return classic_rules(puzzle.stars, puzzle.regionless, region)
     line = rules_in_a_line(puzzle)
     return f"Put exactly {line[0].lower()}{line[1:]}"
 

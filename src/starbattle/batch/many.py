@@ -1,6 +1,5 @@
 """A batch of puzzles: those of one seed in order, skipping any that repeat an earlier one."""
 
-import hashlib
 import math
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
@@ -25,7 +24,7 @@ _REPEATS = 1000
 """After this many repeats in a row, a size is taken to have run out of puzzles."""
 
 Listener = Callable[[Progress], object]
-Made = tuple[Puzzle, Statistics, bytes]
+Made = tuple[Puzzle, Statistics, str]
 """A puzzle, with its statistics and its fingerprint."""
 Maker = Callable[[Request], Made]
 Candidates = Generator[Made | StarBattleError, None, None]
@@ -34,14 +33,14 @@ Candidates = Generator[Made | StarBattleError, None, None]
 class Batch:
     """Generates the puzzles of one request in order, and skips repeats.
 
-    It remembers a 16-byte fingerprint of each puzzle, one of each answer if those must differ too,
+    It remembers the fingerprint of each puzzle, one of each answer if those must differ too,
     and nothing else that grows.
     """
 
     def __init__(self, request: Request, distinct_answers: bool = False) -> None:
         self.request = request
-        self._seen: set[bytes] = set()
-        self._answers: set[bytes] | None = set() if distinct_answers else None
+        self._seen: set[str] = set()
+        self._answers: set[str | None] | None = set() if distinct_answers else None
 
     def __len__(self) -> int:
         return len(self._seen)
@@ -55,17 +54,17 @@ class Batch:
 
     def add(self, puzzle: Puzzle, index: int) -> None:
         """Count a puzzle that an earlier run made as part of the batch."""
-        self._keep(puzzle, _fingerprint(puzzle))
+        self._keep(puzzle, puzzle.fingerprint)
         self.request = replace(self.request, index=index + 1)
 
     def repeats_answer(self, puzzle: Puzzle) -> bool:
         """Whether the answers must differ, and the batch has this puzzle's already."""
-        return self._answers is not None and _digest(puzzle.solution) in self._answers
+        return self._answers is not None and puzzle.solution_fingerprint in self._answers
 
-    def _keep(self, puzzle: Puzzle, fingerprint: bytes) -> None:
+    def _keep(self, puzzle: Puzzle, fingerprint: str) -> None:
         self._seen.add(fingerprint)
         if self._answers is not None:
-            self._answers.add(_digest(puzzle.solution))
+            self._answers.add(puzzle.solution_fingerprint)
 
     def up_to(
         self,
@@ -150,15 +149,7 @@ def a_batch(request: Request, count: int, distinct_answers: bool, ramp: bool) ->
 def _make(time_limit: float | None, listener: Listener | None, request: Request) -> Made:
     job = Job(Deadline(time_limit), listener=listener)
     puzzle = make(request, job)
-    return puzzle, job.stats, _fingerprint(puzzle)
-
-
-def _fingerprint(puzzle: Puzzle) -> bytes:
-    return _digest(puzzle.canonical())
-
-
-def _digest(value: object) -> bytes:
-    return hashlib.sha256(repr(value).encode()).digest()[:16]
+    return puzzle, job.stats, puzzle.fingerprint
 
 
 def generate_many(
@@ -179,7 +170,7 @@ def generate_many(
     Args:
         preset, options: As for `generate`.
         count: How many puzzles to generate.
-        distinct_answers: Skip a puzzle whose stars stand in the same cells as an earlier one's.
+        distinct_answers: Skip a puzzle whose answer is an earlier one's, even turned or mirrored.
         ramp: Spread the efforts evenly over the band of `effort`, rising.
         jobs, scheduler: Spread the work over local cores, or over a Dask cluster.
         time_limit: Seconds for each puzzle.

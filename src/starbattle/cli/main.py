@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 import starbattle
-from starbattle.cli import generating, layouts, making, questions
+from starbattle.cli import datasets, generating, layouts, making, questions
 from starbattle.cli.console import Status, note, status_of
 from starbattle.errors import StarBattleError
 
@@ -17,6 +17,7 @@ _COMMANDS = (
     generating.generate,
     *(questions.solve, questions.check, questions.hint, questions.explain, questions.rate),
     *(questions.count, questions.repair, questions.convert, layouts.census, layouts.estimate),
+    *(datasets.dataset, datasets.grade),
     *(making.prove, making.draw, making.book, making.poster, making.play),
 )
 

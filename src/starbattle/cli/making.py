@@ -26,13 +26,14 @@ from starbattle.support.progress import is_watched, meter
 from starbattle.vocabulary import Record, counted
 
 
-def _make_each(
+def make_each(
     make: Callable[[Game, Path], object],
     inputs: Sequence[str],
     stars: int | None,
     format: str,
     output: str,
     is_folder: bool = False,
+    marks: bool = True,
 ) -> Status:
     """Make one output for each puzzle. Several are numbered by their place in the input."""
     if output == "-" or not (is_folder or Path(output).name):
@@ -53,7 +54,7 @@ def _make_each(
         make(game, own)
         return Answer({"output": str(own)}, lambda: f"wrote {own}")
 
-    return answer_entries(answer, counted_entries(), format)
+    return answer_entries(answer, counted_entries(), format, marks=marks)
 
 
 @click.command()
@@ -81,10 +82,11 @@ def prove(any_verdict: bool, marks: bool, time_limit: float | None, **given: Any
         for name in FILES:
             protect_inputs(given["inputs"], folder / name)
         check_free(folder)
-        board = game if marks else game.puzzle
-        sb.prove(board, any_verdict=any_verdict, time_limit=time_limit).save(folder)
+        sb.prove(
+            game if marks else game.puzzle, any_verdict=any_verdict, time_limit=time_limit
+        ).save(folder)
 
-    return _make_each(make, is_folder=True, **given)
+    return make_each(make, is_folder=True, marks=marks, **given)
 
 
 @click.command()
@@ -126,7 +128,7 @@ def draw(
         style: Record = {"colour": colour, "coordinates": coordinates, "names": names}
         sb.draw(subject, solution=show == "solution", time_limit=time_limit, **style).save(path)
 
-    return _make_each(make, **given)
+    return make_each(make, **given)
 
 
 def _subject(show: str, game: Game, time_limit: float | None) -> object:
@@ -162,7 +164,7 @@ def play(
         if output is None and sys.stdout.isatty() and path.stem in ("puzzle", "puzzle-1"):
             webbrowser.open(path.as_uri())
 
-    return _make_each(
+    return make_each(
         make, output=output or f"{tempfile.mkdtemp(prefix='starbattle-')}/puzzle.html", **given
     )
 
@@ -261,4 +263,4 @@ def poster(
         if (sheets := sb.poster(game, path, **given)) > 1:
             note(f"{path} takes {sheets} sheets")
 
-    return _make_each(make, inputs, stars, format, output)
+    return make_each(make, inputs, stars, format, output)

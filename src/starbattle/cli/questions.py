@@ -2,19 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
 from starbattle.cli import answers, options
 from starbattle.cli.console import Status
+from starbattle.cli.making import make_each
 from starbattle.cli.running import answer_each
-from starbattle.formats.writing import WRITERS, check_holds_fields
+from starbattle.formats.writing import MODELS, WRITERS, check_holds_fields
 from starbattle.game import Game
 from starbattle.generation.options import a_seed
 from starbattle.solvers.question import FORMULATIONS, SOLVERS
+from starbattle.support.files import is_stream, whole_file
 
-_SHARED = "inputs", "stars", "format", "output", "jobs", "scheduler"
+_SHARED = "inputs", "stars", "format", "output", "jobs", "scheduler", "marks"
 _any_format = click.option(
     "--format",
     type=click.Choice(["text", *WRITERS]),
@@ -29,12 +32,7 @@ def _ask(answer: Callable[..., Any], given: dict[str, Any], *more: str) -> Statu
     Options that are not in `_SHARED` go to the library's function, under their own names.
     """
     shared = {name: given.pop(name) for name in _SHARED if name in given}
-    ignores_marks, ask = not given.pop("marks", True), partial(answer, given, *more)
-    return answer_each(partial(_unmarked, ask) if ignores_marks else ask, **shared)
-
-
-def _unmarked(answer: Callable[[Game], Any], game: Game) -> Any:
-    return answer(Game(game.puzzle))
+    return answer_each(partial(answer, given, *more), **shared)
 
 
 @click.command()
@@ -136,19 +134,33 @@ def count(**given: Any) -> Status:
 @options.output
 def repair(seed: str | None, **given: Any) -> Status:
     """Make each board unique by moving few cells."""
-    return _ask(answers.repair, given | {"seed": a_seed(seed)}, given["format"])
+    return _ask(answers.repair, given | {"seed": a_seed(seed), "marks": False}, given["format"])
 
 
 @click.command()
 @options.inputs
 @options.stars
-@_any_format
+@click.option(
+    "--format",
+    type=click.Choice(["text", *WRITERS, *MODELS]),
+    default="text",
+    help="How to write each puzzle. With --output, dimacs and cpsat get a numbered file for each.",
+)
 @options.output
 @click.option(
     "--keep-fields", is_flag=True, help="With --format json, keep each record's own fields."
 )
-def convert(keep_fields: bool, **given: Any) -> Status:
+def convert(keep_fields: bool, format: str, **given: Any) -> Status:
     """Write each puzzle in another format."""
     if keep_fields:
-        check_holds_fields(given["format"])
-    return answer_each(partial(answers.convert, given["format"], keep_fields), **given)
+        check_holds_fields(format)
+    if format not in MODELS or not given["output"] or is_stream(given["output"]):
+        answer = partial(answers.convert, format, keep_fields)
+        return answer_each(answer, format=format, is_named=False, **given)
+
+    def make(game: Game, path: Path) -> None:
+        text = game.to(format)
+        with whole_file(path) as file:
+            file.write(f"{text}\n".encode())
+
+    return make_each(make, format="text", **given)

@@ -12,10 +12,17 @@ from typing import Any
 from starbattle.batch.mapping import mapped
 from starbattle.cli.console import Status, note, say, status_of
 from starbattle.cli.inputs import protect_inputs, read_inputs
-from starbattle.errors import NoSolutionError, NotUniqueError, ParseError, StarBattleError
+from starbattle.errors import (
+    InputError,
+    NoSolutionError,
+    NotUniqueError,
+    ParseError,
+    StarBattleError,
+)
 from starbattle.formats.reading import Entry
 from starbattle.formats.stars import possible_stars
 from starbattle.game import Game
+from starbattle.puzzle import Puzzle
 from starbattle.support.files import whole_file
 from starbattle.support.progress import is_watched, meter
 from starbattle.vocabulary import Record, Verdict, counted
@@ -93,12 +100,16 @@ def answer_entries(
     output: str | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
+    marks: bool = True,
+    is_named: bool = True,
 ) -> Status:
+    """Print the answers. Without `marks`, each game is blank. If an answer `is_named`, its JSON
+    says which puzzle it is about."""
     # Progress starts with the first puzzle, so that it does not disturb someone who is typing.
     entries = chain(list(islice(entries, 1)), entries)
     status, is_json, answered = Status.ANSWERED, format == "json", False
     replaces = output is not None and Path(output).is_file() and Path(output).stat().st_size > 0
-    results = mapped(partial(_printed, answer, is_json), entries, jobs, scheduler)
+    results = mapped(partial(_printed, answer, is_json, marks, is_named), entries, jobs, scheduler)
     with (
         suppress(_NothingToWriteError),
         printer(output, spaced=not is_json) as show,
@@ -127,17 +138,24 @@ def answer_entries(
 
 
 def _printed(
-    answer: Callable[[Game], Answer], is_json: bool, entry: Entry | ParseError
+    answer: Callable[[Game], Answer],
+    is_json: bool,
+    marks: bool,
+    is_named: bool,
+    entry: Entry | ParseError,
 ) -> _Printed:
     if isinstance(entry, ParseError):
         return _failure(entry, str(entry), is_json)
+    name = _name(entry.game.puzzle) if is_json and is_named else {}
     try:
-        given = answer(entry.game)
+        if marks and entry.marks_fault:
+            raise InputError(entry.marks_fault)
+        given = answer(entry.game if marks else Game(entry.game.puzzle))
     except StarBattleError as error:
         message = f"{error}{_assumed_stars_note(entry, isinstance(error, NoSolutionError))}"
         if entry.is_picture and isinstance(error, NotUniqueError):
             message += f" (assuming {_assumed_rules(entry)})"
-        return _failure(error, entry.about(message), is_json)
+        return _failure(error, entry.about(message), is_json, name)
     record = given.record
     unsolvable = (
         Verdict.UNSOLVABLE in (record.get("verdict"), record.get("technique"))
@@ -147,7 +165,7 @@ def _printed(
     remark = "there is no solution" + caveat if caveat else given.remark
     if entry.is_picture and given.verdict:
         record = record | {"assumed": _assumed_rules(entry)}
-    text = json.dumps(record) if is_json else given.text()
+    text = json.dumps(name | record) if is_json else given.text()
     if "assumed" in record and given.verdict and not is_json:
         before, _, after = text.rpartition(given.verdict)
         rest, end, after = after.partition("\n")
@@ -158,6 +176,14 @@ def _printed(
         remark and entry.about(remark),
         is_empty=given.is_empty,
     )
+
+
+def _name(puzzle: Puzzle) -> Record:
+    """The record's own id, by which its owner can join the answers to it; or else its fingerprint."""
+    for key, value in puzzle.fields.items():
+        if key.lower() == "id" and isinstance(value, str | int) and value != "":
+            return {"id": value}
+    return {"fingerprint": puzzle.fingerprint}
 
 
 def _assumed_rules(entry: Entry) -> str:
@@ -175,9 +201,11 @@ def _assumed_stars_note(entry: Entry, unsolvable: bool) -> str:
     return f"{assumed}; try another number, as in --stars {others[0]}" if others else assumed
 
 
-def _failure(error: StarBattleError, message: str, is_json: bool) -> _Printed:
+def _failure(
+    error: StarBattleError, message: str, is_json: bool, name: Record | None = None
+) -> _Printed:
     return _Printed(
-        json.dumps({"error": message}) if is_json else None,
+        json.dumps({**(name or {}), "error": message}) if is_json else None,
         status_of(error),
         f"error: {message}",
         True,

@@ -10,12 +10,19 @@ from starbattle.rules import CLASSIC
 from starbattle.units import Units, is_placement
 from starbattle.vocabulary import BLOCKED, Cell, Mark
 
-STAR_SIGNS = frozenset([*"*★☆⭐♛♕👑qs1", "true"])
-_X_SIGNS = frozenset("x×✗✕❌")  # noqa: RUF001
-_EMPTY_SIGNS = frozenset([*".·_-=+o0", "", "false"])
+_STAR_PICTURES = "*★☆⭐🌟✦✪✯✱✶♛♕👑"
+STAR_SIGNS = frozenset([*_STAR_PICTURES, *"qs1", "true"])
+_X_SIGNS = frozenset("x×✗✕✖❌")  # noqa: RUF001
+_BLANKS = frozenset([*".·_-0", "", "false"])
+_EMPTY_SIGNS = _BLANKS | {*"=+o"}
 SIGNS = STAR_SIGNS | _X_SIGNS | _EMPTY_SIGNS | {"#"}
 """The characters with which people draw an answer."""
+_MARKED = "[]", "other case", "star"
+"""What else may be left of a starred cell, once its label is taken out."""
 _MOST_SIGNS = 3
+
+Marks = tuple[list[Cell], list[Cell], str]
+"""The stars of a grid, its notes, and a sign that is neither and no blank, if there is one."""
 
 
 @dataclass
@@ -23,6 +30,8 @@ class Answer:
     stars: list[Cell]
     notes: list[Cell]
     is_complete: bool
+    unknown: str
+    """A sign that is no star, no X and no blank."""
 
     def solves(self, board: Transcript) -> bool:
         regions = numbered(board.labels)
@@ -57,7 +66,7 @@ def answer_to(board: object, square: object) -> Answer | None:
         if len(spelling.labels) > _MOST_SIGNS:
             return None
         signs = spelling.cells
-    cells = _cells_by_sign(signs, spelling.size)
+    cells = cells_by_sign(signs, spelling.size)
     star = placed_sign(cells, spelling.size) if len(cells) <= _MOST_SIGNS else None
     is_overlaid = signs is not spelling.cells and not board.is_regionless
     if len(cells) > _MOST_SIGNS or ("@" in cells and star != "@" and not is_overlaid):
@@ -68,8 +77,46 @@ def answer_to(board: object, square: object) -> Answer | None:
         is_another_board = board.is_regionless and isinstance(square, Transcript)
         if is_another_board or (star is None and not cells.keys() <= _X_SIGNS | _EMPTY_SIGNS):
             return None
-    notes = [cell for sign in _X_SIGNS - {star} for cell in cells.get(sign, ())]
-    return Answer([] if star is None else cells[star], notes, is_complete)
+    stars, notes, unknown = _marks(cells, [] if star is None else [star])
+    return Answer(stars, notes, is_complete, unknown)
+
+
+def marks_among(cells: Mapping[str, list[Cell]], total: int | None) -> Marks:
+    """Read a grid that is known to be an answer, of about `total` stars.
+
+    Of two signs, the rarer is the star. Among more, a star has to look like one.
+    """
+    rarest, *others = sorted(cells, key=lambda sign: len(cells[sign]))
+    is_note = rarest in _X_SIGNS and abs(len(cells[rarest]) - (total or 0)) > 1
+    is_few = 4 * len(cells[rarest]) >= 3 * (total or 0) or _is_star(rarest)
+    is_star = len(others) == 1 and is_few and not (rarest in _BLANKS or is_note)
+    return _marks(cells, [rarest] if is_star else [])
+
+
+def _is_star(sign: str) -> bool:
+    return sign in STAR_SIGNS or sign in _MARKED or not set(sign).isdisjoint(_STAR_PICTURES)
+
+
+def _marks(cells: Mapping[str, list[Cell]], chosen: list[str]) -> Marks:
+    """Sort the signs, given any that is `chosen` as the star. The commonest other may be a blank."""
+    others = sorted(cells.keys() - chosen, key=lambda sign: (-len(cells[sign]), sign))
+    has_blank = not _EMPTY_SIGNS.isdisjoint(others) or (
+        chosen and len(others) > 1 and others[0] in _X_SIGNS
+    )
+    if (
+        not has_blank
+        and others
+        and others[0] not in _X_SIGNS
+        and (chosen or not _is_star(others[0]))
+    ):
+        del others[0]
+    signs = chosen + list(filter(_is_star, others))
+    stars, notes = (
+        [cell for sign in some for cell in cells[sign]]
+        for some in (signs, _X_SIGNS.intersection(others))
+    )
+    unknown = (sign for sign in others if not (sign in SIGNS or sign in signs or sign == "@"))
+    return stars, notes, next(unknown, "")
 
 
 def _are_stars(sign: str, cells: list[Cell], size: int) -> bool:
@@ -95,7 +142,7 @@ def _drawn_over(board: Spelling | None, square: Spelling) -> list[str] | None:
     return signs
 
 
-def _cells_by_sign(signs: Iterable[str], size: int) -> dict[str, list[Cell]]:
+def cells_by_sign(signs: Iterable[str], size: int) -> dict[str, list[Cell]]:
     cells = defaultdict(list)
     for index, sign in enumerate(signs):
         cells[sign.casefold().replace("\ufe0f", "")].append(divmod(index, size))

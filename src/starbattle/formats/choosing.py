@@ -18,7 +18,7 @@ from starbattle.formats.passages import (
     pieces,
     remark_on_passing,
 )
-from starbattle.formats.source import UnreadableError
+from starbattle.formats.source import Source, UnreadableError
 from starbattle.formats.transcript import OWN_LAYOUT, Found, NoBoard, Setting
 from starbattle.vocabulary import SMALLEST
 
@@ -30,11 +30,11 @@ _BY_CHANCE = "these lines may be a part of a table, and lists of cells are not r
 _NO_GRID = f"these numbers make no grid, and lists of cells are not read; {OWN_LAYOUT}"
 
 
-def chosen(sightings: Iterator[Sighting | None]) -> Iterator[Found]:
+def chosen(sightings: Iterator[Sighting | None], source: Source) -> Iterator[Found]:
     """Turn the sightings of a text into its puzzles, settings and faults."""
     sightings = _pause_before_error(sightings)
     sightings = _settle_footers(sightings)
-    return _report_faults(_doubt_chance_boards(pieces(sightings)))
+    return _report_faults(_doubt_chance_boards(_with_text_below(pieces(sightings), source)))
 
 
 def _pause_before_error(sightings: Iterator[Sighting | None]) -> Iterator[Sighting | None]:
@@ -54,6 +54,39 @@ def _settle_footers(sightings: Iterator[Sighting | None]) -> Iterator[Sighting |
             break
     for each in sightings:
         yield each._replace(format="setting") if each and each.format == "footer" else each
+
+
+def _with_text_below(pieces: Iterator[Piece], source: Source) -> Iterator[Piece]:
+    """Give each board the text under it.
+
+    A grid knows its strays. Any other puzzle waits for them, unless a writer may be waiting too.
+    """
+    waiting: list[Passage] = []
+    try:
+        for piece in pieces:
+            for passage in waiting:
+                passage.end_at(piece)
+                yield _with_text(passage, source)
+            is_early = isinstance(piece, Passage) and piece.format not in AMONG_WORDS
+            waiting = [piece] if isinstance(piece, Passage) and is_early and source.is_file else []
+            if not waiting:
+                yield _with_text(piece, source) if isinstance(piece, Passage) else piece
+    except UnreadableError:
+        yield from waiting
+        raise
+    yield from waiting
+
+
+def _with_text(passage: Passage, source: Source) -> Passage:
+    """Words that touch the next board are its title, unless they touch this one too."""
+    if not passage.below:
+        source.recall(passage.line + 1)
+    elif (board := passage.board) and not passage.answer:
+        first, stop = passage.below[0].line, passage.next_line or source.line + 1
+        if source.recall(first)[-2:] not in ("\n\n", "\n", ""):
+            stop = max(stop, passage.below[-1].line + 1)
+        board.below, board.below_lines = source.recall(stop), range(first, stop)
+    return passage
 
 
 def _doubt_chance_boards(pieces: Iterable[Piece]) -> Iterator[Piece]:

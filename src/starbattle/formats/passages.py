@@ -51,6 +51,15 @@ class Passage:
     below: list[Stray] = field(default_factory=list)
     answer: Answer | None = None
     """Its whole answer, if the text has one."""
+    next_line: int | None = None
+    """Where the next puzzle starts."""
+
+    def end_at(self, piece: "Piece") -> None:
+        """Take the strays that lead up to the next piece."""
+        if isinstance(piece, Passage):
+            self.below, self.next_line = self.below + piece.above, piece.line
+        elif isinstance(piece, list):
+            self.below += piece
 
     @property
     def board(self) -> Transcript | None:
@@ -89,7 +98,7 @@ def pieces(sightings: Iterable[Sighting | None]) -> Iterator[Piece]:
         else:
             passage, strays = _passage(sighting.line, found, sighting.format, strays, held), []
             for earlier in held:
-                earlier.below += passage.above
+                earlier.end_at(passage)
             if latest and _is_reprint(passage, latest, held):
                 _take_reprint(latest, passage)
                 continue
@@ -118,7 +127,7 @@ def _emptied(held: list[Passage]) -> list[Passage]:
 def _ended(held: list[Passage], strays: list[Stray]) -> list[Piece]:
     """Give the held passage the strays below it, since no other puzzle claims them."""
     for passage in held:
-        passage.below += strays
+        passage.end_at(strays)
         _note_titles(passage.board, strays)
         remark_on_passing(passage.board, strays)
     return [*_emptied(held), strays]
@@ -204,7 +213,7 @@ def _mark(passage: Passage, answer: Answer) -> None:
     assert board
     passage.answer = answer if answer.is_complete else None
     with suppress(InputError):  # A bad board is reported in its turn, and the others are read.
-        board.marks = answer.marks(board)
+        board.marks, board.unknown_sign = answer.marks(board), answer.unknown
         if answer.solves(board):
             board.solution = answer.stars
 

@@ -1,18 +1,20 @@
 """Reading puzzles from text, pictures, files and streams."""
 
 import io
+import json
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from starbattle.errors import InputError, ParseError
 from starbattle.formats.records import rules_in
+from starbattle.formats.replies.below import marks_below
 from starbattle.formats.source import UnreadableError, decoded, media_type, peekable
 from starbattle.formats.splitting import found_in
 from starbattle.formats.stars import (
@@ -33,6 +35,8 @@ from starbattle.vocabulary import LARGEST, counted
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    Readable = str | bytes | Mapping[str, Any] | Image
+
 FilePath = str | os.PathLike[str]
 
 
@@ -45,6 +49,15 @@ class Entry:
     line: int | None
     stars_assumed: bool
     is_picture: bool
+    marks_fault: str = ""
+    """Why the marks that came with the puzzle cannot be read, if they cannot."""
+
+    @property
+    def marked(self) -> Game:
+        """The game, for a caller that needs its marks."""
+        if self.marks_fault:
+            raise ParseError(self.marks_fault, self.source, self.line)
+        return self.game
 
     def about(self, remark: str) -> str:
         return str(ParseError(remark, self.source, self.line))
@@ -76,11 +89,13 @@ def _entries(
     if stars is not None:
         whole("stars", stars, 1, LARGEST)
     said: set[str] = set()
-    line, setting, is_empty = None, None, True
+    line, setting, is_empty, answer_lines = None, None, True, range(0)
     try:
         for start, found in candidates:
             if isinstance(found, Setting):
                 setting = found.stars
+                continue
+            if start in answer_lines and not isinstance(found, Transcript):
                 continue
             line, is_empty = start or None, False
             try:
@@ -91,7 +106,10 @@ def _entries(
             except InputError as error:
                 yield _placed(error, name, line)
                 continue
-            entry = Entry(game, name, line, bool(assumption), found.is_picture)
+            below = marks_below(found, game)
+            entry = Entry(below.game, name, line, bool(assumption), found.is_picture, below.fault)
+            answer_lines = found.below_lines if below.game is not game else range(0)
+            remarks.append(below.remark)
             if assumption not in said:
                 remarks.append(assumption)
             for remark in filter(None, remarks):
@@ -168,8 +186,10 @@ def _weigh_rules(board: Transcript, stars: int) -> None:
 
 
 def entries_in_text(
-    text: "str | bytes | Image", name: str | None, stars: int | None
+    text: "Readable", name: str | None, stars: int | None
 ) -> Iterator[Entry | ParseError]:
+    if isinstance(text, Mapping):
+        text = _as_json(text)
     if isinstance(text, str):
         return _entries(found_in(io.StringIO(text, None)), name, stars)
     if isinstance(text, bytes):
@@ -178,8 +198,20 @@ def entries_in_text(
         from PIL.Image import Image
 
     if not isinstance(text, Image):
-        raise InputError(f"expected text, bytes or a Pillow image, not {brief(text)}")
+        raise InputError(f"expected text, bytes, a dict or a Pillow image, not {brief(text)}")
     return _entries(_found_in_picture(text), name, stars)
+
+
+def _as_json(record: Mapping[str, Any]) -> str:
+    def plain(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return dict(value)
+        return value.tolist() if hasattr(value, "tolist") else str(value)
+
+    try:
+        return json.dumps(record, default=plain)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise ParseError(f"this dict is no record: {error}") from None
 
 
 def entries_in_file(path: FilePath, stars: int | None) -> Iterator[Entry | ParseError]:
@@ -191,41 +223,43 @@ def entries_in_file(path: FilePath, stars: int | None) -> Iterator[Entry | Parse
         yield ParseError(f"cannot be read: {error.strerror}", os.fspath(path))
 
 
-def _only(found: Iterator[Entry | ParseError]) -> Game:
-    games: list[Game] = []
+def _only(found: Iterator[Entry | ParseError]) -> Entry:
+    entries: list[Entry] = []
     for entry in islice(found, 2):
         if isinstance(entry, ParseError):
             raise entry
-        if games:
+        if entries:
             cause = "a second puzzle starts here; load_all reads many"
             raise ParseError(cause, entry.source, entry.line)
-        games.append(entry.game)
-    return games[0]
+        entries.append(entry)
+    return entries[0]
 
 
-def parse(text: "str | bytes | Image", stars: int | None = None) -> Puzzle:
+def parse(text: "Readable", stars: int | None = None) -> Puzzle:
     """Read one puzzle from text or from a screenshot.
 
     Raises `ParseError` unless the text holds exactly one valid puzzle.
 
     Args:
         text: In any known format: a record, a grid, a puzz.link or Penpa+ link, and others.
-            A screenshot may be a Pillow image, or the bytes of its file.
+            A record may be a dict. A screenshot may be a Pillow image, or the bytes of its file.
         stars: The number of stars, for formats that do not state it.
 
     >>> import starbattle as sb
     >>> sb.parse("https://puzz.link/p?starbattle/6/6/1/h4j484f7kng8").size
     6
     """
-    return parse_game(text, stars).puzzle
+    return _only(entries_in_text(text, None, stars)).game.puzzle
 
 
-def parse_game(text: "str | bytes | Image", stars: int | None = None) -> Game:
+def parse_game(text: "Readable", stars: int | None = None) -> Game:
     """Read one puzzle from text or from a screenshot, with the player's marks, as a `Game`.
+
+    Raises `ParseError` as `parse` does, and also if there are marks that cannot be read.
 
     Args:
         text: In any known format. Of those, json, pzprv3 and sbn hold marks, and so do a
-            screenshot and a grid with its answer beside it.
+            screenshot and a board with an answer under it, in any form that `grade` reads.
         stars: The number of stars, for formats that do not state it.
 
     >>> import starbattle as sb
@@ -233,7 +267,7 @@ def parse_game(text: "str | bytes | Image", stars: int | None = None) -> Game:
     >>> sb.parse_game(sb.Game(puzzle).cycle(0, 1).to("pzprv3")).stars
     ((0, 1),)
     """
-    return _only(entries_in_text(text, None, stars))
+    return _only(entries_in_text(text, None, stars)).marked
 
 
 def load(path: FilePath, stars: int | None = None) -> Puzzle:
@@ -251,7 +285,7 @@ def load(path: FilePath, stars: int | None = None) -> Puzzle:
     >>> sb.load("one.txt").size
     4
     """
-    return load_game(path, stars).puzzle
+    return _only(entries_in_file(path, stars)).game.puzzle
 
 
 def load_game(path: FilePath, stars: int | None = None) -> Game:
@@ -268,7 +302,7 @@ def load_game(path: FilePath, stars: int | None = None) -> Game:
     >>> sb.load_game("game.json").stars
     ((0, 1),)
     """
-    return _only(entries_in_file(path, stars))
+    return _only(entries_in_file(path, stars)).marked
 
 
 def load_all(

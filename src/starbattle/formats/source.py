@@ -4,6 +4,7 @@ import io
 import json
 import re
 import select
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, BinaryIO, TextIO, cast
@@ -24,7 +25,7 @@ Line = tuple[int, str]
 Search = Callable[[str], list[Candidate]]
 """Finds the candidates in a string, such as a field of a record."""
 
-_PIECE = 1 << 16
+_PIECE, _MOST_RECALLED = 1 << 16, 5000
 _TOO_LARGE = "one puzzle may take at most 1 MB, or 16 MB with constraints"
 BINARY = "this is binary data, not text"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
@@ -90,12 +91,23 @@ class Source:
         self._is_whole = True
         self._unquoted = 0
         """Lines up to this one are known not to start a quoted field that spans lines."""
+        self._recent: deque[Line] = deque(maxlen=_MOST_RECALLED)
+        self.is_file = stream.seekable()
+        """Whether the whole text is there, so that reading on never waits for a writer."""
         self.line = 0
         self.text = ""
+
+    def recall(self, stop: int) -> str:
+        """The text before a line, as far back as the last call."""
+        pieces = []
+        while self._recent and self._recent[0][0] < stop:
+            pieces.append(self._recent.popleft()[1])
+        return "".join(pieces)
 
     def next_piece(self) -> bool:
         """Move on to the next line, or the next piece of this one. False at the end."""
         self.line += self._is_whole
+        is_new = not self._returned
         try:
             piece = self._returned.pop() if self._returned else self._stream.readline(_PIECE)
         except UnicodeError:
@@ -108,6 +120,8 @@ class Source:
         self.text = (
             piece if piece.isascii() and "\x1a" not in piece else piece.translate(_INVISIBLE)
         )
+        if is_new:
+            self._recent.append((self.line, self.text))
         return bool(piece)
 
     def has_paused(self) -> bool:

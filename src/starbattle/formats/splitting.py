@@ -34,7 +34,8 @@ strings."""
 
 def found_in(stream: TextIO, nesting: int = 0) -> Iterator[Found]:
     """The puzzles of a text, good and bad, each with its line."""
-    return chosen(iter(_Splitter(Source(stream, partial(_in_string, nesting + 1)))))
+    source = Source(stream, partial(_in_string, nesting + 1))
+    return chosen(iter(_Splitter(source)), source)
 
 
 def _in_string(nesting: int, text: str) -> list[Candidate]:

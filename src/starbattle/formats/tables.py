@@ -36,7 +36,7 @@ def tables(lines: Sequence[str]) -> Iterator[list[Row]]:
     if any(sign in line for line in lines for sign in ",;|\"'"):  # These may be labels too.
         yield _spelt_out([line.split() for line in lines])
     if sum(bool(_IN_BLOCKS.fullmatch(line)) for line in lines) >= SMALLEST:
-        yield [_characters(re.sub(r"[\s|]", "", line)) for line in lines]
+        yield [characters(re.sub(r"[\s|]", "", line)) for line in lines]
 
 
 def unframed(line: str) -> str:
@@ -69,7 +69,7 @@ def _spelt_out(rows: list[Row]) -> list[Row]:
         length = len(list(run))
         in_runs += [width > 0 and (width == usual or length >= SMALLEST)] * length
     return [
-        [*row[:-1], *_characters(row[-1])] if is_run else row
+        [*row[:-1], *characters(row[-1])] if is_run else row
         for row, is_run in zip(rows, in_runs, strict=True)
     ]
 
@@ -104,7 +104,7 @@ def _fields(line: str, separator: str) -> Row:
         return [line]
 
 
-def _characters(text: str) -> Row:
+def characters(text: str) -> Row:
     if text.isascii():
         return list(text)
     import regex

@@ -79,6 +79,11 @@ class Transcript:
     """Why this may not be the puzzle that was meant. It is then read only if it is unique."""
     remark: str = ""
     """What the user should know about how the board was read."""
+    below: str = ""
+    """The text under the board that is no puzzle, and may hold an answer."""
+    below_lines: range = range(0)
+    unknown_sign: str = ""
+    """A sign in the grid of marks that has no known meaning."""
     spelling: Spelling | None = None
     is_regionless: bool = False
     is_guess: bool = False

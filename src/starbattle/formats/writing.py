@@ -8,6 +8,7 @@ from starbattle.game import Game, a_game
 from starbattle.puzzle import USUAL_STARS, Puzzle
 from starbattle.rules import CLASSIC, Rules, rules_named, simplified
 from starbattle.support.arguments import one_of
+from starbattle.support.limits import clock
 
 WRITERS: dict[str, Callable[[Game], str]] = {
     "json": records.write,
@@ -20,19 +21,26 @@ WRITERS: dict[str, Callable[[Game], str]] = {
     "minizinc": minizinc.write,
 }
 
-WITH_MARKS = "json", "pzprv3", "sbn", "minizinc"
+MODELS = "dimacs", "cpsat"
+"""Formats for other solvers. They hold one puzzle a file, and are not read back."""
+
+WITH_MARKS = "json", "pzprv3", "sbn", "minizinc", *MODELS
 
 
 _WITH_RULES = "json", "minizinc"
 
 
 def write(subject: Game | Puzzle, format: str, fields: bool = False) -> str:
-    game, writer = a_game(subject), WRITERS[one_of("format", format, WRITERS)]
+    if fields:
+        check_holds_fields(format)
+    if one_of("format", format, [*WRITERS, *MODELS]) in MODELS:
+        with clock.loading():
+            from starbattle.solvers.cpsat.exposed import benchmark
+        return benchmark(a_game(subject), format)
+    game, writer = a_game(subject), WRITERS[format]
     check_holds_rules(format, simplified(game.puzzle.rules, game.puzzle.stars))
     if game.puzzle.regionless and format not in (*_WITH_RULES, "grid"):
         raise FormatError(f"{format} cannot hold a board without regions; json and grid can")
-    if fields:
-        check_holds_fields(format)
     return records.write(game, fields=True) if fields else writer(game)
 
 

@@ -16,7 +16,7 @@ from starbattle.solvers.question import (
 from starbattle.solvers.result import Result, Stats, first_two
 from starbattle.solvers.trades import near_pair
 from starbattle.support.arguments import one_of, whole
-from starbattle.support.limits import Deadline, clock
+from starbattle.support.limits import BUDGET, Deadline, clock
 from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import Solution, Verdict
 
@@ -78,6 +78,14 @@ def solve(
         solutions = near_pair(puzzle, assumed, solutions, deadline)
     stats = Stats(round(deadline.elapsed, 6), chosen.branches, chosen.conflicts, chosen.formulation)
     return Result(verdict, solutions, stats, puzzle)
+
+
+def only_solution(puzzle: Puzzle) -> Solution | None:
+    """The solution of a unique puzzle, within the time that a person would wait; else None."""
+    with clock.loading():
+        from starbattle.solvers.oracle import Oracle
+    verdict, solutions = Oracle(puzzle, Deadline(BUDGET)).decide({})
+    return solutions[0] if verdict == Verdict.UNIQUE else None
 
 
 def _start(puzzle: Puzzle, name: str, deadline: Deadline, formulation: str, workers: int) -> Solver:

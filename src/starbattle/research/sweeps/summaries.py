@@ -76,12 +76,13 @@ def means(
 
     >>> import starbattle as sb
     >>> table = sb.sweep(sb.count, puzzles=sb.sample_layouts(4, count=200, seed=1))
-    >>> sb.means(table, "value").round(2)
+    >>> sb.means(table, "count").round(2)
        size  stars  runs  missing  mean   low  high
     0     4      1   200        0  0.19  0.13  0.26
     """
     groups = _groups(table, column, by, confidence)
-    if bounds := sum(map(is_lower_bound, table[column])):
+    is_spread = column == "count" and {"value", "exact"} <= set(table.columns)
+    if bounds := sum(map(is_lower_bound, table["value" if is_spread else column])):
         raise InputError(
             f"{brief(column)} has no mean: in {counted(bounds, 'run')}, a limit left only a lower "
             "bound. Count without the limit, or return int(count) for the mean of the bounds"

@@ -47,6 +47,7 @@ def sweep(
 
     Args:
         function: What to call. It returns a mapping of columns, or one result for a `value` column.
+            A `Rating`, a `Shape` or a `Count` there also gives a plain column for each field.
         sizes, stars, seeds: The call is `function(size=, stars=, seed=)`.
         puzzles: In the place of sizes and stars: the call is `function(puzzle)`, with `seed=` only
             if there are seeds. The table has each puzzle's place in the list, and its `fields`.

@@ -21,7 +21,7 @@ from starbattle.solvers.result import Result, Stats, first_two
 from starbattle.support.arguments import brief, one_of, whole
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import Cell, Verdict
+from starbattle.vocabulary import Cell, Verdict, cell_name, size_named
 
 
 @dataclass(frozen=True)
@@ -195,6 +195,20 @@ def build_model(puzzle: Puzzle | Game, formulation: str = "auto") -> Model:
     own_constraints = len(model.proto.constraints)
     add_givens(model, cells, givens)
     return Model(puzzle, formulation, model, cells_in(model, puzzle.regions.shape), own_constraints)
+
+
+def benchmark(game: Game, format: str) -> str:
+    """Write a game's plain model, with comments that name the puzzle and each cell's variable."""
+    puzzle, is_dimacs = game.puzzle, format == "dimacs"
+    about = f"Star Battle, {size_named(puzzle.size)}, fingerprint {puzzle.fingerprint}"
+    comments = [
+        about,
+        "These variables are true where a cell holds a star. Any others are helpers.",
+    ]
+    for number, cell in dimacs_cells(puzzle).items():
+        comments.append(f"{cell_name(cell)} {number if is_dimacs else number - 1}")
+    lines = [f"{'c' if is_dimacs else '#'} {comment}" for comment in comments]
+    return "\n".join([*lines, build_model(game, "plain").to(format).rstrip()])
 
 
 def export_model(model: CpModel, format: str) -> str:

@@ -1,0 +1,1 @@
+"""Testing models on Star Battle: prompts, data sets and grades."""

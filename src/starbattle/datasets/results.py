@@ -1,0 +1,96 @@
+"""Grading a file of replies against the file of a data set."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import fmean
+from typing import Any, BinaryIO
+
+from starbattle.datasets.grading import Grade, grade
+from starbattle.errors import InputError, ParseError
+from starbattle.formats.reading import parse
+from starbattle.formats.source import decoded
+from starbattle.puzzle import Puzzle
+from starbattle.research.intervals import wilson
+from starbattle.support.arguments import brief
+from starbattle.vocabulary import Record, counted, listed, side_named
+
+_GROUPING = "size", "stars", "level"
+
+
+def objects_in(
+    stream: BinaryIO, name: str, *keys: str
+) -> Iterator[tuple[int, Record] | ParseError]:
+    """Yield the object on each line with the line's number, or what is wrong with it."""
+    try:
+        for line, text in enumerate(decoded(stream), 1):
+            try:
+                found = json.loads(text, strict=False) if text.strip() else None
+            except (ValueError, RecursionError):
+                found = ()
+            if isinstance(found, dict) and found.keys() >= set(keys):
+                yield line, found
+            elif text.strip():
+                wanted = listed(map(json.dumps, keys))
+                yield ParseError(f"each line must be one JSON object, with {wanted}", name, line)
+    except UnicodeError:
+        yield ParseError("this is binary data, not text", name)
+
+
+class Results:
+    """The rows of a data set, and the grades of the replies to each."""
+
+    def __init__(self, path: str) -> None:
+        self._path, self._rows = path, dict[str, Record]()
+        self._puzzles, self._right = dict[str, Puzzle](), defaultdict[str, list[bool]](list)
+        with Path(path).open("rb") as file:
+            for found in objects_in(file, path, "id", "record"):
+                if isinstance(found, ParseError):
+                    raise found
+                line, row = found
+                kept = {key: row.get(key) for key in ("record", "split", "level")}
+                if self._rows.setdefault(str(row["id"]), kept) != kept:
+                    raise ParseError(f"another row has the id {brief(row['id'])}", path, line)
+
+    def add(self, id: Any, reply: Any) -> Grade:
+        if (id := str(id)) not in self._rows:
+            raise InputError(f"{self._path} has no row with the id {brief(id)}")
+        if id not in self._puzzles:
+            self._puzzles[id] = parse(self._rows[id]["record"])
+        found = grade(self._puzzles[id], reply)
+        self._right[id].append(found.correct)
+        return found
+
+    def unanswered(self) -> str:
+        """Say how many rows of the splits that were answered have no reply; empty if none."""
+        splits = [self._rows[id]["split"] for id in self._right]
+        splits = list({str(split): split for split in splits}.values())
+        rows = sum(row["split"] in splits for row in self._rows.values())
+        if rows == len(self._right):
+            return ""
+        return (
+            f"Of the {counted(rows, 'puzzle')} in {listed(map(str, splits)) if all(splits) else self._path}, "
+            f"{rows - len(self._right):,} got no reply. They are not counted."
+        )
+
+    def shares(self) -> list[Record]:
+        """The share that is right for each size and level, for each size, and over all.
+
+        Replies to one puzzle are not independent, so each puzzle counts once, by its own share.
+        """
+        groups = defaultdict[tuple[Any, ...], list[float]](list)
+        for id, right in self._right.items():
+            puzzle, level = self._puzzles[id], self._rows[id]["level"]
+            size = puzzle.regions.shape, side_named(puzzle.size), puzzle.stars
+            keys = [(size, level)] if isinstance(level, int) else []
+            for key in [*keys, (size,), ()]:
+                groups[key].append(fmean(right))
+        summary = []
+        for key in sorted(groups, key=lambda key: (not key, key[:1], len(key) < 2, key[1:])):
+            share, puzzles = fmean(groups[key]), len(groups[key])
+            named = [*key[0][1:], *key[1:]] if key else []
+            about = dict.fromkeys(_GROUPING) | dict(zip(_GROUPING, named, strict=False))
+            low, high = map(float, wilson(share, puzzles))
+            summary.append(about | {"puzzles": puzzles, "share": share, "low": low, "high": high})
+        return summary
