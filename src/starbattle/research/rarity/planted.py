@@ -10,6 +10,7 @@ from typing import Annotated
 import numpy as np
 
 from starbattle.compiled.bits import count, lowest
+from starbattle.compiled.chance import below
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array, Struct
 from starbattle.research.rarity.walk import CELLS, MOST_REGIONS, Walk
@@ -49,7 +50,7 @@ class Planted(Struct):
     """For each cell, the sum of the codes of its diagonals, areas and twins' regions."""
     region_codes: Annotated[Array, int, MOST_REGIONS]
 
-    is_star: Annotated[Array, np.int8, CELLS]
+    is_star: Annotated[Array, np.int8, CELLS + 1]
     held: Annotated[Array, int, MOST_REGIONS]
     surplus: int
 
@@ -172,6 +173,34 @@ def _hold(planted: Planted, region: int, stars: int) -> None:
     planted.surplus -= max(planted.held[region] - planted.quota, 0)
     planted.held[region] += stars
     planted.surplus += max(planted.held[region] - planted.quota, 0)
+
+
+@routine
+def _shift(planted: Planted, walk: Walk, star: int, cell: int) -> None:
+    _hold(planted, walk.labels[planted.stars[star]], -1)
+    _hold(planted, walk.labels[cell], 1)
+    planted.is_star[planted.stars[star]], planted.is_star[cell] = 0, 1
+    planted.stars[star] = cell
+
+
+@routine
+def try_swap(planted: Planted, walk: Walk) -> None:
+    """Let two stars swap columns, if they are then still a solution. No trades may be listed."""
+    one, other = below(walk.stream, planted.star_count), below(walk.stream, planted.star_count)
+    first, second = planted.stars[one], planted.stars[other]
+    across = second % planted.width - first % planted.width
+    codes, third, fourth = planted.cell_codes, first + across, second - across
+    is_barred = codes[first] + codes[second] != codes[third] + codes[fourth]
+    if is_barred or planted.is_star[third] or planted.is_star[fourth]:
+        return
+    _shift(planted, walk, one, third)
+    _shift(planted, walk, other, fourth)
+    for cell in third, fourth:
+        for near in planted.neighbours[cell, : planted.degree]:
+            is_barred |= planted.is_star[near] > 0
+    if is_barred or planted.surplus:
+        _shift(planted, walk, one, first)
+        _shift(planted, walk, other, second)
 
 
 @routine

@@ -26,6 +26,7 @@ _STOPS, _TIMES_A_LEVEL = 32, 2
 """At each level a walker makes this many stops, in this many autocorrelation times."""
 _SOLVED_STOPS, _COUNTED_STOPS = 8, 2
 """Search is slow, so it looks for a second solution at fewer stops, and counts at fewer still."""
+_LEVELS_A_LOOK = 4
 _PASSING = 0.1
 """The share of walkers that a level should let through."""
 _PLACEMENTS, _TRIALS, _ALIKE = (2**9, 2**11, 2**13, 2**15), 6, 0.98
@@ -72,9 +73,9 @@ class _Population:
         self.mass = math.fsum(weights) / len(weights)
         """The estimate of how many walkers the present level has, for each layout."""
 
-    def roam(self, stops: int = _STOPS) -> Trail:
+    def roam(self, stops: int = _STOPS, times: int = _TIMES_A_LEVEL) -> Trail:
         """Let each walker roam within the present level, and list the stops of all."""
-        trails, last, stride = [], None, _TIMES_A_LEVEL * self._correlation_time // stops + 1
+        trails, last, stride = [], None, times * self._correlation_time // stops + 1
         for layout, planted in zip(self._layouts, self._planted.tolist(), strict=True):
             self._walker.jump(layout)
             if planted != last:
@@ -91,6 +92,24 @@ class _Population:
         self._layouts = trail.layouts[chosen]
         self._planted = self._planted[chosen * walkers // len(passed)]
         self.limits = Limits(limit) if self.limits.surplus else Limits(0, limit)
+        if self.mass and self.limits == Limits(0):
+            self._part()
+
+    def _part(self) -> None:
+        """Let the stars of each walker move, so that the copies of one come to differ.
+
+        By now few placements are left, and some are far likelier to be unique than others.
+        """
+        stars = self._stars[self._planted]
+        for layout, is_star in zip(self._layouts, stars, strict=True):
+            self._walker.jump(layout)
+            self._walker.plant(is_star, lists_trades=False)
+            steps = _TIMES_A_LEVEL * self._correlation_time
+            layout[:] = self._walker.roam(1, steps, Limits(0, swaps=True)).layouts[0]
+            is_star[:] = self._walker.is_star
+        self._stars, planted = np.unique(stars, return_inverse=True, axis=0)
+        order = planted.argsort(kind="stable")
+        self._layouts, self._planted = self._layouts[order], planted[order]
 
 
 def _enough_placements(space: Space, chance: Chance, deadline: Deadline) -> int:
@@ -118,7 +137,7 @@ def ladder_for(
         [],
     )
     while population.mass and population.limits.rivals:
-        trail, (surplus, rivals) = population.roam(), population.limits
+        trail, (surplus, rivals, _) = population.roam(), population.limits
         reached = int(np.sort(trail.scores)[int(_PASSING * len(trail.scores))])
         limits.append(min(reached, (surplus or rivals) - 1))
         population.narrow(trail, limits[-1])
@@ -148,7 +167,9 @@ def descend(
         bounds.append(population.mass)
     if not population.mass:
         return Descent(solvable, 0.0, bounds, None)
-    layouts = population.roam(_SOLVED_STOPS).layouts
+    # The more levels of near rivals there were, the more far ones are left, and the fewer pass.
+    times = _TIMES_A_LEVEL * (1 + (len(ladder.limits) - ladder.limits.index(0)) // _LEVELS_A_LOOK)
+    layouts = population.roam(_SOLVED_STOPS * times // _TIMES_A_LEVEL, times).layouts
     unique = layouts[counter.solutions(layouts, 2) == 1]
     layout = unique[chance.below(len(unique))] if len(unique) else None
     return Descent(solvable, population.mass * len(unique) / len(layouts), bounds, layout)

@@ -16,13 +16,14 @@ from starbattle.research.rarity.planted import (
     plant,
     score_rivals,
     score_surplus,
+    try_swap,
 )
 from starbattle.research.rarity.space import STARTS, Space
 from starbattle.research.rarity.walk import Walk, make_move, propose, propose_layout
 from starbattle.support.limits import Deadline
 
 ANY = 2**31
-_STEPS_AT_ONCE = 2**17
+_STEPS_AT_ONCE, _SWAPS_APART = 2**17, 8
 WARM_UP = 20
 """How many autocorrelation times a walk takes before it is used."""
 TIMES_APART = 2
@@ -34,6 +35,8 @@ class Limits(NamedTuple):
 
     surplus: int = ANY
     rivals: int = ANY
+    swaps: bool = False
+    """Whether the stars move too."""
 
 
 UNLIMITED = Limits()
@@ -49,7 +52,9 @@ class Trail(NamedTuple):
 @kernel
 def _roam(walk: Walk, planted: Planted, limits: Limits, stride: int, trail: Trail) -> None:
     for stop in range(len(trail.layouts)):
-        for _ in range(stride):
+        for step in range(stride):
+            if limits.swaps and not step % _SWAPS_APART:
+                try_swap(planted, walk)
             if propose(walk):
                 score_surplus(planted, walk, 1)
                 if planted.surplus <= limits.surplus:
@@ -101,6 +106,10 @@ class Walker:
         for traded in range(2, MOST_TRADED + 1) if lists_trades else ():
             if list_trades(self._planted, self._walk, traded) >= self._area:
                 break
+
+    @property
+    def is_star(self) -> Array:
+        return self._planted.is_star[: self._area].copy()
 
     def roam(self, stops: int, stride: int, limits: Limits = UNLIMITED) -> Trail:
         """Walk on, and stop every `stride` steps."""
