@@ -5,28 +5,24 @@ reply gains nothing by holding many answers.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
 from starbattle.formats.replies.drawn import grids_in
 from starbattle.formats.replies.listed import lists_in, tables_in
+from starbattle.formats.replies.markup import plain
 from starbattle.formats.replies.mention import Mention, Outline
 
-_MARKUP = re.compile(
-    r"\\(?:begin\{\w+\}(?:\{[clr| ]*+\})?|end\{\w+\}|[A-Za-z]++|.)|\$|<br ?/?>|&nbsp;"
-)
-_SPELT = {"\\\\": "\n", "<br>": "\n", r"\*": "*", r"\_": "_", r"\{": "{", r"\}": "}", r"\cdot": "."}
-_SPELT |= {r"\star": "*", r"\bigstar": "*", r"\ast": "*", r"\boxed": "\nanswer: "}
+_NAMES = "answer", "boxed", "答案"
 _CLAIM = re.compile(r"final|answer|solution|答案|^\W*(?:stars|marks)\W*:", re.I | re.M)
 _CHECKING = re.compile(r"check|verif|confirm|\btest|example|\bform", re.IGNORECASE)
 _LEADS_STRAIGHT = re.compile(
     r"(?:answer|答案|^\W*(?:solution|stars|marks))(?:[\W_]|is|are|r|row|col|columns?)*+\Z",
     re.I | re.M,
 )
-_ENDS_A_LINE = re.compile(r"[^\w\n]*+(?:\n|\Z|/answer)")
-_UNANSWERED = re.compile(r"<answer>|(?:^\W{0,9}|final )answer\W{0,3}:(?!.{0,40}above)", re.I | re.M)
+_ENDS_A_LINE = re.compile(r"[^\w\n]*+(?:\n|\Z)")
+_UNANSWERED = re.compile(r"(?:^\W{0,9}|final )answer:(?!\W*+.{0,40}above)", re.I | re.M)
 _WITHDRAWING = re.compile(
     r"\b(?:wait|wrong|mistake|error|incorrect|invalid|actually|correct(?:ion|ed)|fail|violat|break"
     r"|conflict|contradict|touch|adjacent|backtrack|instead|oops|sorry|revis|fix|again|but|however"
@@ -38,9 +34,10 @@ _OFFERING = re.compile(
     re.IGNORECASE,
 )
 _OR = re.compile(r"\W*+(?:or|else)\W*+", re.IGNORECASE)
-_LAST_SENTENCE = re.compile(r"[^.!?\n]*+\W*+\Z")
+_FULL_STOP = re.compile(r"[.!?] (?=.*\w)")
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_FEW_WORDS, _LEAD, _MARGIN = 8, 120, 400
+_SAID = re.compile(r"\w\w|\d")
+_FEWEST_SAID, _FEW_WORDS, _LEAD, _MARGIN = 4, 8, 120, 150
 
 
 class Claim(IntEnum):
@@ -59,20 +56,22 @@ class Final(NamedTuple):
 def final_answer(reply: str, board: Outline) -> Final | None:
     """Find the final answer. Ever longer ends of the reply are read, so the time is linear."""
     reply = reply.rpartition("</think>")[2].partition("<think>")[0]
-    length = 2 * _MARGIN + 8 * board.height * board.width
+    lowered = reply.lower()
+    first, last = (
+        min(lowered.find(it) % (len(reply) + 1) for it in _NAMES),
+        max(map(lowered.rfind, _NAMES)),
+    )
+    length = 2 * (len(lowered) - last if last >= 0 else 4 * len(board.labels)) + 2 * _MARGIN
     while length < len(reply):
-        text = _plain(reply[-length:])
-        final = _last(text, board)
-        if final and 2 * final.mention.start > final.mention.stop + _MARGIN:
-            return _unless_dropped(final, text)
-        length *= 8
-    return _unless_dropped(_last(text := _plain(reply), board), text)
-
-
-def _plain(text: str) -> str:
-    """Undo LaTeX, and the spelling of line ends in a string."""
-    text = unicodedata.normalize("NFKC", text).replace("\r\n", "\n").replace("\\n", "\n")
-    return _MARKUP.sub(lambda markup: _SPELT.get(markup[0], " "), text)
+        text = plain(reply[-length:])
+        if final := _last(text, board):
+            start, stop = final.mention[:2]
+            is_last_word = final.claim >= Claim.ANSWER or first > len(reply) - length
+            is_alone = not _OFFERING.search(_last_sentence(text[:start][-_LEAD:]))
+            if is_last_word and is_alone and start > stop - start + _MARGIN:
+                return _unless_dropped(final, text)
+        length *= 4
+    return _unless_dropped(_last(text := plain(reply), board), text)
 
 
 def _unless_dropped(final: Final | None, text: str) -> Final | None:
@@ -105,12 +104,13 @@ def _last(text: str, board: Outline) -> Final | None:
             continue
         lead = gap[-_LEAD:]
         is_offered = bool(final and _OFFERING.search(_last_sentence(lead)))
-        firm = gap[: len(gap) - len(_last_sentence(lead))] if is_offered else gap
+        firm = gap.removesuffix(_last_sentence(lead)) if is_offered else gap
         if not final or is_withdrawn or _WITHDRAWING.search(firm):
             final = Final(mention, claim, follows_or)
         else:
             is_near = (
-                len(_WORD.findall(text[final.mention.stop : mention.start][:_MARGIN])) < _FEW_WORDS
+                len(_WORD.findall(text[final.mention.stop : mention.start][: 2 * _MARGIN]))
+                < _FEW_WORDS
             )
             final = _next(final, Final(mention, claim, follows_or), is_offered, is_near, board)
         is_withdrawn = False
@@ -118,7 +118,22 @@ def _last(text: str, board: Outline) -> Final | None:
 
 
 def _last_sentence(words: str) -> str:
-    return re.split(r"[.!?\n]", words.rstrip(" \n`*:[(<>{-|"))[-1]
+    """The sentence that leads up to some stars, with any short lines that head a list or table."""
+    lead = ""
+    for line in reversed(words.splitlines(keepends=True)):
+        *earlier, sentence = _FULL_STOP.split(line)
+        is_whole = sentence.rstrip().endswith(".")
+        if is_whole and _WORD.search(lead):
+            break
+        lead = sentence + lead
+        if (
+            earlier
+            or is_whole
+            or "answer" in sentence.lower()
+            or len(_WORD.findall(sentence)) >= _FEWEST_SAID
+        ):
+            break
+    return lead
 
 
 def _next(earlier: Final, later: Final, is_offered: bool, is_near: bool, board: Outline) -> Final:
@@ -126,7 +141,9 @@ def _next(earlier: Final, later: Final, is_offered: bool, is_near: bool, board: 
     old, new = earlier.mention.stars, later.mention.stars
     if later.claim > earlier.claim and not is_offered:
         return later
-    if old == new or (new < old and later.claim < Claim.ANSWER):
+    if old == new:
+        return earlier._replace(mention=later.mention)
+    if new < old and later.claim < Claim.ANSWER:
         return earlier
     if (is_offered or is_near) and not old < new and len(old) >= (board.total or 1):
         return later._replace(claim=max(earlier.claim, later.claim), has_rival=True)
@@ -137,7 +154,7 @@ def _claim(text: str, gap: str, mention: Mention, board: Outline, is_first: bool
     """How some stars are called the answer; None if they are only mentioned on the way to it."""
     lead = _last_sentence(gap[-_LEAD:])
     words = [] if _CHECKING.search(lead) else [word.lower() for word in _CLAIM.findall(lead)]
-    is_all = is_first and not _WORD.search(gap) and not _WORD.search(text, mention.stop)
+    is_all = is_first and not _SAID.search(gap) and not _SAID.search(text, mention.stop)
     is_called = words and _LEADS_STRAIGHT.search(lead) and _ENDS_A_LINE.match(text, mention.stop)
     if not (is_all or is_called or _is_spread(mention, board)):
         return None
@@ -149,10 +166,9 @@ def _claim(text: str, gap: str, mention: Mention, board: Outline, is_first: bool
 def _is_spread(mention: Mention, board: Outline) -> bool:
     """Whether stars reach over the board as an answer does, and are no mere count of its lines."""
     rows, columns = ({cell[axis] for cell in mention.stars} for axis in (0, 1))
-    wanted = min(board.total or board.height, sum(count != 0 for count in board.row_counts))
     is_count = not mention.is_grid and all(row == column for row, column in mention.stars)
     return (
-        4 * len(rows) >= 3 * wanted
-        and 2 * len(columns) >= min(wanted, board.width)
+        len(rows) >= board.most_rows
+        and 2 * len(columns) >= min(board.most_rows + 1, board.width)
         and not is_count
     )

@@ -14,7 +14,7 @@ _LINK = (
 )
 """Matches a piece of what may stand between two numbers of a list."""
 _RUN = re.compile(
-    rf"(?:[-(\[]{{0,3}}|\b(?:r|row|col|columns?)[\W_]{{0,4}}+){_NUMBER}(?:(?:{_LINK}){{1,200}}+{_NUMBER})*+\]?",
+    rf"(?=[-(\[rc0-9])(?:[-(\[]{{0,3}}|\b(?:r|row|col|columns?)[\W_]{{0,4}}+){_NUMBER}(?:(?:{_LINK}){{1,200}}+{_NUMBER})*+\]?",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(
@@ -35,6 +35,10 @@ _TABLE = re.compile(r"^(.*\|.*)\n[-|: ]*+\n((?:.*\|.*\n?)++)", re.MULTILINE)
 _COLUMN_FIRST = re.compile(
     r"\bcol(?:umn)?\W{1,3}row\b(?!.*\brow\W{1,3}col)", re.IGNORECASE | re.DOTALL
 )
+_CELL_NAME = re.compile(r"[0-9]c[0-9]")
+_SETS_OFF = re.compile(r"[^\w\n:]*+(?:[\n:]|\Z|(?:si|era|ro|esle) )")
+"""Matches, backwards, a line's start, a colon, or one of is, are, or and else."""
+_ALTERNATIVE = re.compile(r"\W*+(?:or|else)\b")
 _NEAR = 80
 
 
@@ -44,7 +48,7 @@ def tables_in(text: str, board: Outline) -> Iterator[Mention]:
         names = [name.strip(" *`").casefold() for name in table[1].split("|")]
         rows = [at for at, name in enumerate(names) if name.startswith("row")]
         columns = [at for at, name in enumerate(names) if "col" in name]
-        if len(rows) != 1 or not columns:
+        if len(rows) != 1 or not 0 < len(columns) < board.width:
             continue
         lines = [line.split("|") for line in table[2].splitlines()]
         cells = [
@@ -61,13 +65,21 @@ def tables_in(text: str, board: Outline) -> Iterator[Mention]:
 def lists_in(text: str, board: Outline) -> Iterator[Mention]:
     """Yield each list of cells. A line or sentence that has all the stars is a list by itself."""
     for run in _RUN.finditer(text):
-        if len(run[0]) < 3:
+        if len(run[0]) < 3 or _is_in_passing(run, board):
             continue
         bare = _ASIDE.sub(lambda aside: " " * len(aside[0]), run[0])
         is_swapped = bool(_COLUMN_FIRST.search(text, max(0, run.start() - _NEAR), run.start()))
         for start, stop in _lists(bare, board, _begins_a_line(text, run.start())):
             if stars := _stars(bare[start:stop], board, is_swapped):
                 yield Mention(run.start() + start, run.start() + stop, stars)
+
+
+def _is_in_passing(run: re.Match[str], board: Outline) -> bool:
+    """Whether a run is too short for an answer, and stands in the middle of a sentence."""
+    if len(_SIGNED.findall(run[0])) - len(_CELL_NAME.findall(run[0])) >= board.most_rows:
+        return False
+    before = run.string[max(0, run.start() - _NEAR // 4) : run.start()]
+    return not (_SETS_OFF.match(before[::-1]) or _ALTERNATIVE.match(run.string, run.end()))
 
 
 def _begins_a_line(text: str, start: int) -> bool:
@@ -84,7 +96,9 @@ def _lists(run: str, board: Outline, begins_a_line: bool) -> Iterator[tuple[int,
     start = stop = 0
     for piece in pieces:
         is_whole = board.total and len(_stars(piece[0], board, False)) >= board.total
-        ends_a_sentence = piece is pieces[0] and run[piece.end()] == "." and not begins_a_line
+        ends_a_sentence = (
+            piece is pieces[0] and run.startswith(".\n", piece.end()) and not begins_a_line
+        )
         if is_whole or ends_a_sentence:
             yield from ((start, stop), piece.span())
             start = piece.end()
@@ -111,6 +125,8 @@ def _stars(text: str, board: Outline, is_swapped: bool) -> frozenset[Cell]:
     groups = [group for group in groups if len(group) > 1]
     if len(groups) == 1:
         groups = _cut(groups[0], board)
+    if 2 * sum(len(group) > max(it or 1 for it in counts) + 2 for group in groups) > len(groups):
+        return frozenset()  # These are other numbers, such as the board's own.
     firsts = [group[0] for group in groups]
     if tuple(map(len, groups)) == counts and (set(counts) != {2} or firsts != sorted(firsts)):
         first = int(min(map(min, groups)) > 0)
@@ -129,9 +145,9 @@ def _cut(numbers: list[int], board: Outline) -> list[list[int]]:
             return [numbers[start:stop] for start, stop in pairwise(ends)]
     if len(numbers) <= max(counts) + 1:
         return [numbers]
-    return (
-        [numbers[at : at + 2] for at in range(0, len(numbers), 2)] if len(numbers) % 2 == 0 else []
-    )
+    if len(numbers) % 2 or len(numbers) > 2 * (board.total or len(numbers)):
+        return []
+    return [numbers[at : at + 2] for at in range(0, len(numbers), 2)]
 
 
 def _from_zero(cells: list[Cell], board: Outline) -> frozenset[Cell]:

@@ -1,11 +1,10 @@
 """What the readers of a reply know of the board, and what they find."""
 
+import math
 from typing import NamedTuple
 
-import numpy as np
-
 from starbattle.puzzle import Puzzle, units_of
-from starbattle.vocabulary import BLOCKED, Cell
+from starbattle.vocabulary import Cell
 
 
 class Outline(NamedTuple):
@@ -16,16 +15,18 @@ class Outline(NamedTuple):
     row_counts: tuple[int | None, ...]
     total: int | None
     """The number of stars in a solution, if the rules fix it."""
+    most_rows: int
+    """Three quarters of the rows that take stars."""
     labels: list[str]
     """What each cell shows on the empty board, in reading order."""
 
     @classmethod
     def of(cls, puzzle: Puzzle) -> "Outline":
         units, regions = units_of(puzzle), puzzle.regions
-        names = np.array([*(puzzle.labels or "."), "#"], object)
-        assert BLOCKED == -1
-        labels = names[regions].ravel().tolist()
-        return cls(*units.geometry.shape, units.families[0].counts, units.total, labels)
+        names, counts = [*(puzzle.labels or "."), "#"], units.families[0].counts
+        starred = min(units.total or len(counts), sum(count != 0 for count in counts))
+        labels = [names[region] for region in regions.ravel().tolist()]
+        return cls(*regions.shape, counts, units.total, math.ceil(0.75 * starred), labels)
 
 
 class Mention(NamedTuple):
