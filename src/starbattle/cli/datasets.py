@@ -16,7 +16,7 @@ from starbattle.cli.inputs import protect_inputs, read_inputs
 from starbattle.cli.running import printer
 from starbattle.formats.reading import Entry
 from starbattle.support.progress import is_watched, meter
-from starbattle.vocabulary import Record, counted
+from starbattle.vocabulary import Record, counted, side_named
 
 _OTHER_SUFFIXES = ".csv", ".parquet", ".xlsx"
 
@@ -122,5 +122,6 @@ def _table(shares: list[Record]) -> Iterator[str]:
     yield " size  stars  level  puzzles   right  95% interval"
     for row in shares:
         size, stars, level = (row[name] or "all" for name in ("size", "stars", "level"))
+        size = side_named(size)
         figures = f"{row['puzzles']:7,}  {row['share']:6.1%}  {row['low']:.1%} to {row['high']:.1%}"
         yield f"{size:>5}  {stars:>5}  {level:>5}  {figures}"

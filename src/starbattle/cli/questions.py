@@ -154,7 +154,11 @@ def convert(keep_fields: bool, format: str, **given: Any) -> Status:
     """Write each puzzle in another format."""
     if keep_fields:
         check_holds_fields(format)
-    if format not in MODELS or not given["output"] or is_stream(given["output"]):
+    output = given["output"]
+    if format in MODELS and output and (output.endswith("/") or Path(output).is_dir()):
+        Path(output).mkdir(exist_ok=True)
+        given["output"] = str(Path(output, f"puzzle{MODELS[format]}"))
+    elif format not in MODELS or not output or is_stream(output):
         answer = partial(answers.convert, format, keep_fields)
         return answer_each(answer, format=format, is_named=False, **given)
 

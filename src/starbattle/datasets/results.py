@@ -14,7 +14,7 @@ from starbattle.formats.source import decoded
 from starbattle.puzzle import Puzzle
 from starbattle.research.intervals import wilson
 from starbattle.support.arguments import brief
-from starbattle.vocabulary import Record, counted, listed, side_named
+from starbattle.vocabulary import Record, counted, listed
 
 _GROUPING = "size", "stars", "level"
 
@@ -82,12 +82,14 @@ class Results:
         groups = defaultdict[tuple[Any, ...], list[float]](list)
         for id, right in self._right.items():
             puzzle, level = self._puzzles[id], self._rows[id]["level"]
-            size = puzzle.regions.shape, side_named(puzzle.size), puzzle.stars
+            size = puzzle.regions.shape, puzzle.size, puzzle.stars
             keys = [(size, level)] if isinstance(level, int) else []
             for key in [*keys, (size,), ()]:
                 groups[key].append(fmean(right))
         summary = []
         for key in sorted(groups, key=lambda key: (not key, key[:1], len(key) < 2, key[1:])):
+            if len(key) == 1 and any(it[:-1] == key and groups[it] == groups[key] for it in groups):
+                continue  # The size has just one level.
             share, puzzles = fmean(groups[key]), len(groups[key])
             named = [*key[0][1:], *key[1:]] if key else []
             about = dict.fromkeys(_GROUPING) | dict(zip(_GROUPING, named, strict=False))

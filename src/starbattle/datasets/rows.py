@@ -16,7 +16,7 @@ from starbattle.explaining.explanation import explain
 from starbattle.explaining.rating import rate
 from starbattle.generation.options import Seed, a_seed, flag
 from starbattle.puzzle import Puzzle, a_puzzle, with_solution
-from starbattle.solvers.oracle import Oracle
+from starbattle.solvers.solve import solve
 from starbattle.support.arguments import brief
 from starbattle.support.limits import Deadline, clock
 from starbattle.support.progress import is_watched, meter
@@ -51,7 +51,7 @@ def dataset(
 ) -> "pd.DataFrame":
     """Make a data set of questions and answers, split into `train` and `test`.
 
-    Each puzzle is proved unique. Any that is not, or that is a turned, mirrored or relabelled copy
+    CP-SAT proves each puzzle unique. Any that is not, or that is a turned, mirrored or relabelled copy
     of an earlier one, is left out with a message. Puzzles with the same answer, even turned or
     mirrored, go to the same side.
 
@@ -127,18 +127,20 @@ def _distinct(puzzles: Iterable[Puzzle], left_out: Counter[str]) -> Iterator[tup
 
 def _item(traces: bool, time_limit: float | None, named: tuple[str, Puzzle]) -> _Item | Verdict:
     (fingerprint, puzzle), deadline = named, Deadline(time_limit)
-    verdict, solutions = Oracle(puzzle, deadline).decide({})
-    if verdict != Verdict.UNIQUE:
-        return verdict
-    puzzle, answer = with_solution(puzzle, solutions[0]), answer_line(solutions[0])
     with deadline.imposed():
+        result = solve(puzzle)
+        deadline.check()
+        if result.verdict != Verdict.UNIQUE:
+            return result.verdict
+        (solution,) = result.solutions
+        puzzle, answer = with_solution(puzzle, solution), answer_line(solution)
         rating = rate(puzzle)
         trace = {"trace": f"{explain(puzzle)}\nAnswer: {answer}"} if traces else {}
     about = puzzle.size, puzzle.stars, rating.level, rating.effort
     values = fingerprint, "", prompt(puzzle), answer, *about, puzzle.to("json", keep_fields=True)
     row, kind = (
         dict(zip(COLUMNS, values, strict=True)),
-        (*sorted(puzzle.regions.shape), len(solutions[0])),
+        (*sorted(puzzle.regions.shape), len(solution)),
     )
     return _Item(row | trace, kind, str(puzzle.solution_fingerprint))
 

@@ -21,8 +21,8 @@ WRITERS: dict[str, Callable[[Game], str]] = {
     "minizinc": minizinc.write,
 }
 
-MODELS = "dimacs", "cpsat"
-"""Formats for other solvers. They hold one puzzle a file, and are not read back."""
+MODELS = {"dimacs": ".cnf", "cpsat": ".txt"}
+"""Formats for other solvers, with their suffixes. They hold one puzzle a file, and are not read."""
 
 WITH_MARKS = "json", "pzprv3", "sbn", "minizinc", *MODELS
 

@@ -16,7 +16,7 @@ from starbattle.compiled.chance import Chance
 from starbattle.compiled.struct import Array
 from starbattle.research.rarity.placements import resampled, weighted_placements
 from starbattle.research.rarity.space import Space
-from starbattle.research.rarity.walker import ANY, Limits, Trail, warmed_up
+from starbattle.research.rarity.walker import ANY, Limits, warmed_up
 from starbattle.solvers.counter import SolutionCounter
 from starbattle.support.limits import Deadline
 
@@ -24,9 +24,12 @@ _PILOT_WALKERS, _WALKERS_A_LEVEL, _MOST_WALKERS = 128, 16, 512
 """Every level adds to a run's variance, and every walker takes from it."""
 _STOPS, _TIMES_A_LEVEL = 32, 2
 """At each level a walker makes this many stops, in this many autocorrelation times."""
+_CLOSE_STOPS, _RARE_SURPLUS = 512, 4
+"""A lower surplus is reached seldom, and left within a few steps, so the stops are closer there."""
 _SOLVED_STOPS, _COUNTED_STOPS = 8, 2
 """Search is slow, so it looks for a second solution at fewer stops, and counts at fewer still."""
 _LEVELS_A_LOOK = 4
+"""The last level gets one more round of stops for so many levels of near rivals."""
 _PASSING = 0.1
 """The share of walkers that a level should let through."""
 _PLACEMENTS, _TRIALS, _ALIKE = (2**9, 2**11, 2**13, 2**15), 6, 0.98
@@ -54,6 +57,15 @@ class Descent(NamedTuple):
     """One of the unique layouts that were reached, drawn at random."""
 
 
+class _Stops(NamedTuple):
+    layouts: Array
+    scores: Array
+    placements: Array
+    """The number of the placement that each stop had."""
+    made: int
+    """How many stops there were, with those that are not listed."""
+
+
 class _Population:
     def __init__(
         self,
@@ -73,24 +85,27 @@ class _Population:
         self.mass = math.fsum(weights) / len(weights)
         """The estimate of how many walkers the present level has, for each layout."""
 
-    def roam(self, stops: int = _STOPS, times: int = _TIMES_A_LEVEL) -> Trail:
-        """Let each walker roam within the present level, and list the stops of all."""
-        trails, last, stride = [], None, times * self._correlation_time // stops + 1
+    def roam(self, stops: int = _STOPS, times: int = _TIMES_A_LEVEL, limit: int = ANY) -> _Stops:
+        """Let each walker roam within the present level, and list the stops within a `limit`."""
+        kept, last, stride = [], None, times * self._correlation_time // stops + 1
         for layout, planted in zip(self._layouts, self._planted.tolist(), strict=True):
             self._walker.jump(layout)
             if planted != last:
                 self._walker.plant(self._stars[planted], lists_trades=not self.limits.surplus)
                 last = planted
-            trails.append(self._walker.roam(stops, stride, self.limits))
-        return Trail(*map(np.concatenate, zip(*trails, strict=True)))
+            layouts, scores = self._walker.roam(stops, stride, self.limits)
+            passed = np.flatnonzero(scores <= limit)
+            kept.append((layouts[passed], scores[passed], np.full(len(passed), planted)))
+        layouts, scores, placements = map(np.concatenate, zip(*kept, strict=True))
+        return _Stops(layouts, scores, placements, stops * len(self._layouts))
 
-    def narrow(self, trail: Trail, limit: int) -> None:
+    def narrow(self, stops: _Stops, limit: int) -> None:
         """Go on to the next level, from the stops at which the score was at most `limit`."""
-        passed, walkers = trail.scores <= limit, len(self._layouts)
-        self.mass *= int(passed.sum()) / len(passed)
-        chosen = resampled(passed, walkers, self._chance)
-        self._layouts = trail.layouts[chosen]
-        self._planted = self._planted[chosen * walkers // len(passed)]
+        passed = stops.scores <= limit
+        self.mass *= int(passed.sum()) / stops.made
+        if self.mass:
+            chosen = resampled(passed, len(self._layouts), self._chance)
+            self._layouts, self._planted = stops.layouts[chosen], stops.placements[chosen]
         self.limits = Limits(limit) if self.limits.surplus else Limits(0, limit)
         if self.mass and self.limits == Limits(0):
             self._part()
@@ -159,10 +174,13 @@ def descend(
     solvable, bounds = 0.0, []
     for limit in ladder.limits:
         if population.mass:
-            trail = population.roam()
             if measures_solvable and population.limits == Limits(0, ANY):
+                trail = population.roam()
                 layouts = trail.layouts[:: _STOPS // _COUNTED_STOPS]
                 solvable = population.mass * _mean_reciprocal(counter, layouts, chance)
+            else:
+                is_rare = population.limits.surplus and limit < _RARE_SURPLUS
+                trail = population.roam(_CLOSE_STOPS if is_rare else _STOPS, limit=limit)
             population.narrow(trail, limit)
         bounds.append(population.mass)
     if not population.mass:
