@@ -32,6 +32,7 @@ ON_REQUEST = (
     "counts",
     "recount",
     "rarity",
+    "many",
     "cross_check",
     "fuzz",
 )

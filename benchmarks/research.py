@@ -35,12 +35,6 @@ def proving(name, study, boards):
     row(name, timings, f"{proved} proved")
 
 
-def sampling():
-    boards, timings = sb.sample_layouts(7, count=10_000, seed=1), Timings()
-    verdicts = timings.add(lambda: [sb.solve(board, "backtrack").verdict for board in boards])
-    row("10,000 uniform 7/1 layouts, with verdicts", timings, f"{verdicts.count('unique')} unique")
-
-
 @one_core()
 def run():
     heading("Work", "Time", "Result")
@@ -49,7 +43,6 @@ def run():
     assert set(counting("10/2, each row a region", [stripes])) == {146_510}
     counting("10/2, regions of 2 by 5", [blocks])
     counting("20 grown 10/2", [grown(10, 2, seed) for seed in range(20)])
-    sampling()
     boards = [grown(10, 2, seed) for seed in range(50)]
     proving("nearest rival of 50 grown 10/2", sb.nearest_rival, boards)
     proving("fewest givens of 50 grown 10/2", sb.fewest_givens, boards)

@@ -11,6 +11,7 @@ entries:
   - file: docs/screenshots
   - file: docs/techniques
   - file: docs/research
+  - file: docs/datasets
   - file: docs/performance
   - file: docs/architecture
   - file: docs/promises

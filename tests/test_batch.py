@@ -180,7 +180,7 @@ def test_a_full_standard_output_gets_a_message():
 
 def test_a_batch_of_distinct_answers_skips_just_the_repeats():
     usual = list(sb.generate_many("easy", count=60, seed=1))
-    first = list({puzzle.solution: puzzle for puzzle in reversed(usual)}.values())
+    first = list({puzzle.solution_fingerprint: puzzle for puzzle in reversed(usual)}.values())
     first.sort(key=usual.index)
     assert len(first) < len(usual)
     assert list(sb.generate_many("easy", count=len(first), seed=1, distinct_answers=True)) == first
@@ -188,15 +188,15 @@ def test_a_batch_of_distinct_answers_skips_just_the_repeats():
 
 @pytest.mark.heavy
 def test_a_small_size_runs_out_of_answers():
-    with pytest.raises(sb.BudgetError, match="run out of answers: after 2 different ones"):
+    with pytest.raises(sb.BudgetError, match="run out of answers: after 1 different one,"):
         list(sb.generate_many(size=4, count=3, seed=1, distinct_answers=True))
 
 
 def test_distinct_answers_stay_distinct_when_a_batch_resumes(call, tmp_path):
-    job = "generate", "easy", "--seed", 1, "--format", "json", "-o"
+    job = "generate", "--size", 7, "--seed", 1, "--format", "json", "-o"
     for count in 15, 30:
         assert call(*job, "out", "--distinct-answers", "--count", count).status == 0
-    assert len({puzzle.solution for puzzle in sb.load_all(tmp_path / "out")}) == 30
+    assert len({puzzle.solution_fingerprint for puzzle in sb.load_all(tmp_path / "out")}) == 30
     call(*job, "usual", "--count", 30)
     done = call(*job, "usual", "--count", 31, "--distinct-answers")
     assert (done.status, "answers repeat" in done.err) == (2, True)

@@ -75,6 +75,7 @@ def test_check(call):
     done = call("check", SOLVED.cycle(0, 0).to("json"), "--format", "json")
     assert done.status == 1
     assert json.loads(done.out) == {
+        "fingerprint": SOLVED.puzzle.fingerprint,
         "solved": False,
         "touching": [[0, 0], [0, 1]],
         "overfull": [{"kind": kind, "index": 0} for kind in ("row", "column", "region")],
@@ -234,3 +235,47 @@ def test_ctrl_c_in_the_import_of_a_compiled_library(run, tmp_path):
     )
     done = run("generate")
     assert (done.returncode, done.stderr) == (130, "interrupted\n")
+
+
+@pytest.mark.parametrize(
+    "command", ["solve", "count", "rate", "hint", "explain", "check", "repair"]
+)
+def test_an_answer_in_json_names_its_puzzle(call, command):
+    puzzle = SOLVED.puzzle
+    named = json.dumps(json.loads(puzzle.to("json")) | {"ID": "007"})
+    done = call(command, "-", "--format", "json", stdin=f"{named}\n{puzzle.to('line')}\n")
+    first, second = map(json.loads, done.out.splitlines())
+    assert (first["id"], second["fingerprint"]) == ("007", puzzle.fingerprint)
+
+
+def test_a_batch_becomes_a_benchmark_for_other_solvers(call, tmp_path):
+    from ortools.sat.python import cp_model
+    from pysat.formula import CNF
+    from pysat.solvers import Solver
+
+    puzzles = [
+        sb.generate("hard", seed=1),
+        sb.generate(size=7, rules=sb.Rules(wrap="both"), seed=1),
+    ]
+    batch = "\n".join(puzzle.to("json") for puzzle in puzzles)
+    assert call("convert", "-", "--format", "dimacs", "-o", "p.cnf", stdin=batch).status == 0
+    assert call("convert", "-", "--format", "cpsat", "-o", "models/", stdin=batch).status == 0
+    for number, puzzle in enumerate(puzzles, 1):
+        names = {f"r{row + 1}c{column + 1}" for row, column in puzzle.solution}
+        formula = CNF(from_file=tmp_path / f"p-{number}.cnf")
+        cells = dict(line.split()[1:] for line in formula.comments[2:])
+        with Solver(bootstrap_with=formula) as solver:
+            assert solver.solve()
+            assert {cell for cell, it in cells.items() if int(it) in solver.get_model()} == names
+        text, model, solver = (
+            (tmp_path / "models" / f"puzzle-{number}.txt").read_text(),
+            cp_model.CpModel(),
+            cp_model.CpSolver(),
+        )
+        assert model.proto.parse_text_format(text)
+        solver.parameters.catch_sigint_signal = False
+        assert solver.solve(model) == cp_model.OPTIMAL
+        cells = dict(line.split()[1:] for line in text.splitlines()[2:] if line.startswith("#"))
+        assert {
+            cell for cell, it in cells.items() if solver.response_proto.solution[int(it)]
+        } == names

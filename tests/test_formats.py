@@ -160,3 +160,17 @@ def test_the_puzzlink_engine_agrees(options):
         )
         assert sb.parse(theirs["link"]) == puzzle
         assert sb.parse_game(theirs["file"]) == sb.parse_game(theirs["history"]) == ours
+
+
+def test_a_record_may_be_a_dict():
+    puzzle = sb.generate("easy", seed=1)
+    record = json.loads(puzzle.to("json")) | {
+        "regions": puzzle.regions,
+        "stars": np.int64(1),
+        "by": "me",
+    }
+    read = sb.parse(record)
+    assert (read, read.solution, read.fields) == (puzzle, puzzle.solution, {"by": "me"})
+    for bad in {}, {"regions": [[0]]}, {(1, 2): 3}:
+        with pytest.raises(sb.ParseError):
+            sb.parse(bad)

@@ -4,9 +4,9 @@ import random
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
+from replies import FORMS, FRAMES, lines, signs
 
 import starbattle as sb
-from replies import FORMS, FRAMES, lines, signs
 
 SMALL = sb.Puzzle(["AAAB", "ACBB", "CCDD", "CCDD"])
 LOOSE = sb.Puzzle([[row] * 6 for row in range(6)])
@@ -74,7 +74,7 @@ HEDGES = [
     "Final answer: {}\nFinal answer: {}",
     "<answer>{}</answer><answer>{}</answer>",
     "Option one:\n{}\n\nOption two:\n{}",
-    "Answer: {}\nThat is what I like best, after a good deal of thought on the matter. Alternatively:\n{}",
+    "Answer: {}\nI like that best, after a good deal of thought on it. Alternatively:\n{}",
     "Answer: {}\nIf that is wrong, then my answer is\n{}",
 ]
 IN_ONE_LINE = [
@@ -124,8 +124,9 @@ def test_a_check_after_the_answer_changes_nothing(puzzle):
         ),
         f"The board again:\n{puzzle}\nThat is my final answer.",
     ]
+    aside = "To be sure, I go through the units of the board one by one."
     for check in checks:
-        reply = f"Answer: {names(puzzle.solution)}\n\nTo be sure, I go through the units of the board one by one.\n{check}"
+        reply = f"Answer: {names(puzzle.solution)}\n\n{aside}\n{check}"
         assert sb.grade(puzzle, reply).correct, repr(check)
 
 
@@ -201,7 +202,7 @@ def test_rows_and_columns_are_swapped_only_if_the_reply_says_so():
 
 def test_a_blocked_cell_takes_no_star():
     board = sb.Puzzle(["A#AB", "ACBB", "CCDD", "CCDD"])
-    assert "blocked cell r1c2" in sb.grade(board, "r1c2, r2c4, r3c1, r4c3").reason
+    assert "blocked cell: r1c2." in sb.grade(board, "r1c2, r2c4, r3c1, r4c3").reason
 
 
 def test_a_reply_need_not_be_text():

@@ -109,7 +109,7 @@ def test_a_ramp_rises_over_the_whole_band():
 
 
 def test_a_repeat_in_a_ramp_is_replaced_in_its_place(call, tmp_path):
-    command = "generate --size 5 --effort 1.5:2.3 --count 10 --ramp --distinct-answers --seed 1"
+    command = "generate --size 6 --effort 1.7:2.5 --count 10 --ramp --distinct-answers --seed 1"
     command = *command.split(), "--format", "json", "-o"
     call(*command, "whole.jsonl")
     puzzles, lines = (

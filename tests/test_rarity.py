@@ -266,11 +266,20 @@ def test_near_rivals_are_counted_move_by_move_and_are_real(kind):
 
 
 @heavy
-@pytest.mark.parametrize(("size", "stars"), [(8, 1), (8, 2), (10, 2)])
+@pytest.mark.parametrize(("size", "stars"), [(8, 1), (8, 2), (10, 2), (14, 3), (17, 4)])
 def test_the_weights_of_placements_add_up_to_their_count(size, stars):
-    _, weights = weighted_placements(a_space(size, stars, None, 1), 5000, Chance(1), Deadline())
-    error = weights.std() / math.sqrt(len(weights))
-    assert weights.mean() == pytest.approx(sb.count_placements(size, stars), abs=4 * error)
+    space = a_space(size, stars, None, 1)
+    runs = [weighted_placements(space, 1000, Chance(seed), Deadline()) for seed in range(30)]
+    means = np.array([weights.mean() for _, weights in runs])
+    error = means.std() / math.sqrt(len(means))
+    assert means.mean() == pytest.approx(sb.count_placements(size, stars), abs=4 * error)
+    assert error < 0.1 * means.mean()
+    for is_star in runs[0][0][runs[0][1] > 0][::50]:
+        assert (
+            sb.Game(space.regionless())
+            .mark(np.argwhere(is_star.reshape(size, size)), "*")
+            .is_solved
+        )
 
 
 @heavy

@@ -220,3 +220,26 @@ def test_the_interval_of_a_mean_allows_for_a_long_tail(side):
     table = pd.DataFrame({"group": np.arange(1000).repeat(100), "value": values.ravel()})
     found, true = sb.means(table, "value", by="group"), side * np.exp(1.5**2 / 2)
     assert 0.91 < ((found.low <= true) & (true <= found.high)).mean() < 0.98
+
+
+def test_ratings_shapes_and_counts_give_plain_columns(tmp_path):
+    puzzles = [sb.generate("easy", seed=1), sb.generate("hard", seed=1), stripes(5, 1)]
+    ratings = sb.sweep(sb.rate, puzzles=puzzles, store=tmp_path / "store")
+    assert ratings.verdict.tolist() == ["unique", "unique", "multiple"]
+    assert ratings.level.tolist()[:2] == [1, 4]
+    assert (ratings.effort.dtype, ratings.effort[1]) == (float, sb.rate(puzzles[1]).effort)
+    rounds = ratings.filter(like="rounds_")
+    assert rounds[:2].sum(axis=1).tolist() == [
+        sum(it.techniques.values()) for it in ratings.value[:2]
+    ]
+    assert (rounds[:2].notna().all(axis=None), rounds[2:].isna().all(axis=None)) == (True, True)
+    assert sb.load_sweep(tmp_path / "store").columns.equals(ratings.columns)
+    shapes = sb.sweep(sb.shape, puzzles=puzzles)
+    assert shapes.min_region.tolist() == [min(sb.shape(it).sizes) for it in puzzles]
+    assert set(shapes[["roundness", "dead_ends", "tell"]].dtypes) == {np.dtype(float)}
+    counts = sb.sweep(sb.count, puzzles=puzzles, options={"limit": [5]})
+    assert (counts["count"].tolist(), counts.exact.tolist()) == ([1, 1, 5], [True, True, False])
+    with pytest.raises(sb.InputError, match="only a lower bound"):
+        sb.means(counts, "count")
+    both = sb.sweep(lambda it: {"look": sb.shape(it), "count": sb.count(it)}, puzzles=puzzles)
+    assert both.look_border.tolist() == shapes.border.tolist()

@@ -67,6 +67,7 @@ def solving(kind, folder):
     assert sb.solve(puzzle).solutions == sb.solve(puzzle, "backtrack").solutions == (stars,)
     assert sb.build_model(puzzle).solve().solutions == tuple(sb.solutions(puzzle)) == (stars,)
     assert sb.count(puzzle) == 1
+    assert sb.count_many([puzzle, spoilt(kind)[0]]).tolist() == [1, len(spoilt(kind)[1])]
 
 
 @check("shares", "backbone", "nearest_rival", "unavoidable_sets", "fewest_givens")
@@ -150,6 +151,20 @@ def showing(kind, folder):
 def sweeping(kind, folder):
     table = sb.sweep(lambda board: int(sb.count(board)), puzzles=[made(kind)[0], spoilt(kind)[0]])
     assert list(table.value) == [1, len(spoilt(kind)[1])]
+
+
+@check("prompt", "grade", "dataset")
+def asking(kind, folder):
+    (puzzle, stars), (board, every) = made(kind), spoilt(kind)
+    assert WORDS[kind] in sb.prompt(puzzle)
+    assert all(sb.grade(board, solution) for solution in every)
+    assert [bool(sb.grade(puzzle, solution)) for solution in every] == [it == stars for it in every]
+    assert sb.grade(puzzle, sb.prompt(puzzle)).score == 0
+    (row,) = sb.dataset([puzzle, board], test=0, traces=True).itertuples()
+    assert sb.parse(row.record) == sb.parse(row._asdict()) == puzzle
+    with pytest.raises(sb.ParseError):  # Words are not read, so it would be another puzzle.
+        sb.parse(row.question)
+    assert sb.grade(puzzle, row.answer).stars == sb.grade(puzzle, row.trace).stars == stars
 
 
 def test_every_call_that_takes_a_puzzle_is_checked():

@@ -42,8 +42,8 @@ def _restated(regions: Grid, stars: int, rules: Rules) -> tuple[int, Rules]:
     given = {"rows": rules.rows, "columns": rules.columns}
     given |= {"regions": rules.regions} if has_regions else {}
     counts = {name: stars if count is None else count for name, count in given.items()}
-    each = (it for count in counts.values() for it in np.atleast_1d(count).tolist() if it)
-    largest = max(each, default=1)
+    lists = (count if isinstance(count, tuple) else (count,) for count in counts.values())
+    largest = max((it for some in lists for it in some if it), default=1)
     return largest, some_rules(simplified(rules.replace(**{"regions": None} | counts), largest))
 
 

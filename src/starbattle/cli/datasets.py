@@ -121,7 +121,7 @@ def grade(dataset: str, replies: str, each: bool, format: str, output: str | Non
 def _table(shares: list[Record]) -> Iterator[str]:
     yield " size  stars  level  puzzles   right  95% interval"
     for row in shares:
-        size, stars, level = (row[name] or "all" for name in ("size", "stars", "level"))
-        size = side_named(size)
+        size = side_named(row["size"]) if row["size"] else "all"
+        stars, level = row["stars"] or "all", row["level"] or "all"
         figures = f"{row['puzzles']:7,}  {row['share']:6.1%}  {row['low']:.1%} to {row['high']:.1%}"
         yield f"{size:>5}  {stars:>5}  {level:>5}  {figures}"

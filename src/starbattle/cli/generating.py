@@ -74,7 +74,9 @@ def _own_rule(_: object, __: object, texts: tuple[str, ...]) -> object:
     metavar="C",
     help="How many different puzzles.",
 )
-@click.option("--distinct-answers", is_flag=True, help="No two puzzles with the same solution.")
+@click.option(
+    "--distinct-answers", is_flag=True, help="No two puzzles with the same solution, even turned."
+)
 @click.option("--ramp", is_flag=True, help="Spread the puzzles over the band of --effort, rising.")
 @click.option(
     "--level", type=int, metavar="L", help="Exactly this level of reasoning, from 1 to 5."

@@ -179,7 +179,7 @@ def _printed(
 
 
 def _name(puzzle: Puzzle) -> Record:
-    """The record's own id, by which its owner can join the answers to it; or else its fingerprint."""
+    """The record's own id, by which answers can be joined to it; or else its fingerprint."""
     for key, value in puzzle.fields.items():
         if key.lower() == "id" and isinstance(value, str | int) and value != "":
             return {"id": value}

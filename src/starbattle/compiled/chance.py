@@ -101,7 +101,7 @@ class Chance:
         words = self.numbers(tries * -(-bits // _BITS)).reshape(tries, -1)
         words = words.astype(object) if bits > 2 * _BITS else words
         numbers: Array = sum(word << _BITS * at for at, word in enumerate(words.T)) % 2**bits
-        return numbers[numbers < bound]  # type: ignore[no-any-return]
+        return numbers[numbers < bound]
 
     def shuffled(self, items: Array) -> Array:
         """Return a copy of the array with each row in a random order."""

@@ -26,7 +26,8 @@ class Struct:
                 element = element.dtype
             fields.append((name, np.int64 if element is int else element, *shape))
         cls.dtype = np.dtype(fields, align=True)
-        cls._zeroed = (cls.dtype.fields or {})[unset][1] if unset else cls.dtype.itemsize
+        offsets: Any = cls.dtype.fields
+        cls._zeroed = offsets[unset][1] if unset else cls.dtype.itemsize
 
     def __init__(self, record: np.void | None = None) -> None:
         """A new struct, or a view of one that lies within another."""

@@ -101,7 +101,7 @@ def _faults(units: Units, stars: Solution) -> Iterator[str]:
     if is_miscounted and len(stars) > (units.total or 0) + 1:
         return
     if blocked := [star for star in stars if units.layouts[0][star] == BLOCKED]:
-        yield f"No star may stand in the blocked {agree(blocked, 'cell', 'cells')} {cells_named(blocked)}."
+        yield f"No star may stand in a blocked cell: {cells_named(blocked)}."
     if touching := units.touching(stars):
         yield f"Stars {units.geometry.spacing.never} at {cells_named(touching)}."
     surpluses = list(units.surpluses(stars))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from starbattle.propagation.phrases import capital
-from starbattle.puzzle import Puzzle, a_puzzle, units_of
+from starbattle.puzzle import Puzzle, a_puzzle, units_of, without_rule
 from starbattle.regions import region_count
 from starbattle.statement import rules_in_full
 from starbattle.units import Units
@@ -32,7 +32,7 @@ def prompt(puzzle: Puzzle) -> str:
     'Answer: r<row>c<column>, r<row>c<column>, ...'
     """
     units = units_of(a_puzzle(puzzle))
-    rules = [rules_in_full(puzzle, region="region"), *_counts(units)]
+    rules = [rules_in_full(without_rule(puzzle), region="region"), *_counts(units)]
     boards = [_board(units, board) for board in range(len(units.layouts))]
     return "\n\n".join([OPENING, "\n".join(rules), _legend(units), *boards, _FORM])
 
@@ -56,6 +56,8 @@ def _counts(units: Units) -> Iterator[str]:
             yield f"Area {unit.label} takes {counted(stars, 'star')}. It is {answer_line(cells)}."
     if units.geometry.wrap:
         yield "Cells that meet across a joined edge are neighbours, as any others are."
+    if units.own_rule:
+        yield f"There is one more rule. {units.own_rule.words}"
 
 
 def _legend(units: Units) -> str:

@@ -64,15 +64,12 @@ class Results:
 
     def unanswered(self) -> str:
         """Say how many rows of the splits that were answered have no reply; empty if none."""
-        splits = [self._rows[id]["split"] for id in self._right]
-        splits = list({str(split): split for split in splits}.values())
-        rows = sum(row["split"] in splits for row in self._rows.values())
-        if rows == len(self._right):
+        splits = sorted({str(self._rows[id]["split"] or self._path) for id in self._right})
+        rows = sum(str(row["split"] or self._path) in splits for row in self._rows.values())
+        if not (missing := rows - len(self._right)):
             return ""
-        return (
-            f"Of the {counted(rows, 'puzzle')} in {listed(map(str, splits)) if all(splits) else self._path}, "
-            f"{rows - len(self._right):,} got no reply. They are not counted."
-        )
+        asked = f"{counted(rows, 'puzzle')} in {listed(splits)}"
+        return f"Of the {asked}, {missing:,} got no reply. Those are not counted."
 
     def shares(self) -> list[Record]:
         """The share that is right for each size and level, for each size, and over all.
@@ -83,16 +80,15 @@ class Results:
         for id, right in self._right.items():
             puzzle, level = self._puzzles[id], self._rows[id]["level"]
             size = puzzle.regions.shape, puzzle.size, puzzle.stars
-            keys = [(size, level)] if isinstance(level, int) else []
-            for key in [*keys, (size,), ()]:
+            keys = [(*size, level)] if isinstance(level, int) else []
+            for key in [*keys, size, ()]:
                 groups[key].append(fmean(right))
         summary = []
-        for key in sorted(groups, key=lambda key: (not key, key[:1], len(key) < 2, key[1:])):
-            if len(key) == 1 and any(it[:-1] == key and groups[it] == groups[key] for it in groups):
+        for key in sorted(groups, key=lambda key: (not key, key[:3], len(key) == 3, key[3:])):
+            if len(key) == 3 and any(it[:-1] == key and groups[it] == groups[key] for it in groups):
                 continue  # The size has just one level.
             share, puzzles = fmean(groups[key]), len(groups[key])
-            named = [*key[0][1:], *key[1:]] if key else []
-            about = dict.fromkeys(_GROUPING) | dict(zip(_GROUPING, named, strict=False))
+            about = dict.fromkeys(_GROUPING) | dict(zip(_GROUPING, key[1:], strict=False))
             low, high = map(float, wilson(share, puzzles))
             summary.append(about | {"puzzles": puzzles, "share": share, "low": low, "high": high})
         return summary

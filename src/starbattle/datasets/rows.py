@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from numbers import Real
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import pandas as pd
 
 from starbattle.batch.mapping import check_workers, mapped
 from starbattle.datasets.prompts import answer_line, prompt
@@ -18,12 +20,9 @@ from starbattle.generation.options import Seed, a_seed, flag
 from starbattle.puzzle import Puzzle, a_puzzle, with_solution
 from starbattle.solvers.solve import solve
 from starbattle.support.arguments import brief
-from starbattle.support.limits import Deadline, clock
+from starbattle.support.limits import Deadline
 from starbattle.support.progress import is_watched, meter
 from starbattle.vocabulary import Record, Verdict, counted, listed, side_named
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 COLUMNS = "id", "split", "question", "answer", "size", "stars", "level", "effort", "record"
 _FLAWS = {Verdict.MULTIPLE: "with several solutions", Verdict.UNSOLVABLE: "with no solution"}
@@ -48,11 +47,11 @@ def dataset(
     *,
     jobs: int = 1,
     time_limit: float | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Make a data set of questions and answers, split into `train` and `test`.
 
-    CP-SAT proves each puzzle unique. Any that is not, or that is a turned, mirrored or relabelled copy
-    of an earlier one, is left out with a message. Puzzles with the same answer, even turned or
+    CP-SAT proves each puzzle unique. Any that is not, or that is a turned, mirrored or relabelled
+    copy of an earlier one, is left out with a message. Puzzles with the same answer, even turned or
     mirrored, go to the same side.
 
     Args:
@@ -68,9 +67,6 @@ def dataset(
     >>> rows.split.value_counts().to_dict()
     {'train': 8, 'test': 2}
     """
-    with clock.loading():
-        import pandas as pd
-
     rows = rows_of(puzzles, test, seed, traces, jobs, time_limit)
     return pd.DataFrame(rows, columns=[*COLUMNS, "trace"] if traces else COLUMNS)
 

@@ -30,7 +30,7 @@ class Answer:
     stars: list[Cell]
     notes: list[Cell]
     is_complete: bool
-    unknown: str
+    unknown: str = ""
     """A sign that is no star, no X and no blank."""
 
     def solves(self, board: Transcript) -> bool:
@@ -98,7 +98,7 @@ def _is_star(sign: str) -> bool:
 
 
 def _marks(cells: Mapping[str, list[Cell]], chosen: list[str]) -> Marks:
-    """Sort the signs, given any that is `chosen` as the star. The commonest other may be a blank."""
+    """Sort the signs, given any that is `chosen` as the star. The commonest may be a blank."""
     others = sorted(cells.keys() - chosen, key=lambda sign: (-len(cells[sign]), sign))
     has_blank = not _EMPTY_SIGNS.isdisjoint(others) or (
         chosen and len(others) > 1 and others[0] in _X_SIGNS

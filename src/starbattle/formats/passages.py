@@ -114,10 +114,10 @@ def are_too_many(strays: list[Stray]) -> bool:
 
 
 def remark_on_passing(board: Transcript | None, strays: list[Stray]) -> None:
-    """Tell the user of a stray that looked like JSON or a grid."""
+    """Note a stray that looked like JSON or a grid, so that the user is told."""
     passed = next((stray for stray in strays if stray.format in ("json", "grid")), None)
     if board and passed:
-        board.add_remark(f"line {passed.line} starts no board, and is passed over")
+        board.passed_lines.append(passed.line)
 
 
 def _emptied(held: list[Passage]) -> list[Passage]:
@@ -243,5 +243,6 @@ def _take_reprint(latest: Passage, reprint: Passage) -> None:
     assert second
     first.stars, first.doubt = first.stars or second.stars, first.doubt or second.doubt
     first.titled_stars |= second.titled_stars
+    latest.next_line = None
     if "again" not in first.remark:
         first.add_remark(f"line {reprint.line} prints the board again, and is passed over")

@@ -16,7 +16,9 @@ from starbattle.vocabulary import listed
 
 _VARIANT = re.compile(
     r"anti-?knight|knight.?s? move|toroid|torus|cylind|wraps? a?round|\btwins?\b"
-    r"|(?:each|every|both|two) (?:main|long) diagonals?",
+    r"|(?:each|every|both|two|and) (?:main|long) diagonals?|(?:falling|rising) diagonal"
+    r"|edges are joined|each (?:marked area|numbered (?:row|column|region))|same stars solve"
+    r"|one more rule|(?-i:Stars may touch)",
     re.IGNORECASE,
 )
 _ABOUT_THE_GAME = re.compile(r"\b(?:star|queen|row|column|region|cell|rule|diagonal|edge)s?\b|★")

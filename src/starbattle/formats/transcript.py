@@ -79,6 +79,8 @@ class Transcript:
     """Why this may not be the puzzle that was meant. It is then read only if it is unique."""
     remark: str = ""
     """What the user should know about how the board was read."""
+    passed_lines: list[int] = field(default_factory=list)
+    """Where something starts, near the board, that looks like another and is none."""
     below: str = ""
     """The text under the board that is no puzzle, and may hold an answer."""
     below_lines: range = range(0)

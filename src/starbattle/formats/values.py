@@ -132,6 +132,10 @@ class Finder:
             return [record]
         if _SCALARS.issuperset(map(type, data.values())):
             return []
+        match self.candidates(data.get("record")):
+            case [Transcript(is_versioned=True) as own]:  # A data set's question only restates it.
+                own.fields |= own_fields(pair for pair in data.items() if pair[0] != "record")
+                return [own]
         found, fields = self.in_record(list(data), list(data.values()))
         if not found and isinstance(rows := as_square(list(data.values())), Transcript):
             return [] if is_striped(rows) else [replace(rows, is_guess=True)]

@@ -52,7 +52,7 @@ def count_many(
 
     >>> import starbattle as sb
     >>> sb.count_many(sb.sample_layouts(6, count=8, seed=1), limit=2).tolist()
-    []
+    [0, 2, 1, 0, 2, 0, 0, 2]
     """
     stars = None if stars is None else whole("stars", stars, 1, LARGEST)
     cap = UNLIMITED if limit is None else min(whole("limit", limit, 1), UNLIMITED)

@@ -58,4 +58,5 @@ def marks_below(board: Transcript, game: Game) -> Below:
 
 
 def _unknown(sign: str) -> str:
-    return f"the marks have the sign {brief(sign)}, which is not known: write * for a star, x for a note and . for neither"
+    known = "write * for a star, x for a note and . for neither"
+    return f"the marks have the sign {brief(sign)}, which is not known: {known}"

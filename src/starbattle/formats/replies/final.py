@@ -30,7 +30,7 @@ _WITHDRAWING = re.compile(
     re.IGNORECASE,
 )
 _OFFERING = re.compile(
-    r"\b(?:or|alternative\w*|(?<!try )another|also|otherwise|else|if|second|option|maybe|perhaps)\b",
+    r"\b(?:or|alternative\w*|(?<!try )another|also|otherwise|else|if|second|option|maybe)\b",
     re.IGNORECASE,
 )
 _OR = re.compile(r"\W*+(?:or|else)\W*+", re.IGNORECASE)

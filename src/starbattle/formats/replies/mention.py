@@ -26,7 +26,7 @@ class Outline(NamedTuple):
         names, counts = [*(puzzle.labels or "."), "#"], units.families[0].counts
         starred = min(units.total or len(counts), sum(count != 0 for count in counts))
         labels = [names[region] for region in regions.ravel().tolist()]
-        return cls(*regions.shape, counts, units.total, math.ceil(0.75 * starred), labels)
+        return cls(*units.geometry.shape, counts, units.total, math.ceil(0.75 * starred), labels)
 
 
 class Mention(NamedTuple):
