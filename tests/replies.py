@@ -67,6 +67,8 @@ FORMS = {
     "names with commas": each("(r{r}, c{c})"),
     "names in LaTeX": each(r"$r_{{{r}}}c_{{{c}}}$"),
     "names in text boxes": each(r"\text{{r{r}c{c}}}", r",\ "),
+    "names in boxes": each(r"$\boxed{{r{r}c{c}}}$"),
+    "numpy's pairs": each("(np.int64({r}), np.int64({c}))", base=0),
     "names, backwards": lambda p, s: each("r{r}c{c}")(p, s[::-1]),
     "names, with and": lambda p, s: " and ".join(each("r{r}c{c}")(p, s).rsplit(", ", 1)),
     "bullets": each("- Row {r}: r{r}c{c} (region {region})", "\n"),

@@ -193,5 +193,7 @@ def test_a_bad_line_is_named_and_the_others_are_graded(call, files, tmp_path):
     done = call("grade", "set.jsonl", "replies", "--each", "--format", "json")
     assert (done.status, json.loads(done.out)["correct"]) == (2, True)
     assert all(f"replies, line {line}: " in done.err for line in (2, 4, 5))
+    array = json.dumps([{"id": files.id[0], "reply": files.answer[0]}], indent=2)
+    assert "100.0%" in call("grade", "set.jsonl", "-", stdin=array).out
     assert '"id" and "record"' in call("grade", "replies", "set.jsonl").err
     assert "no reply to grade" in call("grade", "set.jsonl", "-").err

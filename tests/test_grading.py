@@ -61,7 +61,7 @@ def test_only_the_last_answer_counts(puzzle):
     wrong = wrong_answer(puzzle)
     for name, form in FORMS.items():
         good, bad = form(puzzle, puzzle.solution), form(puzzle, wrong)
-        for reply in CORRECTIONS:
+        for reply in CORRECTIONS[: 5 if name == "names in boxes" else None]:  # A box is no guess.
             assert sb.grade(puzzle, reply.format(bad, good)).correct, (name, reply[:60])
             assert sb.grade(puzzle, reply.format(good, bad)).stars == wrong, (name, reply[:60])
 
@@ -98,6 +98,48 @@ def test_several_answers_at_once_score_nothing(puzzle):
             for pair in (good, bad), (bad, good):
                 found = sb.grade(puzzle, reply.format(*pair))
                 assert (found.correct, found.score) == (False, 0), (name, reply, found)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Finally, we have {part}, which forces the rest.\n\nAnswer: {good}",
+        "Final placement: {bad}\nEach unit has its star.\nSo the answer is {good}",
+        "Answer: {good}\nNo stars touch. I rejected {bad} earlier.",
+        "Answer: {good}\n\nMy first attempt was wrong: {bad} had two stars in one region.",
+        "Answer: {good}\nI also tried {bad}, but it fails.",
+        "Try {bad}. A region gets two.\n\nThe mirror also fits the rows, so the answer is {good}",
+        "Answer: {bad}\n\nHmm, let me recheck.\n\nAnswer: {good}",
+        "Answer: {good}\n\nWait, let me verify it. All is well.",
+        "<thinking>Answer: {bad}? Hmm.</thinking>\n<answer>{good}</answer>",
+        '{{"answer": "{good}", "reasoning": "The other candidate {bad} fails."}}',
+        "Answer: {good}\n\nConfidence in final answer: high",
+        "Answer: {good} (so far)",
+    ],
+)
+def test_the_announced_answer_stands(reply, puzzle):
+    good, bad = names(puzzle.solution), names(wrong_answer(puzzle))
+    part = names(puzzle.solution[:-1])
+    assert sb.grade(puzzle, reply.format(good=good, bad=bad, part=part)).correct
+    assert not sb.grade(puzzle, reply.format(good=bad, bad=good, part=part)).correct
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Try {good}. That fails, since two stars touch. The puzzle has no solution.",
+        "Try {good}.\n\nThe answer is that no solution exists.",
+        "Let me try {good}. Hmm, no, a region is wrong. Row 1 could",
+        "Answer: {good}\n\nWait, that's wrong. I can't solve this.",
+        "Answer: {good}\n\nCorrection: the last star should move.",
+        "Solution 1: {bad}\nNo stars touch.\nSolution 2: {good}",
+        "Answer: {bad}\n\nI may have made a mistake. Another possibility is {good}",
+        "Answer: {good} (or r1c1)",
+    ],
+)
+def test_an_answer_that_is_taken_back_or_hedged_scores_nothing(reply, puzzle):
+    good, bad = names(puzzle.solution), names(wrong_answer(puzzle))
+    assert sb.grade(puzzle, reply.format(good=good, bad=bad)).score == 0
 
 
 def test_a_choice_of_one_star_is_several_answers():
@@ -197,6 +239,7 @@ def test_the_reason_says_what_is_wrong(answer, score, reason):
 def test_rows_and_columns_are_swapped_only_if_the_reply_says_so():
     swapped = "(2, 1), (4, 2), (1, 3), (3, 4)"
     assert not sb.grade(SMALL, f"Answer: {swapped}")
+    assert sb.grade(SMALL, f"Answer (column, row): {swapped}")
     assert sb.grade(SMALL, f"As (column, row), the stars are {swapped}")
 
 

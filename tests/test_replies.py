@@ -48,6 +48,8 @@ def test_every_form_of_answer_becomes_the_marks(preset, format):
         ("(1, 2), (2, 4)", ".*.. ...* .... ...."),
         ("Answer: r1c1, r2c2, r3c3, r4c4", "*... .*.. ..*. ...*"),
         (".*..\n...\u2605\n....\n....", ".*.. ...* .... ...."),
+        ("My stars: r1c2, r2c4 (so far)", ".*.. ...* .... ...."),
+        ("Stars: 2.4", ".... .... .... ...."),
         ("(4, 1)", ".... .... .... ...."),
         ("4 4 1", ".... .... .... ...."),
         ("Solved in 3.2 s, 12 of 40 nodes, on 2024-01-03.", ".... .... .... ...."),
@@ -65,6 +67,7 @@ def test_what_is_taken_for_marks(below, marks):
         (".*..\n...?\n....\n....", r"sign '\?'"),
         (".*..\n...*\n*..%\n..*.", "sign '%'"),
         ("Answer: r1c2, r2c5", "r2c5, which is off the board"),
+        ("Answer: B1, D2, A3, C4", "cannot be read"),
         ("Answer: [2, 4, 1, 3] or [3, 1, 4, 2]", "several answers"),
     ],
 )

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO
 
 from starbattle.datasets.grading import Grade, grade
 from starbattle.errors import InputError, ParseError
 from starbattle.formats.reading import parse
-from starbattle.formats.source import decoded
+from starbattle.formats.source import BINARY, decoded
 from starbattle.puzzle import Puzzle
 from starbattle.research.intervals import wilson
 from starbattle.support.arguments import brief
@@ -22,20 +22,27 @@ _GROUPING = "size", "stars", "level"
 def objects_in(
     stream: BinaryIO, name: str, *keys: str
 ) -> Iterator[tuple[int, Record] | ParseError]:
-    """Yield the object on each line with the line's number, or what is wrong with it."""
+    """Yield each object of JSON Lines or of a JSON array, with its line; or what is wrong there."""
+    fault = f"each line must be one JSON object, with {listed(map(json.dumps, keys))}"
     try:
-        for line, text in enumerate(decoded(stream), 1):
-            try:
-                found = json.loads(text, strict=False) if text.strip() else None
-            except (ValueError, RecursionError):
-                found = ()
-            if isinstance(found, dict) and found.keys() >= set(keys):
-                yield line, found
-            elif text.strip():
-                wanted = listed(map(json.dumps, keys))
-                yield ParseError(f"each line must be one JSON object, with {wanted}", name, line)
+        for line, found in _values(decoded(stream)):
+            is_sound = isinstance(found, dict) and found.keys() >= set(keys)
+            yield (line, found) if is_sound else ParseError(fault, name, line)
     except UnicodeError:
-        yield ParseError("this is binary data, not text", name)
+        yield ParseError(BINARY, name)
+
+
+def _values(file: TextIO) -> Iterator[tuple[int, Any]]:
+    for line, text in enumerate(file, 1):
+        is_array = line == 1 and text.lstrip().startswith("[")
+        try:
+            found = json.loads(
+                text + file.read() if is_array else text.rstrip(", \n"), strict=False
+            )
+        except (ValueError, RecursionError):
+            found, is_array = None, False
+        if text.strip():
+            yield from ((line, each) for each in (found if is_array else [found]))
 
 
 class Results:

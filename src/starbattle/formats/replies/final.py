@@ -6,47 +6,23 @@ reply gains nothing by holding many answers.
 
 import re
 from collections.abc import Iterator
-from enum import IntEnum
 from typing import NamedTuple
 
+from starbattle.formats.replies import wording
 from starbattle.formats.replies.drawn import grids_in
 from starbattle.formats.replies.listed import lists_in, tables_in
 from starbattle.formats.replies.markup import plain
 from starbattle.formats.replies.mention import Mention, Outline
+from starbattle.formats.replies.wording import Claim
 
-_NAMES = "answer", "boxed", "答案"
-_CLAIM = re.compile(r"final|answer|solution|答案|^\W*(?:stars|marks)\W*:", re.I | re.M)
-_CHECKING = re.compile(r"check|verif|confirm|\btest|example|\bform", re.IGNORECASE)
-_LEADS_STRAIGHT = re.compile(
-    r"(?:answer|答案|^\W*(?:solution|stars|marks))(?:[\W_]|is|are|r|row|col|columns?)*+\Z",
-    re.I | re.M,
-)
-_ENDS_A_LINE = re.compile(r"[^\w\n]*+(?:\n|\Z)")
-_UNANSWERED = re.compile(r"(?:^\W{0,9}|final )answer:(?!\W*+.{0,40}above)", re.I | re.M)
-_WITHDRAWING = re.compile(
-    r"\b(?:wait|wrong|mistake|error|incorrect|invalid|actually|correct(?:ion|ed)|fail|violat|break"
-    r"|conflict|contradict|touch|adjacent|backtrack|instead|oops|sorry|revis|fix|again|but|however"
-    r"|no\b|does ?n.t|isn.t)",
-    re.IGNORECASE,
-)
-_OFFERING = re.compile(
-    r"\b(?:or|alternative\w*|(?<!try )another|also|otherwise|else|if|second|option|maybe)\b",
-    re.IGNORECASE,
-)
-_OR = re.compile(r"\W*+(?:or|else)\W*+", re.IGNORECASE)
-_FULL_STOP = re.compile(r"[.!?] (?=.*\w)")
-_WORD = re.compile(r"[^\W\d_]{2,}")
+_ENDS_A_LINE = re.compile(r"[^\w\n(]*+(?:\(|\n|\Z)")
 _SAID = re.compile(r"\w\w|\d")
-_FEWEST_SAID, _FEW_WORDS, _LEAD, _MARGIN = 4, 8, 120, 150
-
-
-class Claim(IntEnum):
-    """How plainly the words before some stars call them the answer."""
-
-    NONE, SOLUTION, ANSWER, FINAL = range(4)
+_FEW_WORDS, _MARGIN = 8, 150
 
 
 class Final(NamedTuple):
+    """Some stars that may be the final answer."""
+
     mention: Mention
     claim: Claim
     has_rival: bool
@@ -55,28 +31,39 @@ class Final(NamedTuple):
 
 def final_answer(reply: str, board: Outline) -> Final | None:
     """Find the final answer. Ever longer ends of the reply are read, so the time is linear."""
-    reply = reply.rpartition("</think>")[2].partition("<think>")[0]
+    reply = reply.replace("thinking>", "think>").rpartition("</think>")[2].partition("<think>")[0]
     lowered = reply.lower()
-    first, last = (
-        min(lowered.find(it) % (len(reply) + 1) for it in _NAMES),
-        max(map(lowered.rfind, _NAMES)),
-    )
-    length = 2 * (len(lowered) - last if last >= 0 else 4 * len(board.labels)) + 2 * _MARGIN
+    named = [
+        at for name in wording.NAMES for at in (lowered.find(name), lowered.rfind(name)) if at >= 0
+    ]
+    length = 2 * (len(lowered) - max(named) if named else 4 * len(board.labels)) + 2 * _MARGIN
     while length < len(reply):
         text = plain(reply[-length:])
         if final := _last(text, board):
             start, stop = final.mention[:2]
-            is_last_word = final.claim >= Claim.ANSWER or first > len(reply) - length
-            is_alone = not _OFFERING.search(_last_sentence(text[:start][-_LEAD:]))
-            if is_last_word and is_alone and start > stop - start + _MARGIN:
-                return _unless_dropped(final, text)
+            stands = final.claim >= Claim.ANSWER or all(at > len(reply) - length for at in named)
+            is_offered = wording.OFFERING.search(wording.lead_in(text[:start]))
+            if stands and not is_offered and start > stop - start + _MARGIN:
+                return final
         length *= 4
-    return _unless_dropped(_last(text := plain(reply), board), text)
+    return _last(plain(reply), board)
 
 
-def _unless_dropped(final: Final | None, text: str) -> Final | None:
-    """A draft is no answer if the reply goes on to announce one, and gives none."""
-    return None if not final or _UNANSWERED.search(text, final.mention.stop) else final
+def _last(text: str, board: Outline) -> Final | None:
+    final, since = None, 0
+    for each in _candidates(text, board):
+        start, stop, stars, *_ = each.mention
+        if wording.rejects(text[stop : stop + _MARGIN]):
+            final = None if final and final.mention.stars == stars else final
+        elif final:
+            after = text[final.mention.stop : min(start, final.mention.stop + 2 * _MARGIN)]
+            final = _weighed(
+                final, each, text[since:start], len(wording.WORD.findall(after)), board
+            )
+        else:
+            final = each
+        since = stop
+    return None if not final or wording.gives_up(text[since:], final.claim) else final
 
 
 def _mentions(text: str, board: Outline) -> Iterator[Mention]:
@@ -90,85 +77,53 @@ def _mentions(text: str, board: Outline) -> Iterator[Mention]:
             done = block.stop
 
 
-def _last(text: str, board: Outline) -> Final | None:
-    final, before, is_withdrawn = None, None, False
-    for mention in _mentions(text, board):
-        gap = text[before.stop if before else 0 : mention.start]
-        follows_or = bool(before and _OR.fullmatch(gap) and before.stars != mention.stars)
-        if final and follows_or and before is final.mention:
-            final = final._replace(has_rival=True)
-        claim = _claim(text, gap, mention, board, is_first=before is None)
-        before = mention
-        if claim is None:
-            is_withdrawn = is_withdrawn or bool(final and _WITHDRAWING.search(gap))
-            continue
-        lead = gap[-_LEAD:]
-        is_offered = bool(final and _OFFERING.search(_last_sentence(lead)))
-        firm = gap.removesuffix(_last_sentence(lead)) if is_offered else gap
-        if not final or is_withdrawn or _WITHDRAWING.search(firm):
-            final = Final(mention, claim, follows_or)
-        else:
-            is_near = (
-                len(_WORD.findall(text[final.mention.stop : mention.start][: 2 * _MARGIN]))
-                < _FEW_WORDS
-            )
-            final = _next(final, Final(mention, claim, follows_or), is_offered, is_near, board)
-        is_withdrawn = False
-    return final
-
-
-def _last_sentence(words: str) -> str:
-    """The sentence that leads up to some stars, with any short lines that head a list or table."""
-    lead = ""
-    for line in reversed(words.splitlines(keepends=True)):
-        *earlier, sentence = _FULL_STOP.split(line)
-        is_whole = sentence.rstrip().endswith(".")
-        if is_whole and _WORD.search(lead):
-            break
-        lead = sentence + lead
-        if (
-            earlier
-            or is_whole
-            or "answer" in sentence.lower()
-            or len(_WORD.findall(sentence)) >= _FEWEST_SAID
-        ):
-            break
-    return lead
-
-
-def _next(earlier: Final, later: Final, is_offered: bool, is_near: bool, board: Outline) -> Final:
-    """Weigh two answers, of which the reply has not withdrawn the first."""
-    old, new = earlier.mention.stars, later.mention.stars
-    if later.claim > earlier.claim and not is_offered:
-        return later
-    if old == new:
-        return earlier._replace(mention=later.mention)
-    if new < old and later.claim < Claim.ANSWER:
-        return earlier
-    if (is_offered or is_near) and not old < new and len(old) >= (board.total or 1):
-        return later._replace(claim=max(earlier.claim, later.claim), has_rival=True)
-    return later if later.claim >= earlier.claim else earlier
-
-
-def _claim(text: str, gap: str, mention: Mention, board: Outline, is_first: bool) -> Claim | None:
-    """How some stars are called the answer; None if they are only mentioned on the way to it."""
-    lead = _last_sentence(gap[-_LEAD:])
-    words = [] if _CHECKING.search(lead) else [word.lower() for word in _CLAIM.findall(lead)]
-    is_all = is_first and not _SAID.search(gap) and not _SAID.search(text, mention.stop)
-    is_called = words and _LEADS_STRAIGHT.search(lead) and _ENDS_A_LINE.match(text, mention.stop)
-    if not (is_all or is_called or _is_spread(mention, board)):
-        return None
-    if "final" in words:
-        return Claim.FINAL
-    return Claim.ANSWER if "answer" in words or "答案" in words else Claim(bool(words))
+def _candidates(text: str, board: Outline) -> Iterator[Final]:
+    """The mentions that may be answers. Any others are only made on the way to one."""
+    mentions = list(_mentions(text, board))
+    ends = [0, *(each.stop for each in mentions)]
+    gaps = [text[end : each.start] for end, each in zip(ends, mentions, strict=False)]
+    choices = {
+        at
+        for at in range(1, len(mentions))
+        if wording.OR.fullmatch(gaps[at]) and mentions[at - 1].stars != mentions[at].stars
+    }
+    for at, mention in enumerate(mentions):
+        claim = wording.claim_in(wording.lead_in(gaps[at]))
+        is_all = len(mentions) == 1 and not _SAID.search(gaps[0] + text[mention.stop :])
+        is_called = claim >= Claim.LISTED and _ENDS_A_LINE.match(text, mention.stop)
+        if is_all or is_called or _is_spread(mention, board):
+            yield Final(mention, claim, at in choices or at + 1 in choices)
 
 
 def _is_spread(mention: Mention, board: Outline) -> bool:
     """Whether stars reach over the board as an answer does, and are no mere count of its lines."""
     rows, columns = ({cell[axis] for cell in mention.stars} for axis in (0, 1))
     is_count = not mention.is_grid and all(row == column for row, column in mention.stars)
-    return (
-        len(rows) >= board.most_rows
-        and 2 * len(columns) >= min(board.most_rows + 1, board.width)
-        and not is_count
+    is_wide = 2 * len(columns) >= min(board.most_rows + 1, board.width)
+    return len(rows) >= board.most_rows and is_wide and not is_count
+
+
+def _weighed(earlier: Final, later: Final, gap: str, words: int, board: Outline) -> Final:
+    """Choose between two candidates, neither of which the reply calls wrong.
+
+    The `gap` is the text before the later one, and `words` counts those that part the two.
+    """
+    old, new = earlier.mention.stars, later.mention.stars
+    claim, is_announced = max(earlier.claim, later.claim), later.claim >= Claim.ANSWER
+    if is_announced and later.claim > earlier.claim:
+        return later
+    if old == new:
+        return Final(later.mention, claim, earlier.has_rival or later.has_rival)
+    if new < old and not is_announced:
+        return earlier
+    is_aside = earlier.claim >= Claim.ANSWER and not is_announced
+    is_replaced = wording.RECONSIDERING.search(gap) or (
+        not is_aside and wording.OBJECTING.search(gap)
     )
+    if wording.OFFERING.search(lead := wording.lead_in(gap)):
+        is_rival = bool(earlier.claim) or not wording.OBJECTING.search(gap.removesuffix(lead))
+    else:
+        is_rival = words < (1 if is_aside else _FEW_WORDS) and not is_replaced
+    if is_rival and not old < new and len(old) >= (board.total or 1):
+        return Final(later.mention, claim, True)
+    return later if is_replaced or not (is_aside or earlier.claim > later.claim == 0) else earlier

@@ -7,21 +7,23 @@ from itertools import pairwise
 from starbattle.formats.replies.mention import Mention, Outline
 from starbattle.vocabulary import LARGEST, Cell
 
-_NUMBER = r"[0-9]++"
 _LINK = (
     r"[\W_]|(?:regions?|areas?|stars?)\b(?:[ :]{1,2}(?:[0-9]++(?!, ?[0-9])|(?-i:[A-Z]\w*+)))?"
     r"|(?:rows?|col(?:umn)?s?|and|at|in|is|has|gets|a|[rc])(?![a-z])|(?-i:[A-Z]{1,2}\b)"
 )
 """Matches a piece of what may stand between two numbers of a list."""
 _RUN = re.compile(
-    rf"(?=[-(\[rc0-9])(?:[-(\[]{{0,3}}|\b(?:r|row|col|columns?)[\W_]{{0,4}}+){_NUMBER}(?:(?:{_LINK}){{1,200}}+{_NUMBER})*+\]?",
+    r"(?=[-(\[rc0-9])(?!(?<=ion |wer |mpt )[0-9]:)"  # Not the 2 of "Solution 2:" or "Attempt 2:".
+    r"(?:[-(\[]{0,3}|\b(?:r|row|col|columns?)[\W_]{0,4}+)"
+    rf"[0-9]++(?:(?:{_LINK}){{1,200}}+[0-9]++)*+\]?",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(
-    r"\b(?:region|area|star) [0-9]++|\b[0-9]++ stars?|^[ *]*[0-9]++[.)](?=[ *])",
+    r"\((?:region \w++|[A-Z]{1,2})\)|\b(?:region|area|star) [0-9]++|\b[0-9]++(?: stars?|\.[0-9]++)"
+    r"|^[ *]*[0-9]++[.)](?=[ *])",
     re.IGNORECASE | re.MULTILINE,
 )
-"""Matches a number that is no row and no column."""
+"""Matches a remark, or a number that is no row and no column."""
 _PIECE = re.compile(r"(?:[^\n.\]]++|\](?!\s*+\]))++")
 _NAMED = re.compile(r"r[\W_]{0,2}([0-9]++)[\W_]{0,4}c[\W_]{0,2}([0-9]++)(?![, ]++c[0-9])", re.I)
 _GROUPS = {
@@ -36,7 +38,7 @@ _COLUMN_FIRST = re.compile(
     r"\bcol(?:umn)?\W{1,3}row\b(?!.*\brow\W{1,3}col)", re.IGNORECASE | re.DOTALL
 )
 _CELL_NAME = re.compile(r"[0-9]c[0-9]")
-_SETS_OFF = re.compile(r"[^\w\n:]*+(?:[\n:]|\Z|(?:si|era|ro|esle) )")
+_SETS_OFF = re.compile(r"[^\w\n:]*+(?:[\n:]|\Z|(?:si|era|ro|esle)\b)")
 """Matches, backwards, a line's start, a colon, or one of is, are, or and else."""
 _ALTERNATIVE = re.compile(r"\W*+(?:or|else)\b")
 _NEAR = 80
@@ -68,7 +70,7 @@ def lists_in(text: str, board: Outline) -> Iterator[Mention]:
         if len(run[0]) < 3 or _is_in_passing(run, board):
             continue
         bare = _ASIDE.sub(lambda aside: " " * len(aside[0]), run[0])
-        is_swapped = bool(_COLUMN_FIRST.search(text, max(0, run.start() - _NEAR), run.start()))
+        is_swapped = bool(_COLUMN_FIRST.search(text, max(0, run.start() - _NEAR), run.start() + 4))
         for start, stop in _lists(bare, board, _begins_a_line(text, run.start())):
             if stars := _stars(bare[start:stop], board, is_swapped):
                 yield Mention(run.start() + start, run.start() + stop, stars)
@@ -145,9 +147,8 @@ def _cut(numbers: list[int], board: Outline) -> list[list[int]]:
             return [numbers[start:stop] for start, stop in pairwise(ends)]
     if len(numbers) <= max(counts) + 1:
         return [numbers]
-    if len(numbers) % 2 or len(numbers) > 2 * (board.total or len(numbers)):
-        return []
-    return [numbers[at : at + 2] for at in range(0, len(numbers), 2)]
+    are_pairs = len(numbers) == 2 * (board.total or len(numbers) // 2)
+    return [numbers[at : at + 2] for at in range(0, len(numbers), 2)] if are_pairs else []
 
 
 def _from_zero(cells: list[Cell], board: Outline) -> frozenset[Cell]:
