@@ -59,7 +59,7 @@ def run():
     heading("Work", "Time", "Result")
     with one_core():
         verdicts("100,000 uniform 7/1", list(sb.sample_layouts(7, count=100_000, seed=1)))
-        verdicts(f"4,000 {ORIGIN} 10/2", sample(10, 400) * 10)
+        verdicts(f"200 {ORIGIN} 10/2, ten times", sample(10, 200) * 10)
     timed(
         "a million uniform 7/1 layouts with verdicts, two cores",
         lambda: sb.count_many(sb.sample_layouts(7, count=10**6, seed=1), limit=2, jobs=2),
