@@ -5,6 +5,7 @@ from own_rules import leaning
 from variants import brute_force, random_variant
 
 import starbattle as sb
+from starbattle.support.limits import clock
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +61,12 @@ def test_more_boards_than_are_counted_at_once():
     array = np.array([board.regions for board in sb.sample_layouts(5, count=50_000, seed=1)])
     assert (sb.count_many(array, 1, 2) == counts).all()
     assert (counts == 1).mean() == pytest.approx(14303068 / 72137699, abs=0.006)
+
+
+def test_time_spent_on_loading_is_not_charged_to_the_threads(boards, monkeypatch):
+    monkeypatch.setattr(clock, "_paused_for", 1000.0, raising=False)
+    given = [stripes(10, 2), *boards]
+    assert sb.count_many(given, jobs=2, time_limit=100)[0] == 146510
 
 
 def test_no_boards_have_no_counts():

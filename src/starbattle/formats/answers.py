@@ -100,16 +100,8 @@ def _is_star(sign: str) -> bool:
 def _marks(cells: Mapping[str, list[Cell]], chosen: list[str]) -> Marks:
     """Sort the signs, given any that is `chosen` as the star. The commonest may be a blank."""
     others = sorted(cells.keys() - chosen, key=lambda sign: (-len(cells[sign]), sign))
-    has_blank = not _EMPTY_SIGNS.isdisjoint(others) or (
-        chosen and len(others) > 1 and others[0] in _X_SIGNS
-    )
-    if (
-        not has_blank
-        and others
-        and others[0] not in _X_SIGNS
-        and (chosen or not _is_star(others[0]))
-    ):
-        del others[0]
+    if others and _EMPTY_SIGNS.isdisjoint(others) and others[0] not in _X_SIGNS:
+        others = others[1:] if chosen or not _is_star(others[0]) else others
     signs = chosen + list(filter(_is_star, others))
     stars, notes = (
         [cell for sign in some for cell in cells[sign]]

@@ -1,17 +1,17 @@
 """Counting the solutions of a great many boards."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from starbattle.compiled.struct import Array
 from starbattle.errors import InputError
-from starbattle.game import Game
+from starbattle.game import Game, a_game
 from starbattle.puzzle import Puzzle, stacked
 from starbattle.solvers.backtrack import UNLIMITED
 from starbattle.solvers.counter import MOST_LABELS, SolutionCounter, renumbered
@@ -22,11 +22,21 @@ from starbattle.support.limits import Deadline
 from starbattle.support.progress import is_watched, meter
 from starbattle.vocabulary import BLOCKED, LARGEST, counted
 
-_CELLS_AT_ONCE, _PARTS_A_JOB = 2**19, 4
+_CELLS_AT_ONCE, _PARTS_A_JOB, _POLL = 2**19, 4, 0.1
 
 Board = Puzzle | Game | OpenModel
-Task = tuple[Array, Callable[[int, Deadline], Any]]
-"""The places of some boards in the input, and what counts their solutions up to a cap."""
+
+
+class Task(NamedTuple):
+    places: Array
+    """Where some boards stand in the input."""
+    example: Board
+    work: Callable[[int, Deadline], Any]
+    """Counts their solutions, up to a cap."""
+
+
+def _alone(place: int, board: Board) -> Task:
+    return Task(np.array([place]), board, partial(count_in_time, board))
 
 
 def count_many(
@@ -47,7 +57,7 @@ def count_many(
         stars: The number of stars, for boards that are given as regions.
         limit: Stop at this many solutions. With 2, the counts are verdicts: 0 is unsolvable, 1
             unique and 2 multiple.
-        jobs: How many cores to use.
+        jobs: How many cores to use. Boards with a rule of your own take one.
         time_limit: Seconds for the whole call, after which it raises `TimeLimitError`.
 
     >>> import starbattle as sb
@@ -74,22 +84,34 @@ def count_many(
     return np.concatenate(counts)[np.concatenate(places).argsort(kind="stable")]
 
 
-def _done(tasks: Iterator[Task], cap: int, deadline: Deadline, jobs: int) -> Any:
+def _done(
+    tasks: Iterator[Task], cap: int, deadline: Deadline, jobs: int
+) -> Generator[tuple[Array, Any], None, None]:
     """Yield each task's places and counts. Kernels release the GIL, so threads share the work."""
-    if jobs == 1:
-        for places, work in tasks:
-            deadline.check()
-            yield places, work(cap, deadline)
-        return
     waiting: deque[tuple[Array, Future[Any]]] = deque()
-    with ThreadPoolExecutor(jobs, "starbattle") as helpers, deadline.ending():
-        for places, work in tasks:
+
+    def first_done() -> tuple[Array, Any]:
+        places, working = waiting.popleft()
+        while not wait([working], _POLL).done:
             deadline.check()
-            waiting.append((places, helpers.submit(work, cap, deadline)))
+        return places, working.result()
+
+    with ThreadPoolExecutor(jobs, "starbattle") as helpers, Deadline.of_block() as shared:
+        for places, example, work in tasks:
+            deadline.check()
+            # Only the main thread can stop CP-SAT at Ctrl-C.
+            if (
+                jobs == 1
+                or isinstance(example, OpenModel)
+                or a_game(example).puzzle.rules.constraints
+            ):
+                yield places, work(cap, deadline)
+            else:
+                waiting.append((places, helpers.submit(work, cap, shared)))
             if len(waiting) > 2 * jobs * _PARTS_A_JOB:
-                places, working = waiting.popleft()
-                yield places, working.result()
-        yield from ((places, working.result()) for places, working in waiting)
+                yield first_done()
+        while waiting:
+            yield first_done()
 
 
 def _of_array(boards: Any, stars: int | None, parts: int) -> Iterator[Task]:
@@ -120,7 +142,7 @@ def _of_boards(boards: Any, stars: int | None, parts: int, first: int = 0) -> It
     for at, given in enumerate(boards, first):
         board = _board(given, at, stars)
         if not isinstance(board, Puzzle):
-            yield np.array([at]), partial(count_in_time, board)
+            yield _alone(at, board)
             continue
         size, rules = board.size, board.rules
         kinds[size, board.stars, rules][at] = board
@@ -153,12 +175,9 @@ def _of_layouts(
         example = board_at(int(places[like[0]]))
         if 0 < each < MOST_LABELS:
             for part in np.array_split(like, min(parts, len(like))):
-                yield places[part], partial(_together, example, layouts[part])
+                yield Task(places[part], example, partial(_together, example, layouts[part]))
         else:
-            yield from (
-                (np.array([at]), partial(count_in_time, board_at(at)))
-                for at in places[like].tolist()
-            )
+            yield from (_alone(at, board_at(at)) for at in places[like].tolist())
 
 
 def _together(example: Puzzle, layouts: Array, cap: int, deadline: Deadline) -> Array:

@@ -78,13 +78,17 @@ class Deadline:
     def error(self) -> TimeLimitError:
         return TimeLimitError(f"the time limit of {self._stated:g} s ran out" + self._advice)
 
+    @classmethod
     @contextmanager
-    def ending(self) -> Iterator[None]:
-        """Let the time be up when the block ends, so that threads which share the deadline stop."""
+    def of_block(cls) -> Iterator["Deadline"]:
+        """Make a deadline that comes when the block ends. Other threads can share it, though each
+        has a clock of its own."""
+        deadline = cls()
+        deadline.seconds = math.inf
         try:
-            yield
+            yield deadline
         finally:
-            self.seconds = 0.0
+            deadline.seconds = -math.inf
 
     @contextmanager
     def imposed(self) -> Iterator[None]:
