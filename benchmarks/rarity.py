@@ -6,8 +6,8 @@ import starbattle as sb
 from benchmarks.measure import duration, heading, peak_memory, row
 
 PRECISIONS = {
-    **dict.fromkeys([(7, 1), (8, 1), (9, 1), (10, 1), (11, 1), (12, 1)], 0.05),
-    **dict.fromkeys([(8, 2), (9, 2), (10, 2)], 0.1),
+    **dict.fromkeys([(7, 1), (8, 1), (9, 1), (10, 1), (11, 1), (12, 1), (10, 2)], 0.05),
+    **dict.fromkeys([(8, 2), (9, 2)], 0.1),
     **dict.fromkeys([(14, 3), (17, 4), (20, 1)], 0.2),
     (21, 5): 0.5,
 }

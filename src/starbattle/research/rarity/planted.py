@@ -79,28 +79,25 @@ def _are_neighbours(planted: Planted, one: int, other: int) -> bool:
 
 
 @routine
-def _list_trade(planted: Planted, walk: Walk, length: int) -> None:
+def _list_trade(planted: Planted, length: int) -> None:
     """List the trade in `links`, if it keeps every rule but the regions', and there is room."""
-    fixed = balance = 0
+    fixed = 0
     for link in planted.links[:length]:
         for cell, sign in (link.put, 1), (planted.stars[link.star], -1):
             if planted.lengths[cell] == planted.shelf:
                 return
             fixed += sign * planted.cell_codes[cell]
-            balance += sign * planted.region_codes[walk.labels[cell]]
     if fixed:
         return
     for link in planted.links[:length]:
         for cell in link.put, planted.stars[link.star]:
             planted.entries[cell * planted.shelf + planted.lengths[cell]] = planted.trades
             planted.lengths[cell] += 1
-    planted.balances[planted.trades] = balance
     planted.trades += 1
-    planted.rivals += not balance
 
 
 @routine
-def _list_trades_from(planted: Planted, walk: Walk, first: int, stars: int, steps: int) -> None:
+def _list_trades_from(planted: Planted, first: int, stars: int, steps: int) -> None:
     """List the trades whose earliest star is `first`, by a search of up to `steps` steps."""
     depth, link = 0, planted.links[0]
     link.star = link.head = first
@@ -127,7 +124,7 @@ def _list_trades_from(planted: Planted, walk: Walk, first: int, stars: int, step
         if is_barred:
             continue
         if link.partner == link.head and evicted == link.taken:
-            _list_trade(planted, walk, depth + 1)
+            _list_trade(planted, depth + 1)
             continue
         depth += 1
         after = planted.links[depth]
@@ -156,16 +153,28 @@ def plant(planted: Planted, walk: Walk, is_star: Array) -> None:
 
 @kernel
 def list_trades(planted: Planted, walk: Walk, traded: int) -> int:
-    """List trades of up to `traded` stars, count the rivals among them, and say how many there are.
+    """List trades of up to `traded` stars, and say how many there are.
 
     The list need not be complete: a unique layout has no near rival, whichever trades are on it.
     """
     planted.traded, planted.shelf = traded, _ENTRIES // walk.area
-    planted.lengths[: walk.area] = planted.trades = planted.rivals = 0
+    planted.lengths[: walk.area] = planted.trades = 0
     stars = min(planted.star_count, _MOVABLE)
     for first in range(stars):
-        _list_trades_from(planted, walk, first, stars, _MOST_STEPS // stars)
+        _list_trades_from(planted, first, stars, _MOST_STEPS // stars)
     return planted.trades
+
+
+@kernel
+def count_rivals(planted: Planted, walk: Walk) -> None:
+    """Work out the balances of the listed trades, and the rivals among them."""
+    planted.balances[: planted.trades] = planted.rivals = 0
+    for cell in range(walk.area):
+        code, start = planted.region_codes[walk.labels[cell]], cell * planted.shelf
+        for trade in planted.entries[start : start + planted.lengths[cell]]:
+            planted.balances[trade] += -code if planted.is_star[cell] else code
+    for balance in planted.balances[: planted.trades]:
+        planted.rivals += not balance
 
 
 @routine

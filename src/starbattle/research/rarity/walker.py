@@ -12,6 +12,7 @@ from starbattle.research.rarity.planted import (
     CODE_BITS,
     MOST_TRADED,
     Planted,
+    count_rivals,
     list_trades,
     plant,
     score_rivals,
@@ -81,6 +82,7 @@ class Walker:
     def __init__(self, space: Space, chance: Chance, deadline: Deadline, start: int) -> None:
         self._deadline, self._area = deadline, space.area
         walk, planted = self._walk, self._planted = Walk(), Planted()
+        self._trades: dict[bytes, tuple[int, Array, Array]] = {}
         walk.stream.state = chance.bits(62)
         walk.area, walk.side = space.area, max(space.geometry.shape)
         walk.regions, walk.least = space.regions, space.min_region
@@ -101,11 +103,25 @@ class Walker:
         _jump(self._walk, self._planted, layout)
 
     def plant(self, is_star: Array, lists_trades: bool) -> None:
-        """Plant a placement. Ever larger trades are listed, until there is one for each cell."""
+        """Plant a placement, and perhaps follow its near rivals."""
         plant(self._planted, self._walk, is_star)
-        for traded in range(2, MOST_TRADED + 1) if lists_trades else ():
-            if list_trades(self._planted, self._walk, traded) >= self._area:
-                break
+        if lists_trades:
+            self._list_trades(is_star.tobytes())
+            count_rivals(self._planted, self._walk)
+
+    def _list_trades(self, placement: bytes) -> None:
+        """List ever larger trades, until there is one for each cell; and keep them for later."""
+        planted, area = self._planted, self._area
+        if placement not in self._trades:
+            for traded in range(2, MOST_TRADED + 1):
+                if list_trades(planted, self._walk, traded) >= area:
+                    break
+        shelves = planted.entries[: area * planted.shelf].reshape(area, -1)
+        if placement not in self._trades:
+            lengths = planted.lengths[:area].copy()
+            self._trades[placement] = planted.trades, lengths, shelves[:, : lengths.max()].copy()
+        planted.trades, planted.lengths[:area], entries = self._trades[placement]
+        shelves[:, : entries.shape[1]] = entries
 
     @property
     def is_star(self) -> Array:
