@@ -91,3 +91,10 @@ def test_each_answer_of_a_file_goes_with_the_board_above_it(call, tmp_path):
             "Not solved: 1",
             "Not solved: 0",
         ]
+
+
+def test_a_stored_solution_beside_some_words_is_no_mark(call, tmp_path):
+    one, other = (sb.generate("easy", seed=seed).to("json") for seed in (1, 2))
+    for text in f"Puzzle one: {one}\nPuzzle two: {other}\n", f'[{one}, "words", {other}]':
+        (tmp_path / "games").write_text(text)
+        assert call("check", "games").out.count("Not solved: 0 of 6") == 2

@@ -13,6 +13,7 @@ from starbattle.rules import CLASSIC, Counts, Rules, own_rule_on, simplified
 from starbattle.vocabulary import BLOCKED, Grid, cells_of, grid_of
 
 _BYTE = 255
+"""A classic board below this size has a byte for each region, and one for blocked cells."""
 _UNORDERED = "bool", "at_most_one", "exactly_one"
 
 

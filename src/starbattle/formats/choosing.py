@@ -82,8 +82,10 @@ def _with_text(passage: Passage, source: Source) -> Passage:
     if not passage.below:
         source.recall(passage.line + 1)
     elif (board := passage.board) and not passage.answer:
-        first, stop = passage.below[0].line, passage.next_line or source.line + 1
-        if source.recall(first)[-2:] not in ("\n\n", "\n", ""):
+        first, following = max(passage.below[0].line, passage.line + 1), passage.next_start
+        stop = following.line if following else source.line + 1
+        touches = source.recall(first)[-2:] not in ("\n\n", "\n", "")
+        if touches and following and following.format == "grid":
             stop = max(stop, passage.below[-1].line + 1)
         board.below, board.below_lines = source.recall(stop), range(first, stop)
     return passage

@@ -51,13 +51,14 @@ class Passage:
     below: list[Stray] = field(default_factory=list)
     answer: Answer | None = None
     """Its whole answer, if the text has one."""
-    next_line: int | None = None
-    """Where the next puzzle starts."""
+    next_start: Sighting | None = None
+    """Where the next puzzle starts, with any title."""
 
     def end_at(self, piece: "Piece") -> None:
         """Take the strays that lead up to the next piece."""
         if isinstance(piece, Passage):
-            self.below, self.next_line = self.below + piece.above, piece.line
+            self.below += piece.above
+            self.next_start = Sighting(piece.line, piece.found, piece.format)
         elif isinstance(piece, list):
             self.below += piece
 
@@ -243,6 +244,6 @@ def _take_reprint(latest: Passage, reprint: Passage) -> None:
     assert second
     first.stars, first.doubt = first.stars or second.stars, first.doubt or second.doubt
     first.titled_stars |= second.titled_stars
-    latest.next_line = None
+    latest.next_start = None
     if "again" not in first.remark:
         first.add_remark(f"line {reprint.line} prints the board again, and is passed over")

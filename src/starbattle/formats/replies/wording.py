@@ -10,8 +10,8 @@ _FULL_STOP = re.compile(r"[.!?] (?=.*\w)")
 _FEWEST_SAID, _LONGEST_LEAD = 4, 120
 
 _LINKS = (
-    r"(?:\|.*+|[\W\d_]|(?-i:[A-Z]{1,2}\b)|is|are|would be|boxed|region \w++|row|r|col(?:umn)?s?"
-    r"|stars?|cells?)*+\Z"
+    r"(?:\|.*+|[\W\d_]|(?-i:[A-Z]{1,2}\b)|is|are|would be|boxed|region(?: \w++)?|row|r"
+    r"|col(?:umn)?s?|stars?|cells?)*+\Z"
 )
 """Matches what may stand between an announcement and the first number of the answer."""
 _ANNOUNCING = re.compile(rf"(final )?(?:answer|答案|boxed){_LINKS}", re.I)
