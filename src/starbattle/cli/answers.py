@@ -9,7 +9,7 @@ from starbattle.cli.running import Answer
 from starbattle.formats.records import record_of
 from starbattle.formats.writing import losses
 from starbattle.game import Game
-from starbattle.propagation.phrases import agree, capital, cells_named, units_named
+from starbattle.propagation.phrases import cells_named, conflicts_named
 from starbattle.puzzle import units_of
 from starbattle.render.text import POINTER, board_text
 from starbattle.vocabulary import Verdict, counted
@@ -32,18 +32,11 @@ def check(game: Game) -> Answer:
     units = units_of(puzzle)
     placed = f"{len(game.stars)} of {units.total}" if units.total else len(game.stars)
     lines = ["Solved." if game.is_solved else f"Not solved: {placed} stars are placed."]
-    if conflicts.touching:
-        lines.append(f"Stars {units.geometry.spacing.never} at {cells_named(conflicts.touching)}.")
-    if overfull := conflicts.overfull:
-        lines.append(
-            f"{capital(units_named(overfull))} {agree(overfull, 'has', 'have')} too many stars."
-        )
-    if units.own_rule and conflicts.own_rule:
-        lines.append(f"The stars break this rule: {units.own_rule.words}")
+    lines += conflicts_named(conflicts, units)
     record: dict[str, Any] = {
         "solved": game.is_solved,
         "touching": conflicts.touching,
-        "overfull": [unit.to_record() for unit in overfull],
+        "overfull": [unit.to_record() for unit in conflicts.overfull],
     }
     record |= {"own_rule": conflicts.own_rule} if units.own_rule else {}
     return Answer(

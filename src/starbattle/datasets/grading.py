@@ -8,8 +8,9 @@ from typing import Any
 from starbattle.datasets.prompts import OPENING, prompt
 from starbattle.formats.replies.final import final_answer
 from starbattle.formats.replies.mention import Outline
-from starbattle.propagation.phrases import agree, capital, cells_named, units_named
+from starbattle.propagation.phrases import agree, cells_named, conflicts_named, miscounted
 from starbattle.puzzle import Puzzle, a_puzzle, units_of
+from starbattle.rules import Conflicts
 from starbattle.units import Units
 from starbattle.vocabulary import BLOCKED, Record, Solution, counted
 
@@ -102,11 +103,9 @@ def _faults(units: Units, stars: Solution) -> Iterator[str]:
         return
     if blocked := [star for star in stars if units.layouts[0][star] == BLOCKED]:
         yield f"No star may stand in a blocked cell: {cells_named(blocked)}."
-    if touching := units.touching(stars):
-        yield f"Stars {units.geometry.spacing.never} at {cells_named(touching)}."
-    surpluses = list(units.surpluses(stars))
-    for sign, amount in [(1, "many"), (-1, "few")][: 1 if is_miscounted else 2]:
-        if wrong := [unit for unit, surplus in surpluses if sign * surplus > 0]:
-            yield f"{capital(units_named(wrong))} {agree(wrong, 'has', 'have')} too {amount} stars."
-    if units.own_rule and not (surpluses or touching or blocked):
-        yield f"The stars break this rule: {units.own_rule.words}"
+    touching, surpluses = units.touching(stars), list(units.surpluses(stars))
+    overfull = tuple(unit for unit, surplus in surpluses if surplus > 0)
+    is_only_the_rule = not (surpluses or touching or blocked)
+    yield from conflicts_named(Conflicts(touching, overfull, is_only_the_rule), units)
+    if not is_miscounted and (short := [unit for unit, surplus in surpluses if surplus < 0]):
+        yield miscounted(short, "few")

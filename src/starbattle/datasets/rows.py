@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from starbattle.batch.mapping import check_workers, mapped
+from starbattle.batch.mapping import mapped
 from starbattle.datasets.prompts import answer_line, prompt
 from starbattle.errors import InputError, NotUniqueError, StarBattleError
 from starbattle.explaining.explanation import explain
@@ -85,7 +85,6 @@ def rows_of(
         raise InputError(f"puzzles must be a list, such as load_all gives, not {brief(puzzles)}")
     seed, work = a_seed(seed), partial(_item, flag("traces", traces), time_limit)
     Deadline(time_limit)
-    check_workers(jobs, None)
     items, left_out = list[_Item](), Counter[str]()
     with (
         meter("making rows", None, is_watched()) as shown,

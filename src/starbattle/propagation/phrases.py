@@ -1,9 +1,11 @@
 """Units and cells as a sentence names them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from starbattle.geometry import Tile
+from starbattle.rules import Conflicts
+from starbattle.units import Units
 from starbattle.vocabulary import KINDS, Cell, Unit, cell_name, corners, listed
 
 MOST_CELLS = 12
@@ -58,6 +60,20 @@ def _tile_name(tile: Tile) -> str:
     if len(tile) == (bottom - top + 1) * (right - left + 1):
         return "-".join(dict.fromkeys(map(cell_name, corners(tile))))
     return "/".join(map(cell_name, tile))
+
+
+def conflicts_named(conflicts: Conflicts, units: Units) -> Iterator[str]:
+    """A sentence for each way in which some stars break the rules."""
+    if conflicts.touching:
+        yield f"Stars {units.geometry.spacing.never} at {cells_named(conflicts.touching)}."
+    if conflicts.overfull:
+        yield miscounted(conflicts.overfull, "many")
+    if units.own_rule and conflicts.own_rule:
+        yield f"The stars break this rule: {units.own_rule.words}"
+
+
+def miscounted(units: Sequence[Unit], amount: str) -> str:
+    return f"{capital(units_named(units))} {agree(units, 'has', 'have')} too {amount} stars."
 
 
 def agree(things: Sequence[object], one: str, many: str) -> str:

@@ -12,9 +12,10 @@ from starbattle.compiled.chance import Stream, below
 from starbattle.compiled.jit import routine
 from starbattle.compiled.rings import RING, is_one_arc
 from starbattle.compiled.struct import Array, Struct
+from starbattle.solvers.counter import MOST_LABELS
 from starbattle.vocabulary import WORD
 
-CELLS, MOST_REGIONS = WORD**2, 1024
+CELLS, MOST_REGIONS = WORD**2, MOST_LABELS
 _RIGHT, _BELOW = 2, 4
 _RECUTS_APART, _LOOPS_APART = 6, 16
 """Moves that read much of the board are tried seldom: a recut once in 6N steps, and a flip that
