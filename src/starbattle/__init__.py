@@ -30,5 +30,5 @@ sys.modules.update({f"{__name__}.{old}": sys.modules[__name__] for old in _MOVED
 
 
 def __getattr__(name: str) -> object:
-    with _loading:
+    with _loading():
         return globals().setdefault(name, _import(name))

@@ -55,6 +55,7 @@ from .research.findings import (
     SafeMoves as SafeMoves,
     UnavoidableSet as UnavoidableSet,
     UnavoidableSets as UnavoidableSets,
+    difference as difference,
 )
 from .research.layouts.census import Census as Census, census as census
 from .research.layouts.space import count_layouts as count_layouts
@@ -70,7 +71,6 @@ from .research.rarity.unique import sample_unique as sample_unique
 from .research.sampling import WalkedLayouts as WalkedLayouts, sample_layouts as sample_layouts
 from .research.structure import (
     backbone as backbone,
-    difference as difference,
     safe_moves as safe_moves,
 )
 from .research.sweeps.store import load_sweep as load_sweep

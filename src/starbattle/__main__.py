@@ -1,5 +1,6 @@
 """The start of the command. It hears Ctrl-C before anything that is slow to import is loaded."""
 
+import gc
 import os
 import signal
 import sys
@@ -18,6 +19,7 @@ def start() -> None:
     for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         if getattr(sys, name) is None:  # The caller closed it.
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
+    gc.set_threshold(200_000)  # Most of a short run's objects are those of its libraries.
     try:
         from starbattle.cli.main import main
 
@@ -28,6 +30,8 @@ def start() -> None:
             raise
         print("interrupted", file=sys.stderr)
         sys.exit(128 + signal.SIGINT)
+    finally:
+        gc.freeze()  # Python would take a tenth of a second to collect them as it exits.
 
 
 if __name__ == "__main__":

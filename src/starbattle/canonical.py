@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,17 +33,19 @@ def least_form(regions: Grid, stars: int, rules: Rules) -> Form:
 
 def _least_classic(regions: Grid) -> Form:
     """Find the same form several times sooner, with a byte for each cell."""
-    spelt = []
-    for turned in orientations((regions - BLOCKED).astype(np.uint8)):
-        order = bytes(dict.fromkeys(b"\0" + (cells := turned.tobytes())))
-        spelt.append(cells.translate(bytes.maketrans(order, bytes(range(len(order))))))
+    sources = _sources(regions.shape)
+    turned = [row.tobytes() for row in (regions - BLOCKED).astype(np.uint8).take(sources)]
+    numbers = bytes(range(max(turned[0]) + 1))
+    orders = (bytes([0, *sorted(numbers[1:], key=cells.find)]) for cells in turned)
+    spelt = [it.translate(bytes.maketrans(next(orders), numbers)) for it in turned]
     least = np.frombuffer(min(spelt), np.uint8).reshape(regions.shape).astype(int) + BLOCKED
-    return Form(least.tolist(), CLASSIC, _sources(regions.shape)[spelt.index(min(spelt))])
+    return Form(least.tolist(), CLASSIC, sources[spelt.index(min(spelt))])
 
 
 @lru_cache(16)
-def _sources(shape: tuple[int, int]) -> list[Grid]:
-    return orientations(np.arange(math.prod(shape)).reshape(shape))
+def _sources(shape: tuple[int, int]) -> Any:
+    turned = orientations(np.arange(math.prod(shape)).reshape(shape))
+    return np.array(turned) if shape[0] == shape[1] else turned
 
 
 def forms(regions: Grid, stars: int, rules: Rules, shifts: bool = True) -> Iterator[Form]:

@@ -16,6 +16,8 @@ from starbattle.regions import orientations, region_count
 from starbattle.rules import CLASSIC, Rules, own_rule_on, simplified, some_rules
 from starbattle.vocabulary import Grid
 
+_as_json = json.JSONEncoder(separators=(",", ":"), sort_keys=True, check_circular=False).encode
+
 
 def of_puzzle(regions: Grid, stars: int, rules: Rules) -> str:
     if rules is not CLASSIC:
@@ -57,5 +59,4 @@ def _spelt(rule: OwnRule, source: bytes) -> str:
 
 def _digest(value: object) -> str:
     """Eighty bits, in letters and digits that no spreadsheet takes for a number."""
-    text = json.dumps(value, separators=(",", ":"), sort_keys=True)
-    return base64.b32encode(hashlib.sha256(text.encode()).digest()[:10]).decode().lower()
+    return base64.b32encode(hashlib.sha256(_as_json(value).encode()).digest()[:10]).decode().lower()

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from copy import copy
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,8 @@ from starbattle.vocabulary import (
     shape_of,
     size_named,
 )
+
+_as_json = json.JSONEncoder(allow_nan=False).encode
 
 USUAL_STARS = {4: 1, 5: 1, 6: 1, 7: 1, 8: 1, 10: 2, 14: 3, 17: 4, 21: 5, 25: 6}
 
@@ -125,7 +128,7 @@ class Puzzle(Drawable):
             _check_variant(grid, self._stars, self._rules)
         self._solution = None if solution is None else self._checked(solution)
         try:
-            self._recipe = None if recipe is None else json.dumps({**recipe}, allow_nan=False)
+            self._recipe = None if recipe is None else _as_json({**recipe})
         except (TypeError, ValueError):
             raise InputError(f"a recipe is a JSON object, not {brief(recipe)}") from None
         if not isinstance(fields, Mapping | None):
@@ -135,7 +138,7 @@ class Puzzle(Drawable):
     def _checked(self, solution: Iterable[Iterable[int]]) -> Solution:
         if not isinstance(solution, Iterable):
             raise InputError(f"a solution is a list of cells, not {brief(solution)}")
-        stars = tuple(sorted(board_cell(cell, self._size) for cell in solution))
+        stars = tuple(sorted(map(board_cell, solution, repeat(shape_of(self._size)))))
         if not units_of(self).are_met_by(stars):
             raise InputError("the given solution breaks the rules")
         return stars
@@ -161,7 +164,7 @@ class Puzzle(Drawable):
 
         Regions are numbered from 0, in order of first appearance.
         """
-        return np.frombuffer(self._cells, np.int64).reshape(shape_of(self._size))
+        return np.ndarray(shape_of(self._size), np.int64, self._cells)
 
     @property
     def labels(self) -> Labels:
@@ -347,8 +350,10 @@ def without_rule(puzzle: Puzzle) -> Puzzle:
 
 def given_labels(puzzle: Puzzle) -> tuple[Labels, ...]:
     """The labels that each of the puzzle's boards came with: its own, and then its twins."""
-    twins = (getattr(twin, "labels", ()) for twin in puzzle.rules.twins)
-    return getattr(puzzle, "_labels", ()), *twins
+    labels: tuple[Labels, ...] = (getattr(puzzle, "_labels", ()),)
+    for twin in puzzle.rules.twins:
+        labels += (getattr(twin, "labels", ()),)
+    return labels
 
 
 def units_of(puzzle: Puzzle) -> Units:
@@ -357,7 +362,7 @@ def units_of(puzzle: Puzzle) -> Units:
 
 @lru_cache(8)
 def _units(cells: bytes, size: Size, stars: int, rules: Rules, names: tuple[Labels, ...]) -> Units:
-    return Units(np.frombuffer(cells, np.int64).reshape(shape_of(size)), stars, rules, names)
+    return Units(np.ndarray(shape_of(size), np.int64, cells), stars, rules, names)
 
 
 def geometry_of(puzzle: Puzzle) -> Geometry:

@@ -4,16 +4,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Set
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
 
 from starbattle.errors import InputError
 from starbattle.support.arguments import board_size, brief
-from starbattle.vocabulary import BLOCKED, Cell, Grid, Labels, cell_name, cells_of, counted
+from starbattle.vocabulary import BLOCKED, LARGEST, Cell, Grid, Labels, cell_name, cells_of, counted
 
 BLOCKED_LABELS = (BLOCKED, "-1", "@", "#")
+_NUMBERS = frozenset(range(BLOCKED, LARGEST))
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -37,13 +38,12 @@ def _filled(rows: list[list[Any]], width: int, shape: str) -> list[list[Any]]:
             raise InputError(
                 f"the grid is not {shape}, but row {number} has {counted(len(row), 'cell')}"
             )
-    cells = [label for row in rows for label in row]
     try:
-        distinct = dict.fromkeys(cells)
+        distinct = set().union(*rows)
     except TypeError:
         raise InputError("each cell must hold one label, such as a number or a letter") from None
-    for label in filter(_is_missing, distinct):
-        index = next(index for index, other in enumerate(cells) if other is label)
+    if not distinct <= _NUMBERS and any(map(_is_missing, distinct)):
+        index = next(at for at, it in enumerate(chain.from_iterable(rows)) if _is_missing(it))
         raise InputError(f"cell {cell_name(divmod(index, width))} has no region")
     return rows
 
@@ -67,10 +67,9 @@ def as_classic(regions: Grid) -> Grid:
 
 def in_order_of_appearance(rows: list[list[Any]]) -> Grid:
     """Turn rows of any labels into region numbers, in order of first appearance."""
-    cells = [label for row in rows for label in row]
-    names = [label for label in dict.fromkeys(cells) if label not in BLOCKED_LABELS]
-    numbers = dict.fromkeys(BLOCKED_LABELS, BLOCKED) | {name: at for at, name in enumerate(names)}
-    return np.fromiter(map(numbers.__getitem__, cells), np.int64).reshape(len(rows), -1)
+    numbers = defaultdict(count().__next__, dict.fromkeys(BLOCKED_LABELS, BLOCKED))
+    cells = map(numbers.__getitem__, chain.from_iterable(rows))
+    return np.fromiter(cells, np.int64).reshape(len(rows), -1)
 
 
 def labels_of(rows: list[list[Any]]) -> Labels:
@@ -116,8 +115,7 @@ def _rows(labels: Any) -> list[list[Any]]:
             "regions must be rows of labels; starbattle.parse reads a puzzle from text"
         )
     try:
-        rows = _in_order(labels)
-        return [_in_order(row) for row in rows]
+        return list(map(_in_order, _in_order(labels)))
     except TypeError:
         raise InputError(f"regions must be rows of labels, not {brief(labels)}") from None
 

@@ -10,7 +10,7 @@ from starbattle.errors import InputError, LimitError
 from starbattle.generation.options import Seed
 from starbattle.puzzle import Puzzle, units_of
 from starbattle.research.ambiguity import nearest_rival
-from starbattle.research.structure import difference
+from starbattle.research.findings import difference
 from starbattle.solvers.oracle import Oracle
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import BLOCKED, Record, Solution

@@ -7,7 +7,7 @@ import starbattle as sb
 from starbattle.cli.console import Status
 from starbattle.cli.running import Answer
 from starbattle.formats.records import record_of
-from starbattle.formats.writing import losses
+from starbattle.formats.writing import losses, write
 from starbattle.game import Game
 from starbattle.propagation.phrases import cells_named, conflicts_named
 from starbattle.puzzle import units_of
@@ -105,6 +105,9 @@ def repair(options: dict[str, Any], format: str, game: Game) -> Answer:
 
 
 def convert(format: str, keep_fields: bool, game: Game) -> Answer:
-    text = str(game) if format == "text" else game.to(format, keep_fields=keep_fields)
-    remark = "" if format == "text" else losses(game, format)
-    return Answer(record_of(game, keep_fields), lambda: text, remark=remark)
+    if format == "text":
+        return Answer({}, partial(str, game))
+    if format == "json":
+        return Answer(record_of(game, keep_fields), str)
+    text = write(game, format)
+    return Answer({}, lambda: text, remark=losses(game, format))

@@ -19,7 +19,7 @@ class Status(IntEnum):
     INTERRUPTED = 130
 
     def worse(self, other: "Status") -> "Status":
-        return min(self, other, key=_GRAVEST_FIRST.index)
+        return self if self is other else min(self, other, key=_GRAVEST_FIRST.index)
 
 
 _GRAVEST_FIRST = Status.FAULT, Status.BAD_INPUT, Status.LIMIT, Status.NO, Status.ANSWERED

@@ -23,9 +23,11 @@ from starbattle.formats.reading import Entry
 from starbattle.formats.stars import possible_stars
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
-from starbattle.support.files import whole_file
+from starbattle.support.files import is_stream, whole_file
 from starbattle.support.progress import is_watched, meter
 from starbattle.vocabulary import Record, Verdict, counted
+
+_as_json = json.JSONEncoder(check_circular=False).encode
 
 
 @dataclass(frozen=True)
@@ -74,10 +76,12 @@ def printer(output: str | None, spaced: bool) -> Iterator[Callable[[str], None]]
         yield lambda text: say(apart(text))
         return
     with whole_file(output) as file:
+        is_awaited = is_stream(output)
 
         def write(text: str) -> None:
             file.write(f"{apart(text)}\n".encode(errors="backslashreplace"))
-            file.flush()  # It may be a pipe, whose reader is waiting.
+            if is_awaited:
+                file.flush()
 
         yield write
 
@@ -165,7 +169,7 @@ def _printed(
     remark = "there is no solution" + caveat if caveat else given.remark
     if entry.is_picture and given.verdict:
         record = record | {"assumed": _assumed_rules(entry)}
-    text = json.dumps(name | record) if is_json else given.text()
+    text = _as_json(name | record) if is_json else given.text()
     if "assumed" in record and given.verdict and not is_json:
         before, _, after = text.rpartition(given.verdict)
         rest, end, after = after.partition("\n")
@@ -205,7 +209,7 @@ def _failure(
     error: StarBattleError, message: str, is_json: bool, name: Record | None = None
 ) -> _Printed:
     return _Printed(
-        json.dumps({**(name or {}), "error": message}) if is_json else None,
+        _as_json({**(name or {}), "error": message}) if is_json else None,
         status_of(error),
         f"error: {message}",
         True,

@@ -6,6 +6,7 @@ return within a fraction of a second, because Ctrl-C waits for it.
 """
 
 import functools
+import hashlib
 import inspect
 import logging
 from collections.abc import Callable, Mapping
@@ -17,7 +18,13 @@ from numba.core import cgutils, event
 from numba.extending import intrinsic
 
 from starbattle.compiled import cache
-from starbattle.compiled.shortcuts import quick_njit
+from starbattle.compiled.shortcuts import (
+    KernelCompiler,
+    call_published,
+    publish,
+    quick_njit,
+    widest,
+)
 from starbattle.compiled.stored import Cache
 from starbattle.compiled.struct import Struct
 from starbattle.errors import StarBattleError
@@ -29,6 +36,7 @@ R = TypeVar("R")
 
 _log = logging.getLogger("starbattle")
 _dispatchers: list[object] = []  # Compiled code lives only as long as these do.
+_shared: dict[str, Callable[..., Any]] = {}
 # Kernels allocate nothing, so they need no reference counts; nor do they ever divide by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -36,6 +44,32 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 def routine(function: Callable[P, R]) -> Callable[P, R]:
     """Make a function callable from kernels, and from nowhere else."""
     return cast(Callable[P, R], quick_njit(function, no_cpython_wrapper=True, **_OPTIONS))
+
+
+def shared(function: Callable[P, R]) -> Callable[P, R]:
+    """Make a routine that is compiled and cached by itself, and not with each kernel that calls it.
+
+    That suits a large one, which would gain nothing from being pasted into its callers.
+    """
+    _shared[name := f"{function.__module__}.{function.__name__}"] = function
+
+    def typed(context: Any, *arguments: Any) -> Any:
+        load = functools.partial(_published, name, tuple(map(widest, arguments)))
+        own = load()[1]
+
+        def emit(context: Any, code: Any, _: Any, args: Any) -> Any:
+            return call_published(context, load, code, own, cgutils.unpack_tuple(code, args[0]))
+
+        return own.return_type(types.StarArgTuple(own.args)), emit
+
+    return cast(Callable[P, R], intrinsic(typed))
+
+
+@functools.cache
+def _published(name: str, kinds: tuple[Any, ...]) -> tuple[Any, Any]:
+    version = hashlib.sha256(str(kinds).encode()).hexdigest()[:8]
+    compiled = _compile(_shared[name], version, kinds)
+    return publish(compiled, f"{name}.{version}"), compiled.signature
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
@@ -101,7 +135,10 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
         kind = type(args[0]) if isinstance(args[0], Struct) else None
         if (compiled := versions.get(kind)) is None:
             with clock.loading():
-                compiled = versions[kind] = versions.get(kind) or _compile(function, kind, args)
+                if kind not in versions:
+                    name, kinds = kind.__name__ if kind else "", tuple(map(_type_of, args))
+                    versions[kind] = _compile(function, name, kinds).entry_point
+            compiled = versions[kind]
         return cast(R, compiled(*[arg.memory if isinstance(arg, Struct) else arg for arg in args]))
 
     return call
@@ -112,17 +149,18 @@ def callable_in_kernels(compiled: Callable[P, R]) -> Callable[P, R]:
     return routine(inspect.unwrap(compiled))
 
 
-def _compile(function: Callable[..., Any], kind: type | None, args: tuple[Any, ...]) -> Any:
+def _compile(function: Callable[..., Any], version: str, kinds: tuple[Any, ...]) -> Any:
     if numba.config.DISABLE_JIT:
         raise StarBattleError(
             "NUMBA_DISABLE_JIT is set, and the solver cannot run as plain Python: "
             "it is made of machine instructions on 64-bit masks. Unset it, or set it to 0"
         )
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
     _dispatchers.append(compiled)
-    compiled._cache = Cache(function, kind.__name__ if kind else "")
+    compiled._cache = Cache(function, version)
     with event.install_listener("numba:compile", _Announcer()):
-        return compiled.compile(tuple(map(_type_of, args)))
+        compiled.compile(kinds)
+    return compiled.overloads[kinds]
 
 
 def _type_of(arg: object) -> Any:

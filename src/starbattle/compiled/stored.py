@@ -1,6 +1,6 @@
 """Loading and saving compiled kernels, with numba's private classes.
 
-The cache saves every process 17 s. numba's own `cache=True` will not do: it serves a kernel whose
+numba's own `cache=True` will not do: it serves a kernel whose
 routines have since been edited, raises if it has nowhere to write, and never recovers from a
 damaged file. Here, a cache that is damaged, full or read-only costs only time.
 """
@@ -53,8 +53,8 @@ class Cache(FunctionCache):  # type: ignore[misc]
         super().__init__(function)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
+        try:  # numba would first import all that it needs to compile, which takes 0.3 s.
+            return self._load_overload(signature, context)
         except Exception:  # Unpickling a damaged file can raise anything.
             with suppress(OSError):
                 self.flush()

@@ -11,7 +11,8 @@ class Struct:
     """A record in zeroed memory, declared like a dataclass, that kernels get as one pointer.
 
     A field is an `int`, another struct, or `Annotated[Array, element, shape]`. A class's keyword
-    `unset` names a last field that is not zeroed, being large and always written before it is read.
+    `unset` names the first of some last fields that are not zeroed. They are large, and are
+    written before they are read.
     """
 
     dtype: ClassVar[np.dtype[Any]]

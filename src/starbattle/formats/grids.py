@@ -59,15 +59,11 @@ class Block(NamedTuple):
 
 def write(game: Game) -> str:
     """Write a grid in the form that puzzlekit and janko.at use."""
-    puzzle = game.puzzle
-    names = (
-        ["."] if puzzle.regionless else [str(number + 1) for number in range(len(puzzle.regions))]
-    )
+    puzzle, regions = game.puzzle, game.puzzle.regions
+    names = ["."] if puzzle.regionless else list(map(str, range(1, len(regions) + 1)))
     # Blocked cells that stand as stars do would be read as an answer, unless they are -1.
-    blocked = (
-        "-1" if is_placement(cells_of(puzzle.regions == BLOCKED), len(puzzle.regions)) else "@"
-    )
-    rows = [[blocked if it == BLOCKED else names[it] for it in row] for row in puzzle.regions]
+    names.append("-1" if is_placement(cells_of(regions == BLOCKED), len(regions)) else "@")
+    rows = [map(names.__getitem__, row) for row in regions.tolist()]
     return "\n".join([f"{puzzle.size} {puzzle.size} {puzzle.stars}", *map(" ".join, rows)])
 
 

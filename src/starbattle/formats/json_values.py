@@ -77,7 +77,7 @@ def _parsed(text: str) -> Any:
     Text that is nearly JSON is read as a Python or JavaScript literal.
     """
     try:
-        return json.loads(text, object_pairs_hook=_checked_object)
+        return _DECODER.decode(text)
     except InputError as error:
         return error
     except json.JSONDecodeError as error:
@@ -106,3 +106,6 @@ def _checked_object(pairs: list[tuple[str, Any]]) -> Record:
             name = f"{name} {len(record)}"
         record[key if name == key else Key.of(name, key)] = value
     return record
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_checked_object)

@@ -51,6 +51,8 @@ FORMATS = [
 
 
 def format_of(line: str) -> Format | None:
+    if line.startswith('{"'):  # Long files are of records.
+        return FORMATS[0]
     if not (text := unwrapped(line)) or COMMENT.match(text):
         return None
     if _PRINTED_ROW.fullmatch(line) and line.count(",") + 1 not in _CELL_COUNTS:

@@ -109,11 +109,10 @@ def _entries(
             below = marks_below(found, game)
             entry = Entry(below.game, name, line, bool(assumption), found.is_picture, below.fault)
             answer_lines = found.below_lines if below.game is not game else range(0)
-            passed = (at for at in found.passed_lines if at not in answer_lines)
-            remarks += [
-                below.remark,
-                *(f"line {at} starts no board, and is passed over" for at in passed),
-            ]
+            remarks.append(below.remark)
+            for at in found.passed_lines:
+                if at not in answer_lines:
+                    remarks.append(f"line {at} starts no board, and is passed over")
             if assumption not in said:
                 remarks.append(assumption)
             for remark in filter(None, remarks):

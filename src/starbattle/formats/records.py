@@ -3,6 +3,7 @@
 import json
 import math
 import unicodedata
+from itertools import chain
 from typing import Any
 
 from starbattle.errors import FormatError, InputError
@@ -24,7 +25,7 @@ from starbattle.regions import BLOCKED_LABELS, labelled
 from starbattle.rules import CLASSIC, MOST_TWINS, NAMES, Rules, has_usual_counts, some_rules
 from starbattle.support.arguments import brief
 from starbattle.support.names import renamed
-from starbattle.vocabulary import BLOCKED, Record, letters
+from starbattle.vocabulary import BLOCKED, Mark, Record, letters
 
 FORMAT = 4
 """The newest version of the record. Format 2 adds boards without regions, 3 adds rules, and 4 adds
@@ -34,10 +35,12 @@ a rule of the user's own. A puzzle is written in the oldest format that can hold
 def record_of(game: Game, fields: bool = False) -> Record:
     """Build a game's JSON record. With `fields`, the puzzle's own fields follow the usual keys."""
     puzzle, is_variant = game.puzzle, not is_classic(game.puzzle)
-    labels, *twins = (list(it) if it != letters(len(it)) else None for it in given_labels(puzzle))
+    labels, *twins = [
+        list(it) if it and it != letters(len(it)) else None for it in given_labels(puzzle)
+    ]
     needs = {4: puzzle.rules.constraints, 3: is_variant, 2: puzzle.regionless, 1: True}
     record = {
-        "format": max(filter(needs.get, needs)),
+        "format": next(filter(needs.get, needs)),
         "size": puzzle.size,
         "stars": puzzle.stars,
         "regions": puzzle.regions.tolist(),
@@ -45,11 +48,13 @@ def record_of(game: Game, fields: bool = False) -> Record:
         "rules": puzzle.rules.to_record() if is_variant else None,
         "twin_labels": twins if any(twins) else None,
         "solution": puzzle.solution,
-        "marks": game.marks if game.stars or game.notes else None,
+        "marks": game.marks if "".join(game.marks).strip(Mark.EMPTY) else None,
         "recipe": puzzle.recipe,
     }
-    own = _as_spelt(puzzle.fields) if fields else {}
     known = {key: value for key, value in record.items() if value is not None}
+    if not fields:
+        return known
+    own = _as_spelt(puzzle.fields)
     taken = {name for name in own if str(name).lower() in (*BOARD_KEYS, *known)}
     taken |= {name for name in own if _would_label(str(name).lower(), own[name], record["regions"])}
     return known | renamed(own, "own_", taken)
@@ -144,7 +149,7 @@ def _plain(data: Any) -> Any:
         return {key: value if key == "words" else _plain(value) for key, value in data.items()}
     if isinstance(data, list):
         return list(map(_plain, data))
-    if type(data) is not int and (whole := as_number(data)) is not None:
+    if (whole := as_number(data)) is not None:
         return whole
     if isinstance(data, str):
         return unicodedata.normalize("NFKC", data).strip().lower() or None
@@ -164,7 +169,7 @@ def _check_size(size: Any, labels: list[Any]) -> None:
 def labels_in(rows: Any, keeps_case: bool = False) -> Any:
     if not isinstance(rows, list) or not all(isinstance(row, list | str) for row in rows):
         raise InputError(f"regions must be a list of rows, not {brief(rows)}")
-    kinds = {type(label) for row in rows for label in row}
+    kinds = set(map(type, chain.from_iterable(rows)))
     if kinds.isdisjoint((str, bool, list, dict)):
         return rows
     if not kinds <= {str, int, float}:
@@ -176,8 +181,8 @@ def labels_in(rows: Any, keeps_case: bool = False) -> Any:
 def _cells(solution: Any) -> Any:
     """Convert a solution's coordinates to integers, even if they are spelt 3.0 or "3"."""
     try:
-        return [
-            [part if type(part) is int else as_number(part) for part in cell] for cell in solution
-        ]
+        if {int}.issuperset(map(type, chain.from_iterable(solution))):
+            return solution
+        return [list(map(as_number, cell)) for cell in solution]
     except TypeError:
         return solution

@@ -7,6 +7,7 @@ import select
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import reduce
 from typing import Any, BinaryIO, TextIO, cast
 
 import filetype
@@ -40,6 +41,14 @@ _FIELD = r'(?: *+"(?:[^"]|"")*+(?:" *+|\Z)|[^"\t,;\n]*+)'
 _ROW = re.compile(rf"{_FIELD}(?:[\t,;]{_FIELD})*+\n?\Z")
 _FIELDS = re.compile(r'" *[\t,;]|[\t,;] *"')
 _JSON_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'|[\[\]{}]""")
+_SHALLOW = re.compile(
+    reduce(
+        lambda inner, _: rf"""[\[{{](?:[^"'\[\]{{}}]++|"[^"\\\n]*+"|{inner})*+[\]}}]""",
+        range(4),
+        "$.",
+    )
+)
+"""Matches most records at once, which is several times quicker than counting their brackets."""
 
 
 class UnreadableError(ParseError):
@@ -192,6 +201,9 @@ class Source:
 
         A cut-off value ends where another puzzle starts.
         """
+        if whole := _SHALLOW.match(self.text):
+            self.text = self.text[whole.end() :]
+            return whole[0]
         parts: list[str] = []
         depth, length, first, most = 0, 0, self.line, MOST_CHARACTERS
         while length <= most:

@@ -158,6 +158,8 @@ def attempt(
 
 def as_number(value: object) -> int | None:
     """The whole number that a person or a spreadsheet meant by 3, "03", "3,0" or "3.0E+00"."""
+    if type(value) is int and abs(value) < 10**9:
+        return value
     text = str(value).strip() if isinstance(value, str | int | float) else ""
     if not _NUMBER.fullmatch(text):
         return None

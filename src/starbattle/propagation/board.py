@@ -106,7 +106,7 @@ class Matching(Struct):
     stuck_regions: Mask
 
 
-class Board(Struct, unset="capacity"):
+class Board(Struct, unset="region_rows"):
     size: int
     stars: int
     regions: int
@@ -114,8 +114,6 @@ class Board(Struct, unset="capacity"):
     unit."""
     region_of: Annotated[Array, int, (SIDE, SIDE)]
     """The region of each cell; -1 for a blocked cell."""
-    region_rows: Annotated[Array, int, (SIDE, PADDED)]
-    """Each region's cells, row by row."""
     extent: Annotated[Array, int, SIDE]
     """The rows in which each region has cells."""
 
@@ -152,6 +150,9 @@ class Board(Struct, unset="capacity"):
     """`reach` the other way round, for that propagator: the regions in each row and column."""
     patch: Patch
     matching: Matching
+
+    region_rows: Annotated[Array, int, (SIDE, PADDED)]
+    """Each region's cells, row by row."""
     facts: Annotated[Array, Fact, CELLS]
     measured: Annotated[Array, int, (2, SIDE, SIDE + 1)]
     """What each region's `capacity` was worked out for: its open cells by row, then its need."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from starbattle.compiled.jit import by_struct, kernel, routine, switch
+from starbattle.compiled.jit import by_struct, kernel, routine, shared, switch
 from starbattle.propagation.board import COLUMN, REGION, ROW, Board, Stale
 from starbattle.propagation.boards import AnyBoard, commit
 from starbattle.propagation.lists.position import ListPosition
@@ -54,8 +54,25 @@ def _sweeping(numbers: tuple[int, ...]) -> Callable[[AnyBoard, int], None]:
     return by_struct({Board: sweep_masks, Lists: sweep_lists})
 
 
-sweep, _sweep_quickly = _sweeping(RUNNING), _sweeping(_QUICK)
-"""Kernels that need only the quick propagators compile sooner."""
+_quick, _slow = _sweeping(_QUICK), _sweeping(tuple(sorted({*RUNNING} - {*_QUICK})))
+
+
+@shared
+def _sweep_quickly(board: AnyBoard, propagator: int) -> None:
+    _quick(board, propagator)
+
+
+@shared
+def _sweep_slowly(board: AnyBoard, propagator: int) -> None:
+    _slow(board, propagator)
+
+
+@routine
+def sweep(board: AnyBoard, propagator: int) -> None:
+    if QUICK >> propagator & 1:
+        _sweep_quickly(board, propagator)
+    else:
+        _sweep_slowly(board, propagator)
 
 
 @routine

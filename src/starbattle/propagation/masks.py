@@ -28,6 +28,7 @@ class MaskPosition(Position):
         self._labels, self.rules = labels, rules
         size, self.stars, self.board = len(regions), stars, Board()
         self.board.size, self.board.stars, self.board.regions = size, stars, region_count(regions)
+        self.board.measured[:, :size, -1] = -1  # No region has this need.
         self.regions = self.board.region_of[:size, :size]
         self.restart(regions)
 

@@ -114,8 +114,9 @@ class Position(ABC):
     def decided(self, is_star: bool, since: int = 0) -> Solution:
         """List the cells decided as stars, or as empty, by the facts from number `since` on."""
         facts = self.board.facts[since : self.facts]
-        facts = facts[facts["is_star"] == is_star]
-        return tuple(sorted(zip(facts["row"].tolist(), facts["column"].tolist(), strict=True)))
+        chosen = facts["is_star"] == is_star
+        rows, columns = facts["row"][chosen].tolist(), facts["column"][chosen].tolist()
+        return tuple(sorted(zip(rows, columns, strict=True)))
 
     def marks(self) -> dict[Cell, bool]:
         return {cell: is_star for is_star in (False, True) for cell in self.decided(is_star)}

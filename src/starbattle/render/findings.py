@@ -16,8 +16,8 @@ from starbattle.research.findings import (
     NearestRival,
     SafeMoves,
     UnavoidableSet,
+    difference,
 )
-from starbattle.research.structure import difference
 from starbattle.solvers.result import Result, Shares
 from starbattle.vocabulary import Cell, Solution, cells_of, counted, listed
 

@@ -7,8 +7,9 @@ from typing import Self, TypeVar
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.trades import distance
+from starbattle.support.arguments import board_cell
 from starbattle.support.showing import Drawable
-from starbattle.vocabulary import Cell, Solution
+from starbattle.vocabulary import LARGEST, Cell, Solution
 
 T = TypeVar("T")
 
@@ -111,3 +112,17 @@ class UnavoidableSets(Found[UnavoidableSet]):
     `solution` is the placement that was examined. `puzzle` is the board that was given, or else a
     board without regions.
     """
+
+
+def difference(one: Iterable[Cell], other: Iterable[Cell]) -> tuple[Solution, Solution]:
+    """Compare two solutions: return the stars that only the first has, and only the second.
+
+    Args:
+        one, other: Each is a solution's cells.
+
+    >>> import starbattle as sb
+    >>> sb.difference([(0, 1), (2, 3)], [(2, 3), (4, 5)])
+    (((0, 1),), ((4, 5),))
+    """
+    first, second = ({board_cell(cell, LARGEST) for cell in stars} for stars in (one, other))
+    return tuple(sorted(first - second)), tuple(sorted(second - first))

@@ -12,10 +12,9 @@ from starbattle.research.findings import Backbone, SafeMoves
 from starbattle.solvers.backtrack import position_with
 from starbattle.solvers.oracle import Oracle
 from starbattle.solvers.question import OpenModel, named, question
-from starbattle.support.arguments import board_cell
 from starbattle.support.limits import Deadline
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import BLOCKED, LARGEST, Cell, Solution, Verdict, cells_of
+from starbattle.vocabulary import BLOCKED, Cell, Solution, Verdict, cells_of
 
 
 @shows_progress("solving")
@@ -51,20 +50,6 @@ def backbone(puzzle: Puzzle | Game | OpenModel, *, time_limit: float | None = No
                 fixed[cell] = cell in stars
     empty = set(cells_of(puzzle.regions != BLOCKED)) - stars - free
     return Backbone(tuple(sorted(stars - free)), tuple(sorted(empty)), tuple(sorted(free)), puzzle)
-
-
-def difference(one: Iterable[Cell], other: Iterable[Cell]) -> tuple[Solution, Solution]:
-    """Compare two solutions: return the stars that only the first has, and only the second.
-
-    Args:
-        one, other: Each is a solution's cells.
-
-    >>> import starbattle as sb
-    >>> sb.difference([(0, 1), (2, 3)], [(2, 3), (4, 5)])
-    (((0, 1),), ((4, 5),))
-    """
-    first, second = ({board_cell(cell, LARGEST) for cell in stars} for stars in (one, other))
-    return tuple(sorted(first - second)), tuple(sorted(second - first))
 
 
 def the_solution(puzzle: Puzzle | Game | OpenModel, deadline: Deadline) -> Solution:

@@ -55,7 +55,8 @@ def checked(puzzle: Puzzle, assume: Assumptions, solution: Solution) -> Solution
     """Check a solver's solution against the rules and the assumptions, and return it."""
     stars = set(solution)
     is_as_assumed = all((cell in stars) == is_star for cell, is_star in assume.items())
-    if not is_as_assumed or not units_of(puzzle).are_met_by(solution):
+    was_checked = solution == puzzle.solution  # When the puzzle was made.
+    if not is_as_assumed or not (was_checked or units_of(puzzle).are_met_by(solution)):
         raise SolverError(f"a solver gave a wrong solution for {puzzle!r}")
     return solution
 

@@ -1,7 +1,7 @@
 """What a solver answers."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Self, TypeVar
 
@@ -63,7 +63,7 @@ class Result(Drawable):
 
     def to_record(self) -> Record:
         """Return the verdict, solutions and stats as a dictionary that can be written as JSON."""
-        return {"verdict": self.verdict, "solutions": self.solutions, **asdict(self.stats)}
+        return {"verdict": self.verdict, "solutions": self.solutions, **vars(self.stats)}
 
     def __str__(self) -> str:
         return str(views().result_text(self))

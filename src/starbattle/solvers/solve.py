@@ -1,6 +1,7 @@
 """Deciding how many solutions a puzzle has."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Protocol
 
 from starbattle.errors import InputError
@@ -71,8 +72,7 @@ def solve(
     (puzzle, assumed), deadline = question(puzzle, assume), Deadline(time_limit)
     one_of("formulation", formulation, FORMULATIONS)
     whole("workers", workers, 1, 1024)
-    with clock.loading():
-        chosen = _start(puzzle, one_of("solver", solver, SOLVERS), deadline, formulation, workers)
+    chosen = _start(puzzle, one_of("solver", solver, SOLVERS), deadline, formulation, workers)
     verdict, solutions = first_two(chosen.solutions(assumed))
     if verdict == Verdict.MULTIPLE:
         solutions = near_pair(puzzle, assumed, solutions, deadline)
@@ -89,13 +89,21 @@ def only_solution(puzzle: Puzzle) -> Solution | None:
 
 
 def _start(puzzle: Puzzle, name: str, deadline: Deadline, formulation: str, workers: int) -> Solver:
-    """Create the named solver. Each is imported only here, because each brings a large library."""
     if name == "cpsat":
-        from starbattle.solvers.guide import guided_cpsat
-
-        return guided_cpsat(puzzle, deadline, formulation=formulation, workers=workers)
+        return _maker(name)(puzzle, deadline, formulation=formulation, workers=workers)
     if (formulation, workers) != ("auto", 1):
         raise InputError("formulation and workers apply only to the cpsat solver")
-    from starbattle.solvers.backtrack import BacktrackSolver
+    return _maker(name)(puzzle, deadline)
 
-    return BacktrackSolver(puzzle, deadline)
+
+@cache
+def _maker(name: str) -> Callable[..., Solver]:
+    """Import a solver only when it is wanted, because each brings a large library."""
+    with clock.loading():
+        if name == "cpsat":
+            from starbattle.solvers.guide import guided_cpsat
+
+            return guided_cpsat
+        from starbattle.solvers.backtrack import BacktrackSolver
+
+        return BacktrackSolver

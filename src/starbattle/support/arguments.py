@@ -51,6 +51,8 @@ def board_cell(cell: Any, size: Size) -> Cell:
     except (TypeError, ValueError):
         raise InputError(f"a cell is a pair (row, column), not {brief(cell)}") from None
     height, width = shape_of(size)
+    if type(row) is type(column) is int and 0 <= row < height and 0 <= column < width:
+        return row, column
     return whole("a row", row, 0, height - 1), whole("a column", column, 0, width - 1)
 
 

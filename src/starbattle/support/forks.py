@@ -6,19 +6,34 @@ frees. So all such work holds this one lock.
 
 import concurrent.futures.thread  # noqa: F401  Its hook, and logging's, must run after ours.
 import functools
+import gc
 import os
 import threading
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
 T = TypeVar("T")
 
-loading = threading.RLock()
+_lock = threading.RLock()
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
-        before=loading.acquire, after_in_parent=loading.release, after_in_child=loading.release
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
     )
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """Hold the lock. Garbage is not collected meanwhile: nearly all that such work makes, stays."""
+    with _lock:
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            yield
+        finally:
+            if was_collecting:
+                gc.enable()
 
 
 class cached_property(functools.cached_property[T]):  # noqa: TID251

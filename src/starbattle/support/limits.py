@@ -31,7 +31,7 @@ class _Clock(threading.local):
         """Stop the clock for a block that imports or compiles."""
         stopped_at = self.now()
         try:
-            with forks.loading:
+            with forks.loading():
                 yield
         finally:
             self._paused_for += self.now() - stopped_at

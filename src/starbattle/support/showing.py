@@ -1,10 +1,12 @@
 """How a value reaches the code that writes and draws it, which lies far above it."""
 
+from functools import cache
 from typing import Any
 
 from starbattle.support.limits import clock
 
 
+@cache
 def views() -> Any:
     """Import `render.views` on first use. This is the package's one upward import."""
     with clock.loading():
