@@ -131,17 +131,20 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     versions: dict[type | None, Any] = {}
 
     @functools.wraps(function)
-    def call(*args: P.args, **_: P.kwargs) -> R:
+    def call(*args: Any) -> Any:
         kind = type(args[0]) if isinstance(args[0], Struct) else None
-        if (compiled := versions.get(kind)) is None:
+        if kind not in versions:
             with clock.loading():
                 if kind not in versions:
                     name, kinds = kind.__name__ if kind else "", tuple(map(_type_of, args))
-                    versions[kind] = _compile(function, name, kinds).entry_point
-            compiled = versions[kind]
-        return cast(R, compiled(*[arg.memory if isinstance(arg, Struct) else arg for arg in args]))
+                    structs = [at for at, arg in enumerate(args) if isinstance(arg, Struct)]
+                    versions[kind] = _compile(function, name, kinds).entry_point, structs
+        (compiled, structs), passed = versions[kind], [*args]
+        for at in structs:
+            passed[at] = args[at].memory
+        return compiled(*passed)
 
-    return call
+    return cast(Callable[P, R], call)
 
 
 def callable_in_kernels(compiled: Callable[P, R]) -> Callable[P, R]:

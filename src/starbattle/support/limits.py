@@ -72,7 +72,7 @@ class Deadline:
 
     def check(self) -> None:
         """Raise `TimeLimitError` if the time is up."""
-        if self.remaining == 0:
+        if self.seconds != math.inf and self.remaining == 0:
             raise self.error()
 
     def error(self) -> TimeLimitError:

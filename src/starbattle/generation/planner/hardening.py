@@ -15,6 +15,7 @@ from starbattle.generation.request import Request
 from starbattle.generation.stages.blocks import reblock
 from starbattle.generation.stages.climb import Climb, Move, Nudge, Shake
 from starbattle.generation.stages.ease import Ease
+from starbattle.generation.stages.roam import Roam
 from starbattle.generation.stages.spoil import Spoil
 from starbattle.propagation.propagators import propagator_set
 
@@ -51,7 +52,7 @@ def climbing(
     nudge, most_drop, patience = (
         _rated_climb(request, goal) if isinstance(goal, Rated) else _level_climb(request, goal)
     )
-    moves: list[Move] = [*_spoiling(request, goal), nudge]
+    moves: list[Move] = [*_spoiling(request, goal), *_roaming(request, goal, nudge), nudge]
     if request.regionless:
         moves = [] if is_blocked_by_logic(request) else [reblock]
     elif ease:
@@ -62,6 +63,17 @@ def climbing(
     if needs_rules and (request.twins or (rules and (rules.twins or added_rules(rules)))):
         return [Climb(Needed(goal), moves, most_drop=8, patience=80 if is_easiest else 400)]
     return [] if is_easiest else [Climb(goal, moves, most_drop, patience)]
+
+
+def _roaming(request: Request, goal: Level | Rated, nudge: Nudge) -> list[Roam]:
+    is_usual = not (request.is_large or request.is_variant or request.constraints)
+    if not (is_usual and isinstance(goal, Level) and goal.level in (2, 3)):
+        return []
+    easier, allowed = (
+        propagator_set(*(each.name for each in DIRECT if each.level <= level))
+        for level in (goal.level - 1, goal.level)
+    )
+    return [Roam(nudge.shape_costs, easier, allowed, max(1, goal.stuck_cells))]
 
 
 def _spoiling(request: Request, goal: Level | Rated) -> list[Spoil]:

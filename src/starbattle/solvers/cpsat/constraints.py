@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
 from starbattle.geometry import Geometry
+from starbattle.solvers.cpsat.light import LightModel
 from starbattle.solvers.cpsat.rule_model import cells_in
 from starbattle.solvers.question import Assumptions
 from starbattle.units import Quota, Units
@@ -20,7 +21,7 @@ def place_stars(units: Units) -> tuple[CpModel, Cells]:
     height, width = units.geometry.shape
     if units.own_rule:
         return (model := units.own_rule.model.copy()), cells_in(model, (height, width))
-    model = CpModel()
+    model = LightModel()
     return model, [
         [model.new_bool_var(f"star_{row}_{column}") for column in range(width)]
         for row in range(height)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from ortools.sat.python import cp_model
 
+from starbattle.solvers.cpsat.light import LightModel
 from starbattle.solvers.cpsat.runner import Runner
 from starbattle.support.limits import Deadline
 
@@ -15,7 +16,7 @@ def hitting_set(
 
     With `is_first`, it returns the first such set in order, which no version of CP-SAT can change.
     """
-    model = cp_model.CpModel()
+    model = LightModel()
     taken = [model.new_bool_var("") for _ in range(items)]
     model.add(sum(taken) <= most)
     for group in groups:

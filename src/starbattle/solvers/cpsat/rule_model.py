@@ -19,6 +19,7 @@ from ortools.sat.python.cp_model import (
 
 from starbattle.errors import InputError, LimitError, TimeLimitError
 from starbattle.own_rule import Constraints, OwnRule
+from starbattle.solvers.cpsat.light import LightModel
 from starbattle.solvers.cpsat.runner import Runner
 from starbattle.support.limits import Deadline
 from starbattle.vocabulary import Cell, Record, size_named
@@ -167,7 +168,7 @@ def _brief(fault: str) -> str:
 
 def _model_of(cells: int, variables: list[Any], constraints: list[Any]) -> CpModel:
     domains: Any = [{"domain": domain} for domain in [[0, 1]] * cells + variables]
-    message, model = CpModelProto(variables=domains, constraints=constraints), CpModel()
+    message, model = CpModelProto(variables=domains, constraints=constraints), LightModel()
     proto: Any = model.proto
     if isinstance(proto, CpModelProto):  # Before ortools 9.15.
         proto.CopyFrom(message)
@@ -203,7 +204,7 @@ class RuleModel:
         """Whether the rule holds if these are all the stars."""
         with self._borrowed(dict.fromkeys(stars, TRUE)) as model:
             try:
-                return Runner(Deadline(_SECONDS)).run_briefly(model) is not None
+                return Runner(Deadline(_SECONDS)).run(model, is_brief=True) is not None
             except TimeLimitError as error:
                 raise TimeLimitError(f"{error} in checking some stars against the rule") from None
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import compress, islice
 
 from ortools.sat.python import cp_model
 
@@ -17,6 +17,8 @@ _TRUSTED_WORKERS = 9
 no solution is then repeated with this many."""
 _UNHEARD = 0.1
 """The seconds for which a call may run without hearing Ctrl-C."""
+_SMALL = 500
+"""A model with no more variables is mostly solved within that."""
 
 
 class UnfinishedError(BudgetError):
@@ -53,6 +55,7 @@ class Runner:
     """That of the latest model of a puzzle."""
     branches: int = 0
     conflicts: int = 0
+    _has_been_slow: bool = False
 
     def run(
         self,
@@ -60,6 +63,7 @@ class Runner:
         formulation: str = "plain",
         budget: float = math.inf,
         collector: Collector | None = None,
+        is_brief: bool = False,
     ) -> cp_model.CpSolver | None:
         """Solve a model.
 
@@ -68,22 +72,26 @@ class Runner:
         A model with a decision strategy gives the first solution in that order. `budget` is in
         CP-SAT's deterministic seconds, so that no clock decides when a call is given up.
         A `collector` gets one worker, because several would lose some solutions.
+
+        A call that `is_brief`, as that of a small model is, gets a first try in this thread.
         """
         workers = 1 if collector else self.workers
+        is_brief |= not self._has_been_slow and len(model.proto.variables) <= _SMALL
+        if is_brief and self.workers == 1 and not collector:
+            solver = self._solver(
+                model, formulation, budget, min(self.deadline.remaining, _UNHEARD)
+            )
+            if (status := solver.solve(model)) in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+                return self._concluded(solver, status)
+            self._has_been_slow = True
         solver = self._run(model, formulation, budget, workers, collector)
         if solver is None and workers > _TRUSTED_WORKERS:
             return self._run(model, formulation, budget, _TRUSTED_WORKERS)
         return solver
 
-    def run_briefly(self, model: cp_model.CpModel) -> cp_model.CpSolver | None:
-        """Solve a model that is likely to take less time than it takes to start a thread."""
-        solver = self._solver("plain", math.inf, min(self.deadline.remaining, _UNHEARD))
-        status = solver.solve(model)
-        if status == cp_model.INFEASIBLE:
-            return None
-        return solver if status == cp_model.OPTIMAL else self.run(model)
-
-    def _solver(self, formulation: str, budget: float, seconds: float) -> cp_model.CpSolver:
+    def _solver(
+        self, model: cp_model.CpModel, formulation: str, budget: float, seconds: float
+    ) -> cp_model.CpSolver:
         self.deadline.check()
         solver = cp_model.CpSolver()
         settings = solver.parameters
@@ -100,6 +108,8 @@ class Runner:
         settings.at_most_one_max_expansion_size = 5  # A block, or a tile, becomes plain clauses.
         # CP-SAT's own handler reports Ctrl-C as UNKNOWN, and lets the next one kill the process.
         settings.catch_sigint_signal = False
+        if len(model.proto.search_strategy):
+            settings.search_branching = cp_model.FIXED_SEARCH
         return solver
 
     def _run(
@@ -110,15 +120,12 @@ class Runner:
         workers: int,
         collector: Collector | None = None,
     ) -> cp_model.CpSolver | None:
-        solver = self._solver(formulation, budget, self.deadline.remaining)
+        solver = self._solver(model, formulation, budget, self.deadline.remaining)
         settings = solver.parameters
         settings.num_workers = workers
         settings.enumerate_all_solutions = collector is not None
-        if len(model.proto.search_strategy):
-            settings.search_branching = cp_model.FIXED_SEARCH
         status = interruptibly(partial(solver.solve, model, collector), solver.stop_search)
-        self.branches += solver.num_branches
-        self.conflicts += solver.num_conflicts
+        found = self._concluded(solver, status)
         if status == cp_model.MODEL_INVALID:
             raise InputError(f"CP-SAT refused the model: {model.validate()}")
         if status == cp_model.FEASIBLE and collector and not collector.has_stopped:
@@ -128,6 +135,11 @@ class Runner:
                 raise self.deadline.error()
             self.deadline.check()
             raise UnfinishedError(solver)
+        return found
+
+    def _concluded(self, solver: cp_model.CpSolver, status: object) -> cp_model.CpSolver | None:
+        self.branches += solver.num_branches
+        self.conflicts += solver.num_conflicts
         return None if status == cp_model.INFEASIBLE else solver
 
 
@@ -136,5 +148,5 @@ def read_stars(
 ) -> Solution:
     """Read the stars from a solver's answer. The cells are the model's first variables."""
     height, width = shape_of(size)
-    values = zip(range(height * width), solver.response_proto.solution, strict=False)
-    return tuple(divmod(index, width) for index, value in values if value)
+    starred = compress(range(height * width), solver.response_proto.solution)
+    return tuple(divmod(index, width) for index in starred)

@@ -57,7 +57,7 @@ class Switches:
         self._model.proto.solution_hint.values.extend(list(wishes.values()))
         fixed = [*all_of, *(self._switches[unit] for unit in on)]
         fix(self._model, ((max(it, ~it), TRUE if it >= 0 else FALSE) for it in fixed))
-        solver = self._runner.run_briefly(self._model)
+        solver = self._runner.run(self._model, is_brief=True)
         fix(self._model, ((max(it, ~it), FREE) for it in fixed))
         if solver is None:
             return None
