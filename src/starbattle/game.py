@@ -51,7 +51,7 @@ class Game(Drawable):
 
     def mark(self, cells: Iterable[Cell], mark: Mark | str) -> "Game":
         """Return a new game with `mark` in each of the `cells`."""
-        one_of("a mark", mark, list(Mark))
+        one_of("a mark", mark, _NEXT)
         rows = list(self.marks)
         for cell in cells:
             row, column = board_cell(cell, self.puzzle.size)
@@ -115,12 +115,12 @@ def _holding(marks: Sequence[str], mark: Mark) -> tuple[Cell, ...]:
 def _checked(puzzle: Puzzle, marks: Sequence[str]) -> tuple[str, ...]:
     height, width = shape_of(puzzle.size)
     try:
-        rows = tuple("".join(row).lower() for row in marks)
+        rows = tuple((row if type(row) is str else "".join(row)).lower() for row in marks)
     except TypeError:
         rows = ()
     if [len(row) for row in rows] != [width] * height:
         raise InputError(f"marks must be {height} strings of {width} characters")
-    for strange in sorted(set("".join(rows)) - set(Mark)):
+    for strange in sorted(set("".join(rows)).difference(_NEXT)):
         raise InputError(f"marks are '.' for empty, '*' for a star and 'x', not {brief(strange)}")
     for row, column in cells_of(puzzle.regions == BLOCKED):
         if rows[row][column] == Mark.STAR:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,8 @@ from starbattle.vocabulary import (
     region_name,
 )
 
+_unit = lru_cache(4096)(Unit)
+
 
 class Family(NamedTuple):
     """Units that share no cell: the rows, the columns, or the regions of one board."""
@@ -39,7 +41,7 @@ class Family(NamedTuple):
 
     def unit(self, index: int) -> Unit:
         name = self.names[index] if index < len(self.names) else ""
-        return Unit(self.kind, index, self.board, name)
+        return _unit(self.kind, index, self.board, name)
 
 
 class Quota(NamedTuple):
@@ -150,18 +152,23 @@ class Units:
         )
 
     def family_of(self, unit: Unit) -> Family | None:
-        return next((each for each in self.families if each[:2] == (unit.kind, unit.board)), None)
+        for family in self.families:
+            if family.kind == unit.kind and family.board == unit.board:
+                return family
+        return None
 
     def inside(self, units: Iterable[Unit]) -> Grid:
         """A grid that is true in the cells of these units."""
-        shape = self.geometry.shape
-        inside = np.zeros(shape, bool)
+        inside = np.zeros(self.geometry.shape, bool)
         for unit in units:
-            family = self.family_of(unit)
-            inside |= (
-                family.labels == unit.index if family else grid_of(self.others[unit].cells, shape)
-            )
+            inside |= self.grid(unit)
         return inside
+
+    def grid(self, unit: Unit) -> Grid:
+        """A grid that is true in the cells of one unit."""
+        if family := self.family_of(unit):
+            return np.equal(family.labels, unit.index)
+        return grid_of(self.others[unit].cells, self.geometry.shape)
 
     def home_of(self, cell: Cell) -> Unit:
         """The unit that a hint names to point at a cell: its region, or else its row."""

@@ -134,7 +134,7 @@ def corners(cells: Iterable[Cell]) -> tuple[Cell, Cell]:
 
 def cells_of(grid: Grid) -> tuple[Cell, ...]:
     """The cells where a grid is true, in reading order."""
-    rows, columns = np.nonzero(grid)
+    rows, columns = grid.nonzero()
     return tuple(zip(rows.tolist(), columns.tolist(), strict=True))
 
 

@@ -42,7 +42,7 @@ class Direct(Technique):
                 sum((getattr(each, part) for each in found), ())
                 for part in ("lines", "regions", "empty")
             )
-            every = replace(found[0], lines=lines, regions=regions, empty=empty)
+            every = found[0]._replace(lines=lines, regions=regions, empty=empty)
             return Offer(NO_COST, lambda: worded(path.position, every, self.level))
         easiest = min(found, key=_cost)
         return Offer(_cost(easiest), lambda: worded(path.position, easiest, self.level))

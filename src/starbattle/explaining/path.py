@@ -51,6 +51,10 @@ class StepOrder(NamedTuple):
     covers_compared: int = 12
     what_ifs_compared: int = 4
     """How many candidates are worked out in full, to show the best."""
+    searches: int = 2
+    leftover: int = 3
+    """After so many searches for plain steps, a step that the latest one has left over is shown
+    if it costs no more than this above the step that it gave."""
     wider_limit: int = 4
     """Covers are also looked for under this multiple of their limit on weight. That favours
     covers with no room to spare, whose weights are more often whole numbers."""
@@ -68,6 +72,9 @@ class Offer(NamedTuple):
     """Puts the step into words, and leaves the position as it is."""
 
 
+Way = Callable[["Path", StepOrder, Cost], Offer | None]
+
+
 class Round(NamedTuple):
     """All that one technique found in one position."""
 
@@ -83,6 +90,10 @@ class Finder(ABC):
     @abstractmethod
     def offer(self, path: "Path", order: StepOrder, under: Cost) -> Offer | None:
         """Find its easiest step, or a contradiction. It may skip any that cost `under` or more."""
+
+    def leftover(self, path: "Path", order: StepOrder, under: Cost) -> Offer | None:
+        """Do the same with no new search, from what it met at an earlier step of this path."""
+        return None
 
 
 @dataclass(frozen=True)
@@ -211,23 +222,23 @@ class Path:
 
     def step(self, order: StepOrder) -> Step | None:
         """Take the cheapest step of the lowest level that has any."""
-        step = self.cheapest(self.techniques.by_level, order)
-        return step and made(self.position, step)
+        offer = self.cheapest(self.techniques.by_level, order)
+        return made(self.position, offer.step()) if offer else None
 
-    def cheapest(self, groups: Iterable[Iterable[Finder]], order: StepOrder) -> Step | None:
+    def cheapest(self, groups: Iterable[Iterable[Finder]], order: StepOrder) -> Offer | None:
         """Find the cheapest step of the first group that has any. The position stays as it is."""
         self.deadline.check()
-        for finders in groups:
-            best = None
-            for finder in finders:
-                self._most_work = self.position.work + self._work
-                with suppress(BudgetError):
-                    under = best.cost if best else ANY_COST
-                    if (offer := finder.offer(self, order, under)) and offer.cost < under:
-                        best = offer
-            if best:
-                return best.step()
-        return None
+        offers = (self.best((it.offer for it in finders), order) for finders in groups)
+        return next(filter(None, offers), None)
+
+    def best(self, ways: Iterable[Way], order: StepOrder, under: Cost = ANY_COST) -> Offer | None:
+        best = None
+        for way in ways:
+            self._most_work = self.position.work + self._work
+            with suppress(BudgetError):
+                if (offer := way(self, order, under)) and offer.cost < under:
+                    best, under = offer, offer.cost
+        return best
 
 
 def made(position: Position, step: Step) -> Step:

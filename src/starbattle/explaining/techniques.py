@@ -73,15 +73,15 @@ def _finders(stars: int) -> Groups:
     assert isinstance(covers, Covers)
     units = most_units(stars)
     plain: Record = {"prices": _PRICES, "burden": BURDEN, "links": MOST_LINKS}
-    simple = partial(SimpleCovers, compared=4, covers=covers, units=units, claims=10, **plain)
-    short = partial(ShortWhatIfs, compared=4, limits=(40,), work=100_000_000, **plain)
+    simple = partial(SimpleCovers, compared=4, covers=covers, units=units, claims=8, **plain)
+    short = partial(ShortWhatIfs, compared=2, limits=(40,), work=100_000_000, **plain)
     easy = {technique: price for technique, price in _PRICES.items() if price <= 5}
     heavier = replace(covers, tiers=(10, 14, 20, 40))
     return [
         [simple(), short(prices=easy, limits=(5, 8, 20))],
-        [simple(claims=60), short()],
+        [short()],
         [simple(claims=60, may_cross=True)],
-        [WhatIfsWithCovers(compared=2, covers=heavier, units=units, rounds=2, **plain)],
+        [WhatIfsWithCovers(compared=1, covers=heavier, units=units, rounds=2, **plain)],
         [simple(units=units + 4), short(links=7, limits=(18,), work=30_000_000)],
     ]
 

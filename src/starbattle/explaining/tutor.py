@@ -3,11 +3,22 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from starbattle.errors import BudgetError
-from starbattle.explaining.path import Finder, Path, StepOrder, made
+from starbattle.explaining.path import (
+    ANY_COST,
+    Cost,
+    Finder,
+    Offer,
+    Path,
+    StepOrder,
+    Techniques,
+    made,
+)
 from starbattle.explaining.plain import is_plain
 from starbattle.explaining.step import CONTRADICTION, Step
+from starbattle.explaining.what_if import WhatIf
 from starbattle.propagation.sentences import say
 from starbattle.vocabulary import Cell
 
@@ -27,16 +38,34 @@ class Tutor:
     def step(self, path: Path) -> Step | None:
         """Take the easiest step."""
         position, levels = path.position, path.techniques.by_level
-        step = path.cheapest((it for it in levels if it[0].level <= 3), self.order)
+        offer = path.cheapest((it for it in levels if it[0].level <= 3), self.order)
+        step = offer.step() if offer else None
         if step is None and position.open_cells and path.techniques.level > 3:
-            groups = self.by_stars[max(least for least in self.by_stars if least <= position.stars)]
-            found = path.cheapest(groups, self.order)
-            step = _levelled(path, found) if found else None
-            step = step or path.cheapest((it for it in levels if it[0].level > 3), self.order)
+            if offer := self._found(path):
+                step = _levelled(path, offer.step())
+            elif offer := path.cheapest((it for it in levels if it[0].level > 3), self.order):
+                step = offer.step()
         if step and not is_plain(step, position.stars):
             text, pointer = (say("hard", text=it) for it in (step.text, step.pointer))
             step = replace(step, plain=False, text=text, pointer=pointer)
         return step and made(position, step)
+
+    def _found(self, path: Path) -> Offer | None:
+        """Ask the finders. After the first few steps, their leftovers are tried before a search."""
+        stars = max(least for least in self.by_stars if least <= path.position.stars)
+        searched: list[tuple[Sequence[Finder], Cost]] = path.memory.setdefault(Tutor, [])
+        groups = self.by_stars[stars]
+        # The last group's steps are not plain.
+        if len(searched) >= self.order.searches and searched[-1][0] is not groups[-1]:
+            finders, cost = searched[-1]
+            under = (cost[0] + self.order.leftover,) if finders is groups[0] else ANY_COST
+            if offer := path.best((it.leftover for it in finders), self.order, under):
+                return offer
+        for finders in groups:
+            if offer := path.cheapest([finders], self.order):
+                searched.append((finders, offer.cost))
+                return offer
+        return None
 
     def steps(self, path: Path) -> Iterator[Step]:
         """Take every step. One that places stars also clears the units that they fill."""
@@ -60,9 +89,9 @@ def _levelled(path: Path, step: Step) -> Step:
     known: set[Cell] = path.memory.setdefault(_levelled, set())
     position, facts = path.position, path.position.facts
     if not wanted <= known:
-        rating = path.with_techniques(path.techniques.up_to(4))
+        rating = path.with_techniques(_soonest(path.techniques.up_to(4)))
         with suppress(BudgetError):
-            for _ in rating.rounds():
+            for _ in chain(rating.slow_rounds(), [None]):
                 known.update(position.decided(True, facts), position.decided(False, facts))
                 if wanted <= known:
                     break
@@ -70,3 +99,13 @@ def _levelled(path: Path, step: Step) -> Step:
     if wanted <= known:
         return step
     return replace(step, level=5, technique="long what-if" if step.chain else step.technique)
+
+
+def _soonest(techniques: Techniques) -> Techniques:
+    """The same techniques, after a part of one that does much of their work in far less time."""
+    quick = (
+        replace(each, by=tuple(it for it in each.by if it.quick_propagator))
+        for each in techniques
+        if isinstance(each, WhatIf)
+    )
+    return Techniques([*quick, *techniques])

@@ -5,8 +5,6 @@ the lines is empty (`INSIDE`). If some lines lie within some regions and need al
 rest of the regions is empty (`OUTSIDE`). Only open cells count. Call `survey` first.
 """
 
-from dataclasses import replace
-
 from starbattle.compiled.bits import Mask, each, lowest
 from starbattle.compiled.jit import routine
 from starbattle.propagation.board import (
@@ -147,7 +145,7 @@ def other_side(position: Position, finding: Finding) -> Finding:
     family, units = position.units.family_of(finding.lines[0]), position.open_units()
     own = (unit for unit in units if family and position.units.family_of(unit) is family)
     lines = tuple(unit for unit in own if unit not in finding.lines)
-    return replace(finding, lines=lines, is_inside=not finding.is_inside)
+    return finding._replace(lines=lines, is_inside=not finding.is_inside)
 
 
 def smaller_side(position: Position, finding: Finding) -> Finding:
@@ -164,7 +162,7 @@ def smaller_side(position: Position, finding: Finding) -> Finding:
     if (cells & ~position.open_in(regions)).any():
         return finding
     is_better = len(other.lines + regions) < len(finding.units) and need > position.need(*regions)
-    return replace(other, regions=regions, need=need) if is_better else finding
+    return other._replace(regions=regions, need=need) if is_better else finding
 
 
 def argue_count(position: Position, finding: Finding) -> Argument:

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
+
 from starbattle.compiled.jit import by_struct, kernel, routine, shared, switch
+from starbattle.compiled.struct import Array
 from starbattle.propagation.board import COLUMN, REGION, ROW, Board, Stale
-from starbattle.propagation.boards import AnyBoard, commit
+from starbattle.propagation.boards import AnyBoard, cell_of, commit, decide, is_open, rewind
 from starbattle.propagation.lists.position import ListPosition
 from starbattle.propagation.lists.state import Lists
 from starbattle.propagation.masks import MaskPosition
@@ -119,49 +122,54 @@ def _sweep_once(board: AnyBoard, propagator: int, is_kept: bool) -> bool:
     return True
 
 
-def _look(position: Position, propagator: Propagator) -> None:
-    """Find all that one propagator says about the position, and commit none of it."""
-    position.rewind(position.facts)
-    number = PROPAGATORS.index(propagator)
-    run(position, 1 << number, _sweep_once, number, False)
-
-
 def apply(position: Position, propagator: Propagator) -> bool:
     """Decide all that one propagator says now. False if that is nothing, or a contradiction."""
     number = PROPAGATORS.index(propagator)
     return run(position, 1 << number, _sweep_once, number, True)
 
 
+@kernel
+def _confirm(board: AnyBoard, propagator: int, marks: Array) -> bool:
+    """A mark is twice a cell's number, plus 1 for a star."""
+    start = board.committed
+    rewind(board, start, -1)
+    sweep(board, propagator)
+    is_sound, kept = not board.broken, 0
+    for mark in marks:
+        for fact in range(start, board.found):
+            if 2 * cell_of(board, fact) + board.facts[fact].is_star == mark:
+                marks[kept] = mark
+                kept += 1
+                break
+    commit(board)
+    rewind(board, start, -1)
+    for mark in marks[:kept]:
+        if is_open(board, mark // 2):
+            decide(board, mark // 2, mark % 2 > 0)
+    return is_sound
+
+
 def confirm(
     position: Position, propagator: Propagator, stars: Iterable[Cell], empty: Iterable[Cell]
 ) -> bool:
     """Make those of these marks that a propagator finds now. False if it finds a contradiction."""
-    board = position.board
-    _look(position, propagator)
-    is_sound = not board.broken
-    found = set(board.facts[board.committed : board.found][["row", "column", "is_star"]].tolist())
-    position.rewind(board.committed)
-    for is_star, cells in (False, empty), (True, stars):
-        for cell in cells:
-            if (*cell, is_star) in found:
-                position.decide(cell, is_star)
-    return is_sound
+    width, number = position.regions.shape[1], PROPAGATORS.index(propagator)
+    marks = [2 * (row * width + column) for row, column in empty]
+    marks += [2 * (row * width + column) + 1 for row, column in stars]
+    return run(position, 1 << number, _confirm, number, np.array(marks, np.int64))
 
 
 def findings(position: Position, propagator: Propagator) -> list[Finding]:
     """All that a propagator says about the position; or the one contradiction, if it sees any."""
+    board, number = position.board, PROPAGATORS.index(propagator)
     position.record_reasons(True)
-    _look(position, propagator)
+    position.rewind(facts := board.committed)
+    run(position, 1 << number, _sweep_once, number, False)
     position.record_reasons(False)
-    reasons = [(position.contradiction(), [])] if position.is_broken else position.found()
-    found = [
-        Finding(
-            propagator,
-            *grounds,
-            stars=tuple(cell for is_star, cell in decided if is_star),
-            empty=tuple(cell for is_star, cell in decided if not is_star),
-        )
-        for grounds, decided in reasons
-    ]
-    position.rewind(position.facts)
+    if board.broken:
+        found = [Finding(propagator, *position.contradiction())]
+    else:
+        reasons = position.found() if board.found > facts else ()
+        found = [Finding(propagator, *why, (*stars,), (*empty,)) for why, empty, stars in reasons]
+    position.rewind(facts)
     return found

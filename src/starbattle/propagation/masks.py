@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
 
 import numpy as np
 
-from starbattle.propagation.board import INSIDE, REGION, TOUCH, Board, set_up
+from starbattle.propagation.board import INSIDE, REGION, ROW, TOUCH, Board, set_up
 from starbattle.propagation.position import Grounds, Position
 from starbattle.propagation.room import most_stars
 from starbattle.puzzle import Puzzle
@@ -14,9 +13,10 @@ from starbattle.regions import labelled, region_count
 from starbattle.rules import CLASSIC, Rules
 from starbattle.support.forks import cached_property
 from starbattle.units import Units
-from starbattle.vocabulary import KINDS, Cell, Grid, Labels, Unit
+from starbattle.vocabulary import KINDS, WORD, Cell, Grid, Labels, Unit
 
 _REASON = ["axis", "lines", "regions", "stars", "form"]
+_BITS = 1 << np.arange(WORD)
 
 
 class MaskPosition(Position):
@@ -53,17 +53,16 @@ class MaskPosition(Position):
         return Puzzle(labelled(self.regions, self._labels), self.stars, rules=self.rules)
 
     def need(self, *units: Unit) -> int:
-        return sum(int(self.board.need[KINDS.index(unit.kind), unit.index]) for unit in units)
+        need = self.board.need.item
+        return sum([need(KINDS.index(unit.kind), unit.index) for unit in units])
 
     def room(self, region: Unit, lines: Sequence[Unit], inside: bool = True) -> int:
-        band = int(np.bitwise_or.reduce(1 << np.array([line.index for line in lines])))
+        band = int(_BITS[[line.index for line in lines]].sum())
         axis = KINDS.index(lines[0].kind)
         return most_stars(self.board, region.index, axis, band if inside else ~band)
 
     def open_grid(self) -> Grid:
-        size = len(self.regions)
-        grid: Grid = self.board.open[0, :size, None] >> np.arange(size) & 1 == 1
-        return grid
+        return _grid(self.board.open[ROW, : len(self.regions)].tobytes())
 
     def record_reasons(self, is_on: bool) -> None:
         """Do nothing: on this board, every fact has its reason."""
@@ -71,18 +70,26 @@ class MaskPosition(Position):
     def contradiction(self) -> Grounds:
         return self._grounds(*(getattr(self.board.contradiction, name) for name in _REASON))
 
-    def found(self) -> Iterator[tuple[Grounds, list[tuple[bool, Cell]]]]:
-        facts = self.board.facts[self.facts : self.board.found]
-        rows = facts[facts["propagator"] != TOUCH][[*_REASON, "is_star", "row", "column"]].tolist()
-        for reason, group in groupby(sorted(rows), key=lambda row: row[:5]):
-            yield (
-                self._grounds(*reason),
-                [(is_star, (row, column)) for *_, is_star, row, column in group],
-            )
+    def found(self) -> Iterator[tuple[Grounds, list[Cell], list[Cell]]]:
+        cells: dict[tuple[int, ...], tuple[list[Cell], list[Cell]]] = {}
+        facts = sorted(self.board.facts[self.facts : self.board.found].tolist())
+        for row, column, is_star, propagator, axis, need, form, lines, regions in facts:
+            if propagator != TOUCH:
+                own = cells.setdefault((axis, lines, regions, need, form), ([], []))
+                own[is_star].append((row, column))
+        return ((self._grounds(*reason), *cells[reason]) for reason in sorted(cells))
 
     def _grounds(self, axis: int, lines: int, regions: int, need: int, form: int) -> Grounds:
         cited = _units(REGION, regions, self._labels)
         return Grounds(_units(axis, lines), cited, need, form == INSIDE)
+
+
+@lru_cache(64)
+def _grid(masks: bytes) -> Grid:
+    rows = np.frombuffer(masks, np.int64)
+    grid: Grid = rows[:, None] & _BITS[: len(rows)] != 0
+    grid.flags.writeable = False
+    return grid
 
 
 @lru_cache(4096)

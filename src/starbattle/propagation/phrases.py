@@ -14,6 +14,8 @@ MOST_CELLS = 12
 
 def units_named(units: Iterable[Unit]) -> str:
     """Name units: `row 3`, `rows 1 to 4`, `column 2 and regions A and C`."""
+    if len(units := tuple(units)) == 1:
+        return str(units[0])
     parts = []
     for _, group in groupby(in_naming_order(units), _family):
         first, *others = group

@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
-
 from starbattle.geometry import Geometry
 from starbattle.own_rule import OwnRule
 from starbattle.propagation.boards import AnyBoard, keep, mark
@@ -74,8 +72,8 @@ class Position(ABC):
     def contradiction(self) -> Grounds: ...
 
     @abstractmethod
-    def found(self) -> Iterator[tuple[Grounds, list[tuple[bool, Cell]]]]:
-        """Each reason for facts not yet committed, with its cells and whether they are stars."""
+    def found(self) -> Iterator[tuple[Grounds, list[Cell], list[Cell]]]:
+        """Each reason for facts not yet committed, with its empty cells and its stars."""
 
     def run(self, kernel: Callable[..., T], *arguments: Any) -> T:
         """Call a kernel that runs propagators, with the board as its first argument."""
@@ -165,5 +163,5 @@ class Position(ABC):
 
 
 def _reached(family: Family, cells: Grid) -> tuple[Unit, ...]:
-    numbers = np.unique(family.labels[cells]).tolist()
+    numbers = sorted(set(family.labels[cells].tolist()))
     return tuple(family.unit(at) for at in numbers if at >= 0 and family.counts[at] is not None)

@@ -1,7 +1,8 @@
 """What a propagator is, and what it finds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from starbattle.compiled.jit import routine
 from starbattle.geometry import Tile
@@ -35,8 +36,7 @@ class Propagator:
     can_contradict: bool = True
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     """One argument, and the cells that it decides. With no cells, it is a contradiction."""
 
     propagator: Propagator
@@ -71,10 +71,9 @@ class Finding:
 
     def only(self, cells: set[Cell]) -> "Finding":
         """The same argument, used for no more than these cells."""
-        stars, empty = (
-            [cell for cell in kind if cell in cells] for kind in (self.stars, self.empty)
-        )
-        return replace(self, stars=tuple(stars), empty=tuple(empty))
+        stars, empty = self.stars, self.empty
+        is_kept = cells.__contains__
+        return Finding(*self[:-2], tuple(filter(is_kept, stars)), tuple(filter(is_kept, empty)))
 
 
 @dataclass(frozen=True)

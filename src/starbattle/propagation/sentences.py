@@ -11,6 +11,7 @@ A field is a text, a number, or a list of units, cells or tiles.
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from starbattle.propagation.phrases import capital, cells_named, tiles_named, units_named
@@ -200,12 +201,19 @@ _FIELD = re.compile(r"\{(\w+)(?::([^}]*))?\}")
 
 def say(sentence: str, /, **fields: Any) -> str:
     """Fill in one of the `SENTENCES`."""
+    text, parts = _parsed(sentence)
+    for name, form, is_capital, after in parts:
+        written = _written(fields[name], form)
+        text += (capital(written) if is_capital else written) + after
+    return text
 
-    def filled(field: re.Match[str]) -> str:
-        text = _written(fields[field[1].lower()], field[2] or "")
-        return text if field[1].islower() else capital(text)
 
-    return _FIELD.sub(filled, SENTENCES[sentence])
+@cache
+def _parsed(sentence: str) -> tuple[str, list[tuple[str, str, bool, str]]]:
+    """A sentence's first words; and each field's name, form and case, with the words after it."""
+    first, *rest = _FIELD.split(SENTENCES[sentence])
+    fields = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    return first, [(it.lower(), form or "", not it.islower(), after) for it, form, after in fields]
 
 
 def _written(value: Any, form: str) -> str:

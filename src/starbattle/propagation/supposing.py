@@ -21,15 +21,16 @@ _ROUNDS_AHEAD = 8
 
 @kernel
 def try_stars(
-    board: AnyBoard, propagators: int, last: int, rounds: int, cells: Array, taken: Array
+    board: AnyBoard, propagators: int, last: int, span: tuple[int, int], cells: Array, taken: Array
 ) -> int:
     """Suppose a star in each of the cells, and note in `taken` after how many rounds the
-    propagators contradict it. Later cells get no more rounds. Returns how many cells were tried.
+    propagators contradict it, within a `span`. Later cells get no more rounds than that. Returns
+    how many cells were tried.
 
     A round is everything that the propagators find in one position. The last round runs only the
     set `last`.
     """
-    start, stop = board.committed, board.work + CHUNK
+    start, stop, (fewest, rounds) = board.committed, board.work + CHUNK, span
     for tried, star in enumerate(cells):
         if board.work >= stop:
             return tried
@@ -41,7 +42,7 @@ def try_stars(
                 if is_wanted and not board.broken:
                     sweep(board, propagator)
             if board.broken:
-                rounds = taken[star] = done
+                rounds = taken[star] = max(done, fewest)
             if board.broken or board.found == board.committed:
                 break
             commit(board)
@@ -51,9 +52,10 @@ def try_stars(
 
 
 def refuted(
-    position: Position, propagators: int, rounds: int, check: Callable[[], None]
+    position: Position, propagators: int, rounds: int, check: Callable[[], None], fewest: int = 0
 ) -> tuple[tuple[Cell, ...], int]:
-    """The cells where a star is contradicted soonest, within `rounds`, and how soon.
+    """The cells where a star is contradicted soonest, within `rounds`, and how soon. Any that
+    take `fewest` rounds or fewer count as taking that many.
 
     The propagators must have no more to say. `check` is called often, and may raise.
     """
@@ -63,7 +65,8 @@ def refuted(
 
     def try_some(part: int) -> Array:
         cells = parts[part]
-        tried = run(copies[part], propagators, try_stars, propagators, last, rounds, cells, taken)
+        span = fewest, rounds
+        tried = run(copies[part], propagators, try_stars, propagators, last, span, cells, taken)
         return cells[tried:]
 
     while any(map(len, parts)):

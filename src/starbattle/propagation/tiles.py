@@ -1,6 +1,7 @@
 """Showing that room is short. A tile's cells are all neighbours, so it holds one star at most."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
 from starbattle.geometry import Geometry, Tile, largest
 from starbattle.propagation.position import Position
@@ -115,32 +116,44 @@ def cuts(geometry: Geometry, cells: Collection[Cell], most: int) -> Iterator[lis
     along = int(max(columns) - min(columns) > max(rows) - min(rows))
     for step in 1, -1:
         ordered = sorted(cells, key=lambda cell: (cell[along] * step, cell[1 - along]))
-        waiting: list[tuple[list[Cell], list[Tile]]] = [(ordered, [])]
+        bits = dict.fromkeys(ordered, 0)
+        for at, cell in enumerate(ordered):
+            bits[cell] |= 1 << at
+        near = [
+            sum([bits[it] for it in geometry.neighbours(cell) if it in bits]) for cell in ordered
+        ]
+        waiting: list[tuple[int, list[Tile]]] = [((1 << len(ordered)) - 1, [])]
         for _ in range(_EFFORT):
             if not waiting:
                 break
             left, tiles = waiting.pop()
             if not left:
                 yield sorted(tiles)
-            elif len(tiles) + _fewest_tiles(geometry, left) <= most:
-                for tile in _tiles_of_first(geometry, left, 1 - along):
-                    waiting.append((rest := left.copy(), [*tiles, tile]))
-                    for cell in tile:
-                        rest.remove(cell)
+            elif len(tiles) + _fewest_tiles(left, near) <= most:
+                first = ordered[(left & -left).bit_length() - 1]
+                others = frozenset(
+                    it for it in geometry.neighbours(first) if bits.get(it, 0) & left
+                )
+                for tile in _tiles_of_first(geometry, first, others, 1 - along):
+                    copies = (bits[cell] & left for cell in tile)
+                    waiting.append((left - sum(it & -it for it in copies), [*tiles, tile]))
 
 
-def _fewest_tiles(geometry: Geometry, cells: list[Cell]) -> int:
-    """A lower bound on the tiles that hold these cells. Cells that are apart share no tile."""
-    tiles, barred = 0, set[Cell]()
-    for cell in cells:
-        if cell not in barred:
-            tiles += 1
-            barred |= geometry.neighbours(cell)
+def _fewest_tiles(left: int, near: list[int]) -> int:
+    """A lower bound on the tiles that hold the cells of a mask. Cells apart share no tile."""
+    tiles = 0
+    while left:
+        first = left & -left
+        left &= ~(first | near[first.bit_length() - 1])
+        tiles += 1
     return tiles
 
 
-def _tiles_of_first(geometry: Geometry, cells: list[Cell], across: int) -> list[Tile]:
-    """The largest tiles of these cells that hold the first, from one side of it to the other."""
-    is_left = set(cells).__contains__
-    tiles = (tuple(filter(is_left, tile)) for tile in geometry.tiles_holding(cells[0]))
+@lru_cache(4096)
+def _tiles_of_first(
+    geometry: Geometry, first: Cell, others: frozenset[Cell], across: int
+) -> list[Tile]:
+    """The largest tiles of a cell and some neighbours, from one side of it to the other."""
+    is_left = (others | {first}).__contains__
+    tiles = (tuple(filter(is_left, tile)) for tile in geometry.tiles_holding(first))
     return sorted(largest(tiles), key=lambda tile: min(cell[across] for cell in tile))

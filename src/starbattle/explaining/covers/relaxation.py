@@ -7,7 +7,8 @@ and no choice that the method makes can change it.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, combinations
 from typing import NamedTuple
 
@@ -51,18 +52,15 @@ class Relaxation:
         self.cells = cells_of(position.open_grid())
         rows, columns = np.array(self.cells).T
         self.units, self.geometry = position.open_units(), position.geometry
-        self.tiles = _tiles(self.cells, self.geometry)
-        tiles = np.zeros((len(self.tiles), len(self.cells)), bool)
-        owners = np.repeat(np.arange(len(tiles)), list(map(len, self.tiles)))
-        tiles[owners, list(chain(*self.tiles))] = True
+        self.tiles, tiles = _tiles(self.cells, self.geometry)
         homes = {each[:2]: each.labels[rows, columns] for each in position.units.families}
         inside = (
             homes[unit.kind, unit.board] == unit.index
             if (unit.kind, unit.board) in homes
-            else position.units.inside([unit])[rows, columns]
+            else position.units.grid(unit)[rows, columns]
             for unit in self.units
         )
-        self.members = np.vstack([*inside, tiles])
+        self.members = np.concatenate([np.reshape([*inside], (-1, len(rows))), tiles])
         self.totals = np.array([*map(position.need, self.units), *[1] * len(tiles)])
         self._is_unit = np.arange(len(self.totals)) < len(self.units)
         self.prices = np.where(self._is_unit, 1, tile_weight)
@@ -126,10 +124,10 @@ class Relaxation:
         slacks = slack * self.prices
         # Bounds that all differ a little keep the method from going round in circles.
         blur = 1e-9 * (1 + np.arange(len(lp.value)) * 7919 % 1009 / 1009)
-        lower = (
-            np.r_[np.zeros(count), np.where(self._is_unit, self.totals - slacks, -np.inf)] - blur
-        )
-        upper = np.r_[np.full(count, np.inf), self.totals + slacks] + blur
+        lower, upper = -blur, blur.copy()
+        lower[count:] += np.where(self._is_unit, self.totals - slacks, -np.inf)
+        upper[count:] += self.totals + slacks
+        upper[:count] = np.inf
         lp.lower[:], lp.upper[:] = np.minimum(lower, lp.value), np.maximum(upper, lp.value)
         for quantity in np.flatnonzero((lp.value < lower) | (lp.value > upper)).tolist():
             low, high, value = lower[quantity], upper[quantity], lp.value[quantity]
@@ -159,20 +157,22 @@ class Relaxation:
         weights[lp.held] = sign * lp.slope
         if quantity >= count:
             weights[quantity] -= sign
-        weights = np.where(self._is_unit, weights[count:], weights[count:].clip(0))
+        weights = np.where(self._is_unit, weights[count:], np.maximum(weights[count:], 0))
         whole = np.rint(weights * _SCALE).astype(int)
-        used = np.flatnonzero(whole)
+        (used,) = whole.nonzero()
         covered, spare = whole[used] @ self.members[used], whole @ self.totals
         if quantity < count:
             covered[quantity] -= sign * _SCALE
             spare -= sign * _SCALE * goal
-        if spare - covered.clip(max=0).sum() >= 0:
+        if spare - covered[covered < 0].sum() >= 0:
             raise _DriftError("a cover failed its check")
         return weights
 
 
-def _tiles(cells: Sequence[Cell], geometry: Geometry) -> list[tuple[int, ...]]:
-    """The open cells of each tile, if there are several, and no other tile holds more.
+@lru_cache(8)
+def _tiles(cells: tuple[Cell, ...], geometry: Geometry) -> tuple[list[tuple[int, ...]], Grid]:
+    """The open cells of each tile, if there are several, and no other tile holds more; as lists,
+    and as the rows of a matrix.
 
     Where stars may touch, each cell is a tile by itself, or nothing would limit it to one star.
     """
@@ -181,5 +181,8 @@ def _tiles(cells: Sequence[Cell], geometry: Geometry) -> list[tuple[int, ...]]:
         for tile in geometry.tiles_holding(cell):
             blocks[tile].append(number)
     found = {tuple(block) for block in blocks.values() if len(block) >= least}
-    parts = {part for it in found for size in range(2, len(it)) for part in combinations(it, size)}
-    return sorted(found - parts)
+    parts = (combinations(it, size) for it in found for size in range(2, len(it)))
+    tiles = sorted(found.difference(*parts))
+    members = np.zeros((len(tiles), len(cells)), bool)
+    members[np.repeat(np.arange(len(tiles)), list(map(len, tiles))), list(chain(*tiles))] = True
+    return tiles, members

@@ -34,11 +34,11 @@ class Count(NamedTuple):
 
 def rounded(units: tuple[Unit, ...], weights: Grid, most_units: int) -> Iterator[Count]:
     """Turn a cover's weights into counts: take once each unit that has much weight."""
-    own = weights[: len(units)].round(3)
-    for least in np.unique(np.abs(own[own != 0]))[:_ROUNDINGS]:
-        sides = [np.flatnonzero(sign * own >= least) for sign in (-1, 1)]
+    own = [it for it in zip(weights[: len(units)].round(3).tolist(), units, strict=True) if it[0]]
+    for least in sorted({abs(weight) for weight, _ in own})[:_ROUNDINGS]:
+        sides = [tuple(unit for weight, unit in own if sign * weight >= least) for sign in (-1, 1)]
         if sum(map(len, sides)) <= most_units:
-            yield Count(*(tuple(units[at] for at in side) for side in sides))
+            yield Count(*sides)
 
 
 def tiled(position: Position, count: Count, spare: int, may_cross: bool) -> Cover | None:
@@ -52,7 +52,11 @@ def tiled(position: Position, count: Count, spare: int, may_cross: bool) -> Cove
         return None
     bare = [*cells_of(needed > covered), *cells_of(needed > covered + 1)]
     found = islice(cuts(position.geometry, bare, most), _CUTS) if bare else [[]]
-    covers = (_cover(position, count, tiles) for tiles in found if len(set(tiles)) == len(tiles))
+    covers = (
+        _cover(position, count, (needed, covered), tiles)
+        for tiles in found
+        if len(set(tiles)) == len(tiles)
+    )
     return max(covers, key=lambda it: (-it.spare, len(it.stars), len(it.emptied)), default=None)
 
 
@@ -71,20 +75,31 @@ def tiled_round(position: Position, count: Count, cell: Cell) -> Cover | None:
     rest = next(cuts(geometry, far, most), None) if far else []
     for tiles in range(1, _NEAR + 1) if rest is not None else ():
         for own in islice(cuts(geometry, near, tiles), _CUTS) if near else [[]]:
-            if cell in (cover := _cover(position, count, [*(rest or ()), *own])).emptied:
+            if (
+                cell
+                in (
+                    cover := _cover(position, count, (needed, covered), [*(rest or ()), *own])
+                ).emptied
+            ):
                 return cover
     return None
 
 
 def _counted(position: Position, count: Count) -> list[Grid]:
     """For each side of a count, how many of its units hold each open cell."""
-    none = np.zeros(position.regions.shape, int)
-    inside = (sum((position.units.inside([unit]) for unit in side), none) for side in count)
-    return [each * position.open_grid() for each in inside]
+    units, is_open = position.units, position.open_grid()
+    totals = [np.zeros(is_open.shape, int) for _ in count]
+    for total, side in zip(totals, count, strict=True):
+        for unit in side:
+            total += units.grid(unit)
+        total *= is_open
+    return totals
 
 
-def _cover(position: Position, count: Count, tiles: list[Tile]) -> Cover:
-    geometry, (needed, covered) = position.geometry, _counted(position, count)
+def _cover(
+    position: Position, count: Count, counted: tuple[Grid, Grid], tiles: list[Tile]
+) -> Cover:
+    geometry, (needed, covered) = position.geometry, counted
     (need, taken), once = (position.need(*side) for side in count), Counter(sorted(tiles))
     surpluses = dict.fromkeys(cells_of(position.open_grid()), 0)
     surpluses |= {it: covered.item(it) - needed.item(it) for it in cells_of(covered > needed)}

@@ -82,6 +82,9 @@ class Rated(Goal):
         self._untried += 1
         if self._untried < self.pause or not score.is_met:
             return score._replace(is_met=False)
+        return self._tried(position, sketch, deadline)
+
+    def _tried(self, position: Position, sketch: Rounds, deadline: Deadline) -> Score | None:
         trial = Trial(position, sketch, self.techniques, deadline)
         is_met = all(each.holds(trial) for each in self.criteria) and bool(trial.rated)
         self._trials += 1

@@ -1,4 +1,4 @@
-"""What-ifs that sketch a large board's path without trying every cell in every round."""
+"""What-ifs that sketch a path without trying every cell in every round."""
 
 from dataclasses import dataclass, field
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from starbattle.explaining.path import Cost, Path, StepOrder, Technique
 from starbattle.explaining.what_if import WhatIf
-from starbattle.propagation.supposing import NEVER, try_stars
+from starbattle.propagation.supposing import NEVER, refuted, try_stars
 from starbattle.vocabulary import Solution, cells_of
 
 
@@ -30,6 +30,19 @@ class RememberedWhatIf(WhatIf):
         empty, effort = self._found[key]
         position.mark(empty=empty)
         return effort
+
+
+@dataclass(frozen=True)
+class DeepeningWhatIf(WhatIf):
+    """A round takes every what-if that is no longer than one already needed. That finds as soon
+    where a longer one is first needed, in far fewer rounds."""
+
+    def advance(self, path: Path) -> int | None:
+        propagators, longest = sum(it.quick_propagator for it in self.by), path.memory.get(self, 0)
+        cells, rounds = refuted(path.position, propagators, self.rounds, path.check, longest)
+        path.position.mark(empty=cells)
+        path.memory[self] = rounds
+        return self.efforts[rounds] if cells else None
 
 
 @dataclass(frozen=True)
@@ -63,14 +76,14 @@ class NearbyWhatIf(Technique):
             while len(cells):
                 path.check()
                 tried = try_stars(
-                    position.board, self.propagators, self.propagators, rounds, cells, taken
+                    position.board, self.propagators, self.propagators, (0, rounds), cells, taken
                 )
                 bounds = np.minimum.accumulate(np.minimum(taken[cells[:tried]], rounds))
                 lasted.flat[cells[:tried]] = np.minimum(bounds, taken[cells[:tried]] - 1)
                 rounds, cells = int(bounds[-1]), cells[tried:]
-        refuted = cells_of(taken.reshape(is_open.shape) == rounds)
-        position.mark(empty=refuted)
-        return self.efforts[rounds] if refuted else None
+        empty = cells_of(taken.reshape(is_open.shape) == rounds)
+        position.mark(empty=empty)
+        return self.efforts[rounds] if empty else None
 
     def offer(self, path: Path, order: StepOrder, under: Cost) -> None:
         """A sketch has no steps."""

@@ -11,7 +11,7 @@ from starbattle.explaining.step import CONTRADICTION, Step
 from starbattle.explaining.techniques import DIRECT, RATER, TUTOR
 from starbattle.generation.goals import Score
 from starbattle.generation.goals.rated import Rated, Rounds, Trial
-from starbattle.propagation.engine import position_for, settle
+from starbattle.propagation.engine import position_for
 from starbattle.propagation.position import Position
 from starbattle.puzzle import Puzzle
 from starbattle.solvers.oracle import Oracle
@@ -53,6 +53,21 @@ class Brief:
 
 
 @dataclass(frozen=True)
+class Late:
+    """Prefers a layout whose first round above level 3 comes with few cells open."""
+
+    most_open: int
+
+    def score(self, sketch: Rounds) -> Score:
+        first = next((it.open_cells for it in sketch if it.technique.level > 3), 2 * self.most_open)
+        over = max(0, first - self.most_open)
+        return Score(max(0, 40 - 40 * over // self.most_open), 8 * over <= self.most_open)
+
+    def holds(self, trial: Trial) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
 class Lesson:
     """What is asked of an explanation."""
 
@@ -88,8 +103,8 @@ class _Merit(NamedTuple):
 class Taught(Rated):
     """The criteria are met, and the explanation is as the lesson asks.
 
-    Only a layout that meets the criteria is explained. Each merit of its explanation then adds to
-    its height, so the climb keeps what it has gained.
+    Only a layout that looks like meeting the criteria is explained. Each merit of its explanation
+    then adds to its height, so the climb keeps what it has gained.
     """
 
     lesson: Lesson = field(kw_only=True)
@@ -103,10 +118,21 @@ class Taught(Rated):
 
     def score(self, position: Position, floor: int, deadline: Deadline) -> Score | None:
         score = super().score(position, floor - _Merit(2, 0).height, deadline)
-        if score and score.is_met:
-            merit, is_met = self._judged(position, deadline)
-            score = score._replace(height=score.height + merit.height, is_met=is_met)
         return score if score and (score.height >= floor or score.is_met) else None
+
+    def _tried(self, position: Position, sketch: Rounds, deadline: Deadline) -> Score | None:
+        """Explain first where the first hard step tells whether a rating is worth its time."""
+        score = (
+            self._total(sketch) if self.lesson.opens else super()._tried(position, sketch, deadline)
+        )
+        if not (score and score.is_met):
+            return score
+        merit, is_met = self._judged(position, deadline)
+        if is_met and self.lesson.opens:
+            score = super()._tried(position, sketch, deadline)
+            if not (score and score.is_met):
+                return None
+        return score._replace(height=score.height + merit.height, is_met=is_met)
 
     def _judged(self, position: Position, deadline: Deadline) -> tuple[_Merit, bool]:
         lesson = self.lesson
@@ -127,8 +153,8 @@ class Taught(Rated):
 
 
 def _merit(lesson: Lesson, puzzle: Puzzle, deadline: Deadline) -> _Merit:
-    """Explain a layout, as far as matters. Level 1 comes to the same position in any order, so its
-    steps are skipped, unless it is the lesson.
+    """Explain a layout, as far as matters. Easier techniques come to the same position in any
+    order, so their steps are skipped, unless the lesson is about them.
 
     A layout's neighbours share its hard steps, so one that is not plain ends a plain climb.
     """
@@ -136,8 +162,11 @@ def _merit(lesson: Lesson, puzzle: Puzzle, deadline: Deadline) -> _Merit:
     techniques = RATER.techniques(puzzle.stars, position.own_rule)
     path = Path(position, techniques, deadline, Oracle(puzzle, deadline))
     easy, steps, shown, strays = path.techniques.up_to(1), TUTOR.steps(path), 0, 0
-    skipped = 0 if easy.only(*lesson.shown) else easy.quick
-    while settle(position, skipped) and (step := next(steps, None)):
+    if lesson.opens and lesson.allowed is None:
+        skipped = path.with_techniques(lesson.easier)
+    else:
+        skipped = path.with_techniques(Techniques(() if easy.only(*lesson.shown) else easy))
+    while skipped.finish() and (step := next(steps, None)):
         if lesson.is_plain and not step.plain:
             raise BudgetError("the explanation had a step that is not plain")
         shown = min(2, shown + bool(lesson.shown & _names(step)))

@@ -10,7 +10,7 @@ from starbattle.explaining.what_if import WhatIf
 from starbattle.generation.goals.effort import Effort
 from starbattle.generation.goals.level import Level
 from starbattle.generation.goals.rated import Criterion, Rated
-from starbattle.generation.goals.sketching import NearbyWhatIf, RememberedWhatIf
+from starbattle.generation.goals.sketching import DeepeningWhatIf, NearbyWhatIf, RememberedWhatIf
 from starbattle.generation.goals.technique import Needs
 from starbattle.generation.options import PRESETS
 from starbattle.generation.planner.lessons import taught
@@ -100,7 +100,8 @@ def _rated(request: Request, level: int | None, every: Techniques, is_strict: bo
     if top > 3:
         rounds = depth + 1 if needs_top else depth
         quick = tuple(each for each in DIRECT if each.quick_propagator)
-        sketching.append(WhatIf("what-if", 4, quick, rounds, _SKETCH_EFFORTS))
+        kind = DeepeningWhatIf if needs_top and not request.effort else WhatIf
+        sketching.append(kind("what-if", 4, quick, rounds, _SKETCH_EFFORTS))
     if top == 5 and (needs_top or not is_strict):
         sketching.append(every[-1])
     return Rated(criteria, allowed, Techniques(sketching), 1 if top < 4 else request.side // 2)

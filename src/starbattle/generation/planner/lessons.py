@@ -8,7 +8,7 @@ from starbattle.explaining.plain import MOST_LINKS
 from starbattle.explaining.techniques import DIRECT, RATER
 from starbattle.explaining.what_if import WhatIf
 from starbattle.generation.goals.rated import Rated
-from starbattle.generation.goals.taught import Brief, Lesson, Only, Taught
+from starbattle.generation.goals.taught import Brief, Late, Lesson, Only, Taught
 from starbattle.generation.request import Request
 
 
@@ -18,6 +18,8 @@ def taught(goal: Rated, request: Request, is_strict: bool, must_show: bool) -> T
     lesson, criteria = _lesson(request, techniques, is_strict, must_show), [*goal.criteria]
     if lesson.opens and not request.effort:
         criteria.append(Brief())
+        if request.technique == "fish" and is_strict and not request.is_large:
+            criteria.append(Late(2 * request.cells // 5))  # Among more, one is ten times as rare.
     # Where the allowed covers or what-ifs may do the work, few ratings do without the easier ones.
     top, is_loose = techniques.level, lesson.enough and lesson.enough.level > 3
     criteria.append(Only(lesson.allowed if lesson.allowed and not is_loose else _names(techniques)))

@@ -113,11 +113,12 @@ class ListPosition(Position):
     def contradiction(self) -> Grounds:
         return self._grounds(self.board.contradiction)
 
-    def found(self) -> Iterator[tuple[Grounds, list[tuple[bool, Cell]]]]:
+    def found(self) -> Iterator[tuple[Grounds, list[Cell], list[Cell]]]:
         facts = self.board.facts[self.facts : self.board.found]
         for start in np.unique(facts["reason"][facts["reason"] >= 0]).tolist():
             rows = facts[facts["reason"] == start][["is_star", "row", "column"]].tolist()
-            yield self._grounds(start), [(is_star, (r, c)) for is_star, r, c in sorted(rows)]
+            empty, stars = ([it[1:] for it in sorted(rows) if it[0] == kind] for kind in (0, 1))
+            yield self._grounds(start), empty, stars
 
     def _grounds(self, start: int) -> Grounds:
         need, form, family, cited = self.board.recorded[start : start + 4].tolist()

@@ -1,7 +1,5 @@
 """A cell is empty if a star there would leave some regions too few lines for their stars."""
 
-from dataclasses import replace
-
 from starbattle.compiled.bits import Mask, each, lowest, widened
 from starbattle.compiled.jit import routine
 from starbattle.propagation.board import COLUMN, REGION, ROW, Board, Stale, find_empty, survey
@@ -126,7 +124,7 @@ def _argue(position: Position, finding: Finding) -> Argument:
     """Word the argument for the first cell, and for all others with the same units and numbers."""
     cases = {cell: _case(position, finding, cell) for cell in finding.empty}
     count, taken, filled = case = cases[finding.empty[0]]
-    count = replace(count, empty=tuple(cell for cell in cases if cases[cell] == case))
+    count = count._replace(empty=tuple(cell for cell in cases if cases[cell] == case))
     inner, outer = count.inner, count.outer
     spacing = position.geometry.spacing
     effects = ("clears nothing", "clears lines"), ("clears around", "clears both")
@@ -156,7 +154,7 @@ def _case(
     position.mark([cell])
     full = {line: position.open_in([line]) for line in lines if not position.need(line)}
     position.mark(empty=cells_of(position.open_in(full)))
-    count = smaller_side(position, replace(finding, empty=()))
+    count = smaller_side(position, finding._replace(empty=()))
     taken = position.need(*count.outer)
     position.rewind(facts)
     fins = position.open_in(count.inner) & ~position.open_in(count.outer)
