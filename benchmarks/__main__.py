@@ -10,38 +10,14 @@ import click
 
 import starbattle as sb
 
-USUAL = (
-    "peers",
-    "solvers",
-    "grids",
-    "levels",
-    "setting",
-    "logic",
-    "commands",
-    "research",
-    "variants",
-    "screenshots",
-)
-ON_REQUEST = (
-    "explanations",
-    "depth",
-    "reach",
-    "options",
-    "own_rules",
-    "giants",
-    "counts",
-    "recount",
-    "rarity",
-    "many",
-    "cross_check",
-    "fuzz",
-)
+USUAL = "calls", "commands", "requests", "explanations", "logic", "screenshots"
+ON_REQUEST = "peers", "counts", "recount", "rarity", "bias", "cross_check", "fuzz"
 
 
 @click.command(epilog=f"Usual: {', '.join(USUAL)}. On request: {', '.join(ON_REQUEST)}.")
 @click.argument("names", nargs=-1, type=click.Choice(USUAL + ON_REQUEST), metavar="[NAMES]...")
 def main(names):
-    """Without NAMES, the usual ones are run, which take about 30 minutes.
+    """Without NAMES, the usual ones are run, which take about 25 minutes.
 
     Published puzzles come from the folder in STARBATTLE_CORPUS; without it, generated ones stand
     in. If STARBATTLE_KEEP names a file, the puzzles that are timed are added to it.

@@ -7,7 +7,6 @@ from pathlib import Path
 from statistics import median
 
 import starbattle as sb
-from benchmarks.measure import Timings
 
 CORPUS = os.environ.get("STARBATTLE_CORPUS")
 ORIGIN = "published" if CORPUS else "generated"
@@ -42,19 +41,10 @@ def check(puzzle, level=None):
                 print(puzzle.to("json"), file=file)
 
 
-def generated(seeds, limit, **options):
-    """Time and check one puzzle for each seed. Return the timings, and the puzzles made in time."""
-    timings = Timings()
-    made = [timings.add(sb.generate, **options, seed=seed, time_limit=limit) for seed in seeds]
-    for puzzle in made:
-        check(puzzle, options.get("level"))
-    return timings, [puzzle for puzzle in made if puzzle]
-
-
 def looks(puzzles):
-    """The median tell, share of dead ends and roundness of some puzzles."""
+    """The median tell and roundness of some puzzles."""
     shapes = [sb.shape(puzzle) for puzzle in puzzles]
-    formats = {"tell": ".2f", "dead_ends": ".0%", "roundness": ".2f"}
+    formats = {"tell": ".1f", "roundness": ".2f"}
     return [
         format(median(getattr(shape, name) for shape in shapes), form) if shapes else ""
         for name, form in formats.items()

@@ -1,55 +1,64 @@
-"""Whole commands, each in a process of its own: start-up, long files, workers and books."""
+"""Every command, in a process of its own, on one puzzle and on many."""
 
 import json
 import os
+import subprocess
 import sys
 import tempfile
-import time
-from contextlib import chdir, suppress
+from contextlib import chdir
 from pathlib import Path
 
-import psutil
+from benchmarks.measure import Timings, duration, heading, one_core, row
+from starbattle.cli.main import cli
 
-from benchmarks.measure import duration, heading, one_core, row
+COMMANDS = [
+    # The command, what follows it for one puzzle, and for how many more it is run.
+    ("solve", "", 1000),
+    ("solve --solver backtrack --format json", "", 100_000),
+    ("convert --format grid", "", 100_000),
+    ("check", "", 10_000),
+    ("count", "", 10_000),
+    ("hint", "", 1000),
+    ("rate", "", 1000),
+    ("explain", "", 200),
+    ("repair --seed 1", "", 200),
+    ("dataset", "-o set.jsonl", 1000),
+    ("prove", "-o proof", 20),
+    ("draw", "-o picture.svg", 200),
+    ("play", "-o page.html", 20),
+    ("book", "-o book.pdf", 200),
+    ("poster", "-o poster.pdf", 20),
+]
 
 
-def command(line, **env):
-    """Run a command, print its row of the table, and return the seconds that it took."""
-    started, peak = time.perf_counter(), 0
-    with Path("out").open("w") as out:
-        words = [sys.executable, "-m", "starbattle", *line.split()]
-        process = psutil.Popen(words, stdout=out, stderr=out, env=os.environ | env)
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
-            time.sleep(0.02)
-    seconds = time.perf_counter() - started
-    assert process.returncode == 0, Path("out").read_text()[-500:]
-    row(f"`{line}`, first run" if env else f"`{line}`", duration(seconds), f"{peak // 2**20} MB")
-    return seconds
+def timed(line, runs=1, **env):
+    timings, words = Timings(), [sys.executable, "-m", "starbattle", *line.split()]
+    for _ in range(runs):
+        with Path("out").open("w") as out:
+            done = timings.add(subprocess.run, words, stdout=out, stderr=out, env=os.environ | env)
+        assert done.returncode == line.startswith("check"), Path("out").read_text()[-500:]
+    return duration(timings.median)
 
 
 def run():
-    heading("Command", "Time", "Peak memory")
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        with one_core():
-            command("--help")
-            command("generate hard --seed 42", STARBATTLE_CACHE=folder)
-            command("generate hard --seed 42")
-            command("generate hard --seed 1 --count 1000 --format json -o 1000.jsonl")
-            alone = command("generate hard --seed 1 --count 10000 --format json -o 10000.jsonl")
-        shared = command(
-            "generate hard --seed 1 --count 10000 --format json -o same.jsonl --jobs 2"
-        )
-        text = Path("10000.jsonl").read_text()
-        assert text == Path("same.jsonl").read_text()
-        Path("100000.jsonl").write_text(text * 10)
-        Path("200.jsonl").write_text("".join(text.splitlines(True)[:200]))
-        with one_core():
-            for count in 10_000, 100_000:
-                seconds = command(f"solve {count}.jsonl --solver backtrack --format json")
-                with Path("out").open() as out:
-                    assert sum(json.loads(line)["verdict"] == "unique" for line in out) == count
-            command("book 200.jsonl -o book.pdf")
-    print(f"\nTwo workers give {alone / shared:.2f} times one.", end=" ")
-    print(f"The long file is solved at {100_000 / seconds:,.0f} puzzles a second.")
+    named = {line.split()[0] for line, *_ in COMMANDS} | {"generate", "grade", "census", "estimate"}
+    assert named == set(cli.commands)
+    heading("Command", "One `hard` puzzle", "Many")
+    with tempfile.TemporaryDirectory() as folder, chdir(folder), one_core():
+        row("`--help`", timed("--help", 3), "")
+        row("`generate hard`, first run", timed("generate hard", STARBATTLE_CACHE=folder), "")
+        batch = timed("generate hard --seed 700 --count 1000 --format json -o batch.jsonl")
+        row("`generate hard`", timed("generate hard --seed 700", 3), f"1,000: {batch}")
+        records = Path("batch.jsonl").read_text().splitlines(True) * 100
+        for count in {1, *(count for *_, count in COMMANDS)}:
+            Path(f"{count}.jsonl").write_text("".join(records[:count]))
+        for line, rest, count in COMMANDS:
+            one = timed(f"{line} 1.jsonl {rest}", 3)
+            many = timed(f"{line} {count}.jsonl {rest.replace('proof', 'proofs')}")
+            row(f"`{line}`", one, f"{count:,}: {many}")
+        rows = map(json.loads, Path("set.jsonl").read_text().splitlines())
+        replies = [json.dumps({"id": it["id"], "reply": it["answer"]}) for it in rows]
+        Path("replies.jsonl").write_text("\n".join(replies))
+        row("`grade`", "", f"1,000: {timed('grade set.jsonl replies.jsonl')}")
+        for line in "census --size 5", "estimate --size 9 --seed 1":
+            row(f"`{line}`", "", timed(line, 3))

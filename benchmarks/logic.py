@@ -1,4 +1,4 @@
-"""How quick ratings are, and how well the levels and efforts fit published puzzles."""
+"""How well the levels and efforts fit published puzzles."""
 
 from collections import Counter
 
@@ -6,19 +6,11 @@ import numpy as np
 import pandas as pd
 
 import starbattle as sb
-from benchmarks.boards import CORPUS, ORIGIN, corpus, sample
-from benchmarks.measure import Timings, heading, one_core, row
+from benchmarks.boards import corpus
+from benchmarks.measure import heading, row
 
 
-def speed():
-    heading("Work", "Runs", "starbattle")
-    for size in 10, 14:
-        timings, puzzles = Timings(), sample(size, 200)
-        assert all(timings.add(sb.rate, puzzle).level for puzzle in puzzles)
-        row(f"rate {ORIGIN} {size}/{puzzles[0].stars}", len(timings), timings)
-
-
-def fit():
+def run():
     rated = pd.DataFrame(
         {
             "file": name,
@@ -50,10 +42,3 @@ def fit():
         row(f"AUC, hard above medium, size {size}", f"{(wins + 1) / 2:.2f}")
     ranks = unseen.loc[unseen.file == "krazydad", ["work", "effort"]].rank().corr().work
     row("Rank correlation with Krazydad's work", f"{ranks.effort:.2f}")
-
-
-@one_core()
-def run():
-    speed()
-    if CORPUS:
-        fit()

@@ -5,27 +5,30 @@ import os
 import resource
 import statistics
 import sys
-import time
 from contextlib import contextmanager
 
 import starbattle as sb
+from starbattle.support.limits import clock
 
 
 class Timings(list):
-    """The seconds of some runs. A run that reached its limit counts with the time that it used."""
+    """The seconds of some runs. A run that reached its limit counts with the time that it used.
+
+    Compiling does not count.
+    """
 
     timeouts = 0
 
     def add(self, call, *args, **options):
         """Time one call, and return its result; or None, if it reached its limit."""
-        started = time.perf_counter()
+        started = clock.now()
         try:
             return call(*args, **options)
         except (TimeoutError, sb.LimitError):
             self.timeouts += 1
             return None
         finally:
-            self.append(time.perf_counter() - started)
+            self.append(clock.now() - started)
 
     @property
     def median(self):

@@ -1,13 +1,6 @@
-"""Generating under rules of one's own, and hinting. Each rule is written for any size."""
+"""Nine rules of one's own, each written for any size."""
 
-import random
 from itertools import product
-
-import starbattle as sb
-from benchmarks.boards import check
-from benchmarks.measure import Timings, heading, one_core, row
-
-SEEDS, LIMIT = 5, 30
 
 
 def stars_for(cells):
@@ -74,38 +67,3 @@ def automaton(model, cells):
 
 
 RULES = order, distance, parity, few_in_line, outside_clues, at_most, at_least, table, automaton
-REQUESTS = {
-    "8/1": {"size": 8},
-    "10/2": {"size": 10},
-    "17/4": {"size": 17},
-    **{f"8/1, level {level}": {"size": 8, "level": level} for level in (3, 4)},
-    **{f"10/2, level {level}": {"size": 10, "level": level} for level in (1, 2, 3, 4, 5)},
-}
-
-
-def time_hints(puzzle, timings):
-    """Ask at each step of the explanation, and after right and wrong marks out of order."""
-    games, chance = [step.game for step in sb.explain(puzzle).steps], random.Random(1)
-    cells = list(product(range(puzzle.size), repeat=2))
-    for game in chance.sample(games, 6):
-        known = chance.sample(cells, 6)
-        games.append(game.mark(set(known) - set(puzzle.solution), "x").cycle(*known[0]))
-    for game in games:
-        timings.add(sb.hint, game)
-
-
-@one_core()
-def run():
-    sb.explain(sb.generate(size=10, constraints=order, level=4, seed=0))
-    heading("Request", "Time", "Slowest rule, by its median", "Hint")
-    for name, asked in REQUESTS.items():
-        by_rule, hints = {rule.__name__: Timings() for rule in RULES}, Timings()
-        for rule, seed in product(RULES, range(SEEDS)):
-            options = {"constraints": rule, "seed": seed, "time_limit": LIMIT, **asked}
-            check(puzzle := by_rule[rule.__name__].add(sb.generate, **options), asked.get("level"))
-            if puzzle and not seed and asked["size"] == 10:
-                time_hints(puzzle, hints)
-        every = Timings(seconds for timings in by_rule.values() for seconds in timings)
-        every.timeouts = sum(timings.timeouts for timings in by_rule.values())
-        slowest = max(by_rule, key=lambda rule: by_rule[rule].median)
-        row(name, every, f"{slowest}: {by_rule[slowest]}", hints or "")

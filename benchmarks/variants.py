@@ -1,10 +1,6 @@
-"""Generating variants, proving them unique, and explaining them."""
+"""One request for each kind of variant."""
 
 import starbattle as sb
-from benchmarks.boards import CORPUS, corpus, generated
-from benchmarks.measure import Timings, duration, heading, one_core, row
-
-SEEDS = 20
 
 
 def block(corner):
@@ -34,30 +30,3 @@ KINDS = {
     "twins, 25/6": (25, 6, {"twins": 1}),
     "torus, 25/6": (25, 6, {"rules": sb.Rules(wrap="both")}),
 }
-
-
-def has_search(puzzle):
-    return any(step.technique == "search" for step in sb.explain(puzzle).steps)
-
-
-@one_core()
-def run():
-    sb.explain(sb.generate(size=10, twins=1, level=4, seed=0))
-    heading("Variant", "Generate", "Explained with a search step", "Generate at level 4")
-    for name, (size, stars, options) in KINDS.items():
-        asked = {"size": size, "stars": stars, **options}
-        usual, made = generated(range(SEEDS), 60, **asked)
-        is_small = made[0].regions.size <= 14**2
-        hard = generated(range(SEEDS), 60, **asked, level=4)[0] if is_small else ""
-        row(name, usual, f"{sum(map(has_search, made))} of {SEEDS}", hard)
-    if CORPUS:
-        proofs = []
-        for puzzle, _ in corpus("variants"):
-            timings = Timings()
-            assert all(
-                timings.add(sb.solve, puzzle, "backtrack").verdict == "unique" for _ in range(9)
-            )
-            proofs.append(timings.median)
-        twins = [puzzle for puzzle, record in corpus("variants") if "source" in record]
-        print(f"\nBacktracking on the corpus: {Timings(proofs)}, slowest {duration(max(proofs))}.")
-        print(f"Published twins with a search step: {sum(map(has_search, twins))} of {len(twins)}.")

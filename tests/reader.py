@@ -76,7 +76,17 @@ def _boxes_in(text):
 def tiles_in(text):
     """The tiles that a step lists, each as often as it is counted."""
     named = re.search(r"(?:tiles?|for one star): (.*?)\.", text)
-    return _weighted(named[1] if named else "", _boxes_in)
+    return _weighted(re.sub(r"\((r\d[^)]*)\)", r"\1", named[1]) if named else "", _boxes_in)
+
+
+def argument_of(step):
+    """A step's words after the marks that it begins with, which must be its own."""
+    text = step.text
+    for kind, cells in ("a star|stars", step.stars), ("empty", step.empty):
+        if first := re.match(rf"((?:r\d+c\d+(?:-|, | and )?)+) (?:is|are) (?:{kind})\. ", text):
+            assert {*_cells_in(first[1])} <= {*cells}
+            text = text[first.end() :]
+    return text
 
 
 def _count_in(text, lemmas):
@@ -92,7 +102,7 @@ def _count_in(text, lemmas):
 
 def check_cover(step, lemmas):
     """Add up a cover again from its words. `lemmas` keeps the units of the counts shown."""
-    game, text = step.game, step.text.removeprefix("This is a hard step. ")
+    game, text = step.game, argument_of(step).removeprefix("This is a hard step. ")
     puzzle, tiles = game.puzzle, tiles_in(text)
     (needing, covering), need, taken = _count_in(text, lemmas)
     surplus, totals = Counter(), []
@@ -126,7 +136,7 @@ def check_cover(step, lemmas):
 
     assert step.stars or all(lost(cell) > spare for cell in step.empty)
     for cells, left in re.findall(rf"A star at ([^.]*?) would [^.]*\. That leaves {said}", text):
-        assert {room - lost(cell) for cell in _cells_in(cells)} == {int(left)}
+        assert {room - lost(cell) for cell in _cells_in(cells) or step.empty} == {int(left)}
 
 
 def check_step(step, lemmas):
@@ -134,7 +144,10 @@ def check_step(step, lemmas):
     assert follows_from_its_units(step), step.text
     assert set(step.covering) <= set(step.units)
     assert bool(step.chain) == ("what-if" in step.technique)
-    assert step.plain != step.text.startswith("This is a hard step.")
+    assert step.plain != argument_of(step).startswith("This is a hard step.")
+    letters = re.findall(r"\b([a-z]) \((r\d[^)]*)\)", "" if step.chain else step.text)
+    for letter, name in letters:
+        assert [*_boxes_in(name)] == [frozenset(sorted(step.tiles)[ord(letter) - 97])]
     for tile in step.tiles:
         assert all(step.game[cell] == "." for cell in tile)
         assert all(max(line) - min(line) <= 1 for line in zip(*tile, strict=True))

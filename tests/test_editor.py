@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from boards import BLOCKED, TWO_WAYS, UNIQUE
+from boards import BLOCKED, TWO_WAYS, UNIQUE, stripes
 
 import starbattle as sb
 
@@ -110,3 +110,36 @@ def test_a_star_does_not_outlive_its_cell():
     board._marks = "..*" + "." * 13
     edit(board, UNDO)
     assert board.game == sb.Game(BLOCKED)
+
+
+def test_new_marks_on_the_same_puzzle_keep_its_locks_and_edits():
+    board = sb.play(UNIQUE, editing=True)
+    edit(board, paint(2, 3))
+    board.locked = [2]
+    board.game = sb.Game(board.puzzle).cycle(0, 0)
+    assert (board.locked, board.game.stars) == ((2,), ((0, 0),))
+    edit(board, UNDO, UNDO)
+    assert (board.locked, board.puzzle) == ((), UNIQUE)
+
+
+def test_a_refused_puzzle_changes_nothing():
+    board = sb.play(sb.Game(UNIQUE).cycle(0, 0))
+    with pytest.raises(sb.InputError, match="stops at size 128"):
+        board.puzzle = stripes(130, 1)
+    assert board.game == sb.Game(UNIQUE).cycle(0, 0)
+
+
+def test_an_interrupted_completion_says_so(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("starbattle.browser.editor.completed", interrupt)
+    board = sb.play(UNIQUE, editing=True)
+    assert edit(board, {"do": "complete"}).startswith("Not done: it was interrupted.")
+    assert board.puzzle == UNIQUE
+
+
+def test_completing_says_that_it_gave_a_board_regions():
+    board = sb.play(sb.Puzzle([[0] * 6] * 6), editing=True)
+    assert "had no regions, and now has some" in edit(board, {"do": "complete"})
+    assert "had no regions" not in edit(board, {"do": "complete"})

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from boards import brute_force, examples, small_boards
 from hypothesis import given, strategies as st
-from reader import tiles_in
+from reader import argument_of, tiles_in
 
 import starbattle as sb
 from starbattle.explaining.path import Path, Techniques
@@ -91,7 +91,7 @@ def test_the_numbers_and_tiles_in_a_sentence_are_on_the_board(seed):
     for step in sb.explain(puzzle).steps:
         if step.level > 3 or step.technique in ("full unit", "finned count"):
             continue
-        named = [unit for unit in step.units if step.text.lower().startswith(unit.kind)]
+        named = [unit for unit in step.units if argument_of(step).lower().startswith(unit.kind)]
         placed = sum(
             inside[unit.kind](star) == unit.index for unit in named for star in step.game.stars
         )

@@ -47,7 +47,7 @@ def jupyter(request, tab, tmp_path):
     address, *options = FRONT_ENDS[request.param]
     own = {
         f"JUPYTER{name}_DIR": str(tmp_path / name)
-        for name in ("_CONFIG", "_RUNTIME", "LAB_WORKSPACES")
+        for name in ("_CONFIG", "_DATA", "_RUNTIME", "LAB_WORKSPACES")
     }
     command = [
         *(sys.executable, "-m", request.param, "--no-browser", "--allow-root", *options),
@@ -58,8 +58,9 @@ def jupyter(request, tab, tmp_path):
         with suppress(OSError):
             return build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/api").read()
 
-    def open_with(*sources):
-        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    def open_with(*sources, notebook=None):
+        cells = list(map(nbformat.v4.new_code_cell, sources))
+        notebook = notebook or nbformat.v4.new_notebook(cells=cells)
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python"}
         nbformat.write(notebook, tmp_path / "test.ipynb")
         tab.goto(f"http://127.0.0.1:{port}/{address}/test.ipynb?token={token}")
@@ -313,3 +314,90 @@ def test_each_notebook_is_stored_with_its_outputs_and_runs(path, tmp_path):
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     assert shown(notebook) == stored
     assert any(stored)
+
+
+BOTH_BROWSERS = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+IN_THE_LAB = pytest.mark.parametrize("jupyter", ["jupyterlab"], indirect=True)
+
+
+@BOTH_BROWSERS
+@IN_THE_LAB
+def test_the_tour_shows_its_boards_before_it_is_trusted(jupyter, tab):
+    notebook = nbformat.read(ROOT / "notebooks" / "1-tour.ipynb", 4)
+    jupyter(notebook=notebook)
+    tab.locator('.jp-OutputArea img[src^="data:image/png"]').first.wait_for()
+    assert not tab.get_by_text("Puzzle([[").count()
+    shown = [it.get("data", {}) for cell in notebook.cells for it in cell.get("outputs", ())]
+    assert all("image/png" in it for it in shown if "image/svg+xml" in it)
+
+
+@BOTH_BROWSERS
+def test_the_saved_picture_follows_the_game_across_a_reload(jupyter, tab, tmp_path):
+    from playwright.sync_api import expect
+
+    jupyter(f"import starbattle as sb\nsb.play(sb.{UNIQUE!r})")()
+    player, still = Player(tab), tab.locator(".sb-still img")
+    for number, star in enumerate(UNIQUE_STARS[:2]):
+        expect(player.status).to_have_text(f"{number} of 4 stars.")
+        before = still.get_attribute("src")
+        player.click(star)
+        expect(still).not_to_have_attribute("src", before)
+        tab.evaluate("jupyterapp.shell.currentWidget.context.save()")
+        saved = nbformat.read(tmp_path / "test.ipynb", 4).cells[0].outputs[-1].data
+        assert saved["text/plain"].count("★") == number + 1
+        tab.reload()
+        tab.wait_for_function(IS_IDLE)
+
+
+@BOTH_BROWSERS
+@IN_THE_LAB
+@pytest.mark.parametrize("tab", [{"viewport": {"width": 1280, "height": 800}}], indirect=True)
+def test_a_large_board_has_its_words_beside_it_and_a_small_one_no_zoom(jupyter, tab):
+    from playwright.sync_api import expect
+
+    run_next = jupyter(
+        "import starbattle as sb\nboard = sb.play(sb.generate(size=17, seed=1))\nboard",
+        "board.puzzle = sb.generate(size=6, twins=1, seed=1)",
+        f"board.puzzle = sb.{UNIQUE!r}",
+    )
+    player, frame = Player(tab), tab.locator(".sb-board")
+    run_next()
+    player.press("Hint")
+    expect(player.hint).to_contain_text("r")
+    board, words = frame.bounding_box(), player.hint.bounding_box()
+    assert words["x"] > board["x"] + board["width"]
+    tab.get_by_label("Edit regions").check()
+    frame.focus()
+    board = frame.bounding_box()
+    player.type("+", " ")
+    expect(tab.locator(".sb-padlock")).to_have_count(1)
+    assert frame.bounding_box() == board
+    run_next()
+    expect(tab.get_by_text("Only the first board is edited")).to_be_visible()
+    run_next()
+    expect(tab.get_by_text("Only the first board is edited")).to_be_hidden()
+    assert frame.evaluate("it => it.scrollWidth - it.clientWidth") == 0
+
+
+@BOTH_BROWSERS
+@IN_THE_LAB
+def test_the_stepper_has_the_arrow_keys_and_progress_leaves_nothing(jupyter, tab):
+    from playwright.sync_api import expect
+
+    run_next = jupyter(
+        f"import starbattle as sb\nsb.explain(sb.{UNIQUE!r})",
+        "_ = sb.count(sb.Puzzle([[row] * 20 for row in range(20)], 2), time_limit=4)",
+    )
+    run_next()
+    caption, active = tab.locator("figcaption:visible"), "jupyterapp.shell.currentWidget.content"
+    tab.locator(".starbattle-steps").get_by_text("Next").click()
+    for key, number in ("ArrowRight", 3), ("ArrowLeft", 2), ("ArrowDown", 2):
+        tab.keyboard.press(key)
+        expect(caption).to_contain_text(f"{number} of")
+    assert tab.evaluate(f"{active}.activeCellIndex") == 0
+    whole = tab.locator(".starbattle-steps pre")
+    assert whole.evaluate("it => getComputedStyle(it).wordBreak") == "normal"
+    tab.evaluate(f"index => void ({RUN_CELL})(index)", 1)
+    expect(tab.get_by_text("counting [")).to_be_visible()
+    expect(tab.get_by_text("counting [")).to_have_count(0)
+    assert not tab.locator('[data-mime-type="application/vnd.jupyter.stderr"]').count()

@@ -40,7 +40,7 @@ def relabelled(regions, labels):
 def test_text_has_labels_and_numbers_do_not(text, labels):
     puzzle = sb.parse(text)
     assert (puzzle, hash(puzzle), puzzle.labels) == (UNIQUE, hash(UNIQUE), tuple(labels))
-    assert sb.hint(puzzle).text.startswith(f"Region {labels[0]} needs")
+    assert sb.hint(puzzle).text.startswith(f"r2c2 is empty. Region {labels[0]} needs")
     record = json.loads(puzzle.to("json"))
     assert record.get("labels") == (None if labels == "ABCD" else list(labels))
     for copy in sb.parse(puzzle.to("json")), pickle.loads(pickle.dumps(puzzle)):

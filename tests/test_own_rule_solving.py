@@ -133,8 +133,8 @@ def test_the_words_of_a_step():
     puzzle = sb.Puzzle(rows, rules=sb.Rules(constraints=leaning))
     step = next(it for it in sb.explain(puzzle).steps if it.technique == "own rule")
     assert step.text == (
-        f"{leaning.__doc__} With no star at r7c5, r7c6 or r7c7, a star at r1c5, r1c6 or "
-        "r1c7 would break the rule, so those cells are empty."
+        f"r1c5, r1c6 and r1c7 are empty. {leaning.__doc__} With no star at r7c5, r7c6 or r7c7, "
+        "a star at r1c5, r1c6 or r1c7 would break the rule, so those cells are empty."
     )
     assert step.gently().text == f"Look at region B, with this rule in mind: {leaning.__doc__}"
 

@@ -9,6 +9,7 @@ from player import Player
 from processes import wait_until
 
 import starbattle as sb
+from starbattle.explaining.wording import beside_a_picture
 
 pytestmark = [
     pytest.mark.heavy,
@@ -103,7 +104,7 @@ def test_an_explanation_can_be_stepped_through(tab):
     explanation = sb.explain(UNIQUE)
     tab.set_content(explanation._repr_html_())
     for step in explanation.steps:
-        assert step.text in tab.locator("figcaption:visible").inner_text()
+        assert beside_a_picture(step.text) in tab.locator("figcaption:visible").inner_text()
         tab.get_by_text("Next").click()
     assert tab.locator("figcaption:visible").inner_text() == "The puzzle is solved."
 
@@ -112,11 +113,16 @@ def test_a_what_if_is_drawn_with_its_links_numbered(opened):
     steps = sb.explain(named("long chain")).steps
     player = opened(max(steps, key=lambda step: len(step.chain)).game)
     player.press("Hint")
-    first, *links, last = player.hint.inner_text().splitlines()
+    first, *links, last = player.hint.locator("span").all_inner_texts()
     ((row, column),) = player.cells_with("assumed")
     assert f"r{row + 1}c{column + 1} is a star" in first
     numbers = player.tab.locator(".sb-signs text").all_text_contents()
     assert set(numbers) == {link[0] for link in links} > {"1"}
+    widths = player.hint.locator("img").evaluate_all(
+        "all => Promise.all(all.map(it => it.decode().then(() => it.naturalWidth)))"
+    )
+    assert len(widths) == len(links)
+    assert min(widths) > 100
     player.press("Apply hint")
     assert (row, column) in player.cells_with("note")
     assert last.endswith(f"r{row + 1}c{column + 1} is empty.")
@@ -213,10 +219,10 @@ def test_an_open_hint_hides_neither_the_count_nor_the_end(opened):
     player = opened(UNIQUE)
     player.press("Hint")
     assert player.cells_with("newNote")
-    player.click(*UNIQUE_STARS[:3])
-    assert player.hint.is_visible()
-    assert player.status.inner_text() == "3 of 4 stars."
     player.click(UNIQUE_STARS[3])
+    assert player.hint.is_visible()
+    assert player.status.inner_text() == "1 of 4 stars."
+    player.click(*UNIQUE_STARS[:3])
     for _ in range(2):
         assert player.status.inner_text() == "Solved!"
         assert (player.hint.is_visible(), player.cells_with("newNote")) == (False, ())
@@ -351,3 +357,112 @@ def test_a_board_past_64_is_played(opened):
     assert player.hint.inner_text().startswith("Stars never touch")
     player.click(puzzle.solution[-1])
     assert player.status.inner_text() == "Solved!"
+
+
+def test_tiles_are_lettered_on_the_board_and_in_the_words(opened):
+    step = next(it for it in sb.explain(named("hard")).steps if len(it.tiles) == 2 and not it.chain)
+    player = opened(step.game)
+    player.press("Hint")
+    assert "tiles: a and b" in player.hint.inner_text()
+    assert player.tab.locator(".sb-signs text").all_text_contents() == ["a", "b"]
+
+
+@pytest.mark.parametrize("change", ["a mark is taken away", "a cell of its own is marked"])
+def test_a_hint_closes_once_a_mark_that_it_rests_on_changes(opened, change):
+    def grounds(step):
+        regions = [unit.index for unit in step.units if unit.kind == "region"]
+        return [cell for cell in step.game.notes if step.game.puzzle.regions[cell] in regions]
+
+    step = next(it for it in sb.explain(named("hard")).steps if grounds(it) and not it.stars)
+    player = opened(step.game)
+    player.press("Hint")
+    assert player.hint.is_visible()
+    own = set(player.cells_with("evidence")) - set(player.cells_with("newNote"))
+    player.click(grounds(step)[0] if "away" in change else min(own))
+    assert player.hint.is_hidden()
+
+
+def test_a_hint_names_only_the_mistakes_that_are_left(opened):
+    player = opened(sb.Game(UNIQUE).mark([(0, 0), (3, 3)], "*"))
+    player.press("Hint")
+    player.click((0, 0))
+    assert player.hint.inner_text().startswith("The star at r4c4 is wrong")
+
+
+def is_in_frame(player, sign):
+    frame = player.tab.locator(".sb-board").bounding_box()
+    points = [player.point(cell) for cell in player.cells_with(sign)]
+    assert points
+    return all(
+        0 < x - frame["x"] < frame["width"] and 0 < y - frame["y"] < frame["height"]
+        for x, y in points
+    )
+
+
+def test_a_zoomed_board_shows_the_whole_hint_and_keeps_it_or_the_cursor(opened):
+    player = opened(sb.generate(size=33, seed=1))
+    player.type("+", "+", "h")
+    assert is_in_frame(player, "evidence")
+    for key in "-+":
+        player.type(key)
+        assert is_in_frame(player, "evidence")
+    player.type("Escape", "-", "-", "-")
+    player.click((30, 31))
+    player.type("+", "+", "+")
+    assert is_in_frame(player, "cursor")
+
+
+def test_a_wide_board_zooms_about_its_middle(opened):
+    player = opened(sb.Puzzle([[row] * 48 for row in range(12)], 4, rules=sb.Rules(columns=1)))
+    before = player.point((5.5, 23.5))
+    player.type("+")
+    assert player.point((5.5, 23.5)) == pytest.approx(before, abs=20)
+
+
+@pytest.mark.parametrize("tab", [{"viewport": {"width": 412, "height": 780}}], indirect=True)
+def test_twins_stack_on_a_phone(opened, tab):
+    player = opened(sb.generate(size=8, twins=1, seed=1))
+    frame, (x, y) = tab.locator(".sb-board").bounding_box(), player.point((2, 3))
+    assert frame["height"] > 1.8 * frame["width"]
+    assert player.sees(tab.locator(".sb-board"))
+    tab.mouse.click(x, y + frame["height"] / 2)
+    assert player.cells_with("star") == ((2, 3), (2, 3))
+
+
+@pytest.mark.parametrize(
+    ("point", "dots"),
+    [
+        ((2, -0.45), [(2, -0.5), (2, 7.5)]),
+        ((7.45, 3), [(-0.5, 3), (7.5, 3)]),
+        ((-0.45, 7.45), [(-0.5, -0.5), (-0.5, 7.5), (7.5, -0.5), (7.5, 7.5)]),
+    ],
+)
+def test_a_dot_on_a_joined_edge_shows_on_both_sides(opened, tab, point, dots):
+    player = opened(sb.generate(size=8, rules=sb.Rules(wrap="both"), seed=1))
+    tab.get_by_label("Dots").check()
+    player.click(point)
+    assert player.cells_with("dot") == tuple(dots)
+
+
+def test_x_first_holds_for_every_puzzle(opened, tab):
+    opened(TWO_WAYS)
+    tab.get_by_label("X first").check()
+    player = opened(UNIQUE)
+    for sign in "note", "star":
+        player.click((0, 0))
+        assert player.cells_with(sign) == ((0, 0),)
+
+
+def test_the_clock_runs_until_the_end_and_can_be_hidden(opened, tab):
+    player, clock = opened(UNIQUE), tab.locator(".sb-clock")
+    wait_until(lambda: clock.inner_text() >= "0:02")
+    player.click(*UNIQUE_STARS)
+    final = clock.inner_text()
+    tab.reload()
+    tab.wait_for_timeout(1500)
+    assert clock.inner_text() == final
+    tab.get_by_label("Clock").uncheck()
+    tab.reload()
+    assert clock.is_hidden()
+    player.press("Reset")
+    assert clock.text_content() in ("0:00", "0:01")

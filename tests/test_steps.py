@@ -76,7 +76,7 @@ def test_a_count_that_several_hard_steps_use_is_shown_once(monkeypatch):
             break
     (lemma,) = shown[0].lemmas
     citing = [step for step in check(explanation) if "units of lemma 1" in step.text]
-    assert shown[0].text.startswith(f"This is a hard step. {lemma.text}")
+    assert f"empty. This is a hard step. {lemma.text}" in shown[0].text
     assert {step.units for step in citing} == {lemma.units}
     assert "lemma" not in sb.hint(citing[0].game).text
 

@@ -156,7 +156,7 @@ def test_lists_refute_the_same_stars_as_masks_after_many_suppositions():
         Path(position, RATER.techniques(3).up_to(3), Deadline()).finish()
         cells, taken = np.flatnonzero(position.open_grid()), np.full(puzzle.regions.size, NEVER)
         for cell in cells:
-            try_stars(position.board, every, every, 3, cell[None], taken)
+            try_stars(position.board, every, every, (0, 3), cell[None], taken)
         found.append(taken.tolist())
     assert found[0] == found[1]
     assert len(set(found[0])) > 2

@@ -14,7 +14,7 @@ import lazy_loader
 
 from starbattle.support.forks import loading as _loading
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 _import, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 # Stored pickles and sweeps look for public classes in these modules, which have since moved.

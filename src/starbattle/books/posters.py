@@ -116,7 +116,7 @@ def poster(
         canvas.hairline = 0  # The drawing is scaled later.
         paint(canvas, scene, scene.left, -scene.top, 1)
         canvas.endForm()
-        columns = frame_of(units_of(board), style).offsets
+        columns = [across for across, _ in frame_of(units_of(board), style).offsets]
         for row, column in product(range(len(tiling.down)), range(len(tiling.across))):
             sheet = _Sheet(canvas, tiling, row, column)
             sheet.draw_board()

@@ -14,8 +14,7 @@ from starbattle.generation.generate import generate
 from starbattle.puzzle import Puzzle, is_classic
 from starbattle.render.board import Style, board_scene
 from starbattle.render.colours import ON_PAPER
-from starbattle.render.overlays import game_scene, step_scene
-from starbattle.render.scene import Scene
+from starbattle.render.overlays import game_scene, step_parts
 from starbattle.statement import rules_in_full
 from starbattle.vocabulary import cell_name
 
@@ -26,13 +25,12 @@ _COMPARED = 8
 
 _IN_WORDS = (
     "In the words, r2c5 is the cell in row 2 and column 5. A cell is open until it has a star or "
-    "an X. A tile is one or more open cells that all touch, so it holds one star at most. The tile "
-    "r2c5-r3c6 is all the cells between those corners, and r2c5/r3c6 is just those two."
+    "an X. A tile is one or more open cells that all touch, so it holds one star at most."
 )
 _IN_DRAWINGS = (
     "In the drawings, earlier marks are grey, and new ones are black. The shaded cells need the "
-    "stars. Each tile has a box, and dashes run round the rows, columns or regions that give room. "
-    "A ringed star is only supposed. The marks that follow from it bear the numbers of their lines."
+    "stars. Each tile has a box and a letter, and dashes run round the rows, columns or regions "
+    "that give room. A ringed star is only supposed. Each step from it has a drawing of its own."
 )
 _KEY = Passage("", _IN_WORDS), Passage("", _IN_DRAWINGS)
 
@@ -64,7 +62,7 @@ def worked_example(puzzle: Puzzle, time_limit: float | None) -> Iterator[Passage
         is_wanted = number <= _OPENING or kind not in seen or len(steps) <= _MOST_STEPS
         if is_wanted and len(shown) < _MOST_STEPS:
             later = "" if number - 1 in (0, *shown) else ", further on"
-            yield Passage(f"Step {number}{later}: {step.technique}", step.text, _drawn(step))
+            yield from _passages(f"Step {number}{later}: {step.technique}", step)
             shown.append(number)
         seen.add(kind)
     text = f"After {len(steps)} such steps, every star has its place. No guess was needed."
@@ -82,12 +80,12 @@ def hints(entries: Sequence[Entry], time_limit: float | None) -> Iterator[Passag
             continue
         first, key = steps[0], steps[-1]
         assert key.game
-        lines = [f"To begin, {first.pointer[0].lower()}{first.pointer[1:]}", key.text]
+        before, after = f"To begin, {first.pointer[0].lower()}{first.pointer[1:]}\n", ""
         if key is not first:
-            lines.insert(1, "Easier steps lead to the grey marks. Then comes this one.")
+            before += "Easier steps lead to the grey marks. Then comes this one.\n"
         if left := set(entry.answer).difference(key.game.stars, key.stars):
-            lines.append(f"Still stuck? There is a star at {cell_name(min(left))}.")
-        yield Passage(title, "\n".join(lines), _drawn(key))
+            after = f"\nStill stuck? There is a star at {cell_name(min(left))}."
+        yield from _passages(title, key, before, after)
 
 
 def _steps_to_the_hardest(entry: Entry, time_limit: float | None) -> list[Step]:
@@ -102,6 +100,9 @@ def _steps_to_the_hardest(entry: Entry, time_limit: float | None) -> list[Step]:
     return []
 
 
-def _drawn(step: Step) -> Scene:
-    assert step.game
-    return step_scene(step, step.game, _STYLE, ON_PAPER)
+def _passages(title: str, step: Step, before: str = "", after: str = "") -> Iterator[Passage]:
+    """A step between some words, with a passage for each link of a what-if."""
+    parts = step_parts(step, _STYLE, ON_PAPER)
+    for at, (scene, text) in enumerate(parts):
+        text += after if at == len(parts) - 1 else ""
+        yield Passage("", text, scene) if at else Passage(title, before + text, scene)

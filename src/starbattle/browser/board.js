@@ -1,7 +1,7 @@
 // The playable board. Its `host` keeps the game and answers requests for hints, through the methods
 // changed(view), options(auto, edit) and hint(marks, ruledOut). Under a rule of the author's own, solves(stars)
 // says whether a filled board keeps it, or gives undefined if the host does not know. A host that can edit regions also has
-// edit(request). A host that may remove the board has an abort `signal`, which fires when it does.
+// edit(request), and one that has a clock says so in `hasClock`. A host that may remove the board has an abort `signal`, which fires when it does.
 
 const FRAME = `
   <div class="sb-tools">
@@ -12,8 +12,10 @@ const FRAME = `
     <button data-do="shrink" class="sb-zoom" aria-label="Zoom out">&minus;</button>
     <button data-do="enlarge" class="sb-zoom" aria-label="Zoom in">+</button>
     <label class="sb-play"><input type="checkbox" data-set="dots"> Dots</label>
+    <label class="sb-play"><input type="checkbox" data-set="xFirst"> X first</label>
     <label class="sb-play"><input type="checkbox" data-set="auto"> Automatic X</label>
     <label><input type="checkbox" data-set="edit"> Edit regions</label>
+    <label><input type="checkbox" data-set="clock" checked> Clock <span class="sb-clock" role="timer"></span></label>
   </div>
   <div class="sb-main">
     <div class="sb-board" tabindex="0" role="application"></div>
@@ -26,14 +28,15 @@ const FRAME = `
       </div>
       <div class="sb-help sb-play">
         <p class="sb-rules"></p>
-        <p>In a hint, r2c5 is row 2, column 5, and an open cell has no mark yet. A tile, drawn as a box, is a few cells that all touch. Orange marks follow from a supposed star: each star rules out its neighbours, and the rest of what it fills.</p>
-        <p class="sb-mouse">Click: star, X, empty. Drag: X notes. Shift-click an edge or a corner: a dot, for one star among its cells.</p>
+        <p>In a hint, r2c5 is row 2, column 5, and an open cell has no mark yet. A tile, drawn as a box with a letter, is a few cells that all touch. Orange marks follow from a supposed star: each star rules out its neighbours, and the rest of what it fills.</p>
+        <p class="sb-mouse">Click: <span class="sb-order"></span>. Drag: X notes. Shift-click an edge or a corner: a dot, for one star among its cells.</p>
         <p class="sb-mouse">Keys: arrows, Space, S, X and Delete. R, B and C put a dot right, below and on that corner. H gives a hint, A applies it and Esc closes it. Z and Y undo and redo.</p>
-        <p class="sb-touch">Tap: star, X, empty. Hold, then drag: X notes. With Dots on, tap an edge or a corner, for one star among its cells.</p>
+        <p class="sb-touch">Tap: <span class="sb-order"></span>. Hold, then drag: X notes. With Dots on, tap an edge or a corner, for one star among its cells.</p>
       </div>
       <div class="sb-help sb-edit">
-        <p class="sb-mouse">Drag from a region over the cells that should join it, or hold Shift with the arrow keys. Click a region, or press L, to lock it.</p>
+        <p class="sb-mouse">Drag from a region over the cells that should join it, or hold Shift with the arrow keys. Click a region, or press Space or L, to lock it.</p>
         <p class="sb-touch">Hold a region, then drag over the cells that should join it. Tap a region to lock it.</p>
+        <p class="sb-twins">Only the first board is edited. Each other board is fixed, and counts in the verdict.</p>
         <p>Complete the rest makes a unique puzzle round the locked regions.</p>
       </div>
     </div>
@@ -65,16 +68,18 @@ const PLAYING_KEYS = {
   a: (view) => view.apply(),
   Escape: (view) => view.close(),
 };
-const EDITING_KEYS = { ...KEYS, l: (view) => view.host.edit({ do: "lock", cell: view.cursor }) };
-const ZOOM_STEP = 1.5, LARGEST_CELL = 56;
+const lock = (view) => view.host.edit({ do: "lock", cell: view.cursor });
+const EDITING_KEYS = { ...KEYS, l: lock, " ": lock, Enter: lock };
+const DECIDED = ".sb-mistake, .sb-newStar, .sb-newNote, .sb-assumed", HINTED = `${DECIDED}, .sb-evidence, .sb-supposedStar`;
+const NARROW = "(max-width: 40em) and (orientation: portrait)";
 
 class BoardView {
   history = new History();
   cursor = 0;
-  zoom = 1;
   step = null;
   isHintWanted = false; // An answer may come after its question has been closed.
   verdict = {};
+  narrow = matchMedia(NARROW);
 
   constructor(root, host, board, state) {
     Object.assign(this, { root, host });
@@ -82,13 +87,16 @@ class BoardView {
     root.classList.add("starbattle");
     this.surface = this.find(".sb-board");
     this.option("edit").parentNode.hidden = !host.edit;
+    this.option("clock").parentNode.hidden = !host.hasClock;
     for (const button of root.querySelectorAll("[data-do]")) button.onclick = () => this[button.dataset.do]();
     for (const box of root.querySelectorAll("[data-set]")) box.onchange = () => this.switched();
     this.find(".sb-tools").addEventListener("click", (event) => event.detail && setTimeout(() => this.focus()));
     this.surface.addEventListener("pointerdown", this.focus);
     // Only the first board's regions are edited.
-    new Pointer(this.surface, () => (this.isOn("edit") ? { ...this.board, offsets: [0] } : this.board), this);
+    new Pointer(this.surface, () => (this.isOn("edit") ? { ...this.board, offsets: [[0, 0]] } : this.board), this);
     this.rulers = new Rulers(this.surface, () => this.board, host.signal);
+    this.zoom = new Zoom(root, this.surface, () => this.rulers.draw());
+    this.narrow.addEventListener("change", () => this.load(this.given, this.state), { signal: host.signal });
     this.load(board, state);
   }
 
@@ -103,8 +111,10 @@ class BoardView {
     this.draw();
   }
 
-  load(board, state) {
-    Object.assign(this, { board, state, step: null, cursor: Math.min(this.cursor, board.regions.length - 1) });
+  // On a narrow screen, twins stand one below the other.
+  load(given, state) {
+    const board = { ...given, ...given.layouts.at(this.narrow.matches ? -1 : 0) }, isResized = this.board && String(sidesOf(board)) !== String(sidesOf(this.board));
+    Object.assign(this, { given, board, state, step: null, cursor: Math.min(this.cursor, board.regions.length - 1) });
     const { scrollLeft, scrollTop } = this.surface;
     this.surface.innerHTML = board.svg;
     this.svg = this.surface.firstChild;
@@ -112,10 +122,11 @@ class BoardView {
     this.find(".sb-marks").innerHTML = "<g></g>".repeat(board.height);
     this.root.style.setProperty("--sb-width", `${this.svg.getAttribute("width")}px`);
     this.root.style.setProperty("--sb-ratio", this.svg.viewBox.baseVal.width / this.svg.viewBox.baseVal.height);
-    this.root.classList.toggle("sb-small", Math.max(board.height, board.width * board.offsets.length) <= 10);
+    this.root.classList.toggle("sb-small", board.offsets.length === 1 && Math.max(...sidesOf(board)) <= 10);
+    this.find(".sb-twins").hidden = board.offsets.length === 1;
     this.find(".sb-rules").textContent = board.rules;
     this.surface.scrollTo(scrollLeft, scrollTop);
-    this.rulers.draw();
+    this.zoom.to(isResized || this.root.classList.contains("sb-small") ? 1 : this.zoom.factor);
     this.draw();
   }
 
@@ -130,8 +141,10 @@ class BoardView {
 
   become(state) {
     this.state = state;
-    if (this.step && (!this.isAsking() || this.isSolved())) this.step = null;
+    const { step } = this, rest = this.rest();
+    if (step && (!this.isAsking(rest) || this.isSolved() || this.isOutdated())) this.step = null;
     this.draw();
+    if (this.step && rest.wrong.length < step.wrong.length) this.ask(); // Its words name mistakes that are mended.
   }
 
   put(cell, mark, joins) {
@@ -139,12 +152,13 @@ class BoardView {
   }
 
   cycle() {
-    this.put(this.cursor, NEXT[this.state[this.cursor]]);
+    const order = this.isOn("xFirst") ? [EMPTY, NOTE, STAR] : [EMPTY, STAR, NOTE];
+    this.put(this.cursor, order[(order.indexOf(this.state[this.cursor]) + 1) % 3]);
   }
 
   dot(cell, spot) {
     const at = this.board.regions.length + 3 * cell + spot;
-    const isInside = placeOf(this.board, cell).every((line, axis) => line + SPOTS[spot][axis] < sidesOf(this.board)[axis]);
+    const isInside = placeOf(this.board, cell).every((line, axis) => this.board.joins[axis] || line + SPOTS[spot][axis] < sidesOf(this.board)[axis]);
     if (isInside) this.set(withMark(this.state, at, this.state[at] === DOT ? EMPTY : DOT));
   }
 
@@ -161,6 +175,7 @@ class BoardView {
 
   reset() {
     this.close();
+    this.host.restart?.();
     this.set(EMPTY.repeat(this.state.length));
   }
 
@@ -187,9 +202,20 @@ class BoardView {
   }
 
   show(step) {
-    this.step = step && { ...BLANK_STEP, ...step, state: this.state };
+    this.step = step && { ...BLANK_STEP, ...step, state: this.state, ruledOut: this.ruledOut() };
     this.draw();
-    if (this.zoom > 1) this.reveal(".sb-mistake, .sb-newStar, .sb-newNote, .sb-assumed");
+    this.zoom.fit(HINTED);
+    this.zoom.reveal(HINTED);
+  }
+
+  // Whether a mark that the hint rests on has changed since it was given. Its own cells may change as they will.
+  isOutdated() {
+    const { board, state, step } = this, numbers = (places) => places.map((place) => numberOf(board, place));
+    if (step.wrong.length) return false;
+    const own = new Set(numbers([...step.stars, ...step.empty])), ruledOut = new Set(this.ruledOut());
+    const reopened = new Set(step.ruledOut.filter((cell) => !ruledOut.has(cell)));
+    const grounds = [...numbers(step.cells), ...board.offsets.flatMap((_, at) => cellsIn(board, step.units, at))];
+    return grounds.some((cell) => !own.has(cell) && (state[cell] !== step.state[cell] || reopened.has(cell)));
   }
 
   // The current hint, reduced to the marks that are still to be made. The hint stays open while any remain.
@@ -229,10 +255,11 @@ class BoardView {
   }
 
   dotNear(point) {
-    const lines = point.map((at, axis) => Math.max(1, Math.min(sidesOf(this.board)[axis] - 1, Math.round(at))));
+    const sides = sidesOf(this.board), inner = (line, axis) => Math.max(1, Math.min(sides[axis] - 1, line));
+    const lines = point.map((at, axis) => (this.board.joins[axis] ? Math.round(at) : inner(Math.round(at), axis)));
     const gaps = point.map((at, axis) => Math.abs(at - lines[axis]));
-    const spot = Math.max(...gaps) < 0.27 ? 2 : Number(gaps[0] < gaps[1]);
-    this.dot(numberOf(this.board, point.map((at, axis) => (SPOTS[spot][axis] ? lines[axis] - 1 : Math.floor(at)))), spot);
+    const spot = Math.max(...gaps) < 0.27 ? 2 : Number(gaps[0] < gaps[1]), before = (axis) => (lines[axis] + sides[axis] - 1) % sides[axis];
+    this.dot(numberOf(this.board, point.map((at, axis) => (SPOTS[spot][axis] ? before(axis) : Math.floor(at)))), spot);
   }
 
   start(cell) {
@@ -272,31 +299,20 @@ class BoardView {
     if (paints && this.isOn("edit")) this.host.edit({ do: "paint", cell: this.cursor, like: from, joins: false });
     this.focus();
     this.draw();
-    this.reveal(".sb-cursor");
+    this.zoom.reveal(".sb-cursor");
+    this.find(".sb-cursor").scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   // What is seen
 
-  // Scroll a sign into view. Firefox's own scrolling stops short when the target is part of an SVG.
-  reveal(selector) {
-    const sign = this.find(selector), { surface } = this;
-    if (!sign) return;
-    const box = sign.getBoundingClientRect(), frame = surface.getBoundingClientRect();
-    const way = (start, room) => Math.min(0, start - box.width - RULER.thickness) + Math.max(0, start + 2 * box.width - room);
-    surface.scrollBy(way(box.left - frame.left, surface.clientWidth), way(box.top - frame.top, surface.clientHeight));
-    sign.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }
+  enlarge = () => this.zoom.canEnlarge() && this.zoomBy(ZOOM_STEP);
+  shrink = () => this.zoomBy(1 / ZOOM_STEP);
 
-  enlarge = () => this.svg.getScreenCTM().a < LARGEST_CELL && this.zoomTo(this.zoom * ZOOM_STEP);
-  shrink = () => this.zoomTo(Math.max(1, this.zoom / ZOOM_STEP));
-
-  zoomTo(zoom) {
-    const { scrollLeft, scrollTop, clientWidth } = this.surface, factor = zoom / this.zoom;
-    this.zoom = zoom;
-    this.root.style.setProperty("--sb-zoom", zoom);
-    this.root.classList.toggle("sb-zoomed", zoom > 1);
-    this.surface.scrollTo(...[scrollLeft, scrollTop].map((at) => (at + clientWidth / 2) * factor - clientWidth / 2));
-    this.rulers.draw();
+  // Keep the hint in view, and above all its marks; or else the cursor, if that is in view now.
+  zoomBy(growth) {
+    const seesCursor = this.zoom.spans(".sb-cursor").every(([start, end, room]) => end > 0 && start < room);
+    this.zoom.to(this.zoom.factor * growth);
+    for (const signs of this.isAsking() ? [HINTED, DECIDED] : seesCursor && this.cursor ? [".sb-cursor"] : []) this.zoom.reveal(signs);
   }
 
   draw() {
@@ -319,7 +335,8 @@ class BoardView {
     this.describe(editing ? this.verdict.text ?? "Checking..." : this.progress(judged, step));
     this.write(".sb-warning", this.verdict.warning ?? "");
     this.find(".sb-hint").hidden = !step;
-    this.write(".sb-hint p", step?.text ?? "");
+    if (this.told !== (step && this.step)) tell(this.find(".sb-hint p"), board, this.svg, (this.told = step && this.step));
+    for (const words of this.root.querySelectorAll(".sb-order")) words.textContent = this.isOn("xFirst") ? "X, star, empty" : "star, X, empty";
     const { past, future } = this.history;
     const uses = { ask: !this.isSolved(), apply: this.isAsking(step), undo: editing || past.length, redo: editing || future.length };
     for (const [name, isUseful] of Object.entries(uses)) {

@@ -21,7 +21,7 @@ function joinedStamps(board, layers) {
 }
 
 // Draw on each board, given its number: the puzzle's own, and then its twins.
-const onEach = (board, draw) => board.offsets.map((offset, at) => `<g transform="translate(${offset})">${draw(at)}</g>`).join("");
+const onEach = (board, draw) => board.offsets.map((offset, at) => `<g data-board="${at}" transform="translate(${offset.join(" ")})">${draw(at)}</g>`).join("");
 
 // A tile in one piece. If it crosses a joined edge, there is a copy on each side.
 function copiesOf(board, tile) {
@@ -53,11 +53,23 @@ function cornersOf(tile) {
   });
 }
 
+const tileLetter = (at) => (at < 26 ? "" : tileLetter(Math.floor(at / 26) - 1)) + String.fromCharCode(97 + (at % 26));
+
+// Letter each tile, in a cell that as few other tiles hold as can be.
+function tileLetters(board, tiles) {
+  const key = (tile) => tile.map((place) => String(numberOf(board, place)).padStart(5, 0)).join(), used = [];
+  const times = (places, place) => places.filter((other) => String(other) === String(place)).length;
+  return [...new Map(tiles.map((tile) => [key(tile), tile]))].sort(([one], [other]) => (one < other ? -1 : 1)).map(([, tile], at) => {
+    const crowding = (place) => 10 * times(used, place) + times(tiles.flat(), place);
+    const place = tile.reduce((best, other) => (crowding(other) < crowding(best) ? other : best)), corner = 1 - (times(used, place) % 2);
+    used.push(place);
+    return stamps(board, { [`letter${corner}`]: [place] }).replace(">0<", `>${tileLetter(at)}<`);
+  }).join("");
+}
+
 // Outline each of a step's tiles, and draw a line just inside the edge of each covering unit.
-// The tiles of a what-if's earlier links get thinner lines.
-function outlines(board, step, shownOn) {
-  const { tiles, covering } = step.chain.at(-1) ?? step, earlier = step.chain.slice(0, -1).flatMap((link) => link.tiles);
-  const path = (kind, moves) => `<path class="sb-${kind}" d="${moves}" fill="none" stroke="${board.inks[kind]}" stroke-width="${kind === "linkTile" ? 0.02 : 0.05}"/>`;
+function outlines(board, { tiles, covering }, shownOn) {
+  const path = (kind, moves) => `<path class="sb-${kind}" d="${moves}" fill="none" stroke="${board.inks[kind]}" stroke-width="0.05"/>`;
   const clipped = (line, axis) => Math.max(-board.overhang, Math.min(sidesOf(board)[axis] + board.overhang, line));
   const boxes = (kind, some) => some.flatMap((tile) => copiesOf(board, tile))
     .map((tile) => path(kind, `M${cornersOf(tile).map((corner) => corner.map(clipped).reverse()).join(" ")}Z`));
@@ -69,10 +81,17 @@ function outlines(board, step, shownOn) {
       .map(([down, across]) => (down ? `M${column},${row + 0.5 + 0.41 * down}h1` : `M${column + 0.5 + 0.41 * across},${row}v1`)));
     return path("cover", sides.join(""));
   });
-  return [...edges, ...boxes("linkTile", earlier.filter((tile) => tile[1])), ...boxes("tile", tiles)].join("");
+  return [...edges, ...boxes("tile", tiles)].join("");
 }
 
-const placeOfDot = (board, dot) => placeOf(board, Math.floor(dot / 3)).map((line, axis) => line + SPOTS[dot % 3][axis] / 2);
+// Where a dot shows. One on a joined edge shows on both sides of the board.
+function placesOfDot(board, dot) {
+  const [rows, columns] = placeOf(board, Math.floor(dot / 3)).map((line, axis) => {
+    const middle = line + SPOTS[dot % 3][axis] / 2;
+    return middle > sidesOf(board)[axis] - 1 ? [middle, -0.5] : [middle];
+  });
+  return rows.flatMap((row) => columns.map((column) => [row, column]));
+}
 
 // The stars to ring. A conflict rings correct stars too, so none is ringed while a hint points out mistakes.
 const ringed = (judged, step) => (step?.wrong.length ? [] : judged.conflicting);
@@ -95,9 +114,11 @@ function linkNumbers(board, chain) {
   }).join("");
 }
 
-function playingLayers(board, state, judged, step) {
+// The tints and the signs of a game and its hint; or of one link of a what-if, after those `before` it.
+function playingLayers(board, state, judged, step, before = []) {
   const conflicting = ringed(judged, step), isSearch = board.searchTechniques.includes(step?.technique);
-  const shown = step?.chain.at(-1) ?? step; // Of a what-if, only the contradiction is tinted and outlined.
+  const shown = step?.chain.at(-1) ?? step; // Of a whole what-if, only the contradiction is tinted.
+  const supposed = step?.chain.length ? step.chain : before, isOutlined = step && !step.chain.length;
   const tints = (at) => ({
     overfull: cellsIn(board, conflicting.length ? judged.overfull : [], at).filter((cell) => board.regions[cell] >= 0),
     need: cellsIn(board, isSearch ? [] : shown?.units ?? [], at),
@@ -106,18 +127,19 @@ function playingLayers(board, state, judged, step) {
   });
   const signs = {
     conflictingStar: conflicting,
-    supposedStar: step?.chain.flatMap((link) => link.stars),
-    supposedNote: step?.chain.flatMap((link) => link.empty),
+    supposedStar: supposed.flatMap((link) => link.stars),
+    supposedNote: supposed.flatMap((link) => link.empty),
     newStar: step?.stars,
-    assumed: step?.chain.length ? step.empty : [],
+    assumed: supposed[0]?.stars,
     newNote: step?.chain.length ? [] : step?.empty,
     ring: conflicting,
     mistake: step?.wrong,
-    dot: dotsOf(state).map((dot) => placeOfDot(board, dot)),
+    dot: dotsOf(state).flatMap((dot) => placesOfDot(board, dot)),
   };
   return [
     onEach(board, (at) => stamps(board, tints(at))),
-    onEach(board, (at) => (step ? outlines(board, step, at) : "") + stamps(board, signs) + linkNumbers(board, step?.chain ?? [])),
+    onEach(board, (at) => (isOutlined ? outlines(board, step, at) : "") + stamps(board, signs)
+      + (isOutlined ? tileLetters(board, step.tiles) : linkNumbers(board, step?.chain ?? []))),
   ];
 }
 

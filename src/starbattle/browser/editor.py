@@ -70,8 +70,13 @@ class Editor:
             own = frozenset(np.flatnonzero(regions == regions.flat[cell]).tolist())
             self._become(self.puzzle, self.locked ^ own)
 
-    def complete(self, seed: Seed | None = None, time_limit: float | None = None) -> None:
+    def complete(self, seed: Seed | None = None, time_limit: float | None = None) -> str:
+        """Returns a remark, if the board has changed in kind."""
+        had_none = self.puzzle.regionless
         self._become(completed(self.puzzle, self.locked, seed, time_limit), self.locked)
+        return (
+            "This board had no regions, and now has some. Undo takes them away." if had_none else ""
+        )
 
     def verdict(self) -> Record:
         """What the board shows: its solutions, its locks, and a warning of split regions."""

@@ -2,7 +2,6 @@
 // a mark for each cell, and then for each cell its three spots, which may hold a dot.
 
 const EMPTY = ".", STAR = "*", NOTE = "x", DOT = "o";
-const NEXT = { [EMPTY]: STAR, [STAR]: NOTE, [NOTE]: EMPTY };
 const SPOTS = [[0, 1], [1, 0], [1, 1]]; // Towards the right edge, the lower edge, and their corner.
 const BLANK_STEP = { stars: [], empty: [], wrong: [], units: [], covering: [], cells: [], tiles: [], chain: [] };
 const MOST_MOVES = 2000;

@@ -14,10 +14,11 @@ from starbattle.explaining.explanation import explained
 from starbattle.explaining.plain import MOST_LINKS, most_units
 from starbattle.explaining.step import Step
 from starbattle.explaining.techniques import BURDEN, RATER
+from starbattle.explaining.wording import FEW_CELLS, OWN_OPENINGS
 from starbattle.game import Game, a_game
 from starbattle.geometry import tile_shapes
 from starbattle.propagation.phrases import MOST_CELLS, in_naming_order, short_name
-from starbattle.propagation.sentences import SENTENCES
+from starbattle.propagation.sentences import REPEATS, SENTENCES
 from starbattle.puzzle import Puzzle, units_of
 from starbattle.solvers.backtrack import BacktrackSolver
 from starbattle.solvers.counting import listing
@@ -112,6 +113,9 @@ def _reasoning(puzzle: Puzzle) -> Record:
     order = {unit: place for place, unit in enumerate(in_naming_order(units.counts))}
     return {
         "sentences": SENTENCES,
+        "repeats": REPEATS,
+        "fewCells": FEW_CELLS,
+        "ownOpenings": OWN_OPENINGS,
         "spacing": spacing._asdict(),
         "tileShapes": tile_shapes(spacing.moves),
         "names": [

@@ -22,7 +22,7 @@ class Pointer {
   pointAt({ x, y }) {
     const point = new DOMPoint(x, y).matrixTransform(this.surface.firstChild.getScreenCTM().inverse());
     const isInside = (place) => place.every((line, axis) => line >= 0 && line < sidesOf(this.board())[axis]);
-    return this.board().offsets.map((offset) => [point.y, point.x - offset]).find(isInside) ?? null;
+    return this.board().offsets.map(([across, down]) => [point.y - down, point.x - across]).find(isInside) ?? null;
   }
 
   cellAt(event) {

@@ -27,6 +27,7 @@ class Rulers {
     const { height, width, offsets, inks } = this.board(), paper = svg.viewBox.baseVal, pixel = 1 / (matrix.a * visualViewport.scale);
     const corner = this.corner().matrixTransform(matrix.inverse()), thickness = RULER.thickness * pixel;
     const font = Math.min(RULER.font * pixel, 0.7), lines = (length) => Array.from({ length }, (_, line) => line);
+    const starts = (axis) => [...new Set(offsets.map((offset) => offset[axis]))];
     // Browsers raise very small font sizes, so text is set large and then scaled down.
     const label = (line, x, y) => `<text transform="translate(${x} ${y + 0.35 * font}) scale(${font / 16})">${line + 1}</text>`;
     const cover = (right, bottom) => `<path d="M${paper.x},${paper.y}H${right}V${bottom}H${paper.x}Z" fill="${inks.paper}"/>`;
@@ -34,8 +35,8 @@ class Rulers {
     const [right, bottom] = ["x", "y"].map((axis) => corner[axis] > paper[axis] + 2 * pixel && Math.max(corner[axis] + thickness, paper[axis] / 8));
     const [hasRows, hasColumns] = [right !== false, bottom !== false], end = paper.x + Math.max(paper.width, paper.height);
     svg.querySelector(".sb-rulers").innerHTML = `<g fill="${inks.coordinates}" text-anchor="middle">${[
-      hasRows ? cover(right, end) + lines(height).map((row) => label(row, right - thickness / 2, row + 0.5)).join("") : "",
-      hasColumns ? cover(end, bottom) + offsets.flatMap((offset) => lines(width).map((column) => label(column, offset + column + 0.5, bottom - thickness / 2))).join("") : "",
+      hasRows ? cover(right, end) + starts(1).flatMap((offset) => lines(height).map((row) => label(row, right - thickness / 2, offset + row + 0.5))).join("") : "",
+      hasColumns ? cover(end, bottom) + starts(0).flatMap((offset) => lines(width).map((column) => label(column, offset + column + 0.5, bottom - thickness / 2))).join("") : "",
       hasRows && hasColumns ? cover(right, bottom) : "",
     ].join("")}</g>`;
   }

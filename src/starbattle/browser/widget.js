@@ -4,6 +4,17 @@
 const PATIENCE = { toHear: 3_000, toAnswer: 90_000 };
 const SILENT = "The kernel is busy, or has been restarted. If it was restarted, run this cell again.";
 
+// Python renews the still picture below the board, but JupyterLab forgets which output that is once the page
+// has been reloaded. So the picture is also put into the notebook from here.
+function keepStill(model, data) {
+  for (const { outputs } of model.widget_manager?.context?.model?.cells ?? []) {
+    for (let at = 0; at < (outputs?.length ?? 0); at++) {
+      const html = String(outputs.get(at).data["text/html"] ?? "");
+      if (html.includes(model.get("_still")) && html !== data["text/html"]) outputs.set(at, { output_type: "display_data", data, metadata: {} });
+    }
+  }
+}
+
 function render({ model, el }) {
   const asker = Math.random(), edits = [], listening = new AbortController();
   let isEditing = false, timer;
@@ -33,6 +44,7 @@ function render({ model, el }) {
     send({ edits: edits.splice(0) });
   };
   const answered = (answer) => {
+    if (answer.still) return keepStill(model, answer.still);
     if (answer.asker !== asker) return;
     wait(answer.heard ? PATIENCE.toAnswer : 0);
     if (answer.step && view.isHintWanted && answer.marks === marksOf(view.state)) view.show(answer.step);
@@ -59,7 +71,7 @@ function render({ model, el }) {
     view.option("edit").checked = model.get("editing");
     view.verdict = model.get("_verdict");
     if (board.serial !== view.board.serial) view.history = new History();
-    if (board !== view.board) view.load(board, shared());
+    if (board !== view.given) view.load(board, shared());
     if (shared() !== view.state) {
       view.history.record(view.state, shared());
       Object.assign(view, { state: shared(), step: null });

@@ -1,6 +1,5 @@
 """The notebook widget. Importing this needs the `notebook` extra."""
 
-from base64 import b64encode
 from collections.abc import Iterable
 from string import Template
 from typing import Any
@@ -8,14 +7,16 @@ from typing import Any
 import anywidget
 import traitlets
 
-from starbattle.browser.assets import SCRIPTS, board_data, source
+from starbattle.browser.assets import SCRIPTS, board_data, check_playable, source
 from starbattle.browser.editor import Editor
 from starbattle.errors import InputError, LimitError, StarBattleError
 from starbattle.explaining.hints import hint
 from starbattle.game import Game, a_game
 from starbattle.generation.options import Seed
 from starbattle.puzzle import Puzzle
-from starbattle.render.pictures import draw
+from starbattle.render.board import Style
+from starbattle.render.overlays import game_scene
+from starbattle.render.preview import to_img
 from starbattle.support.arguments import brief, whole
 from starbattle.vocabulary import BLOCKED, Mark, Record, cells_of
 
@@ -52,16 +53,20 @@ class Widget(anywidget.AnyWidget):
 
     @property
     def game(self) -> Game:
-        """The puzzle with the player's current marks. Setting it replaces both."""
+        """The puzzle with the player's current marks. Setting it replaces both.
+
+        If the puzzle is the same, its locks and the history of its edits stay.
+        """
         return self._game_with(self._marks)
 
     @game.setter
     def game(self, game: Game | Puzzle) -> None:
         game = a_game(game)
+        check_playable(game.puzzle)
         with self.hold_sync(), self.hold_trait_notifications():
             if game.puzzle != self.puzzle:
-                self._serial, self._dots = self._serial + 1, []
-            self._editor, self._marks = Editor(game.puzzle), "".join(game.marks)
+                self._serial, self._dots, self._editor = self._serial + 1, [], Editor(game.puzzle)
+            self._editor.puzzle, self._marks = game.puzzle, "".join(game.marks)
             self._publish()
 
     @property
@@ -154,19 +159,23 @@ class Widget(anywidget.AnyWidget):
             return {"text": f"No hint: {error}."}
 
     def _edit(self, edits: list[Record]) -> None:
-        editor, refusal = self._editor, ""
+        editor, remark = self._editor, ""
         actions: Record = {
             each.__name__: each
             for each in (editor.paint, editor.lock, editor.travel, editor.complete)
         }
-        for edit in edits:
-            try:
-                actions[edit.pop("do")](**edit)
-            except StarBattleError as error:
-                refusal = f"Not done: {error}.\n"
+        try:
+            for edit in edits:
+                try:
+                    remark = actions[edit.pop("do")](**edit) or remark
+                except StarBattleError as error:
+                    remark = f"Not done: {error}."
+        except KeyboardInterrupt:
+            remark = "Not done: it was interrupted."
         with self.hold_sync():
             self._publish()
-            self._verdict = self._verdict | {"text": refusal + self._verdict.get("text", "")}
+            text = "\n".join(filter(None, [remark, self._verdict.get("text")]))
+            self._verdict = self._verdict | {"text": text}
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
@@ -185,10 +194,11 @@ class Widget(anywidget.AnyWidget):
         if self._is_shown:
             from IPython.display import update_display
 
-            update_display(self._picture(), raw=True, display_id=self._still)
+            picture = self._picture()
+            update_display(picture, raw=True, display_id=self._still)
+            self.send({"still": picture})
 
     def _picture(self) -> Record:
-        svg = draw(self.game, colour=self._colour).svg
-        still = Template(source("still.html"))
-        html = still.substitute(name=self._still, svg=b64encode(svg.encode()).decode())
-        return {"text/html": html, "image/svg+xml": svg, "text/plain": str(self.game)}
+        image = to_img(game_scene(self.game, Style(self._colour)), has_preview=True)
+        html = Template(source("still.html")).substitute(name=self._still, image=image)
+        return {"text/html": html, "text/plain": str(self.game)}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from starbattle.explaining.path import NO_COST, Cost, Offer, Path, StepOrder, Technique
 from starbattle.explaining.step import CONTRADICTION, Step
+from starbattle.explaining.wording import lettered
 from starbattle.propagation.engine import apply, findings
 from starbattle.propagation.phrases import units_named
 from starbattle.propagation.position import Position
@@ -55,7 +56,7 @@ def worded(position: Position, finding: Finding, level: int) -> Step:
     step = Step(
         CONTRADICTION,
         level,
-        argument.text,
+        lettered(argument.text, argument.tiles),
         units=tuple(dict.fromkeys(finding.units + argument.covering + argument.others)),
         cells=argument.cells,
         tiles=argument.tiles,

@@ -1,6 +1,7 @@
 """One step of a solution, or one hint."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from starbattle.game import Game
 from starbattle.support.showing import Drawable
@@ -25,7 +26,7 @@ class Step(Drawable):
     level: int
     """The level of the reasoning, from 1 to 5; or 0 for a remark, such as a mistake."""
     text: str
-    """The argument, in words."""
+    """What the step decides, and then the argument. Its tiles are a, b, c and so on, in order."""
     stars: tuple[Cell, ...] = ()
     """The cells to mark with a star."""
     empty: tuple[Cell, ...] = ()
@@ -51,7 +52,7 @@ class Step(Drawable):
     weights: tuple[int, ...] = ()
     """For a cover: how often it counts each of its `units`, and then each of its `tiles`."""
     plain: bool = True
-    """Whether a person can follow the step on the board. Any other says first that it is hard."""
+    """Whether a person can follow the step on the board. Any other says that it is hard."""
 
     def __setstate__(self, state: Record) -> None:
         """Load a pickle. Of a step that was stored without `plain`, only the level tells."""
@@ -94,5 +95,5 @@ class Step(Drawable):
     def __str__(self) -> str:
         return self.text
 
-    def _repr_svg_(self) -> str | None:
-        return super()._repr_svg_() if self.game else None
+    def _picture(self) -> Any:
+        return super()._picture() if self.game else None

@@ -19,7 +19,7 @@ from starbattle.explaining.path import (
 from starbattle.explaining.plain import is_plain
 from starbattle.explaining.step import CONTRADICTION, Step
 from starbattle.explaining.what_if import WhatIf
-from starbattle.propagation.sentences import say
+from starbattle.explaining.wording import concluded
 from starbattle.vocabulary import Cell
 
 Groups = Sequence[Sequence[Finder]]
@@ -45,10 +45,9 @@ class Tutor:
                 step = _levelled(path, offer.step())
             elif offer := path.cheapest((it for it in levels if it[0].level > 3), self.order):
                 step = offer.step()
-        if step and not is_plain(step, position.stars):
-            text, pointer = (say("hard", text=it) for it in (step.text, step.pointer))
-            step = replace(step, plain=False, text=text, pointer=pointer)
-        return step and made(position, step)
+        if step is None:
+            return None
+        return made(position, concluded(replace(step, plain=is_plain(step, position.stars))))
 
     def _found(self, path: Path) -> Offer | None:
         """Ask the finders. After the first few steps, their leftovers are tried before a search."""

@@ -1,4 +1,4 @@
-"""The edge of the map in docs/performance.md: the requests that are known to finish."""
+"""The requests that are known to finish, as docs/setting.md lists them."""
 
 import warnings
 
@@ -14,7 +14,7 @@ _COMMON_LESSONS = {
 
 
 def _known_reach(request: Request) -> str | None:
-    """Say how far the map reaches, if the request lies beyond it."""
+    """Say what is known to work, if the request lies beyond that."""
     size, stars, level, room = request.side, request.stars, request.level or 0, request.room
     dense, is_rated = is_dense(size, stars), bool(request.effort or request.technique)
     is_hard = is_rated or level > 2

@@ -9,7 +9,9 @@ from starbattle.units import Units
 from starbattle.vocabulary import KINDS, Cell, Unit, cell_name, corners, listed
 
 MOST_CELLS = 12
-"""A longer list of cells is cut short. A step's own fields, and its picture, hold all of it."""
+"""A longer list of cells is cut short. The list with which a step begins never is."""
+TILE_MARK = "\x01"
+"""Stands on both sides of a tile's name. No label can hold it."""
 
 
 def units_named(units: Iterable[Unit]) -> str:
@@ -52,16 +54,31 @@ def cells_named(cells: Sequence[Cell], conjunction: str = "and") -> str:
     return listed(names, conjunction)
 
 
+def all_named(cells: Iterable[Cell]) -> str:
+    """Name every one of some cells. Among many, those side by side go together: `r1c2-r1c9`."""
+    if len(cells := sorted(cells)) <= MOST_CELLS:
+        return cells_named(cells)
+    ways = (_runs(cells, axis) for axis in (0, 1))
+    return listed(map(box_name, sorted(min(ways, key=len))))
+
+
+def _runs(cells: list[Cell], axis: int) -> list[Tile]:
+    """Cut cells into runs that lie along rows, or with `axis` 1 along columns."""
+    ordered = enumerate(sorted(cells, key=lambda cell: cell[axis]))
+    runs = groupby(ordered, lambda it: (it[1][axis], it[1][1 - axis] - it[0]))
+    return [tuple(cell for _, cell in run) for _, run in runs]
+
+
 def tiles_named(tiles: Iterable[Tile], conjunction: str = "and") -> str:
-    return listed(map(_tile_name, sorted(tiles)), conjunction)
+    return listed((TILE_MARK + box_name(tile) + TILE_MARK for tile in sorted(tiles)), conjunction)
 
 
-def _tile_name(tile: Tile) -> str:
-    """Name a tile that fills a box by two corners, as `r1c1-r2c2`, and any other by its cells."""
-    (top, left), (bottom, right) = corners(tile)
-    if len(tile) == (bottom - top + 1) * (right - left + 1):
-        return "-".join(dict.fromkeys(map(cell_name, corners(tile))))
-    return "/".join(map(cell_name, tile))
+def box_name(cells: Tile) -> str:
+    """Name cells that fill a box by two corners, as `r1c1-r2c2`, and any others one by one."""
+    (top, left), (bottom, right) = ends = corners(cells)
+    if len(cells) == (bottom - top + 1) * (right - left + 1):
+        return "-".join(dict.fromkeys(map(cell_name, ends)))
+    return "/".join(map(cell_name, cells))
 
 
 def conflicts_named(conflicts: Conflicts, units: Units) -> Iterator[str]:

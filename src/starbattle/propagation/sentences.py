@@ -7,6 +7,8 @@ A field is a text, a number, or a list of units, cells or tiles.
     {units:those}       refers back to them, as in `those rows`
     {tiles:#}           counts them
     {cells:or}          lists them with `or`
+
+A tile comes out marked. `wording.lettered` then gives it its letter.
 """
 
 import re
@@ -26,18 +28,21 @@ _PARTS = {
     "takes": "{Units} {units:takes|take} {count}{more} {count:star|stars}",
     "are stars": "{cells} {cells:is a star|are stars}",
     "are empty": "{cells} {cells:is|are} empty",
+    "stars first": "{names} {cells:is a star|are stars}.",
+    "empty first": "{names} {cells:is|are} empty.",
+    "stars again": "{cells:that cell is a star|those cells are stars}",
+    "empty again": "{cells:that cell is|those cells are} empty",
     "tiles": "{tiles:#} one-star tiles: {tiles}",
     "one tile": "one tile, with room for one star: {tiles}",
-    "neighbours": "Stars never {never}, so the cells {around} are empty.",
+    "neighbours": "The cells {around} are empty: stars never {never}.",
     "the stars": "the {cells:star|stars} at {cells}",
     "cleared": "The cells {around} are empty.",
 }
 _FULL_UNITS = {
     "overfull": "{Units} would have more than {stars}.",
     "unwanted": "{Units} takes no star, but would have one.",
-    "starless": "{Units} {units:takes|take} no star, so {empty}.",
-    "full": "{Units} {units:has its|have their} {total:star|stars}, so {empty}.",
-    "all full": "{Units} have their stars, so their other cells are empty.",
+    "starless": "The cells of {units} are empty: {units:it takes|they take} no star.",
+    "full": "The rest of {units} is empty: {units:it has its|they have their} {total:star|stars}.",
 }
 _ROOM = {
     "need together": "{Units} together need {count}{more} {count:star|stars}",
@@ -54,7 +59,7 @@ _ROOM = {
     "tile is a star": "{premise}. {Subject} fit in {tiles:#} tiles: {tiles}. "
     "Each must hold one, so {stars}.",
     "tile is touched": "{premise}. {Subject} fit in {tiles:#} tiles: {tiles}. "
-    "Each must hold one, so {empty}: a star there would {touch} all of {touched:or}.",
+    "Each must hold one, so {empty}: a star there would {touch} all of tile {touched:or}.",
     "cell is needed": "{premise}. If {cells} is empty, then {lack}. So {stars}.",
     "cell is in the way": "{premise}. A star at {cells:or} would leave {units} too little "
     "room{where}. So {empty}.",
@@ -123,14 +128,14 @@ _COVERS = {
     "covered twice": "A star at {cells:or} would use up two places, so "
     "{cells:that cell is|those cells are} empty.",
     "tile is emptied": "Each tile needs its star, so {empty}: a star there would {touch} all of "
-    "{touched:or}.",
+    "tile {touched:or}.",
     "more than enough": "That is room for {count}.",
     "loss": "A star at {cells:or} would {ways}. That leaves room for only {count}, "
     "short of {need}.",
     "lost outside": "leave {covering} only {count} to supply",
     "lost all": "leave {covering} nothing to supply",
     "lost inside": "use up two places",
-    "lost tiles": "rule out the {tiles:tile|tiles} {tiles}",
+    "lost tiles": "rule out {tiles:tile|tiles} {tiles}",
     "losers": "So {empty}.",
 }
 _HARD_COVERS = {
@@ -156,8 +161,8 @@ _HARD_COVERS = {
     "wasteful": "So {cells:that cell is|those cells are} empty.",
 }
 _WHAT_IFS = {
-    "suppose": "Suppose that {cells} is a star.",
-    "tile is single": "The {cells:tile|tiles} {cells} {cells:is a single cell|are single cells}, "
+    "suppose": "Suppose instead that {cells} is a star.",
+    "tile is single": "{cells} {cells:is alone in its tile|are alone in their tiles}, "
     "so {cells:it is a star|they are stars}.",
     "tile is left": "That rules out {lost}, so {stars}.",
     "fills": "{Units} {units:is|are} now full.",
@@ -193,6 +198,16 @@ _WITHOUT_A_SOLVER = {
     "no shared step": "This puzzle has more than one solution, and no further step was found.",
     "no step": "No further step was found from here.",
 }
+REPEATS = {
+    " So {claim}.": "",
+    "shows that {claim}:": "shows it:",
+    "{claim}": "{again}",
+    ": {cells}.": ".",
+    ", including {cells}.": ".",
+    " at {many} would": " at any of those cells would",
+}
+"""What an argument says in the place of each phrase, once its step has begun with the `claim` about
+some `cells`. `many` lists them with `or`, if they are more than a few."""
 SENTENCES = _PARTS | _FULL_UNITS | _ROOM | _COUNTS | _REMAINDERS | _COVERS | _HARD_COVERS
 SENTENCES |= _WHAT_IFS | _OWN_RULES | _REMARKS | _WITHOUT_A_SOLVER
 

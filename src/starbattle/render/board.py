@@ -3,7 +3,7 @@
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
@@ -35,6 +35,8 @@ class Style:
     quota: bool = True
     """Say below the board how many stars each unit takes, and state a variant's rules."""
     small: bool = False
+    stacked: bool = False
+    """Twins stand below the board, and not beside it."""
     pixels: int | None = None
     """How many pixels wide a cell is taken to be. The fewer, the larger the names stand in it."""
 
@@ -54,20 +56,23 @@ class Frame(NamedTuple):
     top: float
     right: float
     bottom: float
-    offsets: list[float]
-    """How far to the right each board stands."""
+    offsets: list[Point]
+    """How far to the right, and how far down, each board stands."""
 
 
 def frame_of(units: Units, style: Style) -> Frame:
     (height, width), boards = units.geometry.shape, len(units.layouts)
-    size = max(height, width * (2 * boards + 1) // 3)
+    size = max(height, width if style.stacked else width * (2 * boards + 1) // 3)
     pixels = max(10, min(26, 210 // size)) if style.small else max(16, min(44, 720 // size))
     pixels = style.pixels or pixels
     margin, gutter = 8 / pixels, (26 if style.coordinates else 8) / pixels
     (above, before), (below, after) = variants.overhang(units), variants.outer_margins(units)
     left, right = gutter + before, width + margin + after
-    offsets = [board * (left + right + 0.5) for board in range(boards)]
-    return Frame(pixels, left, gutter + above, right, height + margin + below, offsets)
+    top, bottom = gutter + above, height + margin + below
+    across, down = (0, top + bottom) if style.stacked else (left + right + 0.5, 0)
+    return Frame(
+        pixels, left, top, right, bottom, [(at * across, at * down) for at in range(boards)]
+    )
 
 
 def board_scene(
@@ -79,7 +84,7 @@ def board_scene(
     """Draw the board beside its twins, with tints `under` their lines and signs `over` them."""
     units = units_of(puzzle)
     pixels, left, top, right, bottom, offsets = frame_of(units, style)
-    boards = list(enumerate(units.layouts))
+    boards, (rows, columns) = list(enumerate(units.layouts)), map(range, units.geometry.shape)
     layers: list[Item | Only] = [
         *(Only(at, fill) for at, regions in boards for fill in _fills(puzzle, regions, style)),
         Only(0, glyphs.tints(() if style.colour else _drawn(puzzle), colours.DRAWN)),
@@ -90,7 +95,11 @@ def board_scene(
         Shapes(_rulings(units), _ruling_colour(puzzle, style), 1 / pixels),
         *variants.signs(units, pixels, style.names),
         *(Only(at, item) for at, _ in boards for item in _regions(units, at, style.names, pixels)),
-        *(_coordinates(units, pixels) if style.coordinates else ()),
+        *(
+            _coordinates(rows, columns, variants.overhang(units), pixels)
+            if style.coordinates
+            else ()
+        ),
         *over,
         *(
             Only(at, it)
@@ -100,7 +109,7 @@ def board_scene(
         ),
     ]
     items = [item for layer in layers for item in _placed(layer, offsets)]
-    right += offsets[-1]
+    right, bottom = right + offsets[-1][0], bottom + offsets[-1][1]
     key = variants.spacing_key(units.geometry, right)
     right += variants.KEY_WIDTH if key else 0
 
@@ -119,12 +128,38 @@ def board_scene(
     return Scene([*items, *key], -left, -top, left + right, top + bottom, pixels, description)
 
 
-def _placed(layer: Item | Only, offsets: list[float]) -> Iterator[Item]:
+def part_of(scene: Scene, rows: range, columns: range) -> Scene:
+    """Cut the scene of one board down to some rows and columns, and number those."""
+    (left, top), (right, bottom) = (columns.start, rows.start), (columns.stop, rows.stop)
+    pixels, items = scene.pixels, list[Item]()
+    for item in scene.items:
+        if isinstance(item, Label):
+            items += [item] if left < item.x < right and top < item.y < bottom else []
+            continue
+        outlines = []
+        for line in item.outlines:
+            across, down = zip(*line, strict=True)
+            if (
+                min(across) <= right
+                and max(across) >= left
+                and min(down) <= bottom
+                and max(down) >= top
+            ):
+                outlines.append(
+                    [(min(max(x, left), right), min(max(y, top), bottom)) for x, y in line]
+                )
+        items += [replace(item, outlines=outlines)] if outlines else []
+    items += _coordinates(rows, columns, (0, 0), pixels)
+    gutter, sides = 26 / pixels, (len(columns) + 34 / pixels, len(rows) + 34 / pixels)
+    return Scene(items, left - gutter, top - gutter, *sides, pixels, scene.description)
+
+
+def _placed(layer: Item | Only, offsets: list[Point]) -> Iterator[Item]:
     item, places = (
         (layer.item, [offsets[layer.board]]) if isinstance(layer, Only) else (layer, offsets)
     )
     if isinstance(item, Label) or item.outlines:
-        yield from (item.moved(offset, 0, 1) if offset else item for offset in places)
+        yield from (item.moved(*offset, 1) if any(offset) else item for offset in places)
 
 
 def _is_large(regions: Grid) -> bool:
@@ -244,12 +279,11 @@ def _borders(regions: Grid, joins: tuple[bool, bool]) -> Iterator[list[Point]]:
             yield [(start, at), (stop, at)] if is_level else [(at, start), (at, stop)]
 
 
-def _coordinates(units: Units, pixels: int) -> Iterator[Label]:
-    size, (above, before) = (12 if pixels > 20 else 9) / pixels, variants.overhang(units)
-    size *= 0.85 if units.geometry.width > 99 else 1  # Three digits must fit over a column.
-    for column in range(units.geometry.width):
-        yield Label(column + 0.5, -8 / pixels - above, str(column + 1), size, colours.NOTE)
-    for row in range(units.geometry.height):
-        yield Label(
-            -13 / pixels - before, row + 0.5 + 0.35 * size, str(row + 1), size, colours.NOTE
-        )
+def _coordinates(rows: range, columns: range, overhang: Point, pixels: int) -> Iterator[Label]:
+    size = (12 if pixels > 20 else 9) / pixels
+    size *= 0.85 if columns.stop > 99 else 1  # Three digits must fit over a column.
+    top, left = rows.start - overhang[0] - 8 / pixels, columns.start - overhang[1] - 13 / pixels
+    for column in columns:
+        yield Label(column + 0.5, top, str(column + 1), size, colours.NOTE)
+    for row in rows:
+        yield Label(left, row + 0.5 + 0.35 * size, str(row + 1), size, colours.NOTE)

@@ -19,13 +19,14 @@ from starbattle.solvers.solve import solve
 from starbattle.support.arguments import one_of
 from starbattle.support.files import whole_file
 from starbattle.support.limits import Deadline
+from starbattle.support.showing import Drawable
 from starbattle.vocabulary import WORD, Mark, Verdict
 
 SUFFIXES = ".svg", ".png", ".pdf"
 
 
 @dataclass(frozen=True, repr=False)
-class Picture:
+class Picture(Drawable):
     """A drawing, as `draw` returns it. A notebook displays it, and it can be saved or plotted."""
 
     _scene: Scene
@@ -68,8 +69,8 @@ class Picture:
     def __repr__(self) -> str:
         return f"<Picture: {self._scene.description}>"
 
-    def _repr_svg_(self) -> str:
-        return self.svg
+    def _picture(self) -> "Picture":
+        return self
 
 
 def draw(

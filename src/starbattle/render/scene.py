@@ -12,7 +12,7 @@ from starbattle.vocabulary import letters
 Point = tuple[float, float]
 
 PAPER, INK, PENCIL = "#ffffff", "#000000", "#6b6b6b"
-_GAP, _GALLERY_PIXELS = 10, 20
+GALLERY_WIDTH, _GAP, _GALLERY_PIXELS = 960, 10, 20
 
 
 @dataclass(frozen=True)
@@ -124,13 +124,15 @@ class Scene:
         )
 
 
-def gallery(scenes: Sequence[Scene], width: int, description: str) -> Scene:
+def gallery(
+    scenes: Sequence[Scene], width: int, description: str, first_alone: bool = False
+) -> Scene:
     """Arrange scenes from left to right, in rows of up to `width` pixels."""
     items: list[Item] = []
     x = y = right = bottom = 0
     for scene in scenes:
         wide, high = (round(side * scene.pixels) + _GAP for side in (scene.width, scene.height))
-        if x and x + wide > width:
+        if x and (x + wide > width or (first_alone and scene is scenes[1])):
             x, y = 0, bottom
         corner = x - scene.left * scene.pixels, y - scene.top * scene.pixels
         placing = [each / _GALLERY_PIXELS for each in (*corner, scene.pixels)]

@@ -16,7 +16,7 @@ from starbattle.puzzle import Puzzle, placed
 from starbattle.render import findings
 from starbattle.render.board import Style, board_scene
 from starbattle.render.overlays import captioned_step_scene, game_scene
-from starbattle.render.scene import Scene, gallery
+from starbattle.render.scene import GALLERY_WIDTH, Scene, gallery
 from starbattle.research.findings import (
     Backbone,
     EssentialRegions,
@@ -46,7 +46,6 @@ _SCENES: dict[type, Callable[[Any, Style], Scene]] = {
 }
 _SINGLE = str, bytes, UnavoidableSets, *_SCENES
 _MOST_PICTURES, _MOST_SETS = 100, 12
-_GALLERY_WIDTH = 960
 
 Drawer = Callable[[object, bool], Scene]
 """A function that draws a subject: small if its second argument is true, else at full size."""
@@ -96,7 +95,7 @@ def _gallery_scene(subjects: Sequence[object], captions: Any, drawer: Drawer) ->
     scenes = [
         drawer(each, True).captioned(text, 20) for each, text in zip(subjects, texts, strict=True)
     ]
-    return gallery(scenes, _GALLERY_WIDTH, counted(len(scenes), "Star Battle board"))
+    return gallery(scenes, GALLERY_WIDTH, counted(len(scenes), "Star Battle board"))
 
 
 def _caption(number: int, subject: object) -> str:
@@ -125,4 +124,4 @@ def _sets_scene(sets: UnavoidableSets, style: Style) -> Scene:
     if not sets:
         return game_scene(Game(sets.puzzle).mark(sets.solution, "*"), style).captioned(caption)
     scenes = [scene_of(each, replace(style, small=True)) for each in sets[:_MOST_SETS]]
-    return gallery(scenes, _GALLERY_WIDTH, caption).captioned(caption)
+    return gallery(scenes, GALLERY_WIDTH, caption).captioned(caption)

@@ -3,6 +3,7 @@
 from starbattle.formats.writing import write
 from starbattle.render.efforts import plot_efforts
 from starbattle.render.pictures import draw
+from starbattle.render.preview import to_preview
 from starbattle.render.stepper import stepper_html
 from starbattle.render.text import board_text, result_text
 from starbattle.solvers.solve import only_solution
@@ -14,5 +15,6 @@ __all__ = [
     "plot_efforts",
     "result_text",
     "stepper_html",
+    "to_preview",
     "write",
 ]

@@ -19,5 +19,12 @@ class Drawable:
 
     __slots__ = ()
 
+    def _picture(self) -> Any:
+        return views().draw(self)
+
     def _repr_svg_(self) -> str | None:
-        return str(views().draw(self).svg)
+        return (picture := self._picture()) and str(picture.svg)
+
+    def _repr_png_(self) -> bytes | None:
+        """A notebook that is not trusted shows no SVG."""
+        return (picture := self._picture()) and bytes(views().to_preview(picture._scene))

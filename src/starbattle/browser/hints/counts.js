@@ -1,7 +1,5 @@
 // Counting units against units.
 
-const FEW_CELLS = 4;
-
 // The argument that units which have their stars take no more.
 const fullUnits = (units) => (position) => {
   const { words } = position, overfull = units.find((unit) => position.need([unit]) < 0);
@@ -10,10 +8,7 @@ const fullUnits = (units) => (position) => {
     return { ...CONTRADICTION, need: 0, size: 1, tell: () => ({ text, units: [overfull] }) };
   }
   const full = units.filter((unit) => !position.need([unit]) && position.openOf(unit).length), total = sum(full.map((unit) => unit.stars));
-  const tell = ({ empty }) => {
-    const sentence = !total ? "starless" : full.length > 1 && empty.length > FEW_CELLS ? "all full" : "full";
-    return { empty, units: full, text: words.say(sentence, { units: full, total, empty: words.areEmpty(empty) }) };
-  };
+  const tell = ({ empty }) => ({ empty, units: full, text: words.say(total ? "full" : "starless", { units: full, total }) });
   return full.length ? { stars: [], empty: position.openIn(full), need: -Infinity, size: 0, tell } : null;
 };
 

@@ -28,7 +28,7 @@ function coverStep(position, stored) {
   const isOnce = [needing, covering, tiles].every((things) => [...things.values()].every((weight) => weight === 1));
   const isSimple = isOnce && cells.every(({ needed, inTiles, surplus }) => needed <= 2 && !(inTiles && surplus));
   const cover = { needing, covering, tiles, need, taken, spare, stars, wastes, shared: cells.filter(({ needed }) => needed > 1).map(({ cell }) => cell) };
-  return {
+  return position.words.lettered({
     ...BLANK_STEP,
     technique: spare < 0 ? "contradiction" : stored.technique,
     text: [...(isSimple ? simplyTold : weighed)(position, cover)].join(" "),
@@ -42,7 +42,7 @@ function coverStep(position, stored) {
     isHard: !isSimple || units.length > layout.reasoning.mostUnits,
     isCrossing: cover.shared.length > 0,
     spare: Math.max(0, spare),
-  };
+  });
 }
 
 // Tell a cover in a solver's order: what is needed, what room there is, and what follows.

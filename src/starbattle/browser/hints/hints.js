@@ -56,8 +56,7 @@ class Hints {
     if (ruled && !(usual?.level <= ruled.level)) return ruled;
     const step = usual ?? this.bareStep(position, marks);
     if (!step) return { text: words.say(this.page.verdict === "multiple" ? "no shared step" : "no step") };
-    const text = step.isHard ? words.say("hard", step) : cellsOf(step).length ? step.text : words.say("dead end", step);
-    return withNeighbours(position, { ...step, text });
+    return withNeighbours(position, cellsOf(step).length ? words.concluded(step) : { ...step, text: words.say("dead end", step) });
   }
 
   // The first of the explanation's steps by a rule of the author's own that is open, and has the marks that it needs.
@@ -91,7 +90,7 @@ class Hints {
     if (stars.length) return { ...step, stars, text: words.say("search", { claim: words.areStars(stars) }) };
     if (empty.length) return { ...step, empty, text: words.say("search", { claim: words.areEmpty(empty) }) };
     const chosen = cells.filter(among(fitting?.[0] ?? [])).slice(0, 1);
-    return chosen.length ? { ...step, technique: "choice", stars: chosen, text: words.say("choice", { cells: chosen }) } : null;
+    return chosen.length ? { ...step, technique: "choice", isHard: false, stars: chosen, text: words.say("choice", { cells: chosen }) } : null;
   }
 }
 

@@ -1,5 +1,6 @@
 // Filling in the library's sentences. `propagation/sentences.py` has them, and says how their fields are written.
 
+const TILE_MARK = "\x01";
 const listed = (words, conjunction = "and") => [words.slice(0, -1).join(", "), words.at(-1)].filter(Boolean).join(` ${conjunction} `);
 const ascending = (one, other) => one - other;
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -20,8 +21,8 @@ function grouped(things, key) {
 }
 
 class Words {
-  constructor(board, { sentences, spacing, mostCells }) {
-    Object.assign(this, { board, sentences, spacing, mostCells });
+  constructor(board, { sentences, spacing, mostCells, repeats, fewCells, ownOpenings }) {
+    Object.assign(this, { board, sentences, spacing, mostCells, repeats, fewCells, ownOpenings });
   }
 
   say(sentence, fields = {}) {
@@ -47,15 +48,46 @@ class Words {
   around = (what) => this.spacing.around.replace("{}", what);
   cell = (cell) => placeOf(this.board, cell).map((line, axis) => "rc"[axis] + (line + 1)).join("");
   cells = (cells, conjunction) => this.shortened([...cells].sort(ascending).map(this.cell), this.mostCells, conjunction);
-  tiles = (tiles, conjunction) => listed([...tiles].sort(inOrder).map(this.tile), conjunction);
+  tiles = (tiles, conjunction) => listed([...tiles].sort(inOrder).map((tile) => TILE_MARK + this.box(tile) + TILE_MARK), conjunction);
   shortened = (names, most, conjunction) => listed(names.length > most ? [...names.slice(0, most - 2), `${names.length - most + 2} more`] : names, conjunction);
 
-  tile = (tile) => {
+  box = (tile) => {
     const lines = [0, 1].map((axis) => tile.map((cell) => placeOf(this.board, cell)[axis]));
     const corners = [Math.min, Math.max].map((end) => lines.map((line) => end(...line)));
     const [high, wide] = corners[1].map((line, axis) => line - corners[0][axis] + 1);
     return tile.length === high * wide ? distinct(corners.map((corner) => this.cell(numberOf(this.board, corner)))).join("-") : tile.map(this.cell).join("/");
   };
+
+  // Name every one of some cells. Among many, those side by side go together.
+  all(cells) {
+    if (cells.length <= this.mostCells) return this.cells(cells);
+    const ways = [0, 1].map((axis) => {
+      const key = (cell) => [axis, 1 - axis].map((line) => placeOf(this.board, cell)[line]), ordered = [...cells].sort((one, other) => inOrder(key(one), key(other)));
+      return [...grouped(ordered, (cell) => String([key(cell)[0], key(cell)[1] - ordered.indexOf(cell)])).values()];
+    });
+    return listed(least(ways, (runs) => [runs.length]).sort(inOrder).map(this.box));
+  }
+
+  // Call each of a step's tiles by its letter. Its cells follow where it is first named.
+  lettered(step) {
+    const names = distinct([...step.tiles].sort(inOrder).map(this.box)), seen = new Set();
+    const called = (name) => tileLetter(names.indexOf(name)) + (seen.size < seen.add(name).size ? ` (${name})` : "");
+    return { ...step, text: step.text.split(TILE_MARK).map((part, at) => (at % 2 ? called(part) : part)).join("") };
+  }
+
+  // Begin a step with the marks that its argument gives, and say if it is hard.
+  concluded(step) {
+    const marks = Object.entries({ stars: step.stars, empty: step.told ?? step.empty }).filter(([, cells]) => cells.length && !this.ownOpenings.includes(step.technique));
+    let { text } = step;
+    for (const [kind, cells] of marks.length === 1 && !step.chain.length ? marks : []) {
+      const many = cells.length > this.fewCells ? this.cells(cells, "or") : TILE_MARK;
+      const fields = { claim: this.say(`are ${kind}`, { cells }), again: this.say(`${kind} again`, { cells }), cells: this.cells(cells), many };
+      const filled = (phrase) => phrase.replace(/\{(\w+)\}/, (_, name) => fields[name]);
+      for (const phrases of Object.entries(this.repeats)) text = text.replaceAll(...phrases.map(filled));
+    }
+    const claims = marks.map(([kind, cells]) => this.say(`${kind} first`, { names: this.all(cells), cells }));
+    return { ...step, text: [...claims, step.isHard ? this.say("hard", { text }) : text].join(" ") };
+  }
 
   units(units) {
     const families = grouped([...units].sort((one, other) => one.order - other.order), (unit) => unit.kind + unit.where);

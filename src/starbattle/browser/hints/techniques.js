@@ -91,7 +91,7 @@ function costOf(finding) {
 
 // Put a finding into words, for some of its marks. The step also has the cells that its stars clear.
 function stepOf(position, finding, marks = finding) {
-  const step = { ...BLANK_STEP, technique: finding.technique, ...finding.tell(only(marks, position.isOpen)) };
+  const step = position.words.lettered({ ...BLANK_STEP, technique: finding.technique, ...finding.tell(only(marks, position.isOpen)) });
   return { ...step, empty: distinct([...step.empty, ...clearedBy(position, step.stars)]), told: step.empty };
 }
 

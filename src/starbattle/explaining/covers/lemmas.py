@@ -14,10 +14,13 @@ from starbattle.propagation.sentences import say
 def with_lemmas(steps: Sequence[Step], path: Path) -> Iterator[Step]:
     """Turn each count that several weighed covers share into a lemma, which the later ones cite.
 
-    A step's cover is found in the path's memory, under words that the step holds.
+    A step's cover is found in the path's memory, under its count and its tiles.
     """
-    known: dict[str, Cover] = path.memory.get(Cover, {})
-    covers = [next((known[text] for text in known if text in step.text), None) for step in steps]
+    known: dict[tuple[str, object], Cover] = path.memory.get(Cover, {})
+    covers = [
+        next((known[it] for it in known if it[0] in step.text and it[1] == step.tiles), None)
+        for step in steps
+    ]
     counts = [c and c.covering and (*c.needing.items(), None, *c.covering.items()) for c in covers]
     uses, numbers = Counter(filter(None, counts)), dict[object, int]()
     for step, cover, count in zip(steps, covers, counts, strict=True):

@@ -10,7 +10,7 @@ from starbattle.errors import BudgetError
 from starbattle.explaining.covers.cover import Cover, cover_of, whole_weights
 from starbattle.explaining.covers.relaxation import Claim, Relaxation, Sifted
 from starbattle.explaining.covers.screening import Points, Screened
-from starbattle.explaining.covers.words import step_of, weighed
+from starbattle.explaining.covers.words import count_of, step_of, weighed
 from starbattle.explaining.path import Cost, Offer, Path, StepOrder, Technique
 from starbattle.explaining.step import Step
 from starbattle.vocabulary import Grid
@@ -92,7 +92,7 @@ class Covers(Technique):
 
         def step() -> Step:
             told = step_of(cover, self.level, weighed(cover), plain=False)
-            path.memory.setdefault(Cover, {})[told.text] = cover
+            path.memory.setdefault(Cover, {})[count_of(cover), told.tiles] = cover
             return told
 
         return Offer(cost, step)

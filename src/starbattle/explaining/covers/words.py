@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from starbattle.explaining.covers.cover import Cover, Waste
 from starbattle.explaining.step import CONTRADICTION, Step
+from starbattle.explaining.wording import lettered
 from starbattle.propagation.phrases import capital, tiles_named, units_named
 from starbattle.propagation.sentences import are_stars, say
 from starbattle.vocabulary import Cell, listed
@@ -37,7 +38,7 @@ def step_of(cover: Cover, level: int, sentences: Iterable[str], plain: bool) -> 
     return Step(
         form_of(cover) if cover.spare >= 0 else CONTRADICTION,
         level,
-        " ".join(sentences),
+        lettered(" ".join(sentences), cover.tiles),
         cover.stars,
         cover.emptied,
         units=(*cover.needing, *cover.covering),

@@ -60,7 +60,6 @@ def step_against(
     decided = tuple(cell_of(it, position) for it in alike if is_refuted([it], in_units + needed))
     stars, empty = (decided, ()) if literals[0] < 0 else ((), decided)
     claim = are_stars(stars) if stars else are_empty(empty)
-    claim = claim if len(decided) < 3 else f"those cells are {'stars' if stars else 'empty'}"
     harm = "break the rule" if decided[0] in rule.scope else "leave no way to keep the rule"
     sentence = "rule needs a star" if stars else "star breaks the rule"
     text = " ".join(

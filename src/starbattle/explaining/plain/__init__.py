@@ -6,7 +6,7 @@ units; or a what-if that reaches its contradiction in few plain links.
 
 from typing import NamedTuple
 
-from starbattle.explaining.step import FROM_SEARCH, Step
+from starbattle.explaining.step import SEARCH, Step
 
 MOST_LINKS = 4
 """The links of a plain what-if. The contradiction is one of them, and the assumption is not."""
@@ -23,7 +23,7 @@ def is_plain(step: Step, stars: int) -> bool:
         return len(links) <= MOST_LINKS and all(is_plain(link, stars) for link in links)
     if step.weights:
         return step.plain and len(step.units) <= most_units(stars)
-    return step.plain and step.technique not in FROM_SEARCH
+    return step.plain and step.technique != SEARCH
 
 
 class Burden(NamedTuple):

@@ -120,7 +120,9 @@ class Spoil:
         if isinstance(what_if := self.technique, WhatIf):  # No other cell need be tried.
             taken, last = np.full(position.regions.size, NEVER), self.propagators & CONTRADICTING
             for cell in cells[position.open_grid().flat[cells]]:
-                try_stars(position.board, self.propagators, last, what_if.rounds, cell[None], taken)
+                try_stars(
+                    position.board, self.propagators, last, (0, what_if.rounds), cell[None], taken
+                )
                 if not self.least_rounds <= taken[cell] < NEVER:
                     return False
         elif not _decides(Techniques([*self.easier.up_to(1), self.technique]), position, cells):

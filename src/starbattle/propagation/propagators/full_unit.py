@@ -17,10 +17,7 @@ from starbattle.propagation.board import (
 from starbattle.propagation.lists.counts import sweep_full_units
 from starbattle.propagation.position import Position
 from starbattle.propagation.propagator import Argument, Finding, Propagator
-from starbattle.propagation.sentences import are_empty, say
-
-_FEW_CELLS = 4
-"""When several units are cleared at once, no more cells than this are named."""
+from starbattle.propagation.sentences import say
 
 
 @routine
@@ -50,11 +47,7 @@ def _argue(position: Position, finding: Finding) -> Argument:
     if not finding.cells:
         sentence = "overfull" if total else "unwanted"
         return Argument(say(sentence, units=units, stars=say("stars", count=total)), finding, ())
-    sentence = "full" if total else "starless"
-    if total and units[1:] and len(finding.empty) > _FEW_CELLS:
-        sentence = "all full"
-    text = say(sentence, units=units, total=total, empty=are_empty(finding.empty))
-    return Argument(text, finding, ())
+    return Argument(say("full" if total else "starless", units=units, total=total), finding, ())
 
 
 PROPAGATOR = Propagator(
