@@ -21,6 +21,11 @@ myst_heading_anchors = 3
 
 default_role = "code"  # Docstrings quote code with single backticks.
 autodoc_member_order = "bysource"
+autodoc_default_options = {
+    **dict.fromkeys(["members", "undoc-members", "show-inheritance"], True),
+    "inherited-members": "BaseException, Enum, int, str, tuple",
+    "exclude-members": "of",
+}
 napoleon_use_param = False  # Keeps "size, stars: ..." as one entry.
 maximum_signature_line_length = 88
 toc_object_entries_show_parents = "hide"

@@ -118,6 +118,11 @@ def test_every_public_name_and_command_is_described():
     assert [name for name in [*sb.__all__, *cli.commands] if f"`{name}" not in manual] == []
 
 
+def test_the_reference_has_each_public_name_once():
+    listed = re.findall(r"auto\w+:: (\w+)", (ROOT / "docs" / "reference.rst").read_text())
+    assert sorted(listed) == sorted(sb.__all__)
+
+
 def test_the_pictures_are_what_the_library_draws():
     folder = ROOT / "docs" / "pictures"
     drawn = {

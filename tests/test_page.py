@@ -131,7 +131,7 @@ def test_a_what_if_is_drawn_with_its_links_numbered(opened):
 def test_a_step_from_a_search_tints_no_units(opened):
     player = opened(stripes(5, 1))
     player.press("Hint")
-    assert player.hint.inner_text().startswith("This is a hard step.")
+    assert player.hint.inner_text().startswith("There is more than one solution from here")
     assert player.cells_with("newStar") + player.cells_with("newNote")
     assert not player.cells_with("need")
 
@@ -354,7 +354,7 @@ def test_a_board_past_64_is_played(opened):
     player = opened(sb.Game(puzzle).mark(puzzle.solution[:-1], "*"))
     assert player.cells_with("star") == puzzle.solution[:-1]
     player.press("Hint")
-    assert player.hint.inner_text().startswith("Stars never touch")
+    assert player.hint.inner_text().startswith("The cells around the stars")
     player.click(puzzle.solution[-1])
     assert player.status.inner_text() == "Solved!"
 

@@ -77,5 +77,5 @@ def test_every_control_is_large_enough_for_a_finger(player):
     player.type("h")
     boxes = [each.bounding_box() for each in player.tab.locator("button, label").all()]
     sides = [min(box["width"], box["height"]) for box in boxes if box]
-    assert len(sides) == 10
+    assert len(sides) == 12
     assert min(sides) >= 44

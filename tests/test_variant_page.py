@@ -68,7 +68,7 @@ def test_automatic_notes_and_conflicts_obey_the_rules(puzzle, opened):
 def test_twins_share_their_marks_and_the_cursor_crosses_a_joined_edge(opened, tab):
     player = opened(sb.generate(size=7, twins=1, rules=sb.Rules(wrap="columns"), seed=1))
     offset = tab.evaluate(
-        "JSON.parse(document.getElementById('puzzle').textContent).board.offsets[1]"
+        "JSON.parse(document.getElementById('puzzle').textContent).board.layouts[0].offsets[1][0]"
     )
     player.click((2, offset + 6))
     player.type("ArrowRight", "x")
