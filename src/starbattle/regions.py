@@ -158,7 +158,7 @@ def walls(regions: Grid, wrap: str | None = None) -> tuple[Grid, Grid]:
     """
     across = np.hstack([regions, regions[:, :1]]) if wrap else regions
     down = np.vstack([regions, regions[:1]]) if wrap == "both" else regions
-    return np.diff(across, axis=1) != 0, np.diff(down, axis=0) != 0
+    return across[:, 1:] != across[:, :-1], down[1:] != down[:-1]
 
 
 def joined_sides(regions: Grid, wrap: str | None = None) -> int:

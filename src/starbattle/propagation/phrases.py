@@ -58,8 +58,8 @@ def all_named(cells: Iterable[Cell]) -> str:
     """Name every one of some cells. Among many, those side by side go together: `r1c2-r1c9`."""
     if len(cells := sorted(cells)) <= MOST_CELLS:
         return cells_named(cells)
-    ways = (_runs(cells, axis) for axis in (0, 1))
-    return listed(map(box_name, sorted(min(ways, key=len))))
+    runs = min(_runs(cells, 0), _runs(cells, 1), key=len)
+    return listed(map(box_name, sorted(runs)))
 
 
 def _runs(cells: list[Cell], axis: int) -> list[Tile]:

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -12,7 +13,7 @@ from starbattle.regions import named_pieces
 from starbattle.solvers.result import Result
 from starbattle.statement import rules_in_a_line
 from starbattle.units import Units
-from starbattle.vocabulary import BLOCKED, Cell, Unit, Verdict, cell_name, cells_of, listed
+from starbattle.vocabulary import BLOCKED, Cell, Unit, Verdict, cell_name, listed
 
 # The junction of four edges, indexed by up + 2 right + 4 down + 8 left.
 _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"
@@ -36,17 +37,16 @@ def board_text(
     """Draw a board as text, beside its twins and above a variant's rules."""
     units = units_of(puzzle)
     signs = dict.fromkeys(notes, "x") | dict.fromkeys(stars, "★") | dict.fromkeys(pointed, POINTER)
-    boards = [_lines(units, board, signs) for board in range(len(units.layouts))]
-    width = max(len(line) for board in boards for line in board) + 2
-    lines = [
-        "".join(part.ljust(width) for part in row).rstrip() for row in zip(*boards, strict=True)
-    ]
+    boards, legend = [], []
     for board in range(len(units.layouts)):
-        names = _names(units, board)
-        if not _fit(names.values()):
+        if not _fit((names := _names(units, board)).values()):
             places = listed(f"{name} at {cell_name(cell)}" for cell, name in names.items())
             where = Unit("region", 0, board if puzzle.rules.twins else None).where
-            lines += textwrap.wrap(f"The regions{where} are {places}.", 80)
+            legend += textwrap.wrap(f"The regions{where} are {places}.", 80)
+            names = {}
+        boards.append(_lines(units, board, names, signs))
+    beside = f"{{:{max(map(len, chain(*boards))) + 2}}}" * len(boards)
+    lines = [*map(str.rstrip, map(beside.format, *boards)), *legend]
     if not is_classic(puzzle):
         lines += textwrap.wrap(" ".join([rules_in_a_line(puzzle), *_unseen_counts(units)]), 80)
     return "\n".join(lines)
@@ -67,7 +67,9 @@ def _fit(labels: Iterable[str]) -> bool:
     )
 
 
-def _lines(units: Units, board: int, signs: Mapping[Cell, str]) -> list[str]:
+def _lines(
+    units: Units, board: int, names: Mapping[Cell, str], signs: Mapping[Cell, str]
+) -> list[str]:
     """Draw one board, with coordinates. Each piece of a region is named in its first cell."""
     regions = units.layouts[board]
     (height, size), joins = regions.shape, units.geometry.joins
@@ -78,36 +80,31 @@ def _lines(units: Units, board: int, signs: Mapping[Cell, str]) -> list[str]:
         padded[:, [0, -1]] = _OUTSIDE
     upright, level = padded[:, :-1] != padded[:, 1:], padded[:-1] != padded[1:]
     junctions = upright[:-1] + 2 * level[:, 1:] + 4 * upright[1:] + 8 * level[:, :-1]
-    names, others = _names(units, board), _others(units)
-    names = names if _fit(names.values()) else {}
+    others = _others(units)
     # The published sizes fit in 80 columns.
     width = (
         2 if 19 < size <= 25 and max(map(len, names.values()), default=1) < 2 and not others else 3
     )
 
-    blocked = set(cells_of((regions == BLOCKED) | (units.layouts[0] == BLOCKED)))
-
-    def inside(cell: Cell) -> str:
-        if cell in blocked:
-            return "▒" * width
-        return (names.get(cell, " ") + signs.get(cell, "·") + others.get(cell, " "))[:width]
+    # For each row of cells: the edges above it, and then the cells, each after its left wall.
+    canvas = np.full((height + 1, 2, size + 1, width + 1), " ")
+    edges, walls, cells = canvas[:, 0, :-1, 1:], canvas[:-1, 1, :, 0], canvas[:-1, 1, :-1, 1:]
+    canvas[:, 0, :, 0], cells[..., 1] = np.take([*_JUNCTIONS], junctions), "·"
+    walls[:, ::size], edges[::height] = "┆", "┄" if joins[0] else " "
+    walls[upright[1:-1]], edges[level[:, 1:-1]] = "│", "─"
+    for cell in {*names, *signs, *others}:
+        inside = names.get(cell, " ") + signs.get(cell, "·") + others.get(cell, " ")
+        cells[cell] = list(inside[:width])
+    cells[(regions == BLOCKED) | (units.layouts[0] == BLOCKED)] = "▒"
+    drawn = canvas.reshape(2 * height + 2, -1).view(f"U{canvas[0, 0].size}").ravel().tolist()
 
     margin = " " * (max(2, len(str(height))) + 1)
-
-    def above(row: int) -> str:
-        gap = "┄" if row in (0, height) and joins[0] else " "
-        edges = [("─" if wall else gap) * width for wall in level[row, 1:-1].tolist()]
-        parts = zip(junctions[row].tolist(), [*edges, ""], strict=True)
-        return margin + "".join(_JUNCTIONS[at] + edge for at, edge in parts)
-
     rows, columns = (_counts(family.counts) for family in units.families[:2])
     lines = [margin + "".join(f" {column + 1:>2}".ljust(width + 1) for column in range(size))]
-    for row in range(height):
-        gaps = zip(upright[row + 1].tolist(), "┆" + " " * (size - 1) + "┆", strict=True)
-        *walls, last = ("│" if wall else gap for wall, gap in gaps)
-        cells = "".join(wall + inside((row, column)) for column, wall in enumerate(walls))
-        lines += [above(row), f"{row + 1:>{len(margin) - 1}} {cells}{last} {rows[row]}"]
-    lines.append(above(height))
+    for row, count in enumerate(rows):
+        middle = f"{row + 1:>{len(margin) - 1}} {drawn[2 * row + 1][:-width]} {count}"
+        lines += [margin + drawn[2 * row], middle]
+    lines.append(margin + drawn[-2])
     if any(columns):
         lines.append(margin + "".join(f" {count:>2}".ljust(width + 1) for count in columns))
     return [line.rstrip() for line in lines]
@@ -115,7 +112,8 @@ def _lines(units: Units, board: int, signs: Mapping[Cell, str]) -> list[str]:
 
 def _counts(counts: tuple[int | None, ...]) -> list[str]:
     """The number to write beside each line: none if all take the same."""
-    return [str(count) if count is not None and len(set(counts)) > 1 else "" for count in counts]
+    differ = len(set(counts)) > 1
+    return [str(count) if differ and count is not None else "" for count in counts]
 
 
 def _others(units: Units) -> dict[Cell, str]:

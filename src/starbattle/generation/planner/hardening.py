@@ -65,7 +65,7 @@ def climbing(
     return [] if is_easiest else [Climb(goal, moves, most_drop, patience)]
 
 
-def _roaming(request: Request, goal: Level | Rated, nudge: Nudge) -> list[Roam]:
+def _roaming(request: Request, goal: Level | Rated, nudge: Nudge) -> list[Move]:
     is_usual = not (request.is_large or request.is_variant or request.constraints)
     if not (is_usual and isinstance(goal, Level) and goal.level in (2, 3)):
         return []

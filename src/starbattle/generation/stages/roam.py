@@ -4,7 +4,7 @@ There, a climb's height is a poor guide, and scoring takes longer than solving. 
 at random, in compiled code, until it meets a layout of the level.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,7 +23,8 @@ from starbattle.propagation.propagators import QUICK
 _nudge = callable_in_kernels(nudge)
 
 
-class Roam(NamedTuple):
+@dataclass(frozen=True)
+class Roam:
     shape_costs: ShapeCosts
     easier: int
     allowed: int
@@ -32,7 +33,8 @@ class Roam(NamedTuple):
 
     def __call__(self, draft: Draft, job: Job) -> bool:
         board = draft.position().board
-        return _roam(board, draft.layout, self, np.empty(draft.regions.size, board.facts.dtype))
+        saved, costs = np.empty(draft.regions.size, board.facts.dtype), self.shape_costs
+        return _roam(board, draft.layout, costs, self.easier, self.allowed, self.stuck_cells, saved)
 
 
 @routine
@@ -48,21 +50,29 @@ def _is_solved(board: AnyBoard, propagators: int) -> bool:
 
 
 @kernel
-def _roam(board: AnyBoard, layout: Layout, roam: Roam, saved: Array) -> bool:
-    settle_board(board, roam.easier)
-    while board.work < CHUNK and _nudge(layout, roam.shape_costs):
+def _roam(
+    board: AnyBoard,
+    layout: Layout,
+    costs: ShapeCosts,
+    easier: int,
+    allowed: int,
+    stuck_cells: int,
+    saved: Array,
+) -> bool:
+    settle_board(board, easier)
+    while board.work < CHUNK and _nudge(layout, costs):
         board.work += layout.height
         facts, sure = board.committed, sure_facts(board, layout)
         follow(board, layout, sure, saved)
-        settle_board(board, roam.easier)
+        settle_board(board, easier)
         settled = board.committed
         if settled == board.cells:
             continue
-        is_solved = _is_solved(board, roam.allowed)
+        is_solved = _is_solved(board, allowed)
         rewind(board, settled, 0)
         if not is_solved:
             unfollow(board, layout, sure, facts, saved)
             undo(layout)
-        elif board.cells - settled >= roam.stuck_cells:
+        elif board.cells - settled >= stuck_cells:
             return True
     return False

@@ -84,10 +84,10 @@ class Runner:
             if (status := solver.solve(model)) in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
                 return self._concluded(solver, status)
             self._has_been_slow = True
-        solver = self._run(model, formulation, budget, workers, collector)
-        if solver is None and workers > _TRUSTED_WORKERS:
+        solved = self._run(model, formulation, budget, workers, collector)
+        if solved is None and workers > _TRUSTED_WORKERS:
             return self._run(model, formulation, budget, _TRUSTED_WORKERS)
-        return solver
+        return solved
 
     def _solver(
         self, model: cp_model.CpModel, formulation: str, budget: float, seconds: float
