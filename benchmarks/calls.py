@@ -1,6 +1,7 @@
 """Every public call, on a small input and on a large one."""
 
 import inspect
+import logging
 import tempfile
 from contextlib import chdir
 from functools import cache, partial
@@ -70,6 +71,7 @@ INPUTS = {
     "one line": lambda: [it.to("line") for it in puzzles(10)],
     "a screenshot": lambda: [sb.draw(it).png for it in puzzles(10)[:5]],
     **{f"size {size}": seeded(size, stars) for size, stars in [(5, 1), (7, 1), (10, 2), (25, 6)]},
+    **{f"size {size}": partial(lambda n: [n], size) for size in (6, 8)},  # Once: it is then cached.
     **{f"{runs:,} runs": partial(lambda n: [n], runs) for runs in (100, 10_000)},
     **{f"{runs:,} rows": partial(lambda n: [swept(n)], runs) for runs in (100, 10_000)},
     **{f"{runs:,} stored": partial(stored, runs) for runs in (100, 10_000)},
@@ -158,7 +160,7 @@ CALLS = [
     ("`prompt`", sb.prompt, "10/2", "49/12"),
     ("`grade`", lambda it: sb.grade(*it), "20 words", "2,000 words"),
     ("`dataset`, with traces", partial(sb.dataset, traces=True), "10 puzzles", "100 puzzles"),
-    ("`count_layouts`", lambda it: sb.count_layouts(it[0]), "size 5", "size 7"),
+    ("`count_layouts`", sb.count_layouts, "size 6", "size 8"),
     (
         "`sample_layouts`, 100",
         on_board(sb.sample_layouts, count=100, method="walk"),
@@ -198,6 +200,7 @@ def run():
     named = " ".join(names for names, *_ in CALLS)
     functions = (name for name in sb.__all__ if inspect.isfunction(getattr(sb, name)))
     assert not [name for name in functions if f"`{name}`" not in named]
+    logging.getLogger("starbattle").setLevel(logging.ERROR)  # Each screenshot gets a remark.
     heading("Call", "Small", "Large")
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for names, call, small, large in CALLS:
