@@ -305,9 +305,12 @@ def test_a_kernel_survives_ctrl_c_again_and_again():
 def test_each_notebook_is_stored_with_its_outputs_and_runs(path, tmp_path):
     from nbclient import NotebookClient
 
+    def is_seen(output):  # Finished progress leaves an output with no data.
+        return output.get("name") != "stderr" and output.get("data") != {}
+
     def shown(notebook):
         cells = (cell for cell in notebook.cells if cell.cell_type == "code")
-        return [any(output.get("name") != "stderr" for output in cell.outputs) for cell in cells]
+        return [any(map(is_seen, cell.outputs)) for cell in cells]
 
     notebook = nbformat.read(path, 4)
     stored = shown(notebook)
