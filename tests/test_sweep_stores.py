@@ -216,6 +216,19 @@ def test_another_process_resumes(tmp_path):
     assert (first.count(b"Found(seed=0)"), first) == (6, second)
 
 
+def test_a_checkout_that_was_updated_but_not_installed_again_resumes(tmp_path):
+    stale = tmp_path / "starbattle-1.2.0.dist-info"
+    stale.mkdir()
+    (stale / "METADATA").write_text("Metadata-Version: 2.1\nName: starbattle\nVersion: 1.2.0\n")
+    program = (
+        "import starbattle as sb\n"
+        "print(*sb.sweep(sb.place, sizes=4, stars=1, seeds=1, store='rows').starbattle)"
+    )
+    for _ in range(2):
+        printed = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
+        assert printed.split() == [sb.__version__]
+
+
 def test_what_a_store_cannot_keep_is_refused_at_once(tmp_path):
     calls, store = [], tmp_path / "rows"
 

@@ -15,8 +15,8 @@ from starbattle.support.arguments import brief
 from starbattle.support.names import renamed
 from starbattle.vocabulary import Record
 
-PACKAGES = "starbattle", "ortools", "numpy", "numba"
-LAST_COLUMNS = "status", "error", "seconds", "function", "python", *PACKAGES
+LIBRARIES = "ortools", "numpy", "numba"
+LAST_COLUMNS = "status", "error", "seconds", "function", "python", "starbattle", *LIBRARIES
 _BOARD_COLUMNS = "size", "stars", "puzzle", "digest"
 
 Columns = dict[Any, Any]

@@ -13,11 +13,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from starbattle import __version__
 from starbattle.batch.mapping import mapped
 from starbattle.errors import InputError, StarBattleError, TimeLimitError
 from starbattle.game import Game
 from starbattle.puzzle import Puzzle
-from starbattle.research.sweeps.runs import LAST_COLUMNS, PACKAGES, Columns, Run, runs_of
+from starbattle.research.sweeps.runs import LAST_COLUMNS, LIBRARIES, Columns, Run, runs_of
 from starbattle.research.sweeps.store import Store
 from starbattle.research.sweeps.table import Row, table_of
 from starbattle.support.arguments import brief
@@ -124,6 +125,6 @@ def _failure(error: Exception) -> Columns:
 
 @cache
 def _versions() -> Record:
-    return {"python": platform.python_version()} | {
-        name: metadata.version(name) for name in PACKAGES
-    }
+    # An editable install's metadata keeps the version that was first installed.
+    running = {"python": platform.python_version(), "starbattle": __version__}
+    return running | {name: metadata.version(name) for name in LIBRARIES}
