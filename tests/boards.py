@@ -202,3 +202,15 @@ def assert_fit(puzzle):
     assert 2 * stars <= sizes.min() <= sizes.max() <= largest
     found = sb.solve(sb.parse(puzzle.to("json")), "backtrack", time_limit=120)
     assert (found.verdict, found.solutions) == ("unique", (puzzle.solution,))
+
+
+def cpsat_model_in(text):
+    from google.protobuf import text_format
+    from ortools.sat.python import cp_model
+
+    model = cp_model.CpModel()
+    if hasattr(model.proto, "parse_text_format"):
+        assert model.proto.parse_text_format(text)
+    else:
+        text_format.Parse(text, model.proto)
+    return model.clone()  # Only then does ortools 9.14 know of the variables.

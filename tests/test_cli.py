@@ -4,7 +4,16 @@ import subprocess
 import sys
 
 import pytest
-from boards import DATA, TWO_WAYS, UNIQUE, UNIQUE_STARS, UNSOLVABLE, json_lines, stripes
+from boards import (
+    DATA,
+    TWO_WAYS,
+    UNIQUE,
+    UNIQUE_STARS,
+    UNSOLVABLE,
+    cpsat_model_in,
+    json_lines,
+    stripes,
+)
 
 import starbattle as sb
 
@@ -267,12 +276,8 @@ def test_a_batch_becomes_a_benchmark_for_other_solvers(call, tmp_path):
         with Solver(bootstrap_with=formula) as solver:
             assert solver.solve()
             assert {cell for cell, it in cells.items() if int(it) in solver.get_model()} == names
-        text, model, solver = (
-            (tmp_path / "models" / f"puzzle-{number}.txt").read_text(),
-            cp_model.CpModel(),
-            cp_model.CpSolver(),
-        )
-        assert model.proto.parse_text_format(text)
+        text = (tmp_path / "models" / f"puzzle-{number}.txt").read_text()
+        model, solver = cpsat_model_in(text), cp_model.CpSolver()
         solver.parameters.catch_sigint_signal = False
         assert solver.solve(model) == cp_model.OPTIMAL
         cells = dict(line.split()[1:] for line in text.splitlines()[2:] if line.startswith("#"))

@@ -10,6 +10,7 @@ from boards import (
     UNIQUE,
     UNSOLVABLE,
     brute_force,
+    cpsat_model_in,
     examples,
     placements,
     small_boards,
@@ -119,12 +120,7 @@ def test_added_constraints_are_exported():
 
 
 def test_cpsat_text_reads_back():
-    model, text = cp_model.CpModel(), sb.build_model(UNIQUE).to("cpsat")
-    if hasattr(model.proto, "parse_text_format"):
-        assert model.proto.parse_text_format(text)
-    else:
-        pytest.importorskip("google.protobuf.text_format").Parse(text, model.proto)
-    model = model.clone()  # Only then does ortools 9.14 know of the variables.
+    model = cpsat_model_in(sb.build_model(UNIQUE).to("cpsat"))
     assert (
         sb.check_unique(model, map(model.get_bool_var_from_proto_index, range(16))).verdict
         == "unique"

@@ -295,3 +295,12 @@ def test_a_drawn_board_is_named_for_what_it_is():
 def test_what_fuzzing_found(text):
     with pytest.raises(sb.ParseError):
         sb.parse(text)
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_separators_are_not_taken_for_the_labels_of_two_boards(separator):
+    puzzle = sb.parse("8x1.ABBBCCCCABBBCCCCAADBBECCADDBEECCFFDDDECEFGGGGEEEFHHHGGEEFFHHHHEE")
+    first, rest = "\n".join(separator.join(map(str, row)) for row in puzzle.regions).split("\n", 1)
+    assert sb.parse(f"{first}\n\n{rest}") == puzzle
+    with pytest.raises(sb.InputError, match="not square"):
+        sb.parse(rest)

@@ -152,10 +152,11 @@ def _side_by_side(lines: list[Line], rows: list[Row]) -> list[Block]:
     size, first = len(rows), lines[0][0]
     if len(rows[0]) - 2 * size not in (0, 1) or size > LARGEST:
         return []
-    left, right = judged([row[:size] for row in rows]), judged([row[-size:] for row in rows])
+    halves = [row[:size] for row in rows], [row[-size:] for row in rows]
+    left, right = map(judged, halves)
     if answer_to(left, right) or answer_to(right, left):
         return [Block(first, lines[-1][0], [(first, left), (first, right)])]
-    if has_regions(left) and has_regions(right):
+    if has_regions(left) and has_regions(right) and _may_be_a_square(halves[0], lines):
         return [Block(first, lines[-1][0], [(first, InputError(TWO_BOARDS))])]
     return []
 

@@ -148,12 +148,12 @@ def _ranked(column: Any) -> tuple[Any, Any]:
 
     The values are sorted if possible. Functions cannot be sorted, nor can bands with an open end.
     """
+    values = column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
     if column.dtype == object:
-        frozen = np.fromiter(map(_frozen, column), object)
-        column = pd.Series(frozen, column.index, dtype=object, name=column.name)
+        values = np.fromiter(map(_frozen, column), object)
     for sort in True, False:
         with suppress(TypeError):
-            ranks, distinct = pd.factorize(column.array, sort=sort, use_na_sentinel=False)
+            ranks, distinct = pd.factorize(values, sort=sort, use_na_sentinel=False)
             return ranks, distinct
     raise InputError(f"rows cannot be grouped by {brief(column.name)}, whose values can change")
 
