@@ -55,8 +55,12 @@ def test_counts_beyond_floating_point_are_exact():
     assert tables.total() == sb.count_placements(20, 1) > 2**53
 
 
-@pytest.mark.parametrize(("size", "stars"), [(40, 1), (16, 2), (14, 3)])
-def test_large_samples_are_placements(size, stars):
-    one, other = sb.sample_placements(size, stars, count=2, seed=1)
-    assert one != other
-    assert sb.Game(stripes(size, stars)).mark(one, "*").is_solved
+@pytest.mark.parametrize(
+    ("size", "stars", "count"),
+    [(40, 1, 2), (65, 1, 200), (256, 1, 50), (16, 2, 2), (65, 2, 20), (100, 2, 2), (14, 3, 2)],
+)
+def test_large_samples_are_placements(size, stars, count):
+    samples = set(sb.sample_placements(size, stars, count=count, seed=1))
+    assert len(samples) == count
+    empty = sb.Game(stripes(size, stars))
+    assert all(empty.mark(sample, "*").is_solved for sample in samples)

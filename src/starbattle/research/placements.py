@@ -5,7 +5,6 @@ from math import comb, factorial
 
 import numpy as np
 
-from starbattle.compiled.bits import widened
 from starbattle.compiled.chance import Chance, Stream, below
 from starbattle.compiled.jit import kernel, routine
 from starbattle.compiled.struct import Array
@@ -131,17 +130,16 @@ def _dealt(size: int, stars: int, chance: Chance, deadline: Deadline) -> Solutio
 
 @routine
 def _deal(stream: Stream, pack: Array, stars: int) -> bool:
-    above = row = 0
     for at in range(len(pack)):
         number, left = below(stream, 2**31), len(pack) - at
         drawn = at + number % left
         pack[at], pack[drawn] = pack[drawn], pack[at]
-        if at % stars == 0:
-            above, row = row, 0
         # The last few numbers would make some cards likelier than others.
-        if widened(above | row) & 1 << pack[at] or number - number % left + left > 2**31:
+        if number - number % left + left > 2**31:
             return False
-        row |= 1 << pack[at]
+        for earlier in range(max(at // stars - 1, 0) * stars, at):  # In this row and the one above.
+            if abs(pack[earlier] - pack[at]) <= 1:
+                return False
     return True
 
 
