@@ -13,6 +13,8 @@ from boards import ROOT, UNIQUE, UNIQUE_STARS
 from player import Player
 from processes import free_port, started, wait_until
 
+import starbattle as sb
+
 pytestmark = pytest.mark.heavy
 nbformat = pytest.importorskip("nbformat", reason="needs the notebook extra")
 
@@ -332,6 +334,15 @@ def test_the_tour_shows_its_boards_before_it_is_trusted(jupyter, tab):
     assert not tab.get_by_text("Puzzle([[").count()
     shown = [it.get("data", {}) for cell in notebook.cells for it in cell.get("outputs", ())]
     assert all("image/png" in it for it in shown if "image/svg+xml" in it)
+
+
+@IN_THE_LAB
+def test_a_stepper_that_is_not_trusted_says_how_to_step(jupyter, tab):
+    output = nbformat.v4.new_output("display_data", {"text/html": sb.explain(UNIQUE)._repr_html_()})
+    cell = nbformat.v4.new_code_cell("", outputs=[output])
+    jupyter(notebook=nbformat.v4.new_notebook(cells=[cell]))
+    tab.get_by_text("All steps").wait_for()
+    assert tab.get_by_text("Run this cell to step").is_visible()
 
 
 @BOTH_BROWSERS

@@ -103,6 +103,7 @@ def test_any_solution_of_an_ambiguous_puzzle_counts(opened):
 def test_an_explanation_can_be_stepped_through(tab):
     explanation = sb.explain(UNIQUE)
     tab.set_content(explanation._repr_html_())
+    assert tab.get_by_text("Run this cell").is_hidden()
     for step in explanation.steps:
         assert beside_a_picture(step.text) in tab.locator("figcaption:visible").inner_text()
         tab.get_by_text("Next").click()
@@ -128,10 +129,27 @@ def test_a_what_if_is_drawn_with_its_links_numbered(opened):
     assert last.endswith(f"r{row + 1}c{column + 1} is empty.")
 
 
+def test_pressing_the_picture_of_a_link_shows_it_on_the_board(opened):
+    steps = sb.explain(named("long chain")).steps
+    player = opened(max(steps, key=lambda step: len(step.chain)).game)
+    player.press("Hint")
+    whole, signs = player.cells_with("supposedNote"), player.tab.locator(".sb-signs")
+    drawn, first = signs.inner_html(), player.hint.get_by_title("Show step 1 on the board")
+    first.click()
+    assert set(player.cells_with("supposedNote")) < set(whole)
+    assert set() < set(player.cells_with("newNote")) <= set(whole)
+    assert first.get_attribute("aria-pressed") == "true"
+    first.click()
+    assert signs.inner_html() == drawn
+    first.click()
+    player.press("Apply hint")
+    assert not player.cells_with("assumed")
+
+
 def test_a_step_from_a_search_tints_no_units(opened):
     player = opened(stripes(5, 1))
     player.press("Hint")
-    assert player.hint.inner_text().startswith("There is more than one solution from here")
+    assert player.hint.inner_text().startswith("A star at r1c5 is a free choice")
     assert player.cells_with("newStar") + player.cells_with("newNote")
     assert not player.cells_with("need")
 
@@ -427,6 +445,14 @@ def test_twins_stack_on_a_phone(opened, tab):
     assert player.sees(tab.locator(".sb-board"))
     tab.mouse.click(x, y + frame["height"] / 2)
     assert player.cells_with("star") == ((2, 3), (2, 3))
+
+
+@pytest.mark.parametrize("tab", [{"viewport": {"width": 390, "height": 600}}], indirect=True)
+def test_the_words_of_a_hint_come_into_view_under_tall_twins(opened, tab):
+    player = opened(sb.generate(size=8, twins=1, seed=1))
+    player.press("Hint")
+    assert player.sees(tab.locator(".sb-board"))
+    assert player.hint.bounding_box()["y"] < 600 - 70
 
 
 @pytest.mark.parametrize(

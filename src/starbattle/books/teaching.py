@@ -29,8 +29,9 @@ _IN_WORDS = (
 )
 _IN_DRAWINGS = (
     "In the drawings, earlier marks are grey, and new ones are black. The shaded cells need the "
-    "stars. Each tile has a box and a letter, and dashes run round the rows, columns or regions "
-    "that give room. A ringed star is only supposed. Each step from it has a drawing of its own."
+    "stars, or are filled by them. Each tile has a box and a letter, and dashes run round the "
+    "rows, columns or regions that give room. A ringed star is only supposed. One drawing numbers "
+    "the steps that follow from it, with a disc where the last fails. Then each has its own."
 )
 _KEY = Passage("", _IN_WORDS), Passage("", _IN_DRAWINGS)
 

@@ -24,11 +24,11 @@ const FRAME = `
       <p class="sb-warning sb-edit" role="status"></p>
       <p class="sb-notice" role="alert"></p>
       <div aria-live="polite">
-        <div class="sb-hint" hidden><p></p><button data-do="close" aria-label="Close hint">Close</button></div>
+        <div class="sb-hint" hidden><button data-do="close" aria-label="Close hint">Close</button><p></p></div>
       </div>
       <div class="sb-help sb-play">
         <p class="sb-rules"></p>
-        <p>In a hint, r2c5 is row 2, column 5, and an open cell has no mark yet. A tile, drawn as a box with a letter, is a few cells that all touch. Orange marks follow from a supposed star: each star rules out its neighbours, and the rest of what it fills.</p>
+        <p>In a hint, r2c5 is row 2, column 5, and an open cell has no mark yet. A tile, drawn as a box with a letter, is a few cells that all touch. Orange marks follow from a supposed star: each star rules out its neighbours, and the rest of what it fills. Their numbers are those of the steps, and a disc is where the last step fails. Press a step's picture to see it on the board.</p>
         <p class="sb-mouse">Click: <span class="sb-order"></span>. Drag: X notes. Shift-click an edge or a corner: a dot, for one star among its cells.</p>
         <p class="sb-mouse">Keys: arrows, Space, S, X and Delete. R, B and C put a dot right, below and on that corner. H gives a hint, A applies it and Esc closes it. Z and Y undo and redo.</p>
         <p class="sb-touch">Tap: <span class="sb-order"></span>. Hold, then drag: X notes. With Dots on, tap an edge or a corner, for one star among its cells.</p>
@@ -71,12 +71,13 @@ const PLAYING_KEYS = {
 const lock = (view) => view.host.edit({ do: "lock", cell: view.cursor });
 const EDITING_KEYS = { ...KEYS, l: lock, " ": lock, Enter: lock };
 const DECIDED = ".sb-mistake, .sb-newStar, .sb-newNote, .sb-assumed", HINTED = `${DECIDED}, .sb-evidence, .sb-supposedStar`;
-const NARROW = "(max-width: 40em) and (orientation: portrait)";
+const NARROW = "(max-width: 40em) and (orientation: portrait)", LEAST_WORDS = 100; // In pixels: about five lines.
 
 class BoardView {
   history = new History();
   cursor = 0;
   step = null;
+  link = 0;
   isHintWanted = false; // An answer may come after its question has been closed.
   verdict = {};
   narrow = matchMedia(NARROW);
@@ -203,7 +204,17 @@ class BoardView {
 
   show(step) {
     this.step = step && { ...BLANK_STEP, ...step, state: this.state, ruledOut: this.ruledOut() };
+    this.showLink(0);
+    // Where the words are below the screen, bring in as much of them as leaves the board in view.
+    const words = this.find(".sb-hint");
+    if (words.getBoundingClientRect().top > innerHeight - LEAST_WORDS) for (const part of [words, this.surface]) part.scrollIntoView({ block: "nearest" });
+  }
+
+  // Draw one link of a what-if on the board. With 0, or the same link again, the whole hint is drawn.
+  showLink(number) {
+    this.link = number === this.link ? 0 : number;
     this.draw();
+    this.root.querySelectorAll(".sb-link").forEach((button, at) => (button.ariaPressed = at + 1 === this.link));
     this.zoom.fit(HINTED);
     this.zoom.reveal(HINTED);
   }
@@ -318,7 +329,7 @@ class BoardView {
   draw() {
     const focused = this.root.getRootNode().activeElement;
     const { board, state } = this, judged = judge(board, state), editing = this.isOn("edit"), step = editing ? null : this.rest();
-    const [tints, signs] = editing ? editingLayers(board, this.verdict) : playingLayers(board, state, judged, step);
+    const [tints, signs] = editing ? editingLayers(board, this.verdict) : playingLayers(board, state, judged, ...(step && this.link ? linkAt(step, this.link) : [step]));
     const rows = this.find(".sb-marks").children;
     marksByRow(board, editing ? "" : state, editing ? { stars: [], ruledOut: [] } : judged, this.isOn("auto")).forEach((layers, row) => {
       const drawn = Object.values(layers).join(" ");
@@ -335,7 +346,7 @@ class BoardView {
     this.describe(editing ? this.verdict.text ?? "Checking..." : this.progress(judged, step));
     this.write(".sb-warning", this.verdict.warning ?? "");
     this.find(".sb-hint").hidden = !step;
-    if (this.told !== (step && this.step)) tell(this.find(".sb-hint p"), board, this.svg, (this.told = step && this.step));
+    if (this.told !== (step && this.step)) tell(this.find(".sb-hint p"), board, this.svg, (this.told = step && this.step), (number) => this.showLink(number));
     for (const words of this.root.querySelectorAll(".sb-order")) words.textContent = this.isOn("xFirst") ? "X, star, empty" : "star, X, empty";
     const { past, future } = this.history;
     const uses = { ask: !this.isSolved(), apply: this.isAsking(step), undo: editing || past.length, redo: editing || future.length };

@@ -55,12 +55,12 @@ function cornersOf(tile) {
 
 const tileLetter = (at) => (at < 26 ? "" : tileLetter(Math.floor(at / 26) - 1)) + String.fromCharCode(97 + (at % 26));
 
-// Letter each tile, in a cell that as few other tiles hold as can be.
-function tileLetters(board, tiles) {
+// Letter each tile, in a cell that as few other tiles hold as can be, and that has no mark.
+function tileLetters(board, { tiles, stars, empty }) {
   const key = (tile) => tile.map((place) => String(numberOf(board, place)).padStart(5, 0)).join(), used = [];
   const times = (places, place) => places.filter((other) => String(other) === String(place)).length;
   return [...new Map(tiles.map((tile) => [key(tile), tile]))].sort(([one], [other]) => (one < other ? -1 : 1)).map(([, tile], at) => {
-    const crowding = (place) => 10 * times(used, place) + times(tiles.flat(), place);
+    const crowding = (place) => 20 * times(used, place) + 2 * times(tiles.flat(), place) + times([...stars, ...empty], place);
     const place = tile.reduce((best, other) => (crowding(other) < crowding(best) ? other : best)), corner = 1 - (times(used, place) % 2);
     used.push(place);
     return stamps(board, { [`letter${corner}`]: [place] }).replace(">0<", `>${tileLetter(at)}<`);
@@ -139,7 +139,7 @@ function playingLayers(board, state, judged, step, before = []) {
   return [
     onEach(board, (at) => stamps(board, tints(at))),
     onEach(board, (at) => (isOutlined ? outlines(board, step, at) : "") + stamps(board, signs)
-      + (isOutlined ? tileLetters(board, step.tiles) : linkNumbers(board, step?.chain ?? []))),
+      + (isOutlined ? tileLetters(board, step) : linkNumbers(board, step?.chain ?? []))),
   ];
 }
 

@@ -22,10 +22,13 @@ function cutDown(board, svg, [[top, height], [left, width]]) {
   svg.setAttribute("viewBox", [left - 1, top - 1, width + 1, height + 1].join(" "));
 }
 
+// One link of a what-if, and those before it.
+const linkAt = (step, number) => [{ ...BLANK_STEP, ...step.chain[number] }, step.chain.slice(0, number)];
+
 // A copy of the board's drawing, with one link in the place of the hint.
 function linkPicture(board, drawing, step, number) {
-  const svg = drawing.cloneNode(true), link = { ...BLANK_STEP, ...step.chain[number] };
-  const layers = playingLayers(board, step.state, judge(board, step.state), link, step.chain.slice(0, number));
+  const svg = drawing.cloneNode(true), [link, before] = linkAt(step, number);
+  const layers = playingLayers(board, step.state, judge(board, step.state), link, before);
   [".sb-tints", ".sb-signs"].forEach((layer, at) => (svg.querySelector(layer).innerHTML = layers[at]));
   svg.querySelector(".sb-rulers").remove();
   if (Math.max(...sidesOf(board)) > board.wholeBoard && board.offsets.length === 1) cutDown(board, svg, windowOf(board, link));
@@ -35,11 +38,15 @@ function linkPicture(board, drawing, step, number) {
 }
 
 // Fill an element with a hint's words. `drawing` is the SVG of the board that shows it.
-function tell(element, board, drawing, step) {
+// Pressing the picture of a link calls `onLink` with its number.
+function tell(element, board, drawing, step, onLink) {
   const lines = besidePicture(board, step?.text ?? "").split("\n");
   element.replaceChildren(...lines.flatMap((line, at) => {
     const words = Object.assign(document.createElement("span"), { textContent: line, title: step?.text.split("\n")[at] ?? "" });
-    return at && at < step.chain.length ? [words, linkPicture(board, drawing, step, at)] : [words];
+    if (!at || at >= step.chain.length) return [words];
+    const button = Object.assign(document.createElement("button"), { className: "sb-link", title: `Show step ${at} on the board`, onclick: () => onLink(at) });
+    button.append(linkPicture(board, drawing, step, at));
+    return [words, button];
   }));
-  element.scrollTop = 0;
+  element.parentNode.scrollTop = 0;
 }

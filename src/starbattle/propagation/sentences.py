@@ -47,6 +47,7 @@ _FULL_UNITS = {
 _ROOM = {
     "need together": "{Units} together need {count}{more} {count:star|stars}",
     "open cells": "{units:its|their} open cells{where}",
+    "untouched": "{subject} that it does not {touch}",
     "none left": "no open cell is left{where}",
     "one left": "only one open cell is left{where}",
     "few left": "only {count} open cells are left{where}",
@@ -167,7 +168,7 @@ _WHAT_IFS = {
     "tile is left": "That rules out {lost}, so {stars}.",
     "fills": "{Units} {units:is|are} now full.",
     "try": "Try a star in {home}, and see what becomes of {units}.",
-    "refuted": "That cannot be, so {empty}.",
+    "refuted": "That is impossible, so {empty}.",
 }
 _OWN_RULES = {
     "star is at": "The star of {units} is at {cells:or}.",
@@ -188,8 +189,8 @@ _REMARKS = {
     "only the rule": "Your marks would fit but for this rule: {rule}",
     "search": "No short argument was found here. A backtracking search shows that {claim}: "
     "every other choice fails.",
-    "choice": "There is more than one solution from here, and search found no move that all of "
-    "them share. One of them has a star at {cells}.",
+    "choice": "A star at {cells} is a free choice. There is more than one solution from here, and "
+    "search found no move that all of them share. Follow one that has this star.",
 }
 _WITHOUT_A_SOLVER = {
     "touching": "The stars at {cells} {never}. Remove one of them.",

@@ -42,7 +42,9 @@ def short_of_room(
         text = say(sentence, cells=part.cells, tiles=tiles, **fields, **more)
         return Argument(text, part, cells, tuple(tiles))
 
-    def lacking(sentence: str, part: Finding, left: Sequence[Cell], stars: int) -> Argument:
+    def lacking(
+        sentence: str, part: Finding, left: Sequence[Cell], stars: int, subject: str = subject
+    ) -> Argument:
         """Tell that the cells which are `left` have no room for these stars."""
         tiles = [] if len(left) < stars else next(cuts(geometry, left, stars - 1), [])
         if tiles:
@@ -74,7 +76,8 @@ def short_of_room(
         return told("cell is in the way", finding, units=units, where=where)
     left = [other for other in left if other not in geometry.neighbours(cell)]
     sentence = "star inside" if cell in cells else "star outside"
-    return lacking(sentence, finding.only({cell}), left, need - (cell in cells))
+    untouched = say("untouched", subject=subject, touch=geometry.spacing.touch)
+    return lacking(sentence, finding.only({cell}), left, need - (cell in cells), untouched)
 
 
 def _left(cells: Sequence[Cell], where: str) -> str:

@@ -76,9 +76,9 @@ def badge(cell: Cell, number: int, colour: str) -> list[Item]:
 def letter(cell: Cell, text: str, colour: str, corner: int) -> list[Item]:
     """Write a tile's letter in a disc, in a lower corner of a cell: 0 is the left, 1 the right."""
     across = 0.5 * corner - 0.25
-    disc = Shapes(_in_each([cell], [_round([0.235] * 20)]), colour).moved(across, 0.25, 1)
-    size = 0.42 if len(text) == 1 else 0.3
-    return [disc, Label(cell[1] + 0.5 + across, cell[0] + 0.75 + 0.3 * size, text, size, PAPER)]
+    disc = Shapes(_in_each([cell], [_round([0.26] * 20)]), colour).moved(across, 0.25, 1)
+    size = 0.4 if len(text) == 1 else 0.3
+    return [disc, Label(cell[1] + 0.5 + across, cell[0] + 0.75 + 0.34 * size, text, size, PAPER)]
 
 
 def arrow(cell: Cell, down: int, across: int) -> list[list[Point]]:

@@ -87,7 +87,7 @@ def step_scene(
         glyphs.stars(step.stars, inks.new),
         glyphs.bold_crosses(() if step.chain else step.empty, inks.new),
         glyphs.diamonds(step.wrong, colours.MISTAKE),
-        *_letters(tiles, inks),
+        *_letters(tiles, {*step.stars, *step.empty}, inks),
     ]
     return board_scene(game.puzzle, style, under, over)
 
@@ -129,11 +129,11 @@ def _numbers(chain: Sequence[Step], puzzle: Puzzle, inks: Palette) -> Iterator[I
             yield from glyphs.badge(lacking[0], number, inks.tile)
 
 
-def _letters(tiles: Sequence[Tile], inks: Palette) -> Iterator[Item]:
-    """Letter each tile, in a cell that as few other tiles hold as can be."""
+def _letters(tiles: Sequence[Tile], marked: Collection[Cell], inks: Palette) -> Iterator[Item]:
+    """Letter each tile, in a cell that as few other tiles hold as can be, and that has no mark."""
     held, used = Counter(cell for tile in tiles for cell in tile), Counter[Cell]()
     for tile, letter in tile_letters(tiles).items():
-        cell = min(tile, key=lambda cell: (used[cell], held[cell]))
+        cell = min(tile, key=lambda cell: (used[cell], held[cell], cell in marked))
         yield from glyphs.letter(cell, letter, inks.tile, 1 - used[cell] % 2)
         used[cell] += 1
 
@@ -170,11 +170,12 @@ def _key(step: Step) -> str:
     covering = units_named(step.covering) if step.covering else ""
     parts = {
         "The ring marks the supposed star, and orange marks follow from it. A star rules out its "
-        "neighbours, and the rest of any row, column or region that it fills. Each small picture "
-        "shows one step, with its new marks in blue.": step.chain,
+        "neighbours, and the rest of any row, column or region that it fills. A mark's number is "
+        "that of its step, and the disc is where the last step fails. Each small picture shows one "
+        "step, with its new marks in blue.": step.chain,
         "Blue stars and crosses are the conclusion.": step.level > 3 and not step.chain,
-        "Yellow shows where stars are needed, and is bright in the open cells.": not step.chain
-        and (step.cells and (covering or step.tiles)),
+        "Yellow shows where stars are needed, and is bright in the open cells that are at "
+        "stake.": not step.chain and step.cells and (covering or step.tiles),
         f"Blue lines run round {covering}.": covering,
         "A tile is one or more open cells that all touch, so it holds one star at "
         "most.": step.tiles,

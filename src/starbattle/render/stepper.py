@@ -24,6 +24,11 @@ _KEYS = (
 )
 _OWN_KEYS = "data-lm-suppress-shortcuts"
 """JupyterLab leaves the keys alone while the element that has the focus has this attribute."""
+_UNTRUSTED = (
+    "<style>.starbattle-untrusted { display: none }</style>"
+    '<p class="starbattle-untrusted">Run this cell to step through the solution.</p>'
+)
+"""A notebook that is not trusted drops the style sheet with the scripts, and so shows this."""
 
 
 def stepper_html(steps: Sequence[Step], end: Game, conclusion: str, whole: str) -> str:
@@ -40,7 +45,7 @@ def stepper_html(steps: Sequence[Step], end: Game, conclusion: str, whole: str) 
     )
     back, on = (f'<button {_OWN_KEYS} onclick="{_MOVE.format(it)}">' for it in ("Down", "Up"))
     return (
-        f'<div class="starbattle-steps"><p onkeydown="{_KEYS}">{back}Back</button> '
+        f'<div class="starbattle-steps">{_UNTRUSTED}<p onkeydown="{_KEYS}">{back}Back</button> '
         f'<input type="range" aria-label="Step" min="0" max="{total}" value="0" {_OWN_KEYS} '
         f'oninput="{_SHOW}"> {on}Next</button></p>{shown}<details><summary>All steps</summary>'
         f'<pre style="white-space:pre-wrap;word-break:normal">{escape(whole)}</pre></details></div>'

@@ -104,9 +104,9 @@ function shortOfRoom({ layout, words }, { premise, units, cells, need, where = "
     const fields = { stars: stars.length && words.areStars(stars), empty: empty.length && words.areEmpty(empty), cells: [...stars, ...empty] };
     return { stars, empty, units, cells, tiles, text: words.say(sentence, { premise, subject, tiles, ...fields, ...more }) };
   };
-  const lacking = (sentence, part, left, count) => {
+  const lacking = (sentence, part, left, count, about = subject) => {
     const tiles = left.length < count ? [] : cuts(layout, left, count - 1).next().value ?? [];
-    const lack = left.length < count ? onlyLeft(left) : words.say(tiles.length ? "few tiles" : "no packing", { subject, count, tiles: named(tiles) });
+    const lack = left.length < count ? onlyLeft(left) : words.say(tiles.length ? "few tiles" : "no packing", { subject: about, count, tiles: named(tiles) });
     return told(sentence, part, tiles, { lack, count });
   };
 
@@ -122,7 +122,7 @@ function shortOfRoom({ layout, words }, { premise, units, cells, need, where = "
   if (areStars) return lacking("cell is needed", one, left, need);
   if (need <= AT_A_GLANCE) return told("cell is in the way", part, [], { units, where });
   const isInside = cells.includes(cell);
-  return lacking(isInside ? "star inside" : "star outside", one, left.filter(not(among(layout.near[cell]))), need - isInside);
+  return lacking(isInside ? "star inside" : "star outside", one, left.filter(not(among(layout.near[cell]))), need - isInside, words.say("untouched", { subject }));
 }
 
 // The argument that one unit, or two together, must keep room for their stars.
