@@ -269,6 +269,8 @@ def test_a_batch_becomes_a_benchmark_for_other_solvers(call, tmp_path):
     batch = "\n".join(puzzle.to("json") for puzzle in puzzles)
     assert call("convert", "-", "--format", "dimacs", "-o", "p.cnf", stdin=batch).status == 0
     assert call("convert", "-", "--format", "cpsat", "-o", "models/", stdin=batch).status == 0
+    piped = call("convert", "-", "--format", "dimacs", stdin=batch)
+    assert (piped.status, piped.out.count("p cnf"), "-o FOLDER/" in piped.err) == (2, 1, True)
     for number, puzzle in enumerate(puzzles, 1):
         names = {f"r{row + 1}c{column + 1}" for row, column in puzzle.solution}
         formula = CNF(from_file=tmp_path / f"p-{number}.cnf")

@@ -122,7 +122,7 @@ def test_a_repeat_in_a_ramp_is_replaced_in_its_place(call, tmp_path):
     (tmp_path / "part.jsonl").write_text("".join(lines[:8]))
     assert "already holds 8" in call(*command, "part.jsonl").err
     assert sb.load_all(tmp_path / "part.jsonl") == puzzles
-    assert "another job" in call(*command, "part.jsonl", "--count", 12).err
+    assert "only with its own count" in call(*command, "part.jsonl", "--count", 12).err
 
 
 @pytest.mark.parametrize(

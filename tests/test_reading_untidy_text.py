@@ -304,3 +304,10 @@ def test_separators_are_not_taken_for_the_labels_of_two_boards(separator):
     assert sb.parse(f"{first}\n\n{rest}") == puzzle
     with pytest.raises(sb.InputError, match="not square"):
         sb.parse(rest)
+
+
+@pytest.mark.parametrize("row", ["{},easy", '"{}","easy"', "{};easy", "{}\teasy"])
+def test_a_table_may_begin_with_a_column_of_line_codes(row, tmp_path):
+    text = "\n".join(row.format(it) for it in ("board", UNIQUE.to("line"), SAMPLE.to("line")))
+    (tmp_path / "boards.csv").write_text(text)
+    assert sb.load_all(tmp_path / "boards.csv") == [UNIQUE, SAMPLE]

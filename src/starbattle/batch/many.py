@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 from typing import Any
 
@@ -179,6 +179,8 @@ def generate_many(
     >>> [puzzle.size for puzzle in sb.generate_many("easy", count=3, seed=1)]
     [6, 6, 6]
     """
+    if unknown := options.keys() - {field.name for field in fields(Request)}:
+        raise TypeError(f"generate_many() got an unexpected keyword argument {min(unknown)!r}")
     request, count = (
         Request.checked(preset=preset, index=0, **options),
         whole("count", count),

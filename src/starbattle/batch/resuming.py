@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from starbattle.batch.journal import OtherJobError
-from starbattle.batch.many import Batch
+from starbattle.batch.many import Batch, Ramp
 from starbattle.errors import InputError
 from starbattle.generation.request import GENERATOR, Request, other_version
 from starbattle.puzzle import Puzzle
@@ -27,7 +27,8 @@ def take_record(batch: Batch, seed_was_drawn: bool, record: Record) -> None:
     if seed_was_drawn and not len(batch):
         batch.request = replace(batch.request, seed=stored.seed)
     if not batch.is_next(stored.index) or stored != batch.request_at(stored.index):
-        raise OtherJobError(f"holds another job: {stored}, seed {stored.seed!r}")
+        ramp = "; a ramp is continued only with its own count" if isinstance(batch, Ramp) else ""
+        raise OtherJobError(f"holds another job: {stored}, seed {stored.seed!r}{ramp}")
     if batch.repeats_answer(puzzle):
         raise OtherJobError("holds a batch in which answers repeat")
     batch.add(puzzle, stored.index)

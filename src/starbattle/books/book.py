@@ -10,16 +10,17 @@ from starbattle.books.entries import Chapters, Entry, chapters_of, legible
 from starbattle.books.pages import Frame, Section, bind, room_on
 from starbattle.books.papers import BOOK_PAPERS
 from starbattle.books.passages import passage_pages
+from starbattle.errors import InputError
 from starbattle.puzzle import Puzzle, a_puzzle, is_classic
 from starbattle.render import glyphs
 from starbattle.render.board import Style, board_scene
 from starbattle.render.lettering import SERIF, printable, wrapped
 from starbattle.render.scene import INK, Scene
 from starbattle.statement import classic_rules, rules_in_a_line, rules_in_full
-from starbattle.support.arguments import one_of
+from starbattle.support.arguments import one_of, whole
 from starbattle.support.files import whole_file
 from starbattle.support.progress import shows_progress
-from starbattle.vocabulary import Solution, counted
+from starbattle.vocabulary import Solution, counted, listed
 
 _DOT = "  ·  "
 _LEVELS = (
@@ -66,8 +67,8 @@ def book(
     >>> sb.book(sb.generate_many("easy", seed=1, count=6), "book.pdf", title="Six for Sunday")
     """
     sheet = BOOK_PAPERS[one_of("paper", str(paper).lower(), BOOK_PAPERS)]
-    if per_page is not None:
-        per_page = int(one_of("per_page", str(per_page), list(map(str, PER_PAGE))))
+    if per_page is not None and (per_page := whole("per_page", per_page)) not in PER_PAGE:
+        raise InputError(f"per_page must be {listed(map(str, PER_PAGE), 'or')}, not {per_page}")
     title, author = printable(str(title)), printable(str(author or ""))
     has_chapters, room = isinstance(puzzles, Mapping), room_on(sheet)
     has_contents = bool(has_chapters or hints or sheet.is_bound)

@@ -10,7 +10,7 @@ import click
 from starbattle.cli import answers, options
 from starbattle.cli.console import Status
 from starbattle.cli.making import make_each
-from starbattle.cli.running import answer_each
+from starbattle.cli.running import Answer, answer_each
 from starbattle.formats.writing import MODELS, WRITERS, check_holds_fields
 from starbattle.game import Game
 from starbattle.generation.options import a_seed
@@ -159,7 +159,13 @@ def convert(keep_fields: bool, format: str, **given: Any) -> Status:
         Path(output).mkdir(exist_ok=True)
         given["output"] = str(Path(output, f"puzzle{MODELS[format]}"))
     elif format not in MODELS or not output or is_stream(output):
-        answer = partial(answers.convert, format, keep_fields)
+        is_first = iter([True])
+
+        def answer(game: Game) -> Answer:
+            if format in MODELS and not next(is_first, False):
+                raise click.UsageError("a stream holds one model: for several, give -o FOLDER/")
+            return answers.convert(format, keep_fields, game)
+
         return answer_each(answer, format=format, is_named=False, **given)
 
     def make(game: Game, path: Path) -> None:

@@ -101,7 +101,7 @@ def rows_of(
     if left_out:
         losses = listed(f"{counted(number, 'puzzle')} {why}" for why, number in left_out.items())
         if not items:
-            raise NotUniqueError(f"no puzzle is left for a data set: there were {losses}")
+            raise NotUniqueError(f"no puzzle is left for a data set, after leaving out {losses}")
         _log.warning("Left out %s.", losses)
     tested = _tested(items, test, seed)
     rows = [it.row | {"split": "test" if it.answer in tested else "train"} for it in items]

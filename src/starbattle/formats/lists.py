@@ -24,7 +24,7 @@ from starbattle.formats.walls import refuse_blocked, to_digits
 from starbattle.game import Game
 from starbattle.vocabulary import LARGEST, SMALLEST
 
-LINE = re.compile(r"([0-9]{1,9})[xX]([0-9]{1,9})\.(\S*)(\s+(#|//).*)?")
+LINE = re.compile(r"([0-9]{1,9})[xX]([0-9]{1,9})\.([^\s,;]*)(\s+(#|//).*)?")
 KRAZYDAD = re.compile(
     r'([0-9.]{1,9})"? *[,;\t] *"?([0-9.]{1,9})"? *[,;\t] *"?([0-9.]{1,9})"? *[,;\t] *'
     r'"?([A-Za-z]{16,})"?(?: *[,;\t] *"?([01]*).*|\s*#.*)?'

@@ -18,6 +18,7 @@ R = TypeVar("R")
 _DELAY = 1.0
 _TICK = 0.25
 _BUSY = "{desc} [{elapsed}{postfix}]"
+_SHARE = "{l_bar}{bar}| {n}/{total} [{elapsed}<{remaining}{postfix}]"
 _COUNTING = "{desc} [{elapsed}, {n} done]"
 
 is_covered = ContextVar("is_covered", default=False)
@@ -57,8 +58,7 @@ class Meter:
                 desc=self._title,
                 total=self._total,
                 initial=self.done,
-                bar_format=_BUSY if self._total == 1 else None if self._total else _COUNTING,
-                unit="",
+                bar_format=_BUSY if self._total == 1 else _SHARE if self._total else _COUNTING,
                 leave=False,
                 ncols=columns - 1,
                 nrows=rows,

@@ -151,11 +151,15 @@ def _ranked(column: Any) -> tuple[Any, Any]:
     values = column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
     if column.dtype == object:
         values = np.fromiter(map(_frozen, column), object)
-    for sort in True, False:
-        with suppress(TypeError):
-            ranks, distinct = pd.factorize(values, sort=sort, use_na_sentinel=False)
-            return ranks, distinct
-    raise InputError(f"rows cannot be grouped by {brief(column.name)}, whose values can change")
+    try:
+        ranks, distinct = pd.factorize(values, use_na_sentinel=False)
+    except TypeError:
+        name = brief(column.name)
+        raise InputError(f"rows cannot be grouped by {name}, whose values can change") from None
+    with suppress(TypeError):
+        order = pd.Series(distinct).sort_values().index.to_numpy()
+        return order.argsort()[ranks], distinct.take(order)
+    return ranks, distinct
 
 
 def _frozen(value: Any) -> Any:
