@@ -15,9 +15,10 @@ FORK = """
 import os, sys, threading, time
 import starbattle as sb
 make = lambda: sb.generate("easy", seed=1, technique=sys.argv[2] or None)
-threading.Thread(target=make).start()
-while sys.argv[1] not in sys.modules:
+(thread := threading.Thread(target=make)).start()
+while thread.is_alive() and sys.argv[1] not in sys.modules:
     time.sleep(0.001)
+assert sys.argv[1] in sys.modules, "the call never imported it"
 if not (child := os.fork()):
     print(make().to("json"), flush=True)
     os._exit(0)
@@ -27,18 +28,23 @@ os.waitpid(child, 0)
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.parametrize(
-    ("loading", "technique"),
+    ("loading", "technique", "compiles"),
     [
-        ("numba", ""),
-        ("numba.np.arraymath", ""),
-        ("starbattle.generation.planner.goals", ""),
-        ("starbattle.explaining.techniques", "confinement"),
+        ("numba", "", False),
+        ("numba.cpython.numbers", "", False),
+        ("numba.np.arraymath", "", True),
+        ("starbattle.generation.planner.goals", "", False),
+        ("starbattle.explaining.techniques", "confinement", False),
     ],
 )
 @pytest.mark.heavy
-def test_a_fork_during_another_threads_first_call(loading, technique):
+def test_a_fork_during_another_threads_first_call(
+    loading, technique, compiles, tmp_path, monkeypatch
+):
+    if compiles:
+        monkeypatch.setenv("STARBATTLE_CACHE", str(tmp_path))
     command = [sys.executable, "-c", FORK, loading, technique]
-    done = subprocess.run(command, capture_output=True, timeout=100, check=True)
+    done = subprocess.run(command, capture_output=True, timeout=200, check=True)
     assert json.loads(done.stdout)["recipe"]["seed"] == 1
     assert b"Exception" not in done.stderr
 
