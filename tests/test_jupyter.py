@@ -401,6 +401,7 @@ def test_the_stepper_has_the_arrow_keys_and_progress_leaves_nothing(jupyter, tab
     run_next = jupyter(
         f"import starbattle as sb\nsb.explain(sb.{UNIQUE!r})",
         "_ = sb.count(sb.Puzzle([[row] * 20 for row in range(20)], 2), time_limit=4)",
+        "list(sb.generate_many(size=256, level=4, count=2, seed=1, time_limit=4))",
     )
     run_next()
     caption, active = tab.locator("figcaption:visible"), "jupyterapp.shell.currentWidget.content"
@@ -415,3 +416,6 @@ def test_the_stepper_has_the_arrow_keys_and_progress_leaves_nothing(jupyter, tab
     expect(tab.get_by_text("counting [")).to_be_visible()
     expect(tab.get_by_text("counting [")).to_have_count(0)
     assert not tab.locator('[data-mime-type="application/vnd.jupyter.stderr"]').count()
+    tab.evaluate(f"index => void ({RUN_CELL})(index)", 2)
+    expect(tab.get_by_text("generating 1 of 2 [")).to_be_visible()
+    expect(tab.get_by_text("generating 1 of 2 [")).to_have_count(0)

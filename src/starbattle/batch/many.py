@@ -18,6 +18,7 @@ from starbattle.generation.request import Request
 from starbattle.puzzle import Puzzle
 from starbattle.support.arguments import whole
 from starbattle.support.limits import Deadline
+from starbattle.support.progress import shows_progress
 from starbattle.vocabulary import counted
 
 _REPEATS = 1000
@@ -189,4 +190,13 @@ def generate_many(
     Deadline(time_limit)
     check_reach(request)
     batch = a_batch(request, count, flag("distinct_answers", distinct_answers), flag("ramp", ramp))
-    return (puzzle for puzzle, _ in batch.up_to(count, time_limit, jobs, scheduler))
+    return _with_progress(batch.up_to(count, time_limit, jobs, scheduler), count)
+
+
+def _with_progress(
+    made: Generator[tuple[Puzzle, Statistics], None, None], count: int
+) -> Iterator[Puzzle]:
+    """Show progress only while the caller waits for a puzzle: it may never ask for the next."""
+    with closing(made):
+        for number in range(1, count + 1):
+            yield shows_progress(f"generating {number} of {count}")(made.__next__)()[0]
