@@ -53,6 +53,15 @@ EXPERIMENTS = {
     + "A().k",
     "class method": "class A:\n    @classmethod\n    def k(_): return K\n" + MEASURE + "A.k()",
     "dataclass": "@dataclasses.dataclass\nclass A:\n    k: int = K\n" + MEASURE + "A().k",
+    "dataclass with slots": "@dataclasses.dataclass(slots=True)\nclass A:\n    k: int = K\n"
+    + MEASURE
+    + "A().k",
+    "named tuple": "import typing\nclass A(typing.NamedTuple):\n    k: int = K\n"
+    + MEASURE
+    + "A().k",
+    "annotated class": "class A:\n    k: int = K\n    def of(self) -> int: return self.k\n"
+    + MEASURE
+    + "A().of()",
     "enum": "class A(enum.Enum):\n    ONE = K\n" + MEASURE + "A.ONE.value",
     "decorator": "def by(k):\n    return lambda f: functools.wraps(f)(lambda **o: k * f(**o))\n"
     "@by(K)\n" + MEASURE + "seed",

@@ -173,10 +173,11 @@ def _validated(text: str) -> OwnRule:
 
 def _docstring(add: Constraints) -> str:
     """That of a function, of the one behind a `partial`, or of a callable object."""
-    if "__doc__" in getattr(add, "__dict__", ()) or inspect.isroutine(add):
-        return inspect.getdoc(add) or ""
-    if isinstance(add, partial):
+    has_its_own = "__doc__" in getattr(add, "__dict__", ())
+    if isinstance(add, partial) and not has_its_own:  # From Python 3.14, it is also a routine.
         return _docstring(add.func)
+    if has_its_own or inspect.isroutine(add):
+        return inspect.getdoc(add) or ""
     texts = type(add).__call__.__doc__, type(add).__doc__
     return next((it for it in texts if it and not it.startswith(f"{_name(add)}(")), "")
 

@@ -138,6 +138,7 @@ def _members(owner: type | ModuleType) -> dict[str, Any]:
         name: value
         for name, value in sorted(vars(owner).items())
         if isinstance(value, FunctionType) or not re.fullmatch(r"__\w+__|_abc_impl|@.*", name)
+        if not name.startswith("__annotate")  # From Python 3.14, annotations are a function.
     }
 
 
